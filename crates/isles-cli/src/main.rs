@@ -1,0 +1,3 @@
+//! The `isles` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The file formats that `isles` reads and writes.

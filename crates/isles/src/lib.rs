@@ -1,0 +1,1 @@
+//! Connected regions in grids.
