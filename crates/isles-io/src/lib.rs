@@ -1,1 +1,6 @@
 //! The file formats that `isles` reads and writes.
+
+#[cfg(feature = "raster")]
+pub mod output;
+#[cfg(feature = "raster")]
+pub mod raster;

@@ -1,0 +1,5 @@
+//! Writing grids.
+
+mod png;
+
+pub use png::write_rgb_png;
