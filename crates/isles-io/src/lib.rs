@@ -4,3 +4,4 @@
 pub mod output;
 #[cfg(feature = "raster")]
 pub mod raster;
+pub mod text;

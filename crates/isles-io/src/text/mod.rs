@@ -1,0 +1,12 @@
+//! Text as people save it, and messages that point into it.
+//!
+//! Every text format is read in the same three steps: [`decode`] the bytes, walk the [`lines`],
+//! and report a fault as a [`Diagnostic`].
+
+mod diagnostic;
+mod encoding;
+mod lines;
+
+pub use diagnostic::{Diagnostic, harmless, quoted};
+pub use encoding::{Encoding, decode};
+pub use lines::{Line, Lines, lines};
