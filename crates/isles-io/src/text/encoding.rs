@@ -59,8 +59,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     let text = match encoding {
         Encoding::Utf16Le => Cow::Owned(from_utf16(body, u16::from_le_bytes)?),
         Encoding::Utf16Be => Cow::Owned(from_utf16(body, u16::from_be_bytes)?),
-        _ if memchr::memchr(0, body).is_some() => return Err(not_text()),
-        _ => match str::from_utf8(body) {
+        _ => match str::from_utf8(expect_text(body)?) {
             Ok(text) => Cow::Borrowed(text),
             Err(_) if is_single_byte(bytes) => body.iter().copied().map(windows_1252).collect(),
             Err(error) => {
@@ -70,6 +69,21 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
         },
     };
     Ok(text)
+}
+
+/// Decodes a piece of 8-bit text in which a character that cannot be read does no harm, because
+/// the parser ignores it or reports it as a stray.
+pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) if is_single_byte(bytes) => bytes.iter().copied().map(windows_1252).collect(),
+        Err(_) => String::from_utf8_lossy(bytes),
+    }
+}
+
+/// Refuses bytes that cannot be 8-bit text.
+pub(crate) fn expect_text(bytes: &[u8]) -> Result<&[u8], Diagnostic> {
+    memchr::memchr(0, bytes).map_or(Ok(bytes), |_| Err(not_text()))
 }
 
 fn not_text() -> Diagnostic {

@@ -32,9 +32,14 @@ impl Line<'_> {
 
 /// The lines of `text`. A final line end does not start another line.
 pub fn lines(text: &str) -> Lines<'_> {
+    lines_from(text, 1)
+}
+
+/// The lines of a part of a file that starts with line number `first`.
+pub(crate) fn lines_from(text: &str, first: usize) -> Lines<'_> {
     Lines {
         rest: text,
-        number: 0,
+        number: first - 1,
     }
 }
 

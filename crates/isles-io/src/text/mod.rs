@@ -10,3 +10,6 @@ mod lines;
 pub use diagnostic::{Diagnostic, harmless, quoted};
 pub use encoding::{Encoding, decode};
 pub use lines::{Line, Lines, lines};
+
+pub(crate) use encoding::{decode_lossy, expect_text};
+pub(crate) use lines::{line_end, lines_from};

@@ -1,0 +1,240 @@
+//! One grid from a file, and the way back from its cells to the file's lines.
+
+use std::borrow::Cow;
+
+use super::{Start, counted};
+use crate::text::{Diagnostic, Line, decode_lossy, line_end, lines_from, quoted};
+
+/// The bytes that stand for cells in a [`Case`], whatever the file used.
+pub mod cell {
+    /// A safe cell of a board, the table under the dice, or the floor of a room.
+    pub const EMPTY: u8 = b'.';
+    /// A mine.
+    pub const MINE: u8 = b'*';
+    /// The face of a die.
+    pub const DIE: u8 = b'*';
+    /// A part of a pip.
+    pub const PIP: u8 = b'X';
+    /// A wall.
+    pub const WALL: u8 = b'#';
+    /// A floor cell that is marked as the start.
+    pub const START: u8 = b'@';
+}
+
+/// A grid of [`cell`]s with at least one row and one column.
+#[derive(Clone, Debug)]
+pub struct Case<'a> {
+    /// Rows lie `stride` bytes apart, so that clean text is used in place, line ends and all.
+    pub(super) cells: Cow<'a, [u8]>,
+    pub(super) shape: [usize; 2],
+    pub(super) stride: usize,
+    pub(super) start: Option<[usize; 2]>,
+    pub(super) is_numbered: bool,
+    pub(super) source: Source<'a>,
+}
+
+/// The lines of the file that hold a case's rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source<'a> {
+    pub bytes: &'a [u8],
+    pub first_line: usize,
+    /// In a level every character is a cell and every line a row. Elsewhere white space is nothing.
+    pub is_literal: bool,
+}
+
+impl<'a> Source<'a> {
+    const NONE: Self = Self {
+        bytes: &[],
+        first_line: 1,
+        is_literal: false,
+    };
+
+    /// The rows that follow the first `skipped` lines of a file.
+    pub fn after(file: &'a [u8], skipped: usize) -> Self {
+        let bytes = (0..skipped).fold(file, |rest, _| {
+            line_end(rest).map_or(&[], |(_, next)| &rest[next..])
+        });
+        Self {
+            bytes,
+            first_line: skipped + 1,
+            is_literal: false,
+        }
+    }
+}
+
+impl<'a> Case<'a> {
+    /// A case from rows that follow each other without a gap.
+    pub(super) fn new(cells: Vec<u8>, shape: [usize; 2]) -> Self {
+        Self {
+            cells: Cow::Owned(cells),
+            shape,
+            stride: shape[1],
+            start: None,
+            is_numbered: false,
+            source: Source::NONE,
+        }
+    }
+
+    pub(super) fn written_in(self, source: Source<'a>) -> Self {
+        Self { source, ..self }
+    }
+
+    /// A copy that outlives the file's text.
+    pub(super) fn detached(&self) -> Case<'static> {
+        Case {
+            cells: Cow::Owned(self.cells.to_vec()),
+            source: Source::NONE,
+            ..*self
+        }
+    }
+
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.cells
+            .chunks(self.stride)
+            .map(|row| &row[..self.shape[1]])
+    }
+
+    /// The cell at a row and column, if the grid has one there.
+    pub fn get(&self, [row, col]: [usize; 2]) -> Option<u8> {
+        (row < self.shape[0] && col < self.shape[1]).then(|| self.cells[row * self.stride + col])
+    }
+
+    /// The floor cell where the walk starts. Every case read for `reach` has one.
+    pub fn start(&self) -> Option<[usize; 2]> {
+        self.start
+    }
+
+    /// Whether the file expects its answers as `Case #1: ...`.
+    pub fn is_numbered(&self) -> bool {
+        self.is_numbered
+    }
+
+    /// The cells as the file spells them.
+    pub fn writing(&self) -> Writing<'a> {
+        Writing {
+            text: decode_lossy(self.source.bytes),
+            source: self.source,
+        }
+    }
+
+    /// Checks that the grid has a floor cell `at`, which messages call `role`.
+    pub fn expect_floor(&self, at: [usize; 2], role: &str) -> Result<(), Diagnostic> {
+        let ([row, col], [rows, cols]) = (at, self.shape);
+        match self.get(at) {
+            Some(cell::WALL) => Err(self.error(at, format!("{role} {row},{col} is in a wall"))),
+            Some(_) => Ok(()),
+            None => Err(Diagnostic::new(format!(
+                "{role} {row},{col} is outside the grid of {} and {}, which count from 0",
+                counted(rows, "row"),
+                counted(cols, "column"),
+            ))),
+        }
+    }
+
+    /// A fault at a cell. One that lies past the end of a short row is shown at that end.
+    pub fn error(&self, at: [usize; 2], message: String) -> Diagnostic {
+        let writing = self.writing();
+        let Some(line) = writing.rows().nth(at[0]) else {
+            return Diagnostic::new(message);
+        };
+        let spot = writing.spots_on(at[0], line).nth(at[1]);
+        line.error(
+            spot.map_or_else(|| line.text.chars().count(), |spot| spot.index),
+            message,
+        )
+    }
+
+    /// Settles where the walk starts. A mark has been read as [`cell::START`], unless it is a wall.
+    #[inline]
+    pub(super) fn place(&mut self, start: Start) -> Result<(), Diagnostic> {
+        self.start = Some(match start {
+            Start::Cell(at) => self.expect_floor(at, "the start").map(|()| at)?,
+            Start::Mark(mark) => {
+                let mut marks = memchr::memchr_iter(cell::START, &self.cells);
+                match (marks.next(), marks.next()) {
+                    (Some(only), None) => [only / self.stride, only % self.stride],
+                    _ => return Err(self.start_fault(mark)),
+                }
+            }
+        });
+        Ok(())
+    }
+
+    #[cold]
+    fn start_fault(&self, mark: char) -> Diagnostic {
+        let (writing, name) = (self.writing(), quoted(mark));
+        let mut marks = writing.spots().filter(|spot| spot.character == mark);
+        match (marks.next(), marks.next()) {
+            (Some(first), Some(second)) if self.get(first.cell) != Some(cell::WALL) => {
+                let (line, column) = first.position();
+                let message = format!(
+                    "expected one start {name}, found a second; the first is at {line}:{column}"
+                );
+                self.error(second.cell, message)
+            }
+            (Some(first), _) => self.error(first.cell, format!("the start {name} is a wall here")),
+            (None, _) => self.error(
+                [0, 0],
+                format!("expected a start {name} in this grid, found none"),
+            ),
+        }
+    }
+}
+
+/// The text of a case's rows.
+#[derive(Debug)]
+pub struct Writing<'a> {
+    text: Cow<'a, str>,
+    source: Source<'a>,
+}
+
+/// A cell as it stands in the file.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    /// The 0-based row and column in the grid.
+    pub cell: [usize; 2],
+    /// The character that the file has for it.
+    pub character: char,
+    line: usize,
+    index: usize,
+}
+
+impl Spot {
+    /// The 1-based line and column in the file.
+    pub fn position(&self) -> (usize, usize) {
+        (self.line, self.index + 1)
+    }
+}
+
+impl Writing<'_> {
+    /// Every cell that the file spells out, in reading order.
+    pub fn spots(&self) -> impl Iterator<Item = Spot> {
+        self.rows()
+            .enumerate()
+            .flat_map(|(row, line)| self.spots_on(row, line))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Line<'_>> {
+        lines_from(&self.text, self.source.first_line)
+            .filter(|line| self.source.is_literal || !line.is_blank())
+    }
+
+    fn spots_on(&self, row: usize, line: Line<'_>) -> impl Iterator<Item = Spot> {
+        let characters = line.text.chars().enumerate();
+        characters
+            .filter(|(_, character)| self.source.is_literal || !character.is_whitespace())
+            .enumerate()
+            .map(move |(col, (index, character))| Spot {
+                cell: [row, col],
+                character,
+                line: line.number,
+                index,
+            })
+    }
+}

@@ -1,0 +1,76 @@
+//! Which format a file is in: by its content, then by its extension.
+
+use super::boards::{link, mbf, rawvf};
+use super::contest::is_numbers;
+use super::{Game, moving_ai};
+use crate::text::{Diagnostic, decode, decode_lossy, lines};
+
+/// How much of a file's start is enough to recognise a text format.
+const SAMPLE: usize = 4096;
+
+/// The file formats of the solvers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Contest cases, or one grid in a contest's alphabet.
+    Contest,
+    /// A Minesweeper board in MBF or ABF, binary or in hex.
+    Mbf,
+    /// Links to Minesweeper boards, one to a line.
+    Link,
+    /// A Minesweeper replay in text.
+    Rawvf,
+    /// A replay from Minesweeper Arbiter.
+    Avf,
+    /// A game level in any alphabet.
+    Level,
+    /// A Moving AI map.
+    MovingAi,
+}
+
+impl Format {
+    /// The format of a file for `game` that starts with `head`.
+    pub fn detect(game: &Game, head: &[u8], extension: Option<&str>) -> Result<Self, Diagnostic> {
+        let extension = extension.unwrap_or_default().to_ascii_lowercase();
+        Ok(match game {
+            Game::Mines => return Self::of_board(head, &extension),
+            Game::Reach(_) if moving_ai::is_map(head) => Self::MovingAi,
+            Game::Reach(rules) if rules.is_level => Self::Level,
+            Game::Reach(_) | Game::Dice => Self::Contest,
+        })
+    }
+
+    fn of_board(head: &[u8], extension: &str) -> Result<Self, Diagnostic> {
+        let text = sample(head);
+        let first = lines(&text)
+            .find(|line| !line.is_blank())
+            .map_or("", |line| line.text.trim());
+        let is_binary = text.contains('\0');
+        Ok(match extension {
+            // Only a whole, valid board counts as content: MBF has no magic number.
+            _ if mbf::read_binary(head).is_ok() || mbf::is_hex(&text) => Self::Mbf,
+            _ if !is_binary && (is_numbers(first) || first.starts_with(['.', '*'])) => {
+                Self::Contest
+            }
+            _ if rawvf::is_replay(&text) => Self::Rawvf,
+            _ if !is_binary && lines(&text).any(|line| link::is_link(line.text)) => Self::Link,
+            "mbf" | "abf" => Self::Mbf,
+            "avf" => Self::Avf,
+            "rawvf" => Self::Rawvf,
+            _ if mbf::has_its_length(head) => Self::Mbf,
+            _ if is_binary => {
+                return Err(Diagnostic::new(
+                    "this is neither text nor a whole MBF board; an AVF replay is known only by the extension `.avf`",
+                ));
+            }
+            _ => Self::Contest,
+        })
+    }
+}
+
+/// The start of a file as text, however badly it decodes.
+pub(super) fn sample(head: &[u8]) -> String {
+    let start = &head[..head.len().min(SAMPLE)];
+    decode(start)
+        .unwrap_or_else(|_| decode_lossy(start))
+        .into_owned()
+}
