@@ -1,3 +1,27 @@
 //! The `isles` command.
 
-fn main() {}
+#![allow(dead_code, unused_imports)]
+
+mod commands;
+mod console;
+mod draw;
+mod failure;
+mod gallery;
+mod input;
+mod json;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Cli;
+use console::Console;
+
+fn main() -> ExitCode {
+    let mut console = Console::new();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.run(&mut console),
+        Err(usage) => console.explain_usage(&usage),
+    };
+    console.finish(outcome)
+}

@@ -137,7 +137,7 @@ pub fn quoted(text: impl fmt::Display) -> String {
 }
 
 /// Control characters, and the invisible ones that break lines or change the writing direction.
-fn is_harmful(character: char) -> bool {
+pub fn is_harmful(character: char) -> bool {
     character.is_control()
         || matches!(character,
             '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}'

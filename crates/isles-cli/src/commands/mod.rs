@@ -1,0 +1,31 @@
+//! The commands. Each module holds one command's flags, its help and its work.
+
+use clap::{Parser, Subcommand};
+
+use crate::console::Console;
+use crate::failure::Outcome;
+
+/// Find, count and measure connected regions in text maps, pictures and volumes
+#[derive(Parser)]
+#[command(name = "isles", version, max_term_width = 100, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  isles mines board.mbf --show           The fewest clicks that clear a board
+  isles dice throw.txt                   The pips on each die
+  isles reach level.txt --require KD     Can every K and D be reached from the @?
+
+Exit status: 0 for success, 1 for a failed check, 2 for bad input or usage.";
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Cli {
+    pub fn run(self, _console: &mut Console) -> Outcome {
+        match self.command {}
+    }
+}

@@ -1,0 +1,152 @@
+//! The one way out: results to standard output, messages to standard error, and the exit status.
+//!
+//! Every message passes through here and is made harmless, so no file name or cell can steer the
+//! terminal.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::AnsiColor;
+use isles_io::text::{Diagnostic, harmless};
+
+use crate::draw::Sketch;
+use crate::failure::{Failure, Outcome};
+use crate::input::Input;
+
+/// The exit statuses. The worst one met wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    CheckFailed = 1,
+    BadInput = 2,
+}
+
+/// Standard output, standard error and the exit status of a run.
+pub struct Console {
+    out: BufWriter<StdoutLock<'static>>,
+    status: Status,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        Self {
+            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            status: Status::Success,
+        }
+    }
+
+    /// Prints results.
+    #[inline]
+    pub fn print(&mut self, text: impl AsRef<[u8]>) -> Outcome {
+        self.out.write_all(text.as_ref()).map_err(Failure::Stdout)
+    }
+
+    /// Prints a number, several times as fast as formatting does.
+    #[inline]
+    pub fn print_number(&mut self, number: impl itoa::Integer) -> Outcome {
+        self.print(itoa::Buffer::new().format(number))
+    }
+
+    /// Lets `write!` and `writeln!` print results.
+    pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Outcome {
+        self.out.write_fmt(text).map_err(Failure::Stdout)
+    }
+
+    /// Draws among the results, in colour if they go to a terminal that wants it.
+    pub fn show(&mut self, sketch: &Sketch) -> Outcome {
+        let is_coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        self.print(sketch.render(is_coloured))
+    }
+
+    /// Draws on standard error, for when the results are meant for another program.
+    pub fn show_aside(&mut self, sketch: &Sketch) {
+        self.aside(format_args!("{}", sketch.render(true)));
+    }
+
+    /// Runs `work` on each input in turn. A bad file is reported, and the rest are processed.
+    pub fn each_input(
+        &mut self,
+        inputs: &[Input],
+        mut work: impl FnMut(&mut Self, &Input) -> Outcome,
+    ) -> Outcome {
+        for input in inputs {
+            match work(self, input) {
+                Err(Failure::Input { fault, hint }) => {
+                    self.error(fault.in_file(input.name()));
+                    hint.into_iter().for_each(|hint| self.hint(hint));
+                }
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Says what the user might want to do.
+    pub fn hint(&mut self, text: &str) {
+        self.say("hint", AnsiColor::Cyan, harmless(text));
+    }
+
+    /// Says that something in `input` deserves a look. The exit status stays as it is.
+    pub fn warn(&mut self, input: &Input, warning: &Diagnostic) {
+        self.say("warning", AnsiColor::Yellow, warning.in_file(input.name()));
+    }
+
+    /// Reports a check that failed at a line and column of `input`. Editors and CI systems pick up
+    /// lines that start with such a position.
+    pub fn fail_check(&mut self, input: &Input, (line, column): (usize, usize), message: &str) {
+        self.status = self.status.max(Status::CheckFailed);
+        let (name, message) = (harmless(input.name()), harmless(message));
+        self.aside(format_args!("{name}:{line}:{column}: {message}\n"));
+    }
+
+    /// Prints the help or the version that was asked for, or what is wrong with the arguments.
+    pub fn explain_usage(&mut self, usage: &clap::Error) -> Outcome {
+        if !usage.use_stderr() {
+            return usage.print().map_err(Failure::Stdout);
+        }
+        self.status = Status::BadInput;
+        // The text quotes the arguments, and a file name among them can hold anything.
+        for line in usage.to_string().lines() {
+            match line.strip_prefix("error: ") {
+                Some(message) => self.error(harmless(message)),
+                None => self.aside(format_args!("{}\n", harmless(line))),
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the run. A reader that has closed its pipe has seen enough, which is no error.
+    pub fn finish(mut self, outcome: Outcome) -> ExitCode {
+        let flushed = self.out.flush().map_err(Failure::Stdout);
+        match outcome.and(flushed) {
+            Ok(()) => {}
+            Err(Failure::Stdout(error)) if error.kind() == ErrorKind::BrokenPipe => {}
+            Err(Failure::Stdout(error)) => {
+                self.error(format_args!("cannot write the results: {error}"))
+            }
+            Err(Failure::Fatal(message)) => self.error(harmless(&message)),
+            Err(Failure::Input { fault, .. }) => self.error(fault),
+        }
+        ExitCode::from(self.status as u8)
+    }
+
+    fn error(&mut self, message: impl Display) {
+        self.status = Status::BadInput;
+        self.say("error", AnsiColor::Red, message);
+    }
+
+    fn say(&mut self, kind: &str, colour: AnsiColor, message: impl Display) {
+        let style = colour.on_default().bold();
+        self.aside(format_args!("{style}{kind}:{style:#} {message}\n"));
+    }
+
+    /// Writes to standard error, after the results so far, without colours if they are unwanted.
+    fn aside(&mut self, text: fmt::Arguments<'_>) {
+        // Results that fail to go out stay in the buffer, and `finish` reports them.
+        let _ = self.out.flush();
+        // Nowhere is left to report that standard error has failed.
+        let _ = anstream::stderr().write_all(text.to_string().as_bytes());
+    }
+}

@@ -1,0 +1,54 @@
+//! What can go wrong in a command, sorted by how much of the run it ends.
+
+use std::fmt::Display;
+use std::io;
+
+use isles_io::text::Diagnostic;
+
+/// The result of a command, or of its work on one file.
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// A reason to stop. [`Console`](crate::console::Console) words it and sets the exit status.
+#[derive(Debug)]
+pub enum Failure {
+    /// The file in hand is bad. It is reported by name, and the other files are still processed.
+    Input {
+        fault: Diagnostic,
+        hint: Option<&'static str>,
+    },
+    /// The run cannot go on: its flags make no sense, or it cannot write an output file.
+    Fatal(String),
+    /// Standard output takes no more.
+    Stdout(io::Error),
+}
+
+impl Failure {
+    /// A fault of the file in hand as a whole.
+    pub fn input(cause: impl Display) -> Self {
+        Diagnostic::new(cause.to_string()).into()
+    }
+
+    /// Adds to a fault of the input what the user might do about it.
+    pub fn with_hint(self, hint: &'static str) -> Self {
+        match self {
+            Self::Input { fault, .. } => Self::Input {
+                fault,
+                hint: Some(hint),
+            },
+            other => other,
+        }
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Input { fault, hint: None }
+    }
+}
+
+/// A failure to read. A failure to write must be made [`Failure::Stdout`] or [`Failure::Fatal`].
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::input(error)
+    }
+}

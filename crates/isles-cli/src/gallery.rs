@@ -1,0 +1,142 @@
+//! Where `--picture PATH` puts the pictures of a run.
+//!
+//! | PATH | One input | Inputs `a.txt` and `b.txt` |
+//! | --- | --- | --- |
+//! | `out.png` | `out.png` | `out-a.png`, `out-b.png` |
+//! | `check/` | `check/a.png` | `check/a.png`, `check/b.png` |
+//!
+//! An input's later cases or pages add `-2`, `-3` and so on. A made-up name that would hit an input
+//! or another picture of the run gets `_2`, `_3` and so on.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf, is_separator};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
+
+use isles_io::output::OutputFile;
+
+use crate::draw::Canvas;
+use crate::failure::{Failure, Outcome};
+use crate::input::Input;
+
+/// The longest part of an input's name that goes into a picture's name, in bytes.
+const MAX_STEM: usize = 200;
+
+/// The pictures of one run. Threads may share it.
+pub struct Gallery<'a> {
+    inputs: &'a [Input],
+    folder: PathBuf,
+    /// The name of each input's first picture. These are settled at the start, so that they do not
+    /// depend on which input is done first.
+    firsts: HashMap<&'a Path, OsString>,
+    /// The names in use, in lower case since many file systems ignore case.
+    taken: Mutex<HashSet<String>>,
+}
+
+impl<'a> Gallery<'a> {
+    /// PATH is a file if it ends in `.png`, and a folder if it is one or has no extension.
+    pub fn new(path: &Path, inputs: &'a [Input]) -> Outcome<Self> {
+        let (folder, file) = split(path)?;
+        let mut gallery = Self {
+            inputs,
+            folder: folder.into(),
+            firsts: HashMap::new(),
+            taken: Mutex::new(names_in(folder, inputs)),
+        };
+        if let (Some(file), [only]) = (file, inputs) {
+            // The user chose this name. If it is the input's, saving fails.
+            gallery.firsts.insert(only.as_ref(), file.into());
+            return Ok(gallery);
+        }
+        let prefix = file
+            .map(|file| format!("{}-", stem(Path::new(file))))
+            .unwrap_or_default();
+        for input in inputs {
+            let name = gallery.claim(&format!("{prefix}{}", stem_of(input)));
+            gallery.firsts.entry(input.as_ref()).or_insert(name);
+        }
+        Ok(gallery)
+    }
+
+    /// Saves the picture of a case or page of `input`; the first is number 1.
+    pub fn save(&self, input: &Input, number: usize, picture: &Canvas) -> Outcome {
+        let first = &self.firsts[input.as_ref()];
+        let name = match number {
+            1 => first.clone(),
+            _ => self.claim(&format!("{}-{number}", stem(Path::new(first)))),
+        };
+        let path = self.folder.join(name);
+        self.write(&path, picture)
+            .map_err(|error| Failure::Fatal(format!("cannot write {}: {error}", path.display())))
+    }
+
+    fn write(&self, path: &Path, picture: &Canvas) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut file = OutputFile::create(path, self.inputs)?;
+        picture.write_png(&mut file)?;
+        file.commit()
+    }
+
+    /// The first free one of `stem.png`, `stem_2.png` and so on.
+    fn claim(&self, stem: &str) -> OsString {
+        let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut name, mut attempt) = (format!("{stem}.png"), 1);
+        while !taken.insert(name.to_lowercase()) {
+            attempt += 1;
+            name = format!("{stem}_{attempt}.png");
+        }
+        name.into()
+    }
+}
+
+/// The folder that PATH names, and the file in it if it names one.
+fn split(path: &Path) -> Outcome<(&Path, Option<&OsStr>)> {
+    let refuse = |why| {
+        Err(Failure::Fatal(format!(
+            "--picture {}: {why}",
+            path.display()
+        )))
+    };
+    match path.extension() {
+        _ if path == Path::new("-") => {
+            refuse("standard output carries the results, so name a file or a folder")
+        }
+        _ if path.is_dir() || path.to_string_lossy().ends_with(is_separator) => Ok((path, None)),
+        None => Ok((path, None)),
+        Some(extension) if extension.eq_ignore_ascii_case("png") => {
+            Ok((path.parent().unwrap_or(path), path.file_name()))
+        }
+        Some(_) => refuse(
+            "pictures are PNG, so name a file that ends in `.png` or a folder that ends in `/`",
+        ),
+    }
+}
+
+/// The names of the inputs that lie in `folder`, in lower case.
+fn names_in(folder: &Path, inputs: &[Input]) -> HashSet<String> {
+    let folder = Path::new(".").join(folder).canonicalize().ok();
+    let files = inputs
+        .iter()
+        .filter_map(|input| input.as_ref().canonicalize().ok());
+    files
+        .filter(|file| file.parent() == folder.as_deref())
+        .filter_map(|file| Some(file.file_name()?.to_string_lossy().to_lowercase()))
+        .collect()
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+fn stem_of(input: &Input) -> String {
+    if input.is_stdin() {
+        return "stdin".into();
+    }
+    // A board link stands in for a file, but is no good as a file's name.
+    let stem = stem(input.as_ref()).replace(['?', '&'], "_");
+    stem[..stem.floor_char_boundary(MAX_STEM)].into()
+}
