@@ -1,1 +1,62 @@
-//! The engine behind `isles`.
+//! The engine behind `isles`. Internal: it may change in any release.
+//!
+//! The engine works on runs of cells, and data flows one way:
+//!
+//! ```text
+//! samples -> bits -> runs -> contacts -> forest -> seams -> label image or tallies
+//!  pack     bitmap   runs    contacts    forest    seams    paint          tally
+//! ```
+//!
+//! A grid is cut into parts of whole layers (the rows of a picture, the planes of a volume). Each
+//! part is labelled alone and then stitched to the one before it, whether the parts come from
+//! threads or from a stream. `docs/architecture.md` explains the method.
+
+mod bitmap;
+mod buffer;
+mod canvas;
+mod contacts;
+mod forest;
+mod isa;
+mod labelling;
+mod layout;
+mod mask;
+mod neighbourhood;
+mod pack;
+mod paint;
+mod part;
+mod plan;
+mod runs;
+mod samples;
+mod seams;
+mod stream;
+mod tally;
+
+pub use buffer::filled;
+pub use canvas::Canvas;
+pub use forest::Forest;
+pub use isa::Level;
+pub use labelling::Labelling;
+pub use layout::{Cell, Frame};
+pub use mask::Mask;
+pub use neighbourhood::Neighbourhood;
+pub use paint::Ink;
+pub use part::Run;
+pub use plan::Plan;
+pub use runs::Source;
+pub use samples::{Band, Lane, Samples, Selection};
+pub use stream::{CountStream, NumberStream, PaintStream, TallyStream};
+pub use tally::Tally;
+
+/// Why the engine could not do a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The grid is beyond the limits of [`Frame::new`].
+    TooLarge,
+    /// The allocator refused a request.
+    OutOfMemory,
+    /// The second pass of a stream did not repeat the first.
+    Changed,
+}
+
+/// The result of an engine call.
+pub type Result<T> = std::result::Result<T, Fault>;

@@ -1,1 +1,65 @@
-//! Connected regions in grids.
+//! Find, count and measure connected regions in 2-D and 3-D grids.
+//!
+//! A [`Grid`] views your samples. One of its methods chooses the foreground and gives an [`Input`].
+//! A [`Labeller`] turns that into [`Regions`], which can be measured, filtered or painted.
+//!
+//! ```
+//! use isles::{Connectivity, Grid, Labeller};
+//!
+//! let cells = b"\
+//!     XX..X\
+//!     .X..X\
+//!     ..X..";
+//! let land = Grid::new(cells, &[3, 5])?.equal(b'X');
+//!
+//! let regions = Labeller::new().connectivity(Connectivity::FOUR).label(&land)?;
+//! assert_eq!(regions.to_vec::<u8>()?, [
+//!     1, 1, 0, 0, 2,
+//!     0, 1, 0, 0, 2,
+//!     0, 0, 3, 0, 0,
+//! ]);
+//! let areas: Vec<u64> = regions.measure()?.iter().map(|region| region.area()).collect();
+//! assert_eq!(areas, [3, 2, 1]);
+//! # Ok::<(), isles::Error>(())
+//! ```
+//!
+//! # Conventions
+//!
+//! - Axes are (row, col), or (plane, row, col). Positions count from 0 and boxes are half-open.
+//! - Regions are numbered from 1 by their first cell in row-major order, and 0 is the background.
+//!   Threads, the processor, strides and streaming never change a result.
+//! - A list with an entry for each region is in label order, so label `n` is at index `n - 1`.
+//! - NaN belongs to no region.
+//! - A bad argument gives an [`Error`], never a panic.
+//!
+//! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same engine.
+
+mod clean;
+mod connectivity;
+mod error;
+mod flood;
+mod grid;
+mod input;
+mod labeller;
+mod measures;
+mod otsu;
+mod regions;
+mod sample;
+mod shape;
+mod solvers;
+mod stream;
+
+pub use clean::{Cleaned, Cleaning};
+pub use connectivity::Connectivity;
+pub use error::{Error, Result};
+pub use flood::Flood;
+pub use grid::Grid;
+pub use input::Input;
+pub use labeller::Labeller;
+pub use measures::{Axes, Intensity, Nesting, Region, Table};
+pub use otsu::otsu;
+pub use regions::Regions;
+pub use sample::{Label, Sample};
+pub use shape::Order;
+pub use solvers::{Mines, Reach, Throw, dice, mines, reach};
+pub use stream::{CountStream, LabelStream, MeasureStream, Painter};

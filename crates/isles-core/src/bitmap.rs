@@ -1,0 +1,206 @@
+//! A flat string of bits that can be read at any offset, a word or eight words at a time.
+
+use std::array;
+use std::ops::{BitAnd, BitOr, Not, Range};
+
+use crate::Result;
+use crate::buffer::Buffer;
+use crate::layout::Layout;
+
+/// The words in a [`Group`].
+pub(crate) const GROUP: usize = 8;
+
+/// Eight words that are worked on together. The compiler keeps them in vector registers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Group(pub [u64; GROUP]);
+
+impl BitAnd for Group {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(mut self, other: Self) -> Self {
+        for lane in 0..GROUP {
+            self.0[lane] &= other.0[lane];
+        }
+        self
+    }
+}
+
+impl BitOr for Group {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(mut self, other: Self) -> Self {
+        for lane in 0..GROUP {
+            self.0[lane] |= other.0[lane];
+        }
+        self
+    }
+}
+
+impl Not for Group {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(array::from_fn(|lane| !self.0[lane]))
+    }
+}
+
+/// A word whose lowest `count` bits are set, for `count` below 64.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    (1 << count) - 1
+}
+
+/// The 64 bits that start `shift` bits into `low` and go on into `high`.
+#[inline(always)]
+fn splice(low: u64, high: u64, shift: usize) -> u64 {
+    (low >> shift) | ((high << 1) << (63 - shift))
+}
+
+/// One bit for each position of a [`Layout`], lowest bit first, between two clear margins that let
+/// the kernels look at any neighbour with no test for the ends.
+#[derive(Debug)]
+pub(crate) struct Bitmap {
+    words: Buffer<u64>,
+    /// The words in each margin.
+    margin: usize,
+}
+
+impl Bitmap {
+    #[inline]
+    pub fn clear(layout: &Layout) -> Result<Self> {
+        let farthest = layout.layer_bits() + layout.row_bits() + 2;
+        let margin = farthest / 64 + 2;
+        let body = layout.bits().div_ceil(64).next_multiple_of(GROUP);
+        Ok(Self {
+            words: Buffer::zeroed(body + 2 * margin)?,
+            margin,
+        })
+    }
+
+    /// The words between the margins: a whole number of groups.
+    #[inline(always)]
+    pub fn body(&self) -> &[u64] {
+        &self.words[self.margin..self.words.len() - self.margin]
+    }
+
+    #[inline(always)]
+    pub fn body_mut(&mut self) -> &mut [u64] {
+        let end = self.words.len() - self.margin;
+        &mut self.words[self.margin..end]
+    }
+
+    /// Sets each group of the body from the index of its first word and what it holds now.
+    #[inline(always)]
+    pub fn update(&mut self, mut new: impl FnMut(usize, Group) -> Group) {
+        for (index, group) in self.body_mut().as_chunks_mut().0.iter_mut().enumerate() {
+            *group = new(index * GROUP, Group(*group)).0;
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, position: usize) -> bool {
+        self.words[self.margin + position / 64] >> (position % 64) & 1 != 0
+    }
+
+    /// The 64 bits from `position` on.
+    #[inline(always)]
+    pub fn word_at(&self, position: usize) -> u64 {
+        let pair = &self.words[self.margin + position / 64..][..2];
+        splice(pair[0], pair[1], position % 64)
+    }
+
+    /// The group that starts at word `index`.
+    #[inline(always)]
+    pub fn group(&self, index: usize) -> Group {
+        let words = &self.words[self.margin + index..][..GROUP];
+        Group(array::from_fn(|lane| words[lane]))
+    }
+
+    /// For each bit of the group at word `index`, the bit `distance` before it.
+    #[inline(always)]
+    pub fn behind(&self, index: usize, distance: usize) -> Group {
+        self.shifted(index, self.margin * 64 - distance)
+    }
+
+    /// For each bit of the group at word `index`, the bit `distance` after it.
+    #[inline(always)]
+    pub fn ahead(&self, index: usize, distance: usize) -> Group {
+        self.shifted(index, self.margin * 64 + distance)
+    }
+
+    #[inline(always)]
+    fn shifted(&self, index: usize, origin: usize) -> Group {
+        let words = &self.words[origin / 64 + index..][..=GROUP];
+        let mut group = Group::default();
+        for lane in 0..GROUP {
+            group.0[lane] = splice(words[lane], words[lane + 1], origin % 64);
+        }
+        group
+    }
+
+    /// Starts to write at `position`. The bits from there on must be clear.
+    #[inline(always)]
+    pub fn writer(&mut self, position: usize) -> Writer<'_> {
+        let words = &mut self.words[self.margin..];
+        Writer {
+            pending: words[position / 64],
+            words,
+            position,
+        }
+    }
+
+    /// Writes `span` of `other` at `position`. The bits from there on must be clear.
+    #[inline]
+    pub fn copy(&mut self, position: usize, other: &Self, span: Range<usize>) {
+        let mut writer = self.writer(position);
+        let tail = span.len() % 64;
+        for from in (span.start..span.end - tail).step_by(64) {
+            writer.push_word(other.word_at(from));
+        }
+        writer.push(other.word_at(span.end - tail) & low_bits(tail), tail);
+    }
+}
+
+/// Appends bits to a [`Bitmap`].
+pub(crate) struct Writer<'a> {
+    words: &'a mut [u64],
+    position: usize,
+    /// What the word at `position` holds so far, kept here to spare a load after each store.
+    pending: u64,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Appends 64 bits. They are stored in full only after the next [`Self::push`].
+    #[inline(always)]
+    pub fn push_word(&mut self, bits: u64) {
+        let used = self.position % 64;
+        self.words[self.position / 64] = self.pending | (bits << used);
+        self.pending = (bits >> 1) >> (63 - used);
+        self.position += 64;
+    }
+
+    /// Appends the lowest `count` bits, up to 64. Any higher ones must be clear.
+    #[inline(always)]
+    pub fn push(&mut self, bits: u64, count: usize) {
+        let used = self.position % 64;
+        let (low, high) = (self.pending | (bits << used), (bits >> 1) >> (63 - used));
+        self.words[self.position / 64..][..2].copy_from_slice(&[low, high]);
+        self.pending = if used + count < 64 { low } else { high };
+        self.position += count;
+    }
+
+    /// Leaves `count` bits clear.
+    #[inline(always)]
+    pub fn skip(&mut self, count: usize) {
+        self.position += count;
+        self.pending = self.words[self.position / 64];
+    }
+}

@@ -1,0 +1,115 @@
+//! Working memory: allocation that can fail, and reuse of large blocks.
+//!
+//! The system allocator gives large blocks back to the kernel, and faulting them in again costs
+//! about as much as labelling does. A dropped buffer therefore waits in a bounded pool.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Mutex;
+
+use crate::{Fault, Result};
+
+/// Smaller blocks are served well by the allocator itself.
+const LEAST_POOLED_BYTES: usize = 32 << 10;
+/// The most that the pool of each element type keeps.
+const MOST_POOLED_BYTES: usize = 32 << 20;
+
+/// `vec![value; len]`, but an error if memory is short.
+pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    reserve(&mut items, len)?;
+    items.resize(len, value);
+    Ok(items)
+}
+
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve(more).map_err(|_| Fault::OutOfMemory)
+}
+
+/// An element type with a pool of its own.
+pub(crate) trait Pooled: Copy + Default + 'static {
+    fn pool() -> &'static Mutex<Vec<Vec<Self>>>;
+}
+
+macro_rules! pooled {
+    ($($element:ty),*) => {$(
+        impl Pooled for $element {
+            fn pool() -> &'static Mutex<Vec<Vec<Self>>> {
+                static POOL: Mutex<Vec<Vec<$element>>> = Mutex::new(Vec::new());
+                &POOL
+            }
+        }
+    )*};
+}
+pooled!(u32, u64);
+
+/// A `Vec` that comes from the pool and returns to it.
+///
+/// The pool is only ever tried, never waited for: a child process may inherit it locked.
+#[derive(Debug, Default)]
+pub(crate) struct Buffer<T: Pooled>(Vec<T>);
+
+impl<T: Pooled> Buffer<T> {
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Result<Self> {
+        if capacity < LEAST_POOLED_BYTES / size_of::<T>() {
+            return Ok(Self(Vec::with_capacity(capacity)));
+        }
+        let mut items = Self::take(capacity).unwrap_or_default();
+        reserve(&mut items, capacity)?;
+        Ok(Self(items))
+    }
+
+    #[inline]
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let mut buffer = Self::with_capacity(len)?;
+        buffer.resize(len, T::default());
+        Ok(buffer)
+    }
+
+    /// The smallest pooled block that is large enough.
+    fn take(capacity: usize) -> Option<Vec<T>> {
+        let mut pool = T::pool().try_lock().ok()?;
+        let fitting = (0..pool.len()).filter(|&at| pool[at].capacity() >= capacity);
+        let best = fitting.min_by_key(|&at| pool[at].capacity())?;
+        Some(pool.remove(best))
+    }
+
+    /// Pools this block, and frees the oldest ones if there is no room for it.
+    fn give_back(&mut self) {
+        let Ok(mut pool) = T::pool().try_lock() else {
+            return;
+        };
+        self.0.clear();
+        pool.push(std::mem::take(&mut self.0));
+        let mut held: usize = pool.iter().map(Vec::capacity).sum();
+        while held * size_of::<T>() > MOST_POOLED_BYTES {
+            held -= pool.remove(0).capacity();
+        }
+    }
+}
+
+impl<T: Pooled> Drop for Buffer<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if (LEAST_POOLED_BYTES..=MOST_POOLED_BYTES).contains(&(self.capacity() * size_of::<T>())) {
+            self.give_back();
+        }
+    }
+}
+
+impl<T: Pooled> Deref for Buffer<T> {
+    type Target = Vec<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Vec<T> {
+        &self.0
+    }
+}
+
+impl<T: Pooled> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Vec<T> {
+        &mut self.0
+    }
+}

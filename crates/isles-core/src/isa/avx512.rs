@@ -1,0 +1,127 @@
+//! The back end for x86 processors with AVX-512, from Ice Lake and Zen 4 on.
+//!
+//! # Safety
+//!
+//! An [`Avx512`] comes only from [`Avx512::detect`], so holding one proves that the instructions
+//! exist. That is all that any `unsafe` block here relies on: none touches a pointer.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::must_cast;
+
+use super::avx2::Avx2;
+use super::{Isa, window};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+
+    /// Lists `base` plus each of the `bytes` whose bit is set in `at`.
+    #[inline(always)]
+    fn list(self, at: u64, bytes: __m512i, base: u32, out: &mut [u32; 64]) {
+        // SAFETY: `self` proves that the instructions exist.
+        unsafe {
+            let mut rest = _mm512_maskz_compress_epi8(at, bytes);
+            for (nth, sixteen) in out.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+                let wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(rest));
+                *sixteen = must_cast(_mm512_add_epi32(wide, _mm512_set1_epi32(base as i32)));
+                if at.count_ones() as usize <= 16 * (nth + 1) {
+                    break;
+                }
+                rest = _mm512_alignr_epi32::<4>(rest, rest);
+            }
+        }
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+#[target_feature(enable = "avx512vbmi2,avx512bitalg,avx512vpopcntdq")]
+fn enter<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
+/// A vector constant whose lanes are a function of their index.
+macro_rules! lanes {
+    ($count:literal x $lane:ty, |$index:ident| $value:expr) => {
+        const {
+            let mut lanes: [$lane; $count] = [0; $count];
+            let mut $index = 0;
+            while $index < $count {
+                lanes[$index] = $value as $lane;
+                $index += 1;
+            }
+            must_cast::<_, __m512i>(lanes)
+        }
+    };
+}
+
+impl Isa for Avx512 {
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves that the instructions exist.
+        unsafe { enter(kernel) }
+    }
+
+    #[inline(always)]
+    fn gather(self, flags: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves that the instructions exist.
+        unsafe { _mm512_movepi8_mask(must_cast(*flags)) }
+    }
+
+    #[inline(always)]
+    fn deposit(self, bits: u64, places: u64) -> u64 {
+        self.0.deposit(bits, places)
+    }
+
+    #[inline(always)]
+    fn positions(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+        self.list(bits, lanes!(64 x u8, |cell| cell), base, out);
+    }
+
+    #[inline(always)]
+    fn ranks(self, at: u64, starts: u64, base: u32, out: &mut [u32; 64]) {
+        // A cell's rank is the starts in the bytes before its own, plus those up to it in its own.
+        // SAFETY: `self` proves that the instructions exist.
+        let ranks = unsafe {
+            let starts = _mm512_set1_epi64(starts as i64);
+            let earlier =
+                _mm512_and_si512(starts, lanes!(8 x u64, |byte| ((1_u64 << (8 * byte)) - 1)));
+            let earlier = _mm512_shuffle_epi8(
+                _mm512_popcnt_epi64(earlier),
+                lanes!(64 x u8, |cell| (cell & 8)),
+            );
+            let own = _mm512_shuffle_epi8(starts, lanes!(64 x u8, |cell| (cell / 8)));
+            let own = _mm512_and_si512(own, lanes!(64 x u8, |cell| ((2 << (cell % 8)) - 1)));
+            _mm512_add_epi8(earlier, _mm512_popcnt_epi8(own))
+        };
+        self.list(at, ranks, base, out);
+    }
+
+    #[inline(always)]
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+        // Counting from the run at the first lane keeps all sixteen within one vector of labels.
+        let after_first = lanes!(16 x u32, |lane| ((2 << lane) - 2));
+        for (nth, sixteen) in out.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let first_run = (starts << (63 - 16 * nth)).count_ones() as usize;
+            let nearby = must_cast(*window::<_, 16>(labels, first_run));
+            // SAFETY: `self` proves that the instructions exist.
+            *sixteen = must_cast(unsafe {
+                let starts = _mm512_set1_epi32((starts >> (16 * nth)) as i32);
+                let lane_runs = _mm512_popcnt_epi32(_mm512_and_si512(starts, after_first));
+                _mm512_maskz_permutexvar_epi32((cells >> (16 * nth)) as u16, lane_runs, nearby)
+            });
+        }
+    }
+}

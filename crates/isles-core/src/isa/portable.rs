@@ -1,0 +1,72 @@
+//! The back end for any processor, in plain Rust that the compiler vectorises where it can.
+
+use super::{Isa, set_bits};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Isa for Portable {
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+}
+
+#[inline(always)]
+pub(super) fn gather(flags: &[u8; 64]) -> u64 {
+    let mut bytes = [0; 8];
+    for (byte, eight) in bytes.iter_mut().zip(flags.as_chunks().0) {
+        // Each flag keeps its own bit, and the product adds all eight into the top byte.
+        let own_bits = u64::from_le_bytes(*eight) & 0x8040_2010_0804_0201;
+        *byte = (own_bits.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8;
+    }
+    u64::from_le_bytes(bytes)
+}
+
+#[inline(always)]
+pub(super) fn deposit(bits: u64, places: u64) -> u64 {
+    set_bits(places)
+        .enumerate()
+        .fold(0, |word, (nth, place)| word | (bits >> nth & 1) << place)
+}
+
+/// Lists `item` of each word that is left as the set bits are cleared from the lowest up. Working
+/// in fours lists a few items too many, and mispredicts far fewer branches.
+#[inline(always)]
+pub(super) fn for_bits(mut bits: u64, out: &mut [u32; 64], item: impl Fn(u64) -> u32) {
+    for four in out.as_chunks_mut::<4>().0 {
+        for slot in four {
+            *slot = item(bits);
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+    if cells == 0 {
+        return out.fill(0);
+    }
+    let mut run = 0;
+    for (byte, eight) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let (cells, starts) = ((cells >> (8 * byte)) as u8, (starts >> (8 * byte)) as u8);
+        if starts == 0 {
+            *eight = [labels[run]; 8];
+        } else {
+            for (lane, label) in eight.iter_mut().enumerate() {
+                run += usize::from(starts >> lane & 1);
+                *label = labels[run];
+            }
+        }
+        for (lane, label) in eight.iter_mut().enumerate() {
+            *label = if u32::from(cells) & (1 << lane) == 0 {
+                0
+            } else {
+                *label
+            };
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! The regions of a grid that is wholly in memory.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::buffer::{filled, reserve};
+use crate::canvas::Canvas;
+use crate::isa::dispatch;
+use crate::layout::{Cell, Frame};
+use crate::mask::Mask;
+use crate::paint::{Ink, paint_parts};
+use crate::part::{Part, Run};
+use crate::plan::Plan;
+use crate::runs::Source;
+use crate::seams::{Ids, Merge, Numbering, Seams};
+use crate::tally::{Ledger, Tally, tally_part};
+
+/// Regions numbered from 1 by their first cell in the owner's row-major order.
+#[derive(Clone, Debug)]
+pub struct Labelling {
+    scan: Arc<Scan>,
+    /// The final label for each label in scan order, where they differ. A dropped region has 0.
+    renamed: Option<Vec<u64>>,
+    count: u64,
+}
+
+#[derive(Debug)]
+struct Scan {
+    plan: Plan,
+    frame: Frame,
+    parts: Vec<Part>,
+    /// Each part's ids. A lone part needs none, as its local labels are in scan order already.
+    ids: Vec<Ids>,
+    merges: Vec<Merge>,
+    numbering: Numbering,
+    count: u64,
+}
+
+impl Scan {
+    fn new(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<Self> {
+        let parts = Part::label_all(plan, source, &frame, None)?;
+        let (mut seams, mut merges, mut ids) = (Seams::default(), Vec::new(), Vec::new());
+        let count = if let [part] = &parts[..] {
+            u64::from(part.count)
+        } else {
+            ids = parts
+                .iter()
+                .map(|part| seams.stitch(part, &mut merges))
+                .collect::<Result<_>>()?;
+            seams.count()
+        };
+        let numbering = Numbering::new(merges.clone());
+        Ok(Self {
+            plan: *plan,
+            frame,
+            parts,
+            ids,
+            merges,
+            numbering,
+            count,
+        })
+    }
+}
+
+impl Labelling {
+    /// Counts the regions of a source, which spares putting them in order.
+    pub fn count_of(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<u64> {
+        Ok(Scan::new(plan, source, frame)?.count)
+    }
+
+    /// Labels a source.
+    pub fn new(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<Self> {
+        let scan = Arc::new(Scan::new(plan, source, frame)?);
+        let mut labelling = Self {
+            count: scan.count,
+            scan,
+            renamed: None,
+        };
+        if frame.transposed && labelling.count > 1 {
+            let mut order: Vec<_> = labelling.first_cells()?.into_iter().zip(1..).collect();
+            order.sort_unstable_by_key(|&(first, _)| first);
+            let mut renamed = filled(0, order.len() + 1)?;
+            for (label, (_, scanned)) in (1..).zip(order) {
+                renamed[scanned] = label;
+            }
+            labelling.renamed = Some(renamed);
+        }
+        Ok(labelling)
+    }
+
+    /// The number of regions.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The grid's frame.
+    #[inline]
+    pub fn frame(&self) -> Frame {
+        self.scan.frame
+    }
+
+    /// The plan that the grid was labelled with.
+    #[inline]
+    pub fn plan(&self) -> &Plan {
+        &self.scan.plan
+    }
+
+    /// The label at a cell, or `None` outside the grid.
+    #[inline]
+    pub fn label_at(&self, cell: Cell) -> Option<u64> {
+        let Scan {
+            frame,
+            parts,
+            ids,
+            numbering,
+            ..
+        } = &*self.scan;
+        let cell = frame.locate(cell)?;
+        let nth = parts.partition_point(|part| part.layers.end <= cell[frame.layout.layer_axis()]);
+        let part = &parts[nth];
+        let local = part.labels[part.runs.at(part.position(cell))];
+        Some(self.rename(match ids.get(nth) {
+            Some(ids) if local > 0 => numbering.label(ids.of(local)),
+            _ => local.into(),
+        }))
+    }
+
+    /// Drops the regions that `keep` refuses, and numbers the rest afresh in the same order.
+    pub fn retain(&mut self, mut keep: impl FnMut(u64) -> bool) {
+        let (mut kept, mut labels) = (0, vec![0]);
+        labels.extend((1..=self.count).map(|label| {
+            let keeps = u64::from(keep(label));
+            kept += keeps;
+            kept * keeps
+        }));
+        match &mut self.renamed {
+            Some(renamed) => renamed
+                .iter_mut()
+                .for_each(|label| *label = labels[*label as usize]),
+            None => self.renamed = Some(labels),
+        }
+        self.count = kept;
+    }
+
+    #[inline]
+    fn rename(&self, scanned: u64) -> u64 {
+        self.renamed
+            .as_ref()
+            .map_or(scanned, |renamed| renamed[scanned as usize])
+    }
+
+    /// Whether the local labels of the one part are the final ones.
+    #[inline]
+    fn is_plain(&self) -> bool {
+        self.scan.ids.is_empty() && self.renamed.is_none()
+    }
+
+    /// Appends the final label of each of the nth part's local labels, through `convert`.
+    fn name<T>(&self, nth: usize, table: &mut Vec<T>, convert: impl Fn(u64) -> T) {
+        let Scan {
+            parts,
+            ids,
+            numbering,
+            ..
+        } = &*self.scan;
+        let lone = Ids::default();
+        let (ids, count) = (ids.get(nth).unwrap_or(&lone), parts[nth].count);
+        match &self.renamed {
+            Some(renamed) => {
+                numbering.extend(table, ids, count, |at| convert(renamed[at as usize]))
+            }
+            None => numbering.extend(table, ids, count, convert),
+        }
+    }
+
+    /// A table from the nth part's local labels to `convert` of their final labels.
+    fn table<T>(&self, nth: usize, convert: impl Fn(u64) -> T) -> Result<Vec<T>> {
+        let mut table = Vec::new();
+        reserve(&mut table, self.scan.parts[nth].count as usize + 1)?;
+        table.push(convert(0));
+        self.name(nth, &mut table, convert);
+        Ok(table)
+    }
+
+    /// Writes the label image. The labels must fit the type.
+    pub fn paint<T: Ink>(&self, canvas: Canvas<'_, T>) -> Result<()> {
+        let Scan {
+            plan, frame, parts, ..
+        } = &*self.scan;
+        let names = |nth, table: &mut Vec<T>| self.name(nth, table, T::from_label);
+        let names = (!self.is_plain()).then_some(names);
+        paint_parts(plan, parts, &frame.layout, canvas.turned(frame), names)
+    }
+
+    /// The cells of the regions that `keep` accepts.
+    pub fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
+        let Scan {
+            plan, frame, parts, ..
+        } = &*self.scan;
+        let keep = |label: u64| (label != 0) & keep(label);
+        if let ([part], true) = (&parts[..], self.is_plain()) {
+            let bits = dispatch!(plan.level, isa => part.select(isa, |local| keep(local.into())))?;
+            return Ok(Mask {
+                frame: *frame,
+                bits,
+            });
+        }
+        let mut mask = Mask::empty(*frame)?;
+        for (nth, part) in parts.iter().enumerate() {
+            let kept = self.table(nth, keep)?;
+            let bits =
+                dispatch!(plan.level, isa => part.select(isa, |local| kept[local as usize]))?;
+            mask.bits.copy(
+                part.layers.start * frame.layout.layer_bits(),
+                &bits,
+                part.own_bits(),
+            );
+        }
+        Ok(mask)
+    }
+
+    /// Each region's tally, in label order.
+    pub fn tallies(&self) -> Result<Vec<Tally>> {
+        let Scan {
+            plan,
+            frame,
+            parts,
+            ids,
+            merges,
+            ..
+        } = &*self.scan;
+        let mut pieces = plan.map(parts.iter(), |part| tally_part(plan.level, part))?;
+        let scanned = if ids.is_empty() {
+            pieces.pop().unwrap_or_default()
+        } else {
+            let mut ledger = Ledger::default();
+            ids.iter()
+                .zip(pieces)
+                .try_for_each(|(ids, tallies)| ledger.add(ids, tallies))?;
+            ledger.merge(merges);
+            ledger.finish()
+        };
+        let Some(renamed) = &self.renamed else {
+            let mut tallies = scanned;
+            if frame.transposed {
+                tallies
+                    .iter_mut()
+                    .for_each(|tally| *tally = tally.turned(frame));
+            }
+            return Ok(tallies);
+        };
+        let mut tallies = filled(Tally::EMPTY, self.count as usize)?;
+        for (tally, &label) in scanned
+            .iter()
+            .zip(&renamed[1..])
+            .filter(|&(_, &label)| label != 0)
+        {
+            tallies[label as usize - 1] = tally.turned(frame);
+        }
+        Ok(tallies)
+    }
+
+    /// Gives `visit` every run of every region, in scan order.
+    #[inline]
+    pub fn for_each_run(&self, mut visit: impl FnMut(Run)) -> Result<()> {
+        for (nth, part) in self.scan.parts.iter().enumerate() {
+            let labels = if self.is_plain() {
+                Vec::new()
+            } else {
+                self.table(nth, |at| at as usize)?
+            };
+            dispatch!(self.scan.plan.level, isa => {
+                part.for_each_run::<true>(isa, #[inline(always)] |run| {
+                    let label = labels.get(run.label).copied().unwrap_or(run.label);
+                    if label != 0 {
+                        visit(Run { label, ..run });
+                    }
+                });
+            });
+        }
+        Ok(())
+    }
+
+    /// The index of each region's first cell in the owner's row-major order.
+    pub fn first_cells(&self) -> Result<Vec<usize>> {
+        let frame = self.frame();
+        let [_, rows, cols] = frame.shape();
+        let strides = frame.turn([rows.saturating_mul(cols), cols, 1]);
+        let mut firsts = filled(usize::MAX, self.count as usize)?;
+        self.for_each_run(|run| {
+            let first = &mut firsts[run.label - 1];
+            *first = (*first).min((0..3).map(|axis| run.start[axis] * strides[axis]).sum());
+        })?;
+        Ok(firsts)
+    }
+}

@@ -1,0 +1,197 @@
+//! A whole grid at one bit a cell, for building one labelling from others.
+
+use crate::Result;
+use crate::bitmap::{Bitmap, Group, low_bits};
+use crate::canvas::Canvas;
+use crate::isa::{Level, dispatch, set_bits};
+use crate::layout::{Cell, Frame};
+use crate::pack::Packing;
+use crate::runs::Source;
+
+/// A set of cells. Masks that are combined must have the same frame.
+#[derive(Debug)]
+pub struct Mask {
+    pub(crate) frame: Frame,
+    pub(crate) bits: Bitmap,
+}
+
+/// Each byte as eight booleans.
+static SPREAD: [[bool; 8]; 256] = {
+    let mut table = [[false; 8]; 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        table[entry / 8][entry % 8] = (entry / 8) >> (entry % 8) & 1 != 0;
+        entry += 1;
+    }
+    table
+};
+
+impl Mask {
+    #[inline]
+    pub(crate) fn empty(frame: Frame) -> Result<Self> {
+        let mut layout = frame.layout;
+        if layout.is_empty() {
+            layout.shape = [0; 3];
+        }
+        Ok(Self {
+            frame,
+            bits: Bitmap::clear(&layout)?,
+        })
+    }
+
+    /// The cells that a source selects.
+    pub fn of(source: &dyn Source, frame: Frame) -> Result<Self> {
+        let mut mask = Self::empty(frame)?;
+        let (into, cells) = (frame.layout, &mut mask.bits);
+        if !into.is_empty() {
+            let (level, layers) = (Level::best(), 0..into.layers());
+            source.pack(Packing {
+                level,
+                frame: &frame,
+                layers,
+                into,
+                at: 0,
+                cells,
+                values: None,
+            })?;
+        }
+        Ok(mask)
+    }
+
+    /// Every cell of a grid.
+    pub fn full(frame: Frame) -> Result<Self> {
+        let (mut mask, layout) = (Self::empty(frame)?, frame.layout);
+        if layout.is_empty() {
+            return Ok(mask);
+        }
+        let mut writer = mask.bits.writer(0);
+        let (planes, rows) = layout.span(0..layout.layers());
+        let tail = layout.cols() % 64;
+        for _ in planes {
+            for _ in rows.clone() {
+                (0..layout.cols() / 64).for_each(|_| writer.push_word(u64::MAX));
+                writer.push(low_bits(tail), tail + 1);
+            }
+            writer.skip(layout.plane_gap());
+        }
+        Ok(mask)
+    }
+
+    /// The grid's frame.
+    #[inline]
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// The number of cells in the set.
+    pub fn area(&self) -> u64 {
+        dispatch!(Level::best(), _isa => {
+            self.bits.body().iter().map(|word| u64::from(word.count_ones())).sum()
+        })
+    }
+
+    /// Whether a cell is in the set.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        let position = self
+            .frame
+            .locate(cell)
+            .map(|cell| self.frame.layout.position(cell));
+        position.is_some_and(|position| self.bits.get(position))
+    }
+
+    /// The cells in either mask.
+    #[must_use]
+    pub fn or(self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours | theirs)
+    }
+
+    /// The cells in both masks.
+    #[must_use]
+    pub fn and(self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours & theirs)
+    }
+
+    /// The cells that are not in the other mask.
+    #[must_use]
+    pub fn minus(self, other: &Self) -> Self {
+        self.combine(other, |ours, theirs| ours & !theirs)
+    }
+
+    #[inline]
+    fn combine(mut self, other: &Self, rule: impl Fn(Group, Group) -> Group) -> Self {
+        dispatch!(Level::best(), _isa => {
+            self.bits.update(#[inline(always)] |index, ours| rule(ours, other.bits.group(index)));
+        });
+        self
+    }
+
+    /// The cells of a picture's mask that have no cell of `other` on or beside them, corners included.
+    pub fn away_from(&self, other: &Self) -> Result<Self> {
+        let mut away = Self::empty(self.frame)?;
+        if self.frame.layout.is_empty() {
+            return Ok(away);
+        }
+        let (theirs, row) = (&other.bits, self.frame.layout.row_bits());
+        dispatch!(Level::best(), _isa => away.bits.update(#[inline(always)] |index, _| {
+            let mut near = theirs.group(index);
+            for distance in [1, row - 1, row, row + 1] {
+                near = near | theirs.behind(index, distance) | theirs.ahead(index, distance);
+            }
+            self.bits.group(index) & !near
+        }));
+        Ok(away)
+    }
+
+    /// Sets the cells of the set to true, and leaves the others as they are.
+    pub fn mark(&self, canvas: Canvas<'_, bool>) {
+        let layout = self.frame.layout;
+        if layout.is_empty() {
+            return;
+        }
+        let mut canvas = canvas.turned(&self.frame);
+        let [planes, rows, cols] = layout.shape;
+        for first in (0..planes).flat_map(|plane| (0..rows).map(move |row| [plane, row, 0])) {
+            let (position, (out, stride)) = (layout.position(first), canvas.row(first));
+            for col in (0..cols).step_by(64) {
+                let (word, left) = (self.bits.word_at(position + col), cols - col);
+                let word = if left < 64 {
+                    word & low_bits(left)
+                } else {
+                    word
+                };
+                mark_word(word, &mut out[col * stride..], stride);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn mark_word(word: u64, out: &mut [bool], stride: usize) {
+    match out.first_chunk_mut::<64>() {
+        _ if word == 0 => {}
+        Some(out) if stride == 1 => {
+            let marks = word.to_le_bytes().map(|byte| SPREAD[usize::from(byte)]);
+            out.iter_mut()
+                .zip(marks.as_flattened())
+                .for_each(|(out, &mark)| *out |= mark);
+        }
+        _ => set_bits(word).for_each(|col| out[col * stride] = true),
+    }
+}
+
+impl Source for Mask {
+    fn by_value(&self) -> bool {
+        false
+    }
+
+    fn pack(&self, job: Packing<'_>) -> Result<()> {
+        let layer = self.frame.layout.layer_bits();
+        job.cells.copy(
+            job.at,
+            &self.bits,
+            job.layers.start * layer..job.layers.end * layer,
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! Packs samples into bits, 64 at a time. This is the only step that reads the caller's memory.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::bitmap::{Bitmap, Writer, low_bits};
+use crate::buffer::reserve;
+use crate::isa::{Isa, Level, dispatch, set_bits};
+use crate::layout::{Frame, Layout};
+use crate::runs::{Source, Values};
+use crate::samples::{Band, Lane, Samples, Selection, index};
+
+/// Evaluates an expression with `$view` bound to the selection's samples in their own type.
+macro_rules! typed {
+    ($selection:expr, $frame:expr, $view:ident => $body:expr) => {
+        typed!(@ $selection, $frame, $view, $body, U8 U16 U32 U64 F32 F64)
+    };
+    (@ $selection:expr, $frame:expr, $view:ident, $body:expr, $($variant:ident)*) => {
+        match $selection.samples {
+            $(Samples::$variant(samples) => {
+                let $view = View::new(samples, $selection, $frame);
+                $body
+            })*
+        }
+    };
+}
+
+impl Source for Selection<'_> {
+    fn by_value(&self) -> bool {
+        self.by_value
+    }
+
+    fn pack(&self, job: Packing<'_>) -> Result<()> {
+        let Packing {
+            level,
+            frame,
+            layers,
+            into,
+            at,
+            cells,
+            values,
+        } = job;
+        let mut missing: Option<Bitmap> = None;
+        for other in &self.no_data {
+            let mut more = Bitmap::clear(&into)?;
+            let layers = layers.clone();
+            other.pack(Packing {
+                level,
+                frame,
+                layers,
+                into,
+                at,
+                cells: &mut more,
+                values: None,
+            })?;
+            if let Some(missing) = &missing {
+                more.update(|index, more| more | missing.group(index));
+            }
+            missing = Some(more);
+        }
+        if let Some(values) = values {
+            let missing = missing.as_ref();
+            return typed!(self, frame, view => dispatch!(level, isa => {
+                view.pack_values(isa, layers, cells.writer(at), values, missing)
+            }));
+        }
+        typed!(self, frame, view => dispatch!(level, isa => {
+            view.pack_mask(isa, layers, cells.writer(at))
+        }));
+        if let Some(missing) = missing {
+            cells.update(|index, cells| cells & !missing.group(index));
+        }
+        Ok(())
+    }
+}
+
+/// A request to pack some layers of a [`Source`].
+pub struct Packing<'a> {
+    pub(crate) level: Level,
+    pub(crate) frame: &'a Frame,
+    pub(crate) layers: Range<usize>,
+    /// The layout of `cells`.
+    pub(crate) into: Layout,
+    /// The position in `cells` of the first cell to pack.
+    pub(crate) at: usize,
+    pub(crate) cells: &'a mut Bitmap,
+    /// Where runs of equal value go, if they are wanted.
+    pub(crate) values: Option<&'a mut Values>,
+}
+
+/// A word's samples, and the next one for comparing each with its neighbour.
+type Chunk<T> = [T; 65];
+
+/// A selection with its type restored and its axes in scan order.
+#[derive(Clone, Copy)]
+struct View<'a, T> {
+    samples: &'a [T],
+    offset: usize,
+    strides: [isize; 3],
+    layout: Layout,
+    low: T,
+    high: T,
+    /// All ones if the selected values are those outside `low..=high`.
+    flip: u64,
+}
+
+impl<'a, T: Lane> View<'a, T> {
+    #[inline(always)]
+    fn new(samples: &'a [T], selection: &Selection<'_>, frame: &Frame) -> Self {
+        let Band { low, high, outside } = selection.band;
+        Self {
+            samples,
+            offset: selection.offset,
+            strides: frame.turn(selection.strides),
+            layout: frame.layout,
+            low: T::from_raw(low),
+            high: T::from_raw(high),
+            flip: if outside { u64::MAX } else { 0 },
+        }
+    }
+
+    /// The samples of a row from `col` on. What lies past the row's end is arbitrary.
+    #[inline(always)]
+    fn chunk<'b>(&'b self, row: usize, col: usize, spare: &'b mut Chunk<T>) -> &'b Chunk<T> {
+        let in_place = self
+            .samples
+            .get(row.wrapping_add(col)..)
+            .and_then(<[T]>::first_chunk);
+        match in_place {
+            Some(chunk) if self.strides[2] == 1 => chunk,
+            _ => {
+                let wanted = spare.len().min(self.layout.cols() - col);
+                let first = index(row, self.strides, [0, 0, col]);
+                copy_strided(self.samples, first, self.strides[2], &mut spare[..wanted]);
+                spare
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn selected(&self, isa: impl Isa, chunk: &Chunk<T>) -> u64 {
+        let within = isa.test(|lane| chunk[lane].within(self.low, self.high));
+        (within ^ self.flip) & !isa.test(|lane| chunk[lane].is_nan())
+    }
+
+    #[inline(always)]
+    fn pack_mask(self, isa: impl Isa, layers: Range<usize>, mut cells: Writer<'_>) {
+        let spare = &mut [T::default(); 65];
+        let (whole, tail) = (self.layout.cols() / 64 * 64, self.layout.cols() % 64);
+        let (planes, rows) = self.layout.span(layers);
+        for plane in planes {
+            for row in rows.clone() {
+                let row = index(self.offset, self.strides, [plane, row, 0]);
+                for col in (0..whole).step_by(64) {
+                    cells.push_word(self.selected(isa, self.chunk(row, col, spare)));
+                }
+                let last = self.selected(isa, self.chunk(row, whole, spare));
+                cells.push(last & low_bits(tail), tail + 1);
+            }
+            cells.skip(self.layout.plane_gap());
+        }
+    }
+
+    /// Also marks where each run of equal values starts, and lists its value.
+    #[inline(always)]
+    fn pack_values(
+        self,
+        isa: impl Isa,
+        layers: Range<usize>,
+        mut cells: Writer<'_>,
+        values: &mut Values,
+        missing: Option<&Bitmap>,
+    ) -> Result<()> {
+        let spare = &mut [T::default(); 65];
+        let mut starts = values.starts.writer(cells.position());
+        let cols = self.layout.cols();
+        let (planes, rows) = self.layout.span(layers);
+        for plane in planes {
+            for row in rows.clone() {
+                let row = index(self.offset, self.strides, [plane, row, 0]);
+                let mut carry = 0;
+                for col in (0..=cols).step_by(64) {
+                    let chunk = self.chunk(row, col, spare);
+                    let left = cols - col;
+                    let mut set = self.selected(isa, chunk);
+                    set &= if left < 64 { low_bits(left) } else { u64::MAX };
+                    set &= !missing.map_or(0, |missing| missing.word_at(cells.position()));
+                    let goes_on =
+                        set & values.joins & isa.test(|lane| chunk[lane] == chunk[lane + 1]);
+                    let fresh = set & !(goes_on << 1 | carry);
+                    carry = goes_on >> 63;
+                    reserve(&mut values.of_run, 64)?;
+                    for lane in set_bits(fresh) {
+                        values.of_run.push(chunk[lane].to_raw());
+                    }
+                    cells.push(set, (left + 1).min(64));
+                    starts.push(fresh, (left + 1).min(64));
+                }
+            }
+            cells.skip(self.layout.plane_gap());
+            starts.skip(self.layout.plane_gap());
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn copy_strided<T: Copy>(samples: &[T], first: usize, stride: isize, out: &mut [T]) {
+    if out.is_empty() {
+        return;
+    }
+    match stride {
+        1 => out.copy_from_slice(&samples[first..][..out.len()]),
+        _ => {
+            for (col, slot) in out.iter_mut().enumerate() {
+                *slot = samples[index(first, [0, 0, stride], [0, 0, col])];
+            }
+        }
+    }
+}

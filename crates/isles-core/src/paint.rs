@@ -1,0 +1,157 @@
+//! Paints a label image from the bits and each run's label. No cell is written from a branch.
+
+use bytemuck::Pod;
+
+use crate::Result;
+use crate::buffer::{Buffer, filled, reserve};
+use crate::canvas::Canvas;
+use crate::isa::{Isa, Level, dispatch, window};
+use crate::layout::Layout;
+use crate::part::Part;
+use crate::plan::Plan;
+use crate::runs::Runs;
+
+/// An unsigned type in which labels are painted.
+pub trait Ink: Pod + Default + Send + Sync {
+    /// The low bits of a label.
+    fn from_label(label: u64) -> Self;
+
+    #[doc(hidden)]
+    fn paint(job: PartPainting<'_, '_, Self>) -> Result<()>;
+}
+
+macro_rules! ink {
+    ($($ink:ty => $paint:ident),*) => {$(
+        impl Ink for $ink {
+            #[inline(always)]
+            fn from_label(label: u64) -> Self {
+                label as $ink
+            }
+
+            fn paint(job: PartPainting<'_, '_, Self>) -> Result<()> {
+                $paint(job)
+            }
+        }
+    )*};
+}
+ink!(u8 => look_up_cells, u16 => look_up_cells, u32 => look_up_runs, u64 => look_up_cells);
+
+/// A request to paint one part.
+pub struct PartPainting<'a, 'b, T> {
+    level: Level,
+    part: &'a Part,
+    /// What each local label is painted as, unless that is the label itself.
+    table: Option<&'a [T]>,
+    canvas: &'a mut Canvas<'b, T>,
+    /// The layer at which the canvas begins.
+    origin: usize,
+}
+
+/// Paints consecutive parts on a canvas that begins where they do and is in scan order.
+///
+/// `names` appends what the nth part's local labels are painted as. Without it they are final.
+pub(crate) fn paint_parts<T: Ink>(
+    plan: &Plan,
+    parts: &[Part],
+    layout: &Layout,
+    mut canvas: Canvas<'_, T>,
+    names: Option<impl Fn(usize, &mut Vec<T>) + Sync>,
+) -> Result<()> {
+    let paint = |nth: usize, canvas: &mut Canvas<'_, T>, origin: usize| {
+        let (part, mut table) = (&parts[nth], Vec::new());
+        if let Some(names) = &names {
+            reserve(&mut table, part.count as usize + 1)?;
+            table.push(T::default());
+            names(nth, &mut table);
+        }
+        let table = names.is_some().then_some(&table[..]);
+        T::paint(PartPainting {
+            level: plan.level,
+            part,
+            table,
+            canvas,
+            origin,
+        })
+    };
+    if parts.len() < 2 || !canvas.is_layered(layout) {
+        return (0..parts.len()).try_for_each(|nth| paint(nth, &mut canvas, parts[0].layers.start));
+    }
+    let shares = parts
+        .iter()
+        .map(|part| canvas.split_off(part.layers.len() * layout.layer_cells()));
+    plan.map(shares.enumerate(), |(nth, mut share)| {
+        paint(nth, &mut share, parts[nth].layers.start)
+    })?;
+    Ok(())
+}
+
+/// 32-bit labels go through the table once for each run, and straight to the canvas.
+fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
+    let PartPainting {
+        level,
+        part,
+        table,
+        canvas,
+        origin,
+    } = job;
+    let mut renamed = Buffer::default();
+    if let Some(table) = table {
+        renamed = Buffer::with_capacity(part.labels.len())?;
+        renamed.extend(part.labels.iter().map(|&local| table[local as usize]));
+    }
+    let labels = if table.is_some() {
+        &renamed[..]
+    } else {
+        &part.labels[..]
+    };
+    dispatch!(level, isa => {
+        canvas.fill(&part.runs.layout, part.layers.clone(), origin, #[inline(always)] |cell, out| {
+            paint_row(isa, &part.runs, labels, part.position(cell), out);
+        })
+    })
+}
+
+/// Other widths are painted as local labels first, and go through the table once for each cell.
+fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
+    let PartPainting {
+        level,
+        part,
+        table,
+        canvas,
+        origin,
+    } = job;
+    let mut locals = filled(0, part.runs.layout.cols())?;
+    dispatch!(level, isa => {
+        canvas.fill(&part.runs.layout, part.layers.clone(), origin, #[inline(always)] |cell, out| {
+            paint_row(isa, &part.runs, &part.labels, part.position(cell), &mut locals);
+            let cells = out.iter_mut().zip(&locals);
+            match table {
+                Some(table) => cells.for_each(|(out, &local)| *out = table[local as usize]),
+                None => cells.for_each(|(out, &local)| *out = T::from_label(local.into())),
+            }
+        })
+    })
+}
+
+#[inline(always)]
+fn paint_row(isa: impl Isa, runs: &Runs, labels: &[u32], mut position: usize, out: &mut [u32]) {
+    let mut run = runs.count_before(position);
+    let (words, tail) = out.as_chunks_mut();
+    for word in words {
+        let starts = runs.starts.word_at(position);
+        isa.paint(
+            runs.cells.word_at(position),
+            starts,
+            window(labels, run),
+            word,
+        );
+        run += starts.count_ones() as usize;
+        position += 64;
+    }
+    if !tail.is_empty() {
+        let (cells, starts) = (runs.cells.word_at(position), runs.starts.word_at(position));
+        let mut word = [0; 64];
+        isa.paint(cells, starts, window(labels, run), &mut word);
+        tail.copy_from_slice(&word[..tail.len()]);
+    }
+}

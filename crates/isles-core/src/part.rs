@@ -1,0 +1,222 @@
+//! Labels some consecutive layers with no knowledge of the rest of the grid.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::bitmap::Bitmap;
+use crate::buffer::Buffer;
+use crate::contacts::{Contacts, Link};
+use crate::forest::Forest;
+use crate::isa::{Isa, dispatch, window};
+use crate::layout::{Cell, Frame};
+use crate::neighbourhood::Neighbourhood;
+use crate::plan::Plan;
+use crate::runs::{Runs, Source};
+
+/// Labelled layers. Every part but a grid's first begins with a halo: a second copy of the layer
+/// before its own, by whose runs it is stitched to the previous part.
+#[derive(Debug)]
+pub(crate) struct Part {
+    pub runs: Runs,
+    /// The grid's layers that are this part's own.
+    pub layers: Range<usize>,
+    /// Each run's local label. Local labels count from 1 in scan order, halo included.
+    pub labels: Buffer<u32>,
+    pub count: u32,
+}
+
+/// Cells side by side that belong to one region.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// The first cell, in scan order: see [`Frame::turn`].
+    pub start: Cell,
+    /// The number of cells.
+    pub len: usize,
+    /// The region.
+    pub label: usize,
+}
+
+impl Part {
+    /// Labels a source in as many parts as the plan asks for. A source that is a slab of a stream
+    /// continues from `previous`.
+    pub fn label_all(
+        plan: &Plan,
+        source: &dyn Source,
+        frame: &Frame,
+        previous: Option<&Self>,
+    ) -> Result<Vec<Self>> {
+        let near = plan.neighbourhood.turned(frame);
+        let passed = previous.map_or(0, |part| part.layers.end);
+        plan.map(plan.cut(&frame.layout), |layers| {
+            let above = previous
+                .filter(|_| layers.start == 0)
+                .map(|part| &part.runs);
+            let packed = layers.start.saturating_sub(1)..layers.end;
+            let runs = Runs::find(
+                plan.level,
+                source,
+                frame,
+                packed,
+                above,
+                near.joins_sideways(),
+            )?;
+            let (labels, count) = dispatch!(plan.level, isa => join(isa, &runs, near))?;
+            Ok(Self {
+                runs,
+                layers: passed + layers.start..passed + layers.end,
+                labels,
+                count,
+            })
+        })
+    }
+
+    /// The grid's layer at which the bits begin.
+    #[inline(always)]
+    fn first_layer(&self) -> usize {
+        self.layers.start.saturating_sub(1)
+    }
+
+    /// The positions of the part's own layers.
+    #[inline(always)]
+    pub fn own_bits(&self) -> Range<usize> {
+        let layout = &self.runs.layout;
+        (if self.layers.start > 0 {
+            layout.layer_bits()
+        } else {
+            0
+        })..layout.bits()
+    }
+
+    /// The position of a cell of the grid, given in scan order.
+    #[inline(always)]
+    pub fn position(&self, cell: Cell) -> usize {
+        self.runs.layout.position(cell) - self.first_layer() * self.runs.layout.layer_bits()
+    }
+
+    /// The local labels of the halo's runs.
+    pub fn halo(&self) -> &[u32] {
+        &self.labels[1..=self.runs.count_before(self.own_bits().start)]
+    }
+
+    /// The local labels of the last layer's runs.
+    pub fn last_layer(&self) -> &[u32] {
+        let layout = &self.runs.layout;
+        let before = self.runs.count_before(layout.bits() - layout.layer_bits());
+        &self.labels[before + 1..=self.runs.count()]
+    }
+
+    /// Gives `visit` each run of the part's own layers, with its local label. `VOLUME` must be
+    /// true for a volume; false makes a picture faster.
+    #[inline(always)]
+    pub fn for_each_run<const VOLUME: bool>(&self, isa: impl Isa, mut visit: impl FnMut(Run)) {
+        let layout = self.runs.layout;
+        let (by_layer, by_row) = (
+            Divisor::new(layout.layer_bits()),
+            Divisor::new(layout.row_bits()),
+        );
+        let (first_layer, halo) = (self.first_layer(), self.halo().len());
+        self.runs.for_batches(
+            isa,
+            #[inline(always)]
+            |first, starts, stops| {
+                let labels = &self.labels[first..][..starts.len()];
+                for at in (halo + 1).saturating_sub(first)..starts.len().min(stops.len()) {
+                    let (layer, rest) = by_layer.divide(starts[at]);
+                    let start = if VOLUME && layout.volume {
+                        let (row, col) = by_row.divide(rest as u32);
+                        [first_layer + layer, row, col]
+                    } else {
+                        [0, first_layer + layer, rest]
+                    };
+                    visit(Run {
+                        start,
+                        len: (stops[at] - starts[at]) as usize,
+                        label: labels[at] as usize,
+                    });
+                }
+            },
+        );
+    }
+
+    /// The cells whose local label `keep` accepts.
+    #[inline(always)]
+    pub fn select(&self, isa: impl Isa, keep: impl Fn(u32) -> bool) -> Result<Bitmap> {
+        self.runs.select(
+            isa,
+            #[inline(always)]
+            |first| {
+                let labels: &[u32; 64] = window(&self.labels, first);
+                isa.test(|run| keep(labels[run]))
+            },
+        )
+    }
+}
+
+/// Joins the runs that touch, and numbers the regions.
+#[inline(always)]
+fn join(isa: impl Isa, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
+    let mut links = [None; 12];
+    let mut slots = links.iter_mut();
+    Link::for_each(near, &runs.layout, runs.values.is_some(), |link| {
+        slots.next().into_iter().for_each(|slot| *slot = Some(link));
+    });
+    let mut forest = Forest::with_room(runs.count())?;
+    let mut contacts = Contacts::new();
+    for block in runs.blocks() {
+        forest.grow_to(runs.before[block.end]);
+        for link in links.iter().map_while(Option::as_ref) {
+            contacts.find(
+                isa,
+                runs,
+                link,
+                block.clone(),
+                #[inline(always)]
+                |ours, theirs| {
+                    let kept = match &runs.values {
+                        Some(values) => keep_equal(values, ours, theirs),
+                        None => ours.len(),
+                    };
+                    forest.unite_all(&mut ours[..kept], &mut theirs[..kept]);
+                },
+            );
+        }
+    }
+    Ok(forest.into_labels())
+}
+
+/// Moves the pairs of runs with equal values to the front, and counts them.
+#[inline(always)]
+fn keep_equal(values: &[u64], ours: &mut [u32], theirs: &mut [u32]) -> usize {
+    let theirs = &mut theirs[..ours.len()];
+    let mut kept = 0;
+    for at in 0..ours.len() {
+        let pair = (ours[at], theirs[at]);
+        (ours[kept], theirs[kept]) = pair;
+        kept += usize::from(values[pair.0 as usize] == values[pair.1 as usize]);
+    }
+    kept
+}
+
+/// Division by a multiplication, exact for 32-bit numbers and any divisor from 2 on.
+#[derive(Clone, Copy)]
+struct Divisor {
+    divisor: usize,
+    reciprocal: u64,
+}
+
+impl Divisor {
+    #[inline(always)]
+    fn new(divisor: usize) -> Self {
+        Self {
+            divisor,
+            reciprocal: u64::MAX / divisor as u64 + 1,
+        }
+    }
+
+    /// The quotient and the remainder.
+    #[inline(always)]
+    fn divide(self, number: u32) -> (usize, usize) {
+        let quotient = ((u128::from(self.reciprocal) * u128::from(number)) >> 64) as usize;
+        (quotient, number as usize - quotient * self.divisor)
+    }
+}

@@ -1,0 +1,125 @@
+//! How a job is done: the neighbourhood, the instructions, and the division among threads.
+//!
+//! Threads live for one call. There is no pool that a forked child could inherit half of.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::Result;
+use crate::isa::Level;
+use crate::layout::Layout;
+use crate::neighbourhood::Neighbourhood;
+
+/// The settings of one job. Only the neighbourhood affects the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// Which cells touch.
+    pub neighbourhood: Neighbourhood,
+    /// The instructions to use.
+    pub level: Level,
+    /// The most threads to use, or 0 for one on each core.
+    pub threads: usize,
+    /// The fewest cells that are worth a thread.
+    pub cells_per_thread: usize,
+}
+
+impl Plan {
+    /// The fastest plan for this neighbourhood and limit on threads.
+    #[inline]
+    pub fn new(neighbourhood: Neighbourhood, threads: usize) -> Self {
+        Self {
+            neighbourhood,
+            level: Level::best(),
+            threads,
+            cells_per_thread: 1 << 19,
+        }
+    }
+
+    fn workers(&self) -> usize {
+        if self.threads == 0 {
+            cores()
+        } else {
+            self.threads
+        }
+    }
+
+    /// Cuts a grid's layers into parts: one for each thread, or more if those would be too large.
+    #[inline]
+    pub(crate) fn cut(
+        &self,
+        layout: &Layout,
+    ) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
+        let layers = layout.layers();
+        let parts = if layout.is_empty() {
+            0
+        } else if layout.bits() < self.cells_per_thread {
+            1
+        } else {
+            // A part's halo is work done twice, so each has at least two layers of its own.
+            let worthwhile =
+                (layers * layout.layer_cells() / self.cells_per_thread).min(layers / 2);
+            worthwhile
+                .min(self.workers())
+                .max(layers.div_ceil(layout.most_part_layers() - 1))
+        };
+        let edge = move |part: usize| match part {
+            0 => 0,
+            _ if part == parts => layers,
+            _ => (layers as u64 * part as u64 / parts as u64) as usize,
+        };
+        (0..parts).map(move |part| edge(part)..edge(part + 1))
+    }
+
+    /// Does `work` on each job, on this thread and others, and gives the results in order.
+    #[inline]
+    pub(crate) fn map<J: Send, R: Send>(
+        &self,
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        work: impl Fn(J) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let mut results = Vec::with_capacity(jobs.len());
+        if jobs.len() < 2 || self.workers() < 2 {
+            for job in jobs {
+                results.push(work(job)?);
+            }
+            return Ok(results);
+        }
+        let helpers = jobs.len().min(self.workers()) - 1;
+        let queue = Mutex::new(jobs.enumerate());
+        let drain = || {
+            let next = || queue.lock().ok()?.next();
+            std::iter::from_fn(next)
+                .map(|(at, job)| (at, work(job)))
+                .collect::<Vec<_>>()
+        };
+        let mut done = thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
+            let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
+            let mut done = drain();
+            for helper in helpers {
+                done.extend(
+                    helper
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                );
+            }
+            done
+        });
+        done.sort_unstable_by_key(|&(at, _)| at);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+/// The number of cores, remembered because asking reads several files.
+fn cores() -> usize {
+    static CORES: AtomicUsize = AtomicUsize::new(0);
+    if CORES.load(Ordering::Relaxed) == 0 {
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        CORES.store(cores, Ordering::Relaxed);
+    }
+    CORES.load(Ordering::Relaxed)
+}

@@ -1,0 +1,224 @@
+//! The runs of some layers, held as bits.
+//!
+//! ```text
+//! cells    .###..#.##
+//! starts   .#....#.#.
+//! rank     0111112233
+//! ```
+//!
+//! Runs are numbered from 1 in scan order, so a cell's run is the number of starts up to it: its
+//! rank. A running count for each word makes that one look-up and one population count.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::bitmap::{Bitmap, GROUP, Group, low_bits};
+use crate::buffer::{Buffer, reserve};
+use crate::isa::{Isa, Level, dispatch, set_bits, window_mut};
+use crate::layout::{Frame, Layout};
+use crate::pack::Packing;
+
+/// The words that a kernel takes at once: one bit of a word can then stand for each of them.
+pub(crate) const BLOCK: usize = 64;
+
+/// Something that can be labelled.
+pub trait Source: Sync {
+    /// Whether neighbours join only where their values are equal.
+    fn by_value(&self) -> bool;
+    /// Writes the requested layers as bits.
+    fn pack(&self, job: Packing<'_>) -> Result<()>;
+}
+
+/// The runs of equal value that packing finds.
+pub(crate) struct Values {
+    pub starts: Bitmap,
+    /// Each run's value, after a dummy for run 0.
+    pub of_run: Buffer<u64>,
+    /// All ones if cells side by side may share a run.
+    pub joins: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Runs {
+    pub layout: Layout,
+    pub cells: Bitmap,
+    pub starts: Bitmap,
+    /// The number of runs that start before each word, and then of all runs.
+    pub before: Buffer<u32>,
+    /// Each run's value, if the source is by value.
+    pub values: Option<Buffer<u64>>,
+}
+
+impl Runs {
+    /// Finds the runs in some layers of `source`, after a copy of the last layer of `above`.
+    pub fn find(
+        level: Level,
+        source: &dyn Source,
+        frame: &Frame,
+        layers: Range<usize>,
+        above: Option<&Self>,
+        joins_sideways: bool,
+    ) -> Result<Self> {
+        let layout = frame
+            .layout
+            .with_layers(layers.len() + usize::from(above.is_some()));
+        let joins = if joins_sideways { u64::MAX } else { 0 };
+        let mut cells = Bitmap::clear(&layout)?;
+        let mut found = Values {
+            starts: Bitmap::clear(&layout)?,
+            of_run: Buffer::default(),
+            joins,
+        };
+        let by_value = source.by_value();
+        if by_value {
+            found.of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
+            found.of_run.push(0);
+        }
+        let mut at = 0;
+        if let Some(above) = above {
+            at = layout.layer_bits();
+            let last = above.layout.bits() - at..above.layout.bits();
+            if let Some(values) = &above.values {
+                let values = &values[above.count_before(last.start) + 1..];
+                reserve(&mut found.of_run, values.len())?;
+                found.of_run.extend_from_slice(values);
+                found.starts.copy(0, &above.starts, last.clone());
+            }
+            cells.copy(0, &above.cells, last);
+        }
+        let values = by_value.then_some(&mut found);
+        source.pack(Packing {
+            level,
+            frame,
+            layers,
+            into: layout,
+            at,
+            cells: &mut cells,
+            values,
+        })?;
+
+        let Values {
+            mut starts, of_run, ..
+        } = found;
+        let mut before = Buffer::zeroed(cells.body().len() + 1)?;
+        dispatch!(level, _isa => {
+            if !by_value {
+                let joins = Group([joins; GROUP]);
+                starts.update(#[inline(always)] |index, _| cells.group(index) & !(cells.behind(index, 1) & joins));
+            }
+            let mut total = 0;
+            for (word, after) in starts.body().iter().zip(&mut before[1..]) {
+                total += word.count_ones();
+                *after = total;
+            }
+        });
+        Ok(Self {
+            layout,
+            cells,
+            starts,
+            before,
+            values: by_value.then_some(of_run),
+        })
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> usize {
+        self.before.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.before[self.words()] as usize
+    }
+
+    /// The number of runs that start before `position`.
+    #[inline(always)]
+    pub fn count_before(&self, position: usize) -> usize {
+        let word = self.starts.word_at(position / 64 * 64);
+        (self.before[position / 64] + (word & low_bits(position % 64)).count_ones()) as usize
+    }
+
+    /// The run that holds the cell at `position`, or 0.
+    #[inline(always)]
+    pub fn at(&self, position: usize) -> usize {
+        if self.cells.get(position) {
+            self.count_before(position + 1)
+        } else {
+            0
+        }
+    }
+
+    /// The words of each block, in order.
+    #[inline(always)]
+    pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let words = self.words();
+        (0..words)
+            .step_by(BLOCK)
+            .map(move |first| first..words.min(first + BLOCK))
+    }
+
+    /// Gives `visit` all runs in order, a batch at a time: the number of the batch's first run,
+    /// then the position at which each starts, and the position just after each.
+    #[inline(always)]
+    pub fn for_batches(&self, isa: impl Isa, mut visit: impl FnMut(usize, &[u32], &[u32])) {
+        const ROOM: usize = 512;
+        let (mut starts, mut stops) = ([0; ROOM + 65], [0; ROOM + 65]);
+        let (mut started, mut stopped, mut first_run) = (0, 0, 1);
+        let mut edges = [0; BLOCK];
+        let mut stop_bits = [0; BLOCK];
+        for block in self.blocks() {
+            for index in block.clone().step_by(GROUP) {
+                let starts = self.starts.group(index);
+                let stops = self.cells.behind(index, 1) & (starts | !self.cells.group(index));
+                *window_mut(&mut stop_bits, index - block.start) = stops.0;
+                *window_mut(&mut edges, index - block.start) = (starts | stops).0;
+            }
+            let start_bits = &self.starts.body()[block.clone()];
+            for word in set_bits(busy_words(isa, &edges, block.len())) {
+                let base = ((block.start + word) * 64) as u32;
+                isa.positions(start_bits[word], base, window_mut(&mut starts, started));
+                isa.positions(stop_bits[word], base, window_mut(&mut stops, stopped));
+                started += start_bits[word].count_ones() as usize;
+                stopped += stop_bits[word].count_ones() as usize;
+                if started > ROOM || first_run + stopped > self.count() {
+                    visit(first_run, &starts[..stopped], &stops[..stopped]);
+                    // At most one run is still open.
+                    starts[0] = starts[stopped];
+                    (first_run, started, stopped) = (first_run + stopped, started - stopped, 0);
+                }
+            }
+        }
+    }
+
+    /// The cells of the runs that `keep` accepts.
+    #[inline(always)]
+    pub fn select(&self, isa: impl Isa, keep: impl Fn(usize) -> u64) -> Result<Bitmap> {
+        let mut chosen = Buffer::zeroed(self.count() / 64 + 3)?;
+        for (index, word) in chosen[..=self.count() / 64].iter_mut().enumerate() {
+            *word = keep(index * 64);
+        }
+        let mut kept = Bitmap::clear(&self.layout)?;
+        let words = self
+            .cells
+            .body()
+            .iter()
+            .zip(self.starts.body())
+            .zip(self.before.iter());
+        for (out, ((&cells, &starts), &before)) in kept.body_mut().iter_mut().zip(words) {
+            let pair = &chosen[before as usize / 64..][..2];
+            let choices = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (before % 64);
+            let kept_starts = isa.deposit((choices >> 1) as u64, starts);
+            // A bit added just after a start carries along the rest of its run, and clears it.
+            let inner = cells & !starts;
+            let carried = inner.wrapping_add(kept_starts << 1 | choices as u64 & 1);
+            *out = kept_starts | inner & !carried;
+        }
+        Ok(kept)
+    }
+}
+
+/// One bit for each of the first `len` words that is not zero.
+#[inline(always)]
+pub(crate) fn busy_words(isa: impl Isa, words: &[u64; BLOCK], len: usize) -> u64 {
+    isa.test(|word| words[word] != 0) & u64::MAX >> (BLOCK - len)
+}

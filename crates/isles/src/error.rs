@@ -1,0 +1,131 @@
+//! What can go wrong.
+
+use isles_core::Fault;
+
+/// The result of a call that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call failed. The wording of the messages may change.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A shape has neither 2 nor 3 axes.
+    #[error("a grid must have 2 or 3 axes, not {found}")]
+    #[non_exhaustive]
+    Rank {
+        /// The number of axes.
+        found: usize,
+    },
+    /// A slice does not have one item for each cell.
+    #[error("the grid has {expected} cells, but the slice has {found} items")]
+    #[non_exhaustive]
+    Length {
+        /// The number of cells.
+        expected: usize,
+        /// The slice's length.
+        found: usize,
+    },
+    /// A strided view reaches outside its slice, or does not have one stride for each axis.
+    #[error("the strides must be one for each axis, and keep every cell within the slice")]
+    Strides,
+    /// Two grids that go together differ in shape.
+    #[error("expected a grid of shape {expected:?}, not {found:?}")]
+    #[non_exhaustive]
+    Shape {
+        /// The shape that would fit.
+        expected: Vec<usize>,
+        /// The shape that was given.
+        found: Vec<usize>,
+    },
+    /// A number is not a connectivity.
+    #[error("connectivity must be 4 or 8 in 2-D, and 6, 18 or 26 in 3-D, not {found}")]
+    #[non_exhaustive]
+    UnknownConnectivity {
+        /// The number.
+        found: u32,
+    },
+    /// A connectivity is for another number of axes than the grid has.
+    #[error("the connectivity does not fit a {axes}-D grid, which takes {}", if *axes == 2 { "4 or 8" } else { "6, 18 or 26" })]
+    #[non_exhaustive]
+    ConnectivityRank {
+        /// The grid's number of axes.
+        axes: usize,
+    },
+    /// A structure is not one that [`Connectivity::from_structure`](crate::Connectivity::from_structure) takes.
+    #[error("a structure must be 3 x 3 or 3 x 3 x 3, and symmetric about its centre")]
+    Structure,
+    /// A seed or a start is not a cell of the grid.
+    #[error("{cell:?} is not a cell of a grid of shape {shape:?}")]
+    #[non_exhaustive]
+    Outside {
+        /// The position that was given.
+        cell: Vec<usize>,
+        /// The grid's shape.
+        shape: Vec<usize>,
+    },
+    /// The start of a walk is not on the floor.
+    #[error("the start {cell:?} is in a wall")]
+    #[non_exhaustive]
+    StartInWall {
+        /// The start.
+        cell: [usize; 2],
+    },
+    /// A tolerance is negative or NaN.
+    #[error("a tolerance must be a number that is not negative")]
+    Tolerance,
+    /// There are more regions than the label type can number.
+    #[error("there are {count} regions, but the label type holds no more than {most}")]
+    #[non_exhaustive]
+    LabelOverflow {
+        /// The number of regions.
+        count: u64,
+        /// The greatest label of the type.
+        most: u64,
+    },
+    /// Holes or parents were asked of regions that were found by value.
+    #[error("holes and parents are defined for masks, not by value")]
+    NeedsMask,
+    /// Holes or parents were asked with a connectivity that has no complement.
+    #[error("holes and parents need connectivity 4, 8, 6, 18 or 26")]
+    NeedsStandardConnectivity,
+    /// Something that is defined in 2-D was asked of a volume.
+    #[error("{what} needs a 2-D grid")]
+    #[non_exhaustive]
+    NeedsPicture {
+        /// What was asked for.
+        what: &'static str,
+    },
+    /// Values were asked of a mask, or in another type than the grid's.
+    #[error("only regions found by value have values, and those are of the grid's own type")]
+    NoValues,
+    /// A slab differs from the earlier ones in sample type, or in being by value.
+    #[error("every slab of a stream must have the same sample type and rule")]
+    SlabKind,
+    /// The second pass of a stream was given other slabs than the first.
+    #[error("the grid changed between the two passes")]
+    Changed,
+    /// The grid is beyond the limits that [`Grid`](crate::Grid) states.
+    #[error(
+        "the grid is too large: a side must be under 2^32 cells, a row or a plane of a volume under 2^31, and the cells times the longest side under 2^64"
+    )]
+    TooLarge,
+    /// The system refused memory.
+    #[error("there is not enough memory")]
+    OutOfMemory,
+}
+
+/// Turns the engine's faults into errors, without making them part of the public interface.
+pub(crate) trait OrError<T> {
+    fn or_error(self) -> Result<T>;
+}
+
+impl<T> OrError<T> for isles_core::Result<T> {
+    #[inline]
+    fn or_error(self) -> Result<T> {
+        self.map_err(|fault| match fault {
+            Fault::TooLarge => Error::TooLarge,
+            Fault::OutOfMemory => Error::OutOfMemory,
+            Fault::Changed => Error::Changed,
+        })
+    }
+}

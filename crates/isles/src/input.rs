@@ -1,0 +1,72 @@
+//! A grid together with the rule that chooses its regions.
+
+use std::any::TypeId;
+use std::fmt;
+
+use isles_core::{Frame, Mask, Selection};
+
+use crate::Result;
+use crate::error::OrError;
+use crate::shape::Shape;
+
+/// What is to be labelled: a mask, or a grid by value. The methods of [`Grid`](crate::Grid) make one.
+///
+/// In a **mask** all foreground cells that touch are joined. **By value**, only equal ones are.
+/// An input only borrows the grid: no cell is read until it is labelled.
+#[derive(Clone)]
+pub struct Input<'a> {
+    pub(crate) selection: Selection<'a>,
+    /// The sample type, if the input is by value.
+    pub(crate) values: Option<TypeId>,
+}
+
+impl<'a> Input<'a> {
+    /// Takes the cells that `missing` selects out of every region. They count as background, but
+    /// are never filled as holes.
+    ///
+    /// ```
+    /// let depths = isles::Grid::new(&[3, -9999, 5], &[1, 3])?;
+    /// let sounded = depths.nonzero().no_data(depths.equal(-9999))?;
+    /// assert_eq!(isles::Labeller::new().count(&sounded)?, 2);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn no_data(mut self, missing: Input<'a>) -> Result<Self> {
+        self.sides().require_same(&missing.sides())?;
+        self.selection.no_data.push(missing.selection);
+        Ok(self)
+    }
+
+    /// The length of each axis.
+    pub fn shape(&self) -> &[usize] {
+        &self.selection.shape[self.sides().first_axis()..]
+    }
+
+    #[inline]
+    pub(crate) fn sides(&self) -> Shape {
+        Shape {
+            sides: self.selection.shape,
+            volume: self.selection.volume,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn frame(&self) -> Result<Frame> {
+        self.selection.fastest_frame().or_error()
+    }
+
+    /// The selected cells, whatever their values.
+    #[inline]
+    pub(crate) fn mask(&self, frame: Frame) -> Result<Mask> {
+        Mask::of(&self.selection, frame).or_error()
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let by_value = self.selection.by_value;
+        out.debug_struct("Input")
+            .field("shape", &self.shape())
+            .field("by_value", &by_value)
+            .finish_non_exhaustive()
+    }
+}

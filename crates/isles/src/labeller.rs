@@ -1,0 +1,95 @@
+//! The settings of a labelling, and its two plainest uses.
+
+use isles_core::{Labelling, Mask, Plan};
+
+use crate::error::OrError;
+use crate::{Connectivity, Error, Input, Regions, Result};
+
+/// Finds regions. It holds only settings, so it is cheap to make and to copy.
+///
+/// ```
+/// use isles::{Connectivity, Grid, Labeller};
+///
+/// let diagonal = Grid::new(&[
+///     1, 0,
+///     0, 1,
+/// ], &[2, 2])?.nonzero();
+/// assert_eq!(Labeller::new().count(&diagonal)?, 1);
+/// assert_eq!(Labeller::new().connectivity(Connectivity::FOUR).count(&diagonal)?, 2);
+/// # Ok::<(), isles::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Labeller {
+    connectivity: Option<Connectivity>,
+    threads: usize,
+}
+
+impl Labeller {
+    /// A labeller with the fullest connectivity, 8 or 26, that may use every core.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets which cells count as neighbours.
+    #[inline]
+    #[must_use]
+    pub fn connectivity(self, connectivity: Connectivity) -> Self {
+        Self {
+            connectivity: Some(connectivity),
+            ..self
+        }
+    }
+
+    /// Sets the most threads to use, or one for each core if 0. A small grid uses only the caller's.
+    #[inline]
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Counts the regions.
+    pub fn count(&self, input: &Input<'_>) -> Result<u64> {
+        let plan = self.plan(input.selection.volume)?;
+        Labelling::count_of(&plan, &input.selection, input.frame()?).or_error()
+    }
+
+    /// Finds the regions. No label image is made until [`Regions::paint`] asks for one.
+    pub fn label(&self, input: &Input<'_>) -> Result<Regions> {
+        let plan = self.plan(input.selection.volume)?;
+        let labelling = Labelling::new(&plan, &input.selection, input.frame()?).or_error()?;
+        Ok(Regions::new(labelling, input.values))
+    }
+
+    pub(crate) fn label_mask(&self, mask: &Mask) -> Result<Regions> {
+        let plan = self.plan(mask.frame().is_volume())?;
+        Ok(Regions::new(
+            Labelling::new(&plan, mask, mask.frame()).or_error()?,
+            None,
+        ))
+    }
+
+    /// The labeller that finds the background's regions.
+    pub(crate) fn complement(&self, volume: bool) -> Result<Self> {
+        Ok(self.connectivity(self.connectivity_in(volume)?.complement()?))
+    }
+
+    #[inline]
+    pub(crate) fn plan(&self, volume: bool) -> Result<Plan> {
+        Ok(Plan::new(
+            self.connectivity_in(volume)?.neighbourhood,
+            self.threads,
+        ))
+    }
+
+    #[inline]
+    fn connectivity_in(&self, volume: bool) -> Result<Connectivity> {
+        match self.connectivity {
+            None => Ok(Connectivity::fullest(volume)),
+            Some(connectivity) if connectivity.volume == volume => Ok(connectivity),
+            Some(_) => Err(Error::ConnectivityRank {
+                axes: if volume { 3 } else { 2 },
+            }),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Area, box and centroid.
+
+use std::any::TypeId;
+use std::ops::Range;
+
+use isles_core::Tally;
+
+use crate::error::OrError;
+use crate::shape::Shape;
+use crate::{Error, Regions, Result, Sample};
+
+impl Regions {
+    /// The area, box and centroid of each region.
+    ///
+    /// ```
+    /// let grid = isles::Grid::new(&[
+    ///     0, 7, 7, 7,
+    ///     0, 0, 7, 0,
+    /// ], &[2, 4])?;
+    /// let table = isles::Labeller::new().label(&grid.by_value(Some(0)))?.measure()?;
+    /// let tee = table.get(1).unwrap();
+    /// assert_eq!((tee.area(), tee.rows(), tee.cols()), (4, 0..2, 1..4));
+    /// assert_eq!((tee.centroid_row(), tee.centroid_col()), (0.25, 2.0));
+    /// assert_eq!(table.values::<i32>()?, [7]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn measure(&self) -> Result<Table> {
+        Ok(Table::new(
+            self.labelling.tallies().or_error()?,
+            self.shape,
+            self.values,
+        ))
+    }
+}
+
+/// The area, box and centroid of each region, in label order. The background has no entry.
+#[derive(Clone, Debug)]
+pub struct Table {
+    tallies: Vec<Tally>,
+    shape: Shape,
+    values: Option<TypeId>,
+}
+
+impl Table {
+    pub(crate) fn new(tallies: Vec<Tally>, shape: Shape, values: Option<TypeId>) -> Self {
+        Self {
+            tallies,
+            shape,
+            values,
+        }
+    }
+
+    /// The number of regions.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.tallies.len()
+    }
+
+    /// Whether there is no region.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.tallies.is_empty()
+    }
+
+    /// The region with this label.
+    #[inline]
+    pub fn get(&self, label: u64) -> Option<Region<'_>> {
+        let tally = self
+            .tallies
+            .get(usize::try_from(label.checked_sub(1)?).ok()?)?;
+        Some(Region {
+            label,
+            tally,
+            grid: &self.shape,
+        })
+    }
+
+    /// The regions in label order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Region<'_>> + DoubleEndedIterator + Clone {
+        self.tallies.iter().enumerate().map(|(at, tally)| Region {
+            label: at as u64 + 1,
+            tally,
+            grid: &self.shape,
+        })
+    }
+
+    /// The value of each region that was found by value. `T` must be the grid's own type.
+    pub fn values<T: Sample>(&self) -> Result<Vec<T>> {
+        if self.values != Some(TypeId::of::<T>()) {
+            return Err(Error::NoValues);
+        }
+        Ok(self
+            .tallies
+            .iter()
+            .map(|tally| T::from_raw(tally.value))
+            .collect())
+    }
+}
+
+/// One row of a [`Table`]. A picture counts as plane 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Region<'a> {
+    label: u64,
+    tally: &'a Tally,
+    grid: &'a Shape,
+}
+
+impl Region<'_> {
+    /// The region's label.
+    #[inline]
+    pub fn label(&self) -> u64 {
+        self.label
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub fn area(&self) -> u64 {
+        self.tally.area
+    }
+
+    /// The planes that the region spans.
+    #[inline]
+    pub fn planes(&self) -> Range<usize> {
+        self.span(0)
+    }
+
+    /// The rows that the region spans.
+    #[inline]
+    pub fn rows(&self) -> Range<usize> {
+        self.span(1)
+    }
+
+    /// The columns that the region spans.
+    #[inline]
+    pub fn cols(&self) -> Range<usize> {
+        self.span(2)
+    }
+
+    /// The mean plane of the cells.
+    #[inline]
+    pub fn centroid_plane(&self) -> f64 {
+        self.centroid(0)
+    }
+
+    /// The mean row of the cells.
+    #[inline]
+    pub fn centroid_row(&self) -> f64 {
+        self.centroid(1)
+    }
+
+    /// The mean column of the cells.
+    #[inline]
+    pub fn centroid_col(&self) -> f64 {
+        self.centroid(2)
+    }
+
+    /// The exact sums of the cells' planes, rows and columns. Unlike centroids, those of the pieces
+    /// of a region can be added up with no rounding.
+    #[inline]
+    pub fn sums(&self) -> [u64; 3] {
+        self.tally.sums
+    }
+
+    /// Whether a cell lies on the grid's edge.
+    #[inline]
+    pub fn touches_border(&self) -> bool {
+        let touches =
+            |axis| self.span(axis).start == 0 || self.span(axis).end == self.grid.sides[axis];
+        (self.grid.first_axis()..3).any(touches)
+    }
+
+    #[inline]
+    fn span(&self, axis: usize) -> Range<usize> {
+        self.tally.start[axis] as usize..self.tally.stop[axis] as usize
+    }
+
+    #[inline]
+    fn centroid(&self, axis: usize) -> f64 {
+        self.tally.sums[axis] as f64 / self.tally.area as f64
+    }
+}

@@ -1,0 +1,134 @@
+//! The result of a labelling.
+
+use std::any::TypeId;
+use std::fmt;
+
+use isles_core::{Labelling, Mask, filled};
+
+use crate::error::OrError;
+use crate::shape::Shape;
+use crate::{Connectivity, Label, Labeller, Order, Result};
+
+/// The regions of a grid, numbered from 1 by their first cell in row-major order.
+///
+/// They are held as runs of cells, in far less memory than a label image, and do not borrow the grid.
+///
+/// ```
+/// use isles::{Grid, Labeller};
+///
+/// let mut regions = Labeller::new().label(&Grid::new(&[
+///     1, 0, 1, 1,
+///     0, 0, 1, 0,
+/// ], &[2, 4])?.nonzero())?;
+/// assert_eq!(regions.count(), 2);
+/// assert_eq!(regions.label_at(&[1, 2]), Some(2));
+///
+/// regions.retain(|label| label == 2);
+/// assert_eq!(regions.to_vec::<i32>()?, [
+///     0, 0, 1, 1,
+///     0, 0, 1, 0,
+/// ]);
+/// # Ok::<(), isles::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Regions {
+    pub(crate) labelling: Labelling,
+    pub(crate) shape: Shape,
+    /// The sample type, if the regions were found by value.
+    pub(crate) values: Option<TypeId>,
+}
+
+impl Regions {
+    #[inline]
+    pub(crate) fn new(labelling: Labelling, values: Option<TypeId>) -> Self {
+        Self {
+            shape: Shape::of(&labelling.frame()),
+            labelling,
+            values,
+        }
+    }
+
+    /// The number of regions, which is also the greatest label.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.labelling.count()
+    }
+
+    /// The length of each of the grid's axes.
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        self.shape.as_slice()
+    }
+
+    /// The label at a cell: 0 in the background, and `None` outside the grid.
+    #[inline]
+    pub fn label_at(&self, cell: &[usize]) -> Option<u64> {
+        self.labelling.label_at(self.shape.cell(cell)?)
+    }
+
+    /// The row-major index of each region's first cell.
+    pub fn first_cells(&self) -> Result<Vec<usize>> {
+        self.labelling.first_cells().or_error()
+    }
+
+    /// Keeps the regions whose label `keep` accepts, and numbers them afresh in the same order.
+    /// `keep` is called once for each label, in ascending order.
+    pub fn retain(&mut self, keep: impl FnMut(u64) -> bool) {
+        self.labelling.retain(keep);
+    }
+
+    /// Writes every cell's label into `out`, which needs one item for each cell.
+    ///
+    /// A type too narrow for [`count`](Self::count) is an error, and `out` is then left as it was.
+    pub fn paint<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
+        self.labelling
+            .paint(self.shape.label_canvas(out, order, self.count())?)
+            .or_error()
+    }
+
+    /// The label image, in row-major order.
+    pub fn to_vec<L: Label>(&self) -> Result<Vec<L>> {
+        let mut out = filled(L::default(), self.shape.cells()).or_error()?;
+        self.paint(&mut out, Order::RowMajor)?;
+        Ok(out)
+    }
+
+    /// Sets the cells of every region to true in `out`, and leaves the others as they are.
+    pub fn mark(&self, out: &mut [bool], order: Order) -> Result<()> {
+        let canvas = self.shape.canvas(out, order)?;
+        self.mask(|_| true)?.mark(canvas);
+        Ok(())
+    }
+
+    /// The cells of the regions whose label `keep` accepts.
+    #[inline]
+    pub(crate) fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
+        self.labelling.mask(keep).or_error()
+    }
+
+    /// A labeller with the settings that found these regions.
+    pub(crate) fn labeller(&self) -> Labeller {
+        let plan = self.labelling.plan();
+        let connectivity = Connectivity {
+            neighbourhood: plan.neighbourhood,
+            volume: self.shape.volume,
+        };
+        Labeller::new()
+            .connectivity(connectivity)
+            .threads(plan.threads)
+    }
+
+    /// A list with `value` for each region.
+    pub(crate) fn each<T: Clone>(&self, value: T) -> Result<Vec<T>> {
+        filled(value, self.count() as usize).or_error()
+    }
+}
+
+impl fmt::Debug for Regions {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Regions")
+            .field("shape", &self.shape())
+            .field("count", &self.count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,96 @@
+//! The fewest clicks that clear a Minesweeper board.
+
+use isles_core::{Mask, filled};
+
+use crate::error::OrError;
+use crate::{Input, Labeller, Regions, Result};
+
+/// Solves a Minesweeper board whose mines are the cells that `mines` selects.
+///
+/// An *opening* is a region of cells with no mine on or beside them. One click reveals it and the
+/// numbers round it. Every other safe cell needs a click of its own.
+///
+/// ```
+/// let board = isles::Grid::new(b"\
+///     ..*..\
+///     ..*..\
+///     .*..*\
+///     .*...\
+///     .*...", &[5, 5])?;
+/// let solved = isles::mines(&board.equal(b'*'))?;
+/// assert_eq!(solved.openings().count(), 3);
+/// assert_eq!(solved.clicks(), 8);
+/// # Ok::<(), isles::Error>(())
+/// ```
+pub fn mines(mines: &Input<'_>) -> Result<Mines> {
+    mines.sides().require_picture("a Minesweeper board")?;
+    let mines = mines.mask(mines.frame()?)?;
+    let safe = Mask::full(mines.frame()).or_error()?.minus(&mines);
+    let zeros = safe.away_from(&mines).or_error()?;
+    let lone_numbers = safe.away_from(&zeros).or_error()?;
+    Ok(Mines {
+        openings: Labeller::new().label_mask(&zeros)?,
+        lone_numbers,
+        mines,
+    })
+}
+
+/// A solved Minesweeper board. See [`mines`].
+#[derive(Debug)]
+pub struct Mines {
+    mines: Mask,
+    openings: Regions,
+    /// The safe cells that no opening reveals.
+    lone_numbers: Mask,
+}
+
+impl Mines {
+    /// The fewest clicks that clear the board: its 3BV.
+    pub fn clicks(&self) -> u64 {
+        self.openings.count() + self.lone_numbers.area()
+    }
+
+    /// The openings, without the numbers round them.
+    pub fn openings(&self) -> &Regions {
+        &self.openings
+    }
+
+    /// The islands: the 8-connected regions of the numbers that border no opening.
+    pub fn islands(&self) -> Result<Regions> {
+        Labeller::new().label_mask(&self.lone_numbers)
+    }
+
+    /// A shortest list of clicks as `[row, col]`: the first cell of each opening, and then each
+    /// number that borders none.
+    pub fn click_list(&self) -> Result<Vec<[usize; 2]>> {
+        let shape = self.openings.shape;
+        let openings = self
+            .openings
+            .first_cells()?
+            .into_iter()
+            .map(|index| shape.cell_at(index));
+        let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
+        let numbers = cells.filter(|&cell| self.lone_numbers.contains(cell));
+        Ok(openings
+            .chain(numbers)
+            .map(|[_, row, col]| [row, col])
+            .collect())
+    }
+
+    /// The number of mines beside each cell, in row-major order.
+    pub fn numbers(&self) -> Result<Vec<u8>> {
+        let shape = self.openings.shape;
+        let [_, rows, cols] = shape.sides;
+        let mut numbers = filled(0, shape.cells()).or_error()?;
+        let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
+        for [_, row, col] in cells.filter(|&cell| self.mines.contains(cell)) {
+            for near_row in row.saturating_sub(1)..rows.min(row + 2) {
+                for near_col in col.saturating_sub(1)..cols.min(col + 2) {
+                    numbers[near_row * cols + near_col] +=
+                        u8::from([near_row, near_col] != [row, col]);
+                }
+            }
+        }
+        Ok(numbers)
+    }
+}

@@ -1,0 +1,13 @@
+//! The library and its engine against a naive breadth-first reference.
+
+mod arguments;
+mod cases;
+mod cleaning;
+mod engine;
+mod flood;
+mod measures;
+mod pitfalls;
+mod reference;
+mod samples;
+mod solvers;
+mod streams;
