@@ -36,11 +36,11 @@ impl Regions {
     ///
     /// ```
     /// let dot_in_ring = isles::Grid::new(b"\
-    ///     #####\
-    ///     #...#\
-    ///     #.#.#\
-    ///     #...#\
-    ///     #####", &[5, 5])?.equal(b'X');
+    ///     XXXXX\
+    ///     X...X\
+    ///     X.X.X\
+    ///     X...X\
+    ///     XXXXX", &[5, 5])?.equal(b'X');
     /// let nesting = isles::Labeller::new().label(&dot_in_ring)?.nesting()?;
     /// assert_eq!((nesting[0].holes(), nesting[0].parent()), (1, 0));
     /// assert_eq!((nesting[1].holes(), nesting[1].parent()), (0, 1));
