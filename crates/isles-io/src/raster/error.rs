@@ -1,0 +1,84 @@
+//! What can go wrong with a grid file. The messages leave the file's name to the caller.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+
+use super::memory::Bytes;
+use crate::text::{Diagnostic, harmless, quoted};
+
+/// The result of reading or writing a grid.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A reason why a grid cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The operating system refused.
+    #[error(transparent)]
+    Io(io::Error),
+    /// The file has no bytes.
+    #[error("the file is empty")]
+    Empty,
+    /// Neither the content nor the extension names a format.
+    #[error("the format is unknown: not PNG, TIFF, JPEG, BMP, GIF, WebP, Netpbm, NPY or text")]
+    UnknownFormat,
+    /// The file holds less than its header promises.
+    #[error("the file is cut short: it holds less data than its header promises")]
+    Cut,
+    /// The file breaks the rules of its format.
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+    /// A valid file of a kind that is not read.
+    #[error("{0} is not supported")]
+    Unsupported(String),
+    /// A fault in a text file, best shown with [`Diagnostic::in_file`].
+    #[error(transparent)]
+    Text(#[from] Diagnostic),
+    /// The work needs more memory than [`Options::memory_limit`](super::Options) allows.
+    #[error("reading it needs {} of memory, and the limit is {}", Bytes(*needed), Bytes(*limit))]
+    OverLimit {
+        /// The size of the allocation, in bytes.
+        needed: u64,
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// The system refused this many bytes, though they are within the limit.
+    #[error("reading it needs {} of memory, more than the system gives", Bytes(*.0))]
+    OutOfMemory(u64),
+    /// [`View::Mask`](super::View::Mask) met a second non-zero value.
+    #[error("it has more than one non-zero value")]
+    Ambiguous,
+    /// A view that needs numbers met a character that is not a digit.
+    #[error("the character {} has no value of its own", quoted(.0))]
+    NotANumber(char),
+    /// What was asked for does not suit the data, such as 70,000 labels in a PNG.
+    #[error("{0}")]
+    Unfit(String),
+    /// A decoder panicked.
+    #[error("the decoder failed, so the file is probably damaged: {0}")]
+    Crashed(String),
+}
+
+impl Error {
+    pub(super) fn damaged(cause: impl Display) -> Self {
+        Self::Damaged(harmless(cause.to_string().trim_end_matches(['.', '\n'])).into_owned())
+    }
+
+    pub(super) fn unsupported(kind: impl Display) -> Self {
+        Self::Unsupported(kind.to_string())
+    }
+
+    pub(super) fn unfit(message: impl Display) -> Self {
+        Self::Unfit(message.to_string())
+    }
+}
+
+impl From<io::Error> for Error {
+    /// Decompressors report bad data as I/O errors that have no system error code.
+    fn from(error: io::Error) -> Self {
+        match (error.kind(), error.raw_os_error()) {
+            (ErrorKind::UnexpectedEof, None) => Self::Cut,
+            (ErrorKind::InvalidData | ErrorKind::InvalidInput, None) => Self::damaged(error),
+            _ => Self::Io(error),
+        }
+    }
+}

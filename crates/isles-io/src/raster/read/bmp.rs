@@ -1,0 +1,88 @@
+//! Windows and OS/2 bitmaps.
+//!
+//! The decoder gives only colours. To learn the indices of a palette picture, its palette is
+//! replaced by one in which the colour of each entry is its index.
+
+use std::io::Cursor;
+
+use image::codecs::bmp::BmpDecoder;
+use image::error::UnsupportedErrorKind;
+use image::{ImageDecoder, ImageError};
+
+use super::packing::Packing;
+use super::{Decoder, Source};
+use crate::raster::memory::Limit;
+use crate::raster::{Error, Meaning, Result, Transparency};
+
+/// Where the second header starts. Its first field is its own length.
+const INFO: usize = 14;
+
+/// The length of that header in OS/2 files, whose palette has no padding.
+const CORE_LENGTH: usize = 12;
+
+/// Run-length codes can skip pixels, so this is generous rather than exact.
+const RLE_RATIO: u64 = 4096;
+
+pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+    let mut bytes = source.all(limit)?;
+    let decoder = BmpDecoder::new(Cursor::new(&bytes))?;
+    let (width, height) = decoder.dimensions();
+    let mut header = Packing::new('u', 8)?.header(height as usize, width as usize)?;
+    source.expect(header.cells(), RLE_RATIO)?;
+    let channels = usize::from(decoder.color_type().channel_count());
+    let decode = |bytes: &[u8], out: &mut [u8]| -> Result<()> {
+        Ok(BmpDecoder::new(Cursor::new(bytes))?.read_image(out)?)
+    };
+
+    let Some(palette) = decoder.get_palette() else {
+        header.meaning = Meaning::Colour;
+        if channels == 4 {
+            header.transparency = Transparency::Alpha;
+        }
+        return Ok(Decoder::whole(header, 0, limit, move |out| {
+            decode(&bytes, out)
+        }));
+    };
+    let palette = palette.to_vec();
+    let entries = number_palette(&mut bytes).ok_or(Error::Cut)?;
+    header.meaning = Meaning::palette(palette[..entries.min(palette.len())].as_flattened(), |_| {
+        255
+    });
+    let scratch = header.cells() * channels;
+    Ok(Decoder::whole(header, scratch as u64, limit, move |out| {
+        let mut colours = limit.zeroed(scratch)?;
+        decode(&bytes, &mut colours)?;
+        (out.iter_mut().zip(colours.chunks_exact(channels)))
+            .for_each(|(index, colour)| *index = colour[0]);
+        Ok(())
+    }))
+}
+
+/// Overwrites each entry of the palette with its index, and returns how many there are.
+fn number_palette(bytes: &mut [u8]) -> Option<usize> {
+    let field = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let (pixels, length) = (field(10)?, field(INFO)?);
+    let entry = if length == CORE_LENGTH { 3 } else { 4 };
+    let entries = bytes
+        .get_mut(INFO + length..pixels)?
+        .chunks_exact_mut(entry);
+    let numbered = entries
+        .zip(0..=u8::MAX)
+        .map(|(entry, index)| entry.fill(index));
+    Some(numbered.count()).filter(|&count| count > 0)
+}
+
+impl From<ImageError> for Error {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::IoError(error) => error.into(),
+            ImageError::Unsupported(error) => match error.kind() {
+                UnsupportedErrorKind::GenericFeature(feature) => {
+                    Self::unsupported(format!("this kind of BMP ({feature})"))
+                }
+                _ => Self::unsupported("this kind of BMP"),
+            },
+            _ => Self::damaged(error),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! JPEG, turned upright by its Exif orientation.
+
+use image::metadata::Orientation;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::packing::Packing;
+use super::{Decoder, Source, reorder};
+use crate::raster::memory::Limit;
+use crate::raster::{Error, Meaning, Result};
+
+/// Each block of 64 pixels takes at least one bit.
+pub const JPEG_RATIO: u64 = 512;
+
+/// A JPEG stream whose headers have been read.
+pub struct Jpeg<'a> {
+    decoder: JpegDecoder<ZCursor<&'a [u8]>>,
+    pub width: usize,
+    pub height: usize,
+    pub colours: ColorSpace,
+}
+
+impl<'a> Jpeg<'a> {
+    pub fn new(bytes: &'a [u8]) -> Result<Self> {
+        // Stray bytes between the headers are common and harmless.
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options(false));
+        decoder.decode_headers()?;
+        let (Some(info), Some(colours)) = (decoder.info(), decoder.input_colorspace()) else {
+            return Err(Error::Cut);
+        };
+        Ok(Self {
+            decoder,
+            width: info.width.into(),
+            height: info.height.into(),
+            colours,
+        })
+    }
+
+    /// The memory for the coefficients, all of which a progressive file needs at once.
+    pub fn scratch(&self) -> u64 {
+        let all = self.decoder.buffers_all_coefficients() == Some(true);
+        let samples = self.width * self.height * self.colours.num_components();
+        if all { 2 * samples as u64 } else { 0 }
+    }
+
+    /// Decodes strictly, since a lenient decoder fills what is missing with grey.
+    pub fn decode(mut self, colours: ColorSpace, out: &mut [u8]) -> Result<()> {
+        (self.decoder).set_options(options(true).jpeg_set_out_colorspace(colours));
+        Ok(self.decoder.decode_into(out)?)
+    }
+}
+
+fn options(strict: bool) -> DecoderOptions {
+    DecoderOptions::default()
+        .set_max_width(u16::MAX.into())
+        .set_max_height(u16::MAX.into())
+        .set_strict_mode(strict)
+}
+
+pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+    let bytes = source.all(limit)?;
+    let jpeg = Jpeg::new(&bytes)?;
+    let mut header = Packing::new('u', 8)?.header(jpeg.height, jpeg.width)?;
+    source.expect(header.cells(), JPEG_RATIO)?;
+    let colours = match jpeg.colours {
+        ColorSpace::Luma => ColorSpace::Luma,
+        _ => {
+            header.meaning = Meaning::Colour;
+            ColorSpace::RGB
+        }
+    };
+    let orientation = (jpeg.decoder.exif()).and_then(|exif| Orientation::from_exif_chunk(exif));
+    let decoder = Decoder::whole(header, jpeg.scratch(), limit, move |out| {
+        Jpeg::new(&bytes)?.decode(colours, out)
+    });
+    let orientation = orientation.map_or(1, Orientation::to_exif);
+    Ok(reorder::upright(decoder, orientation.into(), limit))
+}
+
+impl From<DecodeErrors> for Error {
+    fn from(error: DecodeErrors) -> Self {
+        match error {
+            _ if error.is_recoverable_eof() => Self::Cut,
+            DecodeErrors::Unsupported(scheme) => {
+                Self::unsupported(format!("this JPEG coding ({scheme:?})"))
+            }
+            _ => Self::damaged(error),
+        }
+    }
+}

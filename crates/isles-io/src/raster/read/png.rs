@@ -1,0 +1,102 @@
+//! PNG, row by row and with its samples untouched. An interlaced file is decoded whole.
+
+use png::{ColorType, DecodingError, Info};
+
+use super::packing::Packing;
+use super::rows::{self, Rows};
+use super::{Decoder, Source};
+use crate::raster::memory::Limit;
+use crate::raster::{Error, Header, Meaning, Result, Transparency};
+
+/// The most that deflate can shrink anything.
+pub const DEFLATE_RATIO: u64 = 1032;
+
+/// How many rows the decoder and the steps after it may hold at once.
+const ROWS_HELD: usize = 8;
+
+pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+    let bytes = limit.0.try_into().unwrap_or(usize::MAX);
+    let mut decoder = png::Decoder::new_with_limits(source.reader(), png::Limits { bytes });
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+
+    let info = decoder.read_header_info()?;
+    let (height, width) = (info.height as usize, info.width as usize);
+    let packing = Packing::new('u', info.bit_depth as usize)?;
+    let samples = width * info.color_type.samples();
+    let row_bytes = packing.row_bytes(samples);
+    source.expect(height.saturating_mul(row_bytes), DEFLATE_RATIO)?;
+    let mut header = packing.header(height, width)?;
+    header.memory = (ROWS_HELD * row_bytes) as u64;
+    limit.probe(header.memory)?;
+
+    let mut reader = decoder.read_info()?;
+    describe(reader.info(), &mut header)?;
+    let packed: Rows = if reader.info().interlaced {
+        header.streams = false;
+        header.memory += (height * row_bytes) as u64;
+        rows::at_once(height * row_bytes, limit, move |out| {
+            Ok(reader.next_frame(out).map(drop)?)
+        })
+    } else {
+        let mut rows_left = height;
+        Box::new(move |out| {
+            for row in out.chunks_exact_mut(row_bytes) {
+                reader.read_row(row)?.ok_or(Error::Cut)?;
+                rows_left -= 1;
+            }
+            // Asking for one row more verifies the checksum of the last chunk.
+            if rows_left == 0 {
+                reader.next_row()?;
+            }
+            Ok(())
+        })
+    };
+    let rows = packing.unpack(packed, samples, limit);
+    Decoder { header, rows }.within_palette()
+}
+
+fn describe(info: &Info<'_>, header: &mut Header) -> Result<()> {
+    // A default picture that is not part of the animation is a frame too.
+    let own_frame = u32::from(info.frame_control.is_none());
+    if (info.animation_control).is_some_and(|animation| animation.num_frames > 1 - own_frame) {
+        return Err(Error::unsupported("an animation (APNG)"));
+    }
+    let marks = info.trns.as_deref().unwrap_or_default();
+    header.meaning = match info.color_type {
+        ColorType::Grayscale | ColorType::GrayscaleAlpha => Meaning::Grey,
+        ColorType::Rgb | ColorType::Rgba => Meaning::Colour,
+        ColorType::Indexed => {
+            let colours = info.palette.as_deref().unwrap_or_default();
+            Meaning::palette(colours, |index| marks.get(index).copied().unwrap_or(255))
+        }
+    };
+    header.transparency = match info.color_type {
+        ColorType::GrayscaleAlpha | ColorType::Rgba => Transparency::Alpha,
+        ColorType::Grayscale | ColorType::Rgb if !marks.is_empty() => {
+            let channels = marks
+                .chunks_exact(header.sample.size())
+                .take(header.colours());
+            let value = |bytes: &[u8]| {
+                bytes
+                    .iter()
+                    .fold(0, |high, &low| high << 8 | u16::from(low))
+            };
+            Transparency::Key(channels.map(value).collect())
+        }
+        _ => Transparency::None,
+    };
+    Ok(())
+}
+
+impl From<DecodingError> for Error {
+    fn from(error: DecodingError) -> Self {
+        match error {
+            DecodingError::IoError(error) => error.into(),
+            DecodingError::LimitsExceeded => {
+                Self::unfit("the PNG decoder reached the memory limit")
+            }
+            _ => Self::damaged(error),
+        }
+    }
+}

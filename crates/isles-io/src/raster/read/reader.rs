@@ -1,0 +1,228 @@
+//! One pass over a grid, a slab at a time.
+//!
+//! Rows that are already in the requested view are decoded straight into the slab. Others pass
+//! through a small buffer, so that each step finds its input in the cache.
+
+use std::ops::Range;
+
+use super::guard::guarded;
+use super::mask::Masker;
+use super::{Decoder, Part, Raster, View, absent, reorder};
+use crate::raster::memory::Limit;
+use crate::raster::{Header, Order, Result, SampleType, Samples};
+
+/// The number of cells that are decoded and converted in one step, unless a row is longer.
+const STEP_CELLS: usize = 1 << 17;
+
+/// The number of cells in a slab from [`Reader::read_next`], unless a row or plane is larger.
+const SLAB_CELLS: usize = 1 << 20;
+
+/// Turns stored samples, of which some may be absent, into the bytes of a slab's cells.
+type Convert<'a> = &'a mut dyn FnMut(&Samples, Option<&[bool]>, &mut [u8]) -> Result<()>;
+
+/// Consecutive rows of a picture or planes of a volume. Reading into it again reuses its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Slab {
+    /// Where the slab starts along [`Header::slab_axis`].
+    pub start: usize,
+    /// The shape of the grid, shortened along that axis.
+    pub shape: Vec<usize>,
+    /// The order of `cells` and `absent`.
+    pub order: Order,
+    /// The cells, of the type that [`View::sample_type`] names.
+    pub cells: Samples,
+    /// Which cells are fully transparent, NaN or the no-data value; `None` if this slab has none.
+    pub absent: Option<Vec<bool>>,
+}
+
+impl Slab {
+    /// The distance in cells between neighbours along each axis.
+    pub fn strides(&self) -> Vec<isize> {
+        let faster_axes = |axis: usize| match self.order {
+            Order::RowMajor => &self.shape[axis + 1..],
+            Order::ColumnMajor => &self.shape[..axis],
+        };
+        let stride = |axis| faster_axes(axis).iter().product::<usize>() as isize;
+        (0..self.shape.len()).map(stride).collect()
+    }
+}
+
+/// Reads a grid from start to end. [`Raster::reader`] makes one.
+pub struct Reader {
+    decoder: Decoder,
+    raster: Raster,
+    part: Part,
+    /// The number of rows or planes that have been read.
+    done: usize,
+    stored: Samples,
+    absent: Vec<bool>,
+    masker: Option<Masker>,
+}
+
+impl Reader {
+    pub(super) fn new(decoder: Decoder, raster: Raster, part: Part) -> Self {
+        Self {
+            decoder,
+            raster,
+            part,
+            done: 0,
+            stored: Samples::default(),
+            absent: Vec::new(),
+            masker: None,
+        }
+    }
+
+    /// What the grid holds.
+    pub fn header(&self) -> &Header {
+        &self.decoder.header
+    }
+
+    /// Makes an unused reader deliver row-major cells. A column-major file then does not stream.
+    pub fn into_row_major(self) -> Result<Self> {
+        let limit = self.limit();
+        let decoder = reorder::row_major(self.decoder, limit);
+        limit.allow(decoder.header.memory)?;
+        Ok(Self { decoder, ..self })
+    }
+
+    /// Reads all that is left.
+    pub fn read_all(mut self, view: View<'_>) -> Result<Slab> {
+        let mut slab = Slab::default();
+        self.read(view, usize::MAX, &mut slab)?;
+        Ok(slab)
+    }
+
+    /// Reads a slab of about a million cells, and returns `false` if none were left.
+    pub fn read_next(&mut self, view: View<'_>, slab: &mut Slab) -> Result<bool> {
+        self.read(view, self.usual_layers(), slab)
+    }
+
+    /// Reads up to `layers` rows of a picture or planes of a volume, and returns `false` if none
+    /// were left. After an error the reader is of no further use.
+    pub fn read(&mut self, view: View<'_>, layers: usize, slab: &mut Slab) -> Result<bool> {
+        let (header, limit) = (self.header().clone(), self.limit());
+        let mut masker = match (self.masker.take(), view) {
+            (None, View::Mask { .. }) => Some(Masker::new(self.is_black_shape()?, limit)),
+            (masker, _) => masker,
+        };
+        let mut convert =
+            |stored: &Samples, absent: Option<&[bool]>, out: &mut [u8]| match (view, &mut masker) {
+                (View::Mask { dark }, Some(masker)) => {
+                    masker.apply(&header, stored, absent, dark, out)
+                }
+                _ => view.apply(&header, stored, out),
+            };
+        let convert = (!view.is_stored(&header)).then_some(&mut convert as Convert<'_>);
+        let found = self.fill(slab, layers, view.sample_type(&header)?, 1, convert);
+        self.masker = masker;
+        found
+    }
+
+    /// Reads the samples as they are, with all their channels.
+    pub(super) fn read_stored(&mut self, layers: usize, slab: &mut Slab) -> Result<bool> {
+        self.fill(
+            slab,
+            layers,
+            self.header().sample,
+            self.header().channels(),
+            None,
+        )
+    }
+
+    fn usual_layers(&self) -> usize {
+        let layers = SLAB_CELLS.checked_div(self.header().layer_cells());
+        layers.unwrap_or(usize::MAX).max(1)
+    }
+
+    fn fill(
+        &mut self,
+        slab: &mut Slab,
+        layers: usize,
+        sample: SampleType,
+        channels: usize,
+        mut convert: Option<Convert<'_>>,
+    ) -> Result<bool> {
+        let (header, limit) = (self.header(), self.limit());
+        let axis = header.slab_axis();
+        let layers = layers.min(header.shape[axis] - self.done);
+        let cells = layers * header.layer_cells();
+        let per_cell = sample.size() * channels + usize::from(header.may_lack_cells());
+        limit.allow(header.memory.saturating_add((cells * per_cell) as u64))?;
+
+        slab.start = self.done;
+        slab.order = header.order;
+        slab.shape.clone_from(&header.shape);
+        slab.shape[axis] = layers;
+        slab.absent = None;
+        slab.cells.reset(sample, cells * channels, limit)?;
+        let row = header.row_cells().max(1);
+        let step = match (header.streams, &convert) {
+            // A decoder of whole pictures needs no buffer of its own if it is asked for all.
+            (false, None) if !header.may_lack_cells() => cells.max(1),
+            _ => (STEP_CELLS / row).max(1) * row,
+        };
+        for first in (0..cells).step_by(step) {
+            guarded(|| self.step(slab, first..cells.min(first + step), &mut convert))?;
+        }
+        self.done += layers;
+        Ok(layers > 0)
+    }
+
+    /// Fills the cells of `slab` that are in `range`.
+    fn step(
+        &mut self,
+        slab: &mut Slab,
+        range: Range<usize>,
+        convert: &mut Option<Convert<'_>>,
+    ) -> Result<()> {
+        let (Decoder { header, rows }, limit) = (&mut self.decoder, self.raster.limit);
+        let (total, bytes) = (slab.shape.iter().product(), slab.cells.bytes_mut());
+        let size = bytes.len() / total;
+        let out = &mut bytes[range.start * size..range.end * size];
+        if convert.is_none() && !header.may_lack_cells() {
+            return rows(out);
+        }
+        (self.stored).reset(header.sample, range.len() * header.channels(), limit)?;
+        rows(self.stored.bytes_mut())?;
+
+        let mut absent = None;
+        if header.may_lack_cells() {
+            limit.resize(&mut self.absent, range.len())?;
+            if absent::find(header, &self.stored, &mut self.absent) {
+                let all = match &mut slab.absent {
+                    Some(all) => all,
+                    none => none.insert(limit.zeroed(total)?),
+                };
+                all[range].copy_from_slice(&self.absent);
+                absent = Some(&self.absent[..]);
+            }
+        }
+        match convert {
+            Some(convert) => convert(&self.stored, absent, out)?,
+            None => out.copy_from_slice(self.stored.bytes()),
+        }
+        Ok(())
+    }
+
+    /// Whether the grid has a transparent ground and nothing but black on it. This takes a pass
+    /// of its own, which ends at the first visible cell that is not black.
+    fn is_black_shape(&self) -> Result<bool> {
+        if !self.header().has_transparency() {
+            return Ok(false);
+        }
+        let mut ahead = self.raster.reader(self.part)?;
+        let mut masker = Masker::new(false, self.limit());
+        let (mut slab, mut has_ground) = (Slab::default(), false);
+        while ahead.read_stored(ahead.usual_layers(), &mut slab)? {
+            if !masker.is_black(ahead.header(), &slab.cells, slab.absent.as_deref())? {
+                return Ok(false);
+            }
+            has_ground |= slab.absent.is_some();
+        }
+        Ok(has_ground)
+    }
+
+    pub(super) fn limit(&self) -> Limit {
+        self.raster.limit
+    }
+}

@@ -1,0 +1,150 @@
+//! A supply of rows, and the ways to build one from another.
+
+use std::io::Read;
+
+use super::Decoder;
+use crate::raster::memory::Limit;
+use crate::raster::{Error, Header, Meaning, Result};
+
+/// Fills a buffer with the next whole rows of a grid. It is never asked for none, or for more
+/// than the grid has left.
+///
+/// The rows of a [`Decoder`] hold samples of the header's type in native byte order, with the
+/// channels of a cell side by side.
+pub type Rows = Box<dyn FnMut(&mut [u8]) -> Result<()> + Send>;
+
+/// The rows are the bytes of `input`.
+pub fn from_reader(mut input: impl Read + Send + 'static) -> Rows {
+    Box::new(move |out| Ok(input.read_exact(out)?))
+}
+
+/// The rows of a decoder that can only deliver all `total` bytes at once, and runs on demand.
+pub fn at_once(
+    total: usize,
+    limit: Limit,
+    decode: impl FnOnce(&mut [u8]) -> Result<()> + Send + 'static,
+) -> Rows {
+    let mut decode = Some(decode);
+    let mut decoded = std::io::Cursor::new(Vec::new());
+    Box::new(move |out| {
+        if let Some(decode) = decode.take() {
+            if out.len() == total {
+                return decode(out);
+            }
+            *decoded.get_mut() = limit.zeroed(total)?;
+            decode(decoded.get_mut())?;
+        }
+        Ok(decoded.read_exact(out)?)
+    })
+}
+
+/// The rows of `inner` after `step` has checked or changed them.
+pub fn then(mut inner: Rows, step: impl Fn(&mut [u8]) -> Result<()> + Send + 'static) -> Rows {
+    Box::new(move |out| {
+        inner(out)?;
+        step(out)
+    })
+}
+
+/// Refuses unsigned samples of `size` bytes, 1 or 2, that are above `max`.
+pub fn at_most(inner: Rows, size: usize, max: u16, what: &'static str) -> Rows {
+    if u32::from(max) + 1 == 1 << (8 * size) {
+        return inner;
+    }
+    then(inner, move |bytes| {
+        let pairs = bytes.as_chunks().0.iter();
+        let largest = match size {
+            1 => bytes.iter().fold(0, |max, &byte| byte.max(max)).into(),
+            _ => pairs.fold(0, |max, &pair| u16::from_ne_bytes(pair).max(max)),
+        };
+        if largest > max {
+            return Err(Error::damaged(format!(
+                "{what} is {largest}, and the largest allowed is {max}"
+            )));
+        }
+        Ok(())
+    })
+}
+
+/// Joins channels that are stored apart, with samples of `size` bytes.
+pub fn interleave(mut channels: Vec<Rows>, size: usize, limit: Limit) -> Rows {
+    if channels.len() == 1 {
+        return channels.remove(0);
+    }
+    let mut plane = Vec::new();
+    Box::new(move |out| {
+        let count = channels.len();
+        limit.resize(&mut plane, out.len() / count)?;
+        for (index, channel) in channels.iter_mut().enumerate() {
+            channel(&mut plane)?;
+            for byte in 0..size {
+                let targets = out[index * size + byte..].iter_mut().step_by(count * size);
+                (targets.zip(plane[byte..].iter().step_by(size)))
+                    .for_each(|(to, from)| *to = *from);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// One supply after another: `next(i)` gives the i-th with its number of bytes, when it is due.
+pub fn chain(mut next: impl FnMut(usize) -> Result<(Rows, usize)> + Send + 'static) -> Rows {
+    let mut current: Option<(Rows, usize)> = None;
+    let mut opened = 0;
+    Box::new(move |mut out| {
+        while !out.is_empty() {
+            let (mut rows, left) = match current.take() {
+                Some(unfinished) => unfinished,
+                None => {
+                    opened += 1;
+                    next(opened - 1)?
+                }
+            };
+            let count = left.min(out.len());
+            let (part, rest) = out.split_at_mut(count);
+            rows(part)?;
+            current = (count < left).then_some((rows, left - count));
+            out = rest;
+        }
+        Ok(())
+    })
+}
+
+impl Decoder {
+    /// Refuses indices that the palette does not have, so that later steps can trust them.
+    pub(super) fn within_palette(self) -> Result<Self> {
+        let Meaning::Palette(colours) = &self.header.meaning else {
+            return Ok(self);
+        };
+        let Some(last) = colours.len().checked_sub(1) else {
+            return Err(Error::damaged("its palette is missing"));
+        };
+        if self.header.max_value.is_some_and(|max| max <= last as u64) {
+            return Ok(self);
+        }
+        let rows = at_most(
+            self.rows,
+            self.header.sample.size(),
+            last as u16,
+            "a palette index",
+        );
+        Ok(Self { rows, ..self })
+    }
+
+    /// A decoder that works on the whole picture, and needs `scratch` bytes of its own for it.
+    pub(super) fn whole(
+        mut header: Header,
+        scratch: u64,
+        limit: Limit,
+        decode: impl FnOnce(&mut [u8]) -> Result<()> + Send + 'static,
+    ) -> Self {
+        let total = header.cells() * header.cell_bytes();
+        header.streams = false;
+        header.memory = total as u64 + scratch;
+        let rows = at_once(total, limit, move |out| {
+            limit.probe(scratch)?;
+            decode(out)
+        });
+        Self { header, rows }
+    }
+}

@@ -1,0 +1,185 @@
+//! Grids of numbers, separated by spaces, commas, semicolons or tabs.
+//!
+//! One pass checks the rows and finds the narrowest type that holds every number exactly, and a
+//! second fills the cells.
+
+use super::{Parsed, lines, rows_of, wrong_length};
+use crate::raster::memory::Limit;
+use crate::raster::{Header, Number, Result, Sample, SampleType, Samples};
+use crate::text::{Diagnostic, Line, quoted};
+use crate::with_samples;
+
+/// How many rows are examined to choose a separator.
+const SAMPLE_ROWS: usize = 16;
+
+/// The way in which a file writes its numbers.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    /// A space stands for any run of white space.
+    separator: char,
+}
+
+impl Dialect {
+    /// The dialect in which most of the first rows are mostly numbers, if there is one.
+    pub fn of(text: &str) -> Option<Self> {
+        // Where a comma is not the only candidate, it is the decimal mark.
+        let dialects = [';', '\t', ',', ' '].map(|separator| Self { separator });
+        dialects.into_iter().find(|dialect| {
+            let rows = content(text)
+                .filter(|row| !dialect.is_blank(row))
+                .take(SAMPLE_ROWS);
+            let numeric = rows.clone().filter(|&row| dialect.is_numeric(row)).count();
+            numeric > 0 && 2 * numeric >= rows.count()
+        })
+    }
+
+    fn is_blank(self, row: &Line<'_>) -> bool {
+        row.text
+            .chars()
+            .all(|c| c == self.separator || c == '"' || c.is_whitespace())
+    }
+
+    fn is_numeric(self, row: Line<'_>) -> bool {
+        let fields = self.fields(row).filter(|field| !field.is_empty());
+        let numbers = fields
+            .clone()
+            .filter(|field| self.number(field).is_some())
+            .count();
+        row.text.trim().contains(self.separator) && 2 * numbers > fields.count()
+    }
+
+    /// The cells of a row, without the empty ones at its end.
+    fn fields<'a>(self, row: Line<'a>) -> impl Iterator<Item = &'a str> + Clone {
+        let separator = self.separator;
+        let parts = move |c: char| c == separator || (separator == ' ' && c.is_whitespace());
+        let is_padding = |c: char| c == '"' || c.is_whitespace();
+        (row.text.trim_end_matches(|c| parts(c) || is_padding(c)))
+            .split(parts)
+            .map(move |field| field.trim_matches(is_padding))
+            .filter(move |field| separator != ' ' || !field.is_empty())
+    }
+
+    fn number(self, field: &str) -> Option<Number> {
+        match field.as_bytes() {
+            &[digit @ b'0'..=b'9'] => Some(Number::Integer((digit - b'0').into())),
+            _ if field.eq_ignore_ascii_case("true") => Some(Number::Integer(1)),
+            _ if field.eq_ignore_ascii_case("false") => Some(Number::Integer(0)),
+            _ if field == "NA" => Some(Number::Float(f64::NAN)),
+            _ => (field.parse().ok())
+                .or_else(|| field.replace(',', ".").replace('−', "-").parse().ok()),
+        }
+    }
+
+    pub fn parse(self, text: &str, limit: Limit) -> Result<Parsed> {
+        let rows = rows_of(content(text), move |row| self.is_blank(row))?;
+        let (mut survey, mut model, mut height) = (Survey::default(), None, 0);
+        for row in rows.clone() {
+            let found = self.survey(row, &mut survey)?;
+            let &mut (line, width) = model.get_or_insert((row.number, found));
+            if found != width {
+                return Err(wrong_length(row, found, line, width).into());
+            }
+            height += 1;
+        }
+        if let (Some(doubt), false) = (survey.doubtful_comma.take(), survey.has_decimal_comma) {
+            return Err(doubt.into());
+        }
+        let width = model.map_or(0, |(_, width)| width);
+        let mut header = Header::new(&[height, width], survey.sample_type())?;
+        let numbers = rows
+            .flat_map(|row| self.fields(row))
+            .filter_map(|field| self.number(field));
+        let mut cells = Samples::default();
+        cells.reset(header.sample, header.cells(), limit)?;
+        with_samples!(&mut cells, cells => {
+            fill(cells, numbers);
+            header.warnings.extend(numbering(cells, width));
+        });
+        Ok(Parsed { header, cells })
+    }
+
+    /// Adds a row to `survey`, and returns its length.
+    fn survey(self, row: Line<'_>, survey: &mut Survey) -> Result<usize> {
+        let mut length = 0;
+        for field in self.fields(row) {
+            match self.number(field) {
+                Some(Number::Integer(value)) => {
+                    survey.least = survey.least.min(value);
+                    survey.greatest = survey.greatest.max(value);
+                }
+                Some(Number::Float(_)) => survey.add_float(row, field),
+                None => {
+                    let found = if field.is_empty() {
+                        "an empty cell".into()
+                    } else {
+                        quoted(field)
+                    };
+                    return Err(row
+                        .error_at(field, format!("expected a number, found {found}"))
+                        .into());
+                }
+            }
+            length += 1;
+        }
+        Ok(length)
+    }
+}
+
+/// The lines but for NumPy's comments and Excel's `sep=`.
+fn content(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    lines(text).skip_while(|line| {
+        line.is_blank() || line.text.starts_with("# ") || line.text.starts_with("sep=")
+    })
+}
+
+/// What is known about the numbers so far.
+#[derive(Default)]
+struct Survey {
+    least: i128,
+    greatest: i128,
+    has_floats: bool,
+    /// Whether some comma can only be a decimal mark.
+    has_decimal_comma: bool,
+    /// The fault to report otherwise, for the first comma that might also group thousands.
+    doubtful_comma: Option<Diagnostic>,
+}
+
+impl Survey {
+    fn add_float(&mut self, row: Line<'_>, field: &str) {
+        self.has_floats = true;
+        let Some((whole, fraction)) = field.trim_start_matches(['-', '+']).split_once(',') else {
+            return;
+        };
+        if fraction.len() != 3 || whole.len() > 3 || whole.starts_with('0') {
+            self.has_decimal_comma = true;
+        } else if self.doubtful_comma.is_none() {
+            let doubt = "may be a decimal mark or group thousands: write a point, or leave it out";
+            self.doubtful_comma =
+                Some(row.error_at(field, format!("the comma in {} {doubt}", quoted(field))));
+        }
+    }
+
+    fn sample_type(&self) -> SampleType {
+        let bits = |value: i128| (128 - value.leading_zeros()) as usize;
+        let integer = match self.least {
+            0.. => SampleType::holding('u', bits(self.greatest)),
+            _ => SampleType::holding('i', 1 + bits(self.greatest.max(!self.least))),
+        };
+        integer
+            .filter(|_| !self.has_floats)
+            .unwrap_or(SampleType::F64)
+    }
+}
+
+fn fill<T: Sample>(cells: &mut [T], numbers: impl Iterator<Item = Number>) {
+    (cells.iter_mut().zip(numbers.filter_map(T::from_number)))
+        .for_each(|(cell, number)| *cell = number);
+}
+
+/// A doubt if the first row counts the columns, as the header of a saved table does.
+fn numbering<T: Sample>(cells: &[T], width: usize) -> Option<String> {
+    let counts =
+        (cells[..width].iter().zip(0..)).all(|(cell, index)| cell.to_f64() == f64::from(index));
+    (counts && width > 2 && cells.len() > width)
+        .then(|| "the first row is 0, 1, 2... and may be a header, but is read as cells".into())
+}

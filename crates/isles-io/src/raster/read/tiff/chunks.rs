@@ -1,0 +1,245 @@
+//! From strips and tiles, here both called chunks, to rows.
+//!
+//! A strip is decompressed as its rows are asked for. Tiles are decompressed one row of tiles at
+//! a time. If the channels are stored apart, each has a run of chunks and a supply of its own.
+
+use std::sync::Arc;
+
+use super::super::packing::{Packing, swap_bytes};
+use super::super::rows::{self, Rows};
+use super::codec::{Codec, Extent};
+use super::directory::{Container, Directory};
+use super::predictor::Predictor;
+use crate::raster::{Error, Header, Number, Result, Sample, Samples, tags};
+use crate::with_samples;
+
+/// The chunks of one page.
+pub struct Chunks {
+    file: Container,
+    codec: Codec,
+    predictor: Predictor,
+    packing: Packing,
+    height: usize,
+    width: usize,
+    /// The size of a chunk. Tiles are padded to it, and the last strip is not.
+    chunk: Extent,
+    tiled: bool,
+    /// How many runs of chunks there are: 1, or one for each channel.
+    runs: usize,
+    offsets: Vec<u64>,
+    lengths: Vec<u64>,
+    /// The stored bytes of a sample in a chunk that a sparse file leaves out.
+    blank: Vec<u8>,
+}
+
+impl Chunks {
+    pub fn new(
+        directory: &Directory,
+        header: &Header,
+        packing: Packing,
+        photometric: u64,
+        skipped: usize,
+    ) -> Result<Self> {
+        let (height, width) = (header.shape[0], header.shape[1]);
+        let tiled = directory.has(tags::TILE_WIDTH);
+        let (rows, cols) = if tiled {
+            let side = |tag| directory.length(tag, "tile size");
+            (side(tags::TILE_HEIGHT)?, side(tags::TILE_WIDTH)?)
+        } else {
+            let rows = directory
+                .number(tags::ROWS_PER_STRIP)?
+                .filter(|&rows| rows > 0);
+            (rows.map_or(height, |rows| height.min(rows as usize)), width)
+        };
+        Header::new(&[rows, cols], header.sample)?;
+        let apart = directory.number(tags::PLANAR_CONFIGURATION)? == Some(2);
+        let runs = if apart { header.channels() } else { 1 };
+        let channels = header.channels() / runs;
+        let either =
+            |tile, strip| directory.numbers(if directory.has(tile) { tile } else { strip });
+        let codec = Codec::new(directory, packing, channels, photometric)?;
+        let mut chunks = Self {
+            file: directory.file.clone(),
+            predictor: Predictor::new(directory, packing, &codec)?,
+            codec,
+            packing,
+            height,
+            width,
+            chunk: Extent {
+                rows,
+                cols,
+                channels,
+                row_bytes: packing.row_bytes(cols * channels),
+            },
+            tiled,
+            runs,
+            offsets: either(tags::TILE_OFFSETS, tags::STRIP_OFFSETS)?,
+            lengths: either(tags::TILE_BYTE_COUNTS, tags::STRIP_BYTE_COUNTS)?,
+            blank: blank(header.no_data, packing),
+        };
+        chunks.locate(skipped)?;
+        Ok(chunks)
+    }
+
+    fn across(&self) -> usize {
+        self.width.div_ceil(self.chunk.cols)
+    }
+
+    fn per_run(&self) -> usize {
+        self.across() * self.height.div_ceil(self.chunk.rows)
+    }
+
+    fn extent(&self, index: usize) -> Extent {
+        let mut extent = self.chunk;
+        if !self.tiled {
+            extent.rows = extent
+                .rows
+                .min(self.height - index % self.per_run() * extent.rows);
+        }
+        extent
+    }
+
+    fn is_sparse(&self, index: usize) -> bool {
+        self.offsets[index] == 0 && self.lengths[index] == 0
+    }
+
+    /// Checks that each chunk lies in the file and could hold its cells.
+    fn locate(&mut self, skipped: usize) -> Result<()> {
+        let count = self.per_run() * self.runs;
+        let is_raw = self.codec.is_raw();
+        if is_raw && self.lengths.is_empty() && self.offsets.len() >= count {
+            self.lengths = (0..count)
+                .map(|index| self.extent(index).bytes() as u64)
+                .collect();
+        }
+        if self.offsets.len() < count || self.lengths.len() < count {
+            return Err(Error::damaged(format!(
+                "its size calls for {count} strips or tiles, and it lists fewer"
+            )));
+        }
+        if self.across() > 1
+            && !(self.chunk.cols * self.chunk.channels * self.packing.bits).is_multiple_of(8)
+        {
+            return Err(Error::unsupported("a tile whose rows end inside a byte"));
+        }
+        if skipped > 0 {
+            if !is_raw {
+                return Err(Error::Cut);
+            }
+            let page: usize = (0..count).map(|index| self.extent(index).bytes()).sum();
+            let shift = (page as u64).saturating_mul(skipped as u64);
+            (self.offsets.iter_mut()).for_each(|offset| *offset = offset.saturating_add(shift));
+        }
+        for index in (0..count).filter(|&index| !self.is_sparse(index)) {
+            self.file
+                .source
+                .section(self.offsets[index], self.lengths[index])?;
+            if !self
+                .codec
+                .could_hold(self.lengths[index], self.extent(index))
+            {
+                return Err(Error::Cut);
+            }
+        }
+        Ok(())
+    }
+
+    /// The bytes that reading takes: a row of tiles, and what the codec holds.
+    pub fn memory(&self) -> u64 {
+        let longest = self.lengths.iter().copied().max().unwrap_or(0);
+        let tiles = if self.tiled { self.across() + 1 } else { 0 };
+        let band = (tiles as u64).saturating_mul(self.chunk.bytes() as u64);
+        (band.saturating_add(self.codec.memory(longest, self.chunk)))
+            .saturating_mul(self.runs as u64)
+    }
+
+    /// A supply of unpacked rows for each run of chunks.
+    pub fn into_channels(self) -> Vec<Rows> {
+        let chunks = Arc::new(self);
+        let run = |run| {
+            let (first, shared) = (run * chunks.per_run(), Arc::clone(&chunks));
+            let packed = if chunks.tiled {
+                shared.tile_rows(first)
+            } else {
+                rows::chain(move |strip| {
+                    Ok((
+                        shared.open(first + strip)?,
+                        shared.extent(first + strip).bytes(),
+                    ))
+                })
+            };
+            (chunks.packing).unpack(
+                packed,
+                chunks.width * chunks.chunk.channels,
+                chunks.file.limit,
+            )
+        };
+        (0..chunks.runs).map(run).collect()
+    }
+
+    /// The stored rows of one chunk.
+    fn open(&self, index: usize) -> Result<Rows> {
+        if self.is_sparse(index) {
+            let blank = self.blank.clone();
+            return Ok(Box::new(move |out| {
+                (out.iter_mut().zip(blank.iter().cycle())).for_each(|(to, from)| *to = *from);
+                Ok(())
+            }));
+        }
+        let extent = self.extent(index);
+        let rows =
+            (self.codec).open(&self.file, self.offsets[index], self.lengths[index], extent)?;
+        Ok(self.predictor.undo(rows, self.packing, extent))
+    }
+
+    /// The rows of the tiles from number `next` on.
+    fn tile_rows(self: Arc<Self>, mut next: usize) -> Rows {
+        let row_bytes = self.packing.row_bytes(self.width * self.chunk.channels);
+        let (tile, part) = (self.chunk.bytes(), self.chunk.row_bytes);
+        // The band holds a row of tiles, one whole tile after another.
+        let (mut band, mut row) = (Vec::new(), 0);
+        Box::new(move |out| {
+            for target in out.chunks_exact_mut(row_bytes) {
+                if row == 0 {
+                    self.file
+                        .limit
+                        .resize(&mut band, tile.saturating_mul(self.across()))?;
+                    for bytes in band.chunks_exact_mut(tile) {
+                        self.open(next)?(bytes)?;
+                        next += 1;
+                    }
+                }
+                for (piece, tile) in target.chunks_mut(part).zip(band.chunks_exact(tile)) {
+                    piece.copy_from_slice(&tile[row * part..][..piece.len()]);
+                }
+                row = (row + 1) % self.chunk.rows;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// GDAL reads a chunk that is left out as the no-data value, or else as 0.
+fn blank(no_data: Option<Number>, packing: Packing) -> Vec<u8> {
+    let mut sample = Samples::empty(packing.sample);
+    if let Some(number) = no_data {
+        with_samples!(&mut sample, cells => push(cells, number));
+    }
+    let mut bytes = sample.bytes().to_vec();
+    swap_bytes(&mut bytes, packing.sample.size(), packing.big_endian);
+    match bytes[..] {
+        [value] if 8usize.is_multiple_of(packing.bits) => {
+            vec![
+                (0..8)
+                    .step_by(packing.bits)
+                    .fold(0, |byte, shift| byte | value << shift),
+            ]
+        }
+        _ if 8 * bytes.len() == packing.bits => bytes,
+        _ => vec![0],
+    }
+}
+
+fn push<T: Sample>(cells: &mut Vec<T>, number: Number) {
+    cells.extend(T::from_number(number));
+}

@@ -1,0 +1,197 @@
+//! The ways to see a cell as one number, whatever the file stores for it.
+
+use bytemuck::{Pod, cast_slice_mut};
+
+use crate::raster::{Error, Header, Meaning, Result, Sample, SampleType, Samples};
+use crate::with_samples;
+
+/// The number that a [`Slab`](super::Slab) holds for each cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View<'a> {
+    /// The grey value in the file's own range, with black as 0. Colours count by their Rec. 601
+    /// luminance, rounded unless they are floats, and characters must be digits.
+    Grey,
+    /// The palette index, the grey value, the code point of the character, or the colour without
+    /// alpha: `0xRRGGBB`, or `0xRRRRGGGGBBBB` for 16 bits.
+    Value,
+    /// 1 for the foreground of a grid that has at most one value beside 0, and 0 for the rest and
+    /// for absent cells. A second such value is [`Error::Ambiguous`].
+    ///
+    /// The foreground is what is not black. A shape of one colour on a transparent ground is
+    /// foreground even if it is black.
+    Mask {
+        /// Makes black the foreground instead.
+        dark: bool,
+    },
+    /// 1 where a text grid has one of these characters, and 0 elsewhere. The numbers 0 to 9 count
+    /// as their digits.
+    AnyOf(&'a str),
+}
+
+impl View<'_> {
+    /// The type of the cells in this view of a grid.
+    pub fn sample_type(self, header: &Header) -> Result<SampleType> {
+        Ok(match (self, &header.meaning, header.sample) {
+            (Self::Mask { .. } | Self::AnyOf(_), ..) => SampleType::U8,
+            (Self::Grey, Meaning::Palette(_) | Meaning::Characters, _) => SampleType::U8,
+            (Self::Value, Meaning::Colour, SampleType::U8) => SampleType::U32,
+            (Self::Value, Meaning::Colour, SampleType::U16) => SampleType::U64,
+            (Self::Value, Meaning::Colour, wide) => {
+                return Err(Error::unsupported(format!(
+                    "going by value with colours of {wide}"
+                )));
+            }
+            (.., sample) => sample,
+        })
+    }
+
+    /// Whether the stored samples are this view already.
+    pub(super) fn is_stored(self, header: &Header) -> bool {
+        let is_grey = header.meaning == Meaning::Grey;
+        header.channels() == 1
+            && match self {
+                Self::Grey => is_grey,
+                Self::Value => true,
+                Self::Mask { dark: false } => {
+                    is_grey && header.max_value == Some(1) && !header.may_lack_cells()
+                }
+                _ => false,
+            }
+    }
+
+    /// Writes this view of `stored` to `out`, the bytes of an aligned buffer. A mask needs more
+    /// than its cells, and is the job of [`Masker`](super::mask::Masker).
+    pub(super) fn apply(self, header: &Header, stored: &Samples, out: &mut [u8]) -> Result<()> {
+        let channels = header.channels();
+        match (self, &header.meaning, stored) {
+            (Self::AnyOf(wanted), ..) => {
+                with_samples!(stored, cells => any_of(header, cells, wanted, out)?)
+            }
+            (Self::Grey, Meaning::Characters, _) => {
+                with_samples!(stored, codes => digits(codes, out)?)
+            }
+            (Self::Grey, Meaning::Palette(colours), _) => {
+                through_palette(
+                    header,
+                    colours,
+                    stored,
+                    cast_slice_mut(out),
+                    luminance::<u8>,
+                );
+            }
+            (Self::Grey, Meaning::Colour, Samples::U8(samples)) => {
+                map_colours(samples, channels, out, luminance::<u8>);
+            }
+            (Self::Grey, Meaning::Colour, Samples::U16(samples)) => {
+                map_colours(samples, channels, out, luminance::<u16>);
+            }
+            (Self::Grey, Meaning::Colour, _) => {
+                with_samples!(stored, samples => map_colours(samples, channels, out, wide_luminance));
+            }
+            (_, Meaning::Colour, Samples::U8(samples)) => map_colours(samples, channels, out, pack),
+            (_, Meaning::Colour, Samples::U16(samples)) => {
+                map_colours(samples, channels, out, |rgb| {
+                    let [red, green, blue] = rgb.map(u64::from);
+                    red << 32 | green << 16 | blue
+                })
+            }
+            _ => with_samples!(stored, samples => first_channel(samples, channels, out)),
+        }
+        Ok(())
+    }
+}
+
+/// Maps palette indices to a function of their colour.
+pub fn through_palette<T: Copy>(
+    header: &Header,
+    colours: &[[u8; 4]],
+    stored: &Samples,
+    out: &mut [T],
+    of_colour: impl Fn([u8; 3]) -> T,
+) {
+    let colours = colours
+        .iter()
+        .map(|&[red, green, blue, _]| [red, green, blue]);
+    let table: Vec<T> = colours.map(of_colour).collect();
+    let step = header.channels();
+    // The decoders have checked that the indices are in range.
+    match stored {
+        Samples::U8(indices) if step == 1 => (out.iter_mut().zip(indices))
+            .for_each(|(cell, &index)| *cell = table[usize::from(index)]),
+        _ => with_samples!(stored, indices => (out.iter_mut().zip(indices.iter().step_by(step)))
+            .for_each(|(cell, index)| *cell = table[index.to_f64() as usize])),
+    }
+}
+
+pub fn pack([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_be_bytes([0, red, green, blue])
+}
+
+fn luminance<T: Into<u32> + TryFrom<u32> + Default>([red, green, blue]: [T; 3]) -> T {
+    let thousandths = 299 * red.into() + 587 * green.into() + 114 * blue.into();
+    T::try_from((thousandths + 500) / 1000).unwrap_or_default()
+}
+
+fn wide_luminance<T: Sample>(rgb: [T; 3]) -> T {
+    let [red, green, blue] = rgb.map(T::to_f64);
+    let exact = (299.0 * red + 587.0 * green + 114.0 * blue) / 1000.0;
+    let value = if T::TYPE.kind() == 'f' {
+        exact
+    } else {
+        exact.round()
+    };
+    T::from_number(crate::raster::Number::Float(value)).unwrap_or(rgb[1])
+}
+
+fn map_colours<T: Copy, U: Pod>(
+    samples: &[T],
+    channels: usize,
+    out: &mut [u8],
+    map: impl Fn([T; 3]) -> U,
+) {
+    let out = cast_slice_mut::<u8, U>(out).iter_mut();
+    match channels {
+        3 => out
+            .zip(samples.as_chunks().0)
+            .for_each(|(cell, &rgb)| *cell = map(rgb)),
+        _ => (out.zip(samples.as_chunks().0))
+            .for_each(|(cell, &[red, green, blue, _])| *cell = map([red, green, blue])),
+    }
+}
+
+fn first_channel<T: Sample>(samples: &[T], channels: usize, out: &mut [u8]) {
+    let out = cast_slice_mut::<u8, T>(out).iter_mut();
+    (out.zip(samples.chunks_exact(channels))).for_each(|(cell, samples)| *cell = samples[0]);
+}
+
+fn character<T: Sample>(code: T) -> char {
+    char::from_u32(code.to_f64() as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+fn digits<T: Sample>(codes: &[T], out: &mut [u8]) -> Result<()> {
+    for (cell, &code) in out.iter_mut().zip(codes) {
+        let character = character(code);
+        let Some(digit) = character.to_digit(10) else {
+            return Err(Error::NotANumber(character));
+        };
+        *cell = digit as u8;
+    }
+    Ok(())
+}
+
+fn any_of<T: Sample>(header: &Header, cells: &[T], wanted: &str, out: &mut [u8]) -> Result<()> {
+    let codes: Vec<f64> = match (&header.meaning, header.channels()) {
+        (Meaning::Characters, _) => wanted.chars().map(|c| u32::from(c).into()).collect(),
+        (Meaning::Grey, 1) if wanted.bytes().all(|byte| byte.is_ascii_digit()) => {
+            wanted.bytes().map(|digit| (digit - b'0').into()).collect()
+        }
+        _ => return Err(Error::unfit("its cells are not characters")),
+    };
+    out.fill(0);
+    for code in codes {
+        for (flag, cell) in out.iter_mut().zip(cells) {
+            *flag |= u8::from(cell.to_f64() == code);
+        }
+    }
+    Ok(())
+}
