@@ -52,3 +52,9 @@ impl From<io::Error> for Failure {
         Self::input(error)
     }
 }
+
+impl From<isles::Error> for Failure {
+    fn from(error: isles::Error) -> Self {
+        Self::input(error)
+    }
+}

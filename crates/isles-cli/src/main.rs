@@ -1,7 +1,5 @@
 //! The `isles` command.
 
-#![allow(dead_code, unused_imports)]
-
 mod commands;
 mod console;
 mod draw;

@@ -1,9 +1,12 @@
 //! The commands. Each module holds one command's flags, its help and its work.
 
+mod solvers;
+
 use clap::{Parser, Subcommand};
 
 use crate::console::Console;
 use crate::failure::Outcome;
+use solvers::{dice, mines, reach};
 
 /// Find, count and measure connected regions in text maps, pictures and volumes
 #[derive(Parser)]
@@ -22,10 +25,18 @@ Examples:
 Exit status: 0 for success, 1 for a failed check, 2 for bad input or usage.";
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Mines(mines::Command),
+    Dice(dice::Command),
+    Reach(reach::Command),
+}
 
 impl Cli {
-    pub fn run(self, _console: &mut Console) -> Outcome {
-        match self.command {}
+    pub fn run(self, console: &mut Console) -> Outcome {
+        match self.command {
+            Command::Mines(command) => command.run(console),
+            Command::Dice(command) => command.run(console),
+            Command::Reach(command) => command.run(console),
+        }
     }
 }

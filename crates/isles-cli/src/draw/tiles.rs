@@ -9,7 +9,7 @@ const COMFORTABLE_SIZE: usize = 1600;
 const LARGEST_TILE: usize = 32;
 /// The smallest tile that has a line between it and the next.
 const SMALLEST_LINED_TILE: usize = 8;
-const MARGIN: usize = 12;
+const MARGIN: usize = 16;
 
 /// A picture of a grid, addressed by cell.
 pub struct Tiles {
@@ -71,9 +71,17 @@ impl Tiles {
 
     /// Draws a labelled circle on a cell. It can be read and found however small the tiles are.
     pub fn badge(&mut self, cell: [usize; 2], text: &str, colour: Rgb) {
+        self.badge_around(self.centre(cell), text, colour);
+    }
+
+    /// Draws a labelled circle on the top left corner of a cell, where it hides little.
+    pub fn tag(&mut self, cell: [usize; 2], text: &str, colour: Rgb) {
+        self.badge_around(self.corner(cell).map(|edge| edge as f32), text, colour);
+    }
+
+    fn badge_around(&mut self, centre: [f32; 2], text: &str, colour: Rgb) {
         let [height, width] = TextSize::Small.measure(text);
         let radius = (height.max(width) as f32 / 2.0 + 2.0).max(0.4 * self.side as f32);
-        let centre = self.centre(cell);
         self.canvas.disc(centre, radius + 1.5, Rgb::WHITE);
         self.canvas.disc(centre, radius, colour);
         self.canvas.text(centre, text, TextSize::Small, Rgb::WHITE);

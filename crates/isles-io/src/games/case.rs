@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Start, counted};
-use crate::text::{Diagnostic, Line, decode_lossy, line_end, lines_from, quoted};
+use super::Start;
+use crate::text::{Diagnostic, Line, counted, decode_lossy, line_end, lines_from, quoted};
 
 /// The bytes that stand for cells in a [`Case`], whatever the file used.
 pub mod cell {
@@ -123,38 +123,36 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// Checks that the grid has a floor cell `at`, which messages call `role`.
-    pub fn expect_floor(&self, at: [usize; 2], role: &str) -> Result<(), Diagnostic> {
+    /// Checks that the grid has a cell `at`, which the message calls `role`.
+    pub fn expect_inside(&self, at: [usize; 2], role: &str) -> Result<(), Diagnostic> {
         let ([row, col], [rows, cols]) = (at, self.shape);
-        match self.get(at) {
-            Some(cell::WALL) => Err(self.error(at, format!("{role} {row},{col} is in a wall"))),
-            Some(_) => Ok(()),
-            None => Err(Diagnostic::new(format!(
-                "{role} {row},{col} is outside the grid of {} and {}, which count from 0",
-                counted(rows, "row"),
-                counted(cols, "column"),
-            ))),
-        }
+        self.get(at).map(drop).ok_or_else(|| {
+            let size = format!("{} and {}", counted(rows, "row"), counted(cols, "column"));
+            Diagnostic::new(format!(
+                "{role} {row},{col} is outside the grid of {size}, which count from 0"
+            ))
+        })
     }
 
-    /// A fault at a cell. One that lies past the end of a short row is shown at that end.
-    pub fn error(&self, at: [usize; 2], message: String) -> Diagnostic {
+    /// A fault at a cell.
+    fn error(&self, at: [usize; 2], message: String) -> Diagnostic {
         let writing = self.writing();
-        let Some(line) = writing.rows().nth(at[0]) else {
-            return Diagnostic::new(message);
-        };
-        let spot = writing.spots_on(at[0], line).nth(at[1]);
-        line.error(
-            spot.map_or_else(|| line.text.chars().count(), |spot| spot.index),
-            message,
-        )
+        match (writing.rows().nth(at[0]), writing.spot(at)) {
+            (Some(line), Some(spot)) => {
+                line.error(spot.index.min(line.text.chars().count()), message)
+            }
+            _ => Diagnostic::new(message),
+        }
     }
 
     /// Settles where the walk starts. A mark has been read as [`cell::START`], unless it is a wall.
     #[inline]
     pub(super) fn place(&mut self, start: Start) -> Result<(), Diagnostic> {
         self.start = Some(match start {
-            Start::Cell(at) => self.expect_floor(at, "the start").map(|()| at)?,
+            Start::Cell(at @ [row, col]) if self.get(at) == Some(cell::WALL) => {
+                return Err(self.error(at, format!("the start {row},{col} is in a wall")));
+            }
+            Start::Cell(at) => self.expect_inside(at, "the start").map(|()| at)?,
             Start::Mark(mark) => {
                 let mut marks = memchr::memchr_iter(cell::START, &self.cells);
                 match (marks.next(), marks.next()) {
@@ -218,6 +216,18 @@ impl Writing<'_> {
         self.rows()
             .enumerate()
             .flat_map(|(row, line)| self.spots_on(row, line))
+    }
+
+    /// One cell. Past the end of a short row, the file is taken to have spaces.
+    pub fn spot(&self, cell: [usize; 2]) -> Option<Spot> {
+        let line = self.rows().nth(cell[0])?;
+        let missing = Spot {
+            cell,
+            character: ' ',
+            line: line.number,
+            index: cell[1],
+        };
+        Some(self.spots_on(cell[0], line).nth(cell[1]).unwrap_or(missing))
     }
 
     fn rows(&self) -> impl Iterator<Item = Line<'_>> {

@@ -9,8 +9,8 @@ use super::case::Source;
 use super::cell::{EMPTY, START, WALL};
 use super::contest::is_numbers;
 use super::rows::Alphabet;
-use super::{Case, Rules, Start, counted};
-use crate::text::{Diagnostic, Encoding, decode, lines, quoted};
+use super::{Case, Rules, Start};
+use crate::text::{Diagnostic, Encoding, counted, decode, lines, quoted};
 
 /// One long row among many short ones makes a huge grid of a small file. Padding may bring a level
 /// up to this many cells, or to [`MAX_PADDING`] times the length of its text.

@@ -11,6 +11,7 @@ mod format;
 mod level;
 pub mod moving_ai;
 mod rows;
+mod solve;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -106,9 +107,4 @@ pub fn single(game: &Game, text: &str) -> Result<Case<'static>, Diagnostic> {
         }
     })?;
     found.ok_or_else(|| Diagnostic::new("expected one grid, found none"))
-}
-
-/// A count with its noun, as in "1 row" and "2 rows".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

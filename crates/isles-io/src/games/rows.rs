@@ -1,7 +1,7 @@
 //! Rows of cells in a fixed alphabet, in which white space means nothing.
 
-use super::{Case, counted};
-use crate::text::{Diagnostic, Line, quoted};
+use super::Case;
+use crate::text::{Diagnostic, Line, counted, quoted};
 
 /// The characters that a format allows, and the cell for which each one stands.
 pub(super) struct Alphabet {

@@ -136,6 +136,14 @@ pub fn quoted(text: impl fmt::Display) -> String {
     }
 }
 
+/// A count with its noun, as in "1 row" and "2 rows".
+pub fn counted(count: impl fmt::Display, noun: &str) -> String {
+    match count.to_string() {
+        one if one == "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
 /// Control characters, and the invisible ones that break lines or change the writing direction.
 pub fn is_harmful(character: char) -> bool {
     character.is_control()

@@ -7,7 +7,7 @@ mod diagnostic;
 mod encoding;
 mod lines;
 
-pub use diagnostic::{Diagnostic, harmless, is_harmful, quoted};
+pub use diagnostic::{Diagnostic, counted, harmless, is_harmful, quoted};
 pub use encoding::{Encoding, decode};
 pub use lines::{Line, Lines, lines};
 

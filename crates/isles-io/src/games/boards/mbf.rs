@@ -5,8 +5,8 @@
 
 use super::{cut_header, mine_pairs, with_mines};
 use crate::games::format::sample;
-use crate::games::{Case, Window, counted};
-use crate::text::{Diagnostic, decode, lines, quoted};
+use crate::games::{Case, Window};
+use crate::text::{Diagnostic, counted, decode, lines, quoted};
 
 /// Reads a board, binary or in hex.
 pub fn read(window: Window<'_>) -> Result<Case<'static>, Diagnostic> {

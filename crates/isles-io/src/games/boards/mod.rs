@@ -5,9 +5,9 @@ pub(super) mod link;
 pub(super) mod mbf;
 pub(super) mod rawvf;
 
+use super::Case;
 use super::cell::{EMPTY, MINE};
-use super::{Case, counted};
-use crate::text::Diagnostic;
+use crate::text::{Diagnostic, counted};
 
 /// The board with mines at these 0-based rows and columns. The formats that list their mines give
 /// each side in one byte, so the board is small whatever the file claims.

@@ -10,10 +10,10 @@
 //! Events:
 //! ```
 
+use crate::games::Case;
 use crate::games::cell::{EMPTY, MINE};
 use crate::games::rows::{Alphabet, cut_off, length, number};
-use crate::games::{Case, counted};
-use crate::text::{Diagnostic, Line, decode_lossy, lines};
+use crate::text::{Diagnostic, Line, counted, decode_lossy, lines};
 
 /// Whether `text` has one of the fields with which replays start.
 pub fn is_replay(text: &str) -> bool {
@@ -35,7 +35,7 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
     let header = Header::read(&mut rest)?;
     let rows = rest
         .filter(|line| !line.is_blank())
-        .take_while(|line| !line.text.contains(':'));
+        .take_while(|line| !ends_board(line.text));
     let case = Alphabet::new([('*', MINE), ('0', EMPTY)]).read_grid(rows.clone(), header.shape)?;
 
     let wanted_rows = header.shape[0].unwrap_or(1);
@@ -57,6 +57,13 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
         )),
         _ => Ok(case),
     }
+}
+
+/// The line `Events:` may be missing, so the first word of an event ends the board too.
+fn ends_board(line: &str) -> bool {
+    line.as_bytes()
+        .windows(2)
+        .any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
 }
 
 struct Header<'a> {

@@ -18,8 +18,8 @@ mod tolerant;
 use dialect::{Dialect, Header};
 
 use super::rows::number;
-use super::{Case, Game, Window, counted};
-use crate::text::{Diagnostic, Line, decode_lossy, quoted};
+use super::{Case, Game, Window};
+use crate::text::{Diagnostic, Line, counted, decode_lossy, quoted};
 
 /// Whether `line` holds whole numbers and nothing else, as every header does.
 pub(super) fn is_numbers(line: &str) -> bool {

@@ -4,10 +4,10 @@
 //! brought into view first, so that the grid can be tried a second way when it does not fit.
 
 use super::{Dialect, File, Header, Span, is_numbers, is_terminator};
+use crate::games::Case;
 use crate::games::case::Source;
 use crate::games::rows::{cut_off, length};
-use crate::games::{Case, counted};
-use crate::text::{Diagnostic, Line, Lines, decode_lossy, lines_from, quoted};
+use crate::text::{Diagnostic, Line, Lines, counted, decode_lossy, lines_from, quoted};
 
 /// The next case and the lines that it takes up, or nothing at `0 0` and at the end of the file.
 #[inline(never)]

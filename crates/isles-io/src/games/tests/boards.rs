@@ -31,6 +31,7 @@ fn every_format_gives_the_same_board() {
         "<b=0302&amp;m=GG>",
         RAWVF,
         no_events,
+        &RAWVF.replace("Events:\n", ""),
     ] {
         assert_eq!(board(text).clean(), [BOARD], "{text}");
         assert_eq!(

@@ -1,0 +1,144 @@
+//! `isles dice`: the pips on each die in a picture.
+
+use clap::{Args, ValueEnum};
+use isles::Throw;
+use isles_io::games::{Case, Format, Game, cell};
+use isles_io::text::counted;
+
+use super::{Answer, Answers, Presentation, region_at};
+use crate::console::Console;
+use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
+use crate::failure::Outcome;
+use crate::input::Input;
+use crate::json;
+
+const EXAMPLES: &str = "\
+Examples:
+  isles dice throws.in                      The pips of each throw, in ascending order
+  isles dice throws.in --format jsonl       The same as JSON
+  isles dice throw.txt --picture throw.png  Draw each die in its own colour";
+
+/// Count the pips on each die in a picture
+///
+/// A picture is rows of `.` (table), `*` (die) and `X` (pip). Cells belong together when they share
+/// an edge. With several pictures in a file, each has the header `width height`.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    /// Files to read; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    inputs: Vec<Input>,
+
+    /// The format of the files, if their content and extension do not tell
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    input_format: Option<InputFormat>,
+
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    /// Rows of `.`, `*` and `X`, with or without headers
+    #[value(alias = "text")]
+    Contest,
+}
+
+impl Command {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        self.presentation
+            .each_input(console, &self.inputs, |answers| self.solve(answers))
+    }
+
+    fn solve(&self, answers: &mut Answers<'_>) -> Outcome {
+        let window = answers.open()?;
+        match self.input_format.unwrap_or(InputFormat::Contest) {
+            InputFormat::Contest => {
+                answers.each_case(window, &Game::Dice, Format::Contest, |answers, case| {
+                    answers.present(&TextThrow {
+                        case,
+                        throw: &case.dice()?,
+                    })
+                })
+            }
+        }
+    }
+}
+
+/// Prints a throw as the contest does.
+fn print_pips(console: &mut Console, number: usize, pips: &[impl itoa::Integer]) -> Outcome {
+    console.print("Throw ")?;
+    console.print_number(number)?;
+    console.print("\n")?;
+    for (index, &count) in pips.iter().enumerate() {
+        if index > 0 {
+            console.print(" ")?;
+        }
+        console.print_number(count)?;
+    }
+    console.print("\n\n")
+}
+
+const TABLE: Rgb = Rgb::hex(0xf3f4f6);
+
+/// A throw that was given as text.
+struct TextThrow<'a> {
+    case: &'a Case<'a>,
+    throw: &'a Throw,
+}
+
+impl TextThrow<'_> {
+    fn is_pip(&self, at: [usize; 2]) -> bool {
+        self.case.get(at) == Some(cell::PIP)
+    }
+}
+
+impl Answer for TextThrow<'_> {
+    fn print(&self, console: &mut Console, number: usize) -> Outcome {
+        print_pips(console, number, &self.throw.pips())
+    }
+
+    fn json(&self) -> Outcome<String> {
+        Ok(format!(r#""pips":{}"#, json::array(self.throw.pips())))
+    }
+
+    fn shape(&self) -> [usize; 2] {
+        self.case.shape()
+    }
+
+    fn sketch(&self) -> Outcome<Sketch> {
+        Ok(Sketch::new(self.shape(), |at| {
+            match region_at(self.throw.dice(), at) {
+                None => Glyph::new('.'),
+                Some(_) if self.is_pip(at) => Glyph::new('X').on(Rgb::WHITE),
+                Some(die) => Glyph::of_label(die),
+            }
+        }))
+    }
+
+    fn picture(&self) -> Outcome<Canvas> {
+        let pips = self.throw.pips();
+        let caption = format!(
+            "{} {}, {}",
+            pips.len(),
+            if pips.len() == 1 { "die" } else { "dice" },
+            counted(pips.iter().sum::<u64>(), "pip"),
+        );
+        let mut tiles = Tiles::new(self.shape(), &caption, |at| {
+            match region_at(self.throw.dice(), at) {
+                None => TABLE,
+                Some(_) if self.is_pip(at) => Rgb::INK,
+                Some(die) => Rgb::of_label(die).mix(Rgb::WHITE, 0.3),
+            }
+        })?;
+        let (firsts, cols) = (self.throw.dice().first_cells()?, self.shape()[1]);
+        for (die, (first, count)) in (1..).zip(firsts.into_iter().zip(self.throw.pips_by_die())) {
+            tiles.tag(
+                [first / cols, first % cols],
+                &count.to_string(),
+                Rgb::of_label(die).mix(Rgb::INK, 0.45),
+            );
+        }
+        Ok(tiles.into_canvas())
+    }
+}

@@ -1,0 +1,168 @@
+//! The three solvers, and what they share: reading cases, and presenting each one's [`Answer`].
+
+pub mod dice;
+pub mod mines;
+pub mod reach;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use isles_io::games::{self, Case, Format, Game, Window};
+use isles_io::text::harmless;
+
+use crate::console::Console;
+use crate::draw::{Canvas, Sketch};
+use crate::failure::Outcome;
+use crate::gallery::Gallery;
+use crate::input::Input;
+use crate::json;
+
+/// A solved case, in each of the forms that can be asked for.
+trait Answer {
+    /// Prints the contest's output for the case with this number.
+    fn print(&self, console: &mut Console, number: usize) -> Outcome;
+
+    /// The members that follow `file` and `case` in the JSON object.
+    fn json(&self) -> Outcome<String>;
+
+    /// The rows and columns of the sketch.
+    fn shape(&self) -> [usize; 2];
+
+    fn sketch(&self) -> Outcome<Sketch>;
+
+    fn picture(&self) -> Outcome<Canvas>;
+}
+
+/// The flags that choose how answers are given.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct Presentation {
+    /// How to print the answers
+    #[arg(long, value_enum, default_value_t)]
+    format: OutputFormat,
+
+    /// Draw each answer in the terminal
+    #[arg(long)]
+    show: bool,
+
+    /// Draw each answer as a PNG: in this file, or in this folder under the input's name
+    ///
+    /// Later cases add -2, -3 and so on to the name.
+    #[arg(long, value_name = "PATH")]
+    picture: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum OutputFormat {
+    /// The contest's output
+    #[default]
+    Text,
+    /// One JSON object per case
+    Jsonl,
+}
+
+impl Presentation {
+    /// Lets `solve` answer the cases of each input.
+    fn each_input(
+        &self,
+        console: &mut Console,
+        inputs: &[Input],
+        mut solve: impl FnMut(&mut Answers<'_>) -> Outcome,
+    ) -> Outcome {
+        let gallery = self
+            .picture
+            .as_deref()
+            .map(|path| Gallery::new(path, inputs))
+            .transpose()?;
+        console.each_input(inputs, |console, input| {
+            solve(&mut Answers {
+                console,
+                input,
+                presentation: self,
+                gallery: gallery.as_ref(),
+                has_heading: inputs.len() > 1 && self.format == OutputFormat::Text,
+                count: 0,
+            })
+        })
+    }
+}
+
+/// Where the answers for one input go.
+struct Answers<'a> {
+    console: &'a mut Console,
+    input: &'a Input,
+    presentation: &'a Presentation,
+    gallery: Option<&'a Gallery<'a>>,
+    has_heading: bool,
+    /// The cases answered so far.
+    count: usize,
+}
+
+impl Answers<'_> {
+    /// Opens the input and reads its start.
+    fn open(&mut self) -> Outcome<Window<'static>> {
+        if self.input.is_stdin() && io::stdin().is_terminal() {
+            let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+            self.console.hint(&format!(
+                "reading from the terminal; end the input with {key}"
+            ));
+        }
+        Ok(Window::new(self.input.open()?)?)
+    }
+
+    /// Hands each case in `window` to `solve`, and passes on the reader's warnings.
+    fn each_case(
+        &mut self,
+        window: Window<'_>,
+        game: &Game,
+        format: Format,
+        mut solve: impl FnMut(&mut Self, &Case<'_>) -> Outcome,
+    ) -> Outcome {
+        for warning in games::read(window, game, format, |case| solve(self, case))? {
+            self.console.warn(self.input, &warning);
+        }
+        Ok(())
+    }
+
+    /// Gives the next answer in every form that was asked for.
+    fn present(&mut self, answer: &impl Answer) -> Outcome {
+        self.count += 1;
+        let (file, case) = (self.input.argument(), self.count);
+        if self.has_heading && case == 1 {
+            writeln!(self.console, "==> {} <==", harmless(file))?;
+        }
+        if self.presentation.show {
+            self.show(answer)?;
+        }
+        match self.presentation.format {
+            OutputFormat::Text => answer.print(self.console, case)?,
+            OutputFormat::Jsonl => {
+                writeln!(
+                    self.console,
+                    r#"{{"file":{},"case":{case},{}}}"#,
+                    json::string(file),
+                    answer.json()?
+                )?;
+            }
+        }
+        match self.gallery {
+            Some(gallery) => gallery.save(self.input, case, &answer.picture()?),
+            None => Ok(()),
+        }
+    }
+
+    fn show(&mut self, answer: &impl Answer) -> Outcome {
+        match (Sketch::check_size(answer.shape()), self.presentation.format) {
+            (Err(too_large), _) => self.console.warn(self.input, &too_large),
+            (Ok(()), OutputFormat::Text) => self.console.show(&answer.sketch()?)?,
+            (Ok(()), OutputFormat::Jsonl) => self.console.show_aside(&answer.sketch()?),
+        }
+        Ok(())
+    }
+}
+
+/// The label of the region that holds a cell, if one does.
+fn region_at(regions: &isles::Regions, cell: [usize; 2]) -> Option<u64> {
+    regions.label_at(&cell).filter(|&label| label != 0)
+}

@@ -1,0 +1,10 @@
+//! End-to-end tests of the `isles` binary.
+
+mod dice;
+#[cfg(unix)]
+mod docs;
+mod habits;
+mod mines;
+mod pictures;
+mod reach;
+mod sandbox;

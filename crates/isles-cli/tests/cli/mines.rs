@@ -1,0 +1,138 @@
+use fastrand::Rng;
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+/// Minesweeper as it is played, sharing nothing with the solver.
+struct Game {
+    mines: Vec<Vec<bool>>,
+    open: Vec<Vec<bool>>,
+}
+
+impl Game {
+    fn random(rng: &mut Rng) -> Self {
+        let (rows, cols, density) = (rng.usize(1..12), rng.usize(1..80), rng.f32() * 0.3);
+        let mines = (0..rows)
+            .map(|_| (0..cols).map(|_| rng.f32() < density).collect())
+            .collect();
+        Self {
+            mines,
+            open: vec![vec![false; cols]; rows],
+        }
+    }
+
+    fn as_case(&self) -> String {
+        let spell = |row: &Vec<bool>| {
+            row.iter()
+                .map(|&mine| if mine { '*' } else { '.' })
+                .chain(['\n'])
+                .collect::<String>()
+        };
+        format!(
+            "{} {}\n{}",
+            self.mines.len(),
+            self.mines[0].len(),
+            self.mines.iter().map(spell).collect::<String>()
+        )
+    }
+
+    fn around(&self, row: usize, col: usize) -> Vec<(usize, usize)> {
+        let near = |middle: usize, length: usize| middle.saturating_sub(1)..length.min(middle + 2);
+        near(row, self.mines.len())
+            .flat_map(|r| near(col, self.mines[0].len()).map(move |c| (r, c)))
+            .collect()
+    }
+
+    fn is_zero(&self, row: usize, col: usize) -> bool {
+        self.around(row, col)
+            .into_iter()
+            .all(|(r, c)| !self.mines[r][c])
+    }
+
+    fn click(&mut self, row: usize, col: usize) {
+        assert!(!self.mines[row][col], "clicked on the mine at {row},{col}");
+        let mut pending = vec![(row, col)];
+        while let Some((row, col)) = pending.pop() {
+            if !std::mem::replace(&mut self.open[row][col], true) && self.is_zero(row, col) {
+                pending.extend(self.around(row, col));
+            }
+        }
+    }
+
+    fn is_won(&self) -> bool {
+        self.mines
+            .iter()
+            .flatten()
+            .zip(self.open.iter().flatten())
+            .all(|(mine, open)| mine != open)
+    }
+}
+
+#[test]
+fn the_listed_clicks_win_the_game_and_none_can_be_spared() {
+    let mut rng = Rng::with_seed(1);
+    let games: Vec<_> = (0..150).map(|_| Game::random(&mut rng)).collect();
+    let output = Sandbox::new()
+        .feed(
+            "mines --clicks",
+            games.iter().map(Game::as_case).collect::<String>(),
+        )
+        .ok();
+    let mut lines = output.lines();
+    for mut game in games {
+        for _ in 0..lines.next().unwrap().parse().unwrap() {
+            let (row, col) = lines.next().unwrap().split_once(',').unwrap();
+            let (row, col): (usize, usize) = (row.parse().unwrap(), col.parse().unwrap());
+            // A click is needed if its cell is still closed and is a zero or has no zero beside it.
+            let is_alone = game
+                .around(row, col)
+                .into_iter()
+                .all(|(r, c)| !game.is_zero(r, c));
+            assert!(
+                !game.open[row][col] && (game.is_zero(row, col) || is_alone),
+                "{row},{col} is a spare click"
+            );
+            game.click(row, col);
+        }
+        assert!(game.is_won(), "not cleared:\n{}", game.as_case());
+    }
+    assert_eq!(lines.next(), None);
+}
+
+#[test]
+fn json_gives_openings_and_islands() {
+    let found = Sandbox::new()
+        .feed("mines --format jsonl --clicks", "...*..*.\n")
+        .json();
+    let wanted = json!({
+        "file": "-", "case": 1, "clicks": 4, "openings": 1, "islands": 2,
+        "click_list": [[0, 0], [0, 4], [0, 5], [0, 7]],
+    });
+    assert_eq!(found, [wanted]);
+}
+
+#[test]
+fn a_link_may_be_an_argument() {
+    assert_eq!(
+        Sandbox::new()
+            .run("mines https://example.org/#/board?b=32&m=gg")
+            .ok(),
+        "4\n"
+    );
+    Sandbox::new()
+        .run("mines ?b=32&m=g")
+        .ended(2, "the link is cut off");
+}
+
+#[test]
+fn the_input_format_overrides_content_and_extension() {
+    let replay = [52, 0, 0, 0, 0, 6, 2, 0, 0, 1, 1, 1];
+    let sandbox = Sandbox::new()
+        .with("game.avf", replay)
+        .with("game.mbf", replay);
+    assert_eq!(sandbox.run("mines game.avf").ok(), "1\n");
+    assert_eq!(sandbox.run("mines game.mbf --input-format avf").ok(), "1\n");
+    sandbox
+        .feed("mines --input-format rawvf", ".*")
+        .ended(2, "expected a line `Board:`");
+}
