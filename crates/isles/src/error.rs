@@ -95,6 +95,13 @@ pub enum Error {
         /// What was asked for.
         what: &'static str,
     },
+    /// A photograph's last axis is not grey, colour, or colour and opacity.
+    #[error("a photograph must have 1, 3 or 4 channels on its last axis, not {found}")]
+    #[non_exhaustive]
+    Channels {
+        /// The length of the last axis.
+        found: usize,
+    },
     /// Values were asked of a mask, or in another type than the grid's.
     #[error("only regions found by value have values, and those are of the grid's own type")]
     NoValues,

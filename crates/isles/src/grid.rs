@@ -114,6 +114,18 @@ impl<'a, T: Sample> Grid<'a, T> {
         })
     }
 
+    /// The samples, if they lie in row-major order with no gaps.
+    pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
+        let mut length = 1_usize;
+        for (side, stride) in self.shape.sides.into_iter().zip(self.strides).rev() {
+            if side > 1 && usize::try_from(stride) != Ok(length) {
+                return None;
+            }
+            length = length.checked_mul(side)?;
+        }
+        self.samples.get(self.offset..)?.get(..length)
+    }
+
     #[inline]
     fn at(&self, cell: Cell) -> T {
         let step = |axis: usize| cell[axis].wrapping_mul(self.strides[axis] as usize);

@@ -32,7 +32,8 @@
 //! - NaN belongs to no region.
 //! - A bad argument gives an [`Error`], never a panic.
 //!
-//! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same engine.
+//! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same engine,
+//! and [`dice_photo`] reads real dice from a photograph.
 
 mod clean;
 mod connectivity;
@@ -43,6 +44,7 @@ mod input;
 mod labeller;
 mod measures;
 mod otsu;
+mod photo;
 mod regions;
 mod sample;
 mod shape;
@@ -58,6 +60,7 @@ pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{Axes, Intensity, Nesting, Region, Table};
 pub use otsu::otsu;
+pub use photo::{DieWarning, PhotoDie, PhotoThrow, dice_photo};
 pub use regions::Regions;
 pub use sample::{Label, Sample};
 pub use shape::Order;

@@ -6,6 +6,7 @@ mod cleaning;
 mod engine;
 mod flood;
 mod measures;
+mod photo;
 mod pitfalls;
 mod reference;
 mod samples;

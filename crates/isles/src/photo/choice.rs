@@ -1,0 +1,129 @@
+//! Step 7: which of the overlapping faces are the dice.
+//!
+//! Part of a face can look like a face, and so can parts of two dice that touch. The right choice
+//! is the set of faces, with no pip or place shared, that explains the most pips best. It starts
+//! from the weightiest faces, and swaps others in while that adds weight.
+
+use super::faces::{Face, keep};
+
+/// What each pip adds to a face's score here, so that a whole face outweighs its parts.
+const BONUS_PER_PIP: f32 = 0.04;
+
+/// The factor by which a weak face's width may differ from that of a trusted one.
+const WIDTH_VARIETY: f32 = 1.7;
+/// The least contrast of a weak face's pips, as a share of that on a trusted one.
+const LEAST_CONTRAST_SHARE: f32 = 0.35;
+
+/// With no trusted die in sight, a face of under three pips that scores less is a knot in the wood.
+const LEAST_SCORE_ALONE: f32 = 0.55;
+
+/// The dice among `faces`.
+pub(super) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
+    faces.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    let mut choice = Choice::new(&faces);
+    choice.fill(0..faces.len());
+    while (0..faces.len()).any(|face| choice.swap_in(face)) {}
+    let dice = keep(faces, choice.chosen);
+    let fitting = dice.iter().map(|face| fits_in(face, &dice)).collect();
+    keep(dice, fitting)
+}
+
+fn weight(face: &Face) -> f32 {
+    // One grey level more, so that a blank die outweighs an empty table.
+    (face.layout.evidence + 1.0) * (face.score + BONUS_PER_PIP * face.layout.value() as f32)
+}
+
+fn overlap(a: &Face, b: &Face) -> bool {
+    a.outline.holds(b.layout.centre, 1.0)
+        || b.outline.holds(a.layout.centre, 1.0)
+        || a.layout
+            .members
+            .iter()
+            .any(|pip| b.layout.members.contains(pip))
+}
+
+/// Where some dice are certain, a weak face that resembles none of them is a crumb or a stain.
+fn fits_in(face: &Face, dice: &[Face]) -> bool {
+    let resembles = |other: &Face| {
+        // With three pips or more, the outline may be too faint to have a width.
+        let size = |of: &Face| {
+            if face.layout.value() < 3 {
+                of.outline.width()
+            } else {
+                of.layout.model.radius
+            }
+        };
+        (1.0 / WIDTH_VARIETY..WIDTH_VARIETY).contains(&(size(face) / size(other)))
+            && face.layout.model.contrast() >= LEAST_CONTRAST_SHARE * other.layout.model.contrast()
+    };
+    let mut trusted = dice.iter().filter(|other| other.is_trusted()).peekable();
+    match trusted.peek() {
+        Some(_) => trusted.any(resembles),
+        None => face.layout.value() >= 3 || face.score >= LEAST_SCORE_ALONE,
+    }
+}
+
+/// A set of faces of which no two are rivals. Faces are numbered from the weightiest.
+struct Choice {
+    weights: Vec<f32>,
+    rivals: Vec<Vec<usize>>,
+    chosen: Vec<bool>,
+}
+
+impl Choice {
+    fn new(faces: &[Face]) -> Self {
+        let rivals = |a| {
+            (0..faces.len())
+                .filter(|&b| a != b && overlap(&faces[a], &faces[b]))
+                .collect()
+        };
+        Self {
+            weights: faces.iter().map(weight).collect(),
+            rivals: (0..faces.len()).map(rivals).collect(),
+            chosen: vec![false; faces.len()],
+        }
+    }
+
+    /// Chooses each of `faces` in turn that has no chosen rival, and returns those.
+    fn fill(&mut self, faces: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut added = Vec::new();
+        for face in faces {
+            if !self.chosen[face] && !self.rivals[face].iter().any(|&rival| self.chosen[rival]) {
+                self.chosen[face] = true;
+                added.push(face);
+            }
+        }
+        added
+    }
+
+    /// Puts `face` in the place of its rivals and fills the room they leave, if that adds weight.
+    fn swap_in(&mut self, face: usize) -> bool {
+        let removed: Vec<usize> = self.rivals[face]
+            .iter()
+            .copied()
+            .filter(|&rival| self.chosen[rival])
+            .collect();
+        let mut freed: Vec<usize> = removed
+            .iter()
+            .flat_map(|&rival| &self.rivals[rival])
+            .copied()
+            .collect();
+        freed.sort_unstable();
+        self.set(&removed, false);
+        let added = self.fill(std::iter::once(face).chain(freed));
+        let total = |faces: &[usize]| faces.iter().map(|&face| self.weights[face]).sum::<f32>();
+        // The margin is far above any rounding error, so swaps cannot go round in circles.
+        let is_better = total(&added) > 1.001 * total(&removed);
+        if !is_better {
+            self.set(&added, false);
+            self.set(&removed, true);
+        }
+        is_better
+    }
+
+    fn set(&mut self, faces: &[usize], chosen: bool) {
+        for &face in faces {
+            self.chosen[face] = chosen;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Points in a picture, and the median that every estimate here rests on.
+
+use std::ops::{Add, Mul, Sub};
+
+/// A position or a step. Whole numbers are the centres of pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Point {
+    pub row: f32,
+    pub col: f32,
+}
+
+impl Point {
+    pub fn new(row: f32, col: f32) -> Self {
+        Self { row, col }
+    }
+
+    /// `N` unit steps, spread evenly around the circle.
+    pub fn compass<const N: usize>() -> [Self; N] {
+        std::array::from_fn(|index| {
+            let (row, col) = (index as f32 * std::f32::consts::TAU / N as f32).sin_cos();
+            Self { row, col }
+        })
+    }
+
+    pub fn dot(self, other: Self) -> f32 {
+        self.row * other.row + self.col * other.col
+    }
+
+    pub fn length(self) -> f32 {
+        self.dot(self).sqrt()
+    }
+
+    pub fn distance(self, other: Self) -> f32 {
+        (self - other).length()
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.row + other.row, self.col + other.col)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.row - other.row, self.col - other.col)
+    }
+}
+
+impl Mul<f32> for Point {
+    type Output = Self;
+
+    fn mul(self, factor: f32) -> Self {
+        Self::new(self.row * factor, self.col * factor)
+    }
+}
+
+/// The middle value, or 0 if there are none. Reorders `values`.
+pub(super) fn median(values: &mut [f32]) -> f32 {
+    if values.is_empty() {
+        return 0.0;
+    }
+    *values
+        .select_nth_unstable_by(values.len() / 2, f32::total_cmp)
+        .1
+}
+
+/// Grades `value` from 0 at `bad` to 1 at `good`, whichever of the two is larger.
+pub(super) fn grade(value: f32, bad: f32, good: f32) -> f32 {
+    ((value - bad) / (good - bad)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,63 @@
+//! Step 8: a second look where a face could have another pip.
+//!
+//! A large glint or a smear can spoil a pip's rim. Once the rest of its face is known, less
+//! evidence will do: a spot of the right size and colour, in a place that the pattern leaves open.
+
+use super::faces::Face;
+use super::geometry::Point;
+use super::pip::{Pip, Pips, Ring};
+use super::pyramid::Pyramid;
+use super::rim::RAYS;
+
+/// The quality of a pip that was found this way. It is low, so that its die is in some doubt.
+const QUALITY: f32 = 0.3;
+
+/// The pips that `face` seems to have besides its members.
+pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
+    let model = face.layout.model;
+    let own: Vec<Point> = face.layout.pips(pips).map(|pip| pip.centre).collect();
+    let is_free = |place: &Point| {
+        own.iter()
+            .all(|pip| pip.distance(*place) > 1.8 * model.radius)
+    };
+    open_places(face, &own)
+        .into_iter()
+        .filter(|place| {
+            is_free(place) && pyramid.contains(*place) && looks_like(&model, *place, pyramid)
+        })
+        .map(|centre| Pip {
+            centre,
+            quality: QUALITY,
+            ..model
+        })
+        .collect()
+}
+
+/// Every pattern is the same after half a turn, so a pip has a twin across the centre.
+fn open_places(face: &Face, own: &[Point]) -> Vec<Point> {
+    let (centre, corner) = (face.layout.centre, face.layout.corner);
+    match own.len() {
+        0 | 1 => Vec::new(),
+        // The middle of a three, or either of its ends.
+        2 => vec![centre, centre + corner * 3.0, centre - corner * 3.0],
+        _ => own
+            .iter()
+            .map(|&pip| centre * 2.0 - pip)
+            .chain([centre])
+            .collect(),
+    }
+}
+
+/// Whether most of a ring inside `place` has a pip's colour, and most of one outside has not.
+fn looks_like(model: &Pip, place: Point, pyramid: &Pyramid) -> bool {
+    let level = pyramid.for_step(model.radius / 3.0);
+    let on_ground = |radius: f32| {
+        let colours = Ring::new(level, place, radius).colours;
+        colours
+            .iter()
+            .filter(|colour| colour.between(model.colour, model.ground) > 0.55)
+            .count()
+    };
+    on_ground(0.65 * model.radius) <= RAYS * 3 / 8
+        && on_ground(1.35 * model.radius + 1.0) >= RAYS * 3 / 4
+}

@@ -1,0 +1,197 @@
+//! The photograph at full size, half size, quarter size and so on.
+//!
+//! Every pip is a few pixels wide on some level, where averaging has also removed most of the
+//! noise. The later steps therefore need to know only one range of sizes.
+
+use std::borrow::Cow;
+
+use super::colour::Colour;
+use super::geometry::Point;
+use crate::{Error, Grid, Result};
+
+/// Halving stops before a side gets shorter than this, where even a whole die is a small blob.
+const SHORTEST_SIDE: usize = 10;
+
+/// A level with more pixels than this is large.
+const LARGE: usize = 1 << 20;
+
+/// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
+const BACKDROP: u16 = 128;
+
+/// The photograph at one size.
+pub(super) struct Level<'a> {
+    pub rows: usize,
+    pub cols: usize,
+    /// The width of one of this level's pixels, in pixels of the photograph.
+    pub scale: f32,
+    pixels: Cow<'a, [[u8; 3]]>,
+}
+
+impl Level<'_> {
+    /// Large levels take most of the time, and are searched only where they may hold something new.
+    pub fn is_large(&self) -> bool {
+        self.rows.min(self.cols) >= 2 * SHORTEST_SIDE && self.rows * self.cols > LARGE
+    }
+
+    pub fn row(&self, row: usize) -> &[[u8; 3]] {
+        &self.pixels[row * self.cols..][..self.cols]
+    }
+
+    /// Where a point of this level lies in the photograph.
+    pub fn in_photo(&self, point: Point) -> Point {
+        let half = Point::new(0.5, 0.5);
+        (point + half) * self.scale - half
+    }
+
+    /// The interpolated colour at a point of the photograph. The rim continues beyond the frame.
+    #[inline]
+    pub fn colour(&self, point: Point) -> Colour {
+        let neighbours = |position: f32, length: usize| {
+            let position = ((position + 0.5) / self.scale - 0.5).max(0.0);
+            let before = (position as u32 as usize).min(length - 1);
+            (
+                before,
+                (before + 1).min(length - 1),
+                (position - before as f32).min(1.0),
+            )
+        };
+        let (top, bottom, down) = neighbours(point.row, self.rows);
+        let (left, right, across) = neighbours(point.col, self.cols);
+        let (top, bottom) = (self.row(top), self.row(bottom));
+        let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
+        let corners = [top[left], top[right], bottom[left], bottom[right]];
+        let channel = |c: usize| {
+            let at = |corner: usize| f32::from(corners[corner][c]);
+            mix(mix(at(0), at(1), across), mix(at(2), at(3), across), down)
+        };
+        Colour([channel(0), channel(1), channel(2)])
+    }
+
+    fn halved(&self) -> Self {
+        let (rows, cols) = (self.rows / 2, self.cols / 2);
+        let mut pixels = Vec::with_capacity(rows * cols);
+        let mut sums = vec![[0_u16; 3]; self.cols];
+        for row in 0..rows {
+            let (upper, lower) = (
+                self.row(2 * row).as_flattened(),
+                self.row(2 * row + 1).as_flattened(),
+            );
+            for (sum, (&a, &b)) in sums
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(upper.iter().zip(lower))
+            {
+                *sum = u16::from(a) + u16::from(b) + 1;
+            }
+            pixels.extend(sums.as_chunks().0.iter().map(|[a, b]| {
+                [
+                    ((a[0] + b[0]) / 4) as u8,
+                    ((a[1] + b[1]) / 4) as u8,
+                    ((a[2] + b[2]) / 4) as u8,
+                ]
+            }));
+        }
+        Self {
+            rows,
+            cols,
+            scale: 2.0 * self.scale,
+            pixels: pixels.into(),
+        }
+    }
+}
+
+/// The levels, from the photograph itself to the smallest.
+pub(super) struct Pyramid<'a> {
+    levels: Vec<Level<'a>>,
+}
+
+impl<'a> Pyramid<'a> {
+    pub fn new(image: &Grid<'a, u8>) -> Result<Self> {
+        let (rows, cols, channels) = match *image.shape() {
+            [rows, cols] => (rows, cols, 1),
+            [rows, cols, channels @ (1 | 3 | 4)] => (rows, cols, channels),
+            _ => {
+                return Err(Error::Channels {
+                    found: image.shape()[2],
+                });
+            }
+        };
+        // A picture with no pixels may still claim an enormous side.
+        let (rows, cols) = if rows.min(cols) == 0 {
+            (0, 0)
+        } else {
+            (rows, cols)
+        };
+        let mut levels = vec![Level {
+            rows,
+            cols,
+            scale: 1.0,
+            pixels: pixels(image, rows, cols, channels)?,
+        }];
+        while let Some(last) = levels
+            .last()
+            .filter(|last| last.rows.min(last.cols) >= 2 * SHORTEST_SIDE)
+        {
+            levels.push(last.halved());
+        }
+        Ok(Self { levels })
+    }
+
+    pub fn levels(&self) -> &[Level<'a>] {
+        &self.levels
+    }
+
+    /// The rows and columns of the photograph.
+    pub fn shape(&self) -> [usize; 2] {
+        [self.levels[0].rows, self.levels[0].cols]
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        let within = |position: f32, length: usize| (-0.5..length as f32 - 0.5).contains(&position);
+        let [rows, cols] = self.shape();
+        within(point.row, rows) && within(point.col, cols)
+    }
+
+    /// The level to sample at steps of `step`: the smallest that loses no detail by it.
+    pub fn for_step(&self, step: f32) -> &Level<'a> {
+        let fine_enough = self.levels.iter().rfind(|level| level.scale <= step);
+        fine_enough.unwrap_or(&self.levels[0])
+    }
+}
+
+/// The picture as red, green and blue, borrowed if it is stored that way.
+fn pixels<'a>(
+    image: &Grid<'a, u8>,
+    rows: usize,
+    cols: usize,
+    channels: usize,
+) -> Result<Cow<'a, [[u8; 3]]>> {
+    let samples = match image.as_slice() {
+        Some(samples) if channels == 3 => return Ok(samples.as_chunks().0.into()),
+        Some(samples) => Cow::Borrowed(samples),
+        None => collect(
+            rows.saturating_mul(cols).saturating_mul(channels),
+            image.iter(),
+        )?
+        .into(),
+    };
+    let pixels = samples.chunks_exact(channels).map(|pixel| match *pixel {
+        [red, green, blue] => [red, green, blue],
+        [red, green, blue, opacity] => [red, green, blue].map(|channel| {
+            let opacity = u16::from(opacity);
+            ((u16::from(channel) * opacity + BACKDROP * (255 - opacity)) / 255) as u8
+        }),
+        _ => [pixel[0]; 3],
+    });
+    Ok(collect(rows * cols, pixels)?.into())
+}
+
+/// A view with strides of zero can be far larger than memory.
+fn collect<T>(count: usize, items: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let mut collected = Vec::new();
+    collected
+        .try_reserve_exact(count)
+        .map_err(|_| Error::OutOfMemory)?;
+    items.for_each(|item| collected.push(item));
+    Ok(collected)
+}

@@ -1,0 +1,189 @@
+//! The result: each die that was found, and the reasons to distrust it.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::faces::Face;
+use super::geometry::Point;
+use super::pip::Pips;
+
+/// Dice touch if one's outline enters the other's box, enlarged by this factor.
+const TOUCHING: f32 = 1.3;
+/// A die with more doubt than this gets [`DieWarning::Doubtful`].
+const MOST_QUIET_DOUBT: f32 = 0.45;
+
+/// The dice in a photograph, from [`dice_photo`](super::dice_photo).
+#[derive(Clone, Debug, PartialEq)]
+pub struct PhotoThrow {
+    pips: Vec<u64>,
+    dice: Vec<PhotoDie>,
+}
+
+impl PhotoThrow {
+    pub(super) fn new(faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Self {
+        let mut dice: Vec<_> = faces
+            .iter()
+            .map(|face| PhotoDie::new(face, faces, pips, shape))
+            .collect();
+        dice.sort_by_key(|die| (die.rows.start, die.cols.start));
+        let mut pips: Vec<u64> = dice.iter().map(PhotoDie::value).collect();
+        pips.sort_unstable();
+        Self { pips, dice }
+    }
+
+    /// The value of each die, in ascending order.
+    pub fn pips(&self) -> &[u64] {
+        &self.pips
+    }
+
+    /// The dice, ordered by the first row of their boxes and then by the first column.
+    pub fn dice(&self) -> &[PhotoDie] {
+        &self.dice
+    }
+}
+
+/// One die in a photograph.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PhotoDie {
+    rows: Range<usize>,
+    cols: Range<usize>,
+    pip_centres: Vec<[f64; 2]>,
+    pip_radius: f64,
+    doubt: f64,
+    warnings: Vec<DieWarning>,
+}
+
+impl PhotoDie {
+    fn new(face: &Face, faces: &[Face], pips: &Pips, [rows, cols]: [usize; 2]) -> Self {
+        let span = |part: fn(&Point) -> f32, length: usize| {
+            let parts = face.outline.points.iter().map(part);
+            let (low, high) = (
+                parts.clone().fold(f32::MAX, f32::min),
+                parts.fold(0.0, f32::max),
+            );
+            low.round() as usize..length.min(high.round() as usize + 1)
+        };
+        let centres = face.layout.pips(pips).map(|pip| pip.centre);
+        Self {
+            rows: span(|point| point.row, rows),
+            cols: span(|point| point.col, cols),
+            pip_centres: centres
+                .map(|centre| [centre.row.into(), centre.col.into()])
+                .collect(),
+            pip_radius: face.layout.model.radius.into(),
+            doubt: (1.0 - face.score).clamp(0.0, 1.0).into(),
+            warnings: warnings(face, faces, pips),
+        }
+    }
+
+    /// The number of pips on the top face.
+    pub fn value(&self) -> u64 {
+        self.pip_centres.len() as u64
+    }
+
+    /// The rows of the die's box.
+    pub fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    /// The columns of the die's box.
+    pub fn cols(&self) -> Range<usize> {
+        self.cols.clone()
+    }
+
+    /// The centre of each pip, as `[row, col]`.
+    pub fn pip_centres(&self) -> &[[f64; 2]] {
+        &self.pip_centres
+    }
+
+    /// The radius of the pips, in pixels.
+    pub fn pip_radius(&self) -> f64 {
+        self.pip_radius
+    }
+
+    /// From 0, for clean pips in their pattern inside a clear square, towards 1.
+    /// It ranks readings, and is not a probability.
+    pub fn doubt(&self) -> f64 {
+        self.doubt
+    }
+
+    /// The reasons to check this die by eye.
+    pub fn warnings(&self) -> &[DieWarning] {
+        &self.warnings
+    }
+}
+
+/// A reason to check a die by eye. It displays as the rest of a sentence that starts "the die".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DieWarning {
+    /// The die touches the frame, so some of its pips may be out of view.
+    TouchesFrame,
+    /// The die seems to touch another, so pips may have gone to the wrong one.
+    TouchesDie,
+    /// The value is not from 1 to 6.
+    ValueOutOfRange,
+    /// The evidence is weak, or the pips are not in the usual pattern for their number.
+    Doubtful,
+}
+
+impl DieWarning {
+    /// A name for programs to match on, such as `touches_frame`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TouchesFrame => "touches_frame",
+            Self::TouchesDie => "touches_die",
+            Self::ValueOutOfRange => "value_out_of_range",
+            Self::Doubtful => "doubtful",
+        }
+    }
+}
+
+impl fmt::Display for DieWarning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::TouchesFrame => "touches the frame, so pips may be out of view",
+            Self::TouchesDie => "seems to touch another die",
+            Self::ValueOutOfRange => "has a value outside 1 to 6",
+            Self::Doubtful => "is hard to read, so its value may be wrong",
+        })
+    }
+}
+
+/// Whether a pip like the face's own lies on or beside it, and belongs to no die.
+fn has_stray_pip(face: &Face, faces: &[Face], pips: &Pips) -> bool {
+    pips.near(face.layout.centre, 0.9 * face.outline.width())
+        .any(|(index, pip)| {
+            let model = &face.layout.model;
+            pip.matches(model)
+                && pip.contrast() > 0.75 * model.contrast()
+                && !faces
+                    .iter()
+                    .any(|face| face.layout.members.contains(&index))
+        })
+}
+
+fn warnings(face: &Face, faces: &[Face], pips: &Pips) -> Vec<DieWarning> {
+    let enters = |a: &Face, b: &Face| {
+        a.outline
+            .points
+            .iter()
+            .any(|&point| b.outline.holds(point, TOUCHING))
+    };
+    let touches =
+        |other: &Face| !std::ptr::eq(face, other) && (enters(face, other) || enters(other, face));
+    let in_range = (1..=6).contains(&face.layout.value());
+    let irregular = in_range && face.layout.regularity < 0.5;
+    [
+        (DieWarning::TouchesFrame, face.outline.meets_frame),
+        (DieWarning::TouchesDie, faces.iter().any(touches)),
+        (DieWarning::ValueOutOfRange, !in_range),
+        (
+            DieWarning::Doubtful,
+            irregular || has_stray_pip(face, faces, pips) || 1.0 - face.score > MOST_QUIET_DOUBT,
+        ),
+    ]
+    .into_iter()
+    .filter_map(|(warning, applies)| applies.then_some(warning))
+    .collect()
+}
