@@ -1,7 +1,7 @@
 //! A flat string of bits that can be read at any offset, a word or eight words at a time.
 
 use std::array;
-use std::ops::{BitAnd, BitOr, Not, Range};
+use std::ops::{Add, BitAnd, BitOr, Not, Range};
 
 use crate::Result;
 use crate::buffer::Buffer;
@@ -14,29 +14,22 @@ pub(crate) const GROUP: usize = 8;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Group(pub [u64; GROUP]);
 
-impl BitAnd for Group {
-    type Output = Self;
+macro_rules! word_by_word {
+    ($($operator:ident $method:ident $function:path),*) => {$(
+        impl $operator for Group {
+            type Output = Self;
 
-    #[inline(always)]
-    fn bitand(mut self, other: Self) -> Self {
-        for lane in 0..GROUP {
-            self.0[lane] &= other.0[lane];
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for lane in 0..GROUP {
+                    self.0[lane] = $function(self.0[lane], other.0[lane]);
+                }
+                self
+            }
         }
-        self
-    }
+    )*};
 }
-
-impl BitOr for Group {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(mut self, other: Self) -> Self {
-        for lane in 0..GROUP {
-            self.0[lane] |= other.0[lane];
-        }
-        self
-    }
-}
+word_by_word!(BitAnd bitand u64::bitand, BitOr bitor u64::bitor, Add add u64::wrapping_add);
 
 impl Not for Group {
     type Output = Self;
@@ -102,7 +95,12 @@ impl Bitmap {
 
     #[inline(always)]
     pub fn get(&self, position: usize) -> bool {
-        self.words[self.margin + position / 64] >> (position % 64) & 1 != 0
+        self.word(position / 64) >> (position % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn word(&self, index: usize) -> u64 {
+        self.words[self.margin + index]
     }
 
     /// The 64 bits from `position` on.
@@ -110,6 +108,16 @@ impl Bitmap {
     pub fn word_at(&self, position: usize) -> u64 {
         let pair = &self.words[self.margin + position / 64..][..2];
         splice(pair[0], pair[1], position % 64)
+    }
+
+    /// `count` words of bits from `position` on.
+    #[inline(always)]
+    pub fn words_at(&self, position: usize, count: usize) -> impl ExactSizeIterator<Item = u64> {
+        let words = &self.words[self.margin + position / 64..][..=count];
+        words[..count]
+            .iter()
+            .zip(&words[1..])
+            .map(move |(&low, &high)| splice(low, high, position % 64))
     }
 
     /// The group that starts at word `index`.
@@ -157,9 +165,7 @@ impl Bitmap {
     pub fn copy(&mut self, position: usize, other: &Self, span: Range<usize>) {
         let mut writer = self.writer(position);
         let tail = span.len() % 64;
-        for from in (span.start..span.end - tail).step_by(64) {
-            writer.push_word(other.word_at(from));
-        }
+        writer.extend(other.words_at(span.start, span.len() / 64));
         writer.push(other.word_at(span.end - tail) & low_bits(tail), tail);
     }
 }
@@ -178,13 +184,17 @@ impl Writer<'_> {
         self.position
     }
 
-    /// Appends 64 bits. They are stored in full only after the next [`Self::push`].
+    /// Appends whole words. The last is stored in full only by the next [`Self::push`].
     #[inline(always)]
-    pub fn push_word(&mut self, bits: u64) {
-        let used = self.position % 64;
-        self.words[self.position / 64] = self.pending | (bits << used);
-        self.pending = (bits >> 1) >> (63 - used);
-        self.position += 64;
+    pub fn extend(&mut self, words: impl ExactSizeIterator<Item = u64>) {
+        let (used, mut pending) = (self.position % 64, self.pending);
+        let slots = &mut self.words[self.position / 64..][..words.len()];
+        self.position += 64 * slots.len();
+        for (slot, bits) in slots.iter_mut().zip(words) {
+            *slot = pending | (bits << used);
+            pending = (bits >> 1) >> (63 - used);
+        }
+        self.pending = pending;
     }
 
     /// Appends the lowest `count` bits, up to 64. Any higher ones must be clear.

@@ -6,7 +6,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-use crate::{Fault, Result};
+use crate::{Fault, Result, huge_pages};
 
 /// Smaller blocks are served well by the allocator itself.
 const LEAST_POOLED_BYTES: usize = 32 << 10;
@@ -23,7 +23,15 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
 
 #[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    items.try_reserve(more).map_err(|_| Fault::OutOfMemory)
+    if items.capacity() - items.len() < more {
+        let fresh = items.capacity() == 0;
+        items.try_reserve(more).map_err(|_| Fault::OutOfMemory)?;
+        // Advice splits a mapping, after which it can grow only by being copied.
+        if fresh {
+            huge_pages::advise(items);
+        }
+    }
+    Ok(())
 }
 
 /// An element type with a pool of its own.

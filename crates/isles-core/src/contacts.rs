@@ -12,7 +12,7 @@
 use std::ops::Range;
 
 use crate::bitmap::{GROUP, Group};
-use crate::isa::{Isa, set_bits, window_mut};
+use crate::isa::{Adoption, Isa, set_bits, window, window_mut};
 use crate::layout::Layout;
 use crate::neighbourhood::Neighbourhood;
 use crate::runs::{BLOCK, Runs, busy_words};
@@ -152,14 +152,25 @@ impl Link {
 }
 
 /// The pairs that are gathered before they are handed on.
-pub(crate) const BATCH: usize = 512;
+const BATCH: usize = 256;
 /// Room for a batch and for the word that overfills it.
-pub(crate) const ROOM: usize = BATCH + 64;
+const ROOM: usize = BATCH + 64;
 
-/// Working space for listing contacts.
+/// Runs, and the earlier runs that they touch, in the first `len` places of two lists.
+pub(crate) struct Pairs<'a> {
+    pub ours: &'a mut [u32; ROOM],
+    pub theirs: &'a mut [u32; ROOM],
+    pub len: usize,
+}
+
+/// The contacts of one link within one block of words.
 pub(crate) struct Contacts {
+    block: Range<usize>,
+    distance: usize,
     bits: [u64; BLOCK],
     their_starts: [u64; BLOCK],
+    probes: [u64; BLOCK],
+    firsts: [u64; BLOCK],
     ours: [u32; ROOM],
     theirs: [u32; ROOM],
 }
@@ -167,59 +178,95 @@ pub(crate) struct Contacts {
 impl Contacts {
     #[inline(always)]
     pub fn new() -> Self {
+        let (words, runs) = ([0; BLOCK], [0; ROOM]);
         Self {
-            bits: [0; BLOCK],
-            their_starts: [0; BLOCK],
-            ours: [0; ROOM],
-            theirs: [0; ROOM],
+            block: 0..0,
+            distance: 0,
+            bits: words,
+            their_starts: words,
+            probes: words,
+            firsts: words,
+            ours: runs,
+            theirs: runs,
         }
     }
 
-    /// Gives `visit` the runs in a block of words that touch by `link`, and the earlier runs that
-    /// they touch, as two lists in scan order.
     #[inline(always)]
-    pub fn find(
-        &mut self,
-        isa: impl Isa,
-        runs: &Runs,
-        link: &Link,
-        block: Range<usize>,
-        mut visit: impl FnMut(&mut [u32], &mut [u32]),
-    ) {
-        for index in block.clone().step_by(GROUP) {
-            let their_starts = runs.starts.behind(index, link.distance);
-            *window_mut(&mut self.their_starts, index - block.start) = their_starts.0;
-            *window_mut(&mut self.bits, index - block.start) =
-                link.contacts(runs, index, their_starts).0;
+    pub fn find(&mut self, runs: &Runs, link: &Link, block: Range<usize>) {
+        for at in (0..block.len()).step_by(GROUP) {
+            let their_starts = runs.starts.behind(block.start + at, link.distance);
+            *window_mut(&mut self.their_starts, at) = their_starts.0;
+            *window_mut(&mut self.bits, at) = link.contacts(runs, block.start + at, their_starts).0;
         }
+        (self.block, self.distance) = (block, link.distance);
+    }
+
+    /// Settles the first contact of each run of a mask, which is most contacts, a word at a time.
+    /// No run of the block may have been united yet.
+    #[inline(always)]
+    pub fn adopt(&mut self, isa: impl Isa, runs: &Runs, parents: &mut [u32]) {
+        for at in (0..self.block.len()).step_by(GROUP) {
+            let (contacts, index) = (Group(*window(&self.bits, at)), self.block.start + at);
+            // A bit added at a run's start carries up to its first contact, or else past its end.
+            let untouched = runs.cells.group(index) & !contacts;
+            let probes = (untouched + runs.starts.group(index)) & !untouched;
+            let firsts = contacts & probes & Group([u64::MAX >> 1; GROUP]);
+            *window_mut(&mut self.probes, at) = probes.0;
+            *window_mut(&mut self.firsts, at) = firsts.0;
+            *window_mut(&mut self.bits, at) = (contacts & !firsts).0;
+        }
+        let before = &runs.before[self.block.clone()];
+        for word in set_bits(busy_words(isa, &self.firsts, self.block.len())) {
+            let adoption = Adoption {
+                probes: self.probes[word],
+                contacts: self.firsts[word],
+                before: before[word] as usize,
+                their_starts: self.their_starts[word],
+                their_before: self.their_before(runs, word),
+            };
+            isa.adopt(adoption, parents);
+        }
+    }
+
+    /// Gives `visit` the pairs of runs at the contacts that are left, in scan order.
+    #[inline(always)]
+    pub fn list(&mut self, isa: impl Isa, runs: &Runs, mut visit: impl FnMut(Pairs<'_>)) {
         let (starts, before) = (
-            &runs.starts.body()[block.clone()],
-            &runs.before[block.clone()],
+            &runs.starts.body()[self.block.clone()],
+            &runs.before[self.block.clone()],
         );
-        let mut busy = set_bits(busy_words(isa, &self.bits, block.len())).peekable();
-        while busy.peek().is_some() {
-            let mut found = 0;
-            while found <= BATCH
-                && let Some(word) = busy.next()
-            {
-                let at = self.bits[word];
-                let their_first = ((block.start + word) * 64).saturating_sub(link.distance);
-                let their_before = runs.count_before(their_first) as u32;
+        let mut busy = busy_words(isa, &self.bits, self.block.len());
+        while busy != 0 {
+            let mut len = 0;
+            while len <= BATCH && busy != 0 {
+                let word = busy.trailing_zeros() as usize;
+                let (at, their_before) = (self.bits[word], self.their_before(runs, word) as u32);
                 isa.ranks(
                     at,
                     starts[word],
                     before[word],
-                    window_mut(&mut self.ours, found),
+                    window_mut(&mut self.ours, len),
                 );
                 isa.ranks(
                     at,
                     self.their_starts[word],
                     their_before,
-                    window_mut(&mut self.theirs, found),
+                    window_mut(&mut self.theirs, len),
                 );
-                found += at.count_ones() as usize;
+                len += at.count_ones() as usize;
+                busy &= busy - 1;
             }
-            visit(&mut self.ours[..found], &mut self.theirs[..found]);
+            visit(Pairs {
+                ours: &mut self.ours,
+                theirs: &mut self.theirs,
+                len,
+            });
         }
+    }
+
+    /// The number of runs that start before the earlier cells that a word of the block touches.
+    #[inline(always)]
+    fn their_before(&self, runs: &Runs, word: usize) -> usize {
+        runs.count_before(((self.block.start + word) * 64).saturating_sub(self.distance))
     }
 }

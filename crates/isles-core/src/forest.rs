@@ -3,7 +3,11 @@
 //! A parent is therefore never after its child, and one pass numbers the sets in the order of
 //! their first nodes.
 
+use std::hint::select_unpredictable;
+
 use crate::buffer::Buffer;
+use crate::contacts::Pairs;
+use crate::isa::{Isa, set_bits, window};
 use crate::{Fault, Result};
 
 /// Entries after the last node, so that a vector of labels can be loaded from any node.
@@ -18,24 +22,27 @@ pub struct Forest {
 impl Forest {
     /// A forest in which each of `nodes` is alone.
     pub fn new(nodes: usize) -> Result<Self> {
+        u32::try_from(nodes).map_err(|_| Fault::TooLarge)?;
         let mut forest = Self::with_room(nodes)?;
-        forest.grow_to(u32::try_from(nodes).map_err(|_| Fault::TooLarge)?);
+        forest.grow_to(nodes);
         Ok(forest)
     }
 
     /// A forest of node 0 alone, with room for more.
     #[inline(always)]
     pub(crate) fn with_room(nodes: usize) -> Result<Self> {
-        let mut parents = Buffer::with_capacity(nodes.saturating_add(1 + SLACK))?;
+        let mut parents = Buffer::with_capacity(nodes.saturating_add(1 + 2 * SLACK))?;
         parents.push(0);
         Ok(Self { parents })
     }
 
+    /// Makes the nodes up to `last` exist.
     #[inline(always)]
-    pub(crate) fn grow_to(&mut self, last: u32) {
+    pub(crate) fn grow_to(&mut self, last: usize) {
         let next = self.parents.len();
-        self.parents
-            .extend((next..last as usize + 1).map(|node| node as u32));
+        self.parents.extend(
+            (0..(last + 1).saturating_sub(next)).map(|nth| (next as u32).wrapping_add(nth as u32)),
+        );
     }
 
     /// The smallest node in this one's set.
@@ -50,42 +57,56 @@ impl Forest {
         unite(&mut self.parents, one, other);
     }
 
-    /// Unites each of `ours` with the earlier node at the same place in `theirs`. Both lists are
-    /// used as working space.
+    /// See [`Isa::adopt`].
+    #[inline(always)]
+    pub(crate) fn parents(&mut self) -> &mut [u32] {
+        &mut self.parents
+    }
+
+    /// Unites each of `ours` with the earlier node at the same place in `theirs`, for the first
+    /// `len` pairs, if `alike` accepts the two. Both lists are used as working space.
     ///
     /// Most runs are still alone when they meet their first neighbour and can simply take its
-    /// parent. Which ones cannot is beyond a branch predictor, so the first loop has no branch and
-    /// sets those aside for the second.
+    /// parent. Which ones cannot is beyond a branch predictor, so the first loop has no branch. It
+    /// leaves in each place two nodes that differ only if a true union remains to be done.
     #[inline(always)]
-    pub(crate) fn unite_all(&mut self, ours: &mut [u32], theirs: &mut [u32]) {
+    pub(crate) fn unite_all(
+        &mut self,
+        isa: impl Isa,
+        pairs: Pairs<'_>,
+        alike: impl Fn(usize, usize) -> bool,
+    ) {
+        let Pairs { ours, theirs, len } = pairs;
         let parents = &mut self.parents[..];
-        let theirs = &mut theirs[..ours.len()];
-        let mut left = 0;
-        for at in 0..ours.len() {
-            let node = ours[at];
-            let (our_parent, their_parent) = (parents[node as usize], parents[theirs[at] as usize]);
-            let their_parent = parents[their_parent as usize];
-            parents[node as usize] = our_parent.min(their_parent);
-            (ours[left], theirs[left]) = (our_parent, their_parent);
-            left += usize::from((our_parent != node) & (our_parent != their_parent));
+        for (our, their) in ours[..len].iter_mut().zip(&mut theirs[..len]) {
+            let (node, other) = (*our as usize, *their as usize);
+            let our_parent = parents[node];
+            *their = select_unpredictable(alike(node, other), parents[other], our_parent);
+            parents[node] = our_parent.min(*their);
+            *our = select_unpredictable(our_parent as usize == node, *their, our_parent);
         }
-        for (&one, &other) in ours[..left].iter().zip(&theirs[..left]) {
-            unite(parents, one, other);
+        for first in (0..len).step_by(64) {
+            let (ours, theirs) = (window::<_, 64>(ours, first), window::<_, 64>(theirs, first));
+            let apart = isa.test(|at| ours[at] != theirs[at])
+                & u64::MAX >> (first + 64).saturating_sub(len);
+            for at in set_bits(apart) {
+                unite(parents, ours[at], theirs[at]);
+            }
         }
     }
 
-    /// The number of each node's set, counting from 1 and followed by [`SLACK`] zeros, and the
+    /// The number of the set of each of the first `nodes` nodes, counting from 1 and followed by [`SLACK`] zeros, and the
     /// number of sets.
-    #[inline(always)]
-    pub(crate) fn into_labels(self) -> (Buffer<u32>, u32) {
+    pub(crate) fn into_labels(self, nodes: usize) -> (Buffer<u32>, u32) {
         let mut labels = self.parents;
+        labels.truncate(nodes + 1);
         let nodes = &mut labels[..];
         let mut count = 0;
         for node in 1..nodes.len() {
             let parent = nodes[node] as usize;
             let is_root = parent == node;
             count += u32::from(is_root);
-            nodes[node] = std::hint::select_unpredictable(is_root, count, nodes[parent]);
+            nodes[node] = select_unpredictable(is_root, count, nodes[parent]);
         }
         labels.extend_from_slice(&[0; SLACK]);
         (labels, count)

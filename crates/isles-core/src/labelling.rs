@@ -270,13 +270,11 @@ impl Labelling {
             } else {
                 self.table(nth, |at| at as usize)?
             };
-            dispatch!(self.scan.plan.level, isa => {
-                part.for_each_run::<true>(isa, #[inline(always)] |run| {
-                    let label = labels.get(run.label).copied().unwrap_or(run.label);
-                    if label != 0 {
-                        visit(Run { label, ..run });
-                    }
-                });
+            part.for_each_run::<true>(self.scan.plan.level, |run| {
+                let label = labels.get(run.label).copied().unwrap_or(run.label);
+                if label != 0 {
+                    visit(Run { label, ..run });
+                }
             });
         }
         Ok(())

@@ -16,6 +16,7 @@ mod buffer;
 mod canvas;
 mod contacts;
 mod forest;
+mod huge_pages;
 mod isa;
 mod labelling;
 mod layout;

@@ -69,7 +69,7 @@ impl Mask {
         let tail = layout.cols() % 64;
         for _ in planes {
             for _ in rows.clone() {
-                (0..layout.cols() / 64).for_each(|_| writer.push_word(u64::MAX));
+                writer.extend(std::iter::repeat_n(u64::MAX, layout.cols() / 64));
                 writer.push(low_bits(tail), tail + 1);
             }
             writer.skip(layout.plane_gap());

@@ -138,7 +138,7 @@ impl<'a, T: Lane> View<'a, T> {
     }
 
     #[inline(always)]
-    fn selected(&self, isa: impl Isa, chunk: &Chunk<T>) -> u64 {
+    fn selected<const N: usize>(&self, isa: impl Isa, chunk: &[T; N]) -> u64 {
         let within = isa.test(|lane| chunk[lane].within(self.low, self.high));
         (within ^ self.flip) & !isa.test(|lane| chunk[lane].is_nan())
     }
@@ -151,8 +151,16 @@ impl<'a, T: Lane> View<'a, T> {
         for plane in planes {
             for row in rows.clone() {
                 let row = index(self.offset, self.strides, [plane, row, 0]);
-                for col in (0..whole).step_by(64) {
-                    cells.push_word(self.selected(isa, self.chunk(row, col, spare)));
+                if self.strides[2] == 1 {
+                    let chunks = self.samples[row..][..whole].as_chunks::<64>().0;
+                    cells.extend(chunks.iter().map(
+                        #[inline(always)]
+                        |chunk| self.selected(isa, chunk),
+                    ));
+                } else {
+                    for col in (0..whole).step_by(64) {
+                        cells.push(self.selected(isa, self.chunk(row, col, spare)), 64);
+                    }
                 }
                 let last = self.selected(isa, self.chunk(row, whole, spare));
                 cells.push(last & low_bits(tail), tail + 1);

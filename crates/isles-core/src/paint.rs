@@ -134,21 +134,20 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
 }
 
 #[inline(always)]
-fn paint_row(isa: impl Isa, runs: &Runs, labels: &[u32], mut position: usize, out: &mut [u32]) {
+fn paint_row(isa: impl Isa, runs: &Runs, labels: &[u32], position: usize, out: &mut [u32]) {
     let mut run = runs.count_before(position);
     let (words, tail) = out.as_chunks_mut();
-    for word in words {
-        let starts = runs.starts.word_at(position);
-        isa.paint(
-            runs.cells.word_at(position),
-            starts,
-            window(labels, run),
-            word,
-        );
+    let count = words.len();
+    let bits = runs
+        .cells
+        .words_at(position, count)
+        .zip(runs.starts.words_at(position, count));
+    for (word, (cells, starts)) in words.iter_mut().zip(bits) {
+        isa.paint(cells, starts, window(labels, run), word);
         run += starts.count_ones() as usize;
-        position += 64;
     }
     if !tail.is_empty() {
+        let position = position + 64 * count;
         let (cells, starts) = (runs.cells.word_at(position), runs.starts.word_at(position));
         let mut word = [0; 64];
         isa.paint(cells, starts, window(labels, run), &mut word);

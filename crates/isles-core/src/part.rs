@@ -6,8 +6,8 @@ use crate::Result;
 use crate::bitmap::Bitmap;
 use crate::buffer::Buffer;
 use crate::contacts::{Contacts, Link};
-use crate::forest::Forest;
-use crate::isa::{Isa, dispatch, window};
+use crate::forest::{Forest, SLACK};
+use crate::isa::{Isa, Level, dispatch, window};
 use crate::layout::{Cell, Frame};
 use crate::neighbourhood::Neighbourhood;
 use crate::plan::Plan;
@@ -60,7 +60,7 @@ impl Part {
                 above,
                 near.joins_sideways(),
             )?;
-            let (labels, count) = dispatch!(plan.level, isa => join(isa, &runs, near))?;
+            let (labels, count) = join(plan.level, &runs, near)?;
             Ok(Self {
                 runs,
                 layers: passed + layers.start..passed + layers.end,
@@ -108,17 +108,15 @@ impl Part {
     /// Gives `visit` each run of the part's own layers, with its local label. `VOLUME` must be
     /// true for a volume; false makes a picture faster.
     #[inline(always)]
-    pub fn for_each_run<const VOLUME: bool>(&self, isa: impl Isa, mut visit: impl FnMut(Run)) {
+    pub fn for_each_run<const VOLUME: bool>(&self, level: Level, mut visit: impl FnMut(Run)) {
         let layout = self.runs.layout;
         let (by_layer, by_row) = (
             Divisor::new(layout.layer_bits()),
             Divisor::new(layout.row_bits()),
         );
         let (first_layer, halo) = (self.first_layer(), self.halo().len());
-        self.runs.for_batches(
-            isa,
-            #[inline(always)]
-            |first, starts, stops| {
+        self.runs
+            .for_batches(level, &mut move |first, starts, stops| {
                 let labels = &self.labels[first..][..starts.len()];
                 for at in (halo + 1).saturating_sub(first)..starts.len().min(stops.len()) {
                     let (layer, rest) = by_layer.divide(starts[at]);
@@ -134,8 +132,7 @@ impl Part {
                         label: labels[at] as usize,
                     });
                 }
-            },
-        );
+            });
     }
 
     /// The cells whose local label `keep` accepts.
@@ -153,48 +150,48 @@ impl Part {
 }
 
 /// Joins the runs that touch, and numbers the regions.
+fn join(level: Level, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
+    let mut forest = Forest::with_room(runs.count())?;
+    match runs.values.as_ref().map(|values| &values[..]) {
+        None => dispatch!(level, isa => unite_touching(isa, runs, near, &mut forest, |_, _| true)),
+        Some(values) => dispatch!(level, isa => {
+            unite_touching(isa, runs, near, &mut forest, |one, other| values[one] == values[other]);
+        }),
+    }
+    Ok(forest.into_labels(runs.count()))
+}
+
 #[inline(always)]
-fn join(isa: impl Isa, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
+fn unite_touching(
+    isa: impl Isa,
+    runs: &Runs,
+    near: Neighbourhood,
+    forest: &mut Forest,
+    alike: impl Fn(usize, usize) -> bool + Copy,
+) {
     let mut links = [None; 12];
     let mut slots = links.iter_mut();
     Link::for_each(near, &runs.layout, runs.values.is_some(), |link| {
         slots.next().into_iter().for_each(|slot| *slot = Some(link));
     });
-    let mut forest = Forest::with_room(runs.count())?;
     let mut contacts = Contacts::new();
     for block in runs.blocks() {
-        forest.grow_to(runs.before[block.end]);
-        for link in links.iter().map_while(Option::as_ref) {
-            contacts.find(
+        // Nodes are made just before they are needed, so that they are still in the cache, and in
+        // whole vectors.
+        forest.grow_to((runs.before[block.end] as usize + SLACK) | 63);
+        for (nth, link) in links.iter().map_while(Option::as_ref).enumerate() {
+            contacts.find(runs, link, block.clone());
+            if nth == 0 && runs.values.is_none() && near.joins_sideways() {
+                contacts.adopt(isa, runs, forest.parents());
+            }
+            contacts.list(
                 isa,
                 runs,
-                link,
-                block.clone(),
                 #[inline(always)]
-                |ours, theirs| {
-                    let kept = match &runs.values {
-                        Some(values) => keep_equal(values, ours, theirs),
-                        None => ours.len(),
-                    };
-                    forest.unite_all(&mut ours[..kept], &mut theirs[..kept]);
-                },
+                |pairs| forest.unite_all(isa, pairs, alike),
             );
         }
     }
-    Ok(forest.into_labels())
-}
-
-/// Moves the pairs of runs with equal values to the front, and counts them.
-#[inline(always)]
-fn keep_equal(values: &[u64], ours: &mut [u32], theirs: &mut [u32]) -> usize {
-    let theirs = &mut theirs[..ours.len()];
-    let mut kept = 0;
-    for at in 0..ours.len() {
-        let pair = (ours[at], theirs[at]);
-        (ours[kept], theirs[kept]) = pair;
-        kept += usize::from(values[pair.0 as usize] == values[pair.1 as usize]);
-    }
-    kept
 }
 
 /// Division by a multiplication, exact for 32-bit numbers and any divisor from 2 on.

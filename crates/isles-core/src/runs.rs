@@ -38,6 +38,9 @@ pub(crate) struct Values {
     pub joins: u64,
 }
 
+/// See [`Runs::for_batches`].
+type Visitor<'a> = dyn FnMut(usize, &[u32], &[u32]) + 'a;
+
 #[derive(Debug)]
 pub(crate) struct Runs {
     pub layout: Layout,
@@ -134,7 +137,7 @@ impl Runs {
     /// The number of runs that start before `position`.
     #[inline(always)]
     pub fn count_before(&self, position: usize) -> usize {
-        let word = self.starts.word_at(position / 64 * 64);
+        let word = self.starts.word(position / 64);
         (self.before[position / 64] + (word & low_bits(position % 64)).count_ones()) as usize
     }
 
@@ -159,8 +162,12 @@ impl Runs {
 
     /// Gives `visit` all runs in order, a batch at a time: the number of the batch's first run,
     /// then the position at which each starts, and the position just after each.
+    pub fn for_batches(&self, level: Level, visit: &mut Visitor<'_>) {
+        dispatch!(level, isa => self.list_batches(isa, visit));
+    }
+
     #[inline(always)]
-    pub fn for_batches(&self, isa: impl Isa, mut visit: impl FnMut(usize, &[u32], &[u32])) {
+    fn list_batches(&self, isa: impl Isa, visit: &mut Visitor<'_>) {
         const ROOM: usize = 512;
         let (mut starts, mut stops) = ([0; ROOM + 65], [0; ROOM + 65]);
         let (mut started, mut stopped, mut first_run) = (0, 0, 1);

@@ -2,9 +2,9 @@
 
 use crate::Result;
 use crate::buffer::{filled, reserve};
-use crate::isa::{Level, dispatch};
+use crate::isa::Level;
 use crate::layout::{Cell, Frame};
-use crate::part::{Part, Run};
+use crate::part::Part;
 use crate::seams::{Ids, Merge};
 
 /// The exact measures of a region, or of a piece of one.
@@ -84,9 +84,9 @@ impl Tally {
 /// The tally of each local label over a part's own layers.
 pub(crate) fn tally_part(level: Level, part: &Part) -> Result<Vec<Tally>> {
     fn add_runs<const VOLUME: bool>(level: Level, part: &Part, tallies: &mut [Tally]) {
-        dispatch!(level, isa => part.for_each_run::<VOLUME>(isa, #[inline(always)] |run: Run| {
-            tallies[run.label - 1].add::<VOLUME>(run.start, run.len);
-        }));
+        part.for_each_run::<VOLUME>(level, move |run| {
+            tallies[run.label - 1].add::<VOLUME>(run.start, run.len)
+        });
     }
     let mut blank = Tally::EMPTY;
     if !part.runs.layout.volume {

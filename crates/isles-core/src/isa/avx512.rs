@@ -11,7 +11,22 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::avx2::Avx2;
-use super::{Isa, window};
+use super::{Adoption, Isa, window, window_mut};
+
+/// A vector constant whose lanes are a function of their index.
+macro_rules! lanes {
+    ($count:literal x $lane:ty, |$index:ident| $value:expr) => {
+        const {
+            let mut lanes: [$lane; $count] = [0; $count];
+            let mut $index = 0;
+            while $index < $count {
+                lanes[$index] = $value as $lane;
+                $index += 1;
+            }
+            must_cast::<_, __m512i>(lanes)
+        }
+    };
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
@@ -28,21 +43,64 @@ impl Avx512 {
         Avx2::detect().filter(|_| present).map(Self)
     }
 
-    /// Lists `base` plus each of the `bytes` whose bit is set in `at`.
+    /// For each of 64 cells, the number of `starts` up to and including it: those in the bytes
+    /// before its own, plus those up to it in its own.
     #[inline(always)]
-    fn list(self, at: u64, bytes: __m512i, base: u32, out: &mut [u32; 64]) {
+    fn all_ranks(self, starts: u64) -> __m512i {
+        let (before_byte, own_word) = (
+            lanes!(8 x u64, |byte| (1_u64 << (8 * byte)) - 1),
+            lanes!(64 x u8, |cell| cell & 8),
+        );
+        let (own_byte, up_to_bit) = (
+            lanes!(64 x u8, |cell| cell / 8),
+            lanes!(64 x u8, |cell| (2 << (cell % 8)) - 1),
+        );
+        // SAFETY: `self` proves that the instructions exist.
+        unsafe {
+            let starts = _mm512_set1_epi64(starts as i64);
+            let earlier = _mm512_popcnt_epi64(_mm512_and_si512(starts, before_byte));
+            let own = _mm512_and_si512(_mm512_shuffle_epi8(starts, own_byte), up_to_bit);
+            _mm512_add_epi8(
+                _mm512_shuffle_epi8(earlier, own_word),
+                _mm512_popcnt_epi8(own),
+            )
+        }
+    }
+
+    /// Gives `visit` those of the `bytes` whose bit is set in `at`, widened, sixteen at a time,
+    /// each time with the number that it has had before.
+    #[inline(always)]
+    fn for_sixteens(self, at: u64, bytes: __m512i, mut visit: impl FnMut(usize, __m512i)) {
         // SAFETY: `self` proves that the instructions exist.
         unsafe {
             let mut rest = _mm512_maskz_compress_epi8(at, bytes);
-            for (nth, sixteen) in out.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                let wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(rest));
-                *sixteen = must_cast(_mm512_add_epi32(wide, _mm512_set1_epi32(base as i32)));
-                if at.count_ones() as usize <= 16 * (nth + 1) {
+            for done in [0, 16, 32, 48] {
+                visit(done, _mm512_cvtepu8_epi32(_mm512_castsi512_si128(rest)));
+                if at.count_ones() as usize <= done + 16 {
                     break;
                 }
                 rest = _mm512_alignr_epi32::<4>(rest, rest);
             }
         }
+    }
+
+    /// Lists `base` plus each of the `bytes` whose bit is set in `at`.
+    #[inline(always)]
+    fn list(self, at: u64, bytes: __m512i, base: u32, out: &mut [u32; 64]) {
+        self.for_sixteens(
+            at,
+            bytes,
+            #[inline(always)]
+            |done, items| {
+                *window_mut::<_, 16>(out, done) = self.add(items, base);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add<T: bytemuck::Pod>(self, items: __m512i, base: u32) -> T {
+        // SAFETY: `self` proves that the instructions exist.
+        must_cast(unsafe { _mm512_add_epi32(items, _mm512_set1_epi32(base as i32)) })
     }
 }
 
@@ -50,21 +108,6 @@ impl Avx512 {
 #[target_feature(enable = "avx512vbmi2,avx512bitalg,avx512vpopcntdq")]
 fn enter<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
-}
-
-/// A vector constant whose lanes are a function of their index.
-macro_rules! lanes {
-    ($count:literal x $lane:ty, |$index:ident| $value:expr) => {
-        const {
-            let mut lanes: [$lane; $count] = [0; $count];
-            let mut $index = 0;
-            while $index < $count {
-                lanes[$index] = $value as $lane;
-                $index += 1;
-            }
-            must_cast::<_, __m512i>(lanes)
-        }
-    };
 }
 
 impl Isa for Avx512 {
@@ -92,21 +135,33 @@ impl Isa for Avx512 {
 
     #[inline(always)]
     fn ranks(self, at: u64, starts: u64, base: u32, out: &mut [u32; 64]) {
-        // A cell's rank is the starts in the bytes before its own, plus those up to it in its own.
-        // SAFETY: `self` proves that the instructions exist.
-        let ranks = unsafe {
-            let starts = _mm512_set1_epi64(starts as i64);
-            let earlier =
-                _mm512_and_si512(starts, lanes!(8 x u64, |byte| ((1_u64 << (8 * byte)) - 1)));
-            let earlier = _mm512_shuffle_epi8(
-                _mm512_popcnt_epi64(earlier),
-                lanes!(64 x u8, |cell| (cell & 8)),
-            );
-            let own = _mm512_shuffle_epi8(starts, lanes!(64 x u8, |cell| (cell / 8)));
-            let own = _mm512_and_si512(own, lanes!(64 x u8, |cell| ((2 << (cell % 8)) - 1)));
-            _mm512_add_epi8(earlier, _mm512_popcnt_epi8(own))
-        };
-        self.list(at, ranks, base, out);
+        self.list(at, self.all_ranks(starts), base, out);
+    }
+
+    #[inline(always)]
+    fn adopt(self, word: Adoption, parents: &mut [u32]) {
+        // Counting from the run at the first cell keeps every contact within two vectors.
+        let their_first = word.their_before + (word.their_starts & 1) as usize;
+        let [low, high] = must_cast(*window::<_, 32>(parents, their_first));
+        let ranks = self.all_ranks(word.their_starts & !1);
+        self.for_sixteens(
+            word.probes,
+            ranks,
+            #[inline(always)]
+            |done, ranks| {
+                let first = word.before + 1 + done;
+                let own = self.add(lanes!(16 x u32, |run| run), first as u32);
+                // SAFETY: `self` proves that the instructions exist.
+                *window_mut::<_, 16>(parents, first) = must_cast(unsafe {
+                    let touching = (_pext_u64(word.contacts, word.probes) >> done) as u16;
+                    _mm512_mask_blend_epi32(
+                        touching,
+                        own,
+                        _mm512_permutex2var_epi32(low, ranks, high),
+                    )
+                });
+            },
+        );
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The few operations that need particular instructions, and the choice among them at run time.
 //!
-//! Every kernel is written once against [`Isa`] and compiled once for each implementation. All of
-//! the engine's `unsafe` is in this module's two x86 back ends.
+//! Every kernel is written once against [`Isa`] and compiled once for each implementation. The two
+//! x86 back ends hold the `unsafe` that this takes.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -43,6 +43,13 @@ pub(crate) trait Isa: Copy {
         });
     }
 
+    /// Gives the runs that start in a word of a mask the parents of the earlier runs that they
+    /// first touch. They must still be their own parents, and so must the 32 nodes after them.
+    #[inline(always)]
+    fn adopt(self, word: Adoption, parents: &mut [u32]) {
+        portable::adopt(word, parents);
+    }
+
     /// Gives each set cell the label that the number of `starts` up to and including it indexes,
     /// and every other cell 0.
     #[inline(always)]
@@ -59,6 +66,21 @@ pub(crate) trait Isa: Copy {
         }
         self.gather(&flags)
     }
+}
+
+/// One word of a mask, for [`Isa::adopt`].
+#[derive(Clone, Copy)]
+pub(crate) struct Adoption {
+    /// One bit for each run that starts here, in order, though the last run may have none.
+    pub probes: u64,
+    /// The probes that are contacts. The highest bit is never one.
+    pub contacts: u64,
+    /// The number of runs that start before the word.
+    pub before: usize,
+    /// Where runs start in the earlier row.
+    pub their_starts: u64,
+    /// The number of runs that start before those.
+    pub their_before: usize,
 }
 
 /// An instruction set that this processor is known to have.

@@ -1,6 +1,6 @@
 //! The back end for any processor, in plain Rust that the compiler vectorises where it can.
 
-use super::{Isa, set_bits};
+use super::{Adoption, Isa, set_bits};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -42,6 +42,15 @@ pub(super) fn for_bits(mut bits: u64, out: &mut [u32; 64], item: impl Fn(u64) ->
         if bits == 0 {
             break;
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn adopt(word: Adoption, parents: &mut [u32]) {
+    for contact in set_bits(word.contacts) {
+        let rank = |bits: u64| (bits << (63 - contact)).count_ones() as usize;
+        parents[word.before + rank(word.probes)] =
+            parents[word.their_before + rank(word.their_starts)];
     }
 }
 
