@@ -125,18 +125,14 @@ fn positive(bytes: &[u8]) -> Option<(usize, &[u8])> {
 
 /// How many of `bytes` are one of `cells`.
 ///
-/// Each lane keeps a tally of one byte, a shape that compiles to a few vector instructions.
+/// Summing groups whose count fits in a byte lets the compiler keep one cell to a vector lane.
+#[inline]
 fn count(bytes: &[u8], cells: [u8; 3]) -> usize {
-    const LANES: usize = 16;
-    let is_cell = |byte: u8| u8::from((byte == cells[0]) | (byte == cells[1]) | (byte == cells[2]));
-    let (vectors, tail) = bytes.as_chunks::<LANES>();
-    let mut total = tail.iter().map(|&byte| usize::from(is_cell(byte))).sum();
-    for group in vectors.chunks(u8::MAX.into()) {
-        let mut tallies = [0; LANES];
-        for vector in group {
-            tallies = std::array::from_fn(|lane| tallies[lane] + is_cell(vector[lane]));
-        }
-        total += tallies.into_iter().map(usize::from).sum::<usize>();
-    }
-    total
+    const GROUP: usize = 7 * 32;
+    let is_cell =
+        |&byte: &u8| u8::from((byte == cells[0]) | (byte == cells[1]) | (byte == cells[2]));
+    let groups = bytes.chunks(GROUP);
+    groups
+        .map(|group| usize::from(group.iter().map(is_cell).sum::<u8>()))
+        .sum()
 }

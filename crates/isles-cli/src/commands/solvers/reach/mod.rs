@@ -123,15 +123,28 @@ impl Command {
             walk.report_misses(answers.console, answers.input);
             presented
         });
-        outcome.map_err(|failure| match format {
-            Format::Contest if !was_read => failure.with_hint(
+        outcome.map_err(|failure| {
+            if was_read {
+                failure
+            } else {
+                self.with_advice(failure, format)
+            }
+        })
+    }
+
+    /// A file that fails before its first case may only lack a flag.
+    fn with_advice(&self, failure: Failure, format: Format) -> Failure {
+        let is_located =
+            matches!(&failure, Failure::Input { fault, .. } if fault.position().is_some());
+        match format {
+            Format::Contest if is_located => failure.with_hint(
                 "to read one level in an alphabet of its own, name its walls, as in --wall '#'",
             ),
             Format::MovingAi if self.from.is_none() => {
                 failure.with_hint("give the start with --from ROW,COL")
             }
             _ => failure,
-        })
+        }
     }
 }
 
