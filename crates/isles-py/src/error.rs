@@ -1,0 +1,62 @@
+//! The one place where failures become Python exceptions.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use isles::Error;
+use pyo3::exceptions::{
+    PyIndexError, PyMemoryError, PyOverflowError, PyRuntimeError, PyValueError,
+};
+use pyo3::prelude::*;
+
+/// An exception that is yet to be raised. Making one needs no GIL.
+pub struct Failure(Box<PyErr>);
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// Does `work` with the GIL released.
+pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    py.detach(|| guarded(work))
+}
+
+/// Turns a panic into a `RuntimeError`, since PyO3's own `PanicException` would pass through
+/// `except Exception`.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(from_panic(&*panic)))
+}
+
+fn from_panic(panic: &dyn Any) -> Failure {
+    let cause = (panic.downcast_ref::<String>().map(String::as_str))
+        .or(panic.downcast_ref::<&str>().copied())
+        .unwrap_or("unknown cause");
+    PyRuntimeError::new_err(format!(
+        "internal error in isles, unless another thread changed the array meanwhile: {cause}"
+    ))
+    .into()
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let message = error.to_string();
+        Self::from(match error {
+            Error::OutOfMemory => PyMemoryError::new_err(message),
+            Error::Outside { .. } => PyIndexError::new_err(message),
+            Error::LabelOverflow { .. } => {
+                PyOverflowError::new_err(format!("out is too narrow: {message}"))
+            }
+            _ => PyValueError::new_err(message),
+        })
+    }
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Self {
+        Self(Box::new(error))
+    }
+}
+
+impl From<Failure> for PyErr {
+    fn from(failure: Failure) -> Self {
+        *failure.0
+    }
+}

@@ -1,0 +1,169 @@
+//! An array with the options that choose its regions, and the questions that read its cells.
+
+use isles::{Cleaning, Connectivity, Grid, Input, Labeller};
+use numpy::PyUntypedArray;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, Item, Output, grid, is_bool, with_sample_type};
+use crate::error::{Result, detached};
+use crate::regions::Regions;
+
+/// A number of neighbours, or the flags of a 3 x 3 or 3 x 3 x 3 structure.
+pub struct Neighbours(pub Connectivity);
+
+impl FromPyObject<'_, '_> for Neighbours {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let connectivity = match object.extract() {
+            Ok(number) => Connectivity::new(number),
+            Err(_) => Connectivity::from_structure(&object.extract::<Vec<bool>>()?),
+        };
+        Ok(Self(connectivity.map_err(crate::error::Failure::from)?))
+    }
+}
+
+#[pyclass(frozen, module = "isles._native")]
+pub struct Query {
+    cells: Py<PyUntypedArray>,
+    /// True where a cell holds no data.
+    missing: Option<Py<PyUntypedArray>>,
+    by_value: bool,
+    background: Option<Py<PyAny>>,
+    labeller: Labeller,
+}
+
+#[pymethods]
+impl Query {
+    #[new]
+    #[pyo3(signature = (cells, missing=None, connectivity=None, threads=0, by_value=false, background=None))]
+    fn new(
+        cells: Py<PyUntypedArray>,
+        missing: Option<Py<PyUntypedArray>>,
+        connectivity: Option<Neighbours>,
+        threads: usize,
+        by_value: bool,
+        background: Option<Py<PyAny>>,
+    ) -> Self {
+        let mut labeller = Labeller::new().threads(threads);
+        if let Some(Neighbours(connectivity)) = connectivity {
+            labeller = labeller.connectivity(connectivity);
+        }
+        Self {
+            cells,
+            missing,
+            by_value,
+            background,
+            labeller,
+        }
+    }
+
+    fn count(&self, py: Python<'_>) -> Result<u64> {
+        let input = self.input(py)?;
+        detached(py, || Ok(self.labeller.count(&input)?))
+    }
+
+    fn label(&self, py: Python<'_>) -> Result<Regions> {
+        let input = self.input(py)?;
+        detached(py, || Ok(Regions(self.labeller.label(&input)?)))
+    }
+
+    #[pyo3(signature = (*, fill_holes, drop_border, min_area, max_area, largest))]
+    fn clean(
+        &self,
+        py: Python<'_>,
+        fill_holes: bool,
+        drop_border: bool,
+        min_area: Option<u64>,
+        max_area: Option<u64>,
+        largest: Option<u64>,
+    ) -> Result<Regions> {
+        let cleaning = Cleaning::new()
+            .fill_holes(fill_holes)
+            .drop_border(drop_border);
+        let cleaning = min_area.map_or(cleaning, |cells| cleaning.min_area(cells));
+        let cleaning = max_area.map_or(cleaning, |cells| cleaning.max_area(cells));
+        let cleaning = largest.map_or(cleaning, |regions| cleaning.largest(regions));
+        let input = self.input(py)?;
+        detached(py, || {
+            Ok(Regions(self.labeller.clean(&input, &cleaning)?.regions))
+        })
+    }
+
+    fn flood(&self, py: Python<'_>, seed: Vec<usize>, tolerance: f64) -> Result<Flood> {
+        let cells = self.cells.bind(py);
+        let alike = if is_bool(cells) && tolerance < 1.0 {
+            same_truth(&grid(cells)?, &seed)
+        } else {
+            let tolerance = if is_bool(cells) {
+                f64::INFINITY
+            } else {
+                tolerance
+            };
+            with_sample_type!(cells, T => near_seed(&grid::<T>(cells)?, &seed, tolerance))?
+        };
+        let input = self.known(py, alike)?;
+        detached(py, || Ok(Flood(self.labeller.flood(&input, &seed)?)))
+    }
+}
+
+impl Query {
+    pub fn input<'a>(&'a self, py: Python<'a>) -> Result<Input<'a>> {
+        let cells = self.cells.bind(py);
+        let input: Result<_> = with_sample_type!(cells, T => {
+            let grid = grid::<T>(cells)?;
+            Ok(match &self.background {
+                _ if !self.by_value => grid.nonzero(),
+                Some(background) => grid.by_value(Some(background.extract(py)?)),
+                None => grid.by_value(None),
+            })
+        });
+        self.known(py, input?)
+    }
+
+    /// Leaves out the cells that hold no data.
+    fn known<'a>(&'a self, py: Python<'a>, input: Input<'a>) -> Result<Input<'a>> {
+        match &self.missing {
+            Some(missing) => Ok(input.no_data(grid::<u8>(missing.bind(py))?.nonzero())?),
+            None => Ok(input),
+        }
+    }
+}
+
+fn near_seed<'a, T: Item>(grid: &Grid<'a, T>, seed: &[usize], tolerance: f64) -> Result<Input<'a>> {
+    // The flood itself refuses a seed outside the grid.
+    Ok(grid.near(grid.get(seed).unwrap_or_default(), tolerance)?)
+}
+
+/// Any byte but zero is true.
+fn same_truth<'a>(bytes: &Grid<'a, u8>, seed: &[usize]) -> Input<'a> {
+    match bytes.get(seed) {
+        Some(0) => bytes.equal(0),
+        _ => bytes.nonzero(),
+    }
+}
+
+#[pyclass(frozen, module = "isles._native")]
+pub struct Flood(isles::Flood);
+
+#[pymethods]
+impl Flood {
+    #[getter]
+    fn area(&self) -> u64 {
+        self.0.area()
+    }
+
+    fn mark(&self, py: Python<'_>, mut out: Output<'_>) -> Result<()> {
+        let (order, cells) = (out.order(), out.items()?);
+        detached(py, || Ok(self.0.mark(cells, order)?))
+    }
+}
+
+#[pyfunction]
+pub fn otsu<'py>(py: Python<'py>, cells: &Array<'py>) -> Result<Bound<'py, PyAny>> {
+    with_sample_type!(cells, T => {
+        let grid = grid::<T>(cells)?;
+        Ok(detached(py, || Ok(isles::otsu(grid.iter())))?.into_bound_py_any(py)?)
+    })
+}

@@ -1,0 +1,128 @@
+"""From whatever the user has to arrays that the engine reads in place, and arrays for it to write.
+
+`as_array` settles what the cells are. A masked array stands for cells that hold no data.
+`viewable` then copies only what the engine cannot read as it lies.
+"""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from isles import _native
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+
+def as_array(image: object, name: str = "image") -> Array:
+    """A plain or masked array of real numbers, with 1 to 3 axes."""
+    cells = image if type(image) is np.ndarray else _convert(image, name)
+    if cells.dtype.kind not in "buif":
+        found = f"dtype {cells.dtype}" if cells.ndim else type(image).__name__
+        raise TypeError(f"{name} must be an array of booleans, integers or floats, not {found}")
+    if not 0 < cells.ndim < 4:
+        raise ValueError(f"{name} must have 1, 2 or 3 dimensions, not shape {cells.shape}")
+    return cells
+
+
+def as_grey(image: object, name: str = "image") -> Array:
+    """As `as_array`, for cells whose magnitudes matter."""
+    if is_pillow(image) and getattr(image, "mode", None) == "P":
+        raise ValueError(f'{name} holds palette indices, not grey values: use {name}.convert("L")')
+    return as_array(image, name)
+
+
+def is_pillow(image: object) -> bool:
+    return hasattr(image, "getbands")
+
+
+def _convert(image: Any, name: str) -> Array:
+    if isinstance(image, np.ma.MaskedArray):
+        return image
+    if is_pillow(image):
+        return _from_pillow(image, name)
+    try:
+        return np.asarray(image)
+    except ValueError as error:
+        raise ValueError(f"{name} must be a rectangular array: {error}") from None
+
+
+def _from_pillow(image: Any, name: str) -> Array:
+    if len(image.getbands()) > 1:
+        raise ValueError(
+            f"{name} must have one band, not the mode {image.mode}: "
+            f'use {name}.convert("L") for its grey values, or {name}.getchannel(...) for one band'
+        )
+    cells = np.asarray(image)
+    clear = image.info.get("transparency")
+    if clear is None:
+        return cells
+    if isinstance(clear, bytes):  # The opacity of each palette entry.
+        clear = [index for index, opacity in enumerate(clear) if opacity == 0]
+    elif image.mode == "1":
+        clear = bool(clear)
+    return np.ma.MaskedArray(cells, np.isin(cells, clear))
+
+
+def unmask(cells: Array) -> tuple[Array, Mask | None]:
+    """The plain cells, and which of them hold no data if any can."""
+    if type(cells) is np.ndarray:
+        return cells, None
+    missing = np.ma.getmask(cells)
+    return np.asarray(cells), np.asarray(missing) if missing.ndim else None
+
+
+def is_long_double(cells: Array) -> bool:
+    return cells.itemsize > 8
+
+
+def viewable(cells: Array, name: str = "image") -> Array:
+    """The same values in a type and a layout that the engine reads."""
+    if _native.is_viewable(cells):
+        return cells
+    if is_long_double(cells):
+        with np.errstate(over="ignore", under="ignore"):
+            doubles = cells.astype(np.float64)
+        if not np.array_equal(doubles, cells, equal_nan=True):
+            raise ValueError(
+                f"{name} has values that float64 cannot hold: round them with astype(float)"
+            )
+        return doubles
+    is_half = cells.dtype.kind == "f" and cells.itemsize == 2
+    return cells.astype(np.float32 if is_half else cells.dtype.newbyteorder("="))
+
+
+def comparable(cells: Array, name: str = "image") -> Array:
+    """As `viewable`, and with every true the byte 1. NumPy takes any byte but 0 as true."""
+    if cells.dtype == bool and cells.view(np.uint8).max(initial=0) > 1:
+        return np.not_equal(cells.view(np.uint8), 0)
+    return viewable(cells, name)
+
+
+def order_of(cells: Array) -> Literal["C", "F"]:
+    """The memory order in which a result for these cells is fastest to write."""
+    strides = cells.strides
+    return "F" if 0 < abs(strides[0]) < abs(strides[-1]) else "C"
+
+
+def label_type(size: int) -> type[np.signedinteger[Any]]:
+    """The type of the labels of an array of this many cells."""
+    return np.int32 if size < 2**31 else np.int64
+
+
+def marked(regions: _native.Regions | _native.Flood, like: Array) -> Mask:
+    """True in the cells of the regions."""
+    mask = np.zeros(like.shape, bool, order_of(like))
+    regions.mark(mask)
+    return mask
+
+
+def paint_into(regions: _native.Regions, out: Array) -> None:
+    """Writes labels into any writable array of integers, and nothing if they do not fit."""
+    if out.flags.forc and _native.is_viewable(out):
+        regions.paint(out)
+    else:
+        labels = np.empty(out.shape, out.dtype.newbyteorder("="), order_of(out))
+        regions.paint(labels)
+        out[...] = labels

@@ -1,0 +1,73 @@
+"""The one region that holds a given cell."""
+
+import mmap
+from typing import SupportsFloat, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from isles import _native
+from isles._arrays import Array, Mask, as_array, marked, order_of, unmask, viewable
+from isles._options import Cell, cell_within, neighbours, real
+
+# Clearing this many cells costs about as much as mapping fresh memory for one cell of a region.
+_CELLS_PER_MARK = 1 << 10
+# Clearing fewer cells than this is always the cheaper way.
+_FEWEST_MAPPED = 1 << 20
+
+
+def flood(
+    image: ArrayLike,
+    seed: Cell,
+    *,
+    connectivity: SupportsIndex | None = None,
+    tolerance: SupportsFloat = 0,
+) -> Mask:
+    """Find the cells that are connected to a seed and have its value.
+
+    The cost follows the size of the region, not of the image.
+
+    Parameters
+    ----------
+    image, connectivity
+        As for `label`, but zero is a value like any other.
+    seed : sequence of int
+        The cell to start from, with an index for each axis. None may be negative.
+    tolerance : number
+        The most by which a cell may differ from the seed's value.
+
+    Returns
+    -------
+    ndarray of bool
+        True in the region. It is empty if the seed is NaN or masked.
+
+    Raises
+    ------
+    IndexError
+        If the seed is outside the image.
+
+    Examples
+    --------
+    >>> isles.flood([[250, 255, 3, 250]], (0, 0), tolerance=10)
+    array([[ True,  True, False, False]])
+    """
+    cells, missing = unmask(as_array(image))
+    indices = cell_within(cells.shape, seed, "seed")
+    if not real(tolerance, "tolerance") >= 0:
+        raise ValueError(f"tolerance must be at least 0, not {tolerance!r}")
+    question = _native.Query(viewable(cells), missing, neighbours(connectivity, cells.ndim))
+    region = question.flood((0, *indices) if cells.ndim == 1 else indices, float(tolerance))
+    if cells.size < max(_FEWEST_MAPPED, region.area * _CELLS_PER_MARK):
+        return marked(region, cells)
+    mask = _untouched_zeros(cells)
+    region.mark(mask)
+    return mask
+
+
+def _untouched_zeros(like: Array) -> Mask:
+    """False everywhere, in pages that the system provides only when they are used.
+
+    `np.zeros` often reuses freed memory, and must then clear all of it.
+    """
+    pages = mmap.mmap(-1, like.size, access=mmap.ACCESS_COPY)
+    return np.ndarray(like.shape, bool, pages, order=order_of(like))
