@@ -91,6 +91,9 @@ impl Content {
 /// The input's header, with transparency marked in a way that `format` has.
 fn values_header(input: &Header, format: OutputFormat) -> Header {
     let mut header = input.clone();
+    if let Meaning::Palette(_) = header.meaning {
+        header.transparency = Transparency::None;
+    }
     let no_data = header.no_data.and_then(u16::from_number);
     let key = no_data.filter(|&value| u64::from(value) < 1 << super::packing::bits(&header));
     match (format, &header.transparency, key) {

@@ -1,13 +1,12 @@
 //! From plain samples to samples as files pack them.
 
+use crate::raster::Header;
 use crate::raster::read::swap_bytes;
-use crate::raster::{Header, Meaning};
 
 /// The bits that a sample takes in PNG or TIFF.
 pub fn bits(header: &Header) -> usize {
-    let may_pack = header.channels() == 1 && header.meaning != Meaning::Characters;
     match header.max_value {
-        Some(max @ (1 | 3 | 15)) if may_pack => max.count_ones() as usize,
+        Some(max @ (1 | 3 | 15)) if header.channels() == 1 => max.count_ones() as usize,
         _ => 8 * header.sample.size(),
     }
 }

@@ -1,7 +1,7 @@
 //! Grids in which each character is a cell.
 //!
 //! White space around the grid is layout. Inside it, spaces are cells, unless they stand between
-//! all other characters.
+//! all other characters. A rectangle that is one only with its spaces is taken as it stands.
 
 use super::{Parsed, lines, rows_of, wrong_length};
 use crate::raster::memory::Limit;
@@ -9,8 +9,16 @@ use crate::raster::{Header, Meaning, Result, Samples};
 use crate::text::{Line, quoted};
 
 pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
-    let rows = rows_of(lines(text), Line::is_blank)?;
-    let layout = Layout::of(rows.clone());
+    let is_literal = is_padded_rectangle(text);
+    let is_blank = move |line: &Line<'_>| {
+        if is_literal {
+            line.text.is_empty()
+        } else {
+            line.is_blank()
+        }
+    };
+    let rows = rows_of(lines(text), is_blank)?;
+    let layout = Layout::of(rows.clone(), is_literal);
     let width = layout.width(rows.clone())?;
     let shape = [rows.clone().count(), width];
     let cells = if text.is_ascii() {
@@ -21,72 +29,102 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
     let mut header = Header::new(&shape, cells.sample_type())?;
     header.meaning = Meaning::Characters;
     if layout.separator == Some(' ') {
-        header
-            .warnings
-            .push("the spaces between its characters are taken for separators, not cells".into());
+        let doubt = "the spaces between its characters are taken for separators, not cells";
+        header.warnings.push(doubt.into());
     }
-    if let Some(short) = rows
-        .into_iter()
-        .find(|&row| layout.row(row).count() < width)
-    {
-        let number = short.number;
+    if let Some(short) = rows.into_iter().find(|&row| layout.length(row) < width) {
         header.warnings.push(format!(
-            "rows shorter than the longest, such as line {number}, are padded with spaces"
+            "short rows, such as line {}, are padded with spaces",
+            short.number
         ));
     }
     Ok(Parsed { header, cells })
 }
 
+/// Whether the lines are equally long, though they differ in the spaces at their ends.
+fn is_padded_rectangle(text: &str) -> bool {
+    let rows = lines(text)
+        .map(|line| line.text)
+        .filter(|row| !row.is_empty());
+    let margins = |row: &str| {
+        (
+            row.len() - row.trim_start().len(),
+            row.len() - row.trim_end().len(),
+        )
+    };
+    let first = rows.clone().next().unwrap_or_default();
+    let width = first.chars().count();
+    rows.clone().any(|row| margins(row) != margins(first))
+        && rows.into_iter().all(|row| row.chars().count() == width)
+}
+
+#[derive(Default)]
 struct Layout {
+    /// Whether every character is a cell, white space included.
+    is_literal: bool,
     /// How many characters of white space all rows begin with.
     indent: usize,
     /// The character that stands between all cells, if there is one.
     separator: Option<char>,
     /// Whether spaces are cells, which editors strip from the end of a row.
-    has_space_cells: bool,
+    may_pad: bool,
 }
 
 impl Layout {
-    fn of<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Self {
-        let indent_of = |row: Line<'_>| row.text.chars().take_while(|c| c.is_whitespace()).count();
+    fn of<'a>(rows: impl Iterator<Item = Line<'a>> + Clone, is_literal: bool) -> Self {
         let mut layout = Self {
-            indent: rows.clone().map(indent_of).min().unwrap_or(0),
-            separator: None,
-            has_space_cells: false,
+            is_literal,
+            ..Self::default()
         };
+        if is_literal {
+            return layout;
+        }
+        let indent_of = |row: Line<'_>| row.text.chars().take_while(|c| c.is_whitespace()).count();
+        layout.indent = rows.clone().map(indent_of).min().unwrap_or(0);
         let separates = |separator: &char| {
             let alternates = |row| {
-                let mut cells = layout.row(row).enumerate();
+                let mut cells = layout.inside(row).chars().enumerate();
                 cells.all(|(index, cell)| (cell == *separator) == (index % 2 == 1))
             };
-            rows.clone().all(alternates) && rows.clone().any(|row| layout.row(row).nth(2).is_some())
+            rows.clone().all(alternates) && rows.clone().any(|row| layout.length(row) > 2)
         };
         layout.separator = [' ', '\t', ',', ';'].into_iter().find(separates);
         // Spaces in one row alone are more likely a title or a slip than cells.
-        let with_spaces = rows.filter(|&row| layout.row(row).any(|cell| cell == ' '));
-        layout.has_space_cells = with_spaces.count() > 1;
+        let with_spaces = rows.filter(|&row| layout.inside(row).contains(' '));
+        layout.may_pad = layout.separator.is_none() && with_spaces.count() > 1;
         layout
     }
 
-    fn row<'a>(&self, row: Line<'a>) -> impl Iterator<Item = char> + use<'a> {
-        let step = if self.separator.is_some() { 2 } else { 1 };
-        row.text.trim_end().chars().skip(self.indent).step_by(step)
+    /// A row without the white space that is layout.
+    fn inside<'a>(&self, row: Line<'a>) -> &'a str {
+        if self.is_literal {
+            return row.text;
+        }
+        let mut characters = row.text.trim_end().chars();
+        characters.by_ref().take(self.indent).for_each(drop);
+        characters.as_str()
+    }
+
+    /// How many characters there are from one cell to the next.
+    fn step(&self) -> usize {
+        1 + usize::from(self.separator.is_some())
+    }
+
+    fn length(&self, row: Line<'_>) -> usize {
+        self.inside(row).chars().count().div_ceil(self.step())
     }
 
     fn width<'a>(&self, rows: impl Iterator<Item = Line<'a>>) -> Result<usize> {
         let mut model: Option<(usize, usize)> = None;
         for row in rows {
-            if let Some((index, cell)) = self
-                .row(row)
-                .enumerate()
-                .find(|(_, cell)| cell.is_control())
-            {
-                let fault = format!("expected a cell, found {}", quoted(cell));
-                return Err(row.error(self.indent + index, fault).into());
+            let is_stray = |cell: char| cell.is_control() && Some(cell) != self.separator;
+            if let Some(stray) = self.inside(row).matches(is_stray).next() {
+                let fault = format!("expected a cell, found {}", quoted(stray));
+                return Err(row.error_at(stray, fault).into());
             }
-            let found = self.row(row).count();
+            let found = self.length(row);
             match model {
-                Some((line, width)) if found != width && !self.has_space_cells => {
+                Some((line, width)) if found != width && !self.may_pad => {
                     return Err(wrong_length(row, found, line, width).into());
                 }
                 Some((_, width)) if found <= width => {}
@@ -105,8 +143,10 @@ impl Layout {
     ) -> Result<Vec<T>> {
         let mut cells = limit.zeroed(height.saturating_mul(width))?;
         for (row, cells) in rows.zip(cells.chunks_exact_mut(width)) {
-            let padded = self.row(row).chain(std::iter::repeat(' '));
-            (cells.iter_mut().zip(padded)).for_each(|(cell, character)| *cell = code(character));
+            cells.fill(code(' '));
+            let characters = self.inside(row).chars().step_by(self.step());
+            (cells.iter_mut().zip(characters))
+                .for_each(|(cell, character)| *cell = code(character));
         }
         Ok(cells)
     }

@@ -7,6 +7,9 @@ use crate::raster::memory::Limit;
 use crate::raster::tags::{Field, value_size};
 use crate::raster::{Error, Result};
 
+/// A directory with more fields is not a directory, by the rule of libtiff.
+const MOST_FIELDS: u64 = 4096;
+
 /// An open TIFF or BigTIFF file.
 #[derive(Clone)]
 pub struct Container {
@@ -42,7 +45,7 @@ impl Container {
     pub fn directory(&self, offset: u64) -> Result<Directory> {
         let count_bytes = if self.word == 8 { 8 } else { 2 };
         let count = self.number_at(offset, count_bytes)?;
-        if !(1..=u64::from(u16::MAX)).contains(&count) {
+        if !(1..=MOST_FIELDS).contains(&count) {
             return Err(Error::damaged(format!("a directory has {count} fields")));
         }
         let (start, length) = (
