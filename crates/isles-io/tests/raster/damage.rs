@@ -1,0 +1,90 @@
+//! Damaged files give cells or an error, but no panic, hang or large allocation.
+
+use fastrand::Rng;
+use isles_io::raster::{Error, Options, View};
+
+use crate::support::*;
+
+const ROUNDS: usize = 150;
+
+const OPTIONS: Options = Options {
+    format: None,
+    memory_limit: 4 << 20,
+};
+
+fn originals() -> Vec<(String, Vec<u8>)> {
+    let typed = [
+        "P1 3 2\n101\n010",
+        "P3 2 1 300\n1 2 3 4 5 300",
+        "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\nab",
+        "1;0,5;-3\n2;nan;1e9\n",
+        "0 1 2\n3 4 5\n",
+        " #é#\n #. \n",
+        "type octile\nheight 2\nwidth 2\nmap\n.@\nT.\n",
+    ];
+    let mut all = files("");
+    all.retain(|(name, _)| !name.starts_with("large"));
+    all.extend(typed.map(|text| (text.into(), text.into())));
+    all
+}
+
+fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
+    // Most of what steers a decoder lies near one end of a file.
+    let near = random.usize(..bytes.len().min(200));
+    let at = [near, bytes.len() - 1 - near, random.usize(..bytes.len())][random.usize(..3)];
+    match random.u8(..8) {
+        0 => bytes.insert(at, b"09 \n,;-"[random.usize(..7)]),
+        1 => bytes.truncate(at + 1),
+        2 => bytes[at..].iter_mut().take(4).for_each(|byte| *byte = 0xFF),
+        3 | 4 => bytes[at] = random.u8(..9),
+        5 => bytes[at] ^= 1 << random.u8(..8),
+        _ => bytes[at] = random.u8(..),
+    }
+}
+
+#[test]
+fn random_damage() {
+    let views = [
+        View::Grey,
+        View::Value,
+        View::Mask { dark: true },
+        View::AnyOf("1"),
+    ];
+    for (name, original) in originals() {
+        let mut random = Rng::with_seed(original.len() as u64);
+        for round in 0..ROUNDS {
+            let mut bytes = original.clone();
+            (0..random.u8(1..4)).for_each(|_| damage(&mut bytes, &mut random));
+            let outcome =
+                open_with(&bytes, OPTIONS).and_then(|reader| match views.get(round % 5) {
+                    Some(&view) => reader.read_all(view).map(drop),
+                    None => reader.read_picture([0; 3]).map(drop),
+                });
+            let is_unsound = matches!(
+                outcome,
+                Err(Error::Crashed(_) | Error::OutOfMemory(_) | Error::Io(_))
+            );
+            assert!(!is_unsound, "{name}, round {round}: {outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_file_never_gives_other_cells() {
+    for (name, bytes) in files("") {
+        let read = |bytes| {
+            open_with(bytes, OPTIONS)?
+                .read_all(View::Value)
+                .map(|slab| slab.cells)
+        };
+        let Ok(whole) = read(&bytes) else { continue };
+        // Shorter than its signature, a file may pass for text.
+        for length in (18..bytes.len()).rev().step_by(13) {
+            let cut = read(&bytes[..length]);
+            assert!(
+                cut.is_err() || cut.is_ok_and(|cells| cells == whole),
+                "{name} cut to {length}"
+            );
+        }
+    }
+}

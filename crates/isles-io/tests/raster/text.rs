@@ -1,0 +1,123 @@
+//! Text grids, however they were saved.
+
+use isles_io::raster::{Number, SampleType, View};
+
+use crate::support::*;
+
+#[test]
+fn numbers_read_alike_in_every_dialect() {
+    for text in [
+        "0 1.5 -2\n3 0 4\n",
+        "  0   1.5  -2  \r\n  3   0     4\r\n\r\n",
+        "\u{feff}0,1.5,-2\r3,0,4",
+        "0, 1.5, -2,\n\n3, 0, 4,\n",
+        "sep=;\n;;\n0;1,5;-2\n3;0;4\n;;\n",
+        "\"0\"\t\"1,5\"\t\"−2\"\n\"3\"\t\"0\"\t\"4\"\n",
+        "# saved by NumPy\n0.0e+00 1.5e+00 -2.0e+00\n3.0e+00 0.0e+00 4.0e+00\n",
+    ] {
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.as_bytes(), &utf16] {
+            let slab = read(bytes, View::Value);
+            assert_eq!(
+                (spelled(&slab), slab.shape),
+                ("0 1.5 -2 3 0 4".into(), vec![2, 3]),
+                "{text:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn numbers_take_the_narrowest_exact_type() {
+    for (text, sample) in [
+        ("0 255", SampleType::U8),
+        ("0 256", SampleType::U16),
+        ("-128 127", SampleType::I8),
+        ("-1 128", SampleType::I16),
+        ("1 18446744073709551615", SampleType::U64),
+        ("1 0.5", SampleType::F64),
+    ] {
+        assert_eq!(open(text).header().sample, sample);
+        assert_eq!(cells(text, View::Value), text);
+    }
+}
+
+#[test]
+fn characters_read_alike_in_every_layout() {
+    for text in [
+        "#.é\n..#\n",
+        "\n  #.é \r\n  ..#\r\n\r\n",
+        "#.é\n\n..#\n\n",
+        "# . é\n. . #",
+        "#,.,é\n.,.,#",
+    ] {
+        let slab = read(text, View::AnyOf("#é"));
+        assert_eq!(
+            (spelled(&slab), slab.shape),
+            ("1 0 1 0 0 1".into(), vec![2, 3]),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn spaces_inside_a_grid_are_cells() {
+    assert_eq!(
+        cells("###\n# #\n###", View::AnyOf(" ")),
+        "0 0 0 0 1 0 0 0 0"
+    );
+    assert_eq!(
+        cells(" # \n   \n## ", View::AnyOf("#")),
+        "0 1 0 0 0 0 1 1 0"
+    );
+    let stripped = " #\n###\n #";
+    assert_eq!(cells(stripped, View::AnyOf("#")), "0 1 0 1 1 1 0 1 0");
+    assert!(open(stripped).header().warnings[0].contains("padded"));
+}
+
+#[test]
+fn only_digits_have_a_value() {
+    assert_eq!(cells("07\n70", View::Mask { dark: false }), "0 1 1 0");
+    assert_eq!(cells("0a", View::Value), "48 97");
+    assert_eq!(
+        open("0a").header().parse_value("0"),
+        Some(Number::Integer(48))
+    );
+    assert_eq!(
+        fault("0a", View::Grey),
+        "the character `a` has no value of its own"
+    );
+    assert_eq!(cells("1 2 12", View::AnyOf("2")), "0 1 0");
+}
+
+#[test]
+fn a_first_row_that_counts_is_doubted() {
+    assert!(open("0,1,2\n1,0,1").header().warnings[0].contains("header"));
+    assert!(open("0,1,1\n1,0,1").header().warnings.is_empty());
+}
+
+#[test]
+fn faults_are_located() {
+    for (text, cause) in [
+        (
+            "1 0\n1\n0 1",
+            "2:2: expected 2 cells, as on line 1, found 1",
+        ),
+        ("#..\n#.\n", "2:3: expected 3 cells, as on line 1, found 2"),
+        ("My own grid\n#..\n#..", "2:4: expected 11 cells"),
+        ("x,y\n1,0\n0,1", "1:1: expected a number, found `x`"),
+        ("1,0,1\n1,,1", "2:3: expected a number, found an empty cell"),
+        ("1,000;0\n0;0", "1:1: the comma in `1,000` may be"),
+        ("#.\n#.\n\n#.", "4:1: a blank line"),
+        ("#\t..\n#...", "1:2: expected a cell"),
+        (" \n\n", "no grid"),
+    ] {
+        assert_refused(text, cause);
+    }
+}
+
+#[test]
+fn the_walkable_tiles_of_a_map_are_foreground() {
+    let map = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
+    assert_eq!(cells(map, View::Mask { dark: false }), "1 1 1 0 0 0 0 1");
+}

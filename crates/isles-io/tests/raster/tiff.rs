@@ -1,0 +1,264 @@
+//! TIFF files put together field by field.
+
+use isles_io::raster::{Content, Number, Options, OutputFormat, Part, Raster, View};
+
+use crate::support::*;
+
+/// A directory of 8-bit grey cells in one strip, until fields are set otherwise.
+#[derive(Clone)]
+struct Page {
+    fields: Vec<(u16, u16, Vec<u8>)>,
+    data: Vec<u8>,
+}
+
+impl Page {
+    fn new(height: u32, data: &[u8]) -> Self {
+        let page = Self {
+            fields: Vec::new(),
+            data: data.into(),
+        };
+        let width = data.len() as u32 / height;
+        page.with(256, &[width])
+            .with(257, &[height])
+            .with(258, &[8])
+            .with(262, &[1])
+    }
+
+    fn with(self, tag: u16, values: &[u32]) -> Self {
+        self.field(
+            tag,
+            4,
+            values
+                .iter()
+                .flat_map(|value| value.to_le_bytes())
+                .collect(),
+        )
+    }
+
+    fn text(self, tag: u16, text: &str) -> Self {
+        self.field(tag, 2, format!("{text}\0").into())
+    }
+
+    fn field(mut self, tag: u16, kind: u16, bytes: Vec<u8>) -> Self {
+        self.fields.retain(|field| field.0 != tag);
+        self.fields.push((tag, kind, bytes));
+        self
+    }
+
+    fn file(self) -> Vec<u8> {
+        tiff(&[self])
+    }
+}
+
+fn tiff(pages: &[Page]) -> Vec<u8> {
+    let (mut file, mut link) = (b"II*\0\0\0\0\0".to_vec(), 4);
+    let end = |file: &[u8]| (file.len() as u32).to_le_bytes();
+    for page in pages {
+        let mut page = page.clone();
+        if !page.fields.iter().any(|field| field.0 == 273) {
+            let length = page.data.len() as u32;
+            page = page.with(273, &[file.len() as u32]).with(279, &[length]);
+        }
+        file.extend(page.data);
+        let mut directory = (page.fields.len() as u16).to_le_bytes().to_vec();
+        for (tag, kind, mut bytes) in page.fields {
+            let count = (if kind == 2 {
+                bytes.len()
+            } else {
+                bytes.len() / 4
+            }) as u32;
+            if bytes.len() > 4 {
+                let offset = end(&file).into();
+                file.extend(std::mem::replace(&mut bytes, offset));
+            }
+            bytes.resize(4, 0);
+            directory.extend(
+                [
+                    &tag.to_le_bytes()[..],
+                    &kind.to_le_bytes(),
+                    &count.to_le_bytes(),
+                    &bytes,
+                ]
+                .concat(),
+            );
+        }
+        let offset = end(&file);
+        file[link..link + 4].copy_from_slice(&offset);
+        file.extend(directory);
+        link = file.len();
+        file.extend([0; 4]);
+    }
+    file
+}
+
+fn plain() -> Page {
+    Page::new(2, &[1, 2, 3, 4, 5, 6])
+}
+
+#[test]
+fn all_eight_orientations() {
+    let upright = [
+        "1 2 3 4 5 6",
+        "3 2 1 6 5 4",
+        "6 5 4 3 2 1",
+        "4 5 6 1 2 3",
+        "1 4 2 5 3 6",
+        "4 1 5 2 6 3",
+        "6 3 5 2 4 1",
+        "3 6 2 5 1 4",
+    ];
+    for (orientation, expected) in (1..).zip(upright) {
+        assert_eq!(
+            cells(plain().with(274, &[orientation]).file(), View::Grey),
+            expected
+        );
+    }
+    let georeferenced = plain().with(274, &[3]).text(34737, "WGS 84|").file();
+    assert_eq!(cells(georeferenced, View::Grey), upright[0]);
+}
+
+#[test]
+fn thumbnails_are_not_pages_and_masks_hide_cells() {
+    let thumbnail = Page::new(1, &[9]).with(254, &[1]);
+    let mask = Page::new(2, &[0b1010_0000, 0b0110_0000])
+        .with(256, &[3])
+        .with(258, &[1]);
+    let mask = mask.with(254, &[4]).with(262, &[4]);
+    assert_eq!(
+        cells(
+            tiff(&[thumbnail.clone(), plain(), mask, thumbnail]),
+            View::Grey
+        ),
+        "1 - 3 - 5 6"
+    );
+}
+
+#[test]
+fn pages_of_different_sizes_are_read_singly_but_are_no_volume() {
+    let bytes = tiff(&[plain(), Page::new(1, &[9])]);
+    assert_refused(&bytes, "page 1 differs from page 0 in size");
+    let raster = Raster::from_bytes(bytes, None, Options::default()).unwrap();
+    assert_eq!(
+        spelled(
+            &raster
+                .reader(Part::Page(1))
+                .unwrap()
+                .read_all(View::Grey)
+                .unwrap()
+        ),
+        "9"
+    );
+    assert!(raster.reader(Part::Page(2)).is_err());
+}
+
+#[test]
+fn no_data_is_absent_and_fills_sparse_strips() {
+    assert_eq!(
+        cells(plain().text(42113, "5.0").file(), View::Value),
+        "1 2 3 4 - 6"
+    );
+    assert_eq!(
+        cells(plain().text(42113, "5").with(262, &[0]).file(), View::Grey),
+        "254 253 252 251 - 249"
+    );
+    let sparse = plain()
+        .with(278, &[1])
+        .with(273, &[0, 8])
+        .with(279, &[0, 3]);
+    assert_eq!(cells(sparse.clone().file(), View::Value), "0 0 0 1 2 3");
+    assert_eq!(
+        cells(sparse.text(42113, "255").file(), View::Value),
+        "- - - 1 2 3"
+    );
+    let lowest = Page::new(1, &f32::MIN.to_le_bytes())
+        .with(256, &[1])
+        .with(258, &[32])
+        .with(339, &[3]);
+    assert_eq!(
+        cells(lowest.text(42113, "-3.40282e+38").file(), View::Value),
+        "-"
+    );
+}
+
+#[test]
+fn georeferencing_is_kept_and_no_data_only_with_values() {
+    let bytes = plain().text(34737, "WGS 84|").text(42113, "5").file();
+    let values = rewrite(&bytes, OutputFormat::Tiff).unwrap();
+    let header = open(&bytes).header().clone();
+    let labels = write(
+        OutputFormat::Tiff,
+        &header,
+        Content::Labels { count: 5 },
+        &[5; 6],
+        None,
+    )
+    .unwrap();
+    for (output, no_data) in [(values, Some(Number::Integer(5))), (labels, None)] {
+        assert!(output.windows(7).any(|text| text == b"WGS 84|"));
+        assert_eq!(open(output).header().no_data, no_data);
+    }
+    assert_eq!(
+        cells(rewrite(&bytes, OutputFormat::Png).unwrap(), View::Value),
+        "1 2 3 4 - 6"
+    );
+}
+
+#[test]
+fn other_kinds_are_refused_by_name() {
+    let described = |text| plain().text(270, text);
+    for (page, cause) in [
+        (plain().with(259, &[34925]), "LZMA"),
+        (plain().with(262, &[5]), "CMYK"),
+        (plain().with(339, &[6]), "complex"),
+        (plain().with(277, &[2]), "further bands (2 in all)"),
+        (
+            plain().with(262, &[2]).with(277, &[4]).with(338, &[0]),
+            "further bands (4 in all)",
+        ),
+        (
+            plain()
+                .with(262, &[2])
+                .with(277, &[3])
+                .with(258, &[5, 6, 5]),
+            "differ in type",
+        ),
+        (
+            described("ImageJ=1.54\nimages=2\nchannels=2\n"),
+            "ImageJ hyperstack",
+        ),
+        (
+            described(r#"<OME><Pixels SizeC="1" SizeT="2" SizeZ="3">"#),
+            "OME hyperstack",
+        ),
+        (
+            described(r#"{"shape": [2, 2, 2, 3]}"#),
+            "hyperstack of shape",
+        ),
+    ] {
+        assert_refused(page.file(), cause);
+    }
+}
+
+#[test]
+fn lies_are_caught_before_any_cell_is_read() {
+    let mut looped = plain().file();
+    let link = looped.len() - 4;
+    looped.copy_within(4..8, link);
+    let huge = || plain().with(256, &[60_000]).with(257, &[60_000]);
+    for (bytes, cause) in [
+        (looped, "loop"),
+        (huge().file(), "cut short"),
+        (huge().with(259, &[8]).file(), "cut short"),
+        (huge().with(278, &[1]).file(), "lists fewer"),
+        (
+            plain().text(270, "ImageJ=1.54\nimages=9999999\n").file(),
+            "cut short",
+        ),
+    ] {
+        let message = open_with(&bytes, Options::default())
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
