@@ -69,6 +69,13 @@ impl Tiles {
             .ring(self.centre(cell), 0.44 * side, 0.08 * side, colour);
     }
 
+    /// Draws a circle around a cell, if tiles are so small that it could be overlooked.
+    pub fn point_out(&mut self, cell: [usize; 2], colour: Rgb) {
+        if self.side < SMALLEST_LINED_TILE {
+            self.canvas.ring(self.centre(cell), 14.0, 3.0, colour);
+        }
+    }
+
     /// Draws a labelled circle on a cell. It can be read and found however small the tiles are.
     pub fn badge(&mut self, cell: [usize; 2], text: &str, colour: Rgb) {
         self.badge_around(self.centre(cell), text, colour);

@@ -130,7 +130,9 @@ fn windows_1252(byte: u8) -> char {
 
 fn from_utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
     let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
+    let mut text = String::new();
+    text.try_reserve(pairs.len())
+        .map_err(std::io::Error::from)?;
     for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
         match decoded {
             Ok('\0') => return Err(not_text()),

@@ -18,8 +18,8 @@ const START: Rgb = Rgb::hex(0x0969da);
 const REACHED: Rgb = Rgb::hex(0x1a7f37);
 const MISSED: Rgb = Rgb::hex(0xcf222e);
 
-/// More goals than this are drawn as plain dots, since their badges would bury the level.
-const MAX_BADGES: usize = 500;
+/// The most goals that get a badge, and sealed areas that get a circle. More would bury the level.
+const MAX_MARKS: u64 = 500;
 
 /// The cells that must be reached: these, and all that are written with one of these characters.
 #[derive(Clone, Copy)]
@@ -166,11 +166,17 @@ impl Answer for Walk<'_> {
             None if self.is_wall(at) => WALL,
             None => Rgb::WHITE,
         })?;
+        if sealed.count() <= MAX_MARKS {
+            let cols = self.shape()[1];
+            for (area, first) in (1..).zip(sealed.first_cells()?) {
+                tiles.point_out([first / cols, first % cols], Rgb::of_label(area));
+            }
+        }
         let mut goal_count = 0;
         self.each_goal(|_, _| goal_count += 1);
         self.each_goal(|goal, is_reached| {
             let colour = if is_reached { REACHED } else { MISSED };
-            if goal_count <= MAX_BADGES {
+            if goal_count <= MAX_MARKS {
                 tiles.badge(goal.cell, &goal.character.to_string(), colour);
             } else {
                 tiles.disc(goal.cell, 0.6, colour);
