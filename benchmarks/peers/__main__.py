@@ -1,0 +1,78 @@
+"""Times isles beside its peers. Each race goes to standard error, and the tables to the output."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import arrays, growth, large, report, solvers, workloads
+from .race import Race, run
+from .workloads import Workload
+
+ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": arrays.measure}
+# These jobs make sense on real pictures, and their peers take minutes on noise.
+ON_PICTURES = {"flood": arrays.flood, "holes": arrays.holes, "shapes": arrays.every_measure}
+SUITES = [*ON_ANY_GRID, *ON_PICTURES, "tiny", "solvers", "growth", "large"]
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, help="pictures or volumes to time too")
+    parser.add_argument(
+        "--suites",
+        nargs="+",
+        choices=SUITES,
+        default=SUITES,
+        metavar="SUITE",
+        help=", ".join(SUITES),
+    )
+    parser.add_argument("--groups", nargs="+", metavar="GROUP", help="only these groups of grids")
+    parser.add_argument("--chart", type=Path, metavar="PNG", help="where to draw the results")
+    return parser.parse_args()
+
+
+def is_real_picture(workload: Workload) -> bool:
+    return arrays.is_picture_mask(workload) and workload.group not in ("noise", "worst cases")
+
+
+def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[Race]:
+    for workload in grids:
+        jobs = ON_ANY_GRID | ON_PICTURES if is_real_picture(workload) else ON_ANY_GRID
+        for suite in jobs:
+            if suite in suites:
+                yield from jobs[suite](workload)
+    if "tiny" in suites:
+        yield from arrays.tiny()
+    if "solvers" in suites:
+        yield from solvers.races(scratch)
+
+
+def main(scratch: Path) -> None:
+    options = arguments()
+    grids = [*workloads.default()]
+    grids += [workload for folder in options.folders for workload in workloads.folder(folder)]
+    grids = [grid for grid in grids if not options.groups or grid.group in options.groups]
+    results = []
+    for race in races(options.suites, grids, scratch):
+        results.append(run(race))
+        print(report.line(results[-1]), file=sys.stderr)
+
+    print(report.versions())
+    if results:
+        print(report.summary(results))
+        losses = [report.line(result) for result in results if result.ratio < 1]
+        print("Slower than the fastest peer:", *losses or ["nothing"], sep="\n", end="\n\n")
+        if options.chart:
+            report.chart(results, options.chart)
+    pictures = list(filter(is_real_picture, grids))
+    if "growth" in options.suites and pictures:
+        largest = max(pictures, key=lambda workload: workload.cells.size)
+        print(report.table(growth.HEADINGS, growth.rows(largest, scratch)))
+    if "large" in options.suites:
+        print(report.table(large.HEADINGS, large.rows(scratch)))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

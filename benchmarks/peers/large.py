@@ -1,0 +1,62 @@
+"""The command on inputs that are very large, each with an answer that is known beforehand."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from .process import run_isles
+from .solvers import as_case
+from .workloads import spiral
+
+HEADINGS = ["Command", "Input", "Seconds", "ns per cell", "Peak MiB"]
+# One blob lies in each square of this side.
+PITCH = 16
+
+
+def write_bitmap(path: Path, side: int, band: np.ndarray) -> Path:
+    """Write a square PBM whose black cells are `band`, repeated downwards."""
+    packed = np.packbits(band, axis=1).tobytes()
+    with path.open("wb") as file:
+        file.write(f"P4 {side} {side}\n".encode())
+        for _ in range(side // len(band)):
+            file.write(packed)
+    return path
+
+
+def write_blobs(path: Path, side: int) -> Path:
+    rows, cols = np.ogrid[:PITCH, :side]
+    return write_bitmap(path, side, (rows - 7) ** 2 + (cols % PITCH - 7) ** 2 < 25)
+
+
+def row(what: str, side: int, answer: str, *arguments: str | Path) -> list[str]:
+    run = run_isles(*arguments)
+    if answer not in run.output.replace("\n", ",").split(","):
+        raise SystemExit(f"wanted {answer!r} for {what}, and got {run.output[:200]!r}")
+    figures = [f"{run.seconds:.2f}", f"{run.seconds / side**2 * 1e9:.2f}", f"{run.mebibytes:.0f}"]
+    return [f"`{arguments[0]}`", f"{side:,} x {side:,}, {what}", *figures]
+
+
+def rows(scratch: Path) -> Iterator[list[str]]:
+    path, out = scratch / "large.pbm", scratch / "labels.npy"
+    for side in (16_384, 32_768, 65_536):
+        blobs = str((side // PITCH) ** 2)
+        yield row("small blobs", side, blobs, "count", write_blobs(path, side), "--dark")
+
+    side = 16_384
+    yield row("small blobs", side, "", "label", write_blobs(path, side), "--dark", "-o", out)
+    centres = np.load(out, mmap_mode="r")[7::PITCH, 7::PITCH]
+    if not np.array_equal(centres.ravel(), np.arange(centres.size) + 1):
+        raise SystemExit("the labels of the blobs are wrong")
+    out.unlink()
+
+    side = 46_341
+    write_bitmap(path, side, np.ones((1, side), bool))
+    yield row("all foreground", side, str(side**2), "measure", path, "--dark")
+
+    side, path = 10_000, scratch / "room.in"
+    for what, floor in (("open room", np.ones((side, side), bool)), ("spiral", spiral(side))):
+        tiles = np.where(floor, np.uint8(ord(".")), np.uint8(ord("#")))
+        tiles[0, 0] = ord("@")
+        path.write_bytes(as_case("reach", tiles))
+        yield row(what, side, str(np.count_nonzero(floor)), "reach", path)
