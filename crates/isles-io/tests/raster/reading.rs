@@ -103,6 +103,13 @@ fn palettes_keep_indices_of_equal_colour_apart() {
 }
 
 #[test]
+fn a_bmp_palette_must_end_before_the_pixels() {
+    let mut bytes = file("palette.bmp");
+    bytes[10] -= 4;
+    assert_refused(bytes, "palette overlaps");
+}
+
+#[test]
 fn volumes_in_pages_and_in_fortran_order() {
     check(
         "volume",
@@ -125,6 +132,20 @@ fn jpeg_is_upright_and_close_to_its_original() {
             let expected = 9 * (at / 3 / COLS) + 4 * (at / 3 % COLS);
             assert!(expected.abs_diff(level.into()) <= 4, "{name} at {at}");
         }
+    }
+}
+
+#[test]
+fn other_kinds_of_jpeg_are_refused_by_name() {
+    let original = file("ramp-turned");
+    let frame = original
+        .windows(2)
+        .position(|marker| marker == [0xFF, 0xC0])
+        .unwrap();
+    for (marker, bits, cause) in [(0xC9, 8, "arithmetic"), (0xC1, 12, "a JPEG of 12 bits")] {
+        let mut bytes = original.clone();
+        (bytes[frame + 1], bytes[frame + 4]) = (marker, bits);
+        assert_refused(bytes, cause);
     }
 }
 
@@ -194,7 +215,8 @@ fn netpbm_in_all_its_forms() {
     assert_eq!(cells("P2 2 1 300 #note\n 300 0", View::Grey), "300 0");
     assert_eq!(cells("P3 1 1 255 0 1 2", View::Value), "258");
     assert_eq!(cells("P5 2 1 255\n\n#", View::Grey), "10 35");
-    let pam = "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 9\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x05\0\x04\x09";
+    let pam = "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 9\n\
+               TUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x05\0\x04\x09";
     assert_eq!(cells(pam, View::Grey), "- 4");
     assert_refused("P5 1 1 9\n!", "the largest allowed is 9");
     assert_refused("P5 1 1 255\n!P5 1 1 255\n!", "several pictures");

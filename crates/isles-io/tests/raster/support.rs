@@ -106,7 +106,8 @@ pub fn rewrite(bytes: &[u8], format: OutputFormat) -> Result<Vec<u8>> {
     let reader = open(bytes).into_row_major()?;
     let header = reader.header().clone();
     let Slab { cells, absent, .. } = reader.read_all(View::Value)?;
-    with_samples!(&cells, cells => write(format, &header, Content::Values, cells, absent.as_deref()))
+    let absent = absent.as_deref();
+    with_samples!(&cells, cells => write(format, &header, Content::Values, cells, absent))
 }
 
 /// A PNG of one row and 8 bits, with the chunks `PLTE` and `tRNS` where they are not empty.

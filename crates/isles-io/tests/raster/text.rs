@@ -40,6 +40,7 @@ fn numbers_take_the_narrowest_exact_type() {
         assert_eq!(open(text).header().sample, sample);
         assert_eq!(cells(text, View::Value), text);
     }
+    assert_eq!(open("1.0 2.0e+00").header().sample, SampleType::U8);
 }
 
 #[test]

@@ -181,6 +181,14 @@ fn no_data_is_absent_and_fills_sparse_strips() {
 }
 
 #[test]
+fn the_length_of_a_raw_strip_may_be_missing_or_overstated() {
+    for lengths in [&[][..], &[0], &[9999]] {
+        let bytes = plain().with(273, &[8]).with(279, lengths).file();
+        assert_eq!(cells(bytes, View::Value), "1 2 3 4 5 6");
+    }
+}
+
+#[test]
 fn georeferencing_is_kept_and_no_data_only_with_values() {
     let bytes = plain().text(34737, "WGS 84|").text(42113, "5").file();
     let values = rewrite(&bytes, OutputFormat::Tiff).unwrap();

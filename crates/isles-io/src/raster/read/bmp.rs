@@ -44,32 +44,36 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
         }));
     };
     let palette = palette.to_vec();
-    let entries = number_palette(&mut bytes).ok_or(Error::Cut)?;
+    let entries = number_palette(&mut bytes)
+        .ok_or_else(|| Error::damaged("its palette overlaps its pixels"))?;
     header.meaning = Meaning::palette(palette[..entries.min(palette.len())].as_flattened(), |_| {
         255
     });
     let scratch = header.cells() * channels;
-    Ok(Decoder::whole(header, scratch as u64, limit, move |out| {
+    Decoder::whole(header, scratch as u64, limit, move |out| {
         let mut colours = limit.zeroed(scratch)?;
         decode(&bytes, &mut colours)?;
         (out.iter_mut().zip(colours.chunks_exact(channels)))
             .for_each(|(index, colour)| *index = colour[0]);
         Ok(())
-    }))
+    })
+    .within_palette()
 }
 
 /// Overwrites each entry of the palette with its index, and returns how many there are.
 fn number_palette(bytes: &mut [u8]) -> Option<usize> {
     let field = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     let (pixels, length) = (field(10)?, field(INFO)?);
-    let entry = if length == CORE_LENGTH { 3 } else { 4 };
-    let entries = bytes
+    let (entry, bits, used) = match length {
+        CORE_LENGTH => (3, bytes.get(INFO + 10)?, 0),
+        _ => (4, bytes.get(INFO + 14)?, field(INFO + 32)?),
+    };
+    let count = if used > 0 { used } else { 1 << bits.min(&8) };
+    let palette = bytes
         .get_mut(INFO + length..pixels)?
-        .chunks_exact_mut(entry);
-    let numbered = entries
-        .zip(0..=u8::MAX)
-        .map(|(entry, index)| entry.fill(index));
-    Some(numbered.count()).filter(|&count| count > 0)
+        .get_mut(..count * entry)?;
+    (palette.chunks_exact_mut(entry).zip(0..=u8::MAX)).for_each(|(entry, index)| entry.fill(index));
+    Some(count)
 }
 
 impl From<ImageError> for Error {

@@ -3,6 +3,7 @@
 use image::metadata::Orientation;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::errors::UnsupportedSchemes::LosslessHuffman;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -31,6 +32,11 @@ impl<'a> Jpeg<'a> {
         let (Some(info), Some(colours)) = (decoder.info(), decoder.input_colorspace()) else {
             return Err(Error::Cut);
         };
+        // Despite its name, this is the sample precision.
+        let bits = info.pixel_density;
+        if bits != 8 {
+            return Err(Error::unsupported(format!("a JPEG of {bits} bits")));
+        }
         Ok(Self {
             decoder,
             width: info.width.into(),
@@ -84,8 +90,11 @@ impl From<DecodeErrors> for Error {
     fn from(error: DecodeErrors) -> Self {
         match error {
             _ if error.is_recoverable_eof() => Self::Cut,
-            DecodeErrors::Unsupported(scheme) => {
-                Self::unsupported(format!("this JPEG coding ({scheme:?})"))
+            DecodeErrors::Unsupported(LosslessHuffman) => {
+                Self::unsupported("this kind of lossless JPEG")
+            }
+            DecodeErrors::Unsupported(_) => {
+                Self::unsupported("arithmetic or hierarchical JPEG coding")
             }
             _ => Self::damaged(error),
         }

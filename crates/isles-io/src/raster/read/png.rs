@@ -96,6 +96,7 @@ impl From<DecodingError> for Error {
             DecodingError::LimitsExceeded => {
                 Self::unfit("the PNG decoder reached the memory limit")
             }
+            _ if error.to_string().starts_with("CRC error") => Self::damaged("a checksum is wrong"),
             _ => Self::damaged(error),
         }
     }

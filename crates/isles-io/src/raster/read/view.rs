@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, cast_slice_mut};
 
-use crate::raster::{Error, Header, Meaning, Result, Sample, SampleType, Samples};
+use crate::raster::{Error, Header, Meaning, Number, Result, Sample, SampleType, Samples};
 use crate::with_samples;
 
 /// The number that a [`Slab`](super::Slab) holds for each cell.
@@ -86,7 +86,7 @@ impl View<'_> {
                 map_colours(samples, channels, out, luminance::<u16>);
             }
             (Self::Grey, Meaning::Colour, _) => {
-                with_samples!(stored, samples => map_colours(samples, channels, out, wide_luminance));
+                with_samples!(stored, wide => map_colours(wide, channels, out, wide_luminance));
             }
             (_, Meaning::Colour, Samples::U8(samples)) => map_colours(samples, channels, out, pack),
             (_, Meaning::Colour, Samples::U16(samples)) => {
@@ -140,7 +140,7 @@ fn wide_luminance<T: Sample>(rgb: [T; 3]) -> T {
     } else {
         exact.round()
     };
-    T::from_number(crate::raster::Number::Float(value)).unwrap_or(rgb[1])
+    T::from_number(Number::Float(value)).unwrap_or(rgb[1])
 }
 
 fn map_colours<T: Copy, U: Pod>(

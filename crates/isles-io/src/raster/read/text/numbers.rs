@@ -103,11 +103,7 @@ impl Dialect {
         let mut length = 0;
         for field in self.fields(row) {
             match self.number(field) {
-                Some(Number::Integer(value)) => {
-                    survey.least = survey.least.min(value);
-                    survey.greatest = survey.greatest.max(value);
-                }
-                Some(Number::Float(_)) => survey.add_float(row, field),
+                Some(number) => survey.add(number, row, field),
                 None => {
                     let found = if field.is_empty() {
                         "an empty cell".into()
@@ -145,8 +141,20 @@ struct Survey {
 }
 
 impl Survey {
-    fn add_float(&mut self, row: Line<'_>, field: &str) {
-        self.has_floats = true;
+    fn add(&mut self, number: Number, row: Line<'_>, field: &str) {
+        // A whole number is one however it is spelled, as in NumPy's `1.000000e+00`.
+        match number.to_integer::<i128>() {
+            Some(value) => {
+                (self.least, self.greatest) = (self.least.min(value), self.greatest.max(value))
+            }
+            None => self.has_floats = true,
+        }
+        if let Number::Float(_) = number {
+            self.add_comma(row, field);
+        }
+    }
+
+    fn add_comma(&mut self, row: Line<'_>, field: &str) {
         let Some((whole, fraction)) = field.trim_start_matches(['-', '+']).split_once(',') else {
             return;
         };

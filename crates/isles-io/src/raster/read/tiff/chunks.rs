@@ -106,11 +106,8 @@ impl Chunks {
     /// Checks that each chunk lies in the file and could hold its cells.
     fn locate(&mut self, skipped: usize) -> Result<()> {
         let count = self.per_run() * self.runs;
-        let is_raw = self.codec.is_raw();
-        if is_raw && self.lengths.is_empty() && self.offsets.len() >= count {
-            self.lengths = (0..count)
-                .map(|index| self.extent(index).bytes() as u64)
-                .collect();
+        if self.codec.is_raw() && self.offsets.len() >= count {
+            self.mend_lengths(count);
         }
         if self.offsets.len() < count || self.lengths.len() < count {
             return Err(Error::damaged(format!(
@@ -123,7 +120,7 @@ impl Chunks {
             return Err(Error::unsupported("a tile whose rows end inside a byte"));
         }
         if skipped > 0 {
-            if !is_raw {
+            if !self.codec.is_raw() {
                 return Err(Error::Cut);
             }
             let page: usize = (0..count).map(|index| self.extent(index).bytes()).sum();
@@ -142,6 +139,17 @@ impl Chunks {
             }
         }
         Ok(())
+    }
+
+    /// Raw chunks have a known length, which some writers omit or overstate.
+    fn mend_lengths(&mut self, count: usize) {
+        self.lengths.resize(count, 0);
+        for index in 0..count {
+            let needed = self.extent(index).bytes() as u64;
+            if !self.is_sparse(index) && !(1..needed).contains(&self.lengths[index]) {
+                self.lengths[index] = needed;
+            }
+        }
     }
 
     /// The bytes that reading takes: a row of tiles, and what the codec holds.

@@ -186,7 +186,7 @@ fn name(code: u64) -> &'static str {
     }
 }
 
-/// Reads `left` bytes and then one more, which makes the decompressor verify its checksum.
+/// Reads `left` bytes and then one more, which takes the decompressor through its checksum.
 fn verified(mut input: impl Read + Send + 'static, mut left: usize) -> Rows {
     let classify = |error: io::Error| match error.kind() {
         io::ErrorKind::Other => Error::damaged(error),
@@ -232,7 +232,7 @@ impl<R: Read> Read for Reversed<R> {
     }
 }
 
-/// A signed count `n`, then `n + 1` bytes to copy, or if it is negative one to repeat `1 - n` times.
+/// A signed count `n`, then `n + 1` bytes to copy, or if negative one to repeat `1 - n` times.
 struct PackBits<R> {
     input: R,
     run: Option<u8>,
