@@ -36,8 +36,13 @@ pub(super) struct Outline {
     pub fit: f32,
     /// The share of the outline that is a visible edge.
     pub seen: f32,
-    pub meets_frame: bool,
+    /// Whether the frame is part of the box.
+    meets_frame: bool,
     pub meets_neighbour: bool,
+    /// Whether a side was not found, and mirrors the one across from it.
+    pub is_guessed: bool,
+    /// Whether the die reaches the frame, by this outline or by another that is believable.
+    pub may_be_cut: bool,
 }
 
 impl Outline {
@@ -56,9 +61,16 @@ impl Outline {
             .iter()
             .map(|outline| outline.fit)
             .fold(0.0, f32::max);
-        Ok(outlines
-            .into_iter()
-            .rfind(|outline| outline.fit >= 0.97 * best))
+        let chosen = outlines
+            .iter()
+            .rposition(|outline| outline.fit >= 0.97 * best);
+        let may_be_cut = outlines
+            .iter()
+            .any(|outline| outline.may_be_cut && outline.fit >= 0.75 * best);
+        Ok(chosen.map(|index| Self {
+            may_be_cut,
+            ..outlines.swap_remove(index)
+        }))
     }
 
     /// Fits the box whose first side faces along ray `first`.
@@ -84,6 +96,8 @@ impl Outline {
             fit: 0.0,
             seen: 0.0,
             meets_frame: false,
+            is_guessed: lost.contains(&true),
+            may_be_cut: false,
             meets_neighbour: rays.iter().any(|ray| ray.stop == Stop::Neighbour),
         };
         let mut support = 0.0;
@@ -105,6 +119,7 @@ impl Outline {
                 Stop::Nothing => 0.0,
             };
             outline.meets_frame |= ray.stop == Stop::Frame && extent < 1.1;
+            outline.may_be_cut |= ray.stop == Stop::Frame && (extent < 1.1 || lost[side]);
             outline.points[index] = layout.centre + step * (ray.length / extent.max(1.0));
         }
         outline.fit = support / RAYS as f32 * outline.proportion(layout);
@@ -114,7 +129,7 @@ impl Outline {
     /// Grades the box as the silhouette of a cube with this layout on top.
     fn proportion(&self, layout: &Layout) -> f32 {
         let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
-        let (narrow, wide) = (a.min(c).min(b.min(d)), a.min(c).max(b.min(d)));
+        let (narrow, wide) = self.half_sides();
         let (least, most) = layout.half_sides();
         let sized = grade(wide / least, 0.8, 1.0) * grade(narrow / most, 1.2, 1.0);
         let side_faces = (a.max(c) / a.min(c)).max(b.max(d) / b.min(d));
@@ -149,10 +164,16 @@ impl Outline {
         self.extents(point - self.centre).0 <= factor
     }
 
+    /// The distance from the centre to the nearer side on each axis, the shorter first.
+    pub fn half_sides(&self) -> (f32, f32) {
+        let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
+        (a.min(c).min(b.min(d)), a.min(c).max(b.min(d)))
+    }
+
     /// The width of the die, without its side faces.
     pub fn width(&self) -> f32 {
-        let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
-        a.min(c) + b.min(d)
+        let (narrow, wide) = self.half_sides();
+        narrow + wide
     }
 }
 

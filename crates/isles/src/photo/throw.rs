@@ -72,7 +72,7 @@ impl PhotoDie {
                 .collect(),
             pip_radius: face.layout.model.radius.into(),
             doubt: (1.0 - face.score).clamp(0.0, 1.0).into(),
-            warnings: warnings(face, faces, pips),
+            warnings: warnings(face, faces, pips, [rows, cols]),
         }
     }
 
@@ -163,7 +163,15 @@ fn has_stray_pip(face: &Face, faces: &[Face], pips: &Pips) -> bool {
         })
 }
 
-fn warnings(face: &Face, faces: &[Face], pips: &Pips) -> Vec<DieWarning> {
+/// Pips that the frame cuts can pass for the die's edge. The box is then too narrow, and a square
+/// die would not fit in the picture.
+fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
+    let Point { row, col } = face.layout.centre;
+    let room = row.min(col).min(rows as f32 - row).min(cols as f32 - col);
+    face.outline.may_be_cut || room < face.outline.half_sides().1
+}
+
+fn warnings(face: &Face, faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Vec<DieWarning> {
     let enters = |a: &Face, b: &Face| {
         a.outline
             .points
@@ -173,14 +181,19 @@ fn warnings(face: &Face, faces: &[Face], pips: &Pips) -> Vec<DieWarning> {
     let touches =
         |other: &Face| !std::ptr::eq(face, other) && (enters(face, other) || enters(other, face));
     let in_range = (1..=6).contains(&face.layout.value());
+    // With a side missing, one or two pips may be just a corner of some other face.
+    let is_guess = face.outline.is_guessed && face.layout.value() <= 2;
     let irregular = in_range && face.layout.regularity < 0.5;
     [
-        (DieWarning::TouchesFrame, face.outline.meets_frame),
+        (DieWarning::TouchesFrame, touches_frame(face, shape)),
         (DieWarning::TouchesDie, faces.iter().any(touches)),
         (DieWarning::ValueOutOfRange, !in_range),
         (
             DieWarning::Doubtful,
-            irregular || has_stray_pip(face, faces, pips) || 1.0 - face.score > MOST_QUIET_DOUBT,
+            irregular
+                || is_guess
+                || has_stray_pip(face, faces, pips)
+                || 1.0 - face.score > MOST_QUIET_DOUBT,
         ),
     ]
     .into_iter()

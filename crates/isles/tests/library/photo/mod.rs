@@ -127,11 +127,14 @@ fn values_outside_one_to_six_get_a_warning() {
 
 #[test]
 fn a_die_that_the_frame_cuts_gets_a_warning() {
-    for (centre, visible) in [(27.0, 6), (4.0, 3)] {
-        let die = Die::plain(6, [centre, 55.0], 60.0);
+    for (value, centre, visible) in [(6, 27.0, 6), (6, 4.0, 3), (2, 18.0, 1)] {
+        let die = Die::plain(value, [centre, 55.0], 60.0);
         let throw = read(&Scene::plain(120, 110, vec![die]));
         assert_eq!(throw.pips(), [visible]);
-        assert!(warnings(&throw)[0].contains(&DieWarning::TouchesFrame));
+        assert!(
+            warnings(&throw)[0].contains(&DieWarning::TouchesFrame),
+            "{throw:?}"
+        );
     }
 }
 
