@@ -104,6 +104,13 @@ impl Canvas {
         }
     }
 
+    /// Draws a short text on a disc with a white rim.
+    pub fn badge(&mut self, centre: [f32; 2], radius: f32, text: &str, colour: Rgb) {
+        self.disc(centre, radius + 1.5, Rgb::WHITE);
+        self.disc(centre, radius, colour);
+        self.text(centre, text, TextSize::Small, Rgb::WHITE);
+    }
+
     /// Moves one pixel towards `colour` by a `share` from 0 to 1.
     pub fn blend(&mut self, [row, col]: [usize; 2], colour: Rgb, share: f32) {
         if row < self.shape[0] && col < self.shape[1] {

@@ -89,9 +89,7 @@ impl Tiles {
     fn badge_around(&mut self, centre: [f32; 2], text: &str, colour: Rgb) {
         let [height, width] = TextSize::Small.measure(text);
         let radius = (height.max(width) as f32 / 2.0 + 2.0).max(0.4 * self.side as f32);
-        self.canvas.disc(centre, radius + 1.5, Rgb::WHITE);
-        self.canvas.disc(centre, radius, colour);
-        self.canvas.text(centre, text, TextSize::Small, Rgb::WHITE);
+        self.canvas.badge(centre, radius, text, colour);
     }
 
     /// Writes on a cell, in the largest size that fits.

@@ -5,6 +5,7 @@ mod dice;
 mod docs;
 mod habits;
 mod mines;
+mod photo;
 mod pictures;
 mod reach;
 mod sandbox;

@@ -98,7 +98,7 @@ impl Format {
     }
 
     /// Goes by content, then by extension, and takes the rest for text if it can be text.
-    pub(super) fn recognise(start: &[u8], path: Option<&Path>) -> Result<Self> {
+    pub fn recognise(start: &[u8], path: Option<&Path>) -> Result<Self> {
         if let Some(format) = Self::from_signature(start) {
             return Ok(format);
         }

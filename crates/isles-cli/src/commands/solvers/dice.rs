@@ -5,7 +5,7 @@ use isles::Throw;
 use isles_io::games::{Case, Format, Game, cell};
 use isles_io::text::counted;
 
-use super::{Answer, Answers, Presentation, region_at};
+use super::{Answer, Answers, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
@@ -16,12 +16,14 @@ const EXAMPLES: &str = "\
 Examples:
   isles dice throws.in                      The pips of each throw, in ascending order
   isles dice throws.in --format jsonl       The same as JSON
-  isles dice throw.txt --picture throw.png  Draw each die in its own colour";
+  isles dice throw.txt --picture throw.png  Draw each die in its own colour
+  isles dice photo.jpg --picture dice.png   Read a photograph, and mark each die and pip";
 
 /// Count the pips on each die in a picture
 ///
-/// A picture is rows of `.` (table), `*` (die) and `X` (pip). Cells belong together when they share
-/// an edge. With several pictures in a file, each has the header `width height`.
+/// A picture is a photograph taken from above, or rows of `.` (table), `*` (die) and `X` (pip).
+/// In text, cells belong together when they share an edge, and each of several pictures in a file
+/// has the header `width height`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -42,6 +44,8 @@ enum InputFormat {
     /// Rows of `.`, `*` and `X`, with or without headers
     #[value(alias = "text")]
     Contest,
+    /// A photograph: JPEG, PNG, TIFF, WebP, BMP, GIF, Netpbm or NPY
+    Photo,
 }
 
 impl Command {
@@ -52,7 +56,15 @@ impl Command {
 
     fn solve(&self, answers: &mut Answers<'_>) -> Outcome {
         let window = answers.open()?;
-        match self.input_format.unwrap_or(InputFormat::Contest) {
+        let format = self.input_format.unwrap_or_else(|| {
+            if photo::is_picture(window.head(), answers.input) {
+                InputFormat::Photo
+            } else {
+                InputFormat::Contest
+            }
+        });
+        match format {
+            InputFormat::Photo => photo::solve(answers, window),
             InputFormat::Contest => {
                 answers.each_case(window, &Game::Dice, Format::Contest, |answers, case| {
                     answers.present(&TextThrow {
@@ -66,7 +78,11 @@ impl Command {
 }
 
 /// Prints a throw as the contest does.
-fn print_pips(console: &mut Console, number: usize, pips: &[impl itoa::Integer]) -> Outcome {
+pub(super) fn print_pips(
+    console: &mut Console,
+    number: usize,
+    pips: &[impl itoa::Integer],
+) -> Outcome {
     console.print("Throw ")?;
     console.print_number(number)?;
     console.print("\n")?;

@@ -2,6 +2,7 @@
 
 pub mod dice;
 pub mod mines;
+mod photo;
 pub mod reach;
 
 use std::io::{self, IsTerminal};
