@@ -3,6 +3,8 @@
 Axes are (row, col), or (plane, row, col), and boxes are half-open. Regions are numbered from 1 by
 their first cell in row-major order, and 0 is the background.
 
+`isles.ndimage` has drop-ins for SciPy, and `isles.dask` labels and measures Dask arrays.
+
 >>> import isles
 >>> labels, count = isles.label([[1, 1, 0, 1],
 ...                              [0, 1, 0, 1]])
@@ -13,12 +15,45 @@ array([[1, 1, 0, 2],
 array([3, 2])
 """
 
-from isles import _native
+import importlib
+from typing import TYPE_CHECKING
+
+from isles import _native, ndimage
 from isles._clean import clean, fill_holes
 from isles._flood import flood
 from isles._label import count, label
 from isles._measure import measure
 from isles._otsu import otsu
+from isles._photo import Die, PhotoThrow, dice_photo
+from isles._solvers import Mines, Reach, Throw, dice, mines, reach
 
-__all__ = ["clean", "count", "fill_holes", "flood", "label", "measure", "otsu"]
+__all__ = [
+    "Die",
+    "Mines",
+    "PhotoThrow",
+    "Reach",
+    "Throw",
+    "clean",
+    "count",
+    "dice",
+    "dice_photo",
+    "fill_holes",
+    "flood",
+    "label",
+    "measure",
+    "mines",
+    "ndimage",
+    "otsu",
+    "reach",
+]
 __version__: str = _native.VERSION
+
+if TYPE_CHECKING:
+    from isles import dask as dask
+else:
+
+    def __getattr__(name: str) -> object:
+        """Dask is optional and slow to import, so `isles.dask` is loaded on first use."""
+        if name == "dask":
+            return importlib.import_module("isles.dask")
+        raise AttributeError(f"module 'isles' has no attribute {name!r}")

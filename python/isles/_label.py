@@ -66,7 +66,7 @@ def label(
             [0, 2, 0],
             [3, 0, 0]], dtype=int32), 3)
     """
-    if out is None and by_value is False and background == 0:
+    if out is None and by_value is False and type(background) is int and background == 0:
         labelled = label_plain(image, connectivity, threads)
         if labelled is not None:
             return labelled

@@ -18,7 +18,7 @@ _GREATEST = 2**63 - 1
 
 
 def integer(value: Any, name: str) -> int:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         try:
             return operator.index(value)
         except TypeError:
@@ -42,7 +42,7 @@ def flag(value: object, name: str) -> bool:
 
 
 def real(value: Any, name: str) -> Any:
-    if not isinstance(value, numbers.Real | np.bool_):
+    if not isinstance(value, (int, float, np.bool_, numbers.Real)):
         raise TypeError(f"{name} must be a number, not {value!r}")
     return value
 
@@ -109,7 +109,7 @@ def query(
         if is_long_double(cells):
             cells, value = _ranks(cells, value), 0
         return _native.Query(comparable(cells), missing, connectivity, most_threads, True, value)
-    if background != 0:
+    if background is None or real(background, "background") != 0:
         raise ValueError(
             f"background={background!r} needs by_value=True: a mask's background is always 0"
         )

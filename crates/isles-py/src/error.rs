@@ -4,6 +4,8 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use isles::Error;
+use isles_core::Fault;
+use isles_io::text::Diagnostic;
 use pyo3::exceptions::{
     PyIndexError, PyMemoryError, PyOverflowError, PyRuntimeError, PyValueError,
 };
@@ -46,6 +48,23 @@ impl From<Error> for Failure {
             }
             _ => PyValueError::new_err(message),
         })
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::OutOfMemory => Error::OutOfMemory.into(),
+            Fault::Changed => Error::Changed.into(),
+            Fault::TooLarge => PyValueError::new_err("the chunks hold 2^32 regions or more").into(),
+        }
+    }
+}
+
+impl Failure {
+    /// A fault in the text that the argument `name` holds.
+    pub fn in_text(name: &str, fault: &Diagnostic) -> Self {
+        PyValueError::new_err(fault.in_file(name).to_string()).into()
     }
 }
 

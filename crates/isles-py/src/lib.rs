@@ -8,7 +8,9 @@ mod arrays;
 mod error;
 mod query;
 mod regions;
+mod seams;
 mod shortcut;
+mod solvers;
 
 #[pyo3::pymodule]
 mod _native {
@@ -19,7 +21,11 @@ mod _native {
     #[pymodule_export]
     use crate::regions::Regions;
     #[pymodule_export]
+    use crate::seams::{links, renumber, unite};
+    #[pymodule_export]
     use crate::shortcut::label_plain;
+    #[pymodule_export]
+    use crate::solvers::{dice, dice_photo, mines, reach, read_board, read_level};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

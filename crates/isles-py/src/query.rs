@@ -6,7 +6,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, Item, Output, grid, is_bool, with_sample_type};
-use crate::error::{Result, detached};
+use crate::error::{Failure, Result, detached};
 use crate::regions::Regions;
 
 /// A number of neighbours, or the flags of a 3 x 3 or 3 x 3 x 3 structure.
@@ -20,7 +20,7 @@ impl FromPyObject<'_, '_> for Neighbours {
             Ok(number) => Connectivity::new(number),
             Err(_) => Connectivity::from_structure(&object.extract::<Vec<bool>>()?),
         };
-        Ok(Self(connectivity.map_err(crate::error::Failure::from)?))
+        Ok(Self(connectivity.map_err(Failure::from)?))
     }
 }
 

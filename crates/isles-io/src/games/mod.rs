@@ -84,27 +84,31 @@ pub fn read<E: From<Diagnostic>>(
     Ok(Vec::new())
 }
 
-/// The one grid in `text`, in any text format of `game`.
+/// The one grid in `content`, in any format of `game` that needs no extension, and any warnings.
 ///
 /// ```
 /// use isles_io::games::{Game, single};
 ///
-/// let board = single(&Game::Mines, "
+/// let (board, _warnings) = single(&Game::Mines, "
 ///     . . *
 ///     * . .
 /// ")?;
 /// assert_eq!(board.rows().collect::<Vec<_>>(), [b"..*", b"*.."]);
 /// # Ok::<(), isles_io::text::Diagnostic>(())
 /// ```
-pub fn single(game: &Game, text: &str) -> Result<Case<'static>, Diagnostic> {
-    let window = Window::new(text.as_bytes())?;
+pub fn single(
+    game: &Game,
+    content: impl AsRef<[u8]>,
+) -> Result<(Case<'static>, Vec<Diagnostic>), Diagnostic> {
+    let window = Window::new(content.as_ref())?;
     let format = Format::detect(game, window.head(), None)?;
     let mut found = None;
-    read(window, game, format, |case| {
+    let warnings = read(window, game, format, |case| {
         match found.replace(case.detached()) {
             None => Ok(()),
             Some(_) => Err(Diagnostic::new("expected one grid, found several")),
         }
     })?;
-    found.ok_or_else(|| Diagnostic::new("expected one grid, found none"))
+    let case = found.ok_or_else(|| Diagnostic::new("expected one grid, found none"))?;
+    Ok((case, warnings))
 }

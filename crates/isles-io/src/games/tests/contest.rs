@@ -231,7 +231,7 @@ fn endless_rubbish_is_refused_at_once() {
 
 #[test]
 fn single_takes_exactly_one_grid() {
-    assert_eq!(single(&reach(), "#@").unwrap().start(), Some([0, 1]));
+    assert_eq!(single(&reach(), "#@").unwrap().0.start(), Some([0, 1]));
     let message = |text| single(&Game::Mines, text).unwrap_err().to_string();
     assert_eq!(
         message("1 1\n.\n1 1\n*\n"),

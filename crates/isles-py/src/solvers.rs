@@ -1,0 +1,138 @@
+//! The three solvers, and the readers of their texts.
+
+use isles::PhotoDie;
+use isles_io::games::{Case, Game, Rules, Start, cell, single};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, grid};
+use crate::error::{Failure, Result, detached};
+use crate::query::{Neighbours, Query};
+use crate::regions::Regions;
+
+type Mask<'py> = Bound<'py, PyArray2<bool>>;
+type Warnings = Vec<String>;
+
+/// The one grid in the argument `name`.
+fn read(
+    py: Python<'_>,
+    name: &str,
+    game: &Game,
+    content: &[u8],
+) -> Result<(Case<'static>, Warnings)> {
+    detached(py, || {
+        let (case, warnings) =
+            single(game, content).map_err(|fault| Failure::in_text(name, &fault))?;
+        let warnings = warnings
+            .iter()
+            .map(|warning| warning.in_file(name).to_string());
+        Ok((case, warnings.collect()))
+    })
+}
+
+fn mask<'py>(py: Python<'py>, case: &Case<'_>, select: fn(&u8) -> bool) -> Result<Mask<'py>> {
+    Ok(PyArray1::from_iter(py, case.rows().flatten().map(select)).reshape(case.shape())?)
+}
+
+/// Where the mines are.
+#[pyfunction]
+pub fn read_board<'py>(py: Python<'py>, content: &[u8]) -> Result<(Mask<'py>, Warnings)> {
+    let (case, warnings) = read(py, "board", &Game::Mines, content)?;
+    Ok((mask(py, &case, |&byte| byte == cell::MINE)?, warnings))
+}
+
+#[derive(FromPyObject)]
+pub enum MarkOrCell {
+    Mark(char),
+    Cell([usize; 2]),
+}
+
+/// Where the floor is, and the start.
+#[pyfunction]
+pub fn read_level<'py>(
+    py: Python<'py>,
+    content: &[u8],
+    start: MarkOrCell,
+    walls: Option<String>,
+) -> Result<(Mask<'py>, Option<[usize; 2]>, Warnings)> {
+    let start = match start {
+        MarkOrCell::Mark(mark) => Start::Mark(mark),
+        MarkOrCell::Cell(cell) => Start::Cell(cell),
+    };
+    let rules = Rules {
+        start,
+        is_level: walls.is_some(),
+        walls,
+    };
+    let (case, warnings) = read(py, "level", &Game::Reach(rules), content)?;
+    Ok((
+        mask(py, &case, |&byte| byte != cell::WALL)?,
+        case.start(),
+        warnings,
+    ))
+}
+
+/// The numbers of clicks, openings and islands, and the row and column of each click in turn.
+#[pyfunction]
+pub fn mines<'py>(
+    py: Python<'py>,
+    board: &Query,
+) -> Result<(u64, u64, u64, Bound<'py, PyArray1<i64>>)> {
+    let input = board.input(py)?;
+    let (solved, islands, clicks) = detached(py, || {
+        let solved = isles::mines(&input)?;
+        let (islands, clicks) = (solved.islands()?.count(), solved.click_list()?);
+        Ok((solved, islands, clicks))
+    })?;
+    let clicks = PyArray1::from_iter(py, clicks.as_flattened().iter().map(|&index| index as i64));
+    Ok((solved.clicks(), solved.openings().count(), islands, clicks))
+}
+
+#[pyfunction]
+pub fn dice(py: Python<'_>, content: &[u8]) -> Result<(Vec<u64>, Warnings)> {
+    let (case, warnings) = read(py, "text", &Game::Dice, content)?;
+    detached(py, || Ok((case.dice()?.pips(), warnings)))
+}
+
+/// A die's value, box and doubt, and the name and the wording of each of its warnings.
+type Die = (u64, [usize; 4], f64, Vec<(&'static str, String)>);
+
+#[pyfunction]
+pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<Vec<Die>> {
+    let describe = |die: &PhotoDie| {
+        let (rows, cols) = (die.rows(), die.cols());
+        let warnings = die
+            .warnings()
+            .iter()
+            .map(|warning| (warning.name(), warning.to_string()));
+        (
+            die.value(),
+            [rows.start, rows.end, cols.start, cols.end],
+            die.doubt(),
+            warnings.collect(),
+        )
+    };
+    let image = grid(pixels)?;
+    detached(py, || {
+        Ok(isles::dice_photo(&image)?
+            .dice()
+            .iter()
+            .map(describe)
+            .collect())
+    })
+}
+
+/// The area that is reached, and the areas that are sealed off.
+#[pyfunction]
+pub fn reach(
+    py: Python<'_>,
+    floor: &Array<'_>,
+    start: [usize; 2],
+    connectivity: Neighbours,
+) -> Result<(u64, Regions)> {
+    let floor = grid::<u8>(floor)?.nonzero();
+    detached(py, || {
+        let reached = isles::reach(&floor, start, connectivity.0)?;
+        Ok((reached.area(), Regions(reached.sealed())))
+    })
+}

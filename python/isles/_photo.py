@@ -1,0 +1,112 @@
+"""Reading dice from a photograph."""
+
+import os
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from isles import _native
+from isles._arrays import Array, as_array, is_pillow
+from isles._solvers import Throw
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Die:
+    """One die in a photograph.
+
+    Attributes
+    ----------
+    value : int
+        The number of pips on its top face.
+    row_start, row_stop, col_start, col_stop : int
+        Its half-open box.
+    doubt : float
+        From 0, for a clear reading, towards 1. It ranks readings, and is not a probability.
+    warnings : tuple of str
+        The reasons to check it by eye: "touches_frame", "touches_die", "value_out_of_range" and
+        "doubtful".
+    """
+
+    value: int
+    row_start: int
+    row_stop: int
+    col_start: int
+    col_stop: int
+    doubt: float
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PhotoThrow(Throw):
+    """The dice in a photograph.
+
+    Attributes
+    ----------
+    pips : tuple of int
+        The value of each die, in ascending order.
+    dice : tuple of Die
+        The dice, by the first row of their boxes and then by the first column.
+    """
+
+    dice: tuple[Die, ...] = field(repr=False)
+
+
+def dice_photo(image: ArrayLike) -> PhotoThrow:
+    """Read the top faces of the dice in a photograph taken from above.
+
+    Parameters
+    ----------
+    image : array_like
+        A Pillow image, or an array of shape (rows, cols), or (rows, cols, 3 or 4) for RGB or RGBA.
+        White is 65535 in uint16, 255 in other integers, and 1 in floats.
+
+    Returns
+    -------
+    PhotoThrow
+
+    Warns
+    -----
+    UserWarning
+        For each of each die's `warnings`.
+
+    Examples
+    --------
+    >>> photo = np.full((100, 100), 90, np.uint8)
+    >>> photo[20:80, 20:80] = 255
+    >>> rows, cols = np.indices(photo.shape)
+    >>> for centre in 35, 50, 65:
+    ...     photo[np.hypot(rows - centre, cols - centre) < 5] = 0
+    >>> isles.dice_photo(photo)
+    PhotoThrow(pips=(3,))
+    """
+    dice = []
+    for value, (top, bottom, left, right), doubt, notes in _native.dice_photo(_pixels(image)):
+        box = {"row_start": top, "row_stop": bottom, "col_start": left, "col_stop": right}
+        dice.append(Die(value=value, **box, doubt=doubt, warnings=tuple(name for name, _ in notes)))
+        for _, wording in notes:
+            warnings.warn(f"the die at [{top}:{bottom}, {left}:{right}] {wording}", stacklevel=2)
+    return PhotoThrow(pips=tuple(sorted(die.value for die in dice)), dice=tuple(dice))
+
+
+def _pixels(image: Any) -> Array:
+    """The picture with 8 bits to a sample."""
+    if isinstance(image, str | bytes | os.PathLike):
+        raise TypeError("image must be pixels, not a path: use PIL.Image.open(path)")
+    if is_pillow(image):
+        is_deep = image.mode.startswith(("I", "F"))
+        image = np.asarray(image if is_deep else image.convert("RGBA"))
+    pixels = np.asarray(as_array(image))
+    if pixels.ndim == 1 or pixels.shape[2:] not in ((), (1,), (3,), (4,)):
+        raise ValueError(
+            f"image must have shape (rows, cols) or (rows, cols, 3 or 4), not {pixels.shape}"
+        )
+    if pixels.dtype == np.uint8:
+        return pixels
+    kind = pixels.dtype.kind
+    white = 1 if kind in "bf" else 65535 if (kind, pixels.itemsize) == ("u", 2) else 255
+    if not ((pixels >= 0) & (pixels <= white)).all():
+        raise ValueError(f"image must have values from 0 to {white} if it is of {pixels.dtype}")
+    return np.asarray(np.rint(pixels * np.float32(255 / white)), np.uint8)

@@ -1,0 +1,230 @@
+"""Three classic problems: Minesweeper's 3BV, the pips on dice, and what can be reached."""
+
+import os
+import warnings
+from dataclasses import dataclass, field
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from isles import _native
+from isles._arrays import Array, Mask, as_array, marked
+from isles._measure import Table, name_columns, tabulate
+from isles._options import Cell, cell, cell_within, neighbours, query
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mines:
+    """A solved Minesweeper board.
+
+    Attributes
+    ----------
+    clicks : int
+        The fewest clicks that clear the board: its 3BV.
+    openings : int
+        The number of regions of cells with no mine on or beside them.
+    islands : int
+        The number of 8-connected regions of the numbered cells that border no opening.
+    click_list : ndarray
+        A shortest sequence of clicks, with a (row, col) pair in each row.
+    """
+
+    clicks: int
+    openings: int
+    islands: int
+    click_list: NDArray[np.int64] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Throw:
+    """The dice in a picture.
+
+    Attributes
+    ----------
+    pips : tuple of int
+        The number of pips on each die, in ascending order.
+    """
+
+    pips: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reach:
+    """What can be reached in a level.
+
+    Attributes
+    ----------
+    area : int
+        The number of cells that can be reached, the start included.
+    reached : ndarray of bool
+        True in those cells.
+    sealed : dict of str to ndarray
+        The areas of floor that cannot be reached, in the columns of `measure`.
+    """
+
+    area: int
+    reached: Mask = field(repr=False, compare=False)
+    sealed: Table = field(repr=False, compare=False)
+
+
+def mines(board: str | bytes | ArrayLike) -> Mines:
+    """Find the fewest clicks that clear a Minesweeper board.
+
+    Parameters
+    ----------
+    board : str, bytes or array_like
+        An array that is true at the mines, or the content of one board: rows of ``*`` (mine) and
+        ``.``, a board link, RAWVF, or MBF in hex or in bytes. A string is never a path.
+
+    Returns
+    -------
+    Mines
+
+    Examples
+    --------
+    >>> solved = isles.mines('''
+    ...     ..*.
+    ...     ....
+    ... ''')
+    >>> solved
+    Mines(clicks=4, openings=1, islands=1)
+    >>> solved.click_list.tolist()
+    [[0, 0], [0, 3], [1, 2], [1, 3]]
+    """
+    content = _content(board, "board")
+    if content is not None:
+        board, notes = _native.read_board(content)
+        _warn(notes)
+    clicks, openings, islands, cells = _native.mines(query(_picture(board, "board")))
+    return Mines(clicks=clicks, openings=openings, islands=islands, click_list=cells.reshape(-1, 2))
+
+
+def dice(text: str | bytes) -> Throw:
+    """Count the pips on each die in a text picture. `dice_photo` reads photographs.
+
+    Parameters
+    ----------
+    text : str or bytes
+        Rows of ``.`` (table), ``*`` (die) and ``X`` (pip). Cells join along their edges, and a
+        pip on a die's edge counts. A string is never a path.
+
+    Returns
+    -------
+    Throw
+
+    Examples
+    --------
+    >>> isles.dice('''
+    ...     X**..***
+    ...     ***..*X*
+    ...     **X..*X*
+    ... ''')
+    Throw(pips=(1, 2))
+    """
+    content = _content(text, "text")
+    if content is None:
+        raise TypeError(
+            f"text must be a string, not {type(text).__name__}: dice_photo reads photographs"
+        )
+    pips, notes = _native.dice(content)
+    _warn(notes)
+    return Throw(pips=tuple(pips))
+
+
+def reach(
+    level: str | bytes | ArrayLike,
+    *,
+    start: Cell | str | None = None,
+    walls: str | None = None,
+    connectivity: SupportsIndex = 4,
+) -> Reach:
+    """Find the cells of a level that can be reached from the start.
+
+    Parameters
+    ----------
+    level : str, bytes or array_like
+        An array that is true on the floor, or the content of one level: rows of ``.`` (floor),
+        ``#`` (wall) and ``@`` (start), or a Moving AI map. A string is never a path.
+    start : (int, int) or str, optional
+        The row and column to start from, or in a text the character there. The default is ``@``.
+    walls : str, optional
+        The characters of a text that are walls. Every other character is then floor, spaces
+        included, every line is a row, and the cells past the end of a short row are walls.
+    connectivity : int
+        4 for straight steps, or 8 for diagonal ones too.
+
+    Returns
+    -------
+    Reach
+
+    Examples
+    --------
+    >>> room = isles.reach('''
+    ...     @.#.
+    ...     .#..
+    ... ''')
+    >>> room.area, room.sealed["area"]
+    (3, array([3]))
+    >>> isles.reach("S ~ K", start="S", walls="~").reached
+    array([[ True,  True, False, False, False]])
+    """
+    content = _content(level, "level")
+    if content is None:
+        floor, origin = _floor_of_array(level, start, walls)
+    else:
+        floor, origin, notes = _native.read_level(content, _text_start(start), _walls(walls))
+        _warn(notes)
+    area, sealed = _native.reach(floor, origin, neighbours(connectivity, 2) or 4)
+    reached = floor & ~marked(sealed, floor)
+    return Reach(area=area, reached=reached, sealed=name_columns(tabulate(sealed, 2)))
+
+
+def _content(source: object, name: str) -> bytes | None:
+    """The bytes of a text or of a list of its lines, and None for anything else."""
+    if isinstance(source, os.PathLike):
+        raise TypeError(f"{name} must be a file's content, not its path: use .read_bytes()")
+    if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
+        source = "\n".join(row.rstrip("\r\n") for row in source)
+    if isinstance(source, str):
+        return source.encode()
+    return bytes(source) if isinstance(source, bytes | bytearray) else None
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+
+
+def _picture(source: object, name: str) -> Array:
+    cells = as_array(source, name)
+    if cells.ndim == 3:
+        raise ValueError(f"{name} must have rows and columns, not shape {cells.shape}")
+    return np.atleast_2d(cells)
+
+
+def _floor_of_array(level: object, start: object, walls: object) -> tuple[Mask, list[int]]:
+    cells = _picture(level, "level")
+    if walls is not None:
+        raise ValueError("walls is for a text: the walls of an array are its false cells")
+    if start is None:
+        raise ValueError("start must be given as (row, col) when level is an array")
+    floor = np.ma.filled((cells != 0) & (cells == cells), False)
+    return floor, list(cell_within(cells.shape, start, "start"))
+
+
+def _text_start(start: object) -> str | tuple[int, ...]:
+    if start is None:
+        return "@"
+    if isinstance(start, str):
+        if len(start) == 1:
+            return start
+    elif len(indices := cell(start, "start")) == 2 and all(0 <= at < 2**32 for at in indices):
+        return indices
+    raise ValueError(f"start must be one character, or a (row, col) in the level, not {start!r}")
+
+
+def _walls(walls: object) -> str | None:
+    if walls is None or isinstance(walls, str):
+        return walls
+    raise TypeError(f"walls must be a string of characters, not {walls!r}")

@@ -1,0 +1,161 @@
+"""What the tasks do. Each is a pure function of NumPy arrays, so Dask may repeat any of them.
+
+A *piece* is a region of one chunk. Its id holds the chunk's number in the high 32 bits and its
+label in the low 32.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from isles import _native
+from isles._arrays import Array, as_array, label_type, order_of
+from isles._measure import Table, name_columns, parts_of, tabulate, values_at
+from isles._options import query
+
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all tasks of one call have in common."""
+
+    shape: Shape
+    dtype: np.dtype[Any]
+    connectivity: int | None
+    by_value: bool
+    background: Any
+
+    def find(self, cells: Array) -> _native.Regions:
+        # Dask keeps the cores busy, so each task takes one thread.
+        return query(cells, self.connectivity, self.by_value, self.background, 1).label()
+
+
+@dataclass(frozen=True)
+class Faces:
+    """For each axis, a chunk's first and last layer, stacked along a new first axis."""
+
+    chunk: int
+    labels: list[Array]
+    values: list[Array] | None
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A chunk's regions in label order, in the whole array's coordinates."""
+
+    first_cells: Array
+    block: Array | None = None
+    values: Array | None = None
+
+
+def survey(
+    job: Job, number: int, origin: Shape, shape: Shape, measuring: bool, chunk: object
+) -> tuple[Faces, Pieces, Array | None]:
+    """Labels a chunk. Unless measuring, the last result is what `paint` needs of it."""
+    cells = as_array(chunk, "a chunk")
+    if cells.shape != shape:
+        raise ValueError(f"the chunk at {origin} has the shape {cells.shape}, but declares {shape}")
+    regions = job.find(cells)
+    labels = np.empty(shape, np.uint32, order_of(cells))
+    regions.paint(labels)
+    faces = Faces(number, _ends(labels), _ends(np.asarray(cells)) if job.by_value else None)
+
+    local = regions.first_cells()
+    indices = np.add(np.unravel_index(local, shape), np.reshape(origin, (-1, 1)))
+    first_cells = np.asarray(np.ravel_multi_index(tuple(indices), job.shape), np.int64)
+    if not measuring:
+        return faces, Pieces(first_cells), cells if job.by_value else np.packbits(labels != 0, -1)
+    values = values_at(cells, local) if job.by_value else None
+    return faces, Pieces(first_cells, _tabulate_at(origin, regions), values), None
+
+
+def _ends(cells: Array) -> list[Array]:
+    return [np.moveaxis(cells, axis, 0)[[0, -1]] for axis in range(cells.ndim)]
+
+
+def _tabulate_at(origin: Shape, regions: _native.Regions) -> Array:
+    block = tabulate(regions, len(origin), exact=True)
+    areas, starts, stops, sums = parts_of(block)
+    shift = np.array(origin, np.uint64)[:, None]
+    starts += shift
+    stops += shift
+    sums += shift * areas
+    return block
+
+
+def stitch(job: Job, spans: Shape, chunks: Sequence[Faces]) -> Array:
+    """Pairs of pieces that meet across the cuts after the first of `chunks`.
+
+    `chunks` is a box of 1 or 2 chunks on each axis, as `spans` says, in row-major order. Two cells
+    that touch across an edge or a corner lie within one cell of the first chunk's face, so a rim
+    of one cell from the further chunks is enough.
+    """
+    box = dict(zip(product(*map(range, spans)), chunks, strict=True))
+    cuts = [axis for axis, span in enumerate(spans) if span == 2]
+    return np.concatenate([_stitch_cut(job, box, spans, axis) for axis in cuts])
+
+
+def _stitch_cut(job: Job, box: dict[Shape, Faces], spans: Shape, axis: int) -> Array:
+    first = box[(0,) * len(spans)]
+    rims = np.subtract(spans[:axis] + spans[axis + 1 :], 1)
+    shape = (2, *np.add(first.labels[axis].shape[1:], rims))
+    labels, ids = np.empty(shape, np.uint32), np.empty(shape, np.uint64)
+    values = np.empty(shape, first.values[axis].dtype) if first.values else None
+    for place, faces in box.items():
+        layer, across = place[axis], place[:axis] + place[axis + 1 :]
+        sides = zip(across, first.labels[axis].shape[1:], strict=True)
+        target: Any = (layer, *(slice(side, None) if far else slice(side) for far, side in sides))
+        source: Any = (1 - layer, *(slice(1) if far else slice(None) for far in across))
+        labels[target], ids[target] = faces.labels[axis][source], faces.chunk << 32
+        if values is not None and faces.values:
+            values[target] = faces.values[axis][source]
+    joint = job.find(labels if values is None else np.ma.MaskedArray(values, labels == 0))
+    return _native.links(joint, (ids | labels).ravel())
+
+
+def unite(chunks: Sequence[Pieces], links: Sequence[Array]) -> tuple[list[Array], int]:
+    """For each chunk, the final label of each of its pieces. Then the number of regions."""
+    counts = [len(pieces.first_cells) for pieces in chunks]
+    numbers, count = _native.unite(
+        counts,
+        np.concatenate([np.empty(0, np.int64), *(pieces.first_cells for pieces in chunks)]),
+        np.concatenate([np.empty(0, np.uint64), *links]),
+    )
+    return np.split(numbers, np.cumsum(counts[:-1], dtype=int)), count
+
+
+def count_of(united: tuple[list[Array], int]) -> Array:
+    return np.array(united[1], np.int64)
+
+
+def paint(job: Job, shape: Shape, kept: Array, numbers: Sequence[Array]) -> Array:
+    """Labels what `survey` kept of a chunk again, and gives the pieces their final labels."""
+    cells = kept if job.by_value else np.unpackbits(kept, -1, shape[-1])
+    labels = np.empty(shape, label_type(np.prod(job.shape).item()), order_of(cells))
+    job.find(cells).paint(labels)
+    _native.renumber(labels, np.concatenate([[0], *numbers]))
+    return labels
+
+
+def merge_tables(job: Job, chunks: Sequence[Pieces], links: Sequence[Array]) -> Table:
+    """Adds up the measures of each region's pieces."""
+    numbers, count = unite(chunks, links)
+    block = np.zeros((2 + 3 * len(job.shape), count), np.uint64)
+    block[0] = np.arange(1, count + 1)
+    areas, starts, _, sums = parts_of(block)
+    starts[...] = np.array(job.shape)[:, None]
+    values = np.empty(count, job.dtype.newbyteorder("="))
+    for pieces, labels in zip(chunks, numbers, strict=False):
+        assert pieces.block is not None
+        merges = (np.add, np.minimum, np.maximum, np.add)
+        for merge, whole, part in zip(merges, parts_of(block), parts_of(pieces.block), strict=True):
+            for total, row in zip(np.atleast_2d(whole), np.atleast_2d(part), strict=True):
+                merge.at(total, labels - 1, row)
+        if pieces.values is not None:
+            values[labels - 1] = pieces.values
+    sums.view(np.float64)[...] = sums / areas
+    return name_columns(block) | ({"value": values} if job.by_value else {})

@@ -1,0 +1,10 @@
+"""Drop-ins for two functions of `scipy.ndimage`, with SciPy's signatures, defaults and results.
+
+Unlike the rest of isles, they join only faces by default, take NaN as foreground and ignore the
+mask of a masked array. SciPy itself is not needed.
+"""
+
+from isles.ndimage._fill import binary_fill_holes
+from isles.ndimage._label import label
+
+__all__ = ["binary_fill_holes", "label"]

@@ -1,0 +1,184 @@
+"""The drop-in for `scipy.ndimage.binary_fill_holes`.
+
+SciPy lets the outside spread into the background by the structure's steps, and fills what it
+never reaches. Here the engine labels the background by the short steps that go both ways, which
+are all that a usual structure has. Any other steps then lead from region to region.
+"""
+
+import operator
+from collections.abc import Iterable
+from typing import Any, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from isles import _native
+from isles._arrays import Array, Mask, label_type, marked
+from isles._measure import parts_of, tabulate
+from isles.ndimage._structure import DType, faces, find, refuse_beyond_3d
+
+_Integers = SupportsIndex | Iterable[SupportsIndex]
+
+
+@overload
+def binary_fill_holes(
+    input: ArrayLike,
+    structure: ArrayLike | None = None,
+    output: DType | None = None,
+    origin: _Integers = 0,
+    *,
+    axes: _Integers | None = None,
+) -> Mask: ...
+@overload
+def binary_fill_holes(
+    input: ArrayLike,
+    structure: ArrayLike | None = None,
+    output: Array = ...,
+    origin: _Integers = 0,
+    *,
+    axes: _Integers | None = None,
+) -> None: ...
+def binary_fill_holes(
+    input: ArrayLike,
+    structure: ArrayLike | None = None,
+    output: Any = None,
+    origin: _Integers = 0,
+    *,
+    axes: _Integers | None = None,
+) -> Mask | None:
+    """Fill the holes of the non-zero cells, as `scipy.ndimage.binary_fill_holes` does.
+
+    Parameters
+    ----------
+    input : array_like
+        An array of up to 3 dimensions. NaN is foreground.
+    structure : array_like, optional
+        The steps by which the *background* spreads from outside the array, in any size. By
+        default it crosses faces.
+    output : ndarray, optional
+        An array to hold the result. It may be the input.
+    origin : int or sequence of int
+        Must be 0.
+    axes : int or sequence of int, optional
+        The axes that the structure has. Each slice across the others is filled by itself.
+
+    Returns
+    -------
+    ndarray of bool
+        The result, or None if `output` is an array.
+
+    Raises
+    ------
+    NotImplementedError
+        For an `origin` other than 0, or more than 3 dimensions.
+
+    Examples
+    --------
+    >>> isles.ndimage.binary_fill_holes([[0, 1, 0, 1]], axes=1)
+    array([[False,  True,  True,  True]])
+    """
+    cells = np.asarray(input)
+    refuse_beyond_3d(cells)
+    chosen = _axes(axes, cells.ndim)
+    _refuse_origin(origin, len(chosen))
+    steps = _steps(structure, chosen, cells.ndim)
+    if isinstance(output, np.ndarray):
+        if output.dtype.kind == "c":
+            raise TypeError("output must not be complex")
+        if output.shape != cells.shape:
+            raise RuntimeError(f"output must have the shape {cells.shape}, not {output.shape}")
+
+    background = np.logical_not(cells, order="C")
+    if cells.ndim and cells.size:
+        filled = ~_reached(background, steps)
+    else:
+        filled = np.ones(cells.shape, bool)  # No step leads to a scalar from outside.
+    if not isinstance(output, np.ndarray):
+        return filled
+    output[...] = filled
+    return None
+
+
+def _axes(axes: Any, ndim: int) -> list[int]:
+    if axes is None:
+        return list(range(ndim))
+    listed: Any = [axes] if np.isscalar(axes) else axes
+    if not isinstance(listed, Iterable):
+        raise ValueError(f"axes must be an integer, several integers or None, not {axes!r}")
+    given = [operator.index(axis) for axis in listed]
+    if not all(-ndim <= axis < ndim for axis in given):
+        raise ValueError(f"axes {given} are out of range for {ndim} dimensions")
+    chosen = [axis % ndim for axis in given]
+    if len(set(chosen)) < len(chosen):
+        raise ValueError(f"axes must be unique, not {given}")
+    return chosen
+
+
+def _refuse_origin(origin: Any, axes: int) -> None:
+    shifts = list(origin) if np.iterable(origin) else [origin] * axes
+    if len(shifts) != axes:
+        raise RuntimeError(f"origin must have one entry for each of {axes} axes, not {origin!r}")
+    if any(shifts):
+        raise NotImplementedError(f"origin must be 0, not {origin!r}")
+
+
+def _steps(structure: ArrayLike | None, axes: list[int], ndim: int) -> Array:
+    """A row for each offset that the structure holds. As in SciPy, `axes` count in any order."""
+    flags = faces(len(axes)) if structure is None else np.asarray(structure, dtype=bool)
+    if flags.ndim != len(axes):
+        error = IndexError if flags.ndim < len(axes) else RuntimeError  # As in SciPy.
+        raise error(f"structure must have {len(axes)} dimensions, not {flags.ndim}")
+    if flags.size == 0:
+        raise RuntimeError("structure must not be empty")
+    if len(axes) < ndim and axes != sorted(axes) and len({side % 2 for side in flags.shape}) > 1:
+        # SciPy then shifts the origin along the wrong axis.
+        raise NotImplementedError("axes must ascend if structure has both odd and even sides")
+    flags = np.expand_dims(flags, tuple(axis for axis in range(ndim) if axis not in axes))
+    return np.asarray(np.argwhere(flags) - np.array(flags.shape, int) // 2)
+
+
+def _reached(background: Mask, steps: Array) -> Mask:
+    """The cells of the background to which steps lead from outside."""
+    offsets = {tuple(step) for step in steps.tolist()}
+    short = {
+        step
+        for step in offsets
+        if max(map(abs, step)) <= 1 and tuple(-along for along in step) in offsets
+    }
+    structure = np.zeros((3,) * background.ndim, bool)
+    for step in short:
+        structure[tuple(along + 1 for along in step)] = True
+    regions = find(background, structure)
+
+    _, starts, stops, _ = parts_of(tabulate(regions, background.ndim).view(np.int64))
+    forwards, backwards = steps.max(axis=0, initial=0), steps.min(axis=0, initial=0)
+    starts, stops = starts[-background.ndim :].T, stops[-background.ndim :].T
+    reached = ((starts < forwards) | (stops > background.shape + backwards)).any(axis=1)
+    if offsets != short:
+        _spread(reached, _jumps(regions, background.shape, offsets - short))
+    return marked(regions.only(reached.tobytes()), background)
+
+
+def _jumps(
+    regions: _native.Regions, shape: tuple[int, ...], steps: set[tuple[int, ...]]
+) -> dict[int, set[int]]:
+    """For the index of each region, those of the other regions to which one step leads."""
+    labels = np.empty(shape, label_type(np.prod(shape).item()))
+    regions.paint(labels)
+    jumps: dict[int, set[int]] = {}
+    for step in steps:
+        here = labels[tuple(slice(None, -n) if n > 0 else slice(-n, None) for n in step)]
+        there = labels[tuple(slice(n, None) if n >= 0 else slice(None, n) for n in step)]
+        crosses = (here != there) & (here != 0) & (there != 0)
+        for source, target in zip(here[crosses].tolist(), there[crosses].tolist(), strict=True):
+            jumps.setdefault(source - 1, set()).add(target - 1)
+    return jumps
+
+
+def _spread(reached: Mask, jumps: dict[int, set[int]]) -> None:
+    pending = np.flatnonzero(reached).tolist()
+    while pending:
+        for region in jumps.get(pending.pop(), ()):
+            if not reached[region]:
+                reached[region] = True
+                pending.append(region)
