@@ -7,10 +7,11 @@ from typing import Any
 
 import cc3d
 import cv2
-import isles
 import numpy as np
 import skimage
 from scipy import ndimage
+
+import isles
 
 from .race import Call, Race, same_regions
 from .workloads import Workload, noise

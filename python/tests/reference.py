@@ -1,0 +1,56 @@
+"""Seeded inputs, and the answers of independent libraries."""
+
+import numpy as np
+import scipy.ndimage
+import skimage.measure
+
+# Each connectivity's number of axes, and the most axes along which one step moves.
+CONNECTIVITIES = {4: (2, 1), 8: (2, 2), 6: (3, 1), 18: (3, 2), 26: (3, 3)}
+COMPLEMENT = {4: 8, 8: 4, 6: 26, 18: 6, 26: 6}
+INTEGERS = ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8"]
+TYPES = ["?", *INTEGERS, "f2", "f4", "f8", "g", ">u2", ">i4", ">i8", ">f2", ">f8"]
+
+
+def structure(connectivity):
+    return scipy.ndimage.generate_binary_structure(*CONNECTIVITIES[connectivity])
+
+
+def grids(rng, connectivity, count=12, values=1):
+    """Noise of varied shape and density, with cells from 0 to `values`."""
+    ndim = CONNECTIVITIES[connectivity][0]
+    for _ in range(count):
+        shape = rng.integers(1, 90 if ndim == 2 else 14, ndim)
+        yield rng.integers(1, values + 1, shape) * (rng.random(shape) < rng.uniform(0.1, 0.95))
+
+
+def label(cells, connectivity, by_value=False, background=0):
+    if not by_value:
+        return scipy.ndimage.label(np.ascontiguousarray(cells != 0), structure(connectivity))
+    # scikit-image squeezes out axes of length 1, which would change the connectivity's meaning.
+    padded = np.pad(np.where(cells == background, 0, cells.astype(np.int64) + 1), 1)
+    steps = CONNECTIVITIES[connectivity][1]
+    labels, count = skimage.measure.label(padded, connectivity=steps, return_num=True)
+    return labels[(slice(1, -1),) * cells.ndim], count
+
+
+def layouts(cells):
+    """The same cells, laid out in memory in every way."""
+    yield cells
+    yield np.asfortranarray(cells)
+    yield np.flip(np.flip(cells).copy())
+    yield np.repeat(cells, 2, axis=-1)[..., ::2]
+    yield np.asfortranarray(np.repeat(cells, 3, axis=0))[::3]
+    yield np.moveaxis(np.moveaxis(cells, 0, -1).copy(), -1, 0)
+    yield np.frombuffer(b"\0" + cells.tobytes(), cells.dtype, offset=1).reshape(cells.shape)
+    records = np.zeros(cells.shape, [("cell", cells.dtype), ("gap", "u1")])
+    records["cell"] = cells
+    yield records["cell"]
+
+
+def assert_same(ours, theirs):
+    """Compares labels and counts, or tables, exactly."""
+    np.testing.assert_equal(ours, theirs)
+    if isinstance(ours, dict):
+        assert [(name, column.dtype) for name, column in ours.items()] == [
+            (name, column.dtype) for name, column in theirs.items()
+        ]

@@ -1,0 +1,120 @@
+"""What users really pass, rightly and wrongly."""
+
+import io
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import isles
+
+EYE = np.eye(3)
+CUBE = np.ones((2, 2, 2))
+
+
+def saved(image, **options):
+    file = io.BytesIO()
+    image.save(file, "PNG", **options)
+    return Image.open(file)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "I", "F"])
+def test_pillow_modes(mode):
+    image = Image.fromarray(np.uint8([[255, 255, 0, 255]])).convert(mode)
+    assert isles.label(image)[0].tolist() == [[1, 1, 0, 2]]
+    assert isles.label(image, by_value=True)[0].tolist() == [[1, 1, 0, 2]]
+
+
+def test_pillow_keeps_sixteen_bits():
+    image = saved(Image.fromarray(np.uint16([[256, 257, 0, 1]])))
+    assert isles.label(image, by_value=True)[0].tolist() == [[1, 2, 0, 3]]
+
+
+def test_palettes_go_by_index():
+    image = Image.fromarray(np.uint8([[1, 2, 0, 1]])).convert("P")
+    image.putpalette([255, 255, 255, 0, 0, 0, 0, 0, 0])
+    assert isles.label(image, by_value=True)[0].tolist() == [[1, 2, 0, 3]]
+    for clear in 2, b"\xff\x80\x00":
+        assert isles.label(saved(image, transparency=clear))[0].tolist() == [[1, 0, 0, 2]]
+
+
+def test_other_containers(tmp_path):
+    np.save(tmp_path / "eye.npy", EYE)
+    mapped = np.load(tmp_path / "eye.npy", mmap_mode="r")
+    for cells in mapped, EYE.tolist(), pd.DataFrame(EYE), memoryview(EYE), np.ma.array(EYE):
+        labels, count = isles.label(cells, connectivity=4)
+        assert (type(labels), count) == (np.ndarray, 3)
+
+
+@pytest.mark.parametrize("by_value", [False, True])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", ["?", "u1", "i4", "f8"])
+def test_usual_arrays_are_not_copied(dtype, order, by_value):
+    cells = np.ones((1000, 1000), dtype, order)
+    out = np.empty(cells.shape, np.int32, order)
+    tracemalloc.start()
+    isles.label(cells, by_value=by_value, out=out)
+    isles.measure(cells, by_value=by_value)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < cells.size / 4
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: isles.label("picture.png"), TypeError, "image must be an array .* not str"),
+        (lambda: isles.label(None), TypeError, "image must be an array"),
+        (lambda: isles.label(EYE * 1j), TypeError, "image .* complex128"),
+        (lambda: isles.label(EYE.astype("m8[s]")), TypeError, "image .* timedelta"),
+        (lambda: isles.label([[1], [1, 1]]), ValueError, "image must be a rectangular"),
+        (lambda: isles.label(np.array(1)), ValueError, "image must have 1, 2 or 3"),
+        (lambda: isles.label(np.ones((1,) * 4)), ValueError, "image must have 1, 2 or 3"),
+        (lambda: isles.label(Image.new("RGB", (2, 2))), ValueError, r'RGB.*convert\("L"\)'),
+        (lambda: isles.label(EYE, connectivity=2), ValueError, "connectivity must be 4 or 8"),
+        (lambda: isles.label(EYE, connectivity=6), ValueError, "connectivity must be 4 or 8"),
+        (lambda: isles.label(CUBE, connectivity=8), ValueError, "connectivity must be 6, 18 or"),
+        (lambda: isles.label(CUBE, connectivity=-6), ValueError, "connectivity must be 6, 18 or"),
+        (lambda: isles.label(EYE, connectivity=4.0), TypeError, "connectivity must be an int"),
+        (lambda: isles.label(EYE, threads=0), ValueError, "threads must be at least 1"),
+        (lambda: isles.label(EYE, threads=True), TypeError, "threads must be an integer"),
+        (lambda: isles.label(EYE, by_value="no"), TypeError, "by_value must be True or False"),
+        (lambda: isles.label(EYE, background=1), ValueError, "background=1 needs by_value"),
+        (lambda: isles.label(EYE, by_value=True, background="0"), TypeError, "background must"),
+        (lambda: isles.label(EYE, background=EYE), TypeError, "background must be a number"),
+        (lambda: isles.label(EYE, out=[0]), TypeError, "out must be a NumPy array"),
+        (lambda: isles.label(EYE, out=EYE), TypeError, "out .* integers, not of float64"),
+        (lambda: isles.label(EYE, out=np.empty(9, int)), ValueError, r"out .* shape \(3, 3\)"),
+        (lambda: isles.label(EYE, out=np.broadcast_to(0, (3, 3))), ValueError, "out .* writable"),
+        (lambda: isles.count(np.broadcast_to(True, (1, 2**33))), ValueError, "too large"),
+        (lambda: isles.measure(EYE, extra=["volume"]), ValueError, "extra takes 'holes'"),
+        (lambda: isles.measure(EYE, extra=1), TypeError, "extra must be"),
+        (lambda: isles.measure(EYE, extra="holes", by_value=True), ValueError, "for masks"),
+        (lambda: isles.measure(CUBE, extra="axes"), ValueError, "needs a 2-D"),
+        (lambda: isles.measure(EYE, intensity=CUBE), ValueError, "intensity .* shape"),
+        (lambda: isles.flood([[1, 0, 2]], (0, 5)), IndexError, r"seed \(0, 5\) .* \(1, 3\)"),
+        (lambda: isles.flood(EYE, (-1, 0)), IndexError, "seed .* outside"),
+        (lambda: isles.flood(EYE, (0,)), ValueError, "seed .* one index for each axis"),
+        (lambda: isles.flood(EYE, (0.0, 0)), TypeError, "seed must be a sequence of integers"),
+        (lambda: isles.flood(EYE, (0, 0), tolerance=-1), ValueError, "tolerance"),
+        (lambda: isles.flood(EYE, (0, 0), tolerance=np.nan), ValueError, "tolerance"),
+        (lambda: isles.fill_holes("ring"), TypeError, "mask must be an array"),
+        (lambda: isles.clean(EYE, min_area=-1), ValueError, "min_area must be at least 0"),
+        (lambda: isles.clean(EYE, largest=True), TypeError, "largest must be an integer"),
+        (lambda: isles.clean(EYE, by_value=True, fill_holes=True), ValueError, "fill_holes"),
+        (lambda: isles.clean(EYE, by_value=True, background=None), ValueError, "background"),
+        (lambda: isles.otsu([np.nan]), ValueError, "image must have a finite value"),
+        (lambda: isles.otsu(Image.new("P", (2, 2))), ValueError, "palette"),
+    ],
+)
+def test_errors_name_the_argument(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant <= 52, reason="a long double is a double here")
+def test_long_doubles_are_never_rounded_in_silence():
+    with pytest.raises(ValueError, match="image has values that float64 cannot hold"):
+        isles.otsu(np.longdouble([1, 2]) / 3)

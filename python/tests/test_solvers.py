@@ -1,0 +1,139 @@
+"""The solvers on texts, arrays and photographs."""
+
+import dataclasses
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+import reference
+import scipy.ndimage
+from PIL import Image
+
+import isles
+
+BOARD = "..*..\n..*..\n.*..*\n.*...\n.*..."
+MINES = np.array([list(row) for row in BOARD.split()]) == "*"
+
+
+def test_a_board_in_every_form():
+    mbf = bytes([5, 5, 0, MINES.sum(), *np.argwhere(MINES)[:, ::-1].ravel()])
+    bits = int("".join(map(str, MINES.ravel().astype(int))), 2)
+    link = f"?b=55&m={np.base_repr(bits, 32).lower():0>5}"
+    texts = BOARD, BOARD.split(), f"5 5\r\n{BOARD}\n", BOARD.encode("utf-16"), mbf.hex(" "), link
+    for board in *texts, mbf, MINES.tolist(), np.asfortranarray(MINES * 9.0):
+        solved = isles.mines(board)
+        assert (solved.clicks, solved.openings, solved.islands) == (8, 3, 2)
+
+
+def test_the_click_list_clears_the_board(rng):
+    square = np.ones((3, 3))
+    for _ in range(20):
+        mines = rng.random(rng.integers(1, 30, 2)) < rng.uniform(0, 0.3)
+        openings, count = reference.label(~scipy.ndimage.binary_dilation(mines, square), 8)
+        solved, shown = isles.mines(mines), np.zeros_like(mines)
+        for cell in map(tuple, solved.click_list):
+            assert not shown[cell]
+            shown[cell] = True
+            if openings[cell]:
+                shown |= scipy.ndimage.binary_dilation(openings == openings[cell], square)
+        assert np.array_equal(shown, ~mines)
+        assert (solved.clicks, solved.openings) == (len(solved.click_list), count)
+
+
+def test_dice():
+    assert isles.dice("7 2\nX*X.**.\n***.*X.\n0 0").pips == (1, 2)
+    assert isles.dice("*X\nX*").pips == (2,)
+    assert isles.dice("..").pips == ()
+
+
+def test_reach_in_texts():
+    assert isles.reach("@.#\n.#.").area == 3
+    assert isles.reach("@.#\n.#.", connectivity=8).area == 4
+    assert isles.reach("..#\n.#.", start=(1, 2)).area == 1
+    assert isles.reach("type octile\nheight 1\nwidth 4\nmap\n.G@.", start=(0, 0)).area == 2
+    level = isles.reach("é █K\n ", start="é", walls="█")
+    assert level.reached.tolist() == [[1, 1, 0, 0], [1, 0, 0, 0]]
+    assert (level.sealed["area"], level.sealed["col_start"]) == (1, 3)
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_reach_in_arrays(rng, connectivity):
+    for floor in reference.grids(rng, connectivity):
+        start = tuple(rng.integers(floor.shape))
+        floor[start] = 1
+        labels, _ = reference.label(floor, connectivity)
+        level = isles.reach(floor, start=start, connectivity=connectivity)
+        assert np.array_equal(level.reached, labels == labels[start])
+        areas = np.bincount(labels.ravel())
+        assert level.area == areas[labels[start]]
+        assert level.sealed["area"].tolist() == np.delete(areas, [0, labels[start]]).tolist()
+
+
+def test_warnings_about_a_text_reach_the_caller():
+    with pytest.warns(UserWarning, match="level: the level has no wall") as caught:
+        isles.reach("@..", walls="#")
+    assert caught[0].filename == __file__
+
+
+def photo(left=20):
+    """A white die with two pips on a green table."""
+    pixels = np.full((100, 120, 3), (20, 110, 60), np.uint8)
+    pixels[20:80, max(left, 0) : left + 60] = 255
+    rows, cols = np.indices(pixels.shape[:2])
+    for along in 15, 45:
+        pixels[np.hypot(rows - 20 - along, cols - left - along) < 5.5] = 0
+    return pixels
+
+
+def test_a_photograph_in_every_form():
+    pixels, image = photo(), Image.fromarray(photo())
+    arrays = pixels[..., ::-1], pixels[..., 0], pixels / 255, pixels * np.uint16(257)
+    for form in pixels, *arrays, pixels.tolist(), image, image.quantize(), image.convert("L"):
+        throw = isles.dice_photo(form)
+        (die,) = throw.dice
+        assert (throw.pips, die.value, die.warnings) == ((2,), 2, ())
+        box = die.row_start, die.row_stop, die.col_start, die.col_stop
+        assert box == pytest.approx((20, 80, 20, 80), abs=4)
+
+
+def test_a_die_at_the_frame_warns():
+    with pytest.warns(UserWarning, match="touches the frame"):
+        assert isles.dice_photo(photo(left=-3)).dice[0].warnings == ("touches_frame",)
+
+
+def test_results_are_frozen_values():
+    for result in isles.mines(BOARD), isles.dice("X"), isles.reach("@"), isles.dice_photo(photo()):
+        assert pickle.loads(pickle.dumps(result)) in {result}
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(result, dataclasses.fields(result)[0].name, 0)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: isles.mines("..\n.?"), ValueError, "board:2:2: expected"),
+        (lambda: isles.mines("board.txt"), ValueError, "board:1:1: expected"),
+        (lambda: isles.mines(""), ValueError, "board:"),
+        (lambda: isles.mines("1 1\n.\n1 1\n*"), ValueError, "one grid, found several"),
+        (lambda: isles.mines(Path("board.txt")), TypeError, "not its path"),
+        (lambda: isles.mines(np.ones((2, 2, 2))), ValueError, "board must have rows and columns"),
+        (lambda: isles.dice(photo()), TypeError, "dice_photo"),
+        (lambda: isles.reach(".."), ValueError, "expected a start"),
+        (lambda: isles.reach("@#", start=(0, 1)), ValueError, "start .* in a wall"),
+        (lambda: isles.reach("@#", start=(0, -1)), ValueError, "start must be"),
+        (lambda: isles.reach("@#", start="ab"), ValueError, "start must be"),
+        (lambda: isles.reach("@", connectivity=6), ValueError, "connectivity must be 4 or 8"),
+        (lambda: isles.reach("@", walls=1), TypeError, "walls must be a string"),
+        (lambda: isles.reach([[1, 0]]), ValueError, "start must be given"),
+        (lambda: isles.reach([[1, 0]], start=(0, 1)), ValueError, "start .* in a wall"),
+        (lambda: isles.reach([[1, 0]], start=(1, 0)), IndexError, "start .* outside"),
+        (lambda: isles.reach([[1]], start=(0, 0), walls="#"), ValueError, "walls is for a text"),
+        (lambda: isles.dice_photo("dice.jpg"), TypeError, "not a path"),
+        (lambda: isles.dice_photo(np.ones((4, 4, 2))), ValueError, "image must have shape"),
+        (lambda: isles.dice_photo(photo() * 1.0), ValueError, "values from 0 to 1"),
+    ],
+)
+def test_errors(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
