@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::AnsiColor;
+use anstyle::{AnsiColor, Style};
 use isles_io::text::{Diagnostic, harmless};
 
 use crate::draw::Sketch;
@@ -72,15 +72,31 @@ impl Console {
         mut work: impl FnMut(&mut Self, &Input) -> Outcome,
     ) -> Outcome {
         for input in inputs {
-            match work(self, input) {
-                Err(Failure::Input { fault, hint }) => {
-                    self.error(fault.in_file(input.name()));
-                    hint.into_iter().for_each(|hint| self.hint(hint));
-                }
-                other => other?,
-            }
+            let outcome = work(self, input);
+            self.report(input, outcome)?;
         }
         Ok(())
+    }
+
+    /// Reports a fault of `input`, and passes on any failure that ends the run.
+    pub fn report(&mut self, input: &Input, outcome: Outcome) -> Outcome {
+        let Err(Failure::Input { fault, hint }) = outcome else {
+            return outcome;
+        };
+        self.error(fault.in_file(input.name()));
+        hint.into_iter().for_each(|hint| self.hint(hint));
+        Ok(())
+    }
+
+    /// Sends out the results so far.
+    pub fn flush(&mut self) -> Outcome {
+        self.out.flush().map_err(Failure::Stdout)
+    }
+
+    /// Sums up a piece of work, in a line that keeps in the background.
+    pub fn summary(&mut self, text: &str) {
+        let style = Style::new().dimmed();
+        self.aside(format_args!("{style}{}{style:#}\n", harmless(text)));
     }
 
     /// Says what the user might want to do.
@@ -119,7 +135,7 @@ impl Console {
 
     /// Ends the run. A reader that has closed its pipe has seen enough, which is no error.
     pub fn finish(mut self, outcome: Outcome) -> ExitCode {
-        let flushed = self.out.flush().map_err(Failure::Stdout);
+        let flushed = self.flush();
         match outcome.and(flushed) {
             Ok(()) => {}
             Err(Failure::Stdout(error)) if error.kind() == ErrorKind::BrokenPipe => {}

@@ -26,6 +26,8 @@ const MAX_STEM: usize = 200;
 /// The pictures of one run. Threads may share it.
 pub struct Gallery<'a> {
     inputs: &'a [Input],
+    /// The other files of the run, which may not exist yet.
+    spared: &'a [Input],
     folder: PathBuf,
     /// The name of each input's first picture. These are settled at the start, so that they do not
     /// depend on which input is done first.
@@ -40,6 +42,7 @@ impl<'a> Gallery<'a> {
         let (folder, file) = split(path)?;
         let mut gallery = Self {
             inputs,
+            spared: &[],
             folder: folder.into(),
             firsts: HashMap::new(),
             taken: Mutex::new(names_in(folder, inputs)),
@@ -59,6 +62,11 @@ impl<'a> Gallery<'a> {
         Ok(gallery)
     }
 
+    /// Refuses to save a picture under the name of one of these files.
+    pub fn sparing(self, spared: &'a [Input]) -> Self {
+        Self { spared, ..self }
+    }
+
     /// Saves the picture of a case or page of `input`; the first is number 1.
     pub fn save(&self, input: &Input, number: usize, picture: &Canvas) -> Outcome {
         let first = &self.firsts[input.as_ref()];
@@ -73,6 +81,9 @@ impl<'a> Gallery<'a> {
 
     fn write(&self, path: &Path, picture: &Canvas) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
+        if (self.spared.iter()).any(|other| location(other.as_ref()) == location(path)) {
+            return Err(io::Error::other("another option names the same file"));
+        }
         let mut file = OutputFile::create(path, self.inputs)?;
         picture.write_png(&mut file)?;
         file.commit()
@@ -123,6 +134,15 @@ fn names_in(folder: &Path, inputs: &[Input]) -> HashSet<String> {
         .filter(|file| file.parent() == folder.as_deref())
         .filter_map(|file| Some(file.file_name()?.to_string_lossy().to_lowercase()))
         .collect()
+}
+
+/// One spelling for all the ways to name a file, whether or not it exists.
+fn location(path: &Path) -> PathBuf {
+    let in_folder = || {
+        let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+        Some(folder.join(path.file_name()?))
+    };
+    (path.canonicalize().ok().or_else(in_folder)).unwrap_or_else(|| path.into())
 }
 
 fn stem(path: &Path) -> String {

@@ -7,6 +7,8 @@ mod failure;
 mod gallery;
 mod input;
 mod json;
+mod survey;
+mod table;
 
 use std::process::ExitCode;
 

@@ -41,6 +41,18 @@ impl<'a> Input<'a> {
         &self.selection.shape[self.sides().first_axis()..]
     }
 
+    /// The number of cells that belong to some region. It costs far less than labelling.
+    ///
+    /// ```
+    /// let grid = isles::Grid::new(&[3, 0, 5, 5], &[2, 2])?;
+    /// assert_eq!(grid.above(3).area()?, 2);
+    /// assert_eq!(grid.by_value(Some(0)).area()?, 3);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn area(&self) -> Result<u64> {
+        Ok(self.mask(self.frame()?)?.area())
+    }
+
     #[inline]
     pub(crate) fn sides(&self) -> Shape {
         Shape {

@@ -1,11 +1,14 @@
 //! The commands. Each module holds one command's flags, its help and its work.
 
+mod completions;
+mod regions;
 mod solvers;
 
 use clap::{Parser, Subcommand};
 
 use crate::console::Console;
 use crate::failure::Outcome;
+use regions::{clean, count, label, measure};
 use solvers::{dice, mines, reach};
 
 /// Find, count and measure connected regions in text maps, pictures and volumes
@@ -18,6 +21,8 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  isles count scan.tif --dark            The number of black marks on a page
+  isles measure *.png --threshold otsu   A table of the bright objects in each picture
   isles mines board.mbf --show           The fewest clicks that clear a board
   isles dice throw.txt                   The pips on each die
   isles reach level.txt --require KD     Can every K and D be reached from the @?
@@ -26,17 +31,27 @@ Exit status: 0 for success, 1 for a failed check, 2 for bad input or usage.";
 
 #[derive(Subcommand)]
 enum Command {
+    Count(count::Command),
+    Measure(measure::Command),
+    Label(label::Command),
+    Clean(clean::Command),
     Mines(mines::Command),
     Dice(dice::Command),
     Reach(reach::Command),
+    Completions(completions::Command),
 }
 
 impl Cli {
     pub fn run(self, console: &mut Console) -> Outcome {
         match self.command {
+            Command::Count(command) => command.run(console),
+            Command::Measure(command) => command.run(console),
+            Command::Label(command) => command.run(console),
+            Command::Clean(command) => command.run(console),
             Command::Mines(command) => command.run(console),
             Command::Dice(command) => command.run(console),
             Command::Reach(command) => command.run(console),
+            Command::Completions(command) => command.run(console),
         }
     }
 }

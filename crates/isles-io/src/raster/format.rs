@@ -76,6 +76,11 @@ impl Format {
         EXTENSIONS.iter().map(|(_, extensions)| extensions[0])
     }
 
+    /// Each format's name, followed by its other extensions.
+    pub fn extensions() -> impl Iterator<Item = &'static [&'static str]> {
+        EXTENSIONS.iter().map(|&(_, extensions)| extensions)
+    }
+
     /// The binary format, or Netpbm, whose signature `start` begins with.
     pub fn from_signature(start: &[u8]) -> Option<Self> {
         let after = |offset: usize| start.get(offset..).unwrap_or_default();

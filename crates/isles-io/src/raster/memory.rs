@@ -46,7 +46,7 @@ impl Limit {
 }
 
 /// A number of bytes, shown in binary units.
-pub(super) struct Bytes(pub u64);
+pub struct Bytes(pub u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -31,6 +31,7 @@ mod write;
 pub use error::{Error, Result};
 pub use format::{Format, OutputFormat};
 pub use header::{Header, Meaning, Order, Transparency};
+pub use memory::Bytes;
 pub use read::{Options, Part, Picture, Raster, Reader, Slab, View};
 pub use samples::{Number, Sample, SampleType, Samples};
 pub use write::{Content, Writer, write_rgb_png};

@@ -176,7 +176,8 @@ impl Number {
         }
     }
 
-    pub(super) fn to_f64(self) -> f64 {
+    /// The nearest `f64`.
+    pub fn to_f64(self) -> f64 {
         match self {
             Self::Integer(integer) => integer as f64,
             Self::Float(float) => float,

@@ -1,0 +1,72 @@
+//! `isles count`: the number of regions in each grid.
+
+use clap::Args;
+use isles_io::text::harmless;
+
+use crate::console::Console;
+use crate::failure::Outcome;
+use crate::input::Input;
+use crate::survey::{Flags, Origin, Settings, Survey, Task};
+use crate::table::{Format, Printer, Sheet};
+
+const EXAMPLES: &str = "\
+Examples:
+  isles count scan.tif --dark                        The black marks on a page
+  isles count *.png --threshold otsu --min-area 50   The bright objects in each picture, less specks
+  isles count landcover.tif --by-value               The patches of equal value
+  isles count map.txt --foreground '#' --show        The islands of a text map, drawn";
+
+/// Count the regions in pictures, volumes or text grids
+///
+/// One grid gives the bare number, and several give a line each: number, tab, name.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    /// Files to read; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    inputs: Vec<Input>,
+
+    /// Print the columns `file` and `count` instead
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let is_data = self.format.is_some_and(|format| format != Format::Table);
+        let settings = Settings::resolve(self.flags, is_data)?;
+        let survey = Survey::new(&settings, &self.inputs, &[], Task::Count)?;
+        let mut printer = self.format.map(Printer::new);
+        survey.each_grid(
+            console,
+            |subject| subject.count(),
+            |console, origin, count| match (&mut printer, survey.is_alone(origin)) {
+                (Some(printer), is_alone) => printer.add(console, sheet(origin, count), is_alone),
+                (None, true) => writeln!(console, "{count}"),
+                (None, false) => writeln!(console, "{count}\t{}", harmless(&name(origin))),
+            },
+        )?;
+        drop(survey);
+        printer.map_or(Ok(()), |printer| printer.finish(console))
+    }
+}
+
+fn sheet(origin: Origin<'_>, count: u64) -> Sheet {
+    let mut sheet = Sheet::new(origin.input, 1);
+    sheet.constant("count", count);
+    if let Some(page) = origin.page {
+        sheet.constant("page", page);
+    }
+    sheet
+}
+
+fn name(origin: Origin<'_>) -> String {
+    let file = origin.input.argument();
+    match origin.page_of_several() {
+        Some(page) => format!("{file}[{page}]"),
+        None => file.into(),
+    }
+}

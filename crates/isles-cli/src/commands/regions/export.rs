@@ -1,0 +1,137 @@
+//! The file that `label` and `clean` make of their input. It appears whole or not at all.
+
+use std::fmt::Display;
+use std::{io, slice};
+
+use clap::Args;
+use isles_io::output::OutputFile;
+use isles_io::raster::{Content, Header, OutputFormat, Part, Sample, Writer};
+
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::input::Input;
+use crate::survey::{Settings, Subject, Survey, Task, explain};
+
+/// The input and the output of a command.
+#[derive(Args)]
+pub struct Files {
+    /// The file to read; - is standard input
+    #[arg(value_name = "FILE")]
+    input: Input,
+
+    /// The file to write: .npy, .tif, .png, .pgm, .txt, .csv or .tsv; - is text on standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Input,
+}
+
+impl Files {
+    pub fn writes_to_stdout(&self) -> bool {
+        self.output.is_stdin()
+    }
+
+    /// Lets `work` write each grid of the input. Several pages become the planes of one output.
+    ///
+    /// `content` is as it would be with no region at all.
+    pub fn export(
+        &self,
+        console: &mut Console,
+        settings: &Settings,
+        (task, content): (Task, Content),
+        mut work: impl FnMut(&mut Subject<'_>, &mut Export<'_>) -> Outcome,
+    ) -> Outcome {
+        let (inputs, path) = (slice::from_ref(&self.input), self.output.as_ref());
+        let format = OutputFormat::of(path).map_err(|error| cannot_write(&self.output, error))?;
+        let mut file =
+            OutputFile::create(path, inputs).map_err(|error| cannot_write(&self.output, error))?;
+        let survey = Survey::new(settings, inputs, slice::from_ref(&self.output), task)?;
+        let written = {
+            let (mut unused, mut export) = (Some(&mut file), None);
+            let examined = survey.each_grid_of(console, &self.input, |subject| {
+                if let Some(file) = unused.take() {
+                    export = Some(Export::new(&self.output, file, format, subject, content)?);
+                }
+                export
+                    .iter_mut()
+                    .try_for_each(|export| work(subject, export))
+            });
+            examined.and_then(|()| export.map_or(Ok(()), Export::finish))
+        };
+        drop(survey);
+        let committed = written.and_then(|()| match file.commit() {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Stdout(error)),
+            other => other.map_err(|error| cannot_write(&self.output, error)),
+        });
+        console.report(&self.input, committed)
+    }
+}
+
+/// An output whose writer starts with the first cells, since labels are counted only by then.
+pub struct Export<'a> {
+    output: &'a Input,
+    format: OutputFormat,
+    /// Of all the grids together.
+    pub header: Header,
+    pub content: Content,
+    unused: Option<&'a mut OutputFile>,
+    writer: Option<Writer<'a>>,
+}
+
+impl<'a> Export<'a> {
+    fn new(
+        output: &'a Input,
+        file: &'a mut OutputFile,
+        format: OutputFormat,
+        first: &Subject<'_>,
+        content: Content,
+    ) -> Outcome<Self> {
+        let header = match first.origin.grids {
+            1 => first.header().clone(),
+            _ => (first
+                .file()
+                .0
+                .reader(Part::Volume)
+                .map_err(explain)?
+                .header())
+            .clone(),
+        };
+        // A format that cannot hold the grid is refused before any pass over it.
+        Writer::new(io::empty(), format, &header, content)
+            .map_err(|error| cannot_write(output, error))?;
+        Ok(Self {
+            output,
+            format,
+            header,
+            content,
+            unused: Some(file),
+            writer: None,
+        })
+    }
+
+    /// Writes the next whole rows.
+    pub fn write<T: Sample>(&mut self, cells: &[T], absent: Option<&[bool]>) -> Outcome {
+        self.start()?;
+        let written = self
+            .writer
+            .iter_mut()
+            .try_for_each(|writer| writer.write(cells, absent));
+        written.map_err(|error| cannot_write(self.output, error))
+    }
+
+    fn finish(mut self) -> Outcome {
+        self.start()?;
+        let finished = self.writer.map_or(Ok(()), Writer::finish);
+        finished.map_err(|error| cannot_write(self.output, error))
+    }
+
+    fn start(&mut self) -> Outcome {
+        if let Some(file) = self.unused.take() {
+            let writer = Writer::new(file, self.format, &self.header, self.content);
+            self.writer = Some(writer.map_err(|error| cannot_write(self.output, error))?);
+        }
+        Ok(())
+    }
+}
+
+fn cannot_write(output: &Input, cause: impl Display) -> Failure {
+    Failure::Fatal(format!("cannot write {}: {cause}", output.argument()))
+}

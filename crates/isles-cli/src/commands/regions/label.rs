@@ -1,0 +1,51 @@
+//! `isles label`: a grid that has each cell's region number.
+
+use clap::Args;
+use isles::Label;
+use isles_io::raster::{Content, Sample, SampleType};
+
+use super::export::{Export, Files};
+use crate::console::Console;
+use crate::failure::Outcome;
+use crate::survey::{Flags, Settings, Subject, Task};
+
+const EXAMPLES: &str = "\
+Examples:
+  isles label scan.tif --dark -o labels.npy              Number the black marks on a page
+  isles label stack.tif --pages volume -o labels.tif     Number the bodies in a volume
+  isles label map.txt --foreground '#' -o -              Print the labels of a text map";
+
+/// Write a grid that has each cell's region number
+///
+/// Regions are numbered from 1 by their first cell in row-major order, and the background is 0.
+/// NPY and TIFF hold int32, or int64 from 2^31 cells on. PNG holds 16 bits.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    #[command(flatten)]
+    files: Files,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
+        let job = (Task::Label, Content::Labels { count: 0 });
+        self.files
+            .export(console, &settings, job, |subject, export| {
+                match export.header.label_type() {
+                    SampleType::I32 => write::<i32>(subject, export),
+                    _ => write::<i64>(subject, export),
+                }
+            })
+    }
+}
+
+fn write<L: Label + Sample>(subject: &mut Subject<'_>, export: &mut Export<'_>) -> Outcome {
+    subject.label(|count, labels: &[L]| {
+        export.content = Content::Labels { count };
+        export.write(labels, None)
+    })
+}

@@ -1,0 +1,235 @@
+//! From files to regions: what `count`, `measure`, `label` and `clean` share.
+//!
+//! ```text
+//! Flags -> Settings -> Survey -> Source -> Rule -> Subject -> the command's result
+//!                      (files)   (slabs)   (mask)  (regions)
+//! ```
+//!
+//! A [`Plan`](plan::Plan) decides for each grid whether it streams or is held in memory.
+
+mod flags;
+mod notes;
+mod otsu;
+mod overlay;
+mod plan;
+mod progress;
+mod queue;
+mod rule;
+mod settings;
+mod source;
+mod subject;
+
+use isles::Labeller;
+use isles_io::raster::{Part, Raster};
+use isles_io::text::Diagnostic;
+
+use crate::console::Console;
+use crate::draw::Sketch;
+use crate::failure::{Failure, Outcome};
+use crate::gallery::Gallery;
+use crate::input::Input;
+pub use flags::Flags;
+use notes::Notes;
+use plan::Budget;
+pub use plan::Task;
+use progress::Progress;
+pub use rule::Sample;
+pub use settings::{Pages, Settings};
+use source::Source;
+pub use source::{explain, read_whole};
+pub use subject::{Subject, resize};
+
+/// One run of a command over its inputs.
+pub struct Survey<'a> {
+    settings: &'a Settings,
+    inputs: &'a [Input],
+    task: Task,
+    /// The number of files that are worked on at once.
+    workers: usize,
+    gallery: Option<Gallery<'a>>,
+    budget: Budget,
+    progress: Progress,
+}
+
+/// Which grid a result is of.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub input: &'a Input,
+    /// With `--pages each`, the page, counted from 0.
+    pub page: Option<usize>,
+    /// The number of grids in the input.
+    pub grids: usize,
+}
+
+impl Origin<'_> {
+    /// The page, if the file's name alone would not tell which grid this is.
+    pub fn page_of_several(&self) -> Option<usize> {
+        self.page.filter(|_| self.grids > 1)
+    }
+}
+
+/// What the work on a file has to tell.
+enum Event<'a, T> {
+    /// A doubt of the reader. It comes first, since it may explain a failure.
+    Doubt(String),
+    Done(Box<Finding<'a, T>>),
+}
+
+/// All that became of one grid.
+struct Finding<'a, T> {
+    origin: Origin<'a>,
+    result: T,
+    sketch: Option<Sketch>,
+    notes: Notes,
+}
+
+impl<'a> Survey<'a> {
+    /// `others` are the files beside `inputs` that the run reads or writes.
+    pub fn new(
+        settings: &'a Settings,
+        inputs: &'a [Input],
+        others: &'a [Input],
+        task: Task,
+    ) -> Outcome<Self> {
+        if inputs.iter().filter(|input| input.is_stdin()).count() > 1 {
+            return Err(Failure::Fatal(
+                "standard input can be read only once, but `-` is named again".into(),
+            ));
+        }
+        let gallery = settings.picture.as_deref();
+        let gallery = gallery.map(|path| Gallery::new(path, inputs)).transpose()?;
+        Ok(Self {
+            settings,
+            inputs,
+            task,
+            workers: settings.threads.min(inputs.len()),
+            gallery: gallery.map(|gallery| gallery.sparing(others)),
+            budget: Budget::new(settings.reading.memory_limit),
+            progress: Progress::new(inputs.len()),
+        })
+    }
+
+    /// Whether a grid is the only one of the run.
+    pub fn is_alone(&self, origin: Origin<'_>) -> bool {
+        self.inputs.len() == 1 && origin.grids == 1
+    }
+
+    /// Does `work` on every grid, several files at once, and lets `present` print the results in
+    /// the order of the arguments.
+    pub fn each_grid<T: Send>(
+        &self,
+        console: &mut Console,
+        work: impl Fn(&mut Subject<'_>) -> Outcome<T> + Sync,
+        mut present: impl FnMut(&mut Console, Origin<'a>, T) -> Outcome,
+    ) -> Outcome {
+        queue::in_order(
+            self.inputs,
+            self.workers,
+            |input, tell| self.examine_file(input, &work, tell),
+            |input, event| {
+                self.progress.aside(console, |console| {
+                    let told =
+                        event.and_then(|event| self.tell(console, input, event, &mut present));
+                    console.report(input, told)
+                })
+            },
+        )
+    }
+
+    /// Does `work` on the grids of `input` in turn, for a command that makes one file of them.
+    pub fn each_grid_of(
+        &self,
+        console: &mut Console,
+        input: &'a Input,
+        work: impl FnMut(&mut Subject<'_>) -> Outcome,
+    ) -> Outcome {
+        self.examine_file(input, work, &mut |event| {
+            self.progress.aside(console, |console| {
+                self.tell(console, input, event, |_, _, ()| Ok(()))
+            })
+        })
+    }
+
+    fn examine_file<T>(
+        &self,
+        input: &'a Input,
+        mut work: impl FnMut(&mut Subject<'_>) -> Outcome<T>,
+        tell: &mut dyn FnMut(Event<'a, T>) -> Outcome,
+    ) -> Outcome {
+        let settings = self.settings;
+        let meter = self.progress.meter();
+        let raster = Raster::open(input.as_ref(), settings.reading).map_err(explain)?;
+        let parts = source::parts(&raster, settings)?;
+        for &part in &parts {
+            let origin = Origin {
+                input,
+                page: match (settings.pages, part) {
+                    (Some(Pages::Each), Part::Page(page)) => Some(page),
+                    _ => None,
+                },
+                grids: parts.len(),
+            };
+            let source = Source::open(&raster, part, settings, self.task, &meter)?;
+            for doubt in &source.header().warnings {
+                tell(Event::Doubt(doubt.clone()))?;
+            }
+            meter.expect([parts.len(), source.plan.passes, source.header().cells()]);
+            let finding = self.examine(origin, source, &mut work)?;
+            tell(Event::Done(Box::new(finding)))?;
+        }
+        Ok(())
+    }
+
+    fn examine<T>(
+        &self,
+        origin: Origin<'a>,
+        source: Source<'_>,
+        work: impl FnOnce(&mut Subject<'_>) -> Outcome<T>,
+    ) -> Outcome<Finding<'a, T>> {
+        // The share ends with this call: a finding may wait for earlier files, and they for memory.
+        let _share = self.budget.take(source.plan.bytes);
+        let mut subject = Subject::new(origin, source, self.settings, self.labeller())?;
+        let sketch = self.settings.show.then(|| overlay::sketch(&mut subject));
+        if let Some(gallery) = &self.gallery {
+            let number = origin.page.unwrap_or(0) + 1;
+            gallery.save(origin.input, number, &overlay::picture(&mut subject)?)?;
+        }
+        Ok(Finding {
+            origin,
+            sketch: sketch.transpose()?.flatten(),
+            result: work(&mut subject)?,
+            notes: subject.into_notes(),
+        })
+    }
+
+    fn tell<T>(
+        &self,
+        console: &mut Console,
+        input: &Input,
+        event: Event<'a, T>,
+        present: impl FnOnce(&mut Console, Origin<'a>, T) -> Outcome,
+    ) -> Outcome {
+        match event {
+            Event::Doubt(doubt) => console.warn(input, &Diagnostic::new(doubt)),
+            Event::Done(finding) => {
+                match &finding.sketch {
+                    Some(sketch) if self.settings.is_stdout_data => console.show_aside(sketch),
+                    Some(sketch) => console.show(sketch)?,
+                    None => {}
+                }
+                present(console, finding.origin, finding.result)?;
+                finding.notes.tell(console, finding.origin, self.task);
+            }
+        }
+        Ok(())
+    }
+
+    /// The threads that are not at work on other files go to the engine.
+    fn labeller(&self) -> Labeller {
+        let labeller = Labeller::new().threads(self.settings.threads / self.workers);
+        match self.settings.connectivity {
+            Some(connectivity) => labeller.connectivity(connectivity),
+            None => labeller,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What the user is told about a grid beside its result: warnings always, and on a terminal a
+//! summary and hints.
+
+use std::io::{self, IsTerminal};
+
+use isles::{Cleaned, Input};
+use isles_io::raster::{Format, Number};
+use isles_io::text::{Diagnostic, counted};
+
+use super::rule::Rule;
+use super::source::Source;
+use super::{Origin, Settings, Task};
+use crate::console::Console;
+
+/// A foreground that takes more of a picture than this is probably its ground.
+const SUSPECT_PERCENT: u64 = 65;
+
+/// What was seen of one grid.
+pub struct Notes {
+    is_watched: bool,
+    /// Whether `--dark` was given, if it is worth a hint that it may be wrong.
+    polarity: Option<bool>,
+    threshold: Option<Number>,
+    /// The cells that were looked at, and how many of them are foreground.
+    seen: u64,
+    foreground: u64,
+    /// The regions before and after cleaning.
+    found: u64,
+    kept: u64,
+    dropped: Vec<(u64, &'static str)>,
+    warnings: Vec<String>,
+}
+
+impl Notes {
+    pub fn new(source: &Source<'_>, settings: &Settings, rule: Rule) -> Self {
+        let is_watched = io::stderr().is_terminal();
+        let is_picture = !matches!(
+            source.raster.format(),
+            Format::Text | Format::Map | Format::Npy
+        );
+        Self {
+            is_watched,
+            polarity: (is_watched && is_picture && !settings.is_by_value())
+                .then(|| settings.is_dark()),
+            threshold: match rule {
+                Rule::Threshold { threshold, .. } => Some(threshold),
+                _ => None,
+            },
+            seen: 0,
+            foreground: 0,
+            found: 0,
+            kept: 0,
+            dropped: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Unless a hint needs the foreground's share, the first background cell ends the looking.
+    pub fn see_slab(&mut self, slab: &Input<'_>) -> isles::Result<()> {
+        if self.polarity.is_some() || self.foreground == self.seen {
+            self.seen += slab.shape().iter().product::<usize>() as u64;
+            self.foreground += slab.area()?;
+        }
+        Ok(())
+    }
+
+    pub fn see_count(&mut self, count: u64) {
+        (self.found, self.kept) = (count, count);
+    }
+
+    pub fn see_cleaned(&mut self, cleaned: &Cleaned) {
+        (self.found, self.kept) = (cleaned.found.count(), cleaned.regions.count());
+        self.dropped = vec![
+            (cleaned.on_border, "on the border"),
+            (cleaned.too_small, "too small"),
+            (cleaned.too_large, "too large"),
+            (cleaned.not_largest, "not among the largest"),
+        ];
+        self.dropped.retain(|&(regions, _)| regions > 0);
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
+    }
+
+    pub fn tell(&self, console: &mut Console, origin: Origin<'_>, task: Task) {
+        let page = origin.page_of_several();
+        let page = page
+            .map(|page| format!("page {page}: "))
+            .unwrap_or_default();
+        for warning in self.warnings.iter().chain(&self.extreme()) {
+            console.warn(origin.input, &Diagnostic::new(format!("{page}{warning}")));
+        }
+        let name = origin.input.name();
+        let repeats_result =
+            task == Task::Count && self.threshold.is_none() && self.dropped.is_empty();
+        if self.is_watched && !repeats_result {
+            console.summary(&format!("{name}: {page}{}", self.summary()));
+        }
+        if let Some(hint) = self.hint() {
+            console.hint(&format!("{name}: {page}{hint}"));
+        }
+    }
+
+    /// A result that is seldom what the user was after.
+    fn extreme(&self) -> Option<String> {
+        match (self.found, self.kept) {
+            (0, _) => Some("nothing is foreground".into()),
+            (1, _) if self.foreground == self.seen => Some("everything is foreground".into()),
+            (found, 0) => Some(format!(
+                "cleaning leaves nothing of {}",
+                counted(found, "region")
+            )),
+            _ => None,
+        }
+    }
+
+    fn summary(&self) -> String {
+        let threshold = self
+            .threshold
+            .map(|threshold| format!("threshold {threshold}, "));
+        let mut summary = threshold.unwrap_or_default() + &counted(self.kept, "region");
+        if !self.dropped.is_empty() {
+            let dropped = self
+                .dropped
+                .iter()
+                .map(|(regions, why)| format!("{regions} {why}"));
+            let dropped = dropped.collect::<Vec<_>>().join(", ");
+            summary += &format!(" of {} (dropped {dropped})", self.found);
+        }
+        summary
+    }
+
+    fn hint(&self) -> Option<String> {
+        let remedy = match self.polarity? {
+            false => "for dark objects on a light ground, add --dark",
+            true => "for light objects on a dark ground, leave out --dark",
+        };
+        let percent = self.foreground.saturating_mul(100).checked_div(self.seen)?;
+        (percent > SUSPECT_PERCENT).then(|| format!("{percent}% of it is foreground; {remedy}"))
+    }
+}

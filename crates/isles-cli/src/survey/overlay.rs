@@ -1,0 +1,63 @@
+//! Draws the regions of a picture, or of a volume's middle plane: `--show` and `--picture`.
+
+use isles::Cleaned;
+use isles_io::raster::{Header, Picture};
+
+use super::{Subject, explain, resize};
+use crate::draw::{Canvas, Glyph, Map, Rgb, Sketch};
+use crate::failure::Outcome;
+
+/// What a sketch shows for the labels from 1 on. After the last it starts again.
+const SYMBOLS: &[u8] = b"123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// The rows and columns that are drawn.
+pub fn plane_shape(header: &Header) -> [usize; 2] {
+    *header.shape.last_chunk().unwrap_or(&[0; 2])
+}
+
+/// The sketch, or a warning and no sketch if the grid is too large.
+pub fn sketch(subject: &mut Subject<'_>) -> Outcome<Option<Sketch>> {
+    let shape = plane_shape(subject.header());
+    if let Err(too_large) = Sketch::check_size(shape) {
+        subject.warn(too_large.message());
+        return Ok(None);
+    }
+    let marks = marks(subject.held()?.1, shape)?;
+    Ok(Some(Sketch::new(shape, |[row, col]| {
+        match marks[row * shape[1] + col] {
+            0 => Glyph::new('.'),
+            Map::DROPPED => Glyph::new('-').on(Map::GREY),
+            label => {
+                let symbol = SYMBOLS[(label - 1) as usize % SYMBOLS.len()];
+                Glyph::new(symbol.into()).on(Rgb::of_label(label))
+            }
+        }
+    })))
+}
+
+pub fn picture(subject: &mut Subject<'_>) -> Outcome<Canvas> {
+    let (shape, (raster, part)) = (plane_shape(subject.header()), subject.file());
+    let map = Map::new(shape)?;
+    let input = raster
+        .reader(part)
+        .and_then(|reader| reader.read_picture(Map::CLEAR.0));
+    let Picture { rgb, .. } = input.map_err(explain)?;
+    Ok(map.draw(rgb.as_chunks().0, &marks(subject.held()?.1, shape)?))
+}
+
+/// For each cell of the plane its label, 0 or [`Map::DROPPED`].
+fn marks(cleaned: &Cleaned, [rows, cols]: [usize; 2]) -> Outcome<Vec<u64>> {
+    let sides = cleaned.found.shape();
+    let mut marks = Vec::new();
+    resize(&mut marks, rows * cols)?;
+    for (row, marks) in marks.chunks_mut(cols.max(1)).enumerate() {
+        for (col, mark) in marks.iter_mut().enumerate() {
+            let cell = &[sides[0] / 2, row, col][3 - sides.len()..];
+            if cleaned.found.label_at(cell).is_some_and(|label| label > 0) {
+                let kept = cleaned.regions.label_at(cell).filter(|&label| label > 0);
+                *mark = kept.unwrap_or(Map::DROPPED);
+            }
+        }
+    }
+    Ok(marks)
+}

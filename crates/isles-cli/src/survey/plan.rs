@@ -1,0 +1,194 @@
+//! Whether a grid streams or is held in memory, and whether that memory can be had.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use isles_io::raster::{Bytes, Header, SampleType};
+
+use super::source::{RAISE_LIMIT, explain};
+use super::{Settings, overlay};
+use crate::draw::Sketch;
+use crate::failure::{Failure, Outcome};
+
+/// The most bytes of slabs that are kept for a further pass, which spares decoding them again.
+const MOST_KEPT: u64 = 32 << 20;
+/// Bytes for each cell that are set aside for the engine. Only noise takes more.
+const ENGINE: u64 = 1;
+/// Bytes for each cell of a drawn plane: the input in colour, the labels, depths and the canvas.
+const DRAWING: u64 = 15;
+
+/// What a command wants of each grid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Count,
+    /// The table of areas, boxes and centroids.
+    Measure,
+    /// Measures beyond that table, and the option that asks for them.
+    MeasureMore(&'static str),
+    Label,
+    Clean,
+}
+
+/// How one grid is to be read.
+pub struct Plan {
+    /// Whether the grid is read as one slab.
+    pub is_whole: bool,
+    /// Whether the slabs of the first pass are kept for the next.
+    pub keeps_slabs: bool,
+    /// How often the file is decoded.
+    pub passes: usize,
+    /// Roughly the memory that grows with the grid.
+    pub bytes: u64,
+}
+
+impl Plan {
+    /// Fails before any cell is read if the grid must be held and cannot be.
+    pub fn new(header: &Header, settings: &Settings, task: Task) -> Outcome<Self> {
+        let sample = settings.view().sample_type(header).map_err(explain)?;
+        let per_cell = sample.size() as u64 + u64::from(header.may_lack_cells());
+        let (cells, limit) = (header.cells() as u64, settings.reading.memory_limit);
+        let Some(option) = obstacle(header, sample, settings, task) else {
+            let passes = 1 + usize::from(settings.uses_otsu()) + usize::from(task == Task::Label);
+            let keeps_slabs = passes > 1 && cells * per_cell <= MOST_KEPT.min(limit / 4);
+            return Ok(Self {
+                is_whole: false,
+                keeps_slabs,
+                passes: if keeps_slabs { 1 } else { passes },
+                bytes: header.memory + u64::from(keeps_slabs) * cells * per_cell,
+            });
+        };
+        let drawn = settings
+            .picture
+            .as_ref()
+            .map(|_| overlay::plane_shape(header));
+        let drawn = drawn.map_or(0, |[rows, cols]| (rows * cols) as u64);
+        let bytes = cells * (per_cell + ENGINE + task.bytes_per_cell(header)) + drawn * DRAWING;
+        let bytes = bytes.saturating_add(header.memory);
+        require(bytes, limit, option)?;
+        Ok(Self {
+            is_whole: true,
+            keeps_slabs: false,
+            passes: 1,
+            bytes,
+        })
+    }
+}
+
+impl Task {
+    /// What the task needs beside a grid that is held in memory.
+    fn bytes_per_cell(self, header: &Header) -> u64 {
+        match self {
+            Self::Count | Self::Measure => 0,
+            Self::MeasureMore(_) => header.sample.size() as u64,
+            Self::Label => header.label_type().size() as u64,
+            Self::Clean => 1,
+        }
+    }
+}
+
+/// What keeps a grid from streaming, if anything does.
+fn obstacle(
+    header: &Header,
+    sample: SampleType,
+    settings: &Settings,
+    task: Task,
+) -> Option<&'static str> {
+    let has_few_levels = matches!(sample, SampleType::U8 | SampleType::U16);
+    let fits_sketch = Sketch::check_size(overlay::plane_shape(header)).is_ok();
+    settings.cleaning_flag.or(match task {
+        Task::MeasureMore(option) => Some(option),
+        Task::Clean => Some("`isles clean`"),
+        _ if settings.picture.is_some() => Some("--picture"),
+        _ if settings.show && fits_sketch => Some("--show"),
+        _ if settings.uses_otsu() && !has_few_levels => Some("--threshold otsu"),
+        _ => None,
+    })
+}
+
+fn require(bytes: u64, limit: u64, option: &str) -> Outcome {
+    let needs = format!(
+        "{option} needs the whole grid in memory, about {}",
+        Bytes(bytes)
+    );
+    if bytes > limit {
+        let fault = Failure::input(format!("{needs}, and the limit is {}", Bytes(limit)));
+        return Err(fault.with_hint(RAISE_LIMIT));
+    }
+    // Pages that are never touched cost nothing, so asking shows at once whether a cap is in the way.
+    let mut trial = Vec::<u8>::new();
+    let granted = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
+    std::hint::black_box(trial);
+    granted.map_err(|_| Failure::input(format!("{needs}, which is more than the system gives")))
+}
+
+/// The memory limit, which the files in progress share.
+pub struct Budget {
+    limit: u64,
+    taken: Mutex<u64>,
+    returned: Condvar,
+}
+
+/// A part of the [`Budget`], which goes back when this is dropped.
+pub struct Share<'a> {
+    budget: &'a Budget,
+    bytes: u64,
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Self {
+        Self {
+            limit,
+            taken: Mutex::new(0),
+            returned: Condvar::new(),
+        }
+    }
+
+    /// Waits until `bytes` are free, or until nobody else holds any.
+    pub fn take(&self, bytes: u64) -> Share<'_> {
+        let bytes = bytes.min(self.limit);
+        let taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = self
+            .returned
+            .wait_while(taken, |taken| self.limit - *taken < bytes);
+        *taken.unwrap_or_else(PoisonError::into_inner) += bytes;
+        Share {
+            budget: self,
+            bytes,
+        }
+    }
+}
+
+impl Drop for Share<'_> {
+    fn drop(&mut self) {
+        let Budget {
+            taken, returned, ..
+        } = self.budget;
+        *taken.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
+        returned.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn shares_never_add_up_to_more_than_the_limit() {
+        let (budget, held) = (Budget::new(10), AtomicU64::new(0));
+        let hold = |bytes| {
+            for _ in 0..200 {
+                let _share = budget.take(bytes);
+                assert!(held.fetch_add(bytes, SeqCst) + bytes <= 10);
+                thread::yield_now();
+                held.fetch_sub(bytes, SeqCst);
+            }
+        };
+        thread::scope(|scope| {
+            for bytes in [3, 4, 6, 10] {
+                scope.spawn(move || hold(bytes));
+            }
+        });
+    }
+}

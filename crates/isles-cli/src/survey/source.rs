@@ -1,0 +1,166 @@
+//! The grids of a file, and their cells in slabs.
+
+use isles_io::raster::{self, Format, Header, Order, Part, Raster, Reader, Slab, View};
+
+use super::plan::Plan;
+use super::progress::Meter;
+use super::{Pages, Settings, Task};
+use crate::failure::{Failure, Outcome};
+
+pub const RAISE_LIMIT: &str = "--max-memory raises the limit";
+
+/// The grids that a file holds under these settings.
+pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Part>> {
+    match (settings.pages, raster.pages()) {
+        (Some(Pages::Each), pages) => Ok((0..pages).map(Part::Page).collect()),
+        (Some(Pages::Volume), _) => Ok(vec![Part::Volume]),
+        (None, 1) => Ok(vec![Part::Page(0)]),
+        (None, _) if settings.axes() == Some(3) => Ok(vec![Part::Volume]),
+        (None, pages) => Err(Failure::input(format!(
+            "it has {pages} pages: add --pages volume if they are the planes of one volume, \
+             or --pages each if they are separate pictures"
+        ))),
+    }
+}
+
+/// One grid of a file, which can be read again and again.
+pub struct Source<'a> {
+    pub raster: &'a Raster,
+    pub part: Part,
+    pub plan: Plan,
+    view: View<'a>,
+    header: Header,
+    meter: &'a Meter<'a>,
+    /// The reader that gave the header, until the first pass uses it.
+    unused: Option<Reader>,
+    /// The slabs of the first pass, if the plan is to keep them.
+    kept: Vec<Slab>,
+}
+
+impl<'a> Source<'a> {
+    pub fn open(
+        raster: &'a Raster,
+        part: Part,
+        settings: &'a Settings,
+        task: Task,
+        meter: &'a Meter<'a>,
+    ) -> Outcome<Self> {
+        // A column-major file streams as its transpose, but only a bare count is the same for both.
+        let is_drawn = settings.show || settings.picture.is_some();
+        let may_transpose = task == Task::Count && !is_drawn && settings.cleaning_flag.is_none();
+        let reader = reader(raster, part, may_transpose).map_err(explain)?;
+        let header = reader.header().clone();
+        check(&header, raster.format(), settings)?;
+        Ok(Self {
+            raster,
+            part,
+            plan: Plan::new(&header, settings, task)?,
+            view: settings.view(),
+            header,
+            meter,
+            unused: Some(reader),
+            kept: Vec::new(),
+        })
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Shows `visit` the slabs in order.
+    pub fn pass(&mut self, mut visit: impl FnMut(&Slab) -> Outcome) -> Outcome {
+        if self.plan.is_whole {
+            return visit(self.whole()?);
+        }
+        if !self.kept.is_empty() {
+            return self.kept.iter().try_for_each(visit);
+        }
+        let (mut reader, mut slab) = (self.next_reader()?, Slab::default());
+        while reader.read_next(self.view, &mut slab).map_err(explain)? {
+            as_row_major(&mut slab);
+            visit(&slab)?;
+            self.meter.advance(slab.shape.iter().product());
+            if self.plan.keeps_slabs {
+                self.kept.push(std::mem::take(&mut slab));
+            }
+        }
+        Ok(())
+    }
+
+    /// The grid as one slab, which must be what the plan is.
+    pub fn whole(&mut self) -> Outcome<&mut Slab> {
+        if self.kept.is_empty() {
+            let mut slab = self.next_reader()?.read_all(self.view).map_err(explain)?;
+            as_row_major(&mut slab);
+            self.meter.advance(self.header.cells());
+            self.kept.push(slab);
+        }
+        Ok(&mut self.kept[0])
+    }
+
+    fn next_reader(&mut self) -> Outcome<Reader> {
+        let fresh = || {
+            reader(
+                self.raster,
+                self.part,
+                self.header.order == Order::ColumnMajor,
+            )
+        };
+        self.unused.take().map_or_else(fresh, Ok).map_err(explain)
+    }
+}
+
+/// A grid as one row-major slab.
+pub fn read_whole(raster: &Raster, part: Part, view: View<'_>) -> raster::Result<Slab> {
+    reader(raster, part, false)?.read_all(view)
+}
+
+fn reader(raster: &Raster, part: Part, may_transpose: bool) -> raster::Result<Reader> {
+    let reader = raster.reader(part)?;
+    if may_transpose {
+        Ok(reader)
+    } else {
+        reader.into_row_major()
+    }
+}
+
+/// Turns a column-major slab into the row-major slab of the transposed grid.
+fn as_row_major(slab: &mut Slab) {
+    if slab.order == Order::ColumnMajor {
+        slab.shape.reverse();
+        slab.order = Order::RowMajor;
+    }
+}
+
+/// Refuses the settings that do not suit this grid.
+fn check(header: &Header, format: Format, settings: &Settings) -> Outcome {
+    let fault = match (header.shape.len(), settings.axes()) {
+        (2, Some(3)) => "it is a picture, whose --connectivity is 4 or 8",
+        (3, Some(2)) => "it is a volume, whose --connectivity is 6, 18 or 26",
+        (3, _) if settings.pages == Some(Pages::Each) => {
+            "it is a 3-D array, which has no pages: leave out --pages each"
+        }
+        _ if matches!(settings.view(), View::AnyOf(_)) && format != Format::Text => {
+            "--foreground is for text grids, and this is not one"
+        }
+        _ => return Ok(()),
+    };
+    Err(Failure::input(fault))
+}
+
+/// A reader's error, with the flags that would help.
+pub fn explain(error: raster::Error) -> Failure {
+    match error {
+        raster::Error::Text(fault) => fault.into(),
+        raster::Error::OverLimit { .. } => Failure::input(error).with_hint(RAISE_LIMIT),
+        raster::Error::Ambiguous => Failure::input(format!(
+            "{error}: add --threshold N or --threshold otsu to choose the foreground, \
+             or --by-value to keep the values apart"
+        )),
+        raster::Error::NotANumber(_) => Failure::input(format!(
+            "{error}: add --foreground CHARS to choose the foreground, \
+             or --by-value to keep the characters apart"
+        )),
+        _ => Failure::input(error),
+    }
+}
