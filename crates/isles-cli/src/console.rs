@@ -62,7 +62,8 @@ impl Console {
 
     /// Draws on standard error, for when the results are meant for another program.
     pub fn show_aside(&mut self, sketch: &Sketch) {
-        self.aside(format_args!("{}", sketch.render(true)));
+        let is_coloured = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+        self.aside(format_args!("{}", sketch.render(is_coloured)));
     }
 
     /// Runs `work` on each input in turn. A bad file is reported, and the rest are processed.

@@ -189,6 +189,7 @@ impl<'a> Survey<'a> {
         // The share ends with this call: a finding may wait for earlier files, and they for memory.
         let _share = self.budget.take(source.plan.bytes);
         let mut subject = Subject::new(origin, source, self.settings, self.labeller())?;
+        let result = work(&mut subject)?;
         let sketch = self.settings.show.then(|| overlay::sketch(&mut subject));
         if let Some(gallery) = &self.gallery {
             let number = origin.page.unwrap_or(0) + 1;
@@ -196,8 +197,8 @@ impl<'a> Survey<'a> {
         }
         Ok(Finding {
             origin,
+            result,
             sketch: sketch.transpose()?.flatten(),
-            result: work(&mut subject)?,
             notes: subject.into_notes(),
         })
     }

@@ -1,5 +1,6 @@
 //! End-to-end tests of the `isles` binary.
 
+mod client;
 mod dice;
 #[cfg(unix)]
 mod docs;
@@ -8,4 +9,5 @@ mod mines;
 mod photo;
 mod pictures;
 mod reach;
+mod regions;
 mod sandbox;

@@ -1,0 +1,58 @@
+//! What only a terminal is told.
+
+use std::fs::File;
+use std::io::Read;
+
+use png::{BitDepth, ColorType};
+use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+
+use super::files::png_row;
+use crate::sandbox::Sandbox;
+
+/// What a run with little to say shows on a terminal, without colours.
+fn on_terminal(sandbox: &Sandbox, arguments: &str) -> String {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let screen = openpt(flags).unwrap();
+    unlockpt(&screen).unwrap();
+    let terminal = ioctl_tiocgptpeer(&screen, flags).unwrap();
+    let mut command = sandbox.command(arguments);
+    command
+        .stdout(terminal.try_clone().unwrap())
+        .stderr(terminal);
+    // A dumb terminal gets no progress bar, however slow the machine is.
+    assert!(command.env("TERM", "dumb").status().unwrap().success());
+    drop(command);
+    let mut shown = String::new();
+    // A terminal that has been closed ends with an error.
+    let _ = File::from(screen).read_to_string(&mut shown);
+    shown.replace("\r\n", "\n")
+}
+
+#[test]
+fn a_terminal_gets_an_aligned_table_and_a_summary() {
+    let sandbox = Sandbox::new().with("a.txt", "9 0 0 0 0 0 0\n0 0 8 0 9 9 0\n0 0 0 0 0 0 1\n");
+    let arguments = "measure a.txt --threshold otsu --drop-border --min-area 2";
+    assert_eq!(
+        on_terminal(&sandbox, arguments),
+        "file   label  area  row_start  row_stop  col_start  col_stop  centroid_row  centroid_col\n\
+         a.txt      1     2          1         2          4         6          1.00          4.50\n\
+         a.txt: threshold 1, 1 region of 3 (dropped 1 on the border, 1 too small)\n"
+    );
+    assert!(sandbox.run(arguments).ok().starts_with("file,label"));
+}
+
+#[test]
+fn paper_as_foreground_gets_a_hint() {
+    let page = png_row(
+        ColorType::Grayscale,
+        BitDepth::Eight,
+        &[255, 255, 0, 255, 255],
+    );
+    let sandbox = Sandbox::new().with("page.png", page);
+    assert_eq!(
+        on_terminal(&sandbox, "count page.png"),
+        "2\nhint: page.png: 80% of it is foreground; for dark objects on a light ground, add --dark\n"
+    );
+    assert_eq!(on_terminal(&sandbox, "count page.png --dark"), "1\n");
+    assert_eq!(sandbox.run("count page.png").ok(), "2\n");
+}
