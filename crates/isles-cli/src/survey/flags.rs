@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::{
+    NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser,
+};
 use isles::Connectivity;
 use isles_io::raster::{Format, Number};
 
@@ -113,9 +115,8 @@ fn whole_number(text: &str) -> Result<u64, &'static str> {
 }
 
 fn format() -> impl TypedValueParser<Value = Format> {
-    let names = Format::extensions().map(|names| {
-        clap::builder::PossibleValue::new(names[0]).aliases(names[1..].iter().copied())
-    });
+    let names = Format::extensions()
+        .map(|names| PossibleValue::new(names[0]).aliases(names[1..].iter().copied()));
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
 

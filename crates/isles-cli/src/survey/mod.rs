@@ -66,6 +66,25 @@ impl Origin<'_> {
     pub fn page_of_several(&self) -> Option<usize> {
         self.page.filter(|_| self.grids > 1)
     }
+
+    /// A message about this grid, to follow the file's name.
+    fn about(&self, message: &str) -> String {
+        match self.page_of_several() {
+            Some(page) => format!("page {page}: {message}"),
+            None => message.into(),
+        }
+    }
+
+    /// Adds the page to a fault of this grid.
+    fn blame(&self, failure: Failure) -> Failure {
+        match failure {
+            Failure::Input { fault, hint } if self.page_of_several().is_some() => Failure::Input {
+                fault: Diagnostic::new(self.about(fault.message())),
+                hint,
+            },
+            other => other,
+        }
+    }
 }
 
 /// What the work on a file has to tell.
@@ -169,12 +188,13 @@ impl<'a> Survey<'a> {
                 },
                 grids: parts.len(),
             };
-            let source = Source::open(&raster, part, settings, self.task, &meter)?;
+            let blame = |failure| origin.blame(failure);
+            let source = Source::open(&raster, part, settings, self.task, &meter).map_err(blame)?;
             for doubt in &source.header().warnings {
-                tell(Event::Doubt(doubt.clone()))?;
+                tell(Event::Doubt(origin.about(doubt)))?;
             }
             meter.expect([parts.len(), source.plan.passes, source.header().cells()]);
-            let finding = self.examine(origin, source, &mut work)?;
+            let finding = self.examine(origin, source, &mut work).map_err(blame)?;
             tell(Event::Done(Box::new(finding)))?;
         }
         Ok(())

@@ -84,21 +84,17 @@ impl Notes {
     }
 
     pub fn tell(&self, console: &mut Console, origin: Origin<'_>, task: Task) {
-        let page = origin.page_of_several();
-        let page = page
-            .map(|page| format!("page {page}: "))
-            .unwrap_or_default();
         for warning in self.warnings.iter().chain(&self.extreme()) {
-            console.warn(origin.input, &Diagnostic::new(format!("{page}{warning}")));
+            console.warn(origin.input, &Diagnostic::new(origin.about(warning)));
         }
         let name = origin.input.name();
         let repeats_result =
             task == Task::Count && self.threshold.is_none() && self.dropped.is_empty();
         if self.is_watched && !repeats_result {
-            console.summary(&format!("{name}: {page}{}", self.summary()));
+            console.summary(&format!("{name}: {}", origin.about(&self.summary())));
         }
         if let Some(hint) = self.hint() {
-            console.hint(&format!("{name}: {page}{hint}"));
+            console.hint(&format!("{name}: {}", origin.about(&hint)));
         }
     }
 

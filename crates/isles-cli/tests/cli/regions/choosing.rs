@@ -175,6 +175,12 @@ fn pages_are_a_volume_or_separate_pictures_as_the_user_says() {
 }
 
 #[test]
+fn a_bad_page_is_named_after_the_answers_before_it() {
+    let run = Sandbox::new().feed("count - --pages each", tiff(2, &[&[1, 0], &[1, 2]], None));
+    assert_eq!(run.ended(2, "<stdin>: page 1: it has more"), "1\t-[0]\n");
+}
+
+#[test]
 fn holes_use_the_complementary_connectivity() {
     let diamond = "010\n101\n010\n";
     assert_eq!(labels(diamond, "--fill-holes"), "0 1 0/1 1 1/0 1 0");
