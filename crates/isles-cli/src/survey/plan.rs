@@ -11,7 +11,7 @@ use crate::failure::{Failure, Outcome};
 
 /// The most bytes of slabs that are kept for a further pass, which spares decoding them again.
 const MOST_KEPT: u64 = 32 << 20;
-/// Bytes for each cell that are set aside for the engine. Only noise takes more.
+/// Bytes for each cell that are set aside for the engine. Only a very busy grid takes more.
 const ENGINE: u64 = 1;
 /// Bytes for each cell of a drawn plane: the input in colour, the labels, depths and the canvas.
 const DRAWING: u64 = 15;

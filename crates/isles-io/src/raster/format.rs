@@ -71,11 +71,6 @@ const FOREIGN: [(usize, &[u8], &str); 13] = [
 ];
 
 impl Format {
-    /// The names that [`from_str`](Self::from_str) accepts, beside the usual extensions.
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        EXTENSIONS.iter().map(|(_, extensions)| extensions[0])
-    }
-
     /// Each format's name, followed by its other extensions.
     pub fn extensions() -> impl Iterator<Item = &'static [&'static str]> {
         EXTENSIONS.iter().map(|&(_, extensions)| extensions)
@@ -141,7 +136,12 @@ impl FromStr for Format {
     fn from_str(name: &str) -> std::result::Result<Self, String> {
         let name = name.to_ascii_lowercase();
         let found = EXTENSIONS.iter().find(|(_, names)| names.contains(&&*name));
-        let expected = || format!("expected {}", Self::names().collect::<Vec<_>>().join(", "));
+        let expected = || {
+            format!(
+                "expected {}",
+                EXTENSIONS.map(|(_, names)| names[0]).join(", ")
+            )
+        };
         found.map(|&(format, _)| format).ok_or_else(expected)
     }
 }
