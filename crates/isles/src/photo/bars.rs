@@ -12,8 +12,8 @@ use crate::{Region, Regions, Result, Table};
 
 /// In pixels of the level: three pips from 3 to 10 wide.
 const AREA: std::ops::RangeInclusive<u64> = 20..=240;
-/// Major axis over minor, for pips from 1.5 to 2.5 radii apart.
-const ELONGATION: std::ops::RangeInclusive<f64> = 2.4..=4.2;
+/// Major axis over minor, for pips from 1.5 to 2.5 radii apart. Two pips that touch give less.
+const ELONGATION: std::ops::RangeInclusive<f64> = 2.6..=4.2;
 /// Bars are weaker evidence than round pips, so they need more contrast, and they get a quality
 /// that counts only inside a clear outline.
 const LEAST_CONTRAST: f32 = 60.0;
@@ -106,4 +106,21 @@ pub(super) fn pips(level: &Level, [a, b]: [Bar; 2]) -> Option<[Pip; 6]> {
     pips.iter()
         .all(|pip| pip.contrast() >= LEAST_CONTRAST && pip.matches(&pips[0]))
         .then_some(pips)
+}
+
+/// The longest reading of each six, since the darkest thresholds show only a part of a bar.
+pub(super) fn longest(mut sixes: Vec<[Pip; 6]>) -> Vec<[Pip; 6]> {
+    let middle = |six: &[Pip; 6]| (six[1].centre + six[4].centre) * 0.5;
+    let length = |six: &[Pip; 6]| six[0].centre.distance(six[2].centre);
+    sixes.sort_by(|a, b| length(b).total_cmp(&length(a)));
+    let mut kept = Vec::new();
+    for six in sixes {
+        if kept
+            .iter()
+            .all(|longer| middle(longer).distance(middle(&six)) > length(longer) / 2.0)
+        {
+            kept.push(six);
+        }
+    }
+    kept
 }

@@ -14,8 +14,12 @@ const WIDTH_VARIETY: f32 = 1.7;
 /// The least contrast of a weak face's pips, as a share of that on a trusted one.
 const LEAST_CONTRAST_SHARE: f32 = 0.35;
 
-/// With no trusted die in sight, a face of under three pips that scores less is a knot in the wood.
-const LEAST_SCORE_ALONE: f32 = 0.55;
+/// A one or a two that scores less is believed only beside a trusted die of its colour, and
+/// else taken for a knot or a crumb. The difference in colour is a share of the pips' contrast.
+const LEAST_SCORE_ALONE: f32 = 0.62;
+const COLOUR_VARIETY: f32 = 0.3;
+/// A square with no pips that scores less is no die.
+const LEAST_BLANK_SCORE: f32 = 0.53;
 
 /// The dice among `faces`.
 pub(super) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
@@ -42,24 +46,30 @@ fn overlap(a: &Face, b: &Face) -> bool {
             .any(|pip| b.layout.members.contains(pip))
 }
 
-/// Where some dice are certain, a weak face that resembles none of them is a crumb or a stain.
+/// Whether a face is trusted, or else in keeping with the trusted ones.
 fn fits_in(face: &Face, dice: &[Face]) -> bool {
+    let stands_alone = match face.layout.value() {
+        0 if face.score < LEAST_BLANK_SCORE => return false,
+        1 | 2 => face.score >= LEAST_SCORE_ALONE,
+        _ => true,
+    };
     let resembles = |other: &Face| {
+        let (model, other_model) = (face.layout.model, other.layout.model);
         // With three pips or more, the outline may be too faint to have a width.
-        let size = |of: &Face| {
-            if face.layout.value() < 3 {
-                of.outline.width()
-            } else {
-                of.layout.model.radius
-            }
+        let size = match face.layout.value() {
+            0..=2 => face.outline.width() / other.outline.width(),
+            _ => model.radius / other_model.radius,
         };
-        (1.0 / WIDTH_VARIETY..WIDTH_VARIETY).contains(&(size(face) / size(other)))
-            && face.layout.model.contrast() >= LEAST_CONTRAST_SHARE * other.layout.model.contrast()
+        (1.0 / WIDTH_VARIETY..WIDTH_VARIETY).contains(&size)
+            && model.contrast() >= LEAST_CONTRAST_SHARE * other_model.contrast()
+            && (stands_alone
+                || model.ground.distance(other_model.ground) < COLOUR_VARIETY * model.contrast())
     };
     let mut trusted = dice.iter().filter(|other| other.is_trusted()).peekable();
-    match trusted.peek() {
-        Some(_) => trusted.any(resembles),
-        None => face.layout.value() >= 3 || face.score >= LEAST_SCORE_ALONE,
+    if trusted.peek().is_some() {
+        trusted.any(resembles)
+    } else {
+        stands_alone
     }
 }
 

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::geometry::grade;
+use super::geometry::Ramp;
 use super::layout::{self, Layout};
 use super::outline::Outline;
 use super::patch::Patch;
@@ -22,6 +22,21 @@ const TRUSTED_SCORE: f32 = 0.7;
 /// A face with this score rules out the layouts on it that have fewer pips, or are far smaller.
 const CERTAIN_SCORE: f32 = 0.93;
 
+/// The score that pips earn by their pattern alone, for 0 to 4 or more of them. Three in a row
+/// are rarely chance, and just make a die with no outline at all.
+const PATTERN: [f32; 5] = [0.0, 0.0, 0.0, 0.46, 0.5];
+/// The share of its score that a face keeps with pips in no pattern, and with no pips.
+const IRREGULAR: f32 = 0.7;
+const BLANK: f32 = 0.6;
+/// The mean quality of the pips.
+const GOOD_PIPS: Ramp = Ramp::new(0.0, 0.75);
+/// The share of the outline that is seen. One side can be chance, and two make a corner.
+const VISIBLE: Ramp = Ramp::new(0.1, 0.33);
+/// The face's unevenness as a share of the pips' contrast. It is high for a spot on rough cloth.
+const PLAIN: Ramp = Ramp::new(0.4, 0.08);
+/// What lies on a die and has less than this share of its width is a detail of it.
+const DETAIL_WIDTH: f32 = 0.55;
+
 /// A layout of pips with a die around it.
 pub(super) struct Face {
     pub layout: Layout,
@@ -32,31 +47,22 @@ pub(super) struct Face {
 
 impl Face {
     fn new(layout: Layout, outline: Outline, unevenness: f32) -> Self {
-        let outlined =
-            outline.fit * grade(outline.seen, 0.1, 0.35) * (0.7 + 0.3 * layout.regularity);
-        // Three or more pips in their pattern are rarely chance, and make up for a faint outline.
-        // Not so if the spots go on and on with no edge in sight, as on a dotted cloth.
-        let alone = if outline.meets_neighbour {
-            grade(outline.seen, 0.1, 0.3)
+        let outlined = outline.fit
+            * VISIBLE.grade(outline.seen)
+            * PLAIN.grade(unevenness / layout.model.contrast())
+            * (IRREGULAR + (1.0 - IRREGULAR) * layout.regularity);
+        // A pattern proves nothing if the spots go on with no edge in sight, as on a dotted cloth.
+        let bounded = if outline.meets_neighbour {
+            VISIBLE.grade(outline.seen)
         } else {
             1.0
         };
-        let pattern = alone
-            * layout.regularity
-            * match layout.value() {
-                0..=2 => 0.0,
-                3 => 0.46,
-                _ => 0.5,
-            };
-        // A blank die has only its outline to show, and never earns trust by that.
-        let pips = if layout.value() == 0 {
-            0.6
-        } else {
-            grade(layout.quality, 0.0, 0.75)
+        let pattern = PATTERN[layout.value().min(4)] * layout.regularity * bounded;
+        let pips = match layout.value() {
+            0 => BLANK,
+            _ => GOOD_PIPS.grade(layout.quality),
         };
-        // On a rough table the ground varies by a good part of a spot's contrast.
-        let clarity = grade(unevenness / layout.model.contrast(), 0.4, 0.08);
-        let score = (pattern + (1.0 - pattern) * outlined * clarity) * pips;
+        let score = (pattern + (1.0 - pattern) * outlined) * pips;
         Self {
             layout,
             outline,
@@ -68,8 +74,12 @@ impl Face {
         self.score >= TRUSTED_SCORE
     }
 
-    fn rules_out(&self, layout: &Layout) -> bool {
+    pub fn is_certain(&self) -> bool {
         self.score >= CERTAIN_SCORE
+    }
+
+    fn rules_out(&self, layout: &Layout) -> bool {
+        self.is_certain()
             && layout.value() < self.layout.value()
             && self.outline.holds(layout.centre, 0.8)
     }
@@ -78,8 +88,8 @@ impl Face {
     /// small, round one, and the pips of a side face can look like a small six.
     fn is_detail_of(&self, other: &Self, pips: &Pips) -> bool {
         let centre = self.layout.centre;
-        let is_within =
-            other.outline.holds(centre, 1.1) && self.outline.width() < 0.55 * other.outline.width();
+        let is_within = other.outline.holds(centre, 1.1)
+            && self.outline.width() < DETAIL_WIDTH * other.outline.width();
         // A die on a coaster looks like a pip on a die, and its own face is then no detail.
         if !is_within || other.layout.value() == 0 || other.layout.pips(pips).any(Pip::may_be_die) {
             return false;
@@ -89,9 +99,9 @@ impl Face {
             .pips(pips)
             .any(|pip| pip.centre.distance(centre) < pip.radius)
         {
-            self.layout.value() == 1 && other.outline.seen > 0.35
+            self.layout.value() == 1 && VISIBLE.grade(other.outline.seen) == 1.0
         } else {
-            other.score >= CERTAIN_SCORE
+            other.is_certain()
         }
     }
 }

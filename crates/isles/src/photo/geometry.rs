@@ -1,4 +1,4 @@
-//! Points in a picture, and the median that every estimate here rests on.
+//! Points in a picture, and the medians and grades that every step rests on.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -69,7 +69,19 @@ pub(super) fn median(values: &mut [f32]) -> f32 {
         .1
 }
 
-/// Grades `value` from 0 at `bad` to 1 at `good`, whichever of the two is larger.
-pub(super) fn grade(value: f32, bad: f32, good: f32) -> f32 {
-    ((value - bad) / (good - bad)).clamp(0.0, 1.0)
+/// Turns a measure into a grade: 0 at `bad`, 1 at `good` and linear between. Either may be larger.
+#[derive(Clone, Copy)]
+pub(super) struct Ramp {
+    bad: f32,
+    good: f32,
+}
+
+impl Ramp {
+    pub const fn new(bad: f32, good: f32) -> Self {
+        Self { bad, good }
+    }
+
+    pub fn grade(self, value: f32) -> f32 {
+        ((value - self.bad) / (self.good - self.bad)).clamp(0.0, 1.0)
+    }
 }

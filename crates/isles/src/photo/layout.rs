@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use super::geometry::{Point, grade};
+use super::geometry::{Point, Ramp};
 use super::pip::{Pip, Pips};
 
 /// The length of a face's diagonal of pips, in pip radii: from a crowded two to tiny pips.
@@ -17,6 +17,13 @@ const MOST_PIPS: usize = 9;
 
 /// Not even closely packed sixes put more pips than this within the longest diagonal of one.
 const MOST_NEIGHBOURS: usize = 72;
+
+/// The radius of the circle that holds a face's pips, in diagonals: a half, and room for a tilt.
+const CIRCLE: f32 = 0.58;
+/// The worst pip's distance from its place in the pattern, in half diagonals.
+const REGULARITY: Ramp = Ramp::new(0.3, 0.12);
+/// A pip with less than this share of the usual contrast on its face is faint.
+pub(super) const FAINT: f32 = 0.75;
 
 /// Pips that might be one face.
 pub(super) struct Layout {
@@ -57,7 +64,7 @@ pub(super) fn propose(pips: &Pips) -> Vec<Layout> {
             {
                 let centre = (pip.centre + other.centre) * 0.5;
                 let inside = neighbours.iter().filter(|(_, third)| {
-                    third.centre.distance(centre) <= 0.58 * diagonal
+                    third.centre.distance(centre) <= CIRCLE * diagonal
                         && (third.matches(pip) || third.matches(other))
                 });
                 groups.insert(inside.map(|&(index, _)| index).collect());
@@ -91,7 +98,7 @@ impl Layout {
         let regularity = regularity(&offsets, corner);
         let evidence: f32 = pips.iter().map(Pip::contrast).sum();
         // Pips in no pattern are believed only if none is faint, as stains and side faces are.
-        let is_faint = |pip: &Pip| pip.contrast() < 0.75 * evidence / pips.len() as f32;
+        let is_faint = |pip: &Pip| pip.contrast() < FAINT * evidence / pips.len() as f32;
         if regularity == 0.0 && pips.iter().any(is_faint) {
             return None;
         }
@@ -134,7 +141,10 @@ impl Layout {
     }
 
     /// The least and the greatest believable distance from the centre to an edge of the face.
-    pub fn half_sides(&self) -> (f32, f32) {
+    ///
+    /// A one's pip spans from a ninth of its die to over a half. Corner pips lie from just inside
+    /// the edge to about a quarter of the way out to it.
+    pub fn believable_half_sides(&self) -> (f32, f32) {
         let (radius, corner) = (self.model.radius, self.corner.length());
         if self.value() == 1 {
             (1.7 * radius, 9.0 * radius)
@@ -183,5 +193,5 @@ fn regularity(offsets: &[Point], a: Point) -> f32 {
         6 => best(&|b| misfit(&[b, (a - b) * 0.5])),
         _ => f32::MAX,
     };
-    grade(worst_pip, 0.3, 0.12)
+    REGULARITY.grade(worst_pip)
 }

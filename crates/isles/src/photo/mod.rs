@@ -6,7 +6,7 @@
 //! 1. [`blobs`]: compact regions, at many thresholds and on each level of a [`pyramid`].
 //! 2. [`pip`]: the blobs that are round, sharp and on an even ground, and [`bars`] of pips.
 //! 3. [`layout`]: the groups of matching pips that could be a face.
-//! 4. [`patch`]: how far the face's [`paint`] reaches around each group.
+//! 4. [`patch`]: how far the face's [`ground`] reaches around each group.
 //! 5. [`outline`]: whether that is the shape of a die.
 //! 6. [`faces`]: the groups that are believable, each with a score.
 //! 7. [`choice`]: the best set of those, with no pip used twice.
@@ -20,10 +20,11 @@ mod choice;
 mod colour;
 mod faces;
 mod geometry;
+mod ground;
 mod layout;
 mod outline;
 mod overlooked;
-mod paint;
+
 mod patch;
 mod pip;
 mod pyramid;

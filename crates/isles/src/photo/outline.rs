@@ -4,9 +4,9 @@
 //! a box that most rays end on, at a clear edge, and that is square about the pips. Up to two
 //! sides may lie further out, where the camera sees a side face.
 
-use super::geometry::{Point, grade, median};
+use super::geometry::{Point, Ramp, median};
 use super::layout::Layout;
-use super::patch::{COMPASS, Patch, RAYS, Ray, Stop};
+use super::patch::{COMPASS, Patch, RAYS, Ray, Stop, least_tolerance};
 use crate::Result;
 
 /// In grey levels, from a white die on a pale table to one that is half in shadow.
@@ -25,6 +25,28 @@ const FRAME_EDGE: f32 = 0.5;
 const NEIGHBOUR_EDGE: f32 = 0.38;
 const LOST_EDGE: f32 = 0.25;
 
+/// How far a ray ends from the box, in half sides. The line between pips follows a seam loosely.
+const ON_BOX: Ramp = Ramp::new(0.2, 0.08);
+const ON_SEAM: Ramp = Ramp::new(0.6, 0.2);
+
+/// The box's size, over the least and over the greatest that its pips make believable.
+const LARGE_ENOUGH: Ramp = Ramp::new(0.8, 1.0);
+const SMALL_ENOUGH: Ramp = Ramp::new(1.2, 1.0);
+/// The top face's length over its width. Two dice side by side give 2.
+const SQUARE: Ramp = Ramp::new(1.8, 1.2);
+/// The further of two opposite sides over the nearer. A corner pip taken for a one gives 3.
+const CENTRED: Ramp = Ramp::new(3.2, 1.4);
+/// Either of those, where the frame may have cut the die anywhere.
+const CUT_SHAPE: Ramp = Ramp::new(5.0, 1.5);
+/// The cosine from a corner pip to the nearest normal, which is 0.71 on a die. Two pips that face
+/// sides are more often two dice, so a cosine of 1 loses a quarter.
+const ALIGNED: Ramp = Ramp::new(1.3, 0.88);
+
+/// The share of its fit that an outline keeps if it takes its neighbours' pips for dirt.
+const IGNORING_NEIGHBOURS: f32 = 0.8;
+/// An outline with this share of the best fit is as good.
+const AS_GOOD: f32 = 0.97;
+
 /// The edge of a die.
 pub(super) struct Outline {
     centre: Point,
@@ -41,8 +63,8 @@ pub(super) struct Outline {
     pub meets_neighbour: bool,
     /// Whether a side was not found, and mirrors the one across from it.
     pub is_guessed: bool,
-    /// Whether the die reaches the frame, by this outline or by another that is believable.
-    pub may_be_cut: bool,
+    /// Whether the face's colour runs on to the frame, past a side that was not found.
+    pub spills_to_frame: bool,
 }
 
 impl Outline {
@@ -50,10 +72,22 @@ impl Outline {
     pub fn find(patch: &Patch, layout: &Layout) -> Result<Option<Self>> {
         let mut outlines = Vec::new();
         for tolerance in TOLERANCES {
-            if f32::from(tolerance) > 1.5 * patch.unevenness {
-                let rays = patch.rays(tolerance)?;
-                let angles = (0..QUARTER).map(|first| Self::fit(&rays, first, layout));
-                outlines.extend(angles.max_by(|a, b| a.fit.total_cmp(&b.fit)));
+            if tolerance > least_tolerance(patch.unevenness) {
+                let free = patch.rays(tolerance)?;
+                let hemmed = patch.among_neighbours(&free);
+                outlines.extend(Self::at_best_angle(&hemmed, layout));
+                // Three pips or more have their pattern to outweigh a crumb.
+                if layout.value() <= 2
+                    && hemmed != free
+                    && let Some(outline) = Self::at_best_angle(&free, layout)
+                        .filter(|outline| !outline.is_guessed && !outline.meets_frame)
+                {
+                    outlines.push(Self {
+                        fit: IGNORING_NEIGHBOURS * outline.fit,
+                        meets_neighbour: true,
+                        ..outline
+                    });
+                }
             }
         }
         // Of those that fit about as well, the last is the least likely to stop at a bevel.
@@ -61,16 +95,15 @@ impl Outline {
             .iter()
             .map(|outline| outline.fit)
             .fold(0.0, f32::max);
-        let chosen = outlines
-            .iter()
-            .rposition(|outline| outline.fit >= 0.97 * best);
-        let may_be_cut = outlines
-            .iter()
-            .any(|outline| outline.may_be_cut && outline.fit >= 0.75 * best);
-        Ok(chosen.map(|index| Self {
-            may_be_cut,
-            ..outlines.swap_remove(index)
-        }))
+        Ok(outlines
+            .into_iter()
+            .rfind(|outline| outline.fit >= AS_GOOD * best))
+    }
+
+    fn at_best_angle(rays: &[Ray; RAYS], layout: &Layout) -> Option<Self> {
+        (0..QUARTER)
+            .map(|first| Self::fit(rays, first, layout))
+            .max_by(|a, b| a.fit.total_cmp(&b.fit))
     }
 
     /// Fits the box whose first side faces along ray `first`.
@@ -97,7 +130,7 @@ impl Outline {
             seen: 0.0,
             meets_frame: false,
             is_guessed: lost.contains(&true),
-            may_be_cut: false,
+            spills_to_frame: false,
             meets_neighbour: rays.iter().any(|ray| ray.stop == Stop::Neighbour),
         };
         let mut support = 0.0;
@@ -105,7 +138,7 @@ impl Outline {
             let (extent, next) = outline.extents(step * ray.length);
             // Corners may be rounded off, as far as to a circle.
             let shortfall = 1.0 - Point::new(extent, next).length();
-            let on_box = grade((extent - 1.0).max(shortfall), 0.2, 0.08);
+            let on_box = ON_BOX.grade((extent - 1.0).max(shortfall));
             let side = (index + RAYS - first + QUARTER / 2) / QUARTER % 4;
             support += match ray.stop {
                 _ if lost[side] => LOST_EDGE,
@@ -114,12 +147,12 @@ impl Outline {
                     on_box * strength
                 }
                 Stop::Frame => FRAME_EDGE * on_box,
-                // The line halfway between pips only roughly follows the seam.
-                Stop::Neighbour => NEIGHBOUR_EDGE * grade((extent - 1.0).abs(), 0.6, 0.2),
+
+                Stop::Neighbour => NEIGHBOUR_EDGE * ON_SEAM.grade((extent - 1.0).abs()),
                 Stop::Nothing => 0.0,
             };
             outline.meets_frame |= ray.stop == Stop::Frame && extent < 1.1;
-            outline.may_be_cut |= ray.stop == Stop::Frame && (extent < 1.1 || lost[side]);
+            outline.spills_to_frame |= ray.stop == Stop::Frame && lost[side];
             outline.points[index] = layout.centre + step * (ray.length / extent.max(1.0));
         }
         outline.fit = support / RAYS as f32 * outline.proportion(layout);
@@ -130,27 +163,20 @@ impl Outline {
     fn proportion(&self, layout: &Layout) -> f32 {
         let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
         let (narrow, wide) = self.half_sides();
-        let (least, most) = layout.half_sides();
-        let sized = grade(wide / least, 0.8, 1.0) * grade(narrow / most, 1.2, 1.0);
-        let side_faces = (a.max(c) / a.min(c)).max(b.max(d) / b.min(d));
-        let (square, centred) = if self.meets_frame {
-            // The frame may cut a die anywhere, but what is missing counts against it.
-            (grade(wide / narrow, 5.0, 1.6), grade(side_faces, 5.0, 1.3))
-        } else {
-            (grade(wide / narrow, 1.8, 1.2), grade(side_faces, 3.2, 1.4))
-        };
-        // Corner pips point at corners. Two pips that face sides are more often two dice.
-        let askew = self
+        let (least, most) = layout.believable_half_sides();
+        let sized = LARGE_ENOUGH.grade(wide / least) * SMALL_ENOUGH.grade(narrow / most);
+        let lopsidedness = (a.max(c) / a.min(c)).max(b.max(d) / b.min(d));
+        if self.meets_frame {
+            return sized * CUT_SHAPE.grade(wide / narrow) * CUT_SHAPE.grade(lopsidedness);
+        }
+        let cosines = self
             .sides
-            .map(|(normal, _)| normal.dot(layout.corner))
-            .into_iter()
-            .fold(0.0, f32::max);
-        let aligned = if layout.value() <= 1 || self.meets_frame {
-            1.0
-        } else {
-            grade(askew / layout.corner.length(), 1.3, 0.88)
+            .map(|(normal, _)| normal.dot(layout.corner) / layout.corner.length());
+        let aligned = match layout.value() {
+            0 | 1 => 1.0,
+            _ => ALIGNED.grade(cosines.into_iter().fold(0.0, f32::max)),
         };
-        sized * square * centred * aligned
+        sized * SQUARE.grade(wide / narrow) * CENTRED.grade(lopsidedness) * aligned
     }
 
     /// How far an offset reaches towards the two sides it faces, greater first. On a side it is 1.

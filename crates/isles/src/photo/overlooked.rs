@@ -14,6 +14,9 @@ const QUALITY: f32 = 0.3;
 
 /// The pips that `face` seems to have besides its members.
 pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
+    if face.layout.value() < 2 {
+        return Vec::new();
+    }
     let model = face.layout.model;
     let own: Vec<Point> = face.layout.pips(pips).map(|pip| pip.centre).collect();
     let is_free = |place: &Point| {
@@ -33,19 +36,21 @@ pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
         .collect()
 }
 
-/// Every pattern is the same after half a turn, so a pip has a twin across the centre.
+/// Every pattern is the same after half a turn, so a pip has a twin across the centre. A face
+/// in doubt may also lack the middle or the end of a row of three.
 fn open_places(face: &Face, own: &[Point]) -> Vec<Point> {
-    let (centre, corner) = (face.layout.centre, face.layout.corner);
-    match own.len() {
-        0 | 1 => Vec::new(),
-        // The middle of a three, or either of its ends.
-        2 => vec![centre, centre + corner * 3.0, centre - corner * 3.0],
-        _ => own
-            .iter()
-            .map(|&pip| centre * 2.0 - pip)
-            .chain([centre])
-            .collect(),
+    let centre = face.layout.centre;
+    let mut places: Vec<Point> = own
+        .iter()
+        .map(|&pip| centre * 2.0 - pip)
+        .chain([centre])
+        .collect();
+    if own.len() == 2 || !face.is_certain() {
+        let pairs = own.iter().flat_map(|&a| own.iter().map(move |&b| (a, b)));
+        let in_rows = pairs.flat_map(|(a, b)| [(a + b) * 0.5, a * 2.0 - b]);
+        places.extend(in_rows.filter(|place| place.distance(centre) < face.outline.width()));
     }
+    places
 }
 
 /// Whether most of a ring inside `place` has a pip's colour, and most of one outside has not.

@@ -5,14 +5,14 @@
 //! small ones are dirt, glints and the pips of side faces. Rays from the centre then run until
 //! they meet the outside.
 //!
-//! Dice that touch may have no visible edge between them, so a ray also ends where another
-//! matching pip is nearer than the layout's own.
+//! Dice that touch may have no visible edge between them, so a ray may also be ended where
+//! another die's pip is nearer than the layout's own.
 
 use std::sync::LazyLock;
 
-use super::geometry::{Point, grade};
+use super::geometry::{Point, Ramp};
+use super::ground::Ground;
 use super::layout::Layout;
-use super::paint::Paint;
 use super::pip::{Pip, Pips};
 use super::pyramid::Pyramid;
 use crate::{Connectivity, Grid, Labeller, Result};
@@ -28,10 +28,11 @@ const MARGIN: f32 = 1.6;
 
 /// Regions of up to this many pip areas are marks on the die.
 const LARGEST_MARK: f32 = 1.5;
-/// The most that a face may vary between its pips, as a share of their contrast.
-const MOST_UNEVENNESS: f32 = 0.25;
 /// An edge within this factor beyond a neighbour's share is the better end for a ray.
 const NEIGHBOUR_SLACK: f32 = 1.25;
+
+/// The rise in difference across an edge, in multiples of the face's unevenness.
+const EDGE: Ramp = Ramp::new(1.0, 4.0);
 
 /// What a ray ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ pub(super) enum Stop {
     Nothing,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Ray {
     /// In pixels of the photograph.
     pub length: f32,
@@ -61,58 +62,43 @@ pub(super) struct Patch {
     /// The usual difference on the face itself, from noise and shading.
     pub unevenness: f32,
     largest_mark: u64,
-    /// Where each ray ends at the latest.
+    /// Where each ray meets the frame or the border of the patch.
     limits: [Ray; RAYS],
+    /// Where it enters a neighbour's share, if it does.
+    shares: [Option<f32>; RAYS],
 }
 
 impl Patch {
-    /// `None` if the ground between the pips is too uneven to be a face.
+    /// `None` if the ground between the pips is too uneven to be a face, or has no edge at all.
     pub fn new(pyramid: &Pyramid, pips: &Pips, layout: &Layout) -> Option<Self> {
-        let cell = MARGIN * layout.half_sides().1 / REACH as f32;
-        let level = pyramid.for_step(1.4 * cell);
-
-        let pips_reach = 1.2 * layout.corner.length() + 2.0 * layout.model.radius + level.scale;
-        let on_pip = |point: Point| {
-            layout.centre.distance(point) < pips_reach
-                && layout
-                    .pips(pips)
-                    .any(|pip| pip.centre.distance(point) < 1.2 * pip.radius + level.scale)
+        let cell = MARGIN * layout.believable_half_sides().1 / REACH as f32;
+        let ground = Ground::new(pyramid.for_step(1.4 * cell), pips, layout)?;
+        let shares = shares(pips, layout, cell);
+        // A dotted cloth proposes layouts by the thousand, and this spares them the patch.
+        let has_no_edge = |ray: usize| {
+            shares[ray].is_some_and(|share| {
+                let is_edge = |length| {
+                    ground.difference(COMPASS[ray] * length)
+                        > least_tolerance(2.0 * ground.unevenness())
+                };
+                first_length(cell, |length| length > share || is_edge(length))
+                    .is_none_or(|length| length > share)
+            })
         };
-
-        let face =
-            face_offsets(layout, level.scale).filter(|&offset| !on_pip(layout.centre + offset));
-        let model = layout.model;
-        let samples = face.map(|offset| (offset, level.colour(layout.centre + offset)));
-        // Crowded pips may leave no other sample than the ground around the model.
-        let paint = Paint::fit(
-            &samples
-                .chain([(Point::default(), model.ground)])
-                .collect::<Vec<_>>(),
-        );
-        if paint.unevenness > MOST_UNEVENNESS * model.contrast()
-            || paint.middle.between(model.colour, model.ground) < 0.6
-        {
+        if (0..RAYS).step_by(3).all(has_no_edge) {
             return None;
         }
-        let differences = (0..SIDE * SIDE).map(|index| {
-            let offset = Point::new(
-                (index / SIDE) as f32 - REACH as f32,
-                (index % SIDE) as f32 - REACH as f32,
-            ) * cell;
-            let point = layout.centre + offset;
-            if on_pip(point) {
-                0
-            } else {
-                level.colour(point).distance(paint.at(offset)) as u8
-            }
-        });
-        let pip_area = std::f32::consts::PI * (model.radius / cell).powi(2);
+        let along = |index: usize| (index as f32 - REACH as f32) * cell;
+        let offsets =
+            (0..SIDE * SIDE).map(|index| Point::new(along(index / SIDE), along(index % SIDE)));
+        let pip_area = std::f32::consts::PI * (layout.model.radius / cell).powi(2);
         Some(Self {
             cell,
-            differences: differences.collect(),
-            unevenness: paint.unevenness,
+            differences: offsets.map(|offset| ground.difference(offset)).collect(),
+            unevenness: ground.unevenness(),
             largest_mark: (LARGEST_MARK * pip_area) as u64,
-            limits: limits(pyramid, pips, layout, cell),
+            limits: COMPASS.map(|step| limit(pyramid, layout.centre, step, cell)),
+            shares,
         })
     }
 
@@ -136,13 +122,7 @@ impl Patch {
         };
         Ok(std::array::from_fn(|ray| {
             let (step, limit) = (COMPASS[ray], self.limits[ray]);
-
-            let slack = if limit.stop == Stop::Neighbour {
-                NEIGHBOUR_SLACK
-            } else {
-                1.0
-            };
-            let last = (slack * limit.length / self.cell) as usize;
+            let last = (limit.length / self.cell) as usize;
             match (1..last.min(REACH)).find(|&cells| is_outside(cell_at(step, cells))) {
                 Some(cells) => Ray {
                     length: (cells as f32 - 0.5) * self.cell,
@@ -153,12 +133,23 @@ impl Patch {
         }))
     }
 
+    /// The same rays, cut short where they run well into a neighbour's share.
+    pub fn among_neighbours(&self, rays: &[Ray; RAYS]) -> [Ray; RAYS] {
+        std::array::from_fn(|ray| match self.shares[ray] {
+            Some(length) if rays[ray].length > NEIGHBOUR_SLACK * length => Ray {
+                length,
+                stop: Stop::Neighbour,
+            },
+            _ => rays[ray],
+        })
+    }
+
     /// Grades the change of colour `cells` along a ray against the unevenness of the face.
     fn edge(&self, step: Point, cells: usize) -> f32 {
         let at = |cells| f32::from(self.difference(cell_at(step, cells)));
         let rise = at(cells).max(at(cells + 1)) - at(cells.saturating_sub(2));
         // One grey level stands for the rounding that even a perfectly even face has.
-        grade(rise / (self.unevenness + 1.0), 1.0, 4.0)
+        EDGE.grade(rise / (self.unevenness + 1.0))
     }
 
     fn difference(&self, [row, col]: [usize; 2]) -> u8 {
@@ -171,22 +162,37 @@ fn cell_at(step: Point, cells: usize) -> [usize; 2] {
     [step.row, step.col].map(|part| (REACH as f32 + 0.5 + part * cells as f32) as usize)
 }
 
-/// Offsets that lie on the face if the layout is right: rings around its centre.
-fn face_offsets(layout: &Layout, blur: f32) -> impl Iterator<Item = Point> {
-    let (radius, corner) = (layout.model.radius, layout.corner.length());
-    let rings = if layout.value() == 1 {
-        [1.4, 1.6, 1.8].map(|ring| ring * radius + blur)
-    } else {
-        [0.4, 0.7, 0.95].map(|ring| ring * corner)
-    };
-    rings
-        .into_iter()
-        .flat_map(|ring| COMPASS.map(|step| step * ring))
+/// Where a ray meets the frame, or else the border of the patch.
+fn limit(pyramid: &Pyramid, start: Point, step: Point, cell: f32) -> Ray {
+    match first_length(cell, |length| !pyramid.contains(start + step * length)) {
+        Some(length) => Ray {
+            length,
+            stop: Stop::Frame,
+        },
+        None => Ray {
+            length: REACH as f32 * cell,
+            stop: Stop::Nothing,
+        },
+    }
 }
 
-/// Where each ray meets the frame, a neighbour's share or the border of the patch.
-fn limits(pyramid: &Pyramid, pips: &Pips, layout: &Layout, cell: f32) -> [Ray; RAYS] {
+/// A difference up to this one is noise, on a face with this unevenness.
+pub(super) fn least_tolerance(unevenness: f32) -> u8 {
+    (1.5 * unevenness).max(4.0) as u8
+}
+
+/// The first length, in whole cells, at which a ray `has_arrived`.
+fn first_length(cell: f32, has_arrived: impl Fn(f32) -> bool) -> Option<f32> {
+    (1..REACH)
+        .map(|cells| cells as f32 * cell)
+        .find(|&length| has_arrived(length))
+}
+
+/// Where each ray first comes nearer to a neighbour's pip than to the layout's own.
+fn shares(pips: &Pips, layout: &Layout, cell: f32) -> [Option<f32>; RAYS] {
     let reach = REACH as f32 * cell;
+    // A one's pip is further from the seam than the corner pips across it.
+    let stretch = if layout.value() == 1 { 1.2 } else { 1.0 };
     let neighbours: Vec<Point> = pips
         .near(layout.centre, 1.5 * reach)
         .filter(|(index, pip)| {
@@ -194,37 +200,32 @@ fn limits(pyramid: &Pyramid, pips: &Pips, layout: &Layout, cell: f32) -> [Ray; R
                 && !layout.members.contains(index)
                 && could_be_neighbour(pip, &layout.model)
         })
-        .map(|(_, pip)| pip.centre)
+        .map(|(_, pip)| (pip.centre - layout.centre) * stretch)
         .collect();
-    // A one's pip is further from the seam than the corner pips across it.
-    let nearer = if layout.value() == 1 { 0.7 } else { 1.0 };
-    let stop = |point: Point| {
-        let own = layout
-            .pips(pips)
-            .map(|pip| pip.centre.distance(point))
-            .fold(f32::MAX, f32::min);
-        if pyramid.contains(point) {
-            neighbours
-                .iter()
-                .any(|pip| pip.distance(point) < nearer * own)
-                .then_some(Stop::Neighbour)
-        } else {
-            Some(Stop::Frame)
-        }
-    };
     COMPASS.map(|step| {
-        let mut lengths = (1..REACH).map(|cells| cells as f32 * cell);
-        let ray = lengths.find_map(|length| {
-            Some(Ray {
-                length,
-                stop: stop(layout.centre + step * length)?,
-            })
-        });
-        ray.unwrap_or(Ray {
-            length: reach,
-            stop: Stop::Nothing,
-        })
+        let passes_all_own = |&other: &Point| {
+            layout
+                .pips(pips)
+                .map(|own| halfway(step, own.centre - layout.centre, other))
+                .fold(0.0, f32::max)
+        };
+        neighbours
+            .iter()
+            .map(passes_all_own)
+            .reduce(f32::min)
+            .filter(|&length| length < reach)
+            .map(|length| length.max(cell))
     })
+}
+
+/// The length from which a ray from the origin is nearer to `other` than to `own`, or infinity.
+fn halfway(step: Point, own: Point, other: Point) -> f32 {
+    let approach = 2.0 * step.dot(other - own);
+    if approach > 0.0 {
+        (other.dot(other) - own.dot(own)) / approach
+    } else {
+        f32::INFINITY
+    }
 }
 
 /// Whether `pip` is likely to be on a die of the same colour as the one that `model` is on.

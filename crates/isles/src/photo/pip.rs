@@ -5,7 +5,7 @@
 use super::bars;
 use super::blobs::{self, Blob};
 use super::colour::Colour;
-use super::geometry::{Point, grade, median};
+use super::geometry::{Point, Ramp, median};
 use super::pyramid::{Level, Pyramid};
 use super::rim::{COMPASS, RAYS, Rim};
 use crate::Result;
@@ -18,6 +18,26 @@ const LEAST_RADIUS: f32 = 1.4;
 const MOST_ELONGATION: f32 = 1.55;
 /// Pips of less [`Pip::quality`] are dropped.
 const LEAST_QUALITY: f32 = 0.2;
+
+/// The ground's variation around a pip, as a share of the contrast.
+const EVENNESS: Ramp = Ramp::new(0.3, 0.1);
+/// The rim's width in radii, less [`LENS_BLUR`]. A stain fades over its whole radius.
+const SHARPNESS: Ramp = Ramp::new(1.2, 0.6);
+/// The pixels over which any lens spreads an edge.
+const LENS_BLUR: f32 = 2.0;
+/// [`Rim::roughness`]. The pixel grid alone gives a small disc a few hundredths.
+const SMOOTHNESS: Ramp = Ramp::new(0.11, 0.03);
+
+/// How far the pips of one face may differ: by a factor in radius, in elongation, and by shares
+/// of their contrast in colour. A shadow changes a light ground more than it does a pip.
+const RADIUS_VARIETY: f32 = 1.3;
+const ELONGATION_VARIETY: f32 = 0.35;
+const COLOUR_VARIETY: f32 = 0.45;
+const GROUND_VARIETY: f32 = 0.55;
+
+/// The [`Rim::squareness`] of a die with well-rounded corners, and the radius of a small one.
+const DIE_SQUARENESS: f32 = 0.04;
+const DIE_RADIUS: f32 = 12.0;
 
 /// A round spot of one colour on a ground of another.
 #[derive(Clone, Copy, Debug)]
@@ -39,16 +59,16 @@ impl Pip {
 
     /// Whether it has the size of a die and some trace of corners.
     pub fn may_be_die(&self) -> bool {
-        self.squareness > 0.04 && self.radius > 12.0
+        self.squareness > DIE_SQUARENESS && self.radius > DIE_RADIUS
     }
 
     /// Whether the two could be pips of one face: much the same in size, shape and colour.
     pub fn matches(&self, other: &Self) -> bool {
         let contrast = self.contrast().max(other.contrast());
-        self.radius.max(other.radius) <= 1.3 * self.radius.min(other.radius) + 0.3
-            && (self.elongation - other.elongation).abs() <= 0.35
-            && self.colour.distance(other.colour) <= 0.45 * contrast
-            && self.ground.distance(other.ground) <= 0.55 * contrast
+        self.radius.max(other.radius) <= RADIUS_VARIETY * (self.radius.min(other.radius) + 0.25)
+            && (self.elongation - other.elongation).abs() <= ELONGATION_VARIETY
+            && self.colour.distance(other.colour) <= COLOUR_VARIETY * contrast
+            && self.ground.distance(other.ground) <= GROUND_VARIETY * contrast
     }
 
     /// Whether a circle is this pip, found again.
@@ -80,9 +100,11 @@ impl Pips {
 
     /// Adds the pips of one level, and keeps the best measurement of each.
     pub fn search(&mut self, pyramid: &Pyramid, level: &Level) -> Result<()> {
+        let mut sixes = Vec::new();
         for sightings in blobs::by_tile(pyramid, level) {
             let (first, sightings) = (self.0.len(), sightings?);
             for blob in sightings.blobs {
+                // A good pip is measured again only if it may be the core of a larger one.
                 let settled = |pip: &Pip| {
                     pip.quality > 0.8
                         && pip.is_at(blob.centre, blob.radius)
@@ -92,16 +114,40 @@ impl Pips {
                     self.0.extend(examine(pyramid, blob));
                 }
             }
-            self.0.extend(
+            sixes.extend(
                 sightings
                     .bars
                     .into_iter()
-                    .filter_map(|pair| bars::pips(level, pair))
-                    .flatten(),
+                    .filter_map(|pair| bars::pips(level, pair)),
             );
         }
         self.keep_best();
+        for six in bars::longest(sixes) {
+            self.add_six(six);
+        }
         Ok(())
+    }
+
+    /// Adds a six that was read from bars, in place of the scraps of it that passed for pips.
+    fn add_six(&mut self, six: [Pip; 6]) {
+        let is_on_it = |pip: &Pip| {
+            six.iter().any(|own| {
+                pip.centre.distance(own.centre) < 1.5 * own.radius
+                    && pip.radius < 2.0 * own.radius
+                    && pip.colour.between(own.colour, own.ground) < 0.5
+            })
+        };
+        let reach = 2.0 * six[0].centre.distance(six[5].centre);
+        if self
+            .near(six[1].centre, reach)
+            .filter(|(_, pip)| is_on_it(pip))
+            .count()
+            < six.len()
+        {
+            self.0.retain(|pip| !is_on_it(pip));
+            self.0.extend(six);
+            self.sort();
+        }
     }
 
     /// Adds pips that were found by other means.
@@ -110,9 +156,14 @@ impl Pips {
         self.keep_best();
     }
 
-    fn keep_best(&mut self) {
-        let merit = |pip: &Pip| pip.quality * pip.contrast();
+    fn sort(&mut self) {
         self.0.sort_by(|a, b| a.centre.row.total_cmp(&b.centre.row));
+    }
+
+    fn keep_best(&mut self) {
+        // The core of a pip is round too, but smaller and on a fainter ground.
+        let merit = |pip: &Pip| pip.quality * pip.contrast() * pip.radius.sqrt();
+        self.sort();
         let best = self.0.iter().enumerate().filter(|&(index, pip)| {
             !self
                 .near(pip.centre, 1.2 * pip.radius)
@@ -165,15 +216,15 @@ fn measure(pyramid: &Pyramid, blob: Blob) -> Option<Pip> {
     let inside = ring(0.4 * blob.radius).or(ring(0.72 * blob.radius), near.colour);
     let ground = near.or(ring(1.4 * blob.radius + 1.5 * level.scale), inside.colour);
     let contrast = inside.colour.distance(ground.colour);
-    let evenness = grade(ground.spread() / contrast, 0.3, 0.1);
+    let evenness = EVENNESS.grade(ground.spread() / contrast);
     if contrast < 0.8 * least_contrast(blob.radius) || evenness < LEAST_QUALITY {
         return None;
     }
     let rim = Rim::trace(blob, |point| {
         level.colour(point).between(inside.colour, ground.colour)
     })?;
-    // Any lens spreads an edge over a pixel or two. A stain fades over its whole radius.
-    let sharpness = grade((rim.blur - 2.0) / rim.radius, 1.2, 0.6);
+
+    let sharpness = SHARPNESS.grade((rim.blur - LENS_BLUR) / rim.radius);
     Some(Pip {
         centre: rim.centre,
         radius: rim.radius,
@@ -181,7 +232,7 @@ fn measure(pyramid: &Pyramid, blob: Blob) -> Option<Pip> {
         squareness: rim.squareness,
         colour: inside.colour,
         ground: ground.colour,
-        quality: evenness * sharpness * grade(rim.roughness, 0.11, 0.03),
+        quality: evenness * sharpness * SMOOTHNESS.grade(rim.roughness),
     })
 }
 

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use super::faces::Face;
 use super::geometry::Point;
+use super::layout::FAINT;
 use super::pip::Pips;
 
 /// Dice touch if one's outline enters the other's box, enlarged by this factor.
 const TOUCHING: f32 = 1.3;
-/// A die with more doubt than this gets [`DieWarning::Doubtful`].
-const MOST_QUIET_DOUBT: f32 = 0.45;
+/// An outline may stop short of its die's edge by this share of the width.
+const BEVEL: f32 = 0.07;
 
 /// The dice in a photograph, from [`dice_photo`](super::dice_photo).
 #[derive(Clone, Debug, PartialEq)]
@@ -156,19 +157,24 @@ fn has_stray_pip(face: &Face, faces: &[Face], pips: &Pips) -> bool {
         .any(|(index, pip)| {
             let model = &face.layout.model;
             pip.matches(model)
-                && pip.contrast() > 0.75 * model.contrast()
+                && pip.contrast() > FAINT * model.contrast()
                 && !faces
                     .iter()
                     .any(|face| face.layout.members.contains(&index))
         })
 }
 
-/// Pips that the frame cuts can pass for the die's edge. The box is then too narrow, and a square
-/// die would not fit in the picture.
 fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
-    let Point { row, col } = face.layout.centre;
-    let room = row.min(col).min(rows as f32 - row).min(cols as f32 - col);
-    face.outline.may_be_cut || room < face.outline.half_sides().1
+    let room = |Point { row, col }| row.min(col).min(rows as f32 - row).min(cols as f32 - col);
+    let outline = &face.outline;
+    // Pips that the frame cuts can pass for the die's edge. The box is then too narrow, and a
+    // square die would not fit in the picture.
+    room(face.layout.centre) < outline.half_sides().1
+        || outline.spills_to_frame
+        || outline
+            .points
+            .iter()
+            .any(|&point| room(point) < BEVEL * outline.width())
 }
 
 fn warnings(face: &Face, faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Vec<DieWarning> {
@@ -183,17 +189,18 @@ fn warnings(face: &Face, faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Vec<
     let in_range = (1..=6).contains(&face.layout.value());
     // With a side missing, one or two pips may be just a corner of some other face.
     let is_guess = face.outline.is_guessed && face.layout.value() <= 2;
-    let irregular = in_range && face.layout.regularity < 0.5;
+    let irregular = face.layout.regularity < 0.5;
     [
         (DieWarning::TouchesFrame, touches_frame(face, shape)),
         (DieWarning::TouchesDie, faces.iter().any(touches)),
         (DieWarning::ValueOutOfRange, !in_range),
         (
             DieWarning::Doubtful,
-            irregular
-                || is_guess
-                || has_stray_pip(face, faces, pips)
-                || 1.0 - face.score > MOST_QUIET_DOUBT,
+            in_range
+                && (irregular
+                    || is_guess
+                    || has_stray_pip(face, faces, pips)
+                    || !face.is_trusted()),
         ),
     ]
     .into_iter()

@@ -183,6 +183,17 @@ fn side_faces_glints_and_dirt_are_not_pips() {
 }
 
 #[test]
+fn a_round_crumb_beside_the_pip_does_not_hide_a_one() {
+    let mut pixels = close_up(tilted(1)).render();
+    for (index, pixel) in pixels.chunks_mut(3).enumerate() {
+        if (index / 120).abs_diff(55).pow(2) + (index % 120).abs_diff(74).pow(2) < 10 {
+            pixel.fill(60);
+        }
+    }
+    assert_eq!(read_pixels(&pixels, &[110, 120, 3]).pips(), [1]);
+}
+
+#[test]
 fn a_six_whose_pips_run_together_is_a_six() {
     let die = Die {
         width: 30.0,
