@@ -34,6 +34,8 @@ const GOOD_PIPS: Ramp = Ramp::new(0.0, 0.75);
 const VISIBLE: Ramp = Ramp::new(0.1, 0.33);
 /// The face's unevenness as a share of the pips' contrast. It is high for a spot on rough cloth.
 const PLAIN: Ramp = Ramp::new(0.4, 0.08);
+/// How far a glint's score may exceed that of the weak face whose pip it is in.
+const GLINT_MARGIN: f32 = 0.2;
 /// What lies on a die and has less than this share of its width is a detail of it.
 const DETAIL_WIDTH: f32 = 0.55;
 
@@ -99,7 +101,9 @@ impl Face {
             .pips(pips)
             .any(|pip| pip.centre.distance(centre) < pip.radius)
         {
-            self.layout.value() == 1 && VISIBLE.grade(other.outline.seen) == 1.0
+            // A round die amid others can pass for the pip of a weak face, and its pip for a glint.
+            self.layout.value() == 1
+                && (other.is_trusted() || other.score + GLINT_MARGIN > self.score)
         } else {
             other.is_certain()
         }

@@ -221,6 +221,14 @@ fn round_dice_in_a_square_are_not_the_pips_of_a_four() {
 }
 
 #[test]
+fn a_round_one_amid_other_dice_is_no_pip_with_a_glint() {
+    assert_eq!(
+        read(&Scene::random(Kind::Small, 419)).pips(),
+        [1, 2, 3, 4, 5, 6]
+    );
+}
+
+#[test]
 fn a_small_die_is_found_in_a_large_picture() {
     let small = close_up(Die {
         width: 30.0,
