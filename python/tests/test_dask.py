@@ -66,6 +66,14 @@ def test_unusual_cells(rng, by_value):
         assert_as_in_memory(cells, 5, by_value=by_value)
 
 
+def test_chunks_that_are_not_as_declared():
+    array = da.ones((4, 4), chunks=2)
+    with pytest.raises(ValueError, match=r"has the shape \(1, 2\), but declares \(2, 2\)"):
+        isles.dask.measure(array.map_blocks(lambda chunk: chunk[1:])).compute()
+    with pytest.raises(TypeError, match="is of float64, but declares uint8"):
+        isles.dask.measure(array.map_blocks(np.copy, dtype=np.uint8), by_value=True).compute()
+
+
 def test_the_graph_is_lazy_and_small():
     def refuse(chunk):
         raise AssertionError("a chunk was computed")

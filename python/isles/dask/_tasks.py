@@ -59,6 +59,8 @@ def survey(
     cells = as_array(chunk, "a chunk")
     if cells.shape != shape:
         raise ValueError(f"the chunk at {origin} has the shape {cells.shape}, but declares {shape}")
+    if job.by_value and not np.can_cast(cells.dtype, job.dtype):
+        raise TypeError(f"the chunk at {origin} is of {cells.dtype}, but declares {job.dtype}")
     regions = job.find(cells)
     labels = np.empty(shape, np.uint32, order_of(cells))
     regions.paint(labels)
@@ -104,7 +106,7 @@ def _stitch_cut(job: Job, box: dict[Shape, Faces], spans: Shape, axis: int) -> A
     rims = np.subtract(spans[:axis] + spans[axis + 1 :], 1)
     shape = (2, *np.add(first.labels[axis].shape[1:], rims))
     labels, ids = np.empty(shape, np.uint32), np.empty(shape, np.uint64)
-    values = np.empty(shape, first.values[axis].dtype) if first.values else None
+    values = np.empty(shape, job.dtype) if job.by_value else None
     for place, faces in box.items():
         layer, across = place[axis], place[:axis] + place[axis + 1 :]
         sides = zip(across, first.labels[axis].shape[1:], strict=True)
