@@ -74,50 +74,41 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         (0..3).map(|axis| cell[axis] * self.strides[axis]).sum()
     }
 
-    /// Has `paint` fill each row of `layers`, given the row's first cell. The canvas begins at the
-    /// layer `origin`.
+    /// Has `paint` fill each row of a part, given the position of the row's first cell. The part's
+    /// `layers` are counted from where the canvas begins, and lie at `position` in its bits.
     #[inline(always)]
     pub(crate) fn fill(
         &mut self,
         layout: &Layout,
         layers: Range<usize>,
-        origin: usize,
-        mut paint: impl FnMut(Cell, &mut [T]),
+        mut position: usize,
+        mut paint: impl FnMut(usize, &mut [T]),
     ) -> Result<()> {
-        let cols = layout.cols();
-        let (layer_stride, row_stride, rows) = match layout.volume {
-            true => (self.strides[0], self.strides[1], layout.shape[1]),
-            false => (self.strides[1], 0, 1),
-        };
-        let direct = self.strides[2] == 1;
-        let band = if direct {
-            1
-        } else {
-            BAND.min(layers.len()).max(1)
-        };
-        let mut spare = filled(T::default(), if direct { 0 } else { band * cols })?;
-        for first in layers.clone().step_by(band) {
-            let depth = band.min(layers.end - first);
-            for row in 0..rows {
-                let out = &mut self.cells[(first - origin) * layer_stride + row * row_stride..];
-                let target = if direct { &mut *out } else { &mut spare[..] };
-                for nth in 0..depth {
-                    let cell = if layout.volume {
-                        [first + nth, row, 0]
-                    } else {
-                        [0, first + nth, 0]
-                    };
-                    paint(cell, &mut target[nth * cols..][..cols]);
+        let (cols, row_bits) = (layout.cols(), layout.row_bits());
+        if self.strides[2] == 1 {
+            let (planes, rows) = layout.span(layers);
+            for plane in planes {
+                let mut at = self.index([plane, rows.start, 0]);
+                for _ in rows.clone() {
+                    paint(position, &mut self.cells[at..][..cols]);
+                    (position, at) = (position + row_bits, at + self.strides[1]);
                 }
-                if !direct {
-                    scatter(
-                        &spare[..depth * cols],
-                        cols,
-                        out,
-                        [layer_stride, self.strides[2]],
-                    );
-                }
+                position += layout.plane_gap();
             }
+            return Ok(());
+        }
+        let (layer_stride, layer_bits) = (self.strides[layout.layer_axis()], layout.layer_bits());
+        let mut spare = filled(T::default(), BAND.min(layers.len()) * cols)?;
+        for first in layers.clone().step_by(BAND) {
+            let band = &mut spare[..BAND.min(layers.end - first) * cols];
+            for row in 0..layout.layer_cells() / cols {
+                for (nth, out) in band.chunks_exact_mut(cols).enumerate() {
+                    paint(position + nth * layer_bits + row * row_bits, out);
+                }
+                let out = &mut self.cells[first * layer_stride + row * self.strides[1]..];
+                scatter(band, cols, out, [layer_stride, self.strides[2]]);
+            }
+            position += BAND * layer_bits;
         }
         Ok(())
     }

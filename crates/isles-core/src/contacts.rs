@@ -152,7 +152,7 @@ impl Link {
 }
 
 /// The pairs that are gathered before they are handed on.
-const BATCH: usize = 256;
+const BATCH: usize = 128;
 /// Room for a batch and for the word that overfills it.
 const ROOM: usize = BATCH + 64;
 

@@ -50,6 +50,8 @@ pub use tally::Tally;
 
 /// Why the engine could not do a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// With a one-byte error, results are copied at odd offsets, which stalls every small labelling.
+#[repr(usize)]
 pub enum Fault {
     /// The grid is beyond the limits of [`Frame::new`].
     TooLarge,

@@ -1,5 +1,7 @@
 //! Paints a label image from the bits and each run's label. No cell is written from a branch.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 
 use crate::Result;
@@ -43,8 +45,8 @@ pub struct PartPainting<'a, 'b, T> {
     /// What each local label is painted as, unless that is the label itself.
     table: Option<&'a [T]>,
     canvas: &'a mut Canvas<'b, T>,
-    /// The layer at which the canvas begins.
-    origin: usize,
+    /// The part's layers, counted from where the canvas begins.
+    layers: Range<usize>,
 }
 
 /// Paints consecutive parts on a canvas that begins where they do and is in scan order.
@@ -70,7 +72,7 @@ pub(crate) fn paint_parts<T: Ink>(
             part,
             table,
             canvas,
-            origin,
+            layers: part.layers.start - origin..part.layers.end - origin,
         })
     };
     if parts.len() < 2 || !canvas.is_layered(layout) {
@@ -92,7 +94,7 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
         part,
         table,
         canvas,
-        origin,
+        layers,
     } = job;
     let mut renamed = Buffer::default();
     if let Some(table) = table {
@@ -105,8 +107,8 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
         &part.labels[..]
     };
     dispatch!(level, isa => {
-        canvas.fill(&part.runs.layout, part.layers.clone(), origin, #[inline(always)] |cell, out| {
-            paint_row(isa, &part.runs, labels, part.position(cell), out);
+        canvas.fill(&part.runs.layout, layers, part.own_bits().start, #[inline(always)] |position, out| {
+            paint_row(isa, &part.runs, labels, position, out);
         })
     })
 }
@@ -118,12 +120,12 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
         part,
         table,
         canvas,
-        origin,
+        layers,
     } = job;
     let mut locals = filled(0, part.runs.layout.cols())?;
     dispatch!(level, isa => {
-        canvas.fill(&part.runs.layout, part.layers.clone(), origin, #[inline(always)] |cell, out| {
-            paint_row(isa, &part.runs, &part.labels, part.position(cell), &mut locals);
+        canvas.fill(&part.runs.layout, layers, part.own_bits().start, #[inline(always)] |position, out| {
+            paint_row(isa, &part.runs, &part.labels, position, &mut locals);
             let cells = out.iter_mut().zip(&locals);
             match table {
                 Some(table) => cells.for_each(|(out, &local)| *out = table[local as usize]),
@@ -136,19 +138,23 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
 #[inline(always)]
 fn paint_row(isa: impl Isa, runs: &Runs, labels: &[u32], position: usize, out: &mut [u32]) {
     let mut run = runs.count_before(position);
-    let (words, tail) = out.as_chunks_mut();
+    let (words, tail) = out.as_chunks_mut::<64>();
     let count = words.len();
-    let bits = runs
-        .cells
-        .words_at(position, count)
-        .zip(runs.starts.words_at(position, count));
-    for (word, (cells, starts)) in words.iter_mut().zip(bits) {
-        isa.paint(cells, starts, window(labels, run), word);
-        run += starts.count_ones() as usize;
+    if count > 0 {
+        let bits = runs
+            .cells
+            .words_at(position, count)
+            .zip(runs.starts.words_at(position, count));
+        for (word, (cells, starts)) in words.iter_mut().zip(bits) {
+            isa.paint(cells, starts, window(labels, run), word);
+            run += starts.count_ones() as usize;
+        }
     }
-    if !tail.is_empty() {
-        let position = position + 64 * count;
-        let (cells, starts) = (runs.cells.word_at(position), runs.starts.word_at(position));
+    let position = position + 64 * count;
+    let (cells, starts) = (runs.cells.word_at(position), runs.starts.word_at(position));
+    if tail.len().is_multiple_of(16) {
+        isa.paint(cells, starts, window(labels, run), tail);
+    } else {
         let mut word = [0; 64];
         isa.paint(cells, starts, window(labels, run), &mut word);
         tail.copy_from_slice(&word[..tail.len()]);

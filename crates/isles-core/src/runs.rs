@@ -168,7 +168,7 @@ impl Runs {
 
     #[inline(always)]
     fn list_batches(&self, isa: impl Isa, visit: &mut Visitor<'_>) {
-        const ROOM: usize = 512;
+        const ROOM: usize = 191;
         let (mut starts, mut stops) = ([0; ROOM + 65], [0; ROOM + 65]);
         let (mut started, mut stopped, mut first_run) = (0, 0, 1);
         let mut edges = [0; BLOCK];

@@ -47,7 +47,9 @@ impl Connectivity {
             6 => Ok(Self::SIX),
             18 => Ok(Self::EIGHTEEN),
             26 => Ok(Self::TWENTY_SIX),
-            found => Err(Error::UnknownConnectivity { found }),
+            found => Err(Error::UnknownConnectivity {
+                found: found.into(),
+            }),
         }
     }
 

@@ -42,7 +42,7 @@ pub enum Error {
     #[non_exhaustive]
     UnknownConnectivity {
         /// The number.
-        found: u32,
+        found: u64,
     },
     /// A connectivity is for another number of axes than the grid has.
     #[error("the connectivity does not fit a {axes}-D grid, which takes {}", if *axes == 2 { "4 or 8" } else { "6, 18 or 26" })]

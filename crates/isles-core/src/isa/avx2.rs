@@ -65,12 +65,12 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
         if cells == 0 {
             return out.fill(0);
         }
         let lane_bits: __m256i = must_cast([1_u32, 2, 4, 8, 16, 32, 64, 128]);
-        for (byte, eight) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
             let first_run = (starts << (63 - 8 * byte)).count_ones() as usize;
             let nearby = must_cast(*window::<_, 8>(labels, first_run));
             let lane_runs = must_cast(LANE_RUNS[usize::from((starts >> (8 * byte)) as u8)]);

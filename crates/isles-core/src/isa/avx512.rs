@@ -165,10 +165,10 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
         // Counting from the run at the first lane keeps all sixteen within one vector of labels.
         let after_first = lanes!(16 x u32, |lane| ((2 << lane) - 2));
-        for (nth, sixteen) in out.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        for (nth, sixteen) in (0..4).zip(out.as_chunks_mut::<16>().0) {
             let first_run = (starts << (63 - 16 * nth)).count_ones() as usize;
             let nearby = must_cast(*window::<_, 16>(labels, first_run));
             // SAFETY: `self` proves that the instructions exist.

@@ -50,10 +50,10 @@ pub(crate) trait Isa: Copy {
         portable::adopt(word, parents);
     }
 
-    /// Gives each set cell the label that the number of `starts` up to and including it indexes,
-    /// and every other cell 0.
+    /// Paints the first 16, 32, 48 or 64 cells of a word. A set cell gets the label that the number
+    /// of `starts` up to and including it indexes, and every other cell 0.
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
         portable::paint(cells, starts, labels, out);
     }
 

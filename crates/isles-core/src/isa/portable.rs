@@ -55,12 +55,12 @@ pub(super) fn adopt(word: Adoption, parents: &mut [u32]) {
 }
 
 #[inline(always)]
-pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
     if cells == 0 {
         return out.fill(0);
     }
     let mut run = 0;
-    for (byte, eight) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+    for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
         let (cells, starts) = ((cells >> (8 * byte)) as u8, (starts >> (8 * byte)) as u8);
         if starts == 0 {
             *eight = [labels[run]; 8];
