@@ -11,7 +11,7 @@ use crate::isa::{Isa, set_bits, window};
 use crate::{Fault, Result};
 
 /// Entries after the last node, so that a vector of labels can be loaded from any node.
-pub(crate) const SLACK: usize = 65;
+const SLACK: usize = 65;
 
 /// Disjoint sets of the nodes 1 to N. Node 0 stands for the background and stays alone.
 #[derive(Debug)]
@@ -28,21 +28,22 @@ impl Forest {
         Ok(forest)
     }
 
-    /// A forest of node 0 alone, with room for more.
+    /// A forest with room for `nodes`, none of which exists yet.
     #[inline(always)]
     pub(crate) fn with_room(nodes: usize) -> Result<Self> {
-        let mut parents = Buffer::with_capacity(nodes.saturating_add(1 + 2 * SLACK))?;
-        parents.push(0);
-        Ok(Self { parents })
+        Ok(Self {
+            parents: Buffer::with_capacity(nodes.saturating_add(2 * SLACK))?,
+        })
     }
 
-    /// Makes the nodes up to `last` exist.
+    /// Makes the nodes up to `last` exist, and perhaps some more, since they come in whole vectors.
     #[inline(always)]
     pub(crate) fn grow_to(&mut self, last: usize) {
-        let next = self.parents.len();
-        self.parents.extend(
-            (0..(last + 1).saturating_sub(next)).map(|nth| (next as u32).wrapping_add(nth as u32)),
-        );
+        while self.parents.len() <= last {
+            let next = self.parents.len() as u32;
+            let nodes: [u32; 64] = std::array::from_fn(|nth| next.wrapping_add(nth as u32));
+            self.parents.extend_from_slice(&nodes);
+        }
     }
 
     /// The smallest node in this one's set.

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::bitmap::Bitmap;
 use crate::buffer::Buffer;
 use crate::contacts::{Contacts, Link};
-use crate::forest::{Forest, SLACK};
+use crate::forest::Forest;
 use crate::isa::{Isa, Level, dispatch, window};
 use crate::layout::{Cell, Frame};
 use crate::neighbourhood::Neighbourhood;
@@ -176,9 +176,8 @@ fn unite_touching(
     });
     let mut contacts = Contacts::new();
     for block in runs.blocks() {
-        // Nodes are made just before they are needed, so that they are still in the cache, and in
-        // whole vectors.
-        forest.grow_to((runs.before[block.end] as usize + SLACK) | 63);
+        // Nodes are made just before they are needed, so that they are still in the cache.
+        forest.grow_to(runs.before[block.end] as usize + 32);
         for (nth, link) in links.iter().map_while(Option::as_ref).enumerate() {
             contacts.find(runs, link, block.clone());
             if nth == 0 && runs.values.is_none() && near.joins_sideways() {

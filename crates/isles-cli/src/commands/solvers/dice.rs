@@ -2,9 +2,10 @@
 
 use clap::{Args, ValueEnum};
 use isles::Throw;
-use isles_io::games::{Case, Format, Game, cell};
+use isles_io::games::{self, Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 
+use super::tray::Tray;
 use super::{Answer, Answers, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
@@ -65,16 +66,45 @@ impl Command {
         });
         match format {
             InputFormat::Photo => photo::solve(answers, window),
+            InputFormat::Contest if answers.is_plain() => solve_plainly(answers, window),
             InputFormat::Contest => {
-                answers.each_case(window, &Game::Dice, Format::Contest, |answers, case| {
-                    answers.present(&TextThrow {
-                        case,
-                        throw: &case.dice()?,
-                    })
-                })
+                answers.each_case(window, &Game::Dice, Format::Contest, solve_case)
             }
         }
     }
+}
+
+fn solve_case(answers: &mut Answers<'_>, case: &Case<'_>) -> Outcome {
+    answers.present(&TextThrow {
+        case,
+        throw: &case.dice()?,
+    })
+}
+
+/// Solves small throws many at a time, which is possible when none of them is to be drawn.
+fn solve_plainly(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
+    let empty = |tray: &mut Tray, answers: &mut Answers<'_>| {
+        tray.empty(|pips| {
+            let number = answers.next_case()?;
+            print_pips(answers.console, number, pips)
+        })
+    };
+    let mut tray = Tray::default();
+    let warnings = games::read(window, &Game::Dice, Format::Contest, |case| {
+        if tray.add(case) {
+            return Ok(());
+        }
+        empty(&mut tray, answers)?;
+        if tray.add(case) {
+            Ok(())
+        } else {
+            solve_case(answers, case)
+        }
+    });
+    // The throws before a bad one are answered too.
+    empty(&mut tray, answers)?;
+    answers.warn_all(&warnings?);
+    Ok(())
 }
 
 /// Prints a throw as the contest does.

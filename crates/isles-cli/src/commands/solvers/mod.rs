@@ -4,13 +4,14 @@ pub mod dice;
 pub mod mines;
 mod photo;
 pub mod reach;
+mod tray;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use isles_io::games::{self, Case, Format, Game, Window};
-use isles_io::text::harmless;
+use isles_io::text::{Diagnostic, harmless};
 
 use crate::console::Console;
 use crate::draw::{Canvas, Sketch};
@@ -120,19 +121,36 @@ impl Answers<'_> {
         format: Format,
         mut solve: impl FnMut(&mut Self, &Case<'_>) -> Outcome,
     ) -> Outcome {
-        for warning in games::read(window, game, format, |case| solve(self, case))? {
-            self.console.warn(self.input, &warning);
-        }
+        let warnings = games::read(window, game, format, |case| solve(self, case))?;
+        self.warn_all(&warnings);
         Ok(())
+    }
+
+    fn warn_all(&mut self, warnings: &[Diagnostic]) {
+        for warning in warnings {
+            self.console.warn(self.input, warning);
+        }
+    }
+
+    /// Whether the contest's output is all that was asked for.
+    fn is_plain(&self) -> bool {
+        self.presentation.format == OutputFormat::Text
+            && !self.presentation.show
+            && self.gallery.is_none()
+    }
+
+    /// Starts the next answer, and gives its number.
+    fn next_case(&mut self) -> Outcome<usize> {
+        self.count += 1;
+        if self.has_heading && self.count == 1 {
+            writeln!(self.console, "==> {} <==", harmless(self.input.argument()))?;
+        }
+        Ok(self.count)
     }
 
     /// Gives the next answer in every form that was asked for.
     fn present(&mut self, answer: &impl Answer) -> Outcome {
-        self.count += 1;
-        let (file, case) = (self.input.argument(), self.count);
-        if self.has_heading && case == 1 {
-            writeln!(self.console, "==> {} <==", harmless(file))?;
-        }
+        let (file, case) = (self.input.argument(), self.next_case()?);
         if self.presentation.show {
             self.show(answer)?;
         }
