@@ -24,7 +24,6 @@ mod ground;
 mod layout;
 mod outline;
 mod overlooked;
-
 mod patch;
 mod pip;
 mod pyramid;

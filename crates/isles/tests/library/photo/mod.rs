@@ -229,6 +229,14 @@ fn a_round_one_amid_other_dice_is_no_pip_with_a_glint() {
 }
 
 #[test]
+fn a_die_may_fill_the_frame() {
+    for value in [1, 2, 6] {
+        let scene = Scene::plain(100, 100, vec![Die::plain(value, [49.5; 2], 94.0)]);
+        assert_eq!(read(&scene).pips(), [value as u64]);
+    }
+}
+
+#[test]
 fn a_small_die_is_found_in_a_large_picture() {
     let small = close_up(Die {
         width: 30.0,
