@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from . import arrays, growth, large, report, solvers, workloads
-from .race import Race, run
+from .race import Race, run, use_cores
 from .workloads import Workload
 
 ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": arrays.measure}
@@ -58,6 +58,7 @@ def main(scratch: Path) -> None:
         results.append(run(race))
         print(report.line(results[-1]), file=sys.stderr)
 
+    use_cores(1)
     print(report.versions())
     if results:
         print(report.summary(results))

@@ -1,4 +1,4 @@
-"""Peak memory, and how it and the time for each cell grow with the grid. It needs Linux."""
+"""Peak memory, and how it and the time for each cell grow with the grid."""
 
 import multiprocessing
 import re

@@ -1,8 +1,10 @@
 """The protocol: check that the contenders agree, then time them in turns and take medians."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +18,7 @@ HOPELESS = 2.5
 # Rounds stop after this many seconds, once there have been the least.
 PATIENCE = 0.6
 LEAST_ROUNDS, MOST_ROUNDS = 5, 41
+CORES = sorted(os.sched_getaffinity(0))
 
 
 @dataclass
@@ -71,8 +74,16 @@ def medians(contenders: dict[str, Call], calls: int = 1) -> dict[str, float]:
     return {name: statistics.median(taken) for name, taken in times.items()}
 
 
+def use_cores(count: int) -> None:
+    """Give every contender the same cores, also those that take no number of threads."""
+    cv2.setNumThreads(count)
+    for thread in os.listdir("/proc/self/task"):
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread), CORES[:count])
+
+
 def run(race: Race) -> Result:
-    cv2.setNumThreads(race.threads)
+    use_cores(race.threads)
     answer, checked = race.ours(), {}
     for name, call in race.peers.items():
         start = time.perf_counter()

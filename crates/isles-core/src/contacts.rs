@@ -210,7 +210,7 @@ impl Contacts {
             // A bit added at a run's start carries up to its first contact, or else past its end.
             let untouched = runs.cells.group(index) & !contacts;
             let probes = (untouched + runs.starts.group(index)) & !untouched;
-            let firsts = contacts & probes & Group([u64::MAX >> 1; GROUP]);
+            let firsts = contacts & probes;
             *window_mut(&mut self.probes, at) = probes.0;
             *window_mut(&mut self.firsts, at) = firsts.0;
             *window_mut(&mut self.bits, at) = (contacts & !firsts).0;

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use crate::buffer::Buffer;
 use crate::contacts::Pairs;
-use crate::isa::{Isa, set_bits, window};
+use crate::isa::{Isa, number, set_bits, window};
 use crate::{Fault, Result};
 
 /// Entries after the last node, so that a vector of labels can be loaded from any node.
@@ -98,18 +98,16 @@ impl Forest {
 
     /// The number of the set of each of the first `nodes` nodes, counting from 1 and followed by [`SLACK`] zeros, and the
     /// number of sets.
-    pub(crate) fn into_labels(self, nodes: usize) -> (Buffer<u32>, u32) {
-        let mut labels = self.parents;
+    #[inline(always)]
+    pub(crate) fn into_labels(self, isa: impl Isa, nodes: usize) -> (Buffer<u32>, u32) {
+        let (mut labels, mut count) = (self.parents, 0);
         labels.truncate(nodes + 1);
-        let nodes = &mut labels[..];
-        let mut count = 0;
-        for node in 1..nodes.len() {
-            let parent = nodes[node] as usize;
-            let is_root = parent == node;
-            count += u32::from(is_root);
-            nodes[node] = select_unpredictable(is_root, count, nodes[parent]);
-        }
         labels.extend_from_slice(&[0; SLACK]);
+        let all = &mut labels[..];
+        for sixteen in 0..nodes / 16 {
+            count = isa.number(all, 16 * sixteen + 1, count);
+        }
+        count = number(all, nodes / 16 * 16 + 1..nodes + 1, count);
         (labels, count)
     }
 }

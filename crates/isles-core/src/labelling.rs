@@ -230,7 +230,12 @@ impl Labelling {
             merges,
             ..
         } = &*self.scan;
-        let mut pieces = plan.map(parts.iter(), |part| tally_part(plan.level, part))?;
+        // The first part's list becomes the whole table, and growing it would cost more than filling it.
+        let later = parts.iter().skip(1).map(|part| part.count as usize).sum();
+        let room = |part: &Part| if part.layers.start == 0 { later } else { 0 };
+        let mut pieces = plan.map(parts.iter(), |part| {
+            tally_part(plan.level, part, room(part))
+        })?;
         let scanned = if ids.is_empty() {
             pieces.pop().unwrap_or_default()
         } else {

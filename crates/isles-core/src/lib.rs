@@ -31,6 +31,7 @@ mod samples;
 mod seams;
 mod stream;
 mod tally;
+mod workers;
 
 pub use buffer::filled;
 pub use canvas::Canvas;

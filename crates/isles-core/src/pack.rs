@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, Writer, low_bits};
 use crate::buffer::reserve;
-use crate::isa::{Isa, Level, dispatch, set_bits};
+use crate::isa::{Isa, Level, dispatch};
 use crate::layout::{Frame, Layout};
 use crate::runs::{Source, Values};
 use crate::samples::{Band, Lane, Samples, Selection, index};
@@ -197,10 +197,7 @@ impl<'a, T: Lane> View<'a, T> {
                         set & values.joins & isa.test(|lane| chunk[lane] == chunk[lane + 1]);
                     let fresh = set & !(goes_on << 1 | carry);
                     carry = goes_on >> 63;
-                    reserve(&mut values.of_run, 64)?;
-                    for lane in set_bits(fresh) {
-                        values.of_run.push(chunk[lane].to_raw());
-                    }
+                    list_values(chunk, fresh, &mut values.of_run)?;
                     cells.push(set, (left + 1).min(64));
                     starts.push(fresh, (left + 1).min(64));
                 }
@@ -210,6 +207,23 @@ impl<'a, T: Lane> View<'a, T> {
         }
         Ok(())
     }
+}
+
+/// Appends the values at the set bits. Working in eights spares most mispredicted branches.
+#[inline(always)]
+fn list_values<T: Lane>(chunk: &Chunk<T>, mut bits: u64, values: &mut Vec<u64>) -> Result<()> {
+    reserve(values, 64)?;
+    let len = values.len() + bits.count_ones() as usize;
+    while bits != 0 {
+        let mut eight = [0; 8];
+        for value in &mut eight {
+            *value = chunk[bits.trailing_zeros() as usize].to_raw();
+            bits &= bits.wrapping_sub(1);
+        }
+        values.extend_from_slice(&eight);
+    }
+    values.truncate(len);
+    Ok(())
 }
 
 #[inline(never)]

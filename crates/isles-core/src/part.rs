@@ -151,24 +151,22 @@ impl Part {
 
 /// Joins the runs that touch, and numbers the regions.
 fn join(level: Level, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
-    let mut forest = Forest::with_room(runs.count())?;
     match runs.values.as_ref().map(|values| &values[..]) {
-        None => dispatch!(level, isa => unite_touching(isa, runs, near, &mut forest, |_, _| true)),
+        None => dispatch!(level, isa => join_alike(isa, runs, near, |_, _| true)),
         Some(values) => dispatch!(level, isa => {
-            unite_touching(isa, runs, near, &mut forest, |one, other| values[one] == values[other]);
+            join_alike(isa, runs, near, |one, other| values[one] == values[other])
         }),
     }
-    Ok(forest.into_labels(runs.count()))
 }
 
 #[inline(always)]
-fn unite_touching(
+fn join_alike(
     isa: impl Isa,
     runs: &Runs,
     near: Neighbourhood,
-    forest: &mut Forest,
     alike: impl Fn(usize, usize) -> bool + Copy,
-) {
+) -> Result<(Buffer<u32>, u32)> {
+    let mut forest = Forest::with_room(runs.count())?;
     let mut links = [None; 12];
     let mut slots = links.iter_mut();
     Link::for_each(near, &runs.layout, runs.values.is_some(), |link| {
@@ -191,6 +189,7 @@ fn unite_touching(
             );
         }
     }
+    Ok(forest.into_labels(isa, runs.count()))
 }
 
 /// Division by a multiplication, exact for 32-bit numbers and any divisor from 2 on.

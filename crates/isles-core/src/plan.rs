@@ -1,17 +1,13 @@
 //! How a job is done: the neighbourhood, the instructions, and the division among threads.
-//!
-//! Threads live for one call. There is no pool that a forked child could inherit half of.
 
-use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::sync::{Mutex, PoisonError};
 
 use crate::Result;
 use crate::isa::Level;
 use crate::layout::Layout;
 use crate::neighbourhood::Neighbourhood;
+use crate::workers::{cores, share};
 
 /// The settings of one job. Only the neighbourhood affects the result.
 #[derive(Clone, Copy, Debug)]
@@ -88,38 +84,18 @@ impl Plan {
             return Ok(results);
         }
         let helpers = jobs.len().min(self.workers()) - 1;
-        let queue = Mutex::new(jobs.enumerate());
-        let drain = || {
+        let (queue, done) = (Mutex::new(jobs.enumerate()), Mutex::new(Vec::new()));
+        share(helpers, &|| {
             let next = || queue.lock().ok()?.next();
-            std::iter::from_fn(next)
-                .map(|(at, job)| (at, work(job)))
-                .collect::<Vec<_>>()
-        };
-        let mut done = thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
-            let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
-            let mut done = drain();
-            for helper in helpers {
-                done.extend(
-                    helper
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                );
+            while let Some((at, job)) = next() {
+                let result = work(job);
+                done.lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((at, result));
             }
-            done
         });
+        let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
         done.sort_unstable_by_key(|&(at, _)| at);
         done.into_iter().map(|(_, result)| result).collect()
     }
-}
-
-/// The number of cores, remembered because asking reads several files.
-fn cores() -> usize {
-    static CORES: AtomicUsize = AtomicUsize::new(0);
-    if CORES.load(Ordering::Relaxed) == 0 {
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        CORES.store(cores, Ordering::Relaxed);
-    }
-    CORES.load(Ordering::Relaxed)
 }

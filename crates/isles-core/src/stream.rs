@@ -80,7 +80,7 @@ impl TallyStream {
     /// Adds the next slab.
     pub fn push(&mut self, plan: &Plan, slab: &Selection<'_>) -> Result<()> {
         self.stream.push_then(plan, slab, |slab| {
-            let pieces = plan.map(slab.parts.iter(), |part| tally_part(plan.level, part))?;
+            let pieces = plan.map(slab.parts.iter(), |part| tally_part(plan.level, part, 0))?;
             slab.ids
                 .iter()
                 .zip(pieces)

@@ -1,7 +1,7 @@
 //! Area, box and coordinate sums, added up a run at a time and merged across seams.
 
 use crate::Result;
-use crate::buffer::{filled, reserve};
+use crate::buffer::reserve;
 use crate::isa::Level;
 use crate::layout::{Cell, Frame};
 use crate::part::Part;
@@ -81,8 +81,8 @@ impl Tally {
     }
 }
 
-/// The tally of each local label over a part's own layers.
-pub(crate) fn tally_part(level: Level, part: &Part) -> Result<Vec<Tally>> {
+/// The tally of each local label over a part's own layers, in a list with `room` for more.
+pub(crate) fn tally_part(level: Level, part: &Part, room: usize) -> Result<Vec<Tally>> {
     fn add_runs<const VOLUME: bool>(level: Level, part: &Part, tallies: &mut [Tally]) {
         part.for_each_run::<VOLUME>(level, move |run| {
             tallies[run.label - 1].add::<VOLUME>(run.start, run.len)
@@ -92,7 +92,9 @@ pub(crate) fn tally_part(level: Level, part: &Part) -> Result<Vec<Tally>> {
     if !part.runs.layout.volume {
         (blank.start[0], blank.stop[0]) = (0, 1);
     }
-    let mut tallies = filled(blank, part.count as usize)?;
+    let mut tallies = Vec::new();
+    reserve(&mut tallies, part.count as usize + room)?;
+    tallies.resize(part.count as usize, blank);
     match part.runs.layout.volume {
         true => add_runs::<true>(level, part, &mut tallies),
         false => add_runs::<false>(level, part, &mut tallies),

@@ -11,7 +11,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::avx2::Avx2;
-use super::{Adoption, Isa, window, window_mut};
+use super::{Adoption, Isa, portable, window, window_mut};
 
 /// A vector constant whose lanes are a function of their index.
 macro_rules! lanes {
@@ -140,10 +140,10 @@ impl Isa for Avx512 {
 
     #[inline(always)]
     fn adopt(self, word: Adoption, parents: &mut [u32]) {
-        // Counting from the run at the first cell keeps every contact within two vectors.
-        let their_first = word.their_before + (word.their_starts & 1) as usize;
-        let [low, high] = must_cast(*window::<_, 32>(parents, their_first));
-        let ranks = self.all_ranks(word.their_starts & !1);
+        // A word of a mask starts at most 32 runs, and the one before them may reach into it.
+        let earlier: &[u32; 33] = window(parents, word.their_before);
+        let ([low, high], last) = (must_cast(*window::<_, 32>(earlier, 0)), earlier[32]);
+        let ranks = self.all_ranks(word.their_starts);
         self.for_sixteens(
             word.probes,
             ranks,
@@ -154,14 +154,52 @@ impl Isa for Avx512 {
                 // SAFETY: `self` proves that the instructions exist.
                 *window_mut::<_, 16>(parents, first) = must_cast(unsafe {
                     let touching = (_pext_u64(word.contacts, word.probes) >> done) as u16;
-                    _mm512_mask_blend_epi32(
-                        touching,
-                        own,
+                    let is_last = _mm512_cmpeq_epi32_mask(ranks, _mm512_set1_epi32(32));
+                    let theirs = _mm512_mask_set1_epi32(
                         _mm512_permutex2var_epi32(low, ranks, high),
-                    )
+                        is_last,
+                        last as i32,
+                    );
+                    _mm512_mask_blend_epi32(touching, own, theirs)
                 });
             },
         );
+    }
+
+    #[inline(always)]
+    fn number(self, nodes: &mut [u32], first: usize, count: u32) -> u32 {
+        // Where runs are densest they belong to a few regions or to consecutive ones, so that their
+        // parents lie within two vectors.
+        let parents: [u32; 16] = *window(nodes, first);
+        let base = first
+            .saturating_sub(32)
+            .min(parents[0].min(parents[15]) as usize);
+        let [low, high] = must_cast(*window::<_, 32>(nodes, base));
+        let (own, up_to_lane) = (
+            self.add(lanes!(16 x u32, |node| node), first as u32),
+            lanes!(16 x u32, |lane| (2 << lane) - 1),
+        );
+        let places = self.add(must_cast(parents), (base as u32).wrapping_neg());
+        // SAFETY: `self` proves that the instructions exist.
+        unsafe {
+            let roots = _mm512_cmpeq_epi32_mask(must_cast(parents), own);
+            let near =
+                _mm512_cmplt_epu32_mask(places, _mm512_set1_epi32((first - base).min(32) as i32));
+            if roots | near != u16::MAX {
+                return portable::number(nodes, first..first + 16, count);
+            }
+            let fresh = _mm512_popcnt_epi32(_mm512_and_si512(
+                _mm512_set1_epi32(roots.into()),
+                up_to_lane,
+            ));
+            let inherited = _mm512_permutex2var_epi32(low, places, high);
+            *window_mut::<_, 16>(nodes, first) = must_cast(_mm512_mask_blend_epi32(
+                roots,
+                inherited,
+                self.add(fresh, count),
+            ));
+            count + roots.count_ones()
+        }
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ mod avx2;
 mod avx512;
 mod portable;
 
-pub(crate) use portable::Portable;
+pub(crate) use portable::{Portable, number};
 
 /// Operations on one word, which stands for 64 cells. The provided methods are the portable ones.
 pub(crate) trait Isa: Copy {
@@ -50,6 +50,13 @@ pub(crate) trait Isa: Copy {
         portable::adopt(word, parents);
     }
 
+    /// Replaces the parents of the sixteen nodes from `first` on with labels, given the `count` of
+    /// roots before them, and gives the new count. The earlier nodes must have their labels.
+    #[inline(always)]
+    fn number(self, nodes: &mut [u32], first: usize, count: u32) -> u32 {
+        portable::number(nodes, first..first + 16, count)
+    }
+
     /// Paints the first 16, 32, 48 or 64 cells of a word. A set cell gets the label that the number
     /// of `starts` up to and including it indexes, and every other cell 0.
     #[inline(always)]
@@ -73,7 +80,7 @@ pub(crate) trait Isa: Copy {
 pub(crate) struct Adoption {
     /// One bit for each run that starts here, in order, though the last run may have none.
     pub probes: u64,
-    /// The probes that are contacts. The highest bit is never one.
+    /// The probes that are contacts.
     pub contacts: u64,
     /// The number of runs that start before the word.
     pub before: usize,

@@ -1,5 +1,8 @@
 //! The back end for any processor, in plain Rust that the compiler vectorises where it can.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use super::{Adoption, Isa, set_bits};
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +55,18 @@ pub(super) fn adopt(word: Adoption, parents: &mut [u32]) {
         parents[word.before + rank(word.probes)] =
             parents[word.their_before + rank(word.their_starts)];
     }
+}
+
+/// See [`Isa::number`].
+#[inline(always)]
+pub(crate) fn number(nodes: &mut [u32], span: Range<usize>, mut count: u32) -> u32 {
+    let nodes = &mut nodes[..span.end];
+    for node in span {
+        let parent = nodes[node] as usize;
+        count += u32::from(parent == node);
+        nodes[node] = select_unpredictable(parent == node, count, nodes[parent]);
+    }
+    count
 }
 
 #[inline(always)]

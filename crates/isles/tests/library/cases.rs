@@ -92,7 +92,8 @@ impl Case {
     }
 
     /// Stores the values in a random order of axes, with gaps and reversals.
-    fn lay_out(&mut self, rng: &mut Rng) {
+    pub fn lay_out(&mut self, rng: &mut Rng) {
+        self.offset = 0;
         let (mut axes, plain) = ([2, 1, 0], rng.bool());
         match rng.u8(..4) {
             0 => axes.reverse(),

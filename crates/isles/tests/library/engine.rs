@@ -135,3 +135,20 @@ fn grids_of_many_blocks() {
         check(rng, &case);
     });
 }
+
+/// Stripes and checks have as many runs as a word can hold, which random grids never do.
+#[test]
+fn the_densest_runs() {
+    for_seeds(24, |rng| {
+        let cols = rng.usize(60..200);
+        let mut case = Case::of_shape(rng, [1, 70, cols], false, false);
+        let (slant, flaws) = (rng.usize(..2), rng.choice([0.0, 0.003]).unwrap());
+        for (index, value) in case.values.iter_mut().enumerate() {
+            *value = u8::from(
+                (slant * (index / cols) + index % cols).is_multiple_of(2) != (rng.f32() < flaws),
+            );
+        }
+        case.lay_out(rng);
+        check(rng, &case);
+    });
+}
