@@ -51,6 +51,9 @@ fn characters_read_alike_in_every_layout() {
         "#.é\n\n..#\n\n",
         "# . é\n. . #",
         "#,.,é\n.,.,#",
+        "#, ., é,\n., ., #,\n,,,\n",
+        "sep=;\n\"#\";\".\";\"é\"\n\".\";\".\";\"#\"",
+        "#\t.\té\n.\t.\t#",
     ] {
         let slab = read(text, View::AnyOf("#é"));
         assert_eq!(
@@ -98,6 +101,17 @@ fn a_first_row_that_counts_is_doubted() {
 }
 
 #[test]
+fn characters_that_may_be_a_table_are_doubted() {
+    assert!(open("oak,oak\nelm,oak").header().warnings[0].contains("every `,`"));
+    assert!(open("0.5\n1.5").header().warnings[0].contains("a column of numbers"));
+    for plain in ["101\n010", ".,.\n###\n.,.", "1.1\n..1"] {
+        assert_eq!(open(plain).header().warnings, [""; 0]);
+        assert_eq!(open(plain).header().shape[1], 3);
+    }
+    assert_eq!(cells("0.5,\n10,", View::Value), "0.5 10");
+}
+
+#[test]
 fn faults_are_located() {
     for (text, cause) in [
         (
@@ -107,6 +121,12 @@ fn faults_are_located() {
         ("#..\n#.\n", "2:3: expected 3 cells, as on line 1, found 2"),
         ("My own grid\n#..\n#..", "2:4: expected 11 cells"),
         ("x,y\n1,0\n0,1", "1:1: expected a number, found `x`"),
+        (
+            "ncols 2\nnrows 1\ncellsize 30\n1 0",
+            "1:1: expected a number, found `ncols`",
+        ),
+        ("My map\n#,.\n.,#", "1:1: expected one character"),
+        ("#,.,#\n#,,#", "2:3: expected one character, found an empty"),
         ("1,0,1\n1,,1", "2:3: expected a number, found an empty cell"),
         ("1,000;0\n0;0", "1:1: the comma in `1,000` may be"),
         ("#.\n#.\n\n#.", "4:1: a blank line"),

@@ -21,24 +21,41 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
     let layout = Layout::of(rows.clone(), is_literal);
     let width = layout.width(rows.clone())?;
     let shape = [rows.clone().count(), width];
-    let cells = if text.is_ascii() {
-        Samples::U8(layout.cells(rows.clone(), shape, |cell| cell as u8, limit)?)
+    let cells = rows.clone().map(|row| layout.cells(row));
+    let mut parsed = grid(cells, shape, text.is_ascii(), limit)?;
+    parsed.header.warnings = layout.doubts(rows, width);
+    Ok(parsed)
+}
+
+/// A grid of these rows. Short ones are padded with spaces.
+pub fn grid(
+    rows: impl Iterator<Item: Iterator<Item = char>>,
+    shape: [usize; 2],
+    is_ascii: bool,
+    limit: Limit,
+) -> Result<Parsed> {
+    let cells = if is_ascii {
+        Samples::U8(codes(rows, shape, |cell| cell as u8, limit)?)
     } else {
-        Samples::U32(layout.cells(rows.clone(), shape, u32::from, limit)?)
+        Samples::U32(codes(rows, shape, u32::from, limit)?)
     };
     let mut header = Header::new(&shape, cells.sample_type())?;
     header.meaning = Meaning::Characters;
-    if layout.separator == Some(' ') {
-        let doubt = "the spaces between its characters are taken for separators, not cells";
-        header.warnings.push(doubt.into());
-    }
-    if let Some(short) = rows.into_iter().find(|&row| layout.length(row) < width) {
-        header.warnings.push(format!(
-            "short rows, such as line {}, are padded with spaces",
-            short.number
-        ));
-    }
     Ok(Parsed { header, cells })
+}
+
+fn codes<T: bytemuck::Pod>(
+    rows: impl Iterator<Item: Iterator<Item = char>>,
+    [height, width]: [usize; 2],
+    code: impl Fn(char) -> T,
+    limit: Limit,
+) -> Result<Vec<T>> {
+    let mut cells = limit.zeroed(height.saturating_mul(width))?;
+    for (row, cells) in rows.zip(cells.chunks_exact_mut(width)) {
+        cells.fill(code(' '));
+        (cells.iter_mut().zip(row)).for_each(|(cell, character)| *cell = code(character));
+    }
+    Ok(cells)
 }
 
 /// Whether the lines are equally long, though they differ in the spaces at their ends.
@@ -64,8 +81,8 @@ struct Layout {
     is_literal: bool,
     /// How many characters of white space all rows begin with.
     indent: usize,
-    /// The character that stands between all cells, if there is one.
-    separator: Option<char>,
+    /// Whether a space stands between all cells.
+    is_spaced: bool,
     /// Whether spaces are cells, which editors strip from the end of a row.
     may_pad: bool,
 }
@@ -81,17 +98,15 @@ impl Layout {
         }
         let indent_of = |row: Line<'_>| row.text.chars().take_while(|c| c.is_whitespace()).count();
         layout.indent = rows.clone().map(indent_of).min().unwrap_or(0);
-        let separates = |separator: &char| {
-            let alternates = |row| {
-                let mut cells = layout.inside(row).chars().enumerate();
-                cells.all(|(index, cell)| (cell == *separator) == (index % 2 == 1))
-            };
-            rows.clone().all(alternates) && rows.clone().any(|row| layout.length(row) > 2)
+        let alternates = |row| {
+            let mut cells = layout.inside(row).chars().enumerate();
+            cells.all(|(index, cell)| (cell == ' ') == (index % 2 == 1))
         };
-        layout.separator = [' ', '\t', ',', ';'].into_iter().find(separates);
+        layout.is_spaced =
+            rows.clone().all(alternates) && rows.clone().any(|row| layout.length(row) > 2);
         // Spaces in one row alone are more likely a title or a slip than cells.
         let with_spaces = rows.filter(|&row| layout.inside(row).contains(' '));
-        layout.may_pad = layout.separator.is_none() && with_spaces.count() > 1;
+        layout.may_pad = !layout.is_spaced && with_spaces.count() > 1;
         layout
     }
 
@@ -107,7 +122,11 @@ impl Layout {
 
     /// How many characters there are from one cell to the next.
     fn step(&self) -> usize {
-        1 + usize::from(self.separator.is_some())
+        1 + usize::from(self.is_spaced)
+    }
+
+    fn cells<'a>(&self, row: Line<'a>) -> impl Iterator<Item = char> + use<'a> {
+        self.inside(row).chars().step_by(self.step())
     }
 
     fn length(&self, row: Line<'_>) -> usize {
@@ -117,8 +136,7 @@ impl Layout {
     fn width<'a>(&self, rows: impl Iterator<Item = Line<'a>>) -> Result<usize> {
         let mut model: Option<(usize, usize)> = None;
         for row in rows {
-            let is_stray = |cell: char| cell.is_control() && Some(cell) != self.separator;
-            if let Some(stray) = self.inside(row).matches(is_stray).next() {
+            if let Some(stray) = self.inside(row).matches(char::is_control).next() {
                 let fault = format!("expected a cell, found {}", quoted(stray));
                 return Err(row.error_at(stray, fault).into());
             }
@@ -134,20 +152,38 @@ impl Layout {
         Ok(model.map_or(0, |(_, width)| width))
     }
 
-    fn cells<'a, T: bytemuck::Pod>(
+    /// The other ways in which the rows may have been meant.
+    fn doubts<'a>(
         &self,
-        rows: impl Iterator<Item = Line<'a>>,
-        [height, width]: [usize; 2],
-        code: impl Fn(char) -> T,
-        limit: Limit,
-    ) -> Result<Vec<T>> {
-        let mut cells = limit.zeroed(height.saturating_mul(width))?;
-        for (row, cells) in rows.zip(cells.chunks_exact_mut(width)) {
-            cells.fill(code(' '));
-            let characters = self.inside(row).chars().step_by(self.step());
-            (cells.iter_mut().zip(characters))
-                .for_each(|(cell, character)| *cell = code(character));
+        rows: impl Iterator<Item = Line<'a>> + Clone,
+        width: usize,
+    ) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if self.is_spaced {
+            doubts.push(
+                "the spaces between its characters are taken for separators, not cells".into(),
+            );
         }
-        Ok(cells)
+        if let Some(short) = rows.clone().find(|&row| self.length(row) < width) {
+            let line = short.number;
+            doubts.push(format!(
+                "short rows, such as line {line}, are padded with spaces"
+            ));
+        }
+        let mut texts = rows.map(|row| row.text.trim());
+        let is_in_all = |&separator: &char| texts.clone().all(|text| text.contains(separator));
+        if let Some(separator) = [',', ';'].into_iter().find(is_in_all) {
+            doubts.push(format!(
+                "every `{separator}` is read as a cell, since what stands between them is \
+                 neither numbers nor single characters"
+            ));
+        }
+        let has_point = texts.clone().any(|text| text.contains('.'));
+        if has_point && texts.all(|text| text.parse::<f64>().is_ok()) {
+            let doubt = "each character is read as a cell: \
+                         for a column of numbers, end each line with a comma";
+            doubts.push(doubt.into());
+        }
+        doubts
     }
 }

@@ -1,7 +1,8 @@
-//! Text grids: numbers with separators, or else one cell for each character.
+//! Text grids: numbers or characters with separators, or else one cell for each character.
 
 mod characters;
 mod numbers;
+mod sheet;
 
 use std::io::Cursor;
 
@@ -13,6 +14,9 @@ use crate::text::{Diagnostic, Line, decode, lines};
 
 /// A text file and its decoded text may take this many times the size of the file.
 const GROWTH: u64 = 4;
+
+/// How many rows are examined to choose a separator.
+const SAMPLE_ROWS: usize = 16;
 
 /// A grid that has been parsed.
 struct Parsed {
@@ -26,10 +30,14 @@ pub fn open(source: &Source, format: Format, limit: Limit) -> Result<Decoder> {
     let text = decode(&bytes)?;
     // DOS ends a file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a');
-    let Parsed { mut header, cells } = match (format, numbers::Dialect::of(text)) {
-        (Format::Map, _) => map(text, limit)?,
-        (_, Some(dialect)) => dialect.parse(text, limit)?,
-        (_, None) => characters::parse(text, limit)?,
+    let Parsed { mut header, cells } = if format == Format::Map {
+        map(text, limit)?
+    } else if let Some(dialect) = numbers::Dialect::of(text) {
+        dialect.parse(text, limit)?
+    } else if let Some(dialect) = sheet::Dialect::of(text) {
+        dialect.parse(text, limit)?
+    } else {
+        characters::parse(text, limit)?
     };
     header.streams = false;
     header.memory = cells.bytes().len() as u64;
@@ -80,6 +88,29 @@ fn rows_of<'a>(
         Some(_) => Ok(rows),
         None => Err(Diagnostic::new("the file holds no grid, only blank lines").into()),
     }
+}
+
+/// Whether the rows would make no rectangle if each character were a cell.
+fn is_ragged<'a>(rows: impl Iterator<Item = Line<'a>>) -> bool {
+    let mut lengths = rows.map(|row| row.text.trim_end().chars().count());
+    let first = lengths.next();
+    lengths.any(|length| Some(length) != first)
+}
+
+/// The `length` that all rows must have.
+fn common_width<'a>(
+    rows: impl Iterator<Item = Line<'a>>,
+    mut length: impl FnMut(Line<'a>) -> Result<usize>,
+) -> Result<usize> {
+    let mut model = None;
+    for row in rows {
+        let found = length(row)?;
+        let &mut (line, width) = model.get_or_insert((row.number, found));
+        if found != width {
+            return Err(wrong_length(row, found, line, width).into());
+        }
+    }
+    Ok(model.map_or(0, |(_, width)| width))
 }
 
 /// The fault of a row that has `found` cells, where the row on line `model` has `expected`.

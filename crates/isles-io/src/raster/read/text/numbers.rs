@@ -3,14 +3,11 @@
 //! One pass checks the rows and finds the narrowest type that holds every number exactly, and a
 //! second fills the cells.
 
-use super::{Parsed, lines, rows_of, wrong_length};
+use super::{Parsed, SAMPLE_ROWS, common_width, is_ragged, lines, rows_of};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Number, Result, Sample, SampleType, Samples};
 use crate::text::{Diagnostic, Line, quoted};
 use crate::with_samples;
-
-/// How many rows are examined to choose a separator.
-const SAMPLE_ROWS: usize = 16;
 
 /// The way in which a file writes its numbers.
 #[derive(Clone, Copy)]
@@ -20,16 +17,22 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// The dialect in which most of the first rows are mostly numbers, if there is one.
+    /// The dialect in which most of the first rows are mostly numbers, if there is one. A long title
+    /// can outnumber them, so the last row alone decides for a text that is no rectangle.
     pub fn of(text: &str) -> Option<Self> {
         // Where a comma is not the only candidate, it is the decimal mark.
         let dialects = [';', '\t', ',', ' '].map(|separator| Self { separator });
         dialects.into_iter().find(|dialect| {
-            let rows = content(text)
-                .filter(|row| !dialect.is_blank(row))
-                .take(SAMPLE_ROWS);
-            let numeric = rows.clone().filter(|&row| dialect.is_numeric(row)).count();
-            numeric > 0 && 2 * numeric >= rows.count()
+            let rows = content(text).filter(|row| !dialect.is_blank(row));
+            let first = rows.clone().take(SAMPLE_ROWS);
+            let numeric = first.clone().filter(|&row| dialect.is_numeric(row)).count();
+            let ends_numeric = || {
+                rows.clone()
+                    .last()
+                    .is_some_and(|row| dialect.is_numeric(row))
+            };
+            (numeric > 0 && 2 * numeric >= first.count())
+                || (ends_numeric() && is_ragged(rows.clone()))
         })
     }
 
@@ -72,20 +75,12 @@ impl Dialect {
 
     pub fn parse(self, text: &str, limit: Limit) -> Result<Parsed> {
         let rows = rows_of(content(text), move |row| self.is_blank(row))?;
-        let (mut survey, mut model, mut height) = (Survey::default(), None, 0);
-        for row in rows.clone() {
-            let found = self.survey(row, &mut survey)?;
-            let &mut (line, width) = model.get_or_insert((row.number, found));
-            if found != width {
-                return Err(wrong_length(row, found, line, width).into());
-            }
-            height += 1;
-        }
+        let mut survey = Survey::default();
+        let width = common_width(rows.clone(), |row| self.survey(row, &mut survey))?;
         if let (Some(doubt), false) = (survey.doubtful_comma.take(), survey.has_decimal_comma) {
             return Err(doubt.into());
         }
-        let width = model.map_or(0, |(_, width)| width);
-        let mut header = Header::new(&[height, width], survey.sample_type())?;
+        let mut header = Header::new(&[rows.clone().count(), width], survey.sample_type())?;
         let numbers = rows
             .flat_map(|row| self.fields(row))
             .filter_map(|field| self.number(field));
