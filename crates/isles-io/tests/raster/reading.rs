@@ -110,6 +110,14 @@ fn a_bmp_palette_must_end_before_the_pixels() {
 }
 
 #[test]
+fn a_bmp_index_must_be_in_the_palette() {
+    let mut bytes = file("palette.bmp");
+    // The number of colours in use.
+    bytes[46..50].copy_from_slice(&2_u32.to_le_bytes());
+    assert_refused(bytes, "a palette index");
+}
+
+#[test]
 fn volumes_in_pages_and_in_fortran_order() {
     check(
         "volume",

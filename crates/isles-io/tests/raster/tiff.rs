@@ -170,14 +170,22 @@ fn no_data_is_absent_and_fills_sparse_strips() {
         cells(sparse.text(42113, "255").file(), View::Value),
         "- - - 1 2 3"
     );
-    let lowest = Page::new(1, &f32::MIN.to_le_bytes())
-        .with(256, &[1])
-        .with(258, &[32])
-        .with(339, &[3]);
-    assert_eq!(
-        cells(lowest.text(42113, "-3.40282e+38").file(), View::Value),
-        "-"
-    );
+}
+
+#[test]
+fn an_extreme_no_data_value_is_matched_however_it_was_rounded() {
+    for (cell, declared, read) in [
+        (f32::MIN, "-3.40282e+38", "-"),
+        (f32::MIN, "-3.403e+38", "-"),
+        (-3.402_823e38, "-3.40282306073709653e+38", "-"),
+        (-1.5, "-3.40282e+38", "-1.5"),
+    ] {
+        let page = Page::new(1, &cell.to_le_bytes())
+            .with(256, &[1])
+            .with(258, &[32])
+            .with(339, &[3]);
+        assert_eq!(cells(page.text(42113, declared).file(), View::Value), read);
+    }
 }
 
 #[test]

@@ -1,7 +1,12 @@
 //! Which cells belong to no region: those that are fully transparent, NaN or the no-data value.
 
-use crate::raster::{Header, Meaning, Number, Sample, Samples, Transparency};
+use std::ops::RangeInclusive;
+
+use crate::raster::{Header, Meaning, Number, Sample, SampleType, Samples, Transparency};
 use crate::with_samples;
+
+/// The greatest `f32`, to five digits or more.
+const EXTREME: RangeInclusive<f64> = 3.4027e38..=f32::MAX as f64;
 
 /// Sets a flag in `absent` for each cell of `stored`, and returns whether any is absent.
 pub fn find(header: &Header, stored: &Samples, absent: &mut [bool]) -> bool {
@@ -39,6 +44,13 @@ fn mark<T: Sample, const N: usize>(header: &Header, samples: &[T], absent: &mut 
         mark_if(cells, absent, |cell| {
             cell[..colours].iter().all(|&sample| sample == no_data)
         });
+        // GIS programs mark floats by a value near the extreme, and round it differently in the
+        // header and in the cells.
+        let side = no_data.to_f64().signum();
+        let is_extreme = |sample: &T| EXTREME.contains(&(sample.to_f64() * side));
+        if T::TYPE == SampleType::F32 && is_extreme(&no_data) {
+            mark_if(cells, absent, |cell| cell[..colours].iter().all(is_extreme));
+        }
     }
     if let Transparency::Key(key) = &header.transparency {
         let typed = key

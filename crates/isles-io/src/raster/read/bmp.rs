@@ -14,8 +14,14 @@ use super::{Decoder, Source};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result, Transparency};
 
+/// Where the offset of the pixels stands.
+const PIXELS_AT: usize = 10;
+
 /// Where the second header starts. Its first field is its own length.
 const INFO: usize = 14;
+
+/// Where that header has the length of the palette, or 0 if it is full.
+const COLOURS_USED: usize = INFO + 32;
 
 /// The length of that header in OS/2 files, whose palette has no padding.
 const CORE_LENGTH: usize = 12;
@@ -60,19 +66,31 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
     .within_palette()
 }
 
-/// Overwrites each entry of the palette with its index, and returns how many there are.
-fn number_palette(bytes: &mut [u8]) -> Option<usize> {
+/// Replaces the palette by one of indices, and returns how many entries it had.
+///
+/// The decoder would take an index past the palette for black, so the new one has every index.
+fn number_palette(bytes: &mut Vec<u8>) -> Option<usize> {
     let field = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    let (pixels, length) = (field(10)?, field(INFO)?);
+    let (pixels, length) = (field(PIXELS_AT)?, field(INFO)?);
     let (entry, bits, used) = match length {
         CORE_LENGTH => (3, bytes.get(INFO + 10)?, 0),
-        _ => (4, bytes.get(INFO + 14)?, field(INFO + 32)?),
+        _ => (4, bytes.get(INFO + 14)?, field(COLOURS_USED)?),
     };
-    let count = if used > 0 { used } else { 1 << bits.min(&8) };
-    let palette = bytes
-        .get_mut(INFO + length..pixels)?
-        .get_mut(..count * entry)?;
-    (palette.chunks_exact_mut(entry).zip(0..=u8::MAX)).for_each(|(entry, index)| entry.fill(index));
+    let full = 1 << bits.min(&8);
+    let count = if used > 0 { used } else { full };
+    let start = INFO + length;
+    if bytes.get(start..pixels)?.len() < count * entry {
+        return None;
+    }
+    let numbered = (0..full * entry).map(|at| (at / entry) as u8);
+    bytes.splice(start..pixels, numbered);
+    let mut set = |at: usize, value: usize| {
+        bytes[at..at + 4].copy_from_slice(&(value as u32).to_le_bytes());
+    };
+    set(PIXELS_AT, start + full * entry);
+    if used > 0 {
+        set(COLOURS_USED, full);
+    }
     Some(count)
 }
 

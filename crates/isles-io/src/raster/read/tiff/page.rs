@@ -153,8 +153,8 @@ fn no_data(directory: &Directory, sample: SampleType) -> Result<Option<Number>> 
     let number: Number = text.trim().replace(',', ".").parse().map_err(fault)?;
     let (float, extreme) = (number.to_f64(), f64::from(f32::MAX));
     Ok(Some(match sample {
-        // The extreme `f32` is a common choice, and often written with too few digits.
-        SampleType::F32 if (float.abs() / extreme - 1.0).abs() < 1e-5 => {
+        // Rounding its digits can take the extreme `f32` out of range.
+        SampleType::F32 if float.is_finite() && float.abs() > extreme => {
             Number::Float(extreme.copysign(float))
         }
         SampleType::F32 | SampleType::F64 => number,
