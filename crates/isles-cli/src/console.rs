@@ -6,6 +6,8 @@
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -21,6 +23,22 @@ enum Status {
     Success = 0,
     CheckFailed = 1,
     BadInput = 2,
+}
+
+/// Makes a run that meets a limit of the system end with a message and the status of bad input.
+///
+/// Where a handler cannot be set, the signal merely ends the run.
+pub fn catch_limits() {
+    use signal_hook::{consts, flag};
+
+    let always = Arc::new(AtomicBool::new(true));
+    // Large buffers are asked for in a way that can fail, which gives a message with the file's
+    // name. For all others, Rust says what it could not allocate and aborts.
+    let status = Status::BadInput as i32;
+    let _ = flag::register_conditional_shutdown(consts::SIGABRT, status, Arc::clone(&always));
+    // With any handler, a write past the limit on file sizes fails as on a full disk.
+    #[cfg(unix)]
+    let _ = flag::register(consts::SIGXFSZ, always);
 }
 
 /// Standard output, standard error and the exit status of a run.

@@ -18,6 +18,7 @@ use commands::Cli;
 use console::Console;
 
 fn main() -> ExitCode {
+    console::catch_limits();
     let mut console = Console::new();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.run(&mut console),

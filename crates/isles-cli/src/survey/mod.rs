@@ -169,6 +169,11 @@ impl<'a> Survey<'a> {
         })
     }
 
+    /// Takes the progress bar off the terminal, to make room for what is printed last.
+    pub fn finish(self) {
+        drop(self.progress);
+    }
+
     fn examine_file<T>(
         &self,
         input: &'a Input,

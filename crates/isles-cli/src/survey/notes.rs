@@ -1,5 +1,5 @@
-//! What the user is told about a grid beside its result: warnings always, and on a terminal a
-//! summary and hints.
+//! What the user is told about a grid beside its result: warnings, a hint, and on a terminal a
+//! summary.
 
 use std::io::{self, IsTerminal};
 
@@ -14,6 +14,8 @@ use crate::console::Console;
 
 /// A foreground that takes more of a picture than this is probably its ground.
 const SUSPECT_PERCENT: u64 = 65;
+/// A white foreground that takes more than this is so like paper that a log gets the hint too.
+const PAPER_PERCENT: u64 = 80;
 
 /// What was seen of one grid.
 pub struct Notes {
@@ -34,14 +36,15 @@ pub struct Notes {
 impl Notes {
     pub fn new(source: &Source<'_>, settings: &Settings, rule: Rule) -> Self {
         let is_watched = io::stderr().is_terminal();
+        let is_dark = settings.is_dark();
         let is_picture = !matches!(
             source.raster.format(),
             Format::Text | Format::Map | Format::Npy
         );
         Self {
             is_watched,
-            polarity: (is_watched && is_picture && !settings.is_by_value())
-                .then(|| settings.is_dark()),
+            polarity: (is_picture && !settings.is_by_value() && (is_watched || !is_dark))
+                .then_some(is_dark),
             threshold: match rule {
                 Rule::Threshold { threshold, .. } => Some(threshold),
                 _ => None,
@@ -55,9 +58,10 @@ impl Notes {
         }
     }
 
-    /// Unless a hint needs the foreground's share, the first background cell ends the looking.
+    /// Looking costs time, so with nobody watching it ends once no warning or hint is in sight.
     pub fn see_slab(&mut self, slab: &Input<'_>) -> isles::Result<()> {
-        if self.polarity.is_some() || self.foreground == self.seen {
+        let may_hint = self.polarity.is_some() && (self.is_watched || self.is_suspect());
+        if may_hint || self.foreground == self.seen {
             self.seen += slab.shape().iter().product::<usize>() as u64;
             self.foreground += slab.area()?;
         }
@@ -88,8 +92,8 @@ impl Notes {
             console.warn(origin.input, &Diagnostic::new(origin.about(warning)));
         }
         let name = origin.input.name();
-        let repeats_result =
-            task == Task::Count && self.threshold.is_none() && self.dropped.is_empty();
+        let is_bare = self.threshold.is_none() && self.dropped.is_empty();
+        let repeats_result = task == Task::Count && is_bare && io::stdout().is_terminal();
         if self.is_watched && !repeats_result {
             console.summary(&format!("{name}: {}", origin.about(&self.summary())));
         }
@@ -132,7 +136,18 @@ impl Notes {
             false => "for dark objects on a light ground, add --dark",
             true => "for light objects on a dark ground, leave out --dark",
         };
-        let percent = self.foreground.saturating_mul(100).checked_div(self.seen)?;
-        (percent > SUSPECT_PERCENT).then(|| format!("{percent}% of it is foreground; {remedy}"))
+        let percent = self.percent();
+        (self.is_suspect()).then(|| format!("{percent}% of it is foreground; {remedy}"))
+    }
+
+    fn is_suspect(&self) -> bool {
+        match self.is_watched {
+            true => self.percent() > SUSPECT_PERCENT,
+            false => self.percent() > PAPER_PERCENT,
+        }
+    }
+
+    fn percent(&self) -> u64 {
+        self.foreground.saturating_mul(100) / self.seen.max(1)
     }
 }

@@ -67,7 +67,7 @@ impl Sheet {
     pub fn list<T: Send + Sync + 'static>(
         &mut self,
         name: &'static str,
-        items: &Arc<[T]>,
+        items: &Arc<Vec<T>>,
         cell: impl Fn(&T) -> Cell + Send + 'static,
     ) {
         let items = Arc::clone(items);

@@ -163,7 +163,7 @@ pub enum OutputFormat {
     Ppm,
     /// Whichever of PBM, PGM and PPM suits the cells.
     Pnm,
-    /// Text, with this character between numbers.
+    /// Text, with this character between cells. Characters get no space between them.
     Text(char),
 }
 

@@ -8,7 +8,7 @@ use isles_io::with_samples;
 use super::export::{Export, Files};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::survey::{Flags, Sample, Settings, Subject, Task, resize};
+use crate::survey::{Flags, Sample, Settings, Subject, resize};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,20 +33,11 @@ pub struct Command {
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
-        let dark = settings.is_dark();
-        match settings.is_by_value() {
-            true => (self.files).export(
-                console,
-                &settings,
-                (Task::Clean, Content::Values),
-                write_values,
-            ),
-            false => (self.files).export(
-                console,
-                &settings,
-                (Task::Clean, Content::Mask { dark }),
-                write_mask,
-            ),
+        let (files, dark) = (self.files, settings.is_dark());
+        if settings.is_by_value() {
+            files.export(console, &settings, Content::Values, write_values)
+        } else {
+            files.export(console, &settings, Content::Mask { dark }, write_mask)
         }
     }
 }

@@ -49,7 +49,7 @@ impl Command {
                 (None, false) => writeln!(console, "{count}\t{}", harmless(&name(origin))),
             },
         )?;
-        drop(survey);
+        survey.finish();
         printer.map_or(Ok(()), |printer| printer.finish(console))
     }
 }

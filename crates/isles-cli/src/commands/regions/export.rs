@@ -36,13 +36,17 @@ impl Files {
         &self,
         console: &mut Console,
         settings: &Settings,
-        (task, content): (Task, Content),
+        content: Content,
         mut work: impl FnMut(&mut Subject<'_>, &mut Export<'_>) -> Outcome,
     ) -> Outcome {
         let (inputs, path) = (slice::from_ref(&self.input), self.output.as_ref());
         let format = OutputFormat::of(path).map_err(|error| cannot_write(&self.output, error))?;
         let mut file =
             OutputFile::create(path, inputs).map_err(|error| cannot_write(&self.output, error))?;
+        let task = match content {
+            Content::Labels { .. } => Task::Label,
+            Content::Mask { .. } | Content::Values => Task::Clean,
+        };
         let survey = Survey::new(settings, inputs, slice::from_ref(&self.output), task)?;
         let written = {
             let (mut unused, mut export) = (Some(&mut file), None);
@@ -56,7 +60,7 @@ impl Files {
             });
             examined.and_then(|()| export.map_or(Ok(()), Export::finish))
         };
-        drop(survey);
+        survey.finish();
         let committed = written.and_then(|()| match file.commit() {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Stdout(error)),
             other => other.map_err(|error| cannot_write(&self.output, error)),
@@ -84,15 +88,14 @@ impl<'a> Export<'a> {
         first: &Subject<'_>,
         content: Content,
     ) -> Outcome<Self> {
+        let (raster, _) = first.file();
         let header = match first.origin.grids {
             1 => first.header().clone(),
-            _ => (first
-                .file()
-                .0
+            _ => raster
                 .reader(Part::Volume)
                 .map_err(explain)?
-                .header())
-            .clone(),
+                .header()
+                .clone(),
         };
         // A format that cannot hold the grid is refused before any pass over it.
         Writer::new(io::empty(), format, &header, content)

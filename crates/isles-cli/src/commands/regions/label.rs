@@ -7,7 +7,7 @@ use isles_io::raster::{Content, Sample, SampleType};
 use super::export::{Export, Files};
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::survey::{Flags, Settings, Subject, Task};
+use crate::survey::{Flags, Settings, Subject};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,14 +32,15 @@ pub struct Command {
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
-        let job = (Task::Label, Content::Labels { count: 0 });
-        self.files
-            .export(console, &settings, job, |subject, export| {
-                match export.header.label_type() {
-                    SampleType::I32 => write::<i32>(subject, export),
-                    _ => write::<i64>(subject, export),
-                }
-            })
+        let content = Content::Labels { count: 0 };
+        self.files.export(console, &settings, content, write_labels)
+    }
+}
+
+fn write_labels(subject: &mut Subject<'_>, export: &mut Export<'_>) -> Outcome {
+    match export.header.label_type() {
+        SampleType::I32 => write::<i32>(subject, export),
+        _ => write::<i64>(subject, export),
     }
 }
 

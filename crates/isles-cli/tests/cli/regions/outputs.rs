@@ -120,3 +120,28 @@ fn by_value_dropped_cells_become_the_background_or_else_no_data() {
         "0 3"
     );
 }
+
+#[test]
+fn characters_in_csv_are_a_field_each() {
+    let sandbox = Sandbox::new().with("a.txt", "aa,,\nb.\"\"\n");
+    let arguments = "clean a.txt --by-value --background . --min-area 2 -o out.csv";
+    sandbox.run(arguments).ok();
+    assert_eq!(
+        fs::read_to_string(sandbox.path("out.csv")).unwrap(),
+        "a,a,\",\",\",\"\n.,.,\"\"\"\",\"\"\"\"\n"
+    );
+    let again = sandbox.run("clean out.csv --by-value -o -").ok();
+    assert_eq!(again, "aa,,\n..\"\"\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_sizes_is_a_message_and_leaves_the_old_output() {
+    use crate::sandbox::{BINARY, Run};
+
+    let sandbox = Sandbox::new().with("a.txt", "10".repeat(1000));
+    let sandbox = sandbox.with("out.npy", "old");
+    let script = r#"ulimit -f 1; exec "$0" label a.txt -o out.npy"#;
+    Run::of(sandbox.program("sh").args(["-c", script, BINARY])).ended(2, "cannot write out.npy");
+    assert_eq!(fs::read(sandbox.path("out.npy")).unwrap(), b"old");
+}

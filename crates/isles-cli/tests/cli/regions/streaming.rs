@@ -78,6 +78,19 @@ fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
     assert_eq!(sandbox.list("."), ["dots.pbm"]);
 }
 
+/// The plan sees only the header, and so not that every fourth cell is a region to be numbered.
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_a_message_and_no_abort() {
+    use crate::sandbox::{BINARY, Run};
+
+    let dots = pbm([1200, 1200], 2, |row, col| row == 0 && col % 2 == 0);
+    let sandbox = Sandbox::new().with("dots.pbm", dots);
+    let script = r#"ulimit -v 90000; exec "$0" count dots.pbm --threads 1 --picture out.png"#;
+    Run::of(sandbox.program("sh").args(["-c", script, BINARY])).ended(2, "memory");
+    assert_eq!(sandbox.list("."), ["dots.pbm"]);
+}
+
 #[test]
 fn pillars_that_meet_in_the_last_plane_are_one_region() {
     let mut plane = vec![0_u8; 50 * 50];
@@ -97,5 +110,7 @@ fn only_the_last_slab_can_tell_that_everything_is_foreground() {
         .ended(0, "everything is foreground");
     assert_eq!(column(&csv, "area"), "3000000");
     *ones.last_mut().unwrap() = 1;
-    assert_eq!(Sandbox::new().feed("count -", &ones).ok(), "1\n");
+    let run = Sandbox::new().feed("count -", &ones);
+    assert!(!run.stderr.contains("everything"));
+    assert_eq!(run.ended(0, "99% of it"), "1\n");
 }

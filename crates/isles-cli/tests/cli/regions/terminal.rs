@@ -1,4 +1,4 @@
-//! What only a terminal is told.
+//! What a terminal is told, and a log mostly is not.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,7 +6,7 @@ use std::io::Read;
 use png::{BitDepth, ColorType};
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 
-use super::files::png_row;
+use super::files::{pbm, png_row};
 use crate::sandbox::Sandbox;
 
 /// What a run with little to say shows on a terminal, without colours.
@@ -55,4 +55,12 @@ fn paper_as_foreground_gets_a_hint() {
     );
     assert_eq!(on_terminal(&sandbox, "count page.png --dark"), "1\n");
     assert_eq!(sandbox.run("count page.png").ok(), "2\n");
+}
+
+#[test]
+fn a_log_gets_the_hint_for_a_page_that_is_nearly_white() {
+    let page = pbm([40, 40], 40, |row, col| row > 9 || col > 9);
+    let sandbox = Sandbox::new().with("page.pbm", page);
+    assert_eq!(sandbox.run("count page.pbm").ended(0, "93% of it"), "1\n");
+    assert_eq!(sandbox.run("count page.pbm --dark").ok(), "1\n");
 }

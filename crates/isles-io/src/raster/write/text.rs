@@ -10,8 +10,8 @@ use crate::with_samples;
 
 pub struct Text<W> {
     out: W,
-    /// What stands between numbers. Characters have nothing between them.
-    separator: Option<char>,
+    separator: char,
+    is_characters: bool,
     row: Samples,
     width: usize,
     line: String,
@@ -21,7 +21,8 @@ impl<W: Write> Text<W> {
     pub fn new(out: W, header: &Header, separator: char) -> Self {
         Self {
             out,
-            separator: (header.meaning != Meaning::Characters).then_some(separator),
+            separator,
+            is_characters: header.meaning == Meaning::Characters,
             row: Samples::empty(header.sample),
             width: header.row_cells(),
             line: String::new(),
@@ -36,21 +37,34 @@ impl<W: Write> Encoder for Text<W> {
         for row in rows.chunks_exact(self.width * sample.size()) {
             self.row.bytes_mut().copy_from_slice(row);
             self.line.clear();
-            with_samples!(&self.row, cells => spell(cells, self.separator, &mut self.line));
+            with_samples!(&self.row, cells => match self.is_characters {
+                true => spell_characters(cells, self.separator, &mut self.line),
+                false => spell_numbers(cells, self.separator, &mut self.line),
+            });
             writeln!(self.out, "{}", self.line)?;
         }
         Ok(())
     }
 }
 
-fn spell<T: Sample>(cells: &[T], separator: Option<char>, line: &mut String) {
-    let Some(separator) = separator else {
-        return line.extend(
-            cells
-                .iter()
-                .filter_map(|code| char::from_u32(code.to_f64() as u32)),
-        );
-    };
+/// Plain text has nothing between characters, since a space may be one of them.
+fn spell_characters<T: Sample>(codes: &[T], separator: char, line: &mut String) {
+    let cells = (codes.iter()).filter_map(|code| char::from_u32(code.to_f64() as u32));
+    if separator == ' ' {
+        return line.extend(cells);
+    }
+    for cell in cells {
+        match cell {
+            '"' => line.push_str(r#""""""#),
+            _ if cell == separator => line.extend(['"', cell, '"']),
+            _ => line.push(cell),
+        }
+        line.push(separator);
+    }
+    line.pop();
+}
+
+fn spell_numbers<T: Sample>(cells: &[T], separator: char, line: &mut String) {
     for cell in cells {
         // Writing to a string cannot fail.
         let _ = write!(line, "{cell:?}{separator}");

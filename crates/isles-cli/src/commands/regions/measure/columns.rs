@@ -75,7 +75,7 @@ impl Columns {
         subject: &mut Subject<'_>,
     ) -> Outcome {
         let is_nested = |extra: &Extra| matches!(extra, Extra::Holes | Extra::Parent);
-        let nesting: Arc<[Nesting]> = match self.extras.iter().any(is_nested) {
+        let nesting: Arc<Vec<Nesting>> = match self.extras.iter().any(is_nested) {
             true => subject.regions()?.nesting()?.into(),
             false => Arc::default(),
         };
@@ -89,7 +89,7 @@ impl Columns {
                     sheet.list("perimeter", &lengths, |&length| Cell::Estimate(length));
                 }
                 Extra::Axes => {
-                    let axes: Arc<[Axes]> = subject.regions()?.axes()?.into();
+                    let axes: Arc<Vec<Axes>> = subject.regions()?.axes()?.into();
                     sheet.list("major_axis", &axes, |axes| Cell::Estimate(axes.major()));
                     sheet.list("minor_axis", &axes, |axes| Cell::Estimate(axes.minor()));
                     sheet.list("orientation", &axes, |axes| {
@@ -120,7 +120,7 @@ fn add_values<T: Sample + Into<Cell>>(
     _cells: Vec<T>,
 ) -> Outcome {
     // A stream that had no slab does not know that it was by value.
-    let values: Arc<[T]> = if table.is_empty() {
+    let values: Arc<Vec<T>> = if table.is_empty() {
         Arc::default()
     } else {
         table.values()?.into()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use isles::{Grid, Intensity, Regions};
+use isles::{Grid, Regions};
 use isles_io::raster::{self, Options, Part, Raster, SampleType, Slab, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
@@ -113,7 +113,7 @@ fn add<T: Sample + Into<Cell>>(
     regions: &Regions,
     greys: Grid<'_, T>,
 ) -> Outcome {
-    let intensities: Arc<[Intensity<T>]> = regions.intensities(&greys)?.into();
+    let intensities = Arc::new(regions.intensities(&greys)?);
     // Two decimals may say nothing of floats.
     let mean = match T::TYPE {
         SampleType::F32 | SampleType::F64 => Cell::Double,

@@ -117,7 +117,7 @@ impl Command {
             |subject| columns.sheet(subject),
             |console, origin, sheet| printer.add(console, sheet, survey.is_alone(origin)),
         )?;
-        drop(survey);
+        survey.finish();
         printer.finish(console)
     }
 
