@@ -6,7 +6,7 @@ use isles_core::Mask;
 
 use crate::error::OrError;
 use crate::measures::Background;
-use crate::{Error, Input, Labeller, Regions, Result};
+use crate::{Input, Labeller, Regions, Result};
 
 /// What [`Labeller::clean`] does. The steps run in the order of the methods here, in whatever order
 /// they were set.
@@ -133,9 +133,7 @@ impl Labeller {
 
     /// A mask with its holes filled.
     fn filled(&self, input: &Input<'_>) -> Result<Mask> {
-        if input.values.is_some() {
-            return Err(Error::NeedsMask);
-        }
+        input.require_mask()?;
         let foreground = input.mask(input.frame()?)?;
         let background = Background::around(&foreground, self)?;
         let mut holes = background.regions.mask(|label| background.is_hole(label))?;

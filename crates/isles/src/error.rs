@@ -82,8 +82,8 @@ pub enum Error {
         /// The greatest label of the type.
         most: u64,
     },
-    /// Holes or parents were asked of regions that were found by value.
-    #[error("holes and parents are defined for masks, not by value")]
+    /// Holes, parents or a solver's answer were asked of a grid by value.
+    #[error("solvers, holes and parents are defined for masks, not by value")]
     NeedsMask,
     /// Holes or parents were asked with a connectivity that has no complement.
     #[error("holes and parents need connectivity 4, 8, 6, 18 or 26")]
@@ -105,8 +105,8 @@ pub enum Error {
     /// Values were asked of a mask, or in another type than the grid's.
     #[error("only regions found by value have values, and those are of the grid's own type")]
     NoValues,
-    /// A slab differs from the earlier ones in sample type, or in being by value.
-    #[error("every slab of a stream must have the same sample type and rule")]
+    /// A slab differs from the earlier ones in being by value, or in the type of those values.
+    #[error("the slabs of a stream must all be masks, or all be by value and of one sample type")]
     SlabKind,
     /// The second pass of a stream was given other slabs than the first.
     #[error("the grid changed between the two passes")]

@@ -5,15 +5,16 @@ use std::fmt;
 
 use isles_core::{Frame, Mask, Selection};
 
-use crate::Result;
 use crate::error::OrError;
 use crate::shape::Shape;
+use crate::{Error, Result};
 
 /// What is to be labelled: a mask, or a grid by value. The methods of [`Grid`](crate::Grid) make one.
 ///
 /// In a **mask** all foreground cells that touch are joined. **By value**, only equal ones are.
 /// An input only borrows the grid: no cell is read until it is labelled.
 #[derive(Clone)]
+#[must_use = "an input does nothing until it is labelled"]
 pub struct Input<'a> {
     pub(crate) selection: Selection<'a>,
     /// The sample type, if the input is by value.
@@ -51,6 +52,14 @@ impl<'a> Input<'a> {
     /// ```
     pub fn area(&self) -> Result<u64> {
         Ok(self.mask(self.frame()?)?.area())
+    }
+
+    #[inline]
+    pub(crate) fn require_mask(&self) -> Result<()> {
+        match self.values {
+            None => Ok(()),
+            Some(_) => Err(Error::NeedsMask),
+        }
     }
 
     #[inline]

@@ -18,7 +18,7 @@ use crate::{Connectivity, Error, Input, Regions, Result};
 /// assert_eq!(Labeller::new().connectivity(Connectivity::FOUR).count(&diagonal)?, 2);
 /// # Ok::<(), isles::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Labeller {
     connectivity: Option<Connectivity>,
     threads: usize,

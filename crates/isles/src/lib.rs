@@ -51,6 +51,10 @@ mod shape;
 mod solvers;
 mod stream;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 pub use clean::{Cleaned, Cleaning};
 pub use connectivity::Connectivity;
 pub use error::{Error, Result};

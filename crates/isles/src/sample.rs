@@ -1,20 +1,33 @@
 //! The types that grids and label images can hold.
 
+use std::fmt::Debug;
+
 use bytemuck::must_cast_slice;
 use isles_core::{Ink, Lane};
 
 /// A type that a [`Grid`](crate::Grid) can hold: `bool`, the integers of 8 to 64 bits, `f32` and `f64`.
-pub trait Sample: sealed::Sample {}
+///
+/// No other type can implement it, and how the engine reads a sample is private:
+///
+/// ```compile_fail,E0624
+/// fn peek<T: isles::Sample>(sample: T) -> u64 {
+///     sample.to_raw()
+/// }
+/// ```
+#[expect(private_bounds, reason = "a public supertrait's items could be called")]
+pub trait Sample:
+    Copy + Default + PartialOrd + Debug + Send + Sync + 'static + sealed::Sample
+{
+}
 
 /// A type that a label image can hold: the integers of 8 to 64 bits.
-pub trait Label: sealed::Label {}
+#[expect(private_bounds, reason = "a public supertrait's items could be called")]
+pub trait Label: Copy + Default + sealed::Label {}
 
 pub(crate) mod sealed {
     use super::{Ink, Lane};
 
-    pub trait Sample:
-        Copy + Default + PartialOrd + std::fmt::Debug + Send + Sync + 'static
-    {
+    pub(crate) trait Sample: Copy {
         /// The type in which the engine compares samples.
         type Lane: Lane;
         const LEAST: Self;
@@ -35,7 +48,7 @@ pub(crate) mod sealed {
         fn from_float(value: f64) -> Self;
     }
 
-    pub trait Label: Copy + Default {
+    pub(crate) trait Label: Sized {
         /// The unsigned type of the same width.
         type Ink: Ink;
         const MOST: u64;

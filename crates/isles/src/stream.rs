@@ -1,4 +1,7 @@
 //! Grids that arrive in slabs, and need not fit in memory.
+//!
+//! A slab that does not fit the earlier ones is refused and changes nothing. Any other failure
+//! comes part of the way through a slab, so every later call repeats it.
 
 use std::any::TypeId;
 use std::fmt;
@@ -66,6 +69,7 @@ impl Labeller {
 }
 
 /// Counts regions a slab at a time. See [`Labeller::count_stream`].
+#[must_use]
 pub struct CountStream {
     slabs: Slabs,
     engine: isles_core::CountStream,
@@ -78,13 +82,15 @@ impl CountStream {
             .push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
 
-    /// The number of regions in the slabs so far.
+    /// The number of regions in the slabs so far. It means nothing once [`push`](Self::push) has
+    /// given [`Error::TooLarge`] or [`Error::OutOfMemory`].
     pub fn count(&self) -> u64 {
         self.engine.count()
     }
 }
 
 /// Measures regions a slab at a time. See [`Labeller::measure_stream`].
+#[must_use]
 pub struct MeasureStream {
     slabs: Slabs,
     engine: isles_core::TallyStream,
@@ -112,6 +118,7 @@ impl MeasureStream {
 }
 
 /// The first pass of a labelling in slabs. See [`Labeller::label_stream`].
+#[must_use]
 pub struct LabelStream {
     slabs: Slabs,
     engine: isles_core::NumberStream,
@@ -128,13 +135,14 @@ impl LabelStream {
     pub fn finish(self) -> Result<Painter> {
         self.slabs.check()?;
         Ok(Painter {
-            slabs: Slabs::new(self.slabs.labeller),
+            slabs: self.slabs.rewound(),
             engine: self.engine.finish(),
         })
     }
 }
 
 /// The second pass of a labelling in slabs. See [`Labeller::label_stream`].
+#[must_use]
 pub struct Painter {
     slabs: Slabs,
     engine: isles_core::PaintStream,
@@ -147,7 +155,8 @@ impl Painter {
     }
 
     /// Writes the labels of the next slab into `out`, in row-major order. The slabs must be those
-    /// of the first pass, cut at the same places, or the result is [`Error::Changed`].
+    /// of the first pass, cut at the same places. One of another width is [`Error::Shape`], and
+    /// one with other cells is [`Error::Changed`].
     pub fn paint<L: Label>(&mut self, slab: &Input<'_>, out: &mut [L]) -> Result<()> {
         let canvas = slab
             .sides()
@@ -186,6 +195,14 @@ impl Slabs {
             so_far: None,
             broken: None,
         }
+    }
+
+    /// Back before the first slab, and expecting slabs like the earlier ones.
+    fn rewound(mut self) -> Self {
+        if let Some((shape, _)) = &mut self.so_far {
+            shape.sides[shape.first_axis()] = 0;
+        }
+        self
     }
 
     fn check(&self) -> Result<()> {

@@ -6,8 +6,7 @@ use crate::{Grid, Regions, Result, Sample};
 /// The samples that lie under a region. If one of them is NaN, so are all three measures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intensity<T> {
-    sum: f64,
-    cells: u64,
+    mean: f64,
     min: T,
     max: T,
 }
@@ -15,7 +14,7 @@ pub struct Intensity<T> {
 impl<T: Sample> Intensity<T> {
     /// Their mean.
     pub fn mean(&self) -> f64 {
-        self.sum / self.cells as f64
+        self.mean
     }
 
     /// The least of them.
@@ -27,12 +26,55 @@ impl<T: Sample> Intensity<T> {
     pub fn max(&self) -> T {
         self.max
     }
+}
+
+/// The samples seen so far under one region.
+#[derive(Clone, Copy)]
+struct Running<T> {
+    sum: f64,
+    /// What rounding has taken from `sum`. Without it the mean would depend on the order of the
+    /// additions, which follows the memory order of the labelled grid.
+    lost: f64,
+    cells: u64,
+    min: T,
+    max: T,
+}
+
+impl<T: Sample> Running<T> {
+    const EMPTY: Self = Self {
+        sum: 0.0,
+        lost: 0.0,
+        cells: 0,
+        min: T::GREATEST,
+        max: T::LEAST,
+    };
+
+    fn finish(self) -> Intensity<T> {
+        let lost = if self.lost.is_finite() {
+            self.lost
+        } else {
+            0.0
+        };
+        Intensity {
+            mean: (self.sum + lost) / self.cells as f64,
+            min: self.min,
+            max: self.max,
+        }
+    }
 
     #[inline]
     fn with(self, sample: T) -> Self {
-        let is_nan = sample.to_float().is_nan();
+        let value = sample.to_float();
+        let (sum, is_nan) = (self.sum + value, value.is_nan());
+        // Knuth's two-sum. Narrow integers add up exactly without it.
+        let added = sum - self.sum;
+        let lost = match size_of::<T>() {
+            ..4 => 0.0,
+            _ => self.lost + ((self.sum - (sum - added)) + (value - added)),
+        };
         Self {
-            sum: self.sum + sample.to_float(),
+            sum,
+            lost,
             cells: self.cells + 1,
             min: if is_nan || sample < self.min {
                 sample
@@ -52,20 +94,15 @@ impl Regions {
     /// The mean, least and greatest sample of `grid` under each region. It needs the regions' shape.
     pub fn intensities<T: Sample>(&self, grid: &Grid<'_, T>) -> Result<Vec<Intensity<T>>> {
         self.shape.require_same(&grid.shape)?;
-        let mut intensities = self.each(Intensity {
-            sum: 0.0,
-            cells: 0,
-            min: T::GREATEST,
-            max: T::LEAST,
-        })?;
+        let mut totals = self.each(Running::EMPTY)?;
         let frame = self.labelling.frame();
         let visit = |run: isles_core::Run| {
-            let intensity = &mut intensities[run.label - 1];
-            *intensity = grid
+            let total = &mut totals[run.label - 1];
+            *total = grid
                 .line(frame.turn(run.start), frame.run_axis(), run.len)
-                .fold(*intensity, Intensity::with);
+                .fold(*total, Running::with);
         };
         self.labelling.for_each_run(visit).or_error()?;
-        Ok(intensities)
+        Ok(totals.into_iter().map(Running::finish).collect())
     }
 }

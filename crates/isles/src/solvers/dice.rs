@@ -2,7 +2,7 @@
 
 use crate::{Connectivity, Input, Labeller, Regions, Result};
 
-/// Counts the pips on each die. `faces` selects the cells of the dice, and `pips` those of the pips.
+/// Counts the pips on each die. `faces` is a mask of the dice, and `pips` one of the pips.
 ///
 /// A die is a 4-connected region of face and pip cells, and a pip is a 4-connected region of pip
 /// cells. A pip on a die's edge counts too.
@@ -21,6 +21,8 @@ pub fn dice(faces: &Input<'_>, pips: &Input<'_>) -> Result<Throw> {
     let shape = faces.sides();
     shape.require_picture("a picture of dice")?;
     shape.require_same(&pips.sides())?;
+    faces.require_mask()?;
+    pips.require_mask()?;
     let (frame, labeller) = (
         faces.frame()?,
         Labeller::new().connectivity(Connectivity::FOUR),
@@ -46,6 +48,7 @@ pub struct Throw {
 
 impl Throw {
     /// The number of pips on each die, in ascending order.
+    #[must_use]
     pub fn pips(&self) -> Vec<u64> {
         let mut pips = self.pips_by_die.clone();
         pips.sort_unstable();

@@ -5,7 +5,7 @@ use isles_core::{Mask, filled};
 use crate::error::OrError;
 use crate::{Input, Labeller, Regions, Result};
 
-/// Solves a Minesweeper board whose mines are the cells that `mines` selects.
+/// Solves a Minesweeper board whose mines are the cells of the mask `mines`.
 ///
 /// An *opening* is a region of cells with no mine on or beside them. One click reveals it and the
 /// numbers round it. Every other safe cell needs a click of its own.
@@ -24,6 +24,7 @@ use crate::{Input, Labeller, Regions, Result};
 /// ```
 pub fn mines(mines: &Input<'_>) -> Result<Mines> {
     mines.sides().require_picture("a Minesweeper board")?;
+    mines.require_mask()?;
     let mines = mines.mask(mines.frame()?)?;
     let safe = Mask::full(mines.frame()).or_error()?.minus(&mines);
     let zeros = safe.away_from(&mines).or_error()?;

@@ -2,7 +2,8 @@
 
 use crate::{Connectivity, Error, Input, Labeller, Regions, Result};
 
-/// Finds the tiles that can be reached from `start`, given as `[row, col]`: its region of `floor`.
+/// Finds the tiles that can be reached from `start`, given as `[row, col]`: its region of the mask
+/// `floor`. A start outside the grid or in a wall is an error.
 ///
 /// ```
 /// use isles::{Connectivity, Grid};
@@ -20,6 +21,7 @@ use crate::{Connectivity, Error, Input, Labeller, Regions, Result};
 pub fn reach(floor: &Input<'_>, start: [usize; 2], connectivity: Connectivity) -> Result<Reach> {
     floor.sides().require_picture("a room")?;
     floor.sides().require_cell(&start)?;
+    floor.require_mask()?;
     let areas = Labeller::new().connectivity(connectivity).label(floor)?;
     let Some(reached @ 1..) = areas.label_at(&start) else {
         return Err(Error::StartInWall { cell: start });
@@ -52,6 +54,7 @@ impl Reach {
     }
 
     /// The areas of floor that cannot be reached.
+    #[must_use]
     pub fn sealed(&self) -> Regions {
         let mut sealed = self.areas.clone();
         sealed.retain(|label| label != self.reached);

@@ -1,6 +1,6 @@
 //! Bad arguments give typed errors.
 
-use isles::{Cleaning, Connectivity, Error, Grid, Labeller, Order};
+use isles::{Cleaning, Connectivity, Error, Grid, Input, Labeller, Order};
 
 macro_rules! assert_fails {
     ($call:expr, $error:pat) => {
@@ -118,4 +118,123 @@ fn requests_that_do_not_fit_the_regions() {
         (regions.label_at(&[0, 0]), regions.label_at(&[0, 0, 2])),
         (None, None)
     );
+}
+
+#[test]
+fn the_solvers_take_only_masks() {
+    let grid = Grid::new(&[1, 2], &[1, 2]).unwrap();
+    let (mask, values) = (grid.nonzero(), grid.by_value(None));
+    assert_fails!(isles::mines(&values), Error::NeedsMask);
+    assert_fails!(isles::dice(&values, &mask), Error::NeedsMask);
+    assert_fails!(isles::dice(&mask, &values), Error::NeedsMask);
+    assert_fails!(
+        isles::reach(&values, [0, 0], Connectivity::FOUR),
+        Error::NeedsMask
+    );
+}
+
+/// Every use of an input that has no cell.
+fn find_nothing(input: &Input<'_>, grid: &Grid<'_, u8>) -> isles::Result<()> {
+    let labeller = Labeller::new().threads(usize::MAX);
+    let (mut regions, is_picture) = (labeller.label(input)?, grid.shape().len() == 2);
+    regions.retain(|_| true);
+    regions.paint(&mut [0_u8; 0], Order::ColumnMajor)?;
+    regions.mark(&mut [], Order::RowMajor)?;
+    assert_eq!(
+        (input.area()?, labeller.count(input)?, regions.count()),
+        (0, 0, 0)
+    );
+    assert!(regions.to_vec::<u32>()?.is_empty() && regions.first_cells()?.is_empty());
+    assert!(regions.measure()?.is_empty() && regions.intensities(grid)?.is_empty());
+    assert_eq!(
+        regions.perimeters().is_ok() && regions.axes().is_ok(),
+        is_picture
+    );
+
+    let (mut measurer, mut first_pass) = (labeller.measure_stream(), labeller.label_stream());
+    for _ in 0..2 {
+        measurer.push(input)?;
+        first_pass.push(input)?;
+    }
+    first_pass.finish()?.paint(input, &mut [0_u8; 0])?;
+    assert!(measurer.finish()?.is_empty());
+    Ok(())
+}
+
+#[test]
+fn an_empty_grid_may_have_any_other_sides_and_strides() -> isles::Result<()> {
+    const VAST: usize = usize::MAX;
+    let shapes: [&[usize]; 9] = [
+        &[0, 0],
+        &[0, VAST],
+        &[VAST, 0],
+        &[3, 0],
+        &[0, VAST, VAST],
+        &[VAST, 0, VAST],
+        &[VAST, VAST, 0],
+        &[0, VAST, 3],
+        &[VAST, 0, 3],
+    ];
+    for shape in shapes {
+        let strides = &[1, isize::MIN, isize::MAX][..shape.len()];
+        for grid in [
+            Grid::new(&[], shape)?,
+            Grid::strided(&[], shape, strides, VAST)?,
+        ] {
+            let mask = grid.nonzero().no_data(grid.equal(1))?;
+            find_nothing(&mask, &grid)?;
+            find_nothing(&grid.by_value(None), &grid)?;
+            let cleaning = Cleaning::new().fill_holes(true).largest(1);
+            assert!(
+                Labeller::new()
+                    .clean(&mask, &cleaning)?
+                    .regions
+                    .nesting()?
+                    .is_empty()
+            );
+            assert_eq!(isles::otsu(grid.iter()), None);
+            assert!(!isles::dice_photo(&grid).is_ok_and(|throw| !throw.pips().is_empty()));
+            if shape.len() == 2 {
+                let board = isles::mines(&mask)?;
+                assert!(board.click_list()?.is_empty() && board.numbers()?.is_empty());
+                assert_eq!(board.clicks() + board.islands()?.count(), 0);
+                assert!(isles::dice(&mask, &mask)?.pips().is_empty());
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_stride_of_an_axis_of_one_cell_is_never_taken() -> isles::Result<()> {
+    for far in [isize::MIN, isize::MAX, 0] {
+        for grid in [
+            Grid::strided(&[1_u8, 0, 1], &[1, 3], &[far, 1], 0)?,
+            Grid::strided(&[1, 0, 1], &[3, 1], &[-1, far], 2)?,
+            Grid::strided(&[1, 0, 1], &[1, 3, 1], &[far, 1, far], 0)?,
+            Grid::strided(&[1, 0, 1], &[3, 1, 1], &[1, far, far], 0)?,
+        ] {
+            for input in [grid.nonzero(), grid.by_value(Some(0))] {
+                assert_eq!(Labeller::new().label(&input)?.to_vec::<u8>()?, [1, 0, 2]);
+                Labeller::new().count_stream().push(&input)?;
+            }
+            assert!(isles::dice_photo(&grid)?.pips().is_empty());
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_vast_photograph_is_an_error() {
+    for shape in [
+        [usize::MAX, usize::MAX],
+        [1 << 31, 1 << 31],
+        [1, usize::MAX],
+    ] {
+        let vast = Grid::strided(&[1], &shape, &[0, 0], 0).unwrap();
+        assert_fails!(
+            isles::dice_photo(&vast),
+            Error::TooLarge | Error::OutOfMemory
+        );
+    }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod cases;
 mod cleaning;
+mod client;
 mod engine;
 mod flood;
 mod measures;

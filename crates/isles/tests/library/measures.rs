@@ -204,3 +204,19 @@ fn otsu_maximises_the_variance_between_the_classes() {
     assert_eq!(isles::otsu([7_u8, 7].into_iter()), Some(7));
     assert_eq!(isles::otsu([f32::NAN].into_iter()), None);
 }
+
+#[test]
+fn a_mean_does_not_depend_on_memory_order() {
+    let mean = |samples: [f64; 4], strides: [isize; 2]| {
+        let mask = Grid::strided(&[true; 4], &[2, 2], &strides, 0).unwrap();
+        let regions = Labeller::new().label(&mask.nonzero()).unwrap();
+        regions
+            .intensities(&Grid::new(&samples, &[2, 2]).unwrap())
+            .unwrap()[0]
+            .mean()
+    };
+    for strides in [[2, 1], [1, 2]] {
+        assert_eq!(mean([1e17, 1.0, -1e17, 1.0], strides), 0.5);
+        assert_eq!(mean([1.0, f64::INFINITY, 1.0, 1.0], strides), f64::INFINITY);
+    }
+}

@@ -113,3 +113,13 @@ fn a_corridor_that_winds_through_the_whole_room() {
     );
     assert_eq!(reached.unwrap().area(), 501 * 1001 + 500);
 }
+
+#[test]
+fn faces_and_pips_may_differ_in_memory_order() {
+    let by_rows = Grid::new(b"X*X.**..*X.*", &[2, 6]).unwrap();
+    let by_cols = Grid::strided(b"X.*.X*.X*.**", &[2, 6], &[1, 2], 0).unwrap();
+    for (faces, pips) in [(by_rows, by_cols), (by_cols, by_rows)] {
+        let throw = isles::dice(&faces.equal(b'*'), &pips.equal(b'X')).unwrap();
+        assert_eq!(throw.pips_by_die(), [3, 0]);
+    }
+}

@@ -174,3 +174,17 @@ fn a_grid_that_changes_between_the_passes_is_an_error() {
     assert_eq!(painter.paint(&after, &mut [0_u8; 3]), Err(Error::Changed));
     assert_eq!(painter.paint(&before, &mut [0_u8; 3]), Err(Error::Changed));
 }
+
+#[test]
+fn the_second_pass_needs_the_width_of_the_first() {
+    let [narrow, wide] =
+        [&[1, 0][..], &[1, 0, 0]].map(|row| Grid::new(row, &[1, row.len()]).unwrap().nonzero());
+    let mut first_pass = Labeller::new().label_stream();
+    first_pass.push(&narrow).unwrap();
+    let mut painter = first_pass.finish().unwrap();
+    assert!(matches!(
+        painter.paint(&wide, &mut [0_u8; 3]),
+        Err(Error::Shape { .. })
+    ));
+    assert_eq!(painter.paint(&narrow, &mut [0_u8; 2]), Ok(()));
+}
