@@ -11,3 +11,4 @@ mod pictures;
 mod reach;
 mod regions;
 mod sandbox;
+mod solver_client;

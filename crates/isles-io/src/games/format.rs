@@ -44,7 +44,10 @@ impl Format {
         let first = lines(&text)
             .find(|line| !line.is_blank())
             .map_or("", |line| line.text.trim());
-        let is_binary = text.contains('\0');
+        // A binary board may have no zero byte, and start as text does: a width of 46 is a `.`.
+        let is_binary = text.contains('\0')
+            || (matches!(extension, "mbf" | "abf" | "avf")
+                && text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace()));
         Ok(match extension {
             // Only a whole, valid board counts as content: MBF has no magic number.
             _ if mbf::read_binary(head).is_ok() || mbf::is_hex(&text) => Self::Mbf,

@@ -78,14 +78,17 @@ impl Presentation {
             .map(|path| Gallery::new(path, inputs))
             .transpose()?;
         console.each_input(inputs, |console, input| {
-            solve(&mut Answers {
+            let mut answers = Answers {
                 console,
                 input,
                 presentation: self,
                 gallery: gallery.as_ref(),
-                has_heading: inputs.len() > 1 && self.format == OutputFormat::Text,
+                owes_heading: inputs.len() > 1 && self.format == OutputFormat::Text,
                 count: 0,
-            })
+            };
+            solve(&mut answers)?;
+            // A good file with no case is named too.
+            answers.print_heading()
         })
     }
 }
@@ -96,7 +99,8 @@ struct Answers<'a> {
     input: &'a Input,
     presentation: &'a Presentation,
     gallery: Option<&'a Gallery<'a>>,
-    has_heading: bool,
+    /// Whether the line that names the input is still to be printed.
+    owes_heading: bool,
     /// The cases answered so far.
     count: usize,
 }
@@ -139,12 +143,17 @@ impl Answers<'_> {
             && self.gallery.is_none()
     }
 
-    /// Starts the next answer, and gives its number.
-    fn next_case(&mut self) -> Outcome<usize> {
-        self.count += 1;
-        if self.has_heading && self.count == 1 {
+    fn print_heading(&mut self) -> Outcome {
+        if std::mem::take(&mut self.owes_heading) {
             writeln!(self.console, "==> {} <==", harmless(self.input.argument()))?;
         }
+        Ok(())
+    }
+
+    /// Starts the next answer, and gives its number.
+    fn next_case(&mut self) -> Outcome<usize> {
+        self.print_heading()?;
+        self.count += 1;
         Ok(self.count)
     }
 

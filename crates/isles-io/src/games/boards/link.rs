@@ -9,12 +9,11 @@ use crate::games::rows::length;
 use crate::text::{Diagnostic, Line, counted, decode_lossy, lines, quoted};
 
 const BITS_PER_DIGIT: usize = 5;
+const KEYS: [&str; 2] = ["b=", "m="];
 
 /// Whether `text` is meant as a board link, be it whole or not.
 pub fn is_link(text: &str) -> bool {
-    ["b=", "m="]
-        .iter()
-        .any(|key| parameter(text, key).is_some())
+    KEYS.iter().any(|key| values(text, key).next().is_some())
 }
 
 /// Hands the board of each line that is not blank to `visit`.
@@ -30,31 +29,31 @@ pub fn read<E: From<Diagnostic>>(
     links.try_for_each(|line| visit(&board(line)?))
 }
 
-fn parameter<'a>(link: &'a str, key: &str) -> Option<&'a str> {
+fn values<'a>(link: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
     // Mail and chat put links in quotes or brackets, and HTML writes `&amp;`.
-    let mut parts = link.split(|c: char| "?&;#\"'<>()".contains(c) || c.is_whitespace());
-    parts.find_map(|part| part.strip_prefix(key))
+    let parts = link.split(|c: char| "?&;#\"'<>()".contains(c) || c.is_whitespace());
+    parts.filter_map(move |part| part.strip_prefix(key))
+}
+
+/// The one value that `key` has on the line.
+fn parameter<'a>(line: Line<'a>, key: &str) -> Result<&'a str, Diagnostic> {
+    let mut values = values(line.text, key);
+    match (values.next(), values.next()) {
+        (Some(only), None) => Ok(only),
+        (_, Some(second)) => Err(line.error_at(
+            second,
+            format!("expected one board link on a line, found a second `{key}`"),
+        )),
+        (None, None) => Err(line.error_at(
+            line.text.trim_start(),
+            "expected a board link with both `b=` and `m=`",
+        )),
+    }
 }
 
 fn board(line: Line<'_>) -> Result<Case<'static>, Diagnostic> {
-    let (Some(size), Some(mines)) = (parameter(line.text, "b="), parameter(line.text, "m=")) else {
-        return Err(line.error_at(
-            line.text.trim_start(),
-            "expected a board link with both `b=` and `m=`",
-        ));
-    };
-    if line
-        .text
-        .split_whitespace()
-        .filter(|word| is_link(word))
-        .count()
-        > 1
-    {
-        return Err(line.error_at(
-            line.text.trim_start(),
-            "expected one board link on a line, with no spaces in it",
-        ));
-    }
+    let [size, mines] = KEYS.map(|key| parameter(line, key));
+    let (size, mines) = (size?, mines?);
     let [rows, cols] = shape(line, size)?;
     let mut cells = bits(line, mines)?;
     let area = rows.saturating_mul(cols);

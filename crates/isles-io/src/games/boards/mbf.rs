@@ -22,14 +22,14 @@ pub fn has_its_length(bytes: &[u8]) -> bool {
     header(bytes).is_some_and(|(shape, count, rest)| !shape.contains(&0) && rest.len() == 2 * count)
 }
 
-/// Whether `text` starts as a hex dump does: with four bytes, apart or in a row.
+/// Whether `text` starts as a hex dump does: with its first bytes apart or in a row. Two alone
+/// could be a contest's header, but three are a dump that was cut off.
 pub fn is_hex(text: &str) -> bool {
     let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let is_spaced = words(text)
-        .take(4)
-        .filter(|word| word.len() == 2 && is_digits(word))
-        .count()
-        == 4;
+    let is_spaced = words(text).nth(2).is_some()
+        && words(text)
+            .take(4)
+            .all(|word| word.len() == 2 && is_digits(word));
     let is_packed =
         words(text).next().is_some_and(|word| word.len() >= 8) && words(text).all(is_digits);
     is_spaced || is_packed
@@ -37,9 +37,11 @@ pub fn is_hex(text: &str) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|character: char| character.is_whitespace() || character == ',');
-    words
-        .filter(|word| !word.is_empty())
-        .map(|word| word.strip_prefix("0x").unwrap_or(word))
+    words.filter(|word| !word.is_empty()).map(|word| {
+        word.strip_prefix("0x")
+            .or(word.strip_prefix("0X"))
+            .unwrap_or(word)
+    })
 }
 
 fn from_hex(text: &str) -> Result<Vec<u8>, Diagnostic> {

@@ -59,11 +59,13 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
     }
 }
 
-/// The line `Events:` may be missing, so the first word of an event ends the board too.
+/// The line `Events:` may be missing, so the name of an event ends the board too. Letters in the
+/// midst of cells do not: they are strays.
 fn ends_board(line: &str) -> bool {
-    line.as_bytes()
-        .windows(2)
-        .any(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+    let mut starts = line
+        .split_whitespace()
+        .filter_map(|word| word.as_bytes().get(..2));
+    starts.any(|start| start.iter().all(u8::is_ascii_alphabetic))
 }
 
 struct Header<'a> {

@@ -27,6 +27,7 @@ fn every_format_gives_the_same_board() {
         HEX,
         "0302000200000201",
         "0x03,0x02,0x00,0x02,0x00,0x00,0x02,0x01",
+        "0X03 0X02 0X00 0X02 0X00 0X00 0X02 0X01",
         LINK,
         "<b=0302&amp;m=GG>",
         RAWVF,
@@ -99,6 +100,7 @@ fn bad_boards_say_what_is_wrong() {
     named("mbf", &MBF[..7]).assert_fault("the file is cut off: it announces 2 mines, but holds 1");
     named("abf", &[MBF, &[0]].concat()).assert_fault("the file announces 2 mines, but goes on");
     named("mbf", &[0, 2, 0, 0]).assert_fault("the board is empty");
+    named("mbf", b". \x01\x01\x01\x01").assert_fault("the file is cut off");
     named("avf", &AVF[..8]).assert_fault("the file is cut off");
     named("avf", &[52, 0, 0, 0, 0, 9]).assert_fault("this is not an AVF replay");
     named("avf", &[&AVF[..10], &[0, 1, 1, 1]].concat())
@@ -121,8 +123,11 @@ fn bad_boards_say_what_is_wrong() {
         ("?b=32", "1:1: expected a board link with both"),
         (
             "?b=32&m=gg ?b=32&m=00",
-            "1:1: expected one board link on a line",
+            "1:15: expected one board link on a line",
         ),
+        ("?b=32&m=gg&m=00", "1:14: expected one board link on a line"),
+        ("03 02 00", "the file is cut off: it ends inside its header"),
+        ("Board:\n*00\n0ab\n", "3:2: expected `*` or `0`, found `a`"),
         ("Width: 3\nHeight: 2\n", "the replay is cut off"),
         (
             &RAWVF.replace("00*\n", ""),

@@ -50,7 +50,7 @@ pub struct Command {
     to: Vec<[usize; 2]>,
 
     /// Characters whose every cell must be reached
-    #[arg(long, value_name = "CHARS", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     require: Vec<String>,
 
     /// 4 for straight steps, 8 for diagonal ones too
