@@ -1,7 +1,7 @@
 //! Grids that arrive in slabs, and need not fit in memory.
 //!
-//! A slab that does not fit the earlier ones is refused and changes nothing. Any other failure
-//! comes part of the way through a slab, so every later call repeats it.
+//! A bad argument is refused and changes nothing. A failure part of the way through a slab
+//! breaks the stream, and every later call repeats it.
 
 use std::any::TypeId;
 use std::fmt;

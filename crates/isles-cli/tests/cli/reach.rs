@@ -27,7 +27,8 @@ fn the_contest_alphabet_is_enforced_until_walls_or_goals_are_named() {
 
 #[test]
 fn each_goal_that_cannot_be_reached_is_located() {
-    let run = level().run("reach level.txt --require KD --to 2,4 --to 3,0 --to 1,5 --to 0,0");
+    let run =
+        level().run("reach level.txt --require KD --to 2,4 --to 3,0 --to 1,5 --to 0,0 --to 3,0");
     let wanted = "\
 level.txt:2:6: `K` at 1,5 cannot be reached
 level.txt:4:6: `D` at 3,5 cannot be reached

@@ -8,10 +8,12 @@ use crate::sandbox::Sandbox;
 #[test]
 fn mines() {
     let replay = [52, 0, 0, 0, 0, 6, 3, 0, 0, 1, 1, 3];
-    let boards: [(&str, &[u8]); 6] = [
+    let boards: [(&str, &[u8]); 8] = [
         ("contest", b"1 4\n..*.\n"),
         ("mbf", &[4, 1, 0, 1, 2, 0]),
-        ("mbf", b"04 01 00 01 02 00"),
+        ("abf", &[4, 1, 0, 1, 2, 0]),
+        ("hex", b"04 01 00 01 02 00"),
+        ("text", b"..*."),
         ("link", b"https://example.org/?b=41&m=4"),
         ("rawvf", b"Width: 4\nHeight: 1\nMines: 1\nBoard:\n00*0\n"),
         ("avf", &replay),

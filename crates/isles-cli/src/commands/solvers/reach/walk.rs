@@ -71,7 +71,7 @@ impl<'a> Walk<'a> {
         });
     }
 
-    /// Visits the cells with a required character in reading order, and then the other goals.
+    /// Visits the cells with a required character in reading order, and then the other goals, once each.
     fn each_goal(&self, mut visit: impl FnMut(Spot, bool)) {
         let Goals { cells, characters } = self.goals;
         if cells.is_empty() && characters.is_empty() {
@@ -80,9 +80,9 @@ impl<'a> Walk<'a> {
         let writing = self.case.writing();
         let is_required = |spot: &Spot| characters.contains(spot.character);
         let required = (!characters.is_empty()).then(|| writing.spots().filter(is_required));
-        let listed = cells
-            .iter()
-            .filter_map(|&cell| writing.spot(cell))
+        let listed = (0..cells.len())
+            .filter(|&nth| !cells[..nth].contains(&cells[nth]))
+            .filter_map(|nth| writing.spot(cells[nth]))
             .filter(|spot| !is_required(spot));
         for goal in required.into_iter().flatten().chain(listed) {
             visit(goal, self.reach.contains(goal.cell));
