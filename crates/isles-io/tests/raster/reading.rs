@@ -19,7 +19,6 @@ fn check<T: ToString>(prefix: &str, view: View<'_>, expected: impl IntoIterator<
             assert!(reader.header().shape.ends_with(&[ROWS, COLS]), "{name}");
             let (mut slab, mut parts) = (Slab::default(), Vec::new());
             while reader.read(view, layers, &mut slab).unwrap() {
-                assert_eq!(slab.start, parts.len() * layers);
                 parts.push(spelled(&slab));
             }
             assert_eq!(parts.join(" "), expected.join(" "), "{name} by {layers}");
@@ -126,8 +125,8 @@ fn volumes_in_pages_and_in_fortran_order() {
     );
     let slab = open(file("volume-fortran")).read_all(View::Value).unwrap();
     assert_eq!(
-        (slab.order, slab.strides()),
-        (Order::ColumnMajor, vec![1, 3, 3 * 18])
+        (slab.order, &slab.shape[..2]),
+        (Order::ColumnMajor, &[3, 18][..])
     );
 }
 

@@ -23,9 +23,7 @@ type Convert<'a> = &'a mut dyn FnMut(&Samples, Option<&[bool]>, &mut [u8]) -> Re
 /// Consecutive rows of a picture or planes of a volume. Reading into it again reuses its memory.
 #[derive(Clone, Debug, Default)]
 pub struct Slab {
-    /// Where the slab starts along [`Header::slab_axis`].
-    pub start: usize,
-    /// The shape of the grid, shortened along that axis.
+    /// The shape of the grid, shortened along [`Header::slab_axis`].
     pub shape: Vec<usize>,
     /// The order of `cells` and `absent`.
     pub order: Order,
@@ -33,18 +31,6 @@ pub struct Slab {
     pub cells: Samples,
     /// Which cells are fully transparent, NaN or the no-data value; `None` if this slab has none.
     pub absent: Option<Vec<bool>>,
-}
-
-impl Slab {
-    /// The distance in cells between neighbours along each axis.
-    pub fn strides(&self) -> Vec<isize> {
-        let faster_axes = |axis: usize| match self.order {
-            Order::RowMajor => &self.shape[axis + 1..],
-            Order::ColumnMajor => &self.shape[..axis],
-        };
-        let stride = |axis| faster_axes(axis).iter().product::<usize>() as isize;
-        (0..self.shape.len()).map(stride).collect()
-    }
 }
 
 /// Reads a grid from start to end. [`Raster::reader`] makes one.
@@ -149,7 +135,6 @@ impl Reader {
         let per_cell = sample.size() * channels + usize::from(header.may_lack_cells());
         limit.allow(header.memory.saturating_add((cells * per_cell) as u64))?;
 
-        slab.start = self.done;
         slab.order = header.order;
         slab.shape.clone_from(&header.shape);
         slab.shape[axis] = layers;
