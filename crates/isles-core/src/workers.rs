@@ -25,6 +25,8 @@ pub(crate) fn cores() -> usize {
 
 /// Runs `work` on this thread and on up to `helpers` others. If none can be had, it runs here alone.
 pub(crate) fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
+    // More threads than this could only idle, however many were asked for.
+    let helpers = helpers.min(2 * cores());
     let Some(pool) = pool(helpers) else {
         return work();
     };
