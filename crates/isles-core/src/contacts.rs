@@ -157,10 +157,21 @@ const BATCH: usize = 128;
 const ROOM: usize = BATCH + 64;
 
 /// Runs, and the earlier runs that they touch, in the first `len` places of two lists.
-pub(crate) struct Pairs<'a> {
-    pub ours: &'a mut [u32; ROOM],
-    pub theirs: &'a mut [u32; ROOM],
+pub(crate) struct Pairs {
+    pub ours: [u32; ROOM],
+    pub theirs: [u32; ROOM],
     pub len: usize,
+}
+
+impl Pairs {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            ours: [0; ROOM],
+            theirs: [0; ROOM],
+            len: 0,
+        }
+    }
 }
 
 /// The contacts of one link within one block of words.
@@ -170,24 +181,18 @@ pub(crate) struct Contacts {
     bits: [u64; BLOCK],
     their_starts: [u64; BLOCK],
     probes: [u64; BLOCK],
-    firsts: [u64; BLOCK],
-    ours: [u32; ROOM],
-    theirs: [u32; ROOM],
 }
 
 impl Contacts {
     #[inline(always)]
     pub fn new() -> Self {
-        let (words, runs) = ([0; BLOCK], [0; ROOM]);
+        let words = [0; BLOCK];
         Self {
             block: 0..0,
             distance: 0,
             bits: words,
             their_starts: words,
             probes: words,
-            firsts: words,
-            ours: runs,
-            theirs: runs,
         }
     }
 
@@ -209,28 +214,35 @@ impl Contacts {
             let (contacts, index) = (Group(*window(&self.bits, at)), self.block.start + at);
             // A bit added at a run's start carries up to its first contact, or else past its end.
             let untouched = runs.cells.group(index) & !contacts;
-            let probes = (untouched + runs.starts.group(index)) & !untouched;
-            let firsts = contacts & probes;
-            *window_mut(&mut self.probes, at) = probes.0;
-            *window_mut(&mut self.firsts, at) = firsts.0;
-            *window_mut(&mut self.bits, at) = (contacts & !firsts).0;
+            *window_mut(&mut self.probes, at) =
+                ((untouched + runs.starts.group(index)) & !untouched).0;
         }
+        let busy = isa.test(|word| self.bits[word] & self.probes[word] != 0);
         let before = &runs.before[self.block.clone()];
-        for word in set_bits(busy_words(isa, &self.firsts, self.block.len())) {
+        for word in set_bits(busy & u64::MAX >> (BLOCK - self.block.len())) {
             let adoption = Adoption {
                 probes: self.probes[word],
-                contacts: self.firsts[word],
+                contacts: self.bits[word] & self.probes[word],
                 before: before[word] as usize,
                 their_starts: self.their_starts[word],
                 their_before: self.their_before(runs, word),
             };
             isa.adopt(adoption, parents);
         }
+        for (bits, probes) in self.bits.iter_mut().zip(&self.probes) {
+            *bits &= !probes;
+        }
     }
 
     /// Gives `visit` the pairs of runs at the contacts that are left, in scan order.
     #[inline(always)]
-    pub fn list(&mut self, isa: impl Isa, runs: &Runs, mut visit: impl FnMut(Pairs<'_>)) {
+    pub fn list(
+        &mut self,
+        isa: impl Isa,
+        runs: &Runs,
+        pairs: &mut Pairs,
+        mut visit: impl FnMut(&mut Pairs),
+    ) {
         let (starts, before) = (
             &runs.starts.body()[self.block.clone()],
             &runs.before[self.block.clone()],
@@ -245,22 +257,19 @@ impl Contacts {
                     at,
                     starts[word],
                     before[word],
-                    window_mut(&mut self.ours, len),
+                    window_mut(&mut pairs.ours, len),
                 );
                 isa.ranks(
                     at,
                     self.their_starts[word],
                     their_before,
-                    window_mut(&mut self.theirs, len),
+                    window_mut(&mut pairs.theirs, len),
                 );
                 len += at.count_ones() as usize;
                 busy &= busy - 1;
             }
-            visit(Pairs {
-                ours: &mut self.ours,
-                theirs: &mut self.theirs,
-                len,
-            });
+            pairs.len = len;
+            visit(pairs);
         }
     }
 

@@ -74,10 +74,14 @@ impl Forest {
     pub(crate) fn unite_all(
         &mut self,
         isa: impl Isa,
-        pairs: Pairs<'_>,
+        pairs: &mut Pairs,
         alike: impl Fn(usize, usize) -> bool,
     ) {
-        let Pairs { ours, theirs, len } = pairs;
+        let Pairs {
+            ref mut ours,
+            ref mut theirs,
+            len,
+        } = *pairs;
         let parents = &mut self.parents[..];
         for (our, their) in ours[..len].iter_mut().zip(&mut theirs[..len]) {
             let (node, other) = (*our as usize, *their as usize);
@@ -101,7 +105,7 @@ impl Forest {
     #[inline(always)]
     pub(crate) fn into_labels(self, isa: impl Isa, nodes: usize) -> (Buffer<u32>, u32) {
         let (mut labels, mut count) = (self.parents, 0);
-        labels.truncate(nodes + 1);
+        labels.resize(nodes + 1, 0);
         labels.extend_from_slice(&[0; SLACK]);
         let all = &mut labels[..];
         for sixteen in 0..nodes / 16 {

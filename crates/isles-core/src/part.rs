@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::Bitmap;
 use crate::buffer::Buffer;
-use crate::contacts::{Contacts, Link};
+use crate::contacts::{Contacts, Link, Pairs};
 use crate::forest::Forest;
 use crate::isa::{Isa, Level, dispatch, window};
 use crate::layout::{Cell, Frame};
@@ -172,7 +172,7 @@ fn join_alike(
     Link::for_each(near, &runs.layout, runs.values.is_some(), |link| {
         slots.next().into_iter().for_each(|slot| *slot = Some(link));
     });
-    let mut contacts = Contacts::new();
+    let (mut contacts, mut pairs) = (Contacts::new(), Pairs::new());
     for block in runs.blocks() {
         // Nodes are made just before they are needed, so that they are still in the cache.
         forest.grow_to(runs.before[block.end] as usize + 32);
@@ -184,6 +184,7 @@ fn join_alike(
             contacts.list(
                 isa,
                 runs,
+                &mut pairs,
                 #[inline(always)]
                 |pairs| forest.unite_all(isa, pairs, alike),
             );

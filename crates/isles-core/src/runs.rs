@@ -151,13 +151,17 @@ impl Runs {
         }
     }
 
-    /// The words of each block, in order.
+    /// The words of each block in which a run starts, goes on or stops, in order.
     #[inline(always)]
-    pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
         let words = self.words();
-        (0..words)
+        let blocks = (0..words)
             .step_by(BLOCK)
-            .map(move |first| first..words.min(first + BLOCK))
+            .map(move |first| first..words.min(first + BLOCK));
+        blocks.filter(|block| {
+            self.before[block.start] < self.before[block.end]
+                || self.cells.get((block.start * 64).saturating_sub(1))
+        })
     }
 
     /// Gives `visit` all runs in order, a batch at a time: the number of the batch's first run,
