@@ -15,7 +15,6 @@ array([[1, 1, 0, 2],
 array([3, 2])
 """
 
-import importlib
 from typing import TYPE_CHECKING
 
 from isles import _native, ndimage
@@ -55,5 +54,7 @@ else:
     def __getattr__(name: str) -> object:
         """Dask is optional and slow to import, so `isles.dask` is loaded on first use."""
         if name == "dask":
-            return importlib.import_module("isles.dask")
+            from importlib import import_module
+
+            return import_module("isles.dask")
         raise AttributeError(f"module 'isles' has no attribute {name!r}")

@@ -28,7 +28,7 @@ def as_array(image: object, name: str = "image") -> Array:
 
 def as_grey(image: object, name: str = "image") -> Array:
     """As `as_array`, for cells whose magnitudes matter."""
-    if is_pillow(image) and getattr(image, "mode", None) == "P":
+    if is_pillow(image) and getattr(image, "mode", None) in ("P", "PA"):
         raise ValueError(f'{name} holds palette indices, not grey values: use {name}.convert("L")')
     return as_array(image, name)
 
@@ -42,13 +42,18 @@ def _convert(image: Any, name: str) -> Array:
         return image
     if is_pillow(image):
         return _from_pillow(image, name)
+    # `np.asarray` would drop the masks of a list of masked rows or planes.
+    has_masks = isinstance(image, list | tuple) and any(map(np.ma.isMaskedArray, image))
     try:
-        return np.asarray(image)
+        return np.ma.stack(image) if has_masks else np.asarray(image)
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array: {error}") from None
 
 
 def _from_pillow(image: Any, name: str) -> Array:
+    if image.mode in ("LA", "PA"):
+        pixels = np.asarray(image)
+        return np.ma.MaskedArray(pixels[..., 0], pixels[..., 1] == 0)
     if len(image.getbands()) > 1:
         raise ValueError(
             f"{name} must have one band, not the mode {image.mode}: "
@@ -56,6 +61,8 @@ def _from_pillow(image: Any, name: str) -> Array:
         )
     cells = np.asarray(image)
     clear = image.info.get("transparency")
+    if clear is None and image.mode == "P" and image.palette and image.palette.mode == "RGBA":
+        clear = bytes(image.getpalette("RGBA")[3::4])
     if clear is None:
         return cells
     if isinstance(clear, bytes):  # The opacity of each palette entry.

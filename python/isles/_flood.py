@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isles import _native
-from isles._arrays import Array, Mask, as_array, marked, order_of, unmask, viewable
+from isles._arrays import Array, Mask, as_array, as_grey, marked, order_of, unmask, viewable
 from isles._options import Cell, cell_within, neighbours, real
 
 # Clearing this many cells costs about as much as mapping fresh memory for one cell of a region.
@@ -18,7 +18,7 @@ _FEWEST_MAPPED = 1 << 20
 
 def flood(
     image: ArrayLike,
-    seed: Cell,
+    seed: Cell | SupportsIndex,
     *,
     connectivity: SupportsIndex | None = None,
     tolerance: SupportsFloat = 0,
@@ -32,7 +32,8 @@ def flood(
     image, connectivity
         As for `label`, but zero is a value like any other.
     seed : sequence of int
-        The cell to start from, with an index for each axis. None may be negative.
+        The cell to start from, with an index for each axis, never a negative one. In one
+        dimension, the bare index will do.
     tolerance : number
         The most by which a cell may differ from the seed's value.
 
@@ -51,10 +52,11 @@ def flood(
     >>> isles.flood([[250, 255, 3, 250]], (0, 0), tolerance=10)
     array([[ True,  True, False, False]])
     """
-    cells, missing = unmask(as_array(image))
-    indices = cell_within(cells.shape, seed, "seed")
     if not real(tolerance, "tolerance") >= 0:
         raise ValueError(f"tolerance must be at least 0, not {tolerance!r}")
+    cells, missing = unmask(as_grey(image) if tolerance else as_array(image))
+    is_index = cells.ndim == 1 and isinstance(seed, int | np.integer)
+    indices = cell_within(cells.shape, [seed] if is_index else seed, "seed")
     question = _native.Query(viewable(cells), missing, neighbours(connectivity, cells.ndim))
     region = question.flood((0, *indices) if cells.ndim == 1 else indices, float(tolerance))
     if cells.size < max(_FEWEST_MAPPED, region.area * _CELLS_PER_MARK):

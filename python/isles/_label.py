@@ -71,13 +71,14 @@ def label(
         if labelled is not None:
             return labelled
     cells = as_array(image)
-    regions = query(cells, connectivity, by_value, background, threads).label()
+    question = query(cells, connectivity, by_value, background, threads)
+    # The output comes first, so that a wrong or an impossibly large one fails before the work.
     if out is None:
         out = np.empty(cells.shape, label_type(cells.size), order_of(cells))
-        regions.paint(out)
     else:
         _check_out(out, cells.shape)
-        paint_into(regions, out)
+    regions = question.label()
+    paint_into(regions, out)
     return out, regions.count
 
 

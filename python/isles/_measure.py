@@ -140,7 +140,7 @@ def _wanted(extra: str | Iterable[str], ndim: int, by_value: bool) -> set[str]:
         raise TypeError(f"extra must be a name or a list of names, not {extra!r}")
     names = [extra] if isinstance(extra, str) else list(extra)
     for name in names:
-        if name not in _EXTRAS:
+        if not isinstance(name, str) or name not in _EXTRAS:
             raise ValueError(f"extra takes {', '.join(map(repr, _EXTRAS))}, not {name!r}")
         if by_value and name in ("holes", "parent"):
             raise ValueError(f"extra {name!r} is for masks, and cannot go with by_value=True")

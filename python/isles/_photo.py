@@ -61,7 +61,8 @@ def dice_photo(image: ArrayLike) -> PhotoThrow:
     ----------
     image : array_like
         A Pillow image, or an array of shape (rows, cols), or (rows, cols, 3 or 4) for RGB or RGBA.
-        White is 65535 in uint16, 255 in other integers, and 1 in floats.
+        Black is 0. White is 1 for floats below 2, and else the top of the fewest bits, 8 or more,
+        that hold every value.
 
     Returns
     -------
@@ -105,8 +106,14 @@ def _pixels(image: Any) -> Array:
         )
     if pixels.dtype == np.uint8:
         return pixels
-    kind = pixels.dtype.kind
-    white = 1 if kind in "bf" else 65535 if (kind, pixels.itemsize) == ("u", 2) else 255
-    if not ((pixels >= 0) & (pixels <= white)).all():
-        raise ValueError(f"image must have values from 0 to {white} if it is of {pixels.dtype}")
-    return np.asarray(np.rint(pixels * np.float32(255 / white)), np.uint8)
+    if not (np.isfinite(pixels) & (pixels >= 0)).all():
+        raise ValueError("image must have finite values from 0 up")
+    return np.asarray(np.rint(pixels * np.float32(255 / _white(pixels))), np.uint8)
+
+
+def _white(pixels: Array) -> float:
+    """The value of white. The type does not tell: cameras keep 10 or 12 bits in 16."""
+    brightest = float(pixels.max(initial=0))
+    if pixels.dtype.kind in "bf" and brightest < 2:  # Resampling overshoots 1 a little.
+        return max(brightest, 1)
+    return max(brightest, 255, (1 << int(brightest).bit_length()) - 1)

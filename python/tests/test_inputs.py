@@ -40,6 +40,28 @@ def test_palettes_go_by_index():
         assert isles.label(saved(image, transparency=clear))[0].tolist() == [[1, 0, 0, 2]]
 
 
+def test_transparent_pixels_belong_to_no_region():
+    rgba = Image.fromarray(np.uint8([[[9, 9, 9, 255], [7, 7, 7, 0], [9, 9, 9, 255]]]))
+    for image in rgba.convert("LA"), rgba.quantize():
+        assert isles.label(image, by_value=True, background=None)[0].tolist() == [[1, 0, 2]]
+
+
+def test_a_tolerance_needs_grey_values():
+    image = Image.new("P", (2, 1))
+    assert isles.flood(image, (0, 0)).all()
+    with pytest.raises(ValueError, match="palette indices"):
+        isles.flood(image, (0, 0), tolerance=1)
+
+
+def test_a_list_of_masked_rows_keeps_its_masks():
+    row = np.ma.masked_equal([1, 5, 1], 5)
+    assert isles.label([row, row])[0].tolist() == [[1, 0, 2], [1, 0, 2]]
+
+
+def test_the_seed_of_a_row_may_be_a_bare_index():
+    assert isles.flood([1, 0, 0], 1).tolist() == [False, True, True]
+
+
 def test_other_containers(tmp_path):
     np.save(tmp_path / "eye.npy", EYE)
     mapped = np.load(tmp_path / "eye.npy", mmap_mode="r")

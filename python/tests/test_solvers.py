@@ -97,6 +97,13 @@ def test_a_photograph_in_every_form():
         assert box == pytest.approx((20, 80, 20, 80), abs=4)
 
 
+@pytest.mark.parametrize(
+    ("dtype", "white"), [("u2", 255), ("u2", 4095), ("i4", 65535), ("f4", 255), ("f8", 1.1)]
+)
+def test_white_follows_the_values_and_not_their_type(dtype, white):
+    assert isles.dice_photo((photo() / photo().max() * white).astype(dtype)).pips == (2,)
+
+
 def test_a_die_at_the_frame_warns():
     with pytest.warns(UserWarning, match="touches the frame"):
         assert isles.dice_photo(photo(left=-3)).dice[0].warnings == ("touches_frame",)
@@ -131,7 +138,7 @@ def test_results_are_frozen_values():
         (lambda: isles.reach([[1]], start=(0, 0), walls="#"), ValueError, "walls is for a text"),
         (lambda: isles.dice_photo("dice.jpg"), TypeError, "not a path"),
         (lambda: isles.dice_photo(np.ones((4, 4, 2))), ValueError, "image must have shape"),
-        (lambda: isles.dice_photo(photo() * 1.0), ValueError, "values from 0 to 1"),
+        (lambda: isles.dice_photo(photo() * -1.0), ValueError, "values from 0 up"),
     ],
 )
 def test_errors(call, error, message):
