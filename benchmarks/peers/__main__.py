@@ -6,14 +6,14 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import arrays, growth, large, report, solvers, workloads
+from . import arrays, cluster, growth, large, report, solvers, workloads
 from .race import Race, run, use_cores
 from .workloads import Workload
 
 ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": arrays.measure}
 # These jobs make sense on real pictures, and their peers take minutes on noise.
 ON_PICTURES = {"flood": arrays.flood, "holes": arrays.holes, "shapes": arrays.every_measure}
-SUITES = [*ON_ANY_GRID, *ON_PICTURES, "tiny", "solvers", "growth", "large"]
+SUITES = [*ON_ANY_GRID, *ON_PICTURES, "tiny", "solvers", "dask", "growth", "large"]
 
 
 def arguments() -> argparse.Namespace:
@@ -46,6 +46,8 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
         yield from arrays.tiny()
     if "solvers" in suites:
         yield from solvers.races(scratch)
+    if "dask" in suites:
+        yield from cluster.races()
 
 
 def main(scratch: Path) -> None:
@@ -70,6 +72,8 @@ def main(scratch: Path) -> None:
     if "growth" in options.suites and pictures:
         largest = max(pictures, key=lambda workload: workload.cells.size)
         print(report.table(growth.HEADINGS, growth.rows(largest, scratch)))
+    if "dask" in options.suites:
+        print(report.table(cluster.HEADINGS, cluster.rows()))
     if "large" in options.suites:
         print(report.table(large.HEADINGS, large.rows(scratch)))
 
