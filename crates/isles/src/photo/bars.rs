@@ -6,7 +6,7 @@
 use super::blobs::Blob;
 use super::colour::Colour;
 use super::geometry::Point;
-use super::pip::{Pip, Ring};
+use super::pip::{CORE, Pip, Ring};
 use super::pyramid::Level;
 use crate::{Region, Regions, Result, Table};
 
@@ -18,6 +18,12 @@ const ELONGATION: std::ops::RangeInclusive<f64> = 2.6..=4.2;
 /// that counts only inside a clear outline.
 const LEAST_CONTRAST: f32 = 60.0;
 const QUALITY: f32 = 0.55;
+
+/// The distance between the bars of a six, in steps from one pip to the next.
+const GAP: std::ops::Range<f32> = 1.0..2.6;
+/// How far they may be from abreast and from parallel, in radians, and from equally wide.
+const SKEW: f32 = 0.2;
+const WIDTH_RATIO: std::ops::Range<f32> = 0.8..1.25;
 
 /// Three pips in a row, in pixels of the photograph.
 #[derive(Clone, Copy)]
@@ -77,10 +83,10 @@ pub(super) fn pairs(
 
 fn are_side_by_side([a, b]: &[Bar; 2]) -> bool {
     let (spacing, across) = (a.step.length(), b.middle.centre - a.middle.centre);
-    (1.0..2.6).contains(&(across.length() / spacing))
-        && across.dot(a.step).abs() < 0.2 * across.length() * spacing
-        && a.step.distance(b.step).min(a.step.distance(b.step * -1.0)) < 0.2 * spacing
-        && (0.8..1.25).contains(&(a.middle.radius / b.middle.radius))
+    GAP.contains(&(across.length() / spacing))
+        && across.dot(a.step).abs() < SKEW * across.length() * spacing
+        && a.step.distance(b.step).min(a.step.distance(b.step * -1.0)) < SKEW * spacing
+        && WIDTH_RATIO.contains(&(a.middle.radius / b.middle.radius))
 }
 
 /// The six pips of a pair, if each is dark or light enough against the ground between the bars.
@@ -92,7 +98,7 @@ pub(super) fn pips(level: &Level, [a, b]: [Bar; 2]) -> Option<[Pip; 6]> {
     let centres = [a, b].map(|bar| row(bar.middle.centre, bar.step));
     let pips: [Pip; 6] = std::array::from_fn(|index| {
         let centre = centres[index / 3][index % 3];
-        let colour = Ring::new(level, centre, 0.4 * radius).colour;
+        let colour = Ring::new(level, centre, CORE * radius).colour;
         Pip {
             centre,
             radius,

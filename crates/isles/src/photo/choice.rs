@@ -4,6 +4,9 @@
 //! is the set of faces, with no pip or place shared, that explains the most pips best. It starts
 //! from the weightiest faces, and swaps others in while that adds weight.
 
+use std::collections::{BTreeSet, HashMap};
+
+use super::atlas::Atlas;
 use super::faces::{Face, keep};
 
 /// What each pip adds to a face's score here, so that a whole face outweighs its parts.
@@ -21,6 +24,9 @@ const COLOUR_VARIETY: f32 = 0.3;
 /// A square with no pips that scores less is no die.
 const LEAST_BLANK_SCORE: f32 = 0.53;
 
+/// A swap must add more weight than any rounding error, so that swaps cannot go round in circles.
+const LEAST_GAIN: f32 = 1.001;
+
 /// The dice among `faces`.
 pub(super) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
     faces.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
@@ -37,13 +43,26 @@ fn weight(face: &Face) -> f32 {
     (face.layout.evidence + 1.0) * (face.score + BONUS_PER_PIP * face.layout.value() as f32)
 }
 
-fn overlap(a: &Face, b: &Face) -> bool {
-    a.outline.holds(b.layout.centre, 1.0)
-        || b.outline.holds(a.layout.centre, 1.0)
-        || a.layout
-            .members
-            .iter()
-            .any(|pip| b.layout.members.contains(pip))
+/// For each face, the others that share a pip or a place with it.
+fn rivals(faces: &[Face]) -> Vec<BTreeSet<usize>> {
+    let atlas = Atlas::new(faces);
+    let mut claims: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut rivals = vec![BTreeSet::new(); faces.len()];
+    for (index, face) in faces.iter().enumerate() {
+        let centre = face.layout.centre;
+        let covers = |&other: &usize| other != index && faces[other].outline.holds(centre, 1.0);
+        let mut others: Vec<usize> = atlas.near(centre).filter(covers).collect();
+        for &pip in &face.layout.members {
+            let claimants = claims.entry(pip).or_default();
+            others.extend(&*claimants);
+            claimants.push(index);
+        }
+        for other in others {
+            rivals[index].insert(other);
+            rivals[other].insert(index);
+        }
+    }
+    rivals
 }
 
 /// Whether a face is trusted, or else in keeping with the trusted ones.
@@ -76,20 +95,15 @@ fn fits_in(face: &Face, dice: &[Face]) -> bool {
 /// A set of faces of which no two are rivals. Faces are numbered from the weightiest.
 struct Choice {
     weights: Vec<f32>,
-    rivals: Vec<Vec<usize>>,
+    rivals: Vec<BTreeSet<usize>>,
     chosen: Vec<bool>,
 }
 
 impl Choice {
     fn new(faces: &[Face]) -> Self {
-        let rivals = |a| {
-            (0..faces.len())
-                .filter(|&b| a != b && overlap(&faces[a], &faces[b]))
-                .collect()
-        };
         Self {
             weights: faces.iter().map(weight).collect(),
-            rivals: (0..faces.len()).map(rivals).collect(),
+            rivals: rivals(faces),
             chosen: vec![false; faces.len()],
         }
     }
@@ -122,8 +136,7 @@ impl Choice {
         self.set(&removed, false);
         let added = self.fill(std::iter::once(face).chain(freed));
         let total = |faces: &[usize]| faces.iter().map(|&face| self.weights[face]).sum::<f32>();
-        // The margin is far above any rounding error, so swaps cannot go round in circles.
-        let is_better = total(&added) > 1.001 * total(&removed);
+        let is_better = total(&added) > LEAST_GAIN * total(&removed);
         if !is_better {
             self.set(&added, false);
             self.set(&removed, true);

@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 
+use super::atlas::Atlas;
 use super::geometry::Ramp;
 use super::layout::{self, Layout};
 use super::outline::Outline;
@@ -38,6 +39,10 @@ const PLAIN: Ramp = Ramp::new(0.4, 0.08);
 const GLINT_MARGIN: f32 = 0.2;
 /// What lies on a die and has less than this share of its width is a detail of it.
 const DETAIL_WIDTH: f32 = 0.55;
+
+/// Factors by which a face's box is scaled, to tell what lies on it.
+const WELL_WITHIN: f32 = 0.8;
+const ON_OR_AT_EDGE: f32 = 1.1;
 
 /// A layout of pips with a die around it.
 pub(super) struct Face {
@@ -83,14 +88,14 @@ impl Face {
     fn rules_out(&self, layout: &Layout) -> bool {
         self.is_certain()
             && layout.value() < self.layout.value()
-            && self.outline.holds(layout.centre, 0.8)
+            && self.outline.holds(layout.centre, WELL_WITHIN)
     }
 
     /// Whether this is only a detail of a larger face. A pip with a glint in it looks just like a
     /// small, round one, and the pips of a side face can look like a small six.
     fn is_detail_of(&self, other: &Self, pips: &Pips) -> bool {
         let centre = self.layout.centre;
-        let is_within = other.outline.holds(centre, 1.1)
+        let is_within = other.outline.holds(centre, ON_OR_AT_EDGE)
             && self.outline.width() < DETAIL_WIDTH * other.outline.width();
         // A die on a coaster looks like a pip on a die, and its own face is then no detail.
         if !is_within || other.layout.value() == 0 || other.layout.pips(pips).any(Pip::may_be_die) {
@@ -115,20 +120,28 @@ pub(super) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
     let mut layouts = layout::propose(pips);
     layouts.sort_by_key(|layout| Reverse(layout.value()));
     let mut faces: Vec<Face> = Vec::new();
+    let mut atlas = Atlas::default();
     for layout in layouts {
-        if !faces.iter().any(|face| face.rules_out(&layout))
+        if !atlas
+            .near(layout.centre)
+            .any(|other| faces[other].rules_out(&layout))
             && let Some(patch) = Patch::new(pyramid, pips, &layout)
             && let Some(outline) = Outline::find(&patch, &layout)?
         {
             let face = Face::new(layout, outline, patch.unevenness);
             if face.score >= LEAST_SCORE && face.outline.width() >= LEAST_WIDTH {
+                atlas.add(faces.len(), &face);
                 faces.push(face);
             }
         }
     }
     let wholes = faces
         .iter()
-        .map(|face| !faces.iter().any(|other| face.is_detail_of(other, pips)))
+        .map(|face| {
+            !atlas
+                .near(face.layout.centre)
+                .any(|other| face.is_detail_of(&faces[other], pips))
+        })
         .collect();
     Ok(keep(faces, wholes))
 }

@@ -62,20 +62,45 @@ impl<'a> Ground<'a> {
     }
 
     /// How far the picture differs from the face's colour, or 0 on the layout's own pips.
-    #[inline]
     pub fn difference(&self, offset: Point) -> u8 {
+        self.difference_beside(&self.pips, offset)
+    }
+
+    /// The differences on a square grid that has these offsets on each axis, row by row.
+    pub fn differences(&self, offsets: &[f32]) -> Vec<u8> {
+        let mut differences = Vec::with_capacity(offsets.len().pow(2));
+        for &row in offsets {
+            // Most rows cross no pip, which spares their cells the test.
+            let crosses =
+                |pip: &Pip| (self.centre.row + row - pip.centre.row).abs() <= halo(pip, self.level);
+            let crossed: Vec<Pip> = self.pips.iter().copied().filter(crosses).collect();
+            differences.extend(
+                offsets
+                    .iter()
+                    .map(|&col| self.difference_beside(&crossed, Point::new(row, col))),
+            );
+        }
+        differences
+    }
+
+    #[inline]
+    fn difference_beside(&self, pips: &[Pip], offset: Point) -> u8 {
         let point = self.centre + offset;
-        if is_on_pip(point, &self.pips, self.level) {
+        if is_on_pip(point, pips, self.level) {
             return 0;
         }
         self.level.colour(point).distance(self.paint.at(offset)) as u8
     }
 }
 
+fn halo(pip: &Pip, level: &Level) -> f32 {
+    PIP_HALO * pip.radius + level.scale
+}
+
 fn is_on_pip(point: Point, pips: &[Pip], level: &Level) -> bool {
     pips.iter().any(|pip| {
         let step = point - pip.centre;
-        step.dot(step) < (PIP_HALO * pip.radius + level.scale).powi(2)
+        step.dot(step) < halo(pip, level).powi(2)
     })
 }
 

@@ -25,6 +25,21 @@ const REGULARITY: Ramp = Ramp::new(0.3, 0.12);
 /// A pip with less than this share of the usual contrast on its face is faint.
 pub(super) const FAINT: f32 = 0.75;
 
+/// The other diagonal has at least this share of the length, and crosses at 50 degrees or more.
+const OTHER_DIAGONAL: f32 = 0.65;
+const CROSSING_COSINE: f32 = 0.65;
+
+/// Half the side of a one, in radii: its pip spans from over a half of the die to a ninth.
+const HALF_SIDE_OF_ONE: std::ops::Range<f32> = 1.7..9.0;
+/// That of another face, in distances from its centre to a corner pip. The edge clears that pip's
+/// centre by some radii more, and lies within a greatest number of them.
+const HALF_SIDE: std::ops::Range<f32> = 0.65..2.6;
+const CLEARANCE: f32 = 0.8;
+const MOST_HALF_SIDE: f32 = 11.0;
+/// The radius and the corner that the pips of a blank die would have, in radii of the die.
+const BLANK_PIP: f32 = 0.17;
+const BLANK_CORNER: f32 = 0.7;
+
 /// Pips that might be one face.
 pub(super) struct Layout {
     /// Indices into [`Pips::all`], ascending.
@@ -116,7 +131,7 @@ impl Layout {
     /// A spot taken as a whole die, with the model and corner that its pips would have.
     fn blank(spot: &Pip) -> Self {
         let model = Pip {
-            radius: 0.17 * spot.radius,
+            radius: BLANK_PIP * spot.radius,
             colour: spot.ground,
             ground: spot.colour,
             ..*spot
@@ -125,7 +140,7 @@ impl Layout {
             members: Vec::new(),
             model,
             centre: spot.centre,
-            corner: Point::new(0.0, 0.7 * spot.radius),
+            corner: Point::new(0.0, BLANK_CORNER * spot.radius),
             regularity: 1.0,
             quality: 1.0,
             evidence: 0.0,
@@ -141,17 +156,17 @@ impl Layout {
     }
 
     /// The least and the greatest believable distance from the centre to an edge of the face.
-    ///
-    /// A one's pip spans from a ninth of its die to over a half. Corner pips lie from just inside
-    /// the edge to about a quarter of the way out to it.
     pub fn believable_half_sides(&self) -> (f32, f32) {
         let (radius, corner) = (self.model.radius, self.corner.length());
         if self.value() == 1 {
-            (1.7 * radius, 9.0 * radius)
+            (
+                HALF_SIDE_OF_ONE.start * radius,
+                HALF_SIDE_OF_ONE.end * radius,
+            )
         } else {
             (
-                0.65 * corner + 0.8 * radius,
-                (2.6 * corner).min(11.0 * radius),
+                HALF_SIDE.start * corner + CLEARANCE * radius,
+                (HALF_SIDE.end * corner).min(MOST_HALF_SIDE * radius),
             )
         }
     }
@@ -179,9 +194,9 @@ fn regularity(offsets: &[Point], a: Point) -> f32 {
             / a.length()
     };
     let centre = Point::default();
-    // The other diagonal is about as long, and crosses at 50 degrees or more.
     let others = offsets.iter().filter(|b| {
-        b.length() > 0.65 * a.length() && b.dot(a).abs() < 0.65 * a.length() * b.length()
+        b.length() > OTHER_DIAGONAL * a.length()
+            && b.dot(a).abs() < CROSSING_COSINE * a.length() * b.length()
     });
     let best =
         |misfit: &dyn Fn(Point) -> f32| others.clone().map(|&b| misfit(b)).fold(f32::MAX, f32::min);

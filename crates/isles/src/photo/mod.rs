@@ -6,7 +6,7 @@
 //! 1. [`blobs`]: compact regions, at many thresholds and on each level of a [`pyramid`].
 //! 2. [`pip`]: the blobs that are round, sharp and on an even ground, and [`bars`] of pips.
 //! 3. [`layout`]: the groups of matching pips that could be a face.
-//! 4. [`patch`]: how far the face's [`ground`] reaches around each group.
+//! 4. [`patch`]: how far the face's [`ground`] reaches around each group, up to its neighbours' [`shares`].
 //! 5. [`outline`]: whether that is the shape of a die.
 //! 6. [`faces`]: the groups that are believable, each with a score.
 //! 7. [`choice`]: the best set of those, with no pip used twice.
@@ -14,6 +14,7 @@
 //!
 //! Lengths are relative to the pips, and colour differences to their contrast or to the noise.
 
+mod atlas;
 mod bars;
 mod blobs;
 mod choice;
@@ -28,6 +29,7 @@ mod patch;
 mod pip;
 mod pyramid;
 mod rim;
+mod shares;
 mod throw;
 
 pub use throw::{DieWarning, PhotoDie, PhotoThrow};

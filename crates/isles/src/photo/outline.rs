@@ -25,6 +25,9 @@ const FRAME_EDGE: f32 = 0.5;
 const NEIGHBOUR_EDGE: f32 = 0.38;
 const LOST_EDGE: f32 = 0.25;
 
+/// The frame is part of the box if a ray meets it within this many half sides.
+const NEAR_BOX: f32 = 1.1;
+
 /// How far a ray ends from the box, in half sides. The line between pips follows a seam loosely.
 const ON_BOX: Ramp = Ramp::new(0.2, 0.08);
 const ON_SEAM: Ramp = Ramp::new(0.6, 0.2);
@@ -71,9 +74,14 @@ impl Outline {
     /// The best outline at any tolerance and angle.
     pub fn find(patch: &Patch, layout: &Layout) -> Result<Option<Self>> {
         let mut outlines = Vec::new();
+        let mut previous = None;
         for tolerance in TOLERANCES {
             if tolerance > least_tolerance(patch.unevenness) {
                 let free = patch.rays(tolerance)?;
+                // A crisp edge gives the same rays, and so the same outlines, again and again.
+                if previous.replace(free) == Some(free) {
+                    continue;
+                }
                 let hemmed = patch.among_neighbours(&free);
                 outlines.extend(Self::at_best_angle(&hemmed, layout));
                 // Three pips or more have their pattern to outweigh a crumb.
@@ -147,11 +155,10 @@ impl Outline {
                     on_box * strength
                 }
                 Stop::Frame => FRAME_EDGE * on_box,
-
                 Stop::Neighbour => NEIGHBOUR_EDGE * ON_SEAM.grade((extent - 1.0).abs()),
                 Stop::Nothing => 0.0,
             };
-            outline.meets_frame |= ray.stop == Stop::Frame && extent < 1.1;
+            outline.meets_frame |= ray.stop == Stop::Frame && extent < NEAR_BOX;
             outline.spills_to_frame |= ray.stop == Stop::Frame && lost[side];
             outline.points[index] = layout.centre + step * (ray.length / extent.max(1.0));
         }
@@ -194,6 +201,12 @@ impl Outline {
     pub fn half_sides(&self) -> (f32, f32) {
         let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
         (a.min(c).min(b.min(d)), a.min(c).max(b.min(d)))
+    }
+
+    /// The distance from the centre to the furthest corner.
+    pub fn circumradius(&self) -> f32 {
+        let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
+        a.max(c).hypot(b.max(d))
     }
 
     /// The width of the die, without its side faces.

@@ -5,12 +5,18 @@
 
 use super::faces::Face;
 use super::geometry::Point;
-use super::pip::{Pip, Pips, Ring};
+use super::pip::{OUTSIDE, PIXELS_PER_RADIUS, Pip, Pips, Ring};
 use super::pyramid::Pyramid;
 use super::rim::RAYS;
 
 /// The quality of a pip that was found this way. It is low, so that its die is in some doubt.
 const QUALITY: f32 = 0.3;
+
+/// In radii: the least distance between two pips, and a ring that passes round a glint in one.
+const LEAST_SPACING: f32 = 1.8;
+const INNER_RING: f32 = 0.65;
+/// A colour this far from a pip's towards the ground's counts as the ground.
+const GROUND_SHADE: f32 = 0.55;
 
 /// The pips that `face` seems to have besides its members.
 pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
@@ -21,7 +27,7 @@ pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
     let own: Vec<Point> = face.layout.pips(pips).map(|pip| pip.centre).collect();
     let is_free = |place: &Point| {
         own.iter()
-            .all(|pip| pip.distance(*place) > 1.8 * model.radius)
+            .all(|pip| pip.distance(*place) > LEAST_SPACING * model.radius)
     };
     open_places(face, &own)
         .into_iter()
@@ -55,14 +61,14 @@ fn open_places(face: &Face, own: &[Point]) -> Vec<Point> {
 
 /// Whether most of a ring inside `place` has a pip's colour, and most of one outside has not.
 fn looks_like(model: &Pip, place: Point, pyramid: &Pyramid) -> bool {
-    let level = pyramid.for_step(model.radius / 3.0);
+    let level = pyramid.for_step(model.radius / PIXELS_PER_RADIUS);
     let on_ground = |radius: f32| {
         let colours = Ring::new(level, place, radius).colours;
         colours
             .iter()
-            .filter(|colour| colour.between(model.colour, model.ground) > 0.55)
+            .filter(|colour| colour.between(model.colour, model.ground) > GROUND_SHADE)
             .count()
     };
-    on_ground(0.65 * model.radius) <= RAYS * 3 / 8
-        && on_ground(1.35 * model.radius + 1.0) >= RAYS * 3 / 4
+    on_ground(INNER_RING * model.radius) <= RAYS * 3 / 8
+        && on_ground(OUTSIDE * model.radius + 1.0) >= RAYS * 3 / 4
 }

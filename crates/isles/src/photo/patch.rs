@@ -3,18 +3,16 @@
 //! The surroundings of a layout are resampled into a small grid of differences from the face's
 //! colour. At a given tolerance, the large regions that differ by more are the outside, and the
 //! small ones are dirt, glints and the pips of side faces. Rays from the centre then run until
-//! they meet the outside.
-//!
-//! Dice that touch may have no visible edge between them, so a ray may also be ended where
-//! another die's pip is nearer than the layout's own.
+//! they meet the outside, or a neighbour's [share](super::shares).
 
 use std::sync::LazyLock;
 
 use super::geometry::{Point, Ramp};
 use super::ground::Ground;
 use super::layout::Layout;
-use super::pip::{Pip, Pips};
+use super::pip::Pips;
 use super::pyramid::Pyramid;
+use super::shares::Shares;
 use crate::{Connectivity, Grid, Labeller, Result};
 
 pub(super) const RAYS: usize = 48;
@@ -25,6 +23,12 @@ const REACH: usize = 36;
 const SIDE: usize = 2 * REACH + 1;
 /// The patch reaches this many of the greatest half sides, to take in the corners.
 const MARGIN: f32 = 1.6;
+
+/// The patch is sampled on a level whose pixels are up to this many cells wide.
+const COARSEST_PIXEL: f32 = 1.4;
+/// Noise reaches this many times a face's unevenness, and never fewer grey levels than this.
+const NOISE_PEAK: f32 = 1.5;
+const LEAST_NOISE: f32 = 4.0;
 
 /// Regions of up to this many pip areas are marks on the die.
 const LARGEST_MARK: f32 = 1.5;
@@ -72,11 +76,12 @@ impl Patch {
     /// `None` if the ground between the pips is too uneven to be a face, or has no edge at all.
     pub fn new(pyramid: &Pyramid, pips: &Pips, layout: &Layout) -> Option<Self> {
         let cell = MARGIN * layout.believable_half_sides().1 / REACH as f32;
-        let ground = Ground::new(pyramid.for_step(1.4 * cell), pips, layout)?;
-        let shares = shares(pips, layout, cell);
+        let ground = Ground::new(pyramid.for_step(COARSEST_PIXEL * cell), pips, layout)?;
+        let shares = Shares::new(pips, layout, REACH as f32 * cell);
+        let share = |step: Point| Some(shares.end(step)?.max(cell));
         // A dotted cloth proposes layouts by the thousand, and this spares them the patch.
         let has_no_edge = |ray: usize| {
-            shares[ray].is_some_and(|share| {
+            share(COMPASS[ray]).is_some_and(|share| {
                 let is_edge = |length| {
                     ground.difference(COMPASS[ray] * length)
                         > least_tolerance(2.0 * ground.unevenness())
@@ -88,17 +93,16 @@ impl Patch {
         if (0..RAYS).step_by(3).all(has_no_edge) {
             return None;
         }
-        let along = |index: usize| (index as f32 - REACH as f32) * cell;
-        let offsets =
-            (0..SIDE * SIDE).map(|index| Point::new(along(index / SIDE), along(index % SIDE)));
+        let offsets: [f32; SIDE] =
+            std::array::from_fn(|index| (index as f32 - REACH as f32) * cell);
         let pip_area = std::f32::consts::PI * (layout.model.radius / cell).powi(2);
         Some(Self {
             cell,
-            differences: offsets.map(|offset| ground.difference(offset)).collect(),
+            differences: ground.differences(&offsets),
             unevenness: ground.unevenness(),
             largest_mark: (LARGEST_MARK * pip_area) as u64,
             limits: COMPASS.map(|step| limit(pyramid, layout.centre, step, cell)),
-            shares,
+            shares: COMPASS.map(share),
         })
     }
 
@@ -178,7 +182,7 @@ fn limit(pyramid: &Pyramid, start: Point, step: Point, cell: f32) -> Ray {
 
 /// A difference up to this one is noise, on a face with this unevenness.
 pub(super) fn least_tolerance(unevenness: f32) -> u8 {
-    (1.5 * unevenness).max(4.0) as u8
+    (NOISE_PEAK * unevenness).max(LEAST_NOISE) as u8
 }
 
 /// The first length, in whole cells, at which a ray `has_arrived`.
@@ -186,54 +190,4 @@ fn first_length(cell: f32, has_arrived: impl Fn(f32) -> bool) -> Option<f32> {
     (1..REACH)
         .map(|cells| cells as f32 * cell)
         .find(|&length| has_arrived(length))
-}
-
-/// Where each ray first comes nearer to a neighbour's pip than to the layout's own.
-fn shares(pips: &Pips, layout: &Layout, cell: f32) -> [Option<f32>; RAYS] {
-    let reach = REACH as f32 * cell;
-    // A one's pip is further from the seam than the corner pips across it.
-    let stretch = if layout.value() == 1 { 1.2 } else { 1.0 };
-    let neighbours: Vec<Point> = pips
-        .near(layout.centre, 1.5 * reach)
-        .filter(|(index, pip)| {
-            layout.value() > 0
-                && !layout.members.contains(index)
-                && could_be_neighbour(pip, &layout.model)
-        })
-        .map(|(_, pip)| (pip.centre - layout.centre) * stretch)
-        .collect();
-    COMPASS.map(|step| {
-        let passes_all_own = |&other: &Point| {
-            layout
-                .pips(pips)
-                .map(|own| halfway(step, own.centre - layout.centre, other))
-                .fold(0.0, f32::max)
-        };
-        neighbours
-            .iter()
-            .map(passes_all_own)
-            .reduce(f32::min)
-            .filter(|&length| length < reach)
-            .map(|length| length.max(cell))
-    })
-}
-
-/// The length from which a ray from the origin is nearer to `other` than to `own`, or infinity.
-fn halfway(step: Point, own: Point, other: Point) -> f32 {
-    let approach = 2.0 * step.dot(other - own);
-    if approach > 0.0 {
-        (other.dot(other) - own.dot(own)) / approach
-    } else {
-        f32::INFINITY
-    }
-}
-
-/// Whether `pip` is likely to be on a die of the same colour as the one that `model` is on.
-fn could_be_neighbour(pip: &Pip, model: &Pip) -> bool {
-    let same_ground = pip.ground.distance(model.ground) < 0.3 * model.contrast();
-    let as_good = pip.quality > 0.6 * model.quality && pip.elongation < model.elongation + 0.2;
-    // A one's pip may be twice as wide as the others, and red where they are black.
-    let similar = (0.45..2.2).contains(&(pip.radius / model.radius))
-        && pip.contrast() > 0.6 * model.contrast();
-    pip.matches(model) || (same_ground && as_good && similar)
 }

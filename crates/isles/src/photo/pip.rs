@@ -34,6 +34,36 @@ const RADIUS_VARIETY: f32 = 1.3;
 const ELONGATION_VARIETY: f32 = 0.35;
 const COLOUR_VARIETY: f32 = 0.45;
 const GROUND_VARIETY: f32 = 0.55;
+/// The pixels by which a measured radius may be off.
+const RADIUS_ERROR: f32 = 0.25;
+
+/// Two circles are one pip if their centres are within this many of the greater radius, and their
+/// radii within this factor. So a pip's rivals lie within the product, in its own radii.
+const SAME_PLACE: f32 = 0.7;
+const SAME_SIZE: f32 = 1.7;
+const RIVAL_REACH: f32 = 1.2;
+/// A pip of this quality is measured again only for a blob that is wider by this factor.
+const SETTLED_QUALITY: f32 = 0.8;
+const SETTLED_GROWTH: f32 = 1.2;
+/// How far from a pip of a blurred six its scraps lie, and how large they are, in its radii.
+const SCRAP_REACH: f32 = 1.5;
+const SCRAP_SIZE: f32 = 2.0;
+
+/// A pip is sampled on a level where its radius is at least this many pixels.
+pub(super) const PIXELS_PER_RADIUS: f32 = 3.0;
+/// The rings on which colours are sampled, in radii.
+pub(super) const CORE: f32 = 0.4;
+const INSIDE_RIM: f32 = 0.72;
+const NEAR_GROUND: f32 = 1.3;
+pub(super) const OUTSIDE: f32 = 1.35;
+const FAR_GROUND: f32 = 1.4;
+/// The far ring lies this many of the level's pixels further out still.
+const BEYOND_BLUR: f32 = 1.5;
+/// The factor by which a second ring must beat the first.
+const CLEARLY_BETTER: f32 = 1.05;
+/// Early estimates of the contrast run low, and need only these shares of [`least_contrast`].
+const GLIMPSED_CONTRAST: f32 = 0.7;
+const MEASURED_CONTRAST: f32 = 0.8;
 
 /// The [`Rim::squareness`] of a die with well-rounded corners, and the radius of a small one.
 const DIE_SQUARENESS: f32 = 0.04;
@@ -65,7 +95,8 @@ impl Pip {
     /// Whether the two could be pips of one face: much the same in size, shape and colour.
     pub fn matches(&self, other: &Self) -> bool {
         let contrast = self.contrast().max(other.contrast());
-        self.radius.max(other.radius) <= RADIUS_VARIETY * (self.radius.min(other.radius) + 0.25)
+        self.radius.max(other.radius)
+            <= RADIUS_VARIETY * (self.radius.min(other.radius) + RADIUS_ERROR)
             && (self.elongation - other.elongation).abs() <= ELONGATION_VARIETY
             && self.colour.distance(other.colour) <= COLOUR_VARIETY * contrast
             && self.ground.distance(other.ground) <= GROUND_VARIETY * contrast
@@ -73,8 +104,8 @@ impl Pip {
 
     /// Whether a circle is this pip, found again.
     fn is_at(&self, centre: Point, radius: f32) -> bool {
-        self.centre.distance(centre) < 0.7 * self.radius.max(radius)
-            && self.radius.max(radius) < 1.7 * self.radius.min(radius)
+        self.centre.distance(centre) < SAME_PLACE * self.radius.max(radius)
+            && self.radius.max(radius) < SAME_SIZE * self.radius.min(radius)
     }
 }
 
@@ -106,9 +137,9 @@ impl Pips {
             for blob in sightings.blobs {
                 // A good pip is measured again only if it may be the core of a larger one.
                 let settled = |pip: &Pip| {
-                    pip.quality > 0.8
+                    pip.quality > SETTLED_QUALITY
                         && pip.is_at(blob.centre, blob.radius)
-                        && blob.radius < 1.2 * pip.radius
+                        && blob.radius < SETTLED_GROWTH * pip.radius
                 };
                 if stands_out(level, blob) && !self.0[first..].iter().any(settled) {
                     self.0.extend(examine(pyramid, blob));
@@ -132,8 +163,8 @@ impl Pips {
     fn add_six(&mut self, six: [Pip; 6]) {
         let is_on_it = |pip: &Pip| {
             six.iter().any(|own| {
-                pip.centre.distance(own.centre) < 1.5 * own.radius
-                    && pip.radius < 2.0 * own.radius
+                pip.centre.distance(own.centre) < SCRAP_REACH * own.radius
+                    && pip.radius < SCRAP_SIZE * own.radius
                     && pip.colour.between(own.colour, own.ground) < 0.5
             })
         };
@@ -166,7 +197,7 @@ impl Pips {
         self.sort();
         let best = self.0.iter().enumerate().filter(|&(index, pip)| {
             !self
-                .near(pip.centre, 1.2 * pip.radius)
+                .near(pip.centre, RIVAL_REACH * pip.radius)
                 .any(|(rival_index, rival)| {
                     (merit(rival), rival_index) > (merit(pip), index)
                         && rival.is_at(pip.centre, pip.radius)
@@ -190,9 +221,9 @@ fn stands_out(level: &Level, blob: Blob) -> bool {
     let faint = |&side: &usize| {
         let (inside, outside) = (
             at(side, 0.5 * blob.radius),
-            at(side, 1.35 * blob.radius + level.scale),
+            at(side, OUTSIDE * blob.radius + level.scale),
         );
-        inside.distance(outside) < 0.7 * least_contrast(blob.radius)
+        inside.distance(outside) < GLIMPSED_CONTRAST * least_contrast(blob.radius)
     };
     (0..4).filter(faint).nth(1).is_none()
 }
@@ -209,15 +240,18 @@ fn examine(pyramid: &Pyramid, blob: Blob) -> Option<Pip> {
 }
 
 fn measure(pyramid: &Pyramid, blob: Blob) -> Option<Pip> {
-    let level = pyramid.for_step(blob.radius / 3.0);
+    let level = pyramid.for_step(blob.radius / PIXELS_PER_RADIUS);
     let ring = |distance| Ring::new(level, blob.centre, distance);
     // Blur spoils the rings next to the rim, and a glint or the next pip spoils the others.
-    let near = ring(1.3 * blob.radius + 0.5);
-    let inside = ring(0.4 * blob.radius).or(ring(0.72 * blob.radius), near.colour);
-    let ground = near.or(ring(1.4 * blob.radius + 1.5 * level.scale), inside.colour);
+    let near = ring(NEAR_GROUND * blob.radius + 0.5);
+    let inside = ring(CORE * blob.radius).or(ring(INSIDE_RIM * blob.radius), near.colour);
+    let ground = near.or(
+        ring(FAR_GROUND * blob.radius + BEYOND_BLUR * level.scale),
+        inside.colour,
+    );
     let contrast = inside.colour.distance(ground.colour);
     let evenness = EVENNESS.grade(ground.spread() / contrast);
-    if contrast < 0.8 * least_contrast(blob.radius) || evenness < LEAST_QUALITY {
+    if contrast < MEASURED_CONTRAST * least_contrast(blob.radius) || evenness < LEAST_QUALITY {
         return None;
     }
     let rim = Rim::trace(blob, |point| {
@@ -254,7 +288,7 @@ impl Ring {
     /// This ring, unless the other differs clearly more from `opposite` and is as even.
     fn or(self, other: Self, opposite: Colour) -> Self {
         let merit = |ring: &Self| ring.colour.distance(opposite) - ring.spread();
-        if merit(&other) > 1.05 * merit(&self) {
+        if merit(&other) > CLEARLY_BETTER * merit(&self) {
             other
         } else {
             self

@@ -1,17 +1,23 @@
 //! The result: each die that was found, and the reasons to distrust it.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
+use super::atlas::{self, Atlas};
 use super::faces::Face;
 use super::geometry::Point;
 use super::layout::FAINT;
 use super::pip::Pips;
 
 /// Dice touch if one's outline enters the other's box, enlarged by this factor.
-const TOUCHING: f32 = 1.3;
+const TOUCHING: f32 = atlas::MARGIN;
 /// An outline may stop short of its die's edge by this share of the width.
 const BEVEL: f32 = 0.07;
+/// A pip within this many widths of a die's centre might be its own.
+const STRAY_REACH: f32 = 0.9;
+/// Pips of less regularity are not in their usual pattern.
+const LEAST_REGULARITY: f32 = 0.5;
 
 /// The dice in a photograph, from [`dice_photo`](super::dice_photo).
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +28,19 @@ pub struct PhotoThrow {
 
 impl PhotoThrow {
     pub(super) fn new(faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Self {
+        let taken: HashSet<usize> = faces
+            .iter()
+            .flat_map(|face| &face.layout.members)
+            .copied()
+            .collect();
         let mut dice: Vec<_> = faces
             .iter()
-            .map(|face| PhotoDie::new(face, faces, pips, shape))
+            .zip(touching(faces))
+            .map(|(face, touches_die)| {
+                let warnings =
+                    warnings(face, shape, touches_die, has_stray_pip(face, pips, &taken));
+                PhotoDie::new(face, pips, shape, warnings)
+            })
             .collect();
         dice.sort_by_key(|die| (die.rows.start, die.cols.start));
         let mut pips: Vec<u64> = dice.iter().map(PhotoDie::value).collect();
@@ -55,7 +71,7 @@ pub struct PhotoDie {
 }
 
 impl PhotoDie {
-    fn new(face: &Face, faces: &[Face], pips: &Pips, [rows, cols]: [usize; 2]) -> Self {
+    fn new(face: &Face, pips: &Pips, [rows, cols]: [usize; 2], warnings: Vec<DieWarning>) -> Self {
         let span = |part: fn(&Point) -> f32, length: usize| {
             let parts = face.outline.points.iter().map(part);
             let (low, high) = (
@@ -73,7 +89,7 @@ impl PhotoDie {
                 .collect(),
             pip_radius: face.layout.model.radius.into(),
             doubt: (1.0 - face.score).clamp(0.0, 1.0).into(),
-            warnings: warnings(face, faces, pips, [rows, cols]),
+            warnings,
         }
     }
 
@@ -151,16 +167,14 @@ impl fmt::Display for DieWarning {
     }
 }
 
-/// Whether a pip like the face's own lies on or beside it, and belongs to no die.
-fn has_stray_pip(face: &Face, faces: &[Face], pips: &Pips) -> bool {
-    pips.near(face.layout.centre, 0.9 * face.outline.width())
+/// Whether a pip like the face's own lies on or beside it, and no die has `taken` it.
+fn has_stray_pip(face: &Face, pips: &Pips, taken: &HashSet<usize>) -> bool {
+    pips.near(face.layout.centre, STRAY_REACH * face.outline.width())
         .any(|(index, pip)| {
             let model = &face.layout.model;
             pip.matches(model)
                 && pip.contrast() > FAINT * model.contrast()
-                && !faces
-                    .iter()
-                    .any(|face| face.layout.members.contains(&index))
+                && !taken.contains(&index)
         })
 }
 
@@ -177,30 +191,39 @@ fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
             .any(|&point| room(point) < BEVEL * outline.width())
 }
 
-fn warnings(face: &Face, faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Vec<DieWarning> {
-    let enters = |a: &Face, b: &Face| {
-        a.outline
-            .points
-            .iter()
-            .any(|&point| b.outline.holds(point, TOUCHING))
-    };
-    let touches =
-        |other: &Face| !std::ptr::eq(face, other) && (enters(face, other) || enters(other, face));
+/// Whether each face touches another.
+fn touching(faces: &[Face]) -> Vec<bool> {
+    let atlas = Atlas::new(faces);
+    let mut touching = vec![false; faces.len()];
+    for (index, face) in faces.iter().enumerate() {
+        for point in face.outline.points {
+            for other in atlas.near(point) {
+                if other != index && faces[other].outline.holds(point, TOUCHING) {
+                    (touching[index], touching[other]) = (true, true);
+                }
+            }
+        }
+    }
+    touching
+}
+
+fn warnings(
+    face: &Face,
+    shape: [usize; 2],
+    touches_die: bool,
+    has_stray_pip: bool,
+) -> Vec<DieWarning> {
     let in_range = (1..=6).contains(&face.layout.value());
     // With a side missing, one or two pips may be just a corner of some other face.
     let is_guess = face.outline.is_guessed && face.layout.value() <= 2;
-    let irregular = face.layout.regularity < 0.5;
+    let irregular = face.layout.regularity < LEAST_REGULARITY;
     [
         (DieWarning::TouchesFrame, touches_frame(face, shape)),
-        (DieWarning::TouchesDie, faces.iter().any(touches)),
+        (DieWarning::TouchesDie, touches_die),
         (DieWarning::ValueOutOfRange, !in_range),
         (
             DieWarning::Doubtful,
-            in_range
-                && (irregular
-                    || is_guess
-                    || has_stray_pip(face, faces, pips)
-                    || !face.is_trusted()),
+            in_range && (irregular || is_guess || has_stray_pip || !face.is_trusted()),
         ),
     ]
     .into_iter()

@@ -152,6 +152,18 @@ fn dice_that_touch_are_told_apart_with_a_warning() {
 }
 
 #[test]
+fn among_many_dice_only_those_that_touch_get_a_warning() {
+    let cols = [40.0, 110.0, 150.0, 220.0, 290.0, 330.0, 400.0];
+    let dice = cols.map(|col| Die::plain(5, [col, 45.0], 40.0));
+    let throw = read(&Scene::plain(440, 90, dice.into()));
+    assert_eq!(throw.pips(), [5; 7]);
+    let mut dice = throw.dice().to_vec();
+    dice.sort_by_key(|die| die.cols().start);
+    let warned: Vec<bool> = dice.iter().map(|die| !die.warnings().is_empty()).collect();
+    assert_eq!(warned, [false, true, true, false, true, true, false]);
+}
+
+#[test]
 fn a_die_in_the_colour_of_its_table_is_doubtful() {
     let body = [200.0; 3];
     let die = Die {
