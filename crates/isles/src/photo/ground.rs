@@ -63,33 +63,34 @@ impl<'a> Ground<'a> {
 
     /// How far the picture differs from the face's colour, or 0 on the layout's own pips.
     pub fn difference(&self, offset: Point) -> u8 {
-        self.difference_beside(&self.pips, offset)
-    }
-
-    /// The differences on a square grid that has these offsets on each axis, row by row.
-    pub fn differences(&self, offsets: &[f32]) -> Vec<u8> {
-        let mut differences = Vec::with_capacity(offsets.len().pow(2));
-        for &row in offsets {
-            // Most rows cross no pip, which spares their cells the test.
-            let crosses =
-                |pip: &Pip| (self.centre.row + row - pip.centre.row).abs() <= halo(pip, self.level);
-            let crossed: Vec<Pip> = self.pips.iter().copied().filter(crosses).collect();
-            differences.extend(
-                offsets
-                    .iter()
-                    .map(|&col| self.difference_beside(&crossed, Point::new(row, col))),
-            );
-        }
-        differences
-    }
-
-    #[inline]
-    fn difference_beside(&self, pips: &[Pip], offset: Point) -> u8 {
         let point = self.centre + offset;
-        if is_on_pip(point, pips, self.level) {
+        if is_on_pip(point, &self.pips, self.level) {
             return 0;
         }
         self.level.colour(point).distance(self.paint.at(offset)) as u8
+    }
+
+    /// The differences on a square grid that has these offsets on each axis, row by row.
+    ///
+    /// This takes most of the time in a crowded picture, so each row and each column is placed
+    /// once, and a row is tested only against the pips that it crosses.
+    pub fn differences<const SIDE: usize>(&self, offsets: [f32; SIDE]) -> Vec<u8> {
+        let Self { level, centre, .. } = *self;
+        let cols = offsets.map(|col| (col, level.straddle(centre.col + col, level.cols)));
+        let mut differences = Vec::with_capacity(SIDE * SIDE);
+        for row in offsets {
+            let down = level.straddle(centre.row + row, level.rows);
+            let crosses = |pip: &Pip| (centre.row + row - pip.centre.row).abs() <= halo(pip, level);
+            let crossed: Vec<Pip> = self.pips.iter().copied().filter(crosses).collect();
+            differences.extend(cols.iter().map(|&(col, across)| {
+                let offset = Point::new(row, col);
+                if is_on_pip(centre + offset, &crossed, level) {
+                    return 0;
+                }
+                level.blend(down, across).distance(self.paint.at(offset)) as u8
+            }));
+        }
+        differences
     }
 }
 

@@ -98,7 +98,7 @@ impl Patch {
         let pip_area = std::f32::consts::PI * (layout.model.radius / cell).powi(2);
         Some(Self {
             cell,
-            differences: ground.differences(&offsets),
+            differences: ground.differences(offsets),
             unevenness: ground.unevenness(),
             largest_mark: (LARGEST_MARK * pip_area) as u64,
             limits: COMPASS.map(|step| limit(pyramid, layout.centre, step, cell)),

@@ -18,6 +18,10 @@ const LARGE: usize = 1 << 20;
 /// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
 const BACKDROP: u16 = 128;
 
+/// The pixels before and after a position on one axis, and the share of the way between them.
+#[derive(Clone, Copy)]
+pub(super) struct Straddle(usize, usize, f32);
+
 /// The photograph at one size.
 pub(super) struct Level<'a> {
     pub rows: usize,
@@ -46,17 +50,31 @@ impl Level<'_> {
     /// The interpolated colour at a point of the photograph. The rim continues beyond the frame.
     #[inline]
     pub fn colour(&self, point: Point) -> Colour {
-        let neighbours = |position: f32, length: usize| {
-            let position = ((position + 0.5) / self.scale - 0.5).max(0.0);
-            let before = (position as u32 as usize).min(length - 1);
-            (
-                before,
-                (before + 1).min(length - 1),
-                (position - before as f32).min(1.0),
-            )
-        };
-        let (top, bottom, down) = neighbours(point.row, self.rows);
-        let (left, right, across) = neighbours(point.col, self.cols);
+        self.blend(
+            self.straddle(point.row, self.rows),
+            self.straddle(point.col, self.cols),
+        )
+    }
+
+    /// Where a position in the photograph falls on an axis of this level that has this length.
+    #[inline]
+    pub fn straddle(&self, position: f32, length: usize) -> Straddle {
+        let position = ((position + 0.5) / self.scale - 0.5).max(0.0);
+        let before = (position as u32 as usize).min(length - 1);
+        Straddle(
+            before,
+            (before + 1).min(length - 1),
+            (position - before as f32).min(1.0),
+        )
+    }
+
+    /// The colour between two rows and two columns.
+    #[inline]
+    pub fn blend(
+        &self,
+        Straddle(top, bottom, down): Straddle,
+        Straddle(left, right, across): Straddle,
+    ) -> Colour {
         let (top, bottom) = (self.row(top), self.row(bottom));
         let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
         let corners = [top[left], top[right], bottom[left], bottom[right]];
