@@ -46,6 +46,11 @@ pub(crate) fn low_bits(count: usize) -> u64 {
     (1 << count) - 1
 }
 
+#[inline(always)]
+pub(crate) fn all_or_none(all: bool) -> u64 {
+    if all { u64::MAX } else { 0 }
+}
+
 /// The 64 bits that start `shift` bits into `low` and go on into `high`.
 #[inline(always)]
 fn splice(low: u64, high: u64, shift: usize) -> u64 {
@@ -62,7 +67,7 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
-    #[inline]
+    #[inline(always)]
     pub fn clear(layout: &Layout) -> Result<Self> {
         let farthest = layout.layer_bits() + layout.row_bits() + 2;
         let margin = farthest / 64 + 2;
@@ -70,6 +75,16 @@ impl Bitmap {
         Ok(Self {
             words: Buffer::zeroed(body + 2 * margin)?,
             margin,
+        })
+    }
+
+    #[inline(always)]
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut words = Buffer::with_capacity(self.words.len())?;
+        words.extend_from_slice(&self.words);
+        Ok(Self {
+            words,
+            margin: self.margin,
         })
     }
 

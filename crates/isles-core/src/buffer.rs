@@ -58,17 +58,22 @@ pooled!(u32, u64);
 pub(crate) struct Buffer<T: Pooled>(Vec<T>);
 
 impl<T: Pooled> Buffer<T> {
-    #[inline]
+    #[inline(always)]
     pub fn with_capacity(capacity: usize) -> Result<Self> {
         if capacity < LEAST_POOLED_BYTES / size_of::<T>() {
             return Ok(Self(Vec::with_capacity(capacity)));
         }
+        Self::large(capacity)
+    }
+
+    #[inline(never)]
+    fn large(capacity: usize) -> Result<Self> {
         let mut items = Self::take(capacity).unwrap_or_default();
         reserve(&mut items, capacity)?;
         Ok(Self(items))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn zeroed(len: usize) -> Result<Self> {
         let mut buffer = Self::with_capacity(len)?;
         buffer.resize(len, T::default());

@@ -37,19 +37,20 @@ struct Scan {
 }
 
 impl Scan {
-    fn new(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<Self> {
-        let parts = Part::label_all(plan, source, &frame, None)?;
-        let (mut seams, mut merges, mut ids) = (Seams::default(), Vec::new(), Vec::new());
+    #[inline(always)]
+    fn stitch(plan: &Plan, frame: Frame, parts: Vec<Part>) -> Result<Self> {
+        let (mut merges, mut ids, mut numbering) = (Vec::new(), Vec::new(), Numbering::default());
         let count = if let [part] = &parts[..] {
             u64::from(part.count)
         } else {
+            let mut seams = Seams::default();
             ids = parts
                 .iter()
                 .map(|part| seams.stitch(part, &mut merges))
                 .collect::<Result<_>>()?;
+            numbering = Numbering::new(merges.clone());
             seams.count()
         };
-        let numbering = Numbering::new(merges.clone());
         Ok(Self {
             plan: *plan,
             frame,
@@ -65,12 +66,22 @@ impl Scan {
 impl Labelling {
     /// Counts the regions of a source, which spares putting them in order.
     pub fn count_of(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<u64> {
-        Ok(Scan::new(plan, source, frame)?.count)
+        Ok(Scan::stitch(plan, frame, Part::label_all(plan, source, &frame, None)?)?.count)
     }
 
     /// Labels a source.
     pub fn new(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<Self> {
-        let scan = Arc::new(Scan::new(plan, source, frame)?);
+        Self::of_parts(plan, frame, Part::label_all(plan, source, &frame, None)?)
+    }
+
+    /// Labels a mask.
+    pub fn of_mask(plan: &Plan, mask: Mask) -> Result<Self> {
+        Self::of_parts(plan, mask.frame, Part::label_mask(plan, mask)?)
+    }
+
+    #[inline(always)]
+    fn of_parts(plan: &Plan, frame: Frame, parts: Vec<Part>) -> Result<Self> {
+        let scan = Arc::new(Scan::stitch(plan, frame, parts)?);
         let mut labelling = Self {
             count: scan.count,
             scan,

@@ -27,7 +27,7 @@ static SPREAD: [[bool; 8]; 256] = {
 };
 
 impl Mask {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn empty(frame: Frame) -> Result<Self> {
         let mut layout = frame.layout;
         if layout.is_empty() {
@@ -40,6 +40,7 @@ impl Mask {
     }
 
     /// The cells that a source selects.
+    #[inline]
     pub fn of(source: &dyn Source, frame: Frame) -> Result<Self> {
         let mut mask = Self::empty(frame)?;
         let (into, cells) = (frame.layout, &mut mask.bits);
@@ -59,6 +60,7 @@ impl Mask {
     }
 
     /// Every cell of a grid.
+    #[inline]
     pub fn full(frame: Frame) -> Result<Self> {
         let (mut mask, layout) = (Self::empty(frame)?, frame.layout);
         if layout.is_empty() {
@@ -75,6 +77,15 @@ impl Mask {
             writer.skip(layout.plane_gap());
         }
         Ok(mask)
+    }
+
+    /// A copy, if there is memory for it.
+    #[inline]
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            frame: self.frame,
+            bits: self.bits.try_clone()?,
+        })
     }
 
     /// The grid's frame.
@@ -102,6 +113,7 @@ impl Mask {
 
     /// The cells in either mask.
     #[must_use]
+    #[inline]
     pub fn or(self, other: &Self) -> Self {
         self.combine(other, |ours, theirs| ours | theirs)
     }
@@ -114,6 +126,7 @@ impl Mask {
 
     /// The cells that are not in the other mask.
     #[must_use]
+    #[inline]
     pub fn minus(self, other: &Self) -> Self {
         self.combine(other, |ours, theirs| ours & !theirs)
     }
@@ -127,20 +140,21 @@ impl Mask {
     }
 
     /// The cells of a picture's mask that have no cell of `other` on or beside them, corners included.
-    pub fn away_from(&self, other: &Self) -> Result<Self> {
-        let mut away = Self::empty(self.frame)?;
+    #[must_use]
+    #[inline]
+    pub fn away_from(mut self, other: &Self) -> Self {
         if self.frame.layout.is_empty() {
-            return Ok(away);
+            return self;
         }
         let (theirs, row) = (&other.bits, self.frame.layout.row_bits());
-        dispatch!(Level::best(), _isa => away.bits.update(#[inline(always)] |index, _| {
+        dispatch!(Level::best(), _isa => self.bits.update(#[inline(always)] |index, ours| {
             let mut near = theirs.group(index);
             for distance in [1, row - 1, row, row + 1] {
                 near = near | theirs.behind(index, distance) | theirs.ahead(index, distance);
             }
-            self.bits.group(index) & !near
+            ours & !near
         }));
-        Ok(away)
+        self
     }
 
     /// Sets the cells of the set to true, and leaves the others as they are.

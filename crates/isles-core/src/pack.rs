@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::bitmap::{Bitmap, Writer, low_bits};
+use crate::bitmap::{Bitmap, Writer, all_or_none, low_bits};
 use crate::buffer::reserve;
 use crate::isa::{Isa, Level, dispatch};
 use crate::layout::{Frame, Layout};
@@ -115,7 +115,7 @@ impl<'a, T: Lane> View<'a, T> {
             layout: frame.layout,
             low: T::from_raw(low),
             high: T::from_raw(high),
-            flip: if outside { u64::MAX } else { 0 },
+            flip: all_or_none(outside),
         }
     }
 

@@ -9,6 +9,7 @@ use crate::contacts::{Contacts, Link, Pairs};
 use crate::forest::Forest;
 use crate::isa::{Isa, Level, dispatch, window};
 use crate::layout::{Cell, Frame};
+use crate::mask::Mask;
 use crate::neighbourhood::Neighbourhood;
 use crate::plan::Plan;
 use crate::runs::{Runs, Source};
@@ -60,13 +61,35 @@ impl Part {
                 above,
                 near.joins_sideways(),
             )?;
-            let (labels, count) = join(plan.level, &runs, near)?;
-            Ok(Self {
+            Self::new(
+                plan.level,
                 runs,
-                layers: passed + layers.start..passed + layers.end,
-                labels,
-                count,
-            })
+                near,
+                passed + layers.start..passed + layers.end,
+            )
+        })
+    }
+
+    /// Labels a mask. If it makes only one part, its bits serve as they are.
+    #[inline]
+    pub fn label_mask(plan: &Plan, mask: Mask) -> Result<Vec<Self>> {
+        let (frame, layout) = (mask.frame, mask.frame.layout);
+        if plan.cut(&layout).len() != 1 {
+            return Self::label_all(plan, &mask, &frame, None);
+        }
+        let near = plan.neighbourhood.turned(&frame);
+        let runs = Runs::of_mask(plan.level, layout, mask.bits, near.joins_sideways())?;
+        Ok(vec![Self::new(plan.level, runs, near, 0..layout.layers())?])
+    }
+
+    #[inline(always)]
+    fn new(level: Level, runs: Runs, near: Neighbourhood, layers: Range<usize>) -> Result<Self> {
+        let (labels, count) = join(level, &runs, near)?;
+        Ok(Self {
+            runs,
+            layers,
+            labels,
+            count,
         })
     }
 

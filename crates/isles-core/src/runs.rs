@@ -12,7 +12,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::bitmap::{Bitmap, GROUP, Group, low_bits};
+use crate::bitmap::{Bitmap, GROUP, Group, all_or_none, low_bits};
 use crate::buffer::{Buffer, reserve};
 use crate::isa::{Isa, Level, dispatch, set_bits, window_mut};
 use crate::layout::{Frame, Layout};
@@ -36,6 +36,19 @@ pub(crate) struct Values {
     pub of_run: Buffer<u64>,
     /// All ones if cells side by side may share a run.
     pub joins: u64,
+}
+
+impl Values {
+    fn new(layout: &Layout, joins_sideways: bool) -> Result<Self> {
+        // A guess at the number of runs. The list grows if there are more.
+        let mut of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
+        of_run.push(0);
+        Ok(Self {
+            starts: Bitmap::clear(layout)?,
+            of_run,
+            joins: all_or_none(joins_sideways),
+        })
+    }
 }
 
 /// See [`Runs::for_batches`].
@@ -65,31 +78,22 @@ impl Runs {
         let layout = frame
             .layout
             .with_layers(layers.len() + usize::from(above.is_some()));
-        let joins = if joins_sideways { u64::MAX } else { 0 };
         let mut cells = Bitmap::clear(&layout)?;
-        let mut found = Values {
-            starts: Bitmap::clear(&layout)?,
-            of_run: Buffer::default(),
-            joins,
-        };
-        let by_value = source.by_value();
-        if by_value {
-            found.of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
-            found.of_run.push(0);
-        }
-        let mut at = 0;
+        let mut values = source
+            .by_value()
+            .then(|| Values::new(&layout, joins_sideways))
+            .transpose()?;
+        let at = above.map_or(0, |_| layout.layer_bits());
         if let Some(above) = above {
-            at = layout.layer_bits();
             let last = above.layout.bits() - at..above.layout.bits();
-            if let Some(values) = &above.values {
-                let values = &values[above.count_before(last.start) + 1..];
-                reserve(&mut found.of_run, values.len())?;
-                found.of_run.extend_from_slice(values);
-                found.starts.copy(0, &above.starts, last.clone());
+            if let (Some(values), Some(earlier)) = (&mut values, &above.values) {
+                let earlier = &earlier[above.count_before(last.start) + 1..];
+                reserve(&mut values.of_run, earlier.len())?;
+                values.of_run.extend_from_slice(earlier);
+                values.starts.copy(0, &above.starts, last.clone());
             }
             cells.copy(0, &above.cells, last);
         }
-        let values = by_value.then_some(&mut found);
         source.pack(Packing {
             level,
             frame,
@@ -97,18 +101,44 @@ impl Runs {
             into: layout,
             at,
             cells: &mut cells,
-            values,
+            values: values.as_mut(),
         })?;
+        match values {
+            Some(Values { starts, of_run, .. }) => {
+                Self::ranked(level, layout, cells, starts, Some(of_run))
+            }
+            None => Self::of_mask(level, layout, cells, joins_sideways),
+        }
+    }
 
-        let Values {
-            mut starts, of_run, ..
-        } = found;
+    /// The runs of a mask that is packed already.
+    #[inline(always)]
+    pub fn of_mask(
+        level: Level,
+        layout: Layout,
+        cells: Bitmap,
+        joins_sideways: bool,
+    ) -> Result<Self> {
+        let (mut starts, joins) = (
+            Bitmap::clear(&layout)?,
+            Group([all_or_none(joins_sideways); GROUP]),
+        );
+        dispatch!(level, _isa => starts.update(#[inline(always)] |index, _| {
+            cells.group(index) & !(cells.behind(index, 1) & joins)
+        }));
+        Self::ranked(level, layout, cells, starts, None)
+    }
+
+    #[inline(always)]
+    fn ranked(
+        level: Level,
+        layout: Layout,
+        cells: Bitmap,
+        starts: Bitmap,
+        values: Option<Buffer<u64>>,
+    ) -> Result<Self> {
         let mut before = Buffer::zeroed(cells.body().len() + 1)?;
         dispatch!(level, _isa => {
-            if !by_value {
-                let joins = Group([joins; GROUP]);
-                starts.update(#[inline(always)] |index, _| cells.group(index) & !(cells.behind(index, 1) & joins));
-            }
             let mut total = 0;
             for (word, after) in starts.body().iter().zip(&mut before[1..]) {
                 total += word.count_ones();
@@ -120,7 +150,7 @@ impl Runs {
             cells,
             starts,
             before,
-            values: by_value.then_some(of_run),
+            values,
         })
     }
 

@@ -113,7 +113,7 @@ impl Labeller {
     /// ```
     pub fn clean(&self, input: &Input<'_>, cleaning: &Cleaning) -> Result<Cleaned> {
         let found = if cleaning.fill_holes {
-            self.label_mask(&self.filled(input)?)?
+            self.label_mask(self.filled(input)?)?
         } else {
             self.label(input)?
         };

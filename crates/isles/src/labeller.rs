@@ -61,10 +61,11 @@ impl Labeller {
         Ok(Regions::new(labelling, input.values))
     }
 
-    pub(crate) fn label_mask(&self, mask: &Mask) -> Result<Regions> {
+    #[inline]
+    pub(crate) fn label_mask(&self, mask: Mask) -> Result<Regions> {
         let plan = self.plan(mask.frame().is_volume())?;
         Ok(Regions::new(
-            Labelling::new(&plan, mask, mask.frame()).or_error()?,
+            Labelling::of_mask(&plan, mask).or_error()?,
             None,
         ))
     }

@@ -94,7 +94,7 @@ impl Background {
         let background = Mask::full(frame).or_error()?.minus(foreground);
         let regions = labeller
             .complement(frame.is_volume())?
-            .label_mask(&background)?;
+            .label_mask(background)?;
         let mut is_hole = vec![false];
         is_hole.extend(
             regions

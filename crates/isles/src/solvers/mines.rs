@@ -27,10 +27,10 @@ pub fn mines(mines: &Input<'_>) -> Result<Mines> {
     mines.require_mask()?;
     let mines = mines.mask(mines.frame()?)?;
     let safe = Mask::full(mines.frame()).or_error()?.minus(&mines);
-    let zeros = safe.away_from(&mines).or_error()?;
-    let lone_numbers = safe.away_from(&zeros).or_error()?;
+    let zeros = safe.try_clone().or_error()?.away_from(&mines);
+    let lone_numbers = safe.away_from(&zeros);
     Ok(Mines {
-        openings: Labeller::new().label_mask(&zeros)?,
+        openings: Labeller::new().label_mask(zeros)?,
         lone_numbers,
         mines,
     })
@@ -58,7 +58,7 @@ impl Mines {
 
     /// The islands: the 8-connected regions of the numbers that border no opening.
     pub fn islands(&self) -> Result<Regions> {
-        Labeller::new().label_mask(&self.lone_numbers)
+        Labeller::new().label_mask(self.lone_numbers.try_clone().or_error()?)
     }
 
     /// A shortest list of clicks as `[row, col]`: the first cell of each opening, and then each
