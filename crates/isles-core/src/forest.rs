@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use crate::buffer::Buffer;
 use crate::contacts::Pairs;
-use crate::isa::{Isa, number, set_bits, window};
+use crate::isa::{Isa, set_bits, window};
 use crate::{Fault, Result};
 
 /// Entries after the last node, so that a vector of labels can be loaded from any node.
@@ -103,16 +103,19 @@ impl Forest {
     /// The number of the set of each of the first `nodes` nodes, counting from 1 and followed by [`SLACK`] zeros, and the
     /// number of sets.
     #[inline(always)]
-    pub(crate) fn into_labels(self, isa: impl Isa, nodes: usize) -> (Buffer<u32>, u32) {
-        let (mut labels, mut count) = (self.parents, 0);
-        labels.resize(nodes + 1, 0);
-        labels.extend_from_slice(&[0; SLACK]);
+    pub(crate) fn into_labels(mut self, isa: impl Isa, nodes: usize) -> (Buffer<u32>, u32) {
+        // The spare nodes that fill the last vector are all alone, and so easily taken off again.
+        let padded = nodes.next_multiple_of(16);
+        self.grow_to(padded + 32);
+        let mut labels = self.parents;
         let all = &mut labels[..];
-        for sixteen in 0..nodes / 16 {
-            count = isa.number(all, 16 * sixteen + 1, count);
+        let mut count = 0;
+        for first in (1..padded).step_by(16) {
+            count = isa.number(all, first, count);
         }
-        count = number(all, nodes / 16 * 16 + 1..nodes + 1, count);
-        (labels, count)
+        labels.truncate(nodes + 1);
+        labels.extend_from_slice(&[0; SLACK]);
+        (labels, count - (padded - nodes) as u32)
     }
 }
 

@@ -3,8 +3,7 @@
 //! The engine works on runs of cells, and data flows one way:
 //!
 //! ```text
-//! samples -> bits -> runs -> contacts -> forest -> seams -> label image or tallies
-//!  pack     bitmap   runs    contacts    forest    seams    paint          tally
+//! samples -> pack -> runs -> links -> contacts -> forest -> seams -> paint or tally
 //! ```
 //!
 //! A grid is cut into parts of whole layers (the rows of a picture, the planes of a volume). Each
@@ -20,6 +19,7 @@ mod huge_pages;
 mod isa;
 mod labelling;
 mod layout;
+mod links;
 mod mask;
 mod neighbourhood;
 mod pack;

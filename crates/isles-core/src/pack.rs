@@ -151,7 +151,7 @@ impl<'a, T: Lane> View<'a, T> {
         for plane in planes {
             for row in rows.clone() {
                 let row = index(self.offset, self.strides, [plane, row, 0]);
-                if self.strides[2] == 1 {
+                if whole > 0 && self.strides[2] == 1 {
                     let chunks = self.samples[row..][..whole].as_chunks::<64>().0;
                     cells.extend(chunks.iter().map(
                         #[inline(always)]

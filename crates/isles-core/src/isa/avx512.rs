@@ -186,7 +186,7 @@ impl Isa for Avx512 {
             let near =
                 _mm512_cmplt_epu32_mask(places, _mm512_set1_epi32((first - base).min(32) as i32));
             if roots | near != u16::MAX {
-                return portable::number(nodes, first..first + 16, count);
+                return portable::number(nodes, first, count);
             }
             let fresh = _mm512_popcnt_epi32(_mm512_and_si512(
                 _mm512_set1_epi32(roots.into()),

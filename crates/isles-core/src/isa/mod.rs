@@ -9,7 +9,7 @@ mod avx2;
 mod avx512;
 mod portable;
 
-pub(crate) use portable::{Portable, number};
+pub(crate) use portable::Portable;
 
 /// Operations on one word, which stands for 64 cells. The provided methods are the portable ones.
 pub(crate) trait Isa: Copy {
@@ -54,7 +54,7 @@ pub(crate) trait Isa: Copy {
     /// roots before them, and gives the new count. The earlier nodes must have their labels.
     #[inline(always)]
     fn number(self, nodes: &mut [u32], first: usize, count: u32) -> u32 {
-        portable::number(nodes, first..first + 16, count)
+        portable::number(nodes, first, count)
     }
 
     /// Paints the first 16, 32, 48 or 64 cells of a word. A set cell gets the label that the number

@@ -1,7 +1,6 @@
 //! The back end for any processor, in plain Rust that the compiler vectorises where it can.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use super::{Adoption, Isa, set_bits};
 
@@ -57,11 +56,10 @@ pub(super) fn adopt(word: Adoption, parents: &mut [u32]) {
     }
 }
 
-/// See [`Isa::number`].
 #[inline(always)]
-pub(crate) fn number(nodes: &mut [u32], span: Range<usize>, mut count: u32) -> u32 {
-    let nodes = &mut nodes[..span.end];
-    for node in span {
+pub(super) fn number(nodes: &mut [u32], first: usize, mut count: u32) -> u32 {
+    let nodes = &mut nodes[..first + 16];
+    for node in first..first + 16 {
         let parent = nodes[node] as usize;
         count += u32::from(parent == node);
         nodes[node] = select_unpredictable(parent == node, count, nodes[parent]);
