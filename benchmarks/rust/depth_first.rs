@@ -30,13 +30,7 @@ impl Board {
     }
 
     fn mines(&mut self) -> usize {
-        let Self {
-            cells,
-            width,
-            counts,
-            stack,
-            ..
-        } = self;
+        let Self { cells, width, counts, stack, .. } = self;
         let around = |at: usize| {
             let (up, down) = (at - *width, at + *width);
             [up - 1, up, up + 1, at - 1, at + 1, down - 1, down, down + 1]
@@ -68,13 +62,7 @@ impl Board {
     /// Visits the 4-connected cells equal to the seed's, and gives their number. Neighbours that
     /// are `other` go on the list of seeds.
     fn fill(&mut self, seed: usize, other: u8) -> usize {
-        let Self {
-            cells,
-            width,
-            stack,
-            seeds,
-            ..
-        } = self;
+        let Self { cells, width, stack, seeds, .. } = self;
         let (inside, mut area) = (std::mem::replace(&mut cells[seed], DONE), 0);
         stack.push(seed);
         while let Some(at) = stack.pop() {
@@ -123,9 +111,8 @@ impl Board {
 /// Reads a number and the one character after it.
 fn number(text: &mut &[u8]) -> usize {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let value = text[..digits]
-        .iter()
-        .fold(0, |value, digit| 10 * value + usize::from(digit - b'0'));
+    let value =
+        text[..digits].iter().fold(0, |value, digit| 10 * value + usize::from(digit - b'0'));
     *text = text.get(digits + 1..).unwrap_or_default();
     value
 }
@@ -143,11 +130,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         if first == 0 {
             break;
         }
-        let (rows, cols) = if problem == "mines" {
-            (first, second)
-        } else {
-            (second, first)
-        };
+        let (rows, cols) = if problem == "mines" { (first, second) } else { (second, first) };
         board.load(&mut text, rows, cols);
         match problem.as_str() {
             "mines" => writeln!(out, "{}", board.mines())?,

@@ -25,10 +25,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const SIDE: u32 = 2048;
 
 fn main() -> Result<()> {
-    let masks = match std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with('-'))
-    {
+    let masks = match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
         Some(folder) => pictures(Path::new(&folder))?,
         None => made_up(),
     };
@@ -57,18 +54,10 @@ fn main() -> Result<()> {
 fn race(mask: &GrayImage, neighbours: u32) -> Result<[f64; 4]> {
     let (rows, cols, cells) = (mask.height() as usize, mask.width() as usize, mask.as_raw());
     let input = Grid::new(cells, &[rows, cols])?.nonzero();
-    let labeller = Labeller::new()
-        .connectivity(Connectivity::new(neighbours)?)
-        .threads(1);
+    let labeller = Labeller::new().connectivity(Connectivity::new(neighbours)?).threads(1);
     let (theirs, offsets) = match neighbours {
-        4 => (
-            region_labelling::Connectivity::Four,
-            reference::offsets(1, false),
-        ),
-        _ => (
-            region_labelling::Connectivity::Eight,
-            reference::offsets(2, false),
-        ),
+        4 => (region_labelling::Connectivity::Four, reference::offsets(1, false)),
+        _ => (region_labelling::Connectivity::Eight, reference::offsets(2, false)),
     };
     let mut out = labeller.label(&input)?.to_vec::<u32>()?;
     let (by_imageproc, imageproc) = timed(|| connected_components(mask, theirs, Luma([0])));
@@ -107,10 +96,7 @@ fn median(mut times: Vec<f64>) -> f64 {
 
 fn made_up() -> Vec<(String, GrayImage)> {
     let draw = |name: &str, set: &dyn Fn(u32, u32) -> bool| {
-        (
-            name.to_owned(),
-            GrayImage::from_fn(SIDE, SIDE, |col, row| Luma([set(row, col).into()])),
-        )
+        (name.to_owned(), GrayImage::from_fn(SIDE, SIDE, |col, row| Luma([set(row, col).into()])))
     };
     let mut rng = fastrand::Rng::with_seed(0);
     let noise: Vec<bool> = (0..SIDE * SIDE).map(|_| rng.bool()).collect();
@@ -127,11 +113,7 @@ fn pictures(folder: &Path) -> Result<Vec<(String, GrayImage)>> {
     let mut masks = Vec::new();
     for entry in folder.read_dir()? {
         let path = entry?.path();
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         match dark_cells(&path) {
             Ok(mask) => masks.push((name, mask)),
             Err(error) => eprintln!("skipping {name}: {error}"),
@@ -142,14 +124,9 @@ fn pictures(folder: &Path) -> Result<Vec<(String, GrayImage)>> {
 }
 
 fn dark_cells(path: &Path) -> Result<GrayImage> {
-    let reader = Raster::open(path, Options::default())?
-        .reader(Part::Page(0))?
-        .into_row_major()?;
+    let reader = Raster::open(path, Options::default())?.reader(Part::Page(0))?.into_row_major()?;
     let shape = reader.header().shape.clone();
-    let mask = match (
-        &shape[..],
-        reader.read_all(View::Mask { dark: true })?.cells,
-    ) {
+    let mask = match (&shape[..], reader.read_all(View::Mask { dark: true })?.cells) {
         (&[rows, cols], Samples::U8(cells)) => {
             GrayImage::from_raw(cols.try_into()?, rows.try_into()?, cells)
         }

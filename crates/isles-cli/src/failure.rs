@@ -12,10 +12,7 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 #[derive(Debug)]
 pub enum Failure {
     /// The file in hand is bad. It is reported by name, and the other files are still processed.
-    Input {
-        fault: Diagnostic,
-        hint: Option<&'static str>,
-    },
+    Input { fault: Diagnostic, hint: Option<&'static str> },
     /// The run cannot go on: its flags make no sense, or it cannot write an output file.
     Fatal(String),
     /// Standard output takes no more.
@@ -31,10 +28,7 @@ impl Failure {
     /// Adds to a fault of the input what the user might do about it.
     pub fn with_hint(self, hint: &'static str) -> Self {
         match self {
-            Self::Input { fault, .. } => Self::Input {
-                fault,
-                hint: Some(hint),
-            },
+            Self::Input { fault, .. } => Self::Input { fault, hint: Some(hint) },
             other => other,
         }
     }

@@ -52,9 +52,7 @@ impl<'a> Gallery<'a> {
             gallery.firsts.insert(only.as_ref(), file.into());
             return Ok(gallery);
         }
-        let prefix = file
-            .map(|file| format!("{}-", stem(Path::new(file))))
-            .unwrap_or_default();
+        let prefix = file.map(|file| format!("{}-", stem(Path::new(file)))).unwrap_or_default();
         for input in inputs {
             let name = gallery.claim(&format!("{prefix}{}", stem_of(input)));
             gallery.firsts.entry(input.as_ref()).or_insert(name);
@@ -103,12 +101,7 @@ impl<'a> Gallery<'a> {
 
 /// The folder that PATH names, and the file in it if it names one.
 fn split(path: &Path) -> Outcome<(&Path, Option<&OsStr>)> {
-    let refuse = |why| {
-        Err(Failure::Fatal(format!(
-            "--picture {}: {why}",
-            path.display()
-        )))
-    };
+    let refuse = |why| Err(Failure::Fatal(format!("--picture {}: {why}", path.display())));
     match path.extension() {
         _ if path == Path::new("-") => {
             refuse("standard output carries the results, so name a file or a folder")
@@ -127,9 +120,7 @@ fn split(path: &Path) -> Outcome<(&Path, Option<&OsStr>)> {
 /// The names of the inputs that lie in `folder`, in lower case.
 fn names_in(folder: &Path, inputs: &[Input]) -> HashSet<String> {
     let folder = Path::new(".").join(folder).canonicalize().ok();
-    let files = inputs
-        .iter()
-        .filter_map(|input| input.as_ref().canonicalize().ok());
+    let files = inputs.iter().filter_map(|input| input.as_ref().canonicalize().ok());
     files
         .filter(|file| file.parent() == folder.as_deref())
         .filter_map(|file| Some(file.file_name()?.to_string_lossy().to_lowercase()))
@@ -146,10 +137,7 @@ fn location(path: &Path) -> PathBuf {
 }
 
 fn stem(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn stem_of(input: &Input) -> String {

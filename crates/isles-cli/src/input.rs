@@ -14,10 +14,7 @@ pub struct Input {
 
 impl From<OsString> for Input {
     fn from(argument: OsString) -> Self {
-        Self {
-            name: argument.to_string_lossy().into_owned(),
-            path: argument.into(),
-        }
+        Self { name: argument.to_string_lossy().into_owned(), path: argument.into() }
     }
 }
 
@@ -39,11 +36,7 @@ impl Input {
 
     /// What messages call the input.
     pub fn name(&self) -> &str {
-        if self.is_stdin() {
-            "<stdin>"
-        } else {
-            &self.name
-        }
+        if self.is_stdin() { "<stdin>" } else { &self.name }
     }
 
     pub fn extension(&self) -> Option<&str> {
@@ -51,10 +44,6 @@ impl Input {
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read>> {
-        Ok(if self.is_stdin() {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(&self.path)?)
-        })
+        Ok(if self.is_stdin() { Box::new(io::stdin()) } else { Box::new(File::open(&self.path)?) })
     }
 }

@@ -40,9 +40,6 @@ mod tests {
         let texts = ["a\"b\\c\n", "\x1b[2J\x7f\u{9b}\u{202e}", "é🐉"];
         let written = array(texts.into_iter().map(string)).to_string();
         assert!(!written.contains(is_harmful));
-        assert_eq!(
-            serde_json::from_str::<Vec<String>>(&written).unwrap(),
-            texts
-        );
+        assert_eq!(serde_json::from_str::<Vec<String>>(&written).unwrap(), texts);
     }
 }

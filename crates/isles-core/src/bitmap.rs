@@ -72,20 +72,14 @@ impl Bitmap {
         let farthest = layout.layer_bits() + layout.row_bits() + 2;
         let margin = farthest / 64 + 2;
         let body = layout.bits().div_ceil(64).next_multiple_of(GROUP);
-        Ok(Self {
-            words: Buffer::zeroed(body + 2 * margin)?,
-            margin,
-        })
+        Ok(Self { words: Buffer::zeroed(body + 2 * margin)?, margin })
     }
 
     #[inline(always)]
     pub fn try_clone(&self) -> Result<Self> {
         let mut words = Buffer::with_capacity(self.words.len())?;
         words.extend_from_slice(&self.words);
-        Ok(Self {
-            words,
-            margin: self.margin,
-        })
+        Ok(Self { words, margin: self.margin })
     }
 
     /// The words between the margins: a whole number of groups.
@@ -168,11 +162,7 @@ impl Bitmap {
     #[inline(always)]
     pub fn writer(&mut self, position: usize) -> Writer<'_> {
         let words = &mut self.words[self.margin..];
-        Writer {
-            pending: words[position / 64],
-            words,
-            position,
-        }
+        Writer { pending: words[position / 64], words, position }
     }
 
     /// Writes `span` of `other` at `position`. The bits from there on must be clear.

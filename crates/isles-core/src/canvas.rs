@@ -30,19 +30,13 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     /// The same buffer from the cell at `origin` on.
     pub fn starting_at(self, origin: Cell) -> Self {
         let first = self.index(origin);
-        Self {
-            cells: &mut self.cells[first..],
-            ..self
-        }
+        Self { cells: &mut self.cells[first..], ..self }
     }
 
     /// The same buffer with its axes in the frame's scan order.
     #[inline]
     pub(crate) fn turned(self, frame: &Frame) -> Self {
-        Self {
-            strides: frame.turn(self.strides),
-            ..self
-        }
+        Self { strides: frame.turn(self.strides), ..self }
     }
 
     /// Whether whole layers lie one after another, so that threads can share them out.
@@ -56,10 +50,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     pub(crate) fn split_off(&mut self, cells: usize) -> Self {
         let (first, rest) = std::mem::take(&mut self.cells).split_at_mut(cells);
         self.cells = rest;
-        Self {
-            cells: first,
-            strides: self.strides,
-        }
+        Self { cells: first, strides: self.strides }
     }
 
     /// The buffer from a cell on, and the step to the next cell in its row.

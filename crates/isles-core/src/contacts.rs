@@ -22,11 +22,7 @@ pub(crate) struct Pairs {
 impl Pairs {
     #[inline(always)]
     pub fn new() -> Self {
-        Self {
-            ours: [0; ROOM],
-            theirs: [0; ROOM],
-            len: 0,
-        }
+        Self { ours: [0; ROOM], theirs: [0; ROOM], len: 0 }
     }
 }
 
@@ -43,13 +39,7 @@ impl Contacts {
     #[inline(always)]
     pub fn new() -> Self {
         let words = [0; BLOCK];
-        Self {
-            block: 0..0,
-            distance: 0,
-            bits: words,
-            their_starts: words,
-            probes: words,
-        }
+        Self { block: 0..0, distance: 0, bits: words, their_starts: words, probes: words }
     }
 
     #[inline(always)]
@@ -99,22 +89,15 @@ impl Contacts {
         pairs: &mut Pairs,
         mut visit: impl FnMut(&mut Pairs),
     ) {
-        let (starts, before) = (
-            &runs.starts.body()[self.block.clone()],
-            &runs.before[self.block.clone()],
-        );
+        let (starts, before) =
+            (&runs.starts.body()[self.block.clone()], &runs.before[self.block.clone()]);
         let mut busy = busy_words(isa, &self.bits, self.block.len());
         while busy != 0 {
             let mut len = 0;
             while len <= BATCH && busy != 0 {
                 let word = busy.trailing_zeros() as usize;
                 let (at, their_before) = (self.bits[word], self.their_before(runs, word) as u32);
-                isa.ranks(
-                    at,
-                    starts[word],
-                    before[word],
-                    window_mut(&mut pairs.ours, len),
-                );
+                isa.ranks(at, starts[word], before[word], window_mut(&mut pairs.ours, len));
                 isa.ranks(
                     at,
                     self.their_starts[word],

@@ -31,9 +31,7 @@ impl Forest {
     /// A forest with room for `nodes`, none of which exists yet.
     #[inline(always)]
     pub(crate) fn with_room(nodes: usize) -> Result<Self> {
-        Ok(Self {
-            parents: Buffer::with_capacity(nodes.saturating_add(2 * SLACK))?,
-        })
+        Ok(Self { parents: Buffer::with_capacity(nodes.saturating_add(2 * SLACK))? })
     }
 
     /// Makes the nodes up to `last` exist, and perhaps some more, since they come in whole vectors.
@@ -77,11 +75,7 @@ impl Forest {
         pairs: &mut Pairs,
         alike: impl Fn(usize, usize) -> bool,
     ) {
-        let Pairs {
-            ref mut ours,
-            ref mut theirs,
-            len,
-        } = *pairs;
+        let Pairs { ref mut ours, ref mut theirs, len } = *pairs;
         let parents = &mut self.parents[..];
         for (our, their) in ours[..len].iter_mut().zip(&mut theirs[..len]) {
             let (node, other) = (*our as usize, *their as usize);

@@ -12,10 +12,8 @@ pub(crate) fn advise<T>(items: &mut Vec<T>) {
     if bytes >= 2 * HUGE_PAGE {
         let start = items.as_mut_ptr().cast::<u8>();
         let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
-        let (_first, _len) = (
-            start.wrapping_add(skipped),
-            (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
-        );
+        let (_first, _len) =
+            (start.wrapping_add(skipped), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE);
         // SAFETY: the range lies within an allocation that we hold mutably, and this advice changes
         // neither its contents nor its validity. If it is refused, small pages serve.
         #[cfg(target_os = "linux")]

@@ -44,22 +44,12 @@ impl Scan {
             u64::from(part.count)
         } else {
             let mut seams = Seams::default();
-            ids = parts
-                .iter()
-                .map(|part| seams.stitch(part, &mut merges))
-                .collect::<Result<_>>()?;
+            ids =
+                parts.iter().map(|part| seams.stitch(part, &mut merges)).collect::<Result<_>>()?;
             numbering = Numbering::new(merges.clone());
             seams.count()
         };
-        Ok(Self {
-            plan: *plan,
-            frame,
-            parts,
-            ids,
-            merges,
-            numbering,
-            count,
-        })
+        Ok(Self { plan: *plan, frame, parts, ids, merges, numbering, count })
     }
 }
 
@@ -82,11 +72,7 @@ impl Labelling {
     #[inline(always)]
     fn of_parts(plan: &Plan, frame: Frame, parts: Vec<Part>) -> Result<Self> {
         let scan = Arc::new(Scan::stitch(plan, frame, parts)?);
-        let mut labelling = Self {
-            count: scan.count,
-            scan,
-            renamed: None,
-        };
+        let mut labelling = Self { count: scan.count, scan, renamed: None };
         if frame.transposed && labelling.count > 1 {
             let mut order: Vec<_> = labelling.first_cells()?.into_iter().zip(1..).collect();
             order.sort_unstable_by_key(|&(first, _)| first);
@@ -120,13 +106,7 @@ impl Labelling {
     /// The label at a cell, or `None` outside the grid.
     #[inline]
     pub fn label_at(&self, cell: Cell) -> Option<u64> {
-        let Scan {
-            frame,
-            parts,
-            ids,
-            numbering,
-            ..
-        } = &*self.scan;
+        let Scan { frame, parts, ids, numbering, .. } = &*self.scan;
         let cell = frame.locate(cell)?;
         let nth = parts.partition_point(|part| part.layers.end <= cell[frame.layout.layer_axis()]);
         let part = &parts[nth];
@@ -146,9 +126,7 @@ impl Labelling {
             kept * keeps
         }));
         match &mut self.renamed {
-            Some(renamed) => renamed
-                .iter_mut()
-                .for_each(|label| *label = labels[*label as usize]),
+            Some(renamed) => renamed.iter_mut().for_each(|label| *label = labels[*label as usize]),
             None => self.renamed = Some(labels),
         }
         self.count = kept;
@@ -156,9 +134,7 @@ impl Labelling {
 
     #[inline]
     fn rename(&self, scanned: u64) -> u64 {
-        self.renamed
-            .as_ref()
-            .map_or(scanned, |renamed| renamed[scanned as usize])
+        self.renamed.as_ref().map_or(scanned, |renamed| renamed[scanned as usize])
     }
 
     /// Whether the local labels of the one part are the final ones.
@@ -169,12 +145,7 @@ impl Labelling {
 
     /// Appends the final label of each of the nth part's local labels, through `convert`.
     fn name<T>(&self, nth: usize, table: &mut Vec<T>, convert: impl Fn(u64) -> T) {
-        let Scan {
-            parts,
-            ids,
-            numbering,
-            ..
-        } = &*self.scan;
+        let Scan { parts, ids, numbering, .. } = &*self.scan;
         let lone = Ids::default();
         let (ids, count) = (ids.get(nth).unwrap_or(&lone), parts[nth].count);
         match &self.renamed {
@@ -196,9 +167,7 @@ impl Labelling {
 
     /// Writes the label image. The labels must fit the type.
     pub fn paint<T: Ink>(&self, canvas: Canvas<'_, T>) -> Result<()> {
-        let Scan {
-            plan, frame, parts, ..
-        } = &*self.scan;
+        let Scan { plan, frame, parts, .. } = &*self.scan;
         let names = |nth, table: &mut Vec<T>| self.name(nth, table, T::from_label);
         let names = (!self.is_plain()).then_some(names);
         paint_parts(plan, parts, &frame.layout, canvas.turned(frame), names)
@@ -206,72 +175,46 @@ impl Labelling {
 
     /// The cells of the regions that `keep` accepts.
     pub fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
-        let Scan {
-            plan, frame, parts, ..
-        } = &*self.scan;
+        let Scan { plan, frame, parts, .. } = &*self.scan;
         let keep = |label: u64| (label != 0) & keep(label);
         if let ([part], true) = (&parts[..], self.is_plain()) {
             let bits = dispatch!(plan.level, isa => part.select(isa, |local| keep(local.into())))?;
-            return Ok(Mask {
-                frame: *frame,
-                bits,
-            });
+            return Ok(Mask { frame: *frame, bits });
         }
         let mut mask = Mask::empty(*frame)?;
         for (nth, part) in parts.iter().enumerate() {
             let kept = self.table(nth, keep)?;
             let bits =
                 dispatch!(plan.level, isa => part.select(isa, |local| kept[local as usize]))?;
-            mask.bits.copy(
-                part.layers.start * frame.layout.layer_bits(),
-                &bits,
-                part.own_bits(),
-            );
+            mask.bits.copy(part.layers.start * frame.layout.layer_bits(), &bits, part.own_bits());
         }
         Ok(mask)
     }
 
     /// Each region's tally, in label order.
     pub fn tallies(&self) -> Result<Vec<Tally>> {
-        let Scan {
-            plan,
-            frame,
-            parts,
-            ids,
-            merges,
-            ..
-        } = &*self.scan;
+        let Scan { plan, frame, parts, ids, merges, .. } = &*self.scan;
         // The first part's list becomes the whole table, and growing it would cost more than filling it.
         let later = parts.iter().skip(1).map(|part| part.count as usize).sum();
         let room = |part: &Part| if part.layers.start == 0 { later } else { 0 };
-        let mut pieces = plan.map(parts.iter(), |part| {
-            tally_part(plan.level, part, room(part))
-        })?;
+        let mut pieces = plan.map(parts.iter(), |part| tally_part(plan.level, part, room(part)))?;
         let scanned = if ids.is_empty() {
             pieces.pop().unwrap_or_default()
         } else {
             let mut ledger = Ledger::default();
-            ids.iter()
-                .zip(pieces)
-                .try_for_each(|(ids, tallies)| ledger.add(ids, tallies))?;
+            ids.iter().zip(pieces).try_for_each(|(ids, tallies)| ledger.add(ids, tallies))?;
             ledger.merge(merges);
             ledger.finish()
         };
         let Some(renamed) = &self.renamed else {
             let mut tallies = scanned;
             if frame.transposed {
-                tallies
-                    .iter_mut()
-                    .for_each(|tally| *tally = tally.turned(frame));
+                tallies.iter_mut().for_each(|tally| *tally = tally.turned(frame));
             }
             return Ok(tallies);
         };
         let mut tallies = filled(Tally::EMPTY, self.count as usize)?;
-        for (tally, &label) in scanned
-            .iter()
-            .zip(&renamed[1..])
-            .filter(|&(_, &label)| label != 0)
-        {
+        for (tally, &label) in scanned.iter().zip(&renamed[1..]).filter(|&(_, &label)| label != 0) {
             tallies[label as usize - 1] = tally.turned(frame);
         }
         Ok(tallies)
@@ -281,11 +224,8 @@ impl Labelling {
     #[inline]
     pub fn for_each_run(&self, mut visit: impl FnMut(Run)) -> Result<()> {
         for (nth, part) in self.scan.parts.iter().enumerate() {
-            let labels = if self.is_plain() {
-                Vec::new()
-            } else {
-                self.table(nth, |at| at as usize)?
-            };
+            let labels =
+                if self.is_plain() { Vec::new() } else { self.table(nth, |at| at as usize)? };
             part.for_each_run::<true>(self.scan.plan.level, |run| {
                 let label = labels.get(run.label).copied().unwrap_or(run.label);
                 if label != 0 {

@@ -34,10 +34,7 @@ impl Frame {
     /// cells, and cells times the longest side under 2^64, which keeps coordinate sums exact.
     #[inline]
     pub fn new(shape: Cell, volume: bool, transposed: bool) -> Result<Self> {
-        let mut frame = Self {
-            layout: Layout { shape, volume },
-            transposed,
-        };
+        let mut frame = Self { layout: Layout { shape, volume }, transposed };
         frame.layout.shape = frame.turn(shape);
         if shape.contains(&0) {
             return Ok(frame);
@@ -51,11 +48,7 @@ impl Frame {
         let fits = layer_bits <= MOST_LAYER_BITS as u128
             && bits <= isize::MAX as u128
             && cells * u128::from(longest) <= u128::from(u64::MAX);
-        if fits {
-            Ok(frame)
-        } else {
-            Err(Fault::TooLarge)
-        }
+        if fits { Ok(frame) } else { Err(Fault::TooLarge) }
     }
 
     /// The owner's shape.
@@ -90,9 +83,7 @@ impl Frame {
     #[inline]
     pub(crate) fn locate(&self, cell: Cell) -> Option<Cell> {
         let cell = self.turn(cell);
-        (0..3)
-            .all(|axis| cell[axis] < self.layout.shape[axis])
-            .then_some(cell)
+        (0..3).all(|axis| cell[axis] < self.layout.shape[axis]).then_some(cell)
     }
 }
 
@@ -116,22 +107,14 @@ impl Layout {
 
     #[inline]
     pub fn layers(&self) -> usize {
-        if self.volume {
-            self.shape[0]
-        } else {
-            self.shape[1]
-        }
+        if self.volume { self.shape[0] } else { self.shape[1] }
     }
 
     /// The same layout with another number of layers.
     #[inline]
     pub fn with_layers(self, layers: usize) -> Self {
         let [_, rows, cols] = self.shape;
-        let shape = if self.volume {
-            [layers, rows, cols]
-        } else {
-            [1, layers, cols]
-        };
+        let shape = if self.volume { [layers, rows, cols] } else { [1, layers, cols] };
         Self { shape, ..self }
     }
 
@@ -142,11 +125,7 @@ impl Layout {
 
     #[inline]
     pub fn layer_cells(&self) -> usize {
-        if self.volume {
-            self.shape[1] * self.cols()
-        } else {
-            self.cols()
-        }
+        if self.volume { self.shape[1] * self.cols() } else { self.cols() }
     }
 
     #[inline]
@@ -162,11 +141,7 @@ impl Layout {
 
     #[inline]
     pub fn layer_bits(&self) -> usize {
-        if self.volume {
-            (self.shape[1] + 1) * self.row_bits()
-        } else {
-            self.row_bits()
-        }
+        if self.volume { (self.shape[1] + 1) * self.row_bits() } else { self.row_bits() }
     }
 
     #[inline]
@@ -188,10 +163,6 @@ impl Layout {
     /// The planes that these layers span, and the rows that they span in each plane.
     #[inline]
     pub fn span(&self, layers: Range<usize>) -> (Range<usize>, Range<usize>) {
-        if self.volume {
-            (layers, 0..self.shape[1])
-        } else {
-            (0..1, layers)
-        }
+        if self.volume { (layers, 0..self.shape[1]) } else { (0..1, layers) }
     }
 }

@@ -67,13 +67,7 @@ impl Link {
         let earlier_rows = &earlier_rows[..if layout.volume { 4 } else { 1 }];
         for &([planes, rows], distance, detour) in earlier_rows {
             let detour = if detours_hold { detour } else { Detour::None };
-            let mut link = |distance, touch| {
-                visit(Self {
-                    distance,
-                    touch,
-                    detour,
-                })
-            };
+            let mut link = |distance, touch| visit(Self { distance, touch, detour });
             let [left, ahead, right] = [-1, 0, 1].map(|col| near.has([planes, rows, col]));
             let wide = left && ahead && right && near.joins_sideways();
             if wide && !by_value {

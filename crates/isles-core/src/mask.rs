@@ -33,10 +33,7 @@ impl Mask {
         if layout.is_empty() {
             layout.shape = [0; 3];
         }
-        Ok(Self {
-            frame,
-            bits: Bitmap::clear(&layout)?,
-        })
+        Ok(Self { frame, bits: Bitmap::clear(&layout)? })
     }
 
     /// The cells that a source selects.
@@ -82,10 +79,7 @@ impl Mask {
     /// A copy, if there is memory for it.
     #[inline]
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self {
-            frame: self.frame,
-            bits: self.bits.try_clone()?,
-        })
+        Ok(Self { frame: self.frame, bits: self.bits.try_clone()? })
     }
 
     /// The grid's frame.
@@ -104,10 +98,7 @@ impl Mask {
     /// Whether a cell is in the set.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
-        let position = self
-            .frame
-            .locate(cell)
-            .map(|cell| self.frame.layout.position(cell));
+        let position = self.frame.locate(cell).map(|cell| self.frame.layout.position(cell));
         position.is_some_and(|position| self.bits.get(position))
     }
 
@@ -169,11 +160,7 @@ impl Mask {
             let (position, (out, stride)) = (layout.position(first), canvas.row(first));
             for col in (0..cols).step_by(64) {
                 let (word, left) = (self.bits.word_at(position + col), cols - col);
-                let word = if left < 64 {
-                    word & low_bits(left)
-                } else {
-                    word
-                };
+                let word = if left < 64 { word & low_bits(left) } else { word };
                 mark_word(word, &mut out[col * stride..], stride);
             }
         }
@@ -186,9 +173,7 @@ fn mark_word(word: u64, out: &mut [bool], stride: usize) {
         _ if word == 0 => {}
         Some(out) if stride == 1 => {
             let marks = word.to_le_bytes().map(|byte| SPREAD[usize::from(byte)]);
-            out.iter_mut()
-                .zip(marks.as_flattened())
-                .for_each(|(out, &mark)| *out |= mark);
+            out.iter_mut().zip(marks.as_flattened()).for_each(|(out, &mark)| *out |= mark);
         }
         _ => set_bits(word).for_each(|col| out[col * stride] = true),
     }
@@ -201,11 +186,7 @@ impl Source for Mask {
 
     fn pack(&self, job: Packing<'_>) -> Result<()> {
         let layer = self.frame.layout.layer_bits();
-        job.cells.copy(
-            job.at,
-            &self.bits,
-            job.layers.start * layer..job.layers.end * layer,
-        );
+        job.cells.copy(job.at, &self.bits, job.layers.start * layer..job.layers.end * layer);
         Ok(())
     }
 }

@@ -39,13 +39,8 @@ impl Neighbourhood {
             27 => 0,
             _ => return None,
         };
-        let bits = (first..)
-            .zip(structure)
-            .fold(0, |bits, (at, &set)| bits | u32::from(set) << at);
-        structure
-            .iter()
-            .eq(structure.iter().rev())
-            .then_some(Self(bits & !bit([0; 3])))
+        let bits = (first..).zip(structure).fold(0, |bits, (at, &set)| bits | u32::from(set) << at);
+        structure.iter().eq(structure.iter().rev()).then_some(Self(bits & !bit([0; 3])))
     }
 
     /// The number of neighbours.

@@ -31,15 +31,7 @@ impl Source for Selection<'_> {
     }
 
     fn pack(&self, job: Packing<'_>) -> Result<()> {
-        let Packing {
-            level,
-            frame,
-            layers,
-            into,
-            at,
-            cells,
-            values,
-        } = job;
+        let Packing { level, frame, layers, into, at, cells, values } = job;
         let mut missing: Option<Bitmap> = None;
         for other in &self.no_data {
             let mut more = Bitmap::clear(&into)?;
@@ -122,10 +114,7 @@ impl<'a, T: Lane> View<'a, T> {
     /// The samples of a row from `col` on. What lies past the row's end is arbitrary.
     #[inline(always)]
     fn chunk<'b>(&'b self, row: usize, col: usize, spare: &'b mut Chunk<T>) -> &'b Chunk<T> {
-        let in_place = self
-            .samples
-            .get(row.wrapping_add(col)..)
-            .and_then(<[T]>::first_chunk);
+        let in_place = self.samples.get(row.wrapping_add(col)..).and_then(<[T]>::first_chunk);
         match in_place {
             Some(chunk) if self.strides[2] == 1 => chunk,
             _ => {

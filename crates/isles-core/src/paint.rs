@@ -78,9 +78,8 @@ pub(crate) fn paint_parts<T: Ink>(
     if parts.len() < 2 || !canvas.is_layered(layout) {
         return (0..parts.len()).try_for_each(|nth| paint(nth, &mut canvas, parts[0].layers.start));
     }
-    let shares = parts
-        .iter()
-        .map(|part| canvas.split_off(part.layers.len() * layout.layer_cells()));
+    let shares =
+        parts.iter().map(|part| canvas.split_off(part.layers.len() * layout.layer_cells()));
     plan.map(shares.enumerate(), |(nth, mut share)| {
         paint(nth, &mut share, parts[nth].layers.start)
     })?;
@@ -89,23 +88,13 @@ pub(crate) fn paint_parts<T: Ink>(
 
 /// 32-bit labels go through the table once for each run, and straight to the canvas.
 fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
-    let PartPainting {
-        level,
-        part,
-        table,
-        canvas,
-        layers,
-    } = job;
+    let PartPainting { level, part, table, canvas, layers } = job;
     let mut renamed = Buffer::default();
     if let Some(table) = table {
         renamed = Buffer::with_capacity(part.labels.len())?;
         renamed.extend(part.labels.iter().map(|&local| table[local as usize]));
     }
-    let labels = if table.is_some() {
-        &renamed[..]
-    } else {
-        &part.labels[..]
-    };
+    let labels = if table.is_some() { &renamed[..] } else { &part.labels[..] };
     dispatch!(level, isa => {
         canvas.fill(&part.runs.layout, layers, part.own_bits().start, #[inline(always)] |position, out| {
             paint_row(isa, &part.runs, labels, position, out);
@@ -115,13 +104,7 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
 
 /// Other widths are painted as local labels first, and go through the table once for each cell.
 fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
-    let PartPainting {
-        level,
-        part,
-        table,
-        canvas,
-        layers,
-    } = job;
+    let PartPainting { level, part, table, canvas, layers } = job;
     let mut locals = filled(0, part.runs.layout.cols())?;
     dispatch!(level, isa => {
         canvas.fill(&part.runs.layout, layers, part.own_bits().start, #[inline(always)] |position, out| {
@@ -141,10 +124,7 @@ fn paint_row(isa: impl Isa, runs: &Runs, labels: &[u32], position: usize, out: &
     let (words, tail) = out.as_chunks_mut::<64>();
     let count = words.len();
     if count > 0 {
-        let bits = runs
-            .cells
-            .words_at(position, count)
-            .zip(runs.starts.words_at(position, count));
+        let bits = runs.cells.words_at(position, count).zip(runs.starts.words_at(position, count));
         for (word, (cells, starts)) in words.iter_mut().zip(bits) {
             isa.paint(cells, starts, window(labels, run), word);
             run += starts.count_ones() as usize;

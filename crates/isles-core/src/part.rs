@@ -50,24 +50,10 @@ impl Part {
         let near = plan.neighbourhood.turned(frame);
         let passed = previous.map_or(0, |part| part.layers.end);
         plan.map(plan.cut(&frame.layout), |layers| {
-            let above = previous
-                .filter(|_| layers.start == 0)
-                .map(|part| &part.runs);
+            let above = previous.filter(|_| layers.start == 0).map(|part| &part.runs);
             let packed = layers.start.saturating_sub(1)..layers.end;
-            let runs = Runs::find(
-                plan.level,
-                source,
-                frame,
-                packed,
-                above,
-                near.joins_sideways(),
-            )?;
-            Self::new(
-                plan.level,
-                runs,
-                near,
-                passed + layers.start..passed + layers.end,
-            )
+            let runs = Runs::find(plan.level, source, frame, packed, above, near.joins_sideways())?;
+            Self::new(plan.level, runs, near, passed + layers.start..passed + layers.end)
         })
     }
 
@@ -86,12 +72,7 @@ impl Part {
     #[inline(always)]
     fn new(level: Level, runs: Runs, near: Neighbourhood, layers: Range<usize>) -> Result<Self> {
         let (labels, count) = join(level, &runs, near)?;
-        Ok(Self {
-            runs,
-            layers,
-            labels,
-            count,
-        })
+        Ok(Self { runs, layers, labels, count })
     }
 
     /// The grid's layer at which the bits begin.
@@ -104,11 +85,7 @@ impl Part {
     #[inline(always)]
     pub fn own_bits(&self) -> Range<usize> {
         let layout = &self.runs.layout;
-        (if self.layers.start > 0 {
-            layout.layer_bits()
-        } else {
-            0
-        })..layout.bits()
+        (if self.layers.start > 0 { layout.layer_bits() } else { 0 })..layout.bits()
     }
 
     /// The position of a cell of the grid, given in scan order.
@@ -134,29 +111,26 @@ impl Part {
     #[inline(always)]
     pub fn for_each_run<const VOLUME: bool>(&self, level: Level, mut visit: impl FnMut(Run)) {
         let layout = self.runs.layout;
-        let (by_layer, by_row) = (
-            Divisor::new(layout.layer_bits()),
-            Divisor::new(layout.row_bits()),
-        );
+        let (by_layer, by_row) =
+            (Divisor::new(layout.layer_bits()), Divisor::new(layout.row_bits()));
         let (first_layer, halo) = (self.first_layer(), self.halo().len());
-        self.runs
-            .for_batches(level, &mut move |first, starts, stops| {
-                let labels = &self.labels[first..][..starts.len()];
-                for at in (halo + 1).saturating_sub(first)..starts.len().min(stops.len()) {
-                    let (layer, rest) = by_layer.divide(starts[at]);
-                    let start = if VOLUME && layout.volume {
-                        let (row, col) = by_row.divide(rest as u32);
-                        [first_layer + layer, row, col]
-                    } else {
-                        [0, first_layer + layer, rest]
-                    };
-                    visit(Run {
-                        start,
-                        len: (stops[at] - starts[at]) as usize,
-                        label: labels[at] as usize,
-                    });
-                }
-            });
+        self.runs.for_batches(level, &mut move |first, starts, stops| {
+            let labels = &self.labels[first..][..starts.len()];
+            for at in (halo + 1).saturating_sub(first)..starts.len().min(stops.len()) {
+                let (layer, rest) = by_layer.divide(starts[at]);
+                let start = if VOLUME && layout.volume {
+                    let (row, col) = by_row.divide(rest as u32);
+                    [first_layer + layer, row, col]
+                } else {
+                    [0, first_layer + layer, rest]
+                };
+                visit(Run {
+                    start,
+                    len: (stops[at] - starts[at]) as usize,
+                    label: labels[at] as usize,
+                });
+            }
+        });
     }
 
     /// The cells whose local label `keep` accepts.
@@ -227,10 +201,7 @@ struct Divisor {
 impl Divisor {
     #[inline(always)]
     fn new(divisor: usize) -> Self {
-        Self {
-            divisor,
-            reciprocal: u64::MAX / divisor as u64 + 1,
-        }
+        Self { divisor, reciprocal: u64::MAX / divisor as u64 + 1 }
     }
 
     /// The quotient and the remainder.

@@ -26,20 +26,11 @@ impl Plan {
     /// The fastest plan for this neighbourhood and limit on threads.
     #[inline]
     pub fn new(neighbourhood: Neighbourhood, threads: usize) -> Self {
-        Self {
-            neighbourhood,
-            level: Level::best(),
-            threads,
-            cells_per_thread: 1 << 19,
-        }
+        Self { neighbourhood, level: Level::best(), threads, cells_per_thread: 1 << 19 }
     }
 
     fn workers(&self) -> usize {
-        if self.threads == 0 {
-            cores()
-        } else {
-            self.threads
-        }
+        if self.threads == 0 { cores() } else { self.threads }
     }
 
     /// Cuts a grid's layers into parts: one for each thread, or more if those would be too large.
@@ -57,9 +48,7 @@ impl Plan {
             // A part's halo is work done twice, so each has at least two layers of its own.
             let worthwhile =
                 (layers * layout.layer_cells() / self.cells_per_thread).min(layers / 2);
-            worthwhile
-                .min(self.workers())
-                .max(layers.div_ceil(layout.most_part_layers() - 1))
+            worthwhile.min(self.workers()).max(layers.div_ceil(layout.most_part_layers() - 1))
         };
         let edge = move |part: usize| match part {
             0 => 0,
@@ -89,9 +78,7 @@ impl Plan {
             let next = || queue.lock().ok()?.next();
             while let Some((at, job)) = next() {
                 let result = work(job);
-                done.lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((at, result));
+                done.lock().unwrap_or_else(PoisonError::into_inner).push((at, result));
             }
         });
         let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);

@@ -43,11 +43,7 @@ impl Values {
         // A guess at the number of runs. The list grows if there are more.
         let mut of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
         of_run.push(0);
-        Ok(Self {
-            starts: Bitmap::clear(layout)?,
-            of_run,
-            joins: all_or_none(joins_sideways),
-        })
+        Ok(Self { starts: Bitmap::clear(layout)?, of_run, joins: all_or_none(joins_sideways) })
     }
 }
 
@@ -75,14 +71,10 @@ impl Runs {
         above: Option<&Self>,
         joins_sideways: bool,
     ) -> Result<Self> {
-        let layout = frame
-            .layout
-            .with_layers(layers.len() + usize::from(above.is_some()));
+        let layout = frame.layout.with_layers(layers.len() + usize::from(above.is_some()));
         let mut cells = Bitmap::clear(&layout)?;
-        let mut values = source
-            .by_value()
-            .then(|| Values::new(&layout, joins_sideways))
-            .transpose()?;
+        let mut values =
+            source.by_value().then(|| Values::new(&layout, joins_sideways)).transpose()?;
         let at = above.map_or(0, |_| layout.layer_bits());
         if let Some(above) = above {
             let last = above.layout.bits() - at..above.layout.bits();
@@ -119,10 +111,8 @@ impl Runs {
         cells: Bitmap,
         joins_sideways: bool,
     ) -> Result<Self> {
-        let (mut starts, joins) = (
-            Bitmap::clear(&layout)?,
-            Group([all_or_none(joins_sideways); GROUP]),
-        );
+        let (mut starts, joins) =
+            (Bitmap::clear(&layout)?, Group([all_or_none(joins_sideways); GROUP]));
         dispatch!(level, _isa => starts.update(#[inline(always)] |index, _| {
             cells.group(index) & !(cells.behind(index, 1) & joins)
         }));
@@ -145,13 +135,7 @@ impl Runs {
                 *after = total;
             }
         });
-        Ok(Self {
-            layout,
-            cells,
-            starts,
-            before,
-            values,
-        })
+        Ok(Self { layout, cells, starts, before, values })
     }
 
     #[inline(always)]
@@ -174,20 +158,14 @@ impl Runs {
     /// The run that holds the cell at `position`, or 0.
     #[inline(always)]
     pub fn at(&self, position: usize) -> usize {
-        if self.cells.get(position) {
-            self.count_before(position + 1)
-        } else {
-            0
-        }
+        if self.cells.get(position) { self.count_before(position + 1) } else { 0 }
     }
 
     /// The words of each block in which a run starts, goes on or stops, in order.
     #[inline(always)]
     pub fn blocks(&self) -> impl Iterator<Item = Range<usize>> {
         let words = self.words();
-        let blocks = (0..words)
-            .step_by(BLOCK)
-            .map(move |first| first..words.min(first + BLOCK));
+        let blocks = (0..words).step_by(BLOCK).map(move |first| first..words.min(first + BLOCK));
         blocks.filter(|block| {
             self.before[block.start] < self.before[block.end]
                 || self.cells.get((block.start * 64).saturating_sub(1))
@@ -239,12 +217,7 @@ impl Runs {
             *word = keep(index * 64);
         }
         let mut kept = Bitmap::clear(&self.layout)?;
-        let words = self
-            .cells
-            .body()
-            .iter()
-            .zip(self.starts.body())
-            .zip(self.before.iter());
+        let words = self.cells.body().iter().zip(self.starts.body()).zip(self.before.iter());
         for (out, ((&cells, &starts), &before)) in kept.body_mut().iter_mut().zip(words) {
             let pair = &chosen[before as usize / 64..][..2];
             let choices = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (before % 64);

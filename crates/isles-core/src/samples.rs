@@ -122,15 +122,8 @@ impl Selection<'_> {
     #[inline]
     pub fn fastest_frame(&self) -> Result<Frame> {
         let first = usize::from(!self.volume);
-        let (outer, inner) = (
-            self.strides[first].unsigned_abs(),
-            self.strides[2].unsigned_abs(),
-        );
-        Frame::new(
-            self.shape,
-            self.volume,
-            self.shape[first] > 1 && outer != 0 && outer < inner,
-        )
+        let (outer, inner) = (self.strides[first].unsigned_abs(), self.strides[2].unsigned_abs());
+        Frame::new(self.shape, self.volume, self.shape[first] > 1 && outer != 0 && outer < inner)
     }
 
     /// The frame that scans the cells in row-major order.
@@ -144,11 +137,7 @@ impl Selection<'_> {
         Self {
             offset: index(self.offset, self.strides, origin),
             shape,
-            no_data: self
-                .no_data
-                .iter()
-                .map(|other| other.window(origin, shape))
-                .collect(),
+            no_data: self.no_data.iter().map(|other| other.window(origin, shape)).collect(),
             ..*self
         }
     }
@@ -161,22 +150,12 @@ impl Selection<'_> {
             _ if self.no_data.is_empty() => return None,
             _ => (0, u64::MAX),
         };
-        Some(Self {
-            band: Band {
-                low,
-                high,
-                outside: false,
-            },
-            by_value: false,
-            ..self.clone()
-        })
+        Some(Self { band: Band { low, high, outside: false }, by_value: false, ..self.clone() })
     }
 }
 
 /// The index of a cell's sample.
 #[inline(always)]
 pub(crate) fn index(offset: usize, strides: [isize; 3], cell: Cell) -> usize {
-    (0..3).fold(offset, |at, axis| {
-        at.wrapping_add(cell[axis].wrapping_mul(strides[axis] as usize))
-    })
+    (0..3).fold(offset, |at, axis| at.wrapping_add(cell[axis].wrapping_mul(strides[axis] as usize)))
 }

@@ -74,16 +74,9 @@ impl Seams {
                 self.absorbed += 1;
             }
         }
-        let ids = Ids {
-            inherited: nodes.into_iter().map(survivor).collect(),
-            earlier: self.ids,
-        };
+        let ids = Ids { inherited: nodes.into_iter().map(survivor).collect(), earlier: self.ids };
         self.ids += u64::from(part.count) - ids.inherited.len() as u64;
-        self.open = part
-            .last_layer()
-            .iter()
-            .map(|&local| ids.of(local))
-            .collect();
+        self.open = part.last_layer().iter().map(|&local| ids.of(local)).collect();
         Ok(ids)
     }
 }
@@ -115,9 +108,7 @@ impl Numbering {
         let last = ids.earlier + u64::from(count) - ids.inherited.len() as u64;
         let mut next = ids.earlier + 1;
         let mut gone = self.merges.partition_point(|merge| merge.absorbed < next) as u64;
-        for merge in self.merges[gone as usize..]
-            .iter()
-            .take_while(|merge| merge.absorbed <= last)
+        for merge in self.merges[gone as usize..].iter().take_while(|merge| merge.absorbed <= last)
         {
             table.extend((next - gone..merge.absorbed - gone).map(&convert));
             table.push(convert(merge.into));

@@ -47,23 +47,14 @@ impl CountStream {
     ) -> Result<()> {
         let frame = slab.row_major_frame()?;
         let passed = self.last.as_ref().map_or(0, |part| part.layers.end);
-        let so_far = frame
-            .layout
-            .with_layers(passed.saturating_add(frame.layout.layers()));
+        let so_far = frame.layout.with_layers(passed.saturating_add(frame.layout.layers()));
         Frame::new(so_far.shape, so_far.volume, false)?;
 
         let mut parts = Part::label_all(plan, slab, &frame, self.last.as_ref())?;
         let mut merges = Vec::new();
-        let ids = parts
-            .iter()
-            .map(|part| self.seams.stitch(part, &mut merges));
+        let ids = parts.iter().map(|part| self.seams.stitch(part, &mut merges));
         let ids: Vec<_> = ids.collect::<Result<_>>()?;
-        then(Slab {
-            frame,
-            parts: &parts,
-            ids: &ids,
-            merges: &merges,
-        })?;
+        then(Slab { frame, parts: &parts, ids: &ids, merges: &merges })?;
         self.last = parts.pop().or(self.last.take());
         Ok(())
     }
@@ -81,10 +72,7 @@ impl TallyStream {
     pub fn push(&mut self, plan: &Plan, slab: &Selection<'_>) -> Result<()> {
         self.stream.push_then(plan, slab, |slab| {
             let pieces = plan.map(slab.parts.iter(), |part| tally_part(plan.level, part, 0))?;
-            slab.ids
-                .iter()
-                .zip(pieces)
-                .try_for_each(|(ids, piece)| self.ledger.add(ids, piece))?;
+            slab.ids.iter().zip(pieces).try_for_each(|(ids, piece)| self.ledger.add(ids, piece))?;
             self.ledger.merge(slab.merges);
             Ok(())
         })
@@ -100,17 +88,12 @@ impl TallyStream {
 fn fingerprint(slab: &Slab<'_>) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(ODD);
-    slab.parts
-        .iter()
-        .fold(slab.frame.layout.layers() as u64, |hash, part| {
-            let runs = &part.runs;
-            let words = runs
-                .cells
-                .body()
-                .iter()
-                .chain(runs.values.iter().flat_map(|values| &values[..]));
-            words.fold(mix(hash, part.count.into()), |hash, &word| mix(hash, word))
-        })
+    slab.parts.iter().fold(slab.frame.layout.layers() as u64, |hash, part| {
+        let runs = &part.runs;
+        let words =
+            runs.cells.body().iter().chain(runs.values.iter().flat_map(|values| &values[..]));
+        words.fold(mix(hash, part.count.into()), |hash, &word| mix(hash, word))
+    })
 }
 
 /// The first of two passes that write a label image: it finds which pieces are one region.
@@ -170,8 +153,7 @@ impl PaintStream {
                 return Err(Fault::Changed);
             }
             let names = |nth: usize, table: &mut Vec<T>| {
-                self.numbering
-                    .extend(table, &slab.ids[nth], slab.parts[nth].count, T::from_label);
+                self.numbering.extend(table, &slab.ids[nth], slab.parts[nth].count, T::from_label);
             };
             paint_parts(plan, slab.parts, &slab.frame.layout, canvas, Some(names))
         })

@@ -24,13 +24,8 @@ pub struct Tally {
 
 impl Tally {
     /// The tally of no cells.
-    pub const EMPTY: Self = Self {
-        area: 0,
-        sums: [0; 3],
-        start: [u32::MAX; 3],
-        stop: [0; 3],
-        value: 0,
-    };
+    pub const EMPTY: Self =
+        Self { area: 0, sums: [0; 3], start: [u32::MAX; 3], stop: [0; 3], value: 0 };
 
     /// Adds the cells of another piece of the same region.
     #[inline]
@@ -56,11 +51,7 @@ impl Tally {
         }
         self.sums[1] += cells * row as u64;
         self.start[1] = self.start[1].min(row as u32);
-        self.stop[1] = if VOLUME {
-            self.stop[1].max(row as u32 + 1)
-        } else {
-            row as u32 + 1
-        };
+        self.stop[1] = if VOLUME { self.stop[1].max(row as u32 + 1) } else { row as u32 + 1 };
         self.sums[2] += cells * (col + stop - 1) as u64 / 2;
         self.start[2] = self.start[2].min(col as u32);
         self.stop[2] = self.stop[2].max(stop as u32);
@@ -69,15 +60,8 @@ impl Tally {
     /// The same tally with its axes in the owner's order.
     #[inline]
     pub(crate) fn turned(self, frame: &Frame) -> Self {
-        let Self {
-            sums, start, stop, ..
-        } = self;
-        Self {
-            sums: frame.turn(sums),
-            start: frame.turn(start),
-            stop: frame.turn(stop),
-            ..self
-        }
+        let Self { sums, start, stop, .. } = self;
+        Self { sums: frame.turn(sums), start: frame.turn(start), stop: frame.turn(stop), ..self }
     }
 }
 
@@ -143,8 +127,7 @@ impl Ledger {
         self.absorbed += merges.len();
         if self.absorbed > self.tallies.len() / 4 {
             let mut tallies = self.tallies.iter();
-            self.ids
-                .retain(|_| tallies.next().is_some_and(|tally| tally.area > 0));
+            self.ids.retain(|_| tallies.next().is_some_and(|tally| tally.area > 0));
             self.tallies.retain(|tally| tally.area > 0);
             self.absorbed = 0;
         }

@@ -40,13 +40,8 @@ fn pool(threads: usize) -> Option<Arc<ThreadPool>> {
     let mut slot = POOL.try_lock().ok()?;
     // Dropping a parent's pool would wait on locks that its threads may have held.
     mem::forget(slot.take_if(|(maker, _)| *maker != process::id()));
-    if slot
-        .as_ref()
-        .is_none_or(|(_, pool)| pool.current_num_threads() < threads)
-    {
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .thread_name(|_| "isles".into());
+    if slot.as_ref().is_none_or(|(_, pool)| pool.current_num_threads() < threads) {
+        let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "isles".into());
         *slot = Some((process::id(), Arc::new(builder.build().ok()?)));
     }
     slot.as_ref().map(|(_, pool)| Arc::clone(pool))

@@ -42,11 +42,7 @@ impl OutputFile {
             Target::Replace(path) => tempfile::tempfile_in(directory_of(path))?,
             Target::Append(_) | Target::Stdout => tempfile::tempfile()?,
         };
-        Ok(Self {
-            draft: BufWriter::with_capacity(1 << 16, draft),
-            target,
-            failure: None,
-        })
+        Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), target, failure: None })
     }
 
     /// Puts the finished file in place. A file that is replaced passes on its permissions.
@@ -95,10 +91,9 @@ impl Target {
         match fs::metadata(path) {
             Ok(found) if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => Ok(Self::Append(path.into())),
-            Ok(found) if found.permissions().readonly() => Err(io::Error::new(
-                ErrorKind::PermissionDenied,
-                "the file is read-only",
-            )),
+            Ok(found) if found.permissions().readonly() => {
+                Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"))
+            }
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
             _ => Self::behind_links(path.into()),
         }
@@ -123,11 +118,7 @@ impl Target {
 fn is_same(input: &Path, output: &Path) -> bool {
     // Opening a pipe just to identify it would block.
     let identify = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
-    let input = if input == Path::new("-") {
-        Handle::stdin().ok()
-    } else {
-        identify(input)
-    };
+    let input = if input == Path::new("-") { Handle::stdin().ok() } else { identify(input) };
     input.is_some() && input == identify(output)
 }
 
@@ -149,9 +140,8 @@ fn replace(path: &Path, draft: &File) -> io::Result<()> {
     names.prefix(".isles-");
     // An ordinary new file shows which permissions the umask allows.
     let fresh = names.make_in(directory, |name| File::create_new(name))?;
-    let permissions: Permissions = fs::metadata(path)
-        .or_else(|_| fresh.as_file().metadata())?
-        .permissions();
+    let permissions: Permissions =
+        fs::metadata(path).or_else(|_| fresh.as_file().metadata())?.permissions();
     let named = match names.make_in(directory, |name| link(draft, name)) {
         Ok(linked) => linked.into_temp_path(),
         Err(_) => {

@@ -128,12 +128,7 @@ pub fn grid<'a, T: Item>(array: &'a Array<'_>) -> Result<Grid<'a, T>> {
         },
     };
     let first = usize::from(axes < 3);
-    Ok(Grid::strided(
-        samples,
-        &shape[first..],
-        &strides[first..],
-        before,
-    )?)
+    Ok(Grid::strided(samples, &shape[first..], &strides[first..], before)?)
 }
 
 /// A contiguous array that is to be written.
@@ -148,11 +143,7 @@ impl<'py> FromPyObject<'_, 'py> for Output<'py> {
         let is_writable = unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).flags }
             & NPY_ARRAY_WRITEABLE
             != 0;
-        if is_writable && array.is_contiguous() {
-            Ok(Self(array))
-        } else {
-            Err(unsuitable())
-        }
+        if is_writable && array.is_contiguous() { Ok(Self(array)) } else { Err(unsuitable()) }
     }
 }
 
@@ -174,9 +165,7 @@ impl<'py> Output<'py> {
                 (!model.is_c_contiguous()).into(),
                 ptr::null_mut(),
             );
-            Ok(Self(
-                Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked(),
-            ))
+            Ok(Self(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked()))
         }
     }
 
@@ -189,11 +178,7 @@ impl<'py> Output<'py> {
     }
 
     pub fn order(&self) -> Order {
-        if self.0.is_c_contiguous() {
-            Order::RowMajor
-        } else {
-            Order::ColumnMajor
-        }
+        if self.0.is_c_contiguous() { Order::RowMajor } else { Order::ColumnMajor }
     }
 
     /// The items in memory order.

@@ -50,13 +50,7 @@ impl Query {
         if let Some(Neighbours(connectivity)) = connectivity {
             labeller = labeller.connectivity(connectivity);
         }
-        Self {
-            cells,
-            missing,
-            by_value,
-            background,
-            labeller,
-        }
+        Self { cells, missing, by_value, background, labeller }
     }
 
     fn count(&self, py: Python<'_>) -> Result<u64> {
@@ -79,16 +73,12 @@ impl Query {
         max_area: Option<u64>,
         largest: Option<u64>,
     ) -> Result<Regions> {
-        let cleaning = Cleaning::new()
-            .fill_holes(fill_holes)
-            .drop_border(drop_border);
+        let cleaning = Cleaning::new().fill_holes(fill_holes).drop_border(drop_border);
         let cleaning = min_area.map_or(cleaning, |cells| cleaning.min_area(cells));
         let cleaning = max_area.map_or(cleaning, |cells| cleaning.max_area(cells));
         let cleaning = largest.map_or(cleaning, |regions| cleaning.largest(regions));
         let input = self.input(py)?;
-        detached(py, || {
-            Ok(Regions(self.labeller.clean(&input, &cleaning)?.regions))
-        })
+        detached(py, || Ok(Regions(self.labeller.clean(&input, &cleaning)?.regions)))
     }
 
     fn flood(&self, py: Python<'_>, seed: Vec<usize>, tolerance: f64) -> Result<Flood> {
@@ -96,11 +86,7 @@ impl Query {
         let alike = if is_bool(cells) && tolerance < 1.0 {
             same_truth(&grid(cells)?, &seed)
         } else {
-            let tolerance = if is_bool(cells) {
-                f64::INFINITY
-            } else {
-                tolerance
-            };
+            let tolerance = if is_bool(cells) { f64::INFINITY } else { tolerance };
             with_sample_type!(cells, T => near_seed(&grid::<T>(cells)?, &seed, tolerance))?
         };
         let input = self.known(py, alike)?;

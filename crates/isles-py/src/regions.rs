@@ -109,12 +109,7 @@ fn fields(region: Region<'_>, exact: bool) -> [u64; 11] {
     let [plane, row, col] = if exact {
         region.sums()
     } else {
-        [
-            region.centroid_plane(),
-            region.centroid_row(),
-            region.centroid_col(),
-        ]
-        .map(f64::to_bits)
+        [region.centroid_plane(), region.centroid_row(), region.centroid_col()].map(f64::to_bits)
     };
     [
         region.label(),

@@ -26,11 +26,7 @@ pub fn links<'py>(
         let cells = joint.0.to_vec::<u32>()?.into_iter().zip(pieces);
         for (label, &piece) in cells.filter(|&(label, _)| label != 0) {
             let other = previous[label as usize].replace(piece);
-            links.extend(
-                other
-                    .filter(|&other| other != piece)
-                    .map(|other| [other, piece]),
-            );
+            links.extend(other.filter(|&other| other != piece).map(|other| [other, piece]));
         }
         links.sort_unstable();
         links.dedup();
@@ -50,10 +46,8 @@ pub fn unite<'py>(
     firsts: PyReadonlyArray1<'py, i64>,
     links: PyReadonlyArray1<'py, u64>,
 ) -> Result<(Bound<'py, PyArray1<i64>>, i64)> {
-    let (firsts, links) = (
-        firsts.as_slice().map_err(PyErr::from)?,
-        links.as_slice().map_err(PyErr::from)?,
-    );
+    let (firsts, links) =
+        (firsts.as_slice().map_err(PyErr::from)?, links.as_slice().map_err(PyErr::from)?);
     let (labels, count) = detached(py, || {
         let mut forest = Forest::new(firsts.len())?;
         let nodes = ranks(firsts)?;
@@ -71,10 +65,7 @@ pub fn unite<'py>(
             count += i64::from(root == node);
             labels[node] = if root == node { count } else { labels[root] };
         }
-        Ok((
-            nodes.iter().map(|&node| labels[node as usize]).collect(),
-            count,
-        ))
+        Ok((nodes.iter().map(|&node| labels[node as usize]).collect(), count))
     })?;
     Ok((PyArray1::from_vec(py, labels), count))
 }

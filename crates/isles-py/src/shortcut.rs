@@ -36,11 +36,8 @@ pub fn label_plain<'py>(
         regions.paint(labels, order)?;
         Ok(regions.count())
     };
-    let count = if cells.len() < FEWEST_DETACHED {
-        guarded(work)?
-    } else {
-        detached(image.py(), work)?
-    };
+    let count =
+        if cells.len() < FEWEST_DETACHED { guarded(work)? } else { detached(image.py(), work)? };
     Ok(Some((out.into_array(), count)))
 }
 

@@ -23,9 +23,7 @@ fn read(
     detached(py, || {
         let (case, warnings) =
             single(game, content).map_err(|fault| Failure::in_text(name, &fault))?;
-        let warnings = warnings
-            .iter()
-            .map(|warning| warning.in_file(name).to_string());
+        let warnings = warnings.iter().map(|warning| warning.in_file(name).to_string());
         Ok((case, warnings.collect()))
     })
 }
@@ -59,17 +57,9 @@ pub fn read_level<'py>(
         MarkOrCell::Mark(mark) => Start::Mark(mark),
         MarkOrCell::Cell(cell) => Start::Cell(cell),
     };
-    let rules = Rules {
-        start,
-        is_level: walls.is_some(),
-        walls,
-    };
+    let rules = Rules { start, is_level: walls.is_some(), walls };
     let (case, warnings) = read(py, "level", &Game::Reach(rules), content)?;
-    Ok((
-        mask(py, &case, |&byte| byte != cell::WALL)?,
-        case.start(),
-        warnings,
-    ))
+    Ok((mask(py, &case, |&byte| byte != cell::WALL)?, case.start(), warnings))
 }
 
 /// The numbers of clicks, openings and islands, and the row and column of each click in turn.
@@ -101,25 +91,11 @@ type Die = (u64, [usize; 4], f64, Vec<(&'static str, String)>);
 pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<Vec<Die>> {
     let describe = |die: &PhotoDie| {
         let (rows, cols) = (die.rows(), die.cols());
-        let warnings = die
-            .warnings()
-            .iter()
-            .map(|warning| (warning.name(), warning.to_string()));
-        (
-            die.value(),
-            [rows.start, rows.end, cols.start, cols.end],
-            die.doubt(),
-            warnings.collect(),
-        )
+        let warnings = die.warnings().iter().map(|warning| (warning.name(), warning.to_string()));
+        (die.value(), [rows.start, rows.end, cols.start, cols.end], die.doubt(), warnings.collect())
     };
     let image = grid(pixels)?;
-    detached(py, || {
-        Ok(isles::dice_photo(&image)?
-            .dice()
-            .iter()
-            .map(describe)
-            .collect())
-    })
+    detached(py, || Ok(isles::dice_photo(&image)?.dice().iter().map(describe).collect()))
 }
 
 /// The area that is reached, and the areas that are sealed off.

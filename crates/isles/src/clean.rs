@@ -35,37 +35,25 @@ impl Cleaning {
     /// Drops the regions that touch the grid's edge.
     #[must_use]
     pub fn drop_border(self, drop_border: bool) -> Self {
-        Self {
-            drop_border,
-            ..self
-        }
+        Self { drop_border, ..self }
     }
 
     /// Drops the regions of fewer cells than this.
     #[must_use]
     pub fn min_area(self, cells: u64) -> Self {
-        Self {
-            min_area: cells,
-            ..self
-        }
+        Self { min_area: cells, ..self }
     }
 
     /// Drops the regions of more cells than this.
     #[must_use]
     pub fn max_area(self, cells: u64) -> Self {
-        Self {
-            max_area: Some(cells),
-            ..self
-        }
+        Self { max_area: Some(cells), ..self }
     }
 
     /// Keeps only this many regions, the largest. A tie goes to the lower label.
     #[must_use]
     pub fn largest(self, regions: u64) -> Self {
-        Self {
-            largest: Some(regions),
-            ..self
-        }
+        Self { largest: Some(regions), ..self }
     }
 
     fn drops_any(&self) -> bool {
@@ -158,10 +146,7 @@ impl Cleaned {
                 survivors.push((Reverse(region.area()), region.label()));
             }
         }
-        if let Some(most) = cleaning
-            .largest
-            .filter(|&most| most < survivors.len() as u64)
-        {
+        if let Some(most) = cleaning.largest.filter(|&most| most < survivors.len() as u64) {
             self.not_largest = survivors.len() as u64 - most;
             survivors.select_nth_unstable(most as usize);
             survivors.truncate(most as usize);

@@ -33,10 +33,7 @@ impl Connectivity {
     pub const TWENTY_SIX: Self = Self::within(3, true);
 
     const fn within(steps: isize, volume: bool) -> Self {
-        Self {
-            neighbourhood: Neighbourhood::within(steps, volume),
-            volume,
-        }
+        Self { neighbourhood: Neighbourhood::within(steps, volume), volume }
     }
 
     /// The connectivity with this many neighbours: 4, 8, 6, 18 or 26.
@@ -47,9 +44,7 @@ impl Connectivity {
             6 => Ok(Self::SIX),
             18 => Ok(Self::EIGHTEEN),
             26 => Ok(Self::TWENTY_SIX),
-            found => Err(Error::UnknownConnectivity {
-                found: found.into(),
-            }),
+            found => Err(Error::UnknownConnectivity { found: found.into() }),
         }
     }
 
@@ -66,19 +61,12 @@ impl Connectivity {
     /// ```
     pub fn from_structure(structure: &[bool]) -> Result<Self> {
         let neighbourhood = Neighbourhood::from_structure(structure).ok_or(Error::Structure)?;
-        Ok(Self {
-            neighbourhood,
-            volume: structure.len() == 27,
-        })
+        Ok(Self { neighbourhood, volume: structure.len() == 27 })
     }
 
     #[inline]
     pub(crate) fn fullest(volume: bool) -> Self {
-        if volume {
-            Self::TWENTY_SIX
-        } else {
-            Self::EIGHT
-        }
+        if volume { Self::TWENTY_SIX } else { Self::EIGHT }
     }
 
     /// The background's connectivity, with which it neither leaks through a closed outline nor is
@@ -96,10 +84,6 @@ impl Connectivity {
 impl fmt::Debug for Connectivity {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let axes = if self.volume { 3 } else { 2 };
-        write!(
-            out,
-            "Connectivity({} neighbours in {axes}-D)",
-            self.neighbourhood.size()
-        )
+        write!(out, "Connectivity({} neighbours in {axes}-D)", self.neighbourhood.size())
     }
 }

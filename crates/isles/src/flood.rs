@@ -45,35 +45,20 @@ impl Labeller {
         let shape = input.sides();
         let seed = shape.require_cell(seed)?;
         let reach = FIRST_REACH[usize::from(shape.volume)];
-        let mut window = Window {
-            start: seed,
-            stop: seed.map(|at| at + 1),
-        }
-        .widened(reach, reach, &shape);
+        let mut window =
+            Window { start: seed, stop: seed.map(|at| at + 1) }.widened(reach, reach, &shape);
         loop {
             let selection = input.selection.window(window.start, window.sides());
-            let regions = self.label(&Input {
-                selection,
-                values: input.values,
-            })?;
-            let label = regions
-                .labelling
-                .label_at(relative(seed, window.start))
-                .unwrap_or(0);
+            let regions = self.label(&Input { selection, values: input.values })?;
+            let label = regions.labelling.label_at(relative(seed, window.start)).unwrap_or(0);
             let wider = match label {
                 _ if label == 0 || window.sides() == shape.sides => window,
-                _ => window.around(
-                    &regions.labelling.tallies().or_error()?[label as usize - 1],
-                    &shape,
-                ),
+                _ => window
+                    .around(&regions.labelling.tallies().or_error()?[label as usize - 1], &shape),
             };
             if wider == window {
                 let cells = regions.mask(|other| other == label)?;
-                return Ok(Flood {
-                    shape,
-                    origin: window.start,
-                    cells,
-                });
+                return Ok(Flood { shape, origin: window.start, cells });
             }
             window = wider;
         }
@@ -88,25 +73,20 @@ impl Flood {
 
     /// Whether a cell is in the region.
     pub fn contains(&self, cell: &[usize]) -> bool {
-        self.shape
-            .cell(cell)
-            .is_some_and(|cell| self.cells.contains(relative(cell, self.origin)))
+        self.shape.cell(cell).is_some_and(|cell| self.cells.contains(relative(cell, self.origin)))
     }
 
     /// Sets the region's cells to true in `out`, which needs one item for each cell of the grid.
     /// The others are left as they are, and those far from the region are not even read.
     pub fn mark(&self, out: &mut [bool], order: Order) -> Result<()> {
-        self.cells
-            .mark(self.shape.canvas(out, order)?.starting_at(self.origin));
+        self.cells.mark(self.shape.canvas(out, order)?.starting_at(self.origin));
         Ok(())
     }
 }
 
 impl fmt::Debug for Flood {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Flood")
-            .field("area", &self.area())
-            .finish_non_exhaustive()
+        out.debug_struct("Flood").field("area", &self.area()).finish_non_exhaustive()
     }
 }
 
@@ -139,20 +119,11 @@ impl Window {
     fn widened(self, before: Cell, after: Cell, grid: &Shape) -> Self {
         let start = std::array::from_fn(|axis| self.start[axis].saturating_sub(before[axis]));
         let stop = std::array::from_fn(|axis| {
-            self.stop[axis]
-                .saturating_add(after[axis])
-                .min(grid.sides[axis])
+            self.stop[axis].saturating_add(after[axis]).min(grid.sides[axis])
         });
-        let cells = Shape {
-            sides: relative(stop, start),
-            ..*grid
-        }
-        .cells();
+        let cells = Shape { sides: relative(stop, start), ..*grid }.cells();
         if cells > grid.cells() / WHOLE_FROM {
-            Self {
-                start: [0; 3],
-                stop: grid.sides,
-            }
+            Self { start: [0; 3], stop: grid.sides }
         } else {
             Self { start, stop }
         }

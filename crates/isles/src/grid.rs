@@ -42,12 +42,7 @@ impl<'a, T: Sample> Grid<'a, T> {
         shape.require_length(samples.len())?;
         let [_, rows, cols] = shape.sides;
         let strides = [rows.wrapping_mul(cols) as isize, cols as isize, 1];
-        Ok(Self {
-            samples,
-            shape,
-            strides,
-            offset: 0,
-        })
+        Ok(Self { samples, shape, strides, offset: 0 })
     }
 
     /// Views samples in any order. The first cell is `samples[offset]`, and a step along an axis
@@ -81,12 +76,7 @@ impl<'a, T: Sample> Grid<'a, T> {
         if shape.cells() > 0 && (lowest < 0 || highest >= samples.len() as i128) {
             return Err(Error::Strides);
         }
-        Ok(Self {
-            samples,
-            shape,
-            strides,
-            offset,
-        })
+        Ok(Self { samples, shape, strides, offset })
     }
 
     /// The length of each axis.
@@ -104,11 +94,7 @@ impl<'a, T: Sample> Grid<'a, T> {
     /// The samples in row-major order.
     pub fn iter(&self) -> impl Iterator<Item = T> + Clone + use<'a, T> {
         let grid = *self;
-        let [planes, rows, cols] = if self.shape.cells() == 0 {
-            [0; 3]
-        } else {
-            self.shape.sides
-        };
+        let [planes, rows, cols] = if self.shape.cells() == 0 { [0; 3] } else { self.shape.sides };
         (0..planes).flat_map(move |plane| {
             (0..rows).flat_map(move |row| grid.line([plane, row, 0], 2, cols))
         })
@@ -166,11 +152,7 @@ impl<'a, T: Sample> Grid<'a, T> {
     /// A mask of the cells that are greater than `threshold`.
     #[inline]
     pub fn above(&self, threshold: T) -> Input<'a> {
-        if threshold >= T::LEAST {
-            self.select(T::LEAST, threshold, true)
-        } else {
-            self.nothing()
-        }
+        if threshold >= T::LEAST { self.select(T::LEAST, threshold, true) } else { self.nothing() }
     }
 
     /// A mask of the cells that are less than or equal to `threshold`.
@@ -182,11 +164,7 @@ impl<'a, T: Sample> Grid<'a, T> {
     /// A mask of the cells from `low` to `high`, both included.
     #[inline]
     pub fn between(&self, low: T, high: T) -> Input<'a> {
-        if low <= high {
-            self.select(low, high, false)
-        } else {
-            self.nothing()
-        }
+        if low <= high { self.select(low, high, false) } else { self.nothing() }
     }
 
     /// A mask of the cells that differ from `value` by at most `tolerance`. Nothing wraps round.
@@ -237,25 +215,16 @@ impl<'a, T: Sample> Grid<'a, T> {
             strides: self.strides,
             shape: self.shape.sides,
             volume: self.shape.volume,
-            band: Band {
-                low: low.to_raw(),
-                high: high.to_raw(),
-                outside,
-            },
+            band: Band { low: low.to_raw(), high: high.to_raw(), outside },
             by_value: false,
             no_data: Vec::new(),
         };
-        Input {
-            selection,
-            values: None,
-        }
+        Input { selection, values: None }
     }
 }
 
 impl<T: Sample> fmt::Debug for Grid<'_, T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Grid")
-            .field("shape", &self.shape())
-            .finish_non_exhaustive()
+        out.debug_struct("Grid").field("shape", &self.shape()).finish_non_exhaustive()
     }
 }

@@ -64,10 +64,7 @@ impl<'a> Input<'a> {
 
     #[inline]
     pub(crate) fn sides(&self) -> Shape {
-        Shape {
-            sides: self.selection.shape,
-            volume: self.selection.volume,
-        }
+        Shape { sides: self.selection.shape, volume: self.selection.volume }
     }
 
     #[inline]

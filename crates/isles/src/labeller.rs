@@ -35,10 +35,7 @@ impl Labeller {
     #[inline]
     #[must_use]
     pub fn connectivity(self, connectivity: Connectivity) -> Self {
-        Self {
-            connectivity: Some(connectivity),
-            ..self
-        }
+        Self { connectivity: Some(connectivity), ..self }
     }
 
     /// Sets the most threads to use, or one for each core if 0. A small grid uses only the caller's.
@@ -64,10 +61,7 @@ impl Labeller {
     #[inline]
     pub(crate) fn label_mask(&self, mask: Mask) -> Result<Regions> {
         let plan = self.plan(mask.frame().is_volume())?;
-        Ok(Regions::new(
-            Labelling::of_mask(&plan, mask).or_error()?,
-            None,
-        ))
+        Ok(Regions::new(Labelling::of_mask(&plan, mask).or_error()?, None))
     }
 
     /// The labeller that finds the background's regions.
@@ -77,10 +71,7 @@ impl Labeller {
 
     #[inline]
     pub(crate) fn plan(&self, volume: bool) -> Result<Plan> {
-        Ok(Plan::new(
-            self.connectivity_in(volume)?.neighbourhood,
-            self.threads,
-        ))
+        Ok(Plan::new(self.connectivity_in(volume)?.neighbourhood, self.threads))
     }
 
     #[inline]
@@ -88,9 +79,7 @@ impl Labeller {
         match self.connectivity {
             None => Ok(Connectivity::fullest(volume)),
             Some(connectivity) if connectivity.volume == volume => Ok(connectivity),
-            Some(_) => Err(Error::ConnectivityRank {
-                axes: if volume { 3 } else { 2 },
-            }),
+            Some(_) => Err(Error::ConnectivityRank { axes: if volume { 3 } else { 2 } }),
         }
     }
 }

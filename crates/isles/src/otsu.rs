@@ -24,10 +24,7 @@ pub fn otsu<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<T> {
     let samples = samples.filter(|sample| sample.to_float().is_finite());
     let first = samples.clone().next()?;
     let (low, high) = samples.clone().fold((first, first), |(low, high), sample| {
-        (
-            if sample < low { sample } else { low },
-            if sample > high { sample } else { high },
-        )
+        (if sample < low { sample } else { low }, if sample > high { sample } else { high })
     });
     if low == high {
         return Some(low);
@@ -49,10 +46,7 @@ fn count_integers<T: Sample>(
     if high - low >= MOST_COUNTERS {
         let mut sorted: Vec<u64> = samples.map(|sample| (sample - low) as u64).collect();
         sorted.sort_unstable();
-        return sorted
-            .chunk_by(u64::eq)
-            .map(|same| (value(same[0]), same.len() as u64))
-            .collect();
+        return sorted.chunk_by(u64::eq).map(|same| (value(same[0]), same.len() as u64)).collect();
     }
     let mut counts = vec![0; (high - low) as usize + 1];
     samples.for_each(|sample| {
@@ -78,25 +72,17 @@ fn count_floats<T: Sample>(samples: impl Iterator<Item = T>, low: f64, high: f64
     samples.map(T::to_float).for_each(|sample| {
         let guess = (((sample - low) / width) as usize).min(BINS - 1);
         let fits = edges[guess] <= sample && sample < edges[guess + 1];
-        counts[if fits {
-            guess
-        } else {
-            edges[1..BINS].partition_point(|&edge| edge <= sample)
-        }] += 1;
+        counts
+            [if fits { guess } else { edges[1..BINS].partition_point(|&edge| edge <= sample) }] +=
+            1;
     });
-    let centres = edges
-        .windows(2)
-        .map(|edges| T::from_float(edges[0] / 2.0 + edges[1] / 2.0));
+    let centres = edges.windows(2).map(|edges| T::from_float(edges[0] / 2.0 + edges[1] / 2.0));
     centres.zip(counts).collect()
 }
 
 /// Rounds as arithmetic on samples of this type does: only `f32` has less than double precision.
 fn round<T: Sample>(value: f64) -> f64 {
-    if T::default().to_integer().is_some() {
-        value
-    } else {
-        T::from_float(value).to_float()
-    }
+    if T::default().to_integer().is_some() { value } else { T::from_float(value).to_float() }
 }
 
 /// The last bin of the darker class. The first of several equal cuts wins.
@@ -110,10 +96,7 @@ fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> T {
         })
         .collect()
     };
-    let (dark, light) = (
-        classes(&mut histogram.iter()),
-        classes(&mut histogram.iter().rev()),
-    );
+    let (dark, light) = (classes(&mut histogram.iter()), classes(&mut histogram.iter().rev()));
     let mut best = (f64::NEG_INFINITY, 0);
     for (cut, (dark, light)) in dark.iter().zip(light.iter().rev().skip(1)).enumerate() {
         let gap = round::<T>(dark.1 - light.1);

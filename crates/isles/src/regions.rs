@@ -41,11 +41,7 @@ pub struct Regions {
 impl Regions {
     #[inline]
     pub(crate) fn new(labelling: Labelling, values: Option<TypeId>) -> Self {
-        Self {
-            shape: Shape::of(&labelling.frame()),
-            labelling,
-            values,
-        }
+        Self { shape: Shape::of(&labelling.frame()), labelling, values }
     }
 
     /// The number of regions, which is also the greatest label.
@@ -81,9 +77,7 @@ impl Regions {
     ///
     /// A type too narrow for [`count`](Self::count) is an error, and `out` is then left as it was.
     pub fn paint<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
-        self.labelling
-            .paint(self.shape.label_canvas(out, order, self.count())?)
-            .or_error()
+        self.labelling.paint(self.shape.label_canvas(out, order, self.count())?).or_error()
     }
 
     /// The label image, in row-major order.
@@ -109,13 +103,9 @@ impl Regions {
     /// A labeller with the settings that found these regions.
     pub(crate) fn labeller(&self) -> Labeller {
         let plan = self.labelling.plan();
-        let connectivity = Connectivity {
-            neighbourhood: plan.neighbourhood,
-            volume: self.shape.volume,
-        };
-        Labeller::new()
-            .connectivity(connectivity)
-            .threads(plan.threads)
+        let connectivity =
+            Connectivity { neighbourhood: plan.neighbourhood, volume: self.shape.volume };
+        Labeller::new().connectivity(connectivity).threads(plan.threads)
     }
 
     /// A list with `value` for each region.

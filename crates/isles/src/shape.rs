@@ -28,24 +28,15 @@ impl Shape {
     #[inline]
     pub fn new(shape: &[usize]) -> Result<Self> {
         match *shape {
-            [rows, cols] => Ok(Self {
-                sides: [1, rows, cols],
-                volume: false,
-            }),
-            [planes, rows, cols] => Ok(Self {
-                sides: [planes, rows, cols],
-                volume: true,
-            }),
+            [rows, cols] => Ok(Self { sides: [1, rows, cols], volume: false }),
+            [planes, rows, cols] => Ok(Self { sides: [planes, rows, cols], volume: true }),
             _ => Err(Error::Rank { found: shape.len() }),
         }
     }
 
     #[inline]
     pub fn of(frame: &Frame) -> Self {
-        Self {
-            sides: frame.shape(),
-            volume: frame.is_volume(),
-        }
+        Self { sides: frame.shape(), volume: frame.is_volume() }
     }
 
     /// The first of the engine's three axes that the caller sees.
@@ -73,9 +64,7 @@ impl Shape {
             (&[plane, row, col], true) => [plane, row, col],
             _ => return None,
         };
-        (0..3)
-            .all(|axis| cell[axis] < self.sides[axis])
-            .then_some(cell)
+        (0..3).all(|axis| cell[axis] < self.sides[axis]).then_some(cell)
     }
 
     /// The cell with this row-major index, which must be in the grid.
@@ -83,20 +72,14 @@ impl Shape {
     pub fn cell_at(&self, index: usize) -> Cell {
         let [_, rows, cols] = self.sides;
         let (line, col) = (index / cols, index % cols);
-        if self.volume {
-            [line / rows, line % rows, col]
-        } else {
-            [0, line, col]
-        }
+        if self.volume { [line / rows, line % rows, col] } else { [0, line, col] }
     }
 
     /// A caller's position as the engine wants it, where a position outside the grid is an error.
     #[inline]
     pub fn require_cell(&self, position: &[usize]) -> Result<Cell> {
-        let outside = || Error::Outside {
-            cell: position.to_vec(),
-            shape: self.as_slice().to_vec(),
-        };
+        let outside =
+            || Error::Outside { cell: position.to_vec(), shape: self.as_slice().to_vec() };
         self.cell(position).ok_or_else(outside)
     }
 
@@ -105,29 +88,18 @@ impl Shape {
         if self == other {
             return Ok(());
         }
-        Err(Error::Shape {
-            expected: self.as_slice().to_vec(),
-            found: other.as_slice().to_vec(),
-        })
+        Err(Error::Shape { expected: self.as_slice().to_vec(), found: other.as_slice().to_vec() })
     }
 
     #[inline]
     pub fn require_picture(&self, what: &'static str) -> Result<()> {
-        if self.volume {
-            Err(Error::NeedsPicture { what })
-        } else {
-            Ok(())
-        }
+        if self.volume { Err(Error::NeedsPicture { what }) } else { Ok(()) }
     }
 
     #[inline]
     pub fn require_length(&self, found: usize) -> Result<()> {
         let expected = self.cells();
-        if found == expected {
-            Ok(())
-        } else {
-            Err(Error::Length { expected, found })
-        }
+        if found == expected { Ok(()) } else { Err(Error::Length { expected, found }) }
     }
 
     pub fn canvas<'a, T: Copy + Default>(
@@ -147,10 +119,7 @@ impl Shape {
         count: u64,
     ) -> Result<Canvas<'a, L::Ink>> {
         if count > L::MOST {
-            return Err(Error::LabelOverflow {
-                count,
-                most: L::MOST,
-            });
+            return Err(Error::LabelOverflow { count, most: L::MOST });
         }
         self.canvas(L::ink(out), order)
     }

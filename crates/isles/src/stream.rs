@@ -27,18 +27,12 @@ impl Labeller {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn count_stream(&self) -> CountStream {
-        CountStream {
-            slabs: Slabs::new(*self),
-            engine: Default::default(),
-        }
+        CountStream { slabs: Slabs::new(*self), engine: Default::default() }
     }
 
     /// Starts to measure the regions of a grid that arrives in slabs. Only the table grows.
     pub fn measure_stream(&self) -> MeasureStream {
-        MeasureStream {
-            slabs: Slabs::new(*self),
-            engine: Default::default(),
-        }
+        MeasureStream { slabs: Slabs::new(*self), engine: Default::default() }
     }
 
     /// Starts to label a grid that arrives in slabs. A late row can join two early regions, so this
@@ -61,10 +55,7 @@ impl Labeller {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn label_stream(&self) -> LabelStream {
-        LabelStream {
-            slabs: Slabs::new(*self),
-            engine: Default::default(),
-        }
+        LabelStream { slabs: Slabs::new(*self), engine: Default::default() }
     }
 }
 
@@ -78,8 +69,7 @@ pub struct CountStream {
 impl CountStream {
     /// Adds the next slab. It may differ from the earlier ones only in the length of its first axis.
     pub fn push(&mut self, slab: &Input<'_>) -> Result<()> {
-        self.slabs
-            .push(slab, |plan| self.engine.push(plan, &slab.selection))
+        self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
 
     /// The number of regions in the slabs so far. It means nothing once [`push`](Self::push) has
@@ -99,20 +89,14 @@ pub struct MeasureStream {
 impl MeasureStream {
     /// Adds the next slab. It may differ from the earlier ones only in the length of its first axis.
     pub fn push(&mut self, slab: &Input<'_>) -> Result<()> {
-        self.slabs
-            .push(slab, |plan| self.engine.push(plan, &slab.selection))
+        self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
 
     /// The table that [`Regions::measure`](crate::Regions::measure) gives for the whole grid.
     pub fn finish(self) -> Result<Table> {
         self.slabs.check()?;
-        let (shape, values) = self.slabs.so_far.unwrap_or((
-            Shape {
-                sides: [0; 3],
-                volume: false,
-            },
-            None,
-        ));
+        let (shape, values) =
+            self.slabs.so_far.unwrap_or((Shape { sides: [0; 3], volume: false }, None));
         Ok(Table::new(self.engine.finish(), shape, values))
     }
 }
@@ -127,17 +111,13 @@ pub struct LabelStream {
 impl LabelStream {
     /// Adds the next slab. It may differ from the earlier ones only in the length of its first axis.
     pub fn push(&mut self, slab: &Input<'_>) -> Result<()> {
-        self.slabs
-            .push(slab, |plan| self.engine.push(plan, &slab.selection))
+        self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
 
     /// Ends the first pass and starts the second.
     pub fn finish(self) -> Result<Painter> {
         self.slabs.check()?;
-        Ok(Painter {
-            slabs: self.slabs.rewound(),
-            engine: self.engine.finish(),
-        })
+        Ok(Painter { slabs: self.slabs.rewound(), engine: self.engine.finish() })
     }
 }
 
@@ -158,12 +138,8 @@ impl Painter {
     /// of the first pass, cut at the same places. One of another width is [`Error::Shape`], and
     /// one with other cells is [`Error::Changed`].
     pub fn paint<L: Label>(&mut self, slab: &Input<'_>, out: &mut [L]) -> Result<()> {
-        let canvas = slab
-            .sides()
-            .label_canvas(out, Order::RowMajor, self.count())?;
-        self.slabs.push(slab, |plan| {
-            self.engine.paint(plan, &slab.selection, canvas)
-        })
+        let canvas = slab.sides().label_canvas(out, Order::RowMajor, self.count())?;
+        self.slabs.push(slab, |plan| self.engine.paint(plan, &slab.selection, canvas))
     }
 }
 
@@ -190,11 +166,7 @@ struct Slabs {
 
 impl Slabs {
     fn new(labeller: Labeller) -> Self {
-        Self {
-            labeller,
-            so_far: None,
-            broken: None,
-        }
+        Self { labeller, so_far: None, broken: None }
     }
 
     /// Back before the first slab, and expecting slabs like the earlier ones.

@@ -62,9 +62,7 @@ impl Canvas {
         let [height, width] = self.shape;
         for row in rows.start..rows.end.min(height) {
             let line = &mut self.pixels[row * width..][..cols.end.min(width)];
-            line.get_mut(cols.start..)
-                .unwrap_or_default()
-                .fill(colour.0);
+            line.get_mut(cols.start..).unwrap_or_default().fill(colour.0);
         }
     }
 
@@ -120,11 +118,6 @@ impl Canvas {
     }
 
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
-        write_rgb_png(
-            out,
-            self.shape[1],
-            self.shape[0],
-            self.pixels.as_flattened(),
-        )
+        write_rgb_png(out, self.shape[1], self.shape[0], self.pixels.as_flattened())
     }
 }

@@ -50,11 +50,7 @@ impl Map {
         }
         let scale = (COMFORTABLE_SIZE / shape[0].max(shape[1])).clamp(1, LARGEST_SCALE);
         let canvas = Canvas::new(shape.map(|side| side * scale), Rgb::WHITE)?;
-        Ok(Self {
-            canvas,
-            shape,
-            scale,
-        })
+        Ok(Self { canvas, shape, scale })
     }
 
     /// `marks` has for each cell of `picture` its label, 0 or [`DROPPED`](Self::DROPPED).
@@ -73,10 +69,8 @@ impl Map {
 
     fn paint(&mut self, [row, col]: [usize; 2], ground: Rgb, marks: &[u64]) {
         let ([rows, cols], scale) = (self.shape, self.scale);
-        let (at, [top, bottom, left, right]) = (
-            row * cols + col,
-            [row, row + 1, col, col + 1].map(|edge| edge * scale),
-        );
+        let (at, [top, bottom, left, right]) =
+            (row * cols + col, [row, row + 1, col, col + 1].map(|edge| edge * scale));
         let (line, tint) = match marks[at] {
             0 => return self.canvas.fill(top..bottom, left..right, ground),
             Self::DROPPED => (Self::GREY.mix(Rgb::INK, 0.25), ground.mix(Self::GREY, 0.85)),
@@ -99,43 +93,24 @@ impl Map {
     }
 
     fn number(&mut self, site: &Site, taken: &mut HashSet<[usize; 2]>) {
-        let (text, room) = (
-            site.label.to_string(),
-            (2 * usize::from(site.depth) - 1) * self.scale,
-        );
-        let is_roomy = TextSize::Large
-            .measure(&text)
-            .iter()
-            .all(|&extent| extent * 3 / 2 <= room);
-        let size = if is_roomy {
-            TextSize::Large
-        } else {
-            TextSize::Small
-        };
+        let (text, room) = (site.label.to_string(), (2 * usize::from(site.depth) - 1) * self.scale);
+        let is_roomy = TextSize::Large.measure(&text).iter().all(|&extent| extent * 3 / 2 <= room);
+        let size = if is_roomy { TextSize::Large } else { TextSize::Small };
         let extent = size.measure(&text);
         let [row, col] =
             site.deepest[site.deepest.len() / 2].map(|cell| cell * self.scale + self.scale / 2);
         let step = (room + extent[0]) / 2;
-        let (inside, above, below) = (
-            [row, col],
-            [row.saturating_sub(step), col],
-            [row + step, col],
-        );
+        let (inside, above, below) =
+            ([row, col], [row.saturating_sub(step), col], [row + step, col]);
         let is_hidden = site.area * self.scale * self.scale < extent[0] * extent[1];
-        let places = if is_hidden {
-            [above, below, inside]
-        } else {
-            [inside, above, below]
-        };
+        let places = if is_hidden { [above, below, inside] } else { [inside, above, below] };
         let mut corners = places.into_iter().map(|centre| self.corner(centre, extent));
         if let Some(corner) = corners.find(|&corner| claim(taken, corner, extent)) {
             let centre = [0, 1].map(|axis| corner[axis] as f32 + extent[axis] as f32 / 2.0);
-            for [down, right] in [-1.0, 0.0, 1.0]
-                .map(|down| [-1.0, 0.0, 1.0].map(|right| [down, right]))
-                .concat()
+            for [down, right] in
+                [-1.0, 0.0, 1.0].map(|down| [-1.0, 0.0, 1.0].map(|right| [down, right])).concat()
             {
-                self.canvas
-                    .text([centre[0] + down, centre[1] + right], &text, size, Rgb::INK);
+                self.canvas.text([centre[0] + down, centre[1] + right], &text, size, Rgb::INK);
             }
             self.canvas.text(centre, &text, size, Rgb::WHITE);
         }
@@ -170,12 +145,8 @@ fn sites(marks: &[u64], cols: usize) -> Vec<Site> {
         if label == 0 || label == Map::DROPPED {
             continue;
         }
-        let site = sites.entry(label).or_insert(Site {
-            label,
-            area: 0,
-            depth,
-            deepest: Vec::new(),
-        });
+        let site =
+            sites.entry(label).or_insert(Site { label, area: 0, depth, deepest: Vec::new() });
         site.area += 1;
         if depth > site.depth {
             site.depth = depth;
@@ -205,9 +176,7 @@ fn depths(marks: &[u64], cols: usize) -> Vec<u8> {
         depths[at] = depths[at].min(least.saturating_add(1));
     };
     (0..marks.len()).for_each(|at| relax(at, usize::wrapping_sub));
-    (0..marks.len())
-        .rev()
-        .for_each(|at| relax(at, usize::wrapping_add));
+    (0..marks.len()).rev().for_each(|at| relax(at, usize::wrapping_add));
     depths
 }
 

@@ -25,11 +25,7 @@ impl Glyph {
     /// A character in the terminal's own colours. One that is unsafe or invisible becomes `?`.
     pub fn new(character: char) -> Self {
         let is_fit = !is_harmful(character) && character.width().is_some_and(|width| width > 0);
-        Self {
-            character: if is_fit { character } else { '?' },
-            is_marked: false,
-            ground: None,
-        }
+        Self { character: if is_fit { character } else { '?' }, is_marked: false, ground: None }
     }
 
     /// A region's cell: a letter for its label, on its colour.
@@ -40,10 +36,7 @@ impl Glyph {
 
     /// The same character, dark on a bright colour.
     pub fn on(self, ground: Rgb) -> Self {
-        Self {
-            ground: Some(ground),
-            ..self
-        }
+        Self { ground: Some(ground), ..self }
     }
 
     /// The same character, followed by `<` if `is_marked`.
@@ -52,22 +45,15 @@ impl Glyph {
     }
 
     fn style(self) -> Style {
-        self.ground.map_or(Style::new(), |ground| {
-            nearest(Rgb([0; 3])).on(nearest(ground))
-        })
+        self.ground.map_or(Style::new(), |ground| nearest(Rgb([0; 3])).on(nearest(ground)))
     }
 }
 
 /// The nearest colour in the 6 x 6 x 6 cube that every colour terminal has.
 fn nearest(Rgb(channels): Rgb) -> Ansi256Color {
     // The cube's levels are 0, 95, 135, 175, 215 and 255.
-    let [red, green, blue] = channels.map(|value| {
-        if value < 48 {
-            0
-        } else {
-            (value.max(75) - 35) / 40
-        }
-    });
+    let [red, green, blue] =
+        channels.map(|value| if value < 48 { 0 } else { (value.max(75) - 35) / 40 });
     Ansi256Color(16 + 36 * red + 6 * green + blue)
 }
 
@@ -90,9 +76,7 @@ impl Sketch {
     /// Asks `glyph` what each cell shows.
     pub fn new([rows, cols]: [usize; 2], glyph: impl Fn([usize; 2]) -> Glyph) -> Self {
         Self {
-            rows: (0..rows)
-                .map(|row| (0..cols).map(|col| glyph([row, col])).collect())
-                .collect(),
+            rows: (0..rows).map(|row| (0..cols).map(|col| glyph([row, col])).collect()).collect(),
         }
     }
 
@@ -101,11 +85,7 @@ impl Sketch {
         let mut text = String::new();
         for row in &self.rows {
             for run in row.chunk_by(|left, right| left.ground == right.ground) {
-                let style = if is_coloured {
-                    run[0].style()
-                } else {
-                    Style::new()
-                };
+                let style = if is_coloured { run[0].style() } else { Style::new() };
                 let _ = write!(text, "{style}{}{style:#}", spelled(run));
             }
             text.truncate(text.trim_end_matches(' ').len());
@@ -140,9 +120,6 @@ mod tests {
         ];
         let sketch = Sketch::new([1, 4], |[_, col]| glyphs[col]);
         assert_eq!(sketch.render(false), "? a<世.\n");
-        assert_eq!(
-            sketch.render(true),
-            "? \x1b[38;5;16m\x1b[48;5;231ma<\x1b[0m世.\n"
-        );
+        assert_eq!(sketch.render(true), "? \x1b[38;5;16m\x1b[48;5;231ma<\x1b[0m世.\n");
     }
 }

@@ -31,17 +31,10 @@ impl Tiles {
         let caption_top = rows * side + 2 * MARGIN;
         let width = (cols * side).max(caption_width) + 2 * MARGIN;
         let mut canvas = Canvas::new([caption_top + caption_height + MARGIN, width], Rgb::WHITE)?;
-        let middle = [
-            (caption_top + caption_height / 2) as f32,
-            width as f32 / 2.0,
-        ];
+        let middle = [(caption_top + caption_height / 2) as f32, width as f32 / 2.0];
         canvas.text(middle, caption, TextSize::Small, Rgb::INK);
 
-        let mut tiles = Self {
-            canvas,
-            origin: [MARGIN, (width - cols * side) / 2],
-            side,
-        };
+        let mut tiles = Self { canvas, origin: [MARGIN, (width - cols * side) / 2], side };
         for row in 0..rows {
             for col in 0..cols {
                 tiles.fill([row, col], ground([row, col]));
@@ -55,8 +48,7 @@ impl Tiles {
         if self.side < SMALLEST_LINED_TILE {
             return self.fill(cell, colour);
         }
-        self.canvas
-            .disc(self.centre(cell), share * self.side as f32 / 2.0, colour);
+        self.canvas.disc(self.centre(cell), share * self.side as f32 / 2.0, colour);
     }
 
     /// Draws a circle just inside a cell.
@@ -65,8 +57,7 @@ impl Tiles {
             return self.fill(cell, colour);
         }
         let side = self.side as f32;
-        self.canvas
-            .ring(self.centre(cell), 0.44 * side, 0.08 * side, colour);
+        self.canvas.ring(self.centre(cell), 0.44 * side, 0.08 * side, colour);
     }
 
     /// Draws a circle around a cell, if tiles are so small that it could be overlooked.
@@ -108,11 +99,7 @@ impl Tiles {
         let [top, left] = self.corner(cell);
         let mut side = self.side;
         if side >= SMALLEST_LINED_TILE {
-            self.canvas.fill(
-                top..top + side,
-                left..left + side,
-                colour.mix(Rgb::INK, 0.12),
-            );
+            self.canvas.fill(top..top + side, left..left + side, colour.mix(Rgb::INK, 0.12));
             side -= 1;
         }
         self.canvas.fill(top..top + side, left..left + side, colour);
@@ -123,7 +110,6 @@ impl Tiles {
     }
 
     fn centre(&self, cell: [usize; 2]) -> [f32; 2] {
-        self.corner(cell)
-            .map(|edge| edge as f32 + (self.side - 1) as f32 / 2.0)
+        self.corner(cell).map(|edge| edge as f32 + (self.side - 1) as f32 / 2.0)
     }
 }

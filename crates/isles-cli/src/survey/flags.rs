@@ -110,8 +110,7 @@ fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
 }
 
 fn whole_number(text: &str) -> Result<u64, &'static str> {
-    text.parse()
-        .map_err(|_| "expected a whole number that is not negative")
+    text.parse().map_err(|_| "expected a whole number that is not negative")
 }
 
 fn format() -> impl TypedValueParser<Value = Format> {
@@ -124,13 +123,8 @@ fn format() -> impl TypedValueParser<Value = Format> {
 fn size(text: &str) -> Result<u64, &'static str> {
     let text = text.to_ascii_uppercase();
     let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit
-        .strip_suffix("IB")
-        .or(unit.strip_suffix('B'))
-        .unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"]
-        .iter()
-        .position(|&known| known == unit);
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
     match (amount.trim().parse::<f64>(), power) {
         (Ok(amount), Some(power)) if amount > 0.0 => {
             Ok((amount * 1024f64.powi(power as i32)) as u64)

@@ -78,10 +78,9 @@ impl Origin<'_> {
     /// Adds the page to a fault of this grid.
     fn blame(&self, failure: Failure) -> Failure {
         match failure {
-            Failure::Input { fault, hint } if self.page_of_several().is_some() => Failure::Input {
-                fault: Diagnostic::new(self.about(fault.message())),
-                hint,
-            },
+            Failure::Input { fault, hint } if self.page_of_several().is_some() => {
+                Failure::Input { fault: Diagnostic::new(self.about(fault.message())), hint }
+            }
             other => other,
         }
     }
@@ -163,9 +162,8 @@ impl<'a> Survey<'a> {
         work: impl FnMut(&mut Subject<'_>) -> Outcome,
     ) -> Outcome {
         self.examine_file(input, work, &mut |event| {
-            self.progress.aside(console, |console| {
-                self.tell(console, input, event, |_, _, ()| Ok(()))
-            })
+            self.progress
+                .aside(console, |console| self.tell(console, input, event, |_, _, ()| Ok(())))
         })
     }
 

@@ -37,10 +37,8 @@ impl Notes {
     pub fn new(source: &Source<'_>, settings: &Settings, rule: Rule) -> Self {
         let is_watched = io::stderr().is_terminal();
         let is_dark = settings.is_dark();
-        let is_picture = !matches!(
-            source.raster.format(),
-            Format::Text | Format::Map | Format::Npy
-        );
+        let is_picture =
+            !matches!(source.raster.format(), Format::Text | Format::Map | Format::Npy);
         Self {
             is_watched,
             polarity: (is_picture && !settings.is_by_value() && (is_watched || !is_dark))
@@ -107,24 +105,16 @@ impl Notes {
         match (self.found, self.kept) {
             (0, _) => Some("nothing is foreground".into()),
             (1, _) if self.foreground == self.seen => Some("everything is foreground".into()),
-            (found, 0) => Some(format!(
-                "cleaning leaves nothing of {}",
-                counted(found, "region")
-            )),
+            (found, 0) => Some(format!("cleaning leaves nothing of {}", counted(found, "region"))),
             _ => None,
         }
     }
 
     fn summary(&self) -> String {
-        let threshold = self
-            .threshold
-            .map(|threshold| format!("threshold {threshold}, "));
+        let threshold = self.threshold.map(|threshold| format!("threshold {threshold}, "));
         let mut summary = threshold.unwrap_or_default() + &counted(self.kept, "region");
         if !self.dropped.is_empty() {
-            let dropped = self
-                .dropped
-                .iter()
-                .map(|(regions, why)| format!("{regions} {why}"));
+            let dropped = self.dropped.iter().map(|(regions, why)| format!("{regions} {why}"));
             let dropped = dropped.collect::<Vec<_>>().join(", ");
             summary += &format!(" of {} (dropped {dropped})", self.found);
         }

@@ -25,9 +25,7 @@ pub fn threshold(source: &mut Source<'_>) -> Outcome<Number> {
     let levels = (0..=u16::MAX).zip(&counts);
     let counted = levels.flat_map(|(level, &count)| repeat_n(level, count));
     // With no cell at all, any threshold will do.
-    Ok(of_wide_cells
-        .or_else(|| otsu(counted))
-        .unwrap_or(Number::Integer(0)))
+    Ok(of_wide_cells.or_else(|| otsu(counted)).unwrap_or(Number::Integer(0)))
 }
 
 fn count<T: Copy + Into<usize>>(cells: &[T], absent: Option<&[bool]>, counts: &mut Vec<usize>) {

@@ -23,14 +23,12 @@ pub fn sketch(subject: &mut Subject<'_>) -> Outcome<Option<Sketch>> {
         return Ok(None);
     }
     let marks = marks(subject.held()?.1, shape)?;
-    Ok(Some(Sketch::new(shape, |[row, col]| {
-        match marks[row * shape[1] + col] {
-            0 => Glyph::new('.'),
-            Map::DROPPED => Glyph::new('-').on(Map::GREY),
-            label => {
-                let symbol = SYMBOLS[(label - 1) as usize % SYMBOLS.len()];
-                Glyph::new(symbol.into()).on(Rgb::of_label(label))
-            }
+    Ok(Some(Sketch::new(shape, |[row, col]| match marks[row * shape[1] + col] {
+        0 => Glyph::new('.'),
+        Map::DROPPED => Glyph::new('-').on(Map::GREY),
+        label => {
+            let symbol = SYMBOLS[(label - 1) as usize % SYMBOLS.len()];
+            Glyph::new(symbol.into()).on(Rgb::of_label(label))
         }
     })))
 }
@@ -38,9 +36,7 @@ pub fn sketch(subject: &mut Subject<'_>) -> Outcome<Option<Sketch>> {
 pub fn picture(subject: &mut Subject<'_>) -> Outcome<Canvas> {
     let (shape, (raster, part)) = (plane_shape(subject.header()), subject.file());
     let map = Map::new(shape)?;
-    let input = raster
-        .reader(part)
-        .and_then(|reader| reader.read_picture(Map::CLEAR.0));
+    let input = raster.reader(part).and_then(|reader| reader.read_picture(Map::CLEAR.0));
     let Picture { rgb, .. } = input.map_err(explain)?;
     Ok(map.draw(rgb.as_chunks().0, &marks(subject.held()?.1, shape)?))
 }

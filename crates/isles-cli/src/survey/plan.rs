@@ -56,20 +56,12 @@ impl Plan {
                 bytes: header.memory + u64::from(keeps_slabs) * cells * per_cell,
             });
         };
-        let drawn = settings
-            .picture
-            .as_ref()
-            .map(|_| overlay::plane_shape(header));
+        let drawn = settings.picture.as_ref().map(|_| overlay::plane_shape(header));
         let drawn = drawn.map_or(0, |[rows, cols]| (rows * cols) as u64);
         let bytes = cells * (per_cell + ENGINE + task.bytes_per_cell(header)) + drawn * DRAWING;
         let bytes = bytes.saturating_add(header.memory);
         require(bytes, limit, option)?;
-        Ok(Self {
-            is_whole: true,
-            keeps_slabs: false,
-            passes: 1,
-            bytes,
-        })
+        Ok(Self { is_whole: true, keeps_slabs: false, passes: 1, bytes })
     }
 }
 
@@ -105,10 +97,7 @@ fn obstacle(
 }
 
 fn require(bytes: u64, limit: u64, option: &str) -> Outcome {
-    let needs = format!(
-        "{option} needs the whole grid in memory, about {}",
-        Bytes(bytes)
-    );
+    let needs = format!("{option} needs the whole grid in memory, about {}", Bytes(bytes));
     if bytes > limit {
         let fault = Failure::input(format!("{needs}, and the limit is {}", Bytes(limit)));
         return Err(fault.with_hint(RAISE_LIMIT));
@@ -135,33 +124,22 @@ pub struct Share<'a> {
 
 impl Budget {
     pub fn new(limit: u64) -> Self {
-        Self {
-            limit,
-            taken: Mutex::new(0),
-            returned: Condvar::new(),
-        }
+        Self { limit, taken: Mutex::new(0), returned: Condvar::new() }
     }
 
     /// Waits until `bytes` are free, or until nobody else holds any.
     pub fn take(&self, bytes: u64) -> Share<'_> {
         let bytes = bytes.min(self.limit);
         let taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
-        let taken = self
-            .returned
-            .wait_while(taken, |taken| self.limit - *taken < bytes);
+        let taken = self.returned.wait_while(taken, |taken| self.limit - *taken < bytes);
         *taken.unwrap_or_else(PoisonError::into_inner) += bytes;
-        Share {
-            budget: self,
-            bytes,
-        }
+        Share { budget: self, bytes }
     }
 }
 
 impl Drop for Share<'_> {
     fn drop(&mut self) {
-        let Budget {
-            taken, returned, ..
-        } = self.budget;
+        let Budget { taken, returned, .. } = self.budget;
         *taken.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
         returned.notify_all();
     }

@@ -51,11 +51,7 @@ impl Progress {
 
     /// Starts on a file.
     pub fn meter(&self) -> Meter<'_> {
-        Meter {
-            bar: self.0.as_ref(),
-            steps_per_cell: Cell::new(0.0),
-            steps: Cell::new(0.0),
-        }
+        Meter { bar: self.0.as_ref(), steps_per_cell: Cell::new(0.0), steps: Cell::new(0.0) }
     }
 }
 
@@ -76,8 +72,7 @@ impl Meter<'_> {
     /// Sets how many cells the file takes in all: the product of these numbers.
     pub fn expect(&self, factors: [usize; 3]) {
         let cells: f64 = factors.iter().map(|&factor| factor as f64).product();
-        self.steps_per_cell
-            .set(STEPS_PER_FILE as f64 / cells.max(1.0));
+        self.steps_per_cell.set(STEPS_PER_FILE as f64 / cells.max(1.0));
     }
 
     pub fn advance(&self, cells: usize) {

@@ -100,11 +100,7 @@ fn cut<T: Sample>(threshold: Number) -> Cut<T> {
 fn single_cut(threshold: f64) -> f32 {
     let nearest = threshold as f32;
     let as_printed = nearest.to_string().parse().unwrap_or(threshold);
-    if f64::from(nearest).min(as_printed) > threshold {
-        nearest.next_down()
-    } else {
-        nearest
-    }
+    if f64::from(nearest).min(as_printed) > threshold { nearest.next_down() } else { nearest }
 }
 
 /// A background that no cell could have is a mistake, and `clean` could not write it.
@@ -131,9 +127,7 @@ fn background(text: &str, header: &Header) -> Outcome<Number> {
             (_, None) => format!("numbers of type {}", header.sample),
         };
         let text = quoted(text);
-        Failure::input(format!(
-            "--background {text} is not among its values, which are {values}"
-        ))
+        Failure::input(format!("--background {text} is not among its values, which are {values}"))
     })
 }
 

@@ -69,9 +69,7 @@ impl Settings {
         let choice = match (flags.threshold, flags.foreground) {
             (Some(threshold), _) => Choice::Threshold { threshold, dark },
             (_, Some(characters)) => Choice::Characters(characters),
-            _ if flags.by_value => Choice::ByValue {
-                background: flags.background,
-            },
+            _ if flags.by_value => Choice::ByValue { background: flags.background },
             _ => Choice::TwoValued { dark },
         };
         let threads = flags.threads.and_then(NonZeroUsize::new);
@@ -85,10 +83,7 @@ impl Settings {
             show: flags.show,
             picture: flags.picture,
             is_stdout_data,
-            reading: Options {
-                format: flags.input_format,
-                memory_limit: flags.max_memory,
-            },
+            reading: Options { format: flags.input_format, memory_limit: flags.max_memory },
             threads: threads.map_or(1, NonZeroUsize::get),
         })
     }
@@ -110,13 +105,7 @@ impl Settings {
     }
 
     pub fn uses_otsu(&self) -> bool {
-        matches!(
-            self.choice,
-            Choice::Threshold {
-                threshold: Threshold::Otsu,
-                ..
-            }
-        )
+        matches!(self.choice, Choice::Threshold { threshold: Threshold::Otsu, .. })
     }
 
     /// How the cells of a file must be read.
@@ -184,9 +173,7 @@ fn conflict(flags: &Flags) -> Option<&'static str> {
             "--min-area is above --max-area, so no region could be kept",
         ),
     ];
-    conflicts
-        .into_iter()
-        .find_map(|(holds, why)| holds.then_some(why))
+    conflicts.into_iter().find_map(|(holds, why)| holds.then_some(why))
 }
 
 fn cleaning(flags: &Flags) -> (Cleaning, Option<&'static str>) {

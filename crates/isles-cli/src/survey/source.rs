@@ -99,13 +99,7 @@ impl<'a> Source<'a> {
     }
 
     fn next_reader(&mut self) -> Outcome<Reader> {
-        let fresh = || {
-            reader(
-                self.raster,
-                self.part,
-                self.header.order == Order::ColumnMajor,
-            )
-        };
+        let fresh = || reader(self.raster, self.part, self.header.order == Order::ColumnMajor);
         self.unused.take().map_or_else(fresh, Ok).map_err(explain)
     }
 }
@@ -117,11 +111,7 @@ pub fn read_whole(raster: &Raster, part: Part, view: View<'_>) -> raster::Result
 
 fn reader(raster: &Raster, part: Part, may_transpose: bool) -> raster::Result<Reader> {
     let reader = raster.reader(part)?;
-    if may_transpose {
-        Ok(reader)
-    } else {
-        reader.into_row_major()
-    }
+    if may_transpose { Ok(reader) } else { reader.into_row_major() }
 }
 
 /// Turns a column-major slab into the row-major slab of the transposed grid.

@@ -50,14 +50,7 @@ impl<'a> Subject<'a> {
             notes.see_slab(&input)?;
             notes.see_cleaned(cleaned.insert(labeller.clean(&input, &settings.cleaning)?));
         }
-        Ok(Self {
-            origin,
-            source,
-            rule,
-            labeller,
-            cleaned,
-            notes,
-        })
+        Ok(Self { origin, source, rule, labeller, cleaned, notes })
     }
 
     pub fn header(&self) -> &Header {

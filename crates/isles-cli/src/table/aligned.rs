@@ -38,15 +38,8 @@ impl Aligned {
             return Ok(());
         };
         let widths = (0..names.len()).map(|column| {
-            let so_far = self
-                .widths
-                .get(column)
-                .copied()
-                .unwrap_or(names[column].len());
-            sheets
-                .iter()
-                .map(|sheet| sheet.width(column))
-                .fold(so_far, usize::max)
+            let so_far = self.widths.get(column).copied().unwrap_or(names[column].len());
+            sheets.iter().map(|sheet| sheet.width(column)).fold(so_far, usize::max)
         });
         let (widths, mut line) = (widths.collect::<Vec<_>>(), Vec::new());
         if widths != self.widths {

@@ -80,11 +80,7 @@ fn spell_hundredths(float: f64, out: &mut Vec<u8>) {
 /// A field that stays text: an apostrophe disarms a formula, and no control character is left.
 fn csv_text(text: &str) -> String {
     let text = harmless(text);
-    let guard = if text.trim_start().starts_with(FORMULA_STARTS) {
-        "'"
-    } else {
-        ""
-    };
+    let guard = if text.trim_start().starts_with(FORMULA_STARTS) { "'" } else { "" };
     // Some spreadsheets split at semicolons, and some readers trim bare spaces.
     if text.contains([',', ';', '"']) || text.trim() != text {
         format!("\"{guard}{}\"", text.replace('"', "\"\""))
@@ -134,18 +130,12 @@ mod tests {
     #[test]
     fn floats_are_short_for_people_and_exact_for_programs() {
         let third = "-0.3333333333333333";
-        assert_eq!(
-            spellings(Cell::Estimate(-1.0 / 3.0)),
-            ["-0.33", third, third]
-        );
+        assert_eq!(spellings(Cell::Estimate(-1.0 / 3.0)), ["-0.33", third, third]);
         assert_eq!(spellings(Cell::Estimate(9.999))[0], "10.00");
         assert_eq!(spellings(Cell::Estimate(-1e-17))[0], "0.00");
         assert_eq!(spellings(Cell::Single(0.1)), ["0.1"; 3]);
         assert_eq!(spellings(Cell::Estimate(f64::NAN)), ["nan", "nan", "null"]);
-        assert_eq!(
-            spellings(Cell::Single(f32::NEG_INFINITY)),
-            ["-inf", "-inf", "null"]
-        );
+        assert_eq!(spellings(Cell::Single(f32::NEG_INFINITY)), ["-inf", "-inf", "null"]);
     }
 
     #[test]

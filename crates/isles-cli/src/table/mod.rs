@@ -44,11 +44,7 @@ impl Sheet {
             true => Cell::Stdin,
             false => Cell::Text(input.argument().into()),
         };
-        Self {
-            rows,
-            names: vec!["file"],
-            columns: vec![Column::Same(file)],
-        }
+        Self { rows, names: vec!["file"], columns: vec![Column::Same(file)] }
     }
 
     /// Adds a column that has the same value in every row.
@@ -115,11 +111,7 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(format: Format) -> Self {
-        Self {
-            format,
-            names: Vec::new(),
-            aligned: Aligned::default(),
-        }
+        Self { format, names: Vec::new(), aligned: Aligned::default() }
     }
 
     /// Prints a sheet. An aligned one waits for those after it, unless it `is_alone`.

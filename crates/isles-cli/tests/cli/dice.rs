@@ -7,10 +7,7 @@ const THROWS: &str = "8 2\n*.X*.X*X\n..**.*X*\n1 1\n.\n0 0\n";
 
 #[test]
 fn the_output_is_the_contests() {
-    assert_eq!(
-        Sandbox::new().feed("dice", THROWS).ok(),
-        "Throw 1\n0 1 3\n\nThrow 2\n\n\n"
-    );
+    assert_eq!(Sandbox::new().feed("dice", THROWS).ok(), "Throw 1\n0 1 3\n\nThrow 2\n\n\n");
 }
 
 #[test]
@@ -40,18 +37,11 @@ fn many_throws_of_mixed_sizes_are_kept_apart() {
     }
     let alone = Sandbox::new().feed("dice --format jsonl", &text).json();
     let block = |throw: &serde_json::Value| {
-        let pips: Vec<_> = throw["pips"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(ToString::to_string)
-            .collect();
+        let pips: Vec<_> =
+            throw["pips"].as_array().unwrap().iter().map(ToString::to_string).collect();
         format!("Throw {}\n{}\n\n", throw["case"], pips.join(" "))
     };
     let wanted: String = alone.iter().map(block).collect();
     assert_eq!(Sandbox::new().feed("dice", &text).ok(), wanted);
-    assert_eq!(
-        Sandbox::new().feed("dice", text + "1 1\n?\n").ended(2, "?"),
-        wanted
-    );
+    assert_eq!(Sandbox::new().feed("dice", text + "1 1\n?\n").ended(2, "?"), wanted);
 }

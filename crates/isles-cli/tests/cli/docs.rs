@@ -17,20 +17,12 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(root().join(folder)).unwrap();
     let paths = entries.map(|entry| folder.join(entry.unwrap().file_name()));
     paths
-        .flat_map(|path| {
-            if root().join(&path).is_dir() {
-                files_under(&path)
-            } else {
-                vec![path]
-            }
-        })
+        .flat_map(|path| if root().join(&path).is_dir() { files_under(&path) } else { vec![path] })
         .collect()
 }
 
 fn transcripts(page: &str) -> impl Iterator<Item = &str> {
-    page.split("```console\n")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap())
+    page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap())
 }
 
 /// A script that prints each command of `transcript` before running it, and keeps `$?` intact.
@@ -51,11 +43,8 @@ fn script(transcript: &str) -> String {
 
 #[test]
 fn the_transcripts_in_the_docs_are_true() {
-    let search_path = format!(
-        "{}:{}",
-        Path::new(BINARY).parent().unwrap().display(),
-        env::var("PATH").unwrap()
-    );
+    let search_path =
+        format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), env::var("PATH").unwrap());
     let mut pages = files_under(Path::new("docs"));
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.push("README.md".into());
@@ -65,22 +54,15 @@ fn the_transcripts_in_the_docs_are_true() {
         let copy = |sandbox: Sandbox, file: PathBuf| {
             sandbox.with(&file, fs::read(root().join(&file)).unwrap())
         };
-        let sandbox = files_under(Path::new("examples"))
-            .into_iter()
-            .fold(Sandbox::new(), copy);
+        let sandbox = files_under(Path::new("examples")).into_iter().fold(Sandbox::new(), copy);
         for wanted in transcripts(&fs::read_to_string(root().join(&page)).unwrap_or_default()) {
             let got = Run::of(
-                sandbox
-                    .program("sh")
-                    .env("PATH", &search_path)
-                    .args(["-c", &script(wanted)]),
+                sandbox.program("sh").env("PATH", &search_path).args(["-c", &script(wanted)]),
             )
             .stdout;
             if got.trim_end() != wanted.trim_end() {
-                differences += &format!(
-                    "\n{} says:\n{wanted}\nbut the run gave:\n{got}",
-                    page.display()
-                );
+                differences +=
+                    &format!("\n{} says:\n{wanted}\nbut the run gave:\n{got}", page.display());
             }
             checked += 1;
         }

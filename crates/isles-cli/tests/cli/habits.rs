@@ -16,10 +16,7 @@ fn a_bad_file_is_reported_and_the_rest_are_answered() {
     let run = boards().run("mines one.in absent.in bad.in two.in");
     assert!(run.stderr.starts_with("error: absent.in: "), "{run:?}");
     assert_eq!(
-        run.ended(
-            2,
-            "error: bad.in:4:2: expected `*` or `.`, found `?`\n 4 | .?\n   |  ^\n"
-        ),
+        run.ended(2, "error: bad.in:4:2: expected `*` or `.`, found `?`\n 4 | .?\n   |  ^\n"),
         "==> one.in <==\nCase #1: 1\n==> bad.in <==\n1\n==> two.in <==\nCase #1: 0\nCase #2: 3\n"
     );
 }
@@ -31,31 +28,20 @@ fn no_file_and_a_dash_are_standard_input() {
         boards().feed("mines one.in -", ".*\n").ok(),
         "==> one.in <==\nCase #1: 1\n==> - <==\n1\n"
     );
-    boards()
-        .feed("dice", "")
-        .ended(2, "<stdin>: expected a grid, but the file is empty");
+    boards().feed("dice", "").ended(2, "<stdin>: expected a grid, but the file is empty");
 }
 
 #[test]
 fn a_warning_leaves_the_status_alone() {
     let run = Sandbox::new().feed("reach", "1 1\n@\n0 0\nmore\n");
-    assert_eq!(
-        run.ended(
-            0,
-            "warning: <stdin>:4:1: the text after `0 0` was left unread"
-        ),
-        "1\n"
-    );
+    assert_eq!(run.ended(0, "warning: <stdin>:4:1: the text after `0 0` was left unread"), "1\n");
 }
 
 #[test]
 fn help_is_a_result_and_bad_usage_is_an_error() {
     for command in ["", "mines", "dice", "reach"] {
         assert!(
-            Sandbox::new()
-                .run(&format!("{command} --help"))
-                .ok()
-                .contains("Examples:\n  isles ")
+            Sandbox::new().run(&format!("{command} --help")).ok().contains("Examples:\n  isles ")
         );
     }
     assert_eq!(Sandbox::new().run("").ended(2, "Usage:"), "");
@@ -64,17 +50,11 @@ fn help_is_a_result_and_bad_usage_is_an_error() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let sandbox = Sandbox::new()
-        .with("many.in", "1 1\n.\n".repeat(100_000))
-        .with("level.txt", "@#K");
+    let sandbox =
+        Sandbox::new().with("many.in", "1 1\n.\n".repeat(100_000)).with("level.txt", "@#K");
     let unread = |arguments| {
         let (_, writer) = std::io::pipe().unwrap();
-        Run::of(
-            sandbox
-                .command(arguments)
-                .stdin(Stdio::null())
-                .stdout(writer),
-        )
+        Run::of(sandbox.command(arguments).stdin(Stdio::null()).stdout(writer))
     };
     assert_eq!(unread("mines many.in").ok(), "");
     unread("reach level.txt --require K").ended(1, "cannot be reached");
@@ -84,10 +64,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn a_full_disk_is_an_error() {
     for arguments in ["mines one.in", "mines one.in bad.in", "--help"] {
-        let full = std::fs::File::options()
-            .write(true)
-            .open("/dev/full")
-            .unwrap();
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         Run::of(boards().command(arguments).stdout(full)).ended(2, "cannot write the results");
     }
 }
@@ -104,24 +81,17 @@ fn names_and_cells_cannot_steer_the_terminal() {
         "reach --N",
     ] {
         // Standard error drops escape sequences by itself unless it takes colours.
-        let run = Run::of(
-            sandbox
-                .command(&arguments.replace('N', name))
-                .env("CLICOLOR_FORCE", "1"),
-        );
+        let run =
+            Run::of(sandbox.command(&arguments.replace('N', name)).env("CLICOLOR_FORCE", "1"));
         let text = run.stdout + &run.stderr;
         assert!(text.contains("txt"), "{text:?}");
         assert!(
-            !["\x1b]", "\x1b[2J", "\x07", "\u{9b}"]
-                .iter()
-                .any(|bad| text.contains(bad)),
+            !["\x1b]", "\x1b[2J", "\x07", "\u{9b}"].iter().any(|bad| text.contains(bad)),
             "{text:?}"
         );
     }
     assert_eq!(
-        sandbox
-            .run(&format!("reach {name} --wall # --format jsonl"))
-            .json()[0]["file"],
+        sandbox.run(&format!("reach {name} --wall # --format jsonl")).json()[0]["file"],
         name
     );
 }
@@ -131,9 +101,7 @@ fn colour_is_for_terminals_that_want_it() {
     let is_coloured = |variables: &[&str]| {
         let sandbox = boards();
         let mut command = sandbox.command("mines one.in --show");
-        Run::of(command.envs(variables.iter().map(|name| (name, "1"))))
-            .ok()
-            .contains('\x1b')
+        Run::of(command.envs(variables.iter().map(|name| (name, "1")))).ok().contains('\x1b')
     };
     assert!(!is_coloured(&[]));
     assert!(is_coloured(&["CLICOLOR_FORCE"]));
@@ -147,10 +115,5 @@ fn a_sketch_keeps_out_of_json_and_a_large_one_is_skipped() {
         run.ended(0, "a<\n"),
         "{\"file\":\"one.in\",\"case\":1,\"clicks\":1,\"openings\":1,\"islands\":0}\n"
     );
-    assert_eq!(
-        boards()
-            .feed("mines --show", ".".repeat(251))
-            .ended(0, "use --picture"),
-        "1\n"
-    );
+    assert_eq!(boards().feed("mines --show", ".".repeat(251)).ended(0, "use --picture"), "1\n");
 }

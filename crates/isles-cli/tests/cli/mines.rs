@@ -12,21 +12,13 @@ struct Game {
 impl Game {
     fn random(rng: &mut Rng) -> Self {
         let (rows, cols, density) = (rng.usize(1..12), rng.usize(1..80), rng.f32() * 0.3);
-        let mines = (0..rows)
-            .map(|_| (0..cols).map(|_| rng.f32() < density).collect())
-            .collect();
-        Self {
-            mines,
-            open: vec![vec![false; cols]; rows],
-        }
+        let mines = (0..rows).map(|_| (0..cols).map(|_| rng.f32() < density).collect()).collect();
+        Self { mines, open: vec![vec![false; cols]; rows] }
     }
 
     fn as_case(&self) -> String {
         let spell = |row: &Vec<bool>| {
-            row.iter()
-                .map(|&mine| if mine { '*' } else { '.' })
-                .chain(['\n'])
-                .collect::<String>()
+            row.iter().map(|&mine| if mine { '*' } else { '.' }).chain(['\n']).collect::<String>()
         };
         format!(
             "{} {}\n{}",
@@ -44,9 +36,7 @@ impl Game {
     }
 
     fn is_zero(&self, row: usize, col: usize) -> bool {
-        self.around(row, col)
-            .into_iter()
-            .all(|(r, c)| !self.mines[r][c])
+        self.around(row, col).into_iter().all(|(r, c)| !self.mines[r][c])
     }
 
     fn click(&mut self, row: usize, col: usize) {
@@ -60,11 +50,7 @@ impl Game {
     }
 
     fn is_won(&self) -> bool {
-        self.mines
-            .iter()
-            .flatten()
-            .zip(self.open.iter().flatten())
-            .all(|(mine, open)| mine != open)
+        self.mines.iter().flatten().zip(self.open.iter().flatten()).all(|(mine, open)| mine != open)
     }
 }
 
@@ -73,10 +59,7 @@ fn the_listed_clicks_win_the_game_and_none_can_be_spared() {
     let mut rng = Rng::with_seed(1);
     let games: Vec<_> = (0..150).map(|_| Game::random(&mut rng)).collect();
     let output = Sandbox::new()
-        .feed(
-            "mines --clicks",
-            games.iter().map(Game::as_case).collect::<String>(),
-        )
+        .feed("mines --clicks", games.iter().map(Game::as_case).collect::<String>())
         .ok();
     let mut lines = output.lines();
     for mut game in games {
@@ -84,10 +67,7 @@ fn the_listed_clicks_win_the_game_and_none_can_be_spared() {
             let (row, col) = lines.next().unwrap().split_once(',').unwrap();
             let (row, col): (usize, usize) = (row.parse().unwrap(), col.parse().unwrap());
             // A click is needed if its cell is still closed and is a zero or has no zero beside it.
-            let is_alone = game
-                .around(row, col)
-                .into_iter()
-                .all(|(r, c)| !game.is_zero(r, c));
+            let is_alone = game.around(row, col).into_iter().all(|(r, c)| !game.is_zero(r, c));
             assert!(
                 !game.open[row][col] && (game.is_zero(row, col) || is_alone),
                 "{row},{col} is a spare click"
@@ -101,9 +81,7 @@ fn the_listed_clicks_win_the_game_and_none_can_be_spared() {
 
 #[test]
 fn json_gives_openings_and_islands() {
-    let found = Sandbox::new()
-        .feed("mines --format jsonl --clicks", "...*..*.\n")
-        .json();
+    let found = Sandbox::new().feed("mines --format jsonl --clicks", "...*..*.\n").json();
     let wanted = json!({
         "file": "-", "case": 1, "clicks": 4, "openings": 1, "islands": 2,
         "click_list": [[0, 0], [0, 4], [0, 5], [0, 7]],
@@ -113,26 +91,15 @@ fn json_gives_openings_and_islands() {
 
 #[test]
 fn a_link_may_be_an_argument() {
-    assert_eq!(
-        Sandbox::new()
-            .run("mines https://example.org/#/board?b=32&m=gg")
-            .ok(),
-        "4\n"
-    );
-    Sandbox::new()
-        .run("mines ?b=32&m=g")
-        .ended(2, "the link is cut off");
+    assert_eq!(Sandbox::new().run("mines https://example.org/#/board?b=32&m=gg").ok(), "4\n");
+    Sandbox::new().run("mines ?b=32&m=g").ended(2, "the link is cut off");
 }
 
 #[test]
 fn the_input_format_overrides_content_and_extension() {
     let replay = [52, 0, 0, 0, 0, 6, 2, 0, 0, 1, 1, 1];
-    let sandbox = Sandbox::new()
-        .with("game.avf", replay)
-        .with("game.mbf", replay);
+    let sandbox = Sandbox::new().with("game.avf", replay).with("game.mbf", replay);
     assert_eq!(sandbox.run("mines game.avf").ok(), "1\n");
     assert_eq!(sandbox.run("mines game.mbf --input-format avf").ok(), "1\n");
-    sandbox
-        .feed("mines --input-format rawvf", ".*")
-        .ended(2, "expected a line `Board:`");
+    sandbox.feed("mines --input-format rawvf", ".*").ended(2, "expected a line `Board:`");
 }

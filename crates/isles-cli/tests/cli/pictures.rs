@@ -5,10 +5,7 @@ use std::fs;
 use crate::sandbox::Sandbox;
 
 fn boards() -> Sandbox {
-    Sandbox::new()
-        .with("a.in", "1 1\n.\n1 1\n*\n")
-        .with("a-2.in", ".")
-        .with("old/A.txt", ".")
+    Sandbox::new().with("a.in", "1 1\n.\n1 1\n*\n").with("a-2.in", ".").with("old/A.txt", ".")
 }
 
 #[test]
@@ -16,14 +13,8 @@ fn every_case_of_every_file_gets_a_name_of_its_own() {
     for (arguments, names) in [
         ("a.in --picture new/out.png", &["out-2.png", "out.png"][..]),
         ("a.in --picture new", &["a-2.png", "a.png"]),
-        (
-            "a-2.in old/A.txt --picture new/out.png",
-            &["out-A.png", "out-a-2.png"],
-        ),
-        (
-            "a.in a-2.in old/A.txt --picture new/",
-            &["A_2.png", "a-2.png", "a-2_2.png", "a.png"],
-        ),
+        ("a-2.in old/A.txt --picture new/out.png", &["out-A.png", "out-a-2.png"]),
+        ("a.in a-2.in old/A.txt --picture new/", &["A_2.png", "a-2.png", "a-2_2.png", "a.png"]),
         ("x/?b=11&m=0 --picture new/", &["_b=11_m=0.png"]),
     ] {
         let sandbox = boards();
@@ -35,9 +26,7 @@ fn every_case_of_every_file_gets_a_name_of_its_own() {
 #[test]
 fn a_picture_never_replaces_an_input() {
     let sandbox = Sandbox::new().with("board.png", ".*");
-    sandbox
-        .run("mines board.png --picture ./board.png")
-        .ended(2, "would overwrite the input");
+    sandbox.run("mines board.png --picture ./board.png").ended(2, "would overwrite the input");
     sandbox.run("mines board.png --picture .").ok();
     assert_eq!(sandbox.list("."), ["board.png", "board_2.png"]);
     assert_eq!(fs::read(sandbox.path("board.png")).unwrap(), b".*");
@@ -45,23 +34,15 @@ fn a_picture_never_replaces_an_input() {
 
 #[test]
 fn a_path_that_cannot_take_a_png_is_refused() {
-    boards()
-        .run("mines a.in --picture out.jpg")
-        .ended(2, "pictures are PNG");
-    boards()
-        .run("mines a.in --picture -")
-        .ended(2, "name a file or a folder");
-    boards()
-        .run("mines a.in --picture a.in/out.png")
-        .ended(2, "cannot write a.in/out.png");
+    boards().run("mines a.in --picture out.jpg").ended(2, "pictures are PNG");
+    boards().run("mines a.in --picture -").ended(2, "name a file or a folder");
+    boards().run("mines a.in --picture a.in/out.png").ended(2, "cannot write a.in/out.png");
 }
 
 /// The colour of each of 12 cells in a row, away from its marks: tiles are 32 pixels, the margin 16.
 fn tile_colours(arguments: &str, row: &str) -> Vec<[u8; 3]> {
     let sandbox = Sandbox::new();
-    sandbox
-        .feed(&format!("{arguments} --picture out.png"), row)
-        .ok();
+    sandbox.feed(&format!("{arguments} --picture out.png"), row).ok();
     let pixels = &sandbox.picture("out.png")[16 + 30];
     assert_eq!(pixels.len(), 2 * 16 + 12 * 32);
     (0..12).map(|col| pixels[16 + 32 * col + 30]).collect()

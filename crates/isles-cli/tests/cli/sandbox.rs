@@ -33,9 +33,8 @@ impl Sandbox {
     /// The names in a folder, sorted.
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> = entries
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -43,10 +42,7 @@ impl Sandbox {
     /// A program that starts in the folder, unaffected by the caller's taste in colours.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command
-            .current_dir(&self.0)
-            .env_remove("NO_COLOR")
-            .env_remove("CLICOLOR_FORCE");
+        command.current_dir(&self.0).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -76,10 +72,7 @@ impl Sandbox {
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut bytes).unwrap();
         assert_eq!(frame.color_type, png::ColorType::Rgb);
-        bytes
-            .chunks(frame.line_size)
-            .map(|row| row.as_chunks().0.to_vec())
-            .collect()
+        bytes.chunks(frame.line_size).map(|row| row.as_chunks().0.to_vec()).collect()
     }
 }
 
@@ -106,10 +99,7 @@ impl Run {
     /// As [`ok`](Self::ok), for one JSON object to a line.
     #[track_caller]
     pub fn json(self) -> Vec<Value> {
-        self.ok()
-            .lines()
-            .map(|line| serde_json::from_str(line).unwrap())
-            .collect()
+        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// The results of a run that ended with `status` and a message that holds `words`.

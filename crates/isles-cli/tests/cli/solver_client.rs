@@ -26,26 +26,15 @@ fn mines() {
         let run = |flags| sandbox.feed(&format!("mines - --input-format {format} {flags}"), board);
         assert_eq!(run("--format text").ok(), "2\n");
         assert_eq!(run("--clicks").ok(), "2\n0,0\n0,3\n");
-        assert_eq!(
-            run("--clicks --format jsonl").json(),
-            std::slice::from_ref(&wanted)
-        );
+        assert_eq!(run("--clicks --format jsonl").json(), std::slice::from_ref(&wanted));
     }
-    assert_eq!(
-        sandbox.feed("mines", "2\n1\n*\n1\n.\n").ok(),
-        "Case #1: 0\nCase #2: 1\n"
-    );
+    assert_eq!(sandbox.feed("mines", "2\n1\n*\n1\n.\n").ok(), "Case #1: 0\nCase #2: 1\n");
 }
 
 #[test]
 fn dice() {
     let sandbox = Sandbox::new().with("a", "5 1\nX*X.*\n0 0\n");
-    assert_eq!(
-        sandbox
-            .run("dice a --input-format contest --format text")
-            .ok(),
-        "Throw 1\n0 2\n\n"
-    );
+    assert_eq!(sandbox.run("dice a --input-format contest --format text").ok(), "Throw 1\n0 2\n\n");
     assert_eq!(
         sandbox.run("dice a --format jsonl").json(),
         [json!({"file": "a", "case": 1, "pips": [0, 2]})]
@@ -59,20 +48,13 @@ fn reach() {
         .with("level", "S ~-\n")
         .with("map", "type octile\nheight 1\nwidth 4\nmap\n.G@S\n");
     for (flags, area) in [
-        (
-            "room --input-format contest --connectivity 4 --format text",
-            "1\n",
-        ),
+        ("room --input-format contest --connectivity 4 --format text", "1\n"),
         ("room --connectivity 8 --to 1,1", "2\n"),
         ("level --from S --wall ~", "2\n"),
         ("room --input-format level --from 0,0", "4\n"),
         ("map --input-format map --from 0,1", "2\n"),
     ] {
-        assert_eq!(
-            sandbox.run(&format!("reach {flags}")).ended(0, ""),
-            area,
-            "{flags}"
-        );
+        assert_eq!(sandbox.run(&format!("reach {flags}")).ended(0, ""), area, "{flags}");
     }
     let checked = sandbox
         .run("reach level --from S --wall ~ --require -S --format jsonl")
@@ -87,15 +69,10 @@ fn reach() {
 
 #[test]
 fn what_the_three_share() {
-    for (solver, grid, answer) in [
-        ("mines", ".", "1\n"),
-        ("dice", "X", "Throw 1\n1\n\n"),
-        ("reach", "@", "1\n"),
-    ] {
-        let sandbox = Sandbox::new()
-            .with("a", grid)
-            .with("none", "0 0\n")
-            .with("bad", "?");
+    for (solver, grid, answer) in
+        [("mines", ".", "1\n"), ("dice", "X", "Throw 1\n1\n\n"), ("reach", "@", "1\n")]
+    {
+        let sandbox = Sandbox::new().with("a", grid).with("none", "0 0\n").with("bad", "?");
         let run = |flags| sandbox.run(&format!("{solver} {flags}"));
         assert_eq!(
             run("a none bad a").ended(2, "bad:1:1:"),

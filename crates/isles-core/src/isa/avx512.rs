@@ -47,23 +47,16 @@ impl Avx512 {
     /// before its own, plus those up to it in its own.
     #[inline(always)]
     fn all_ranks(self, starts: u64) -> __m512i {
-        let (before_byte, own_word) = (
-            lanes!(8 x u64, |byte| (1_u64 << (8 * byte)) - 1),
-            lanes!(64 x u8, |cell| cell & 8),
-        );
-        let (own_byte, up_to_bit) = (
-            lanes!(64 x u8, |cell| cell / 8),
-            lanes!(64 x u8, |cell| (2 << (cell % 8)) - 1),
-        );
+        let (before_byte, own_word) =
+            (lanes!(8 x u64, |byte| (1_u64 << (8 * byte)) - 1), lanes!(64 x u8, |cell| cell & 8));
+        let (own_byte, up_to_bit) =
+            (lanes!(64 x u8, |cell| cell / 8), lanes!(64 x u8, |cell| (2 << (cell % 8)) - 1));
         // SAFETY: `self` proves that the instructions exist.
         unsafe {
             let starts = _mm512_set1_epi64(starts as i64);
             let earlier = _mm512_popcnt_epi64(_mm512_and_si512(starts, before_byte));
             let own = _mm512_and_si512(_mm512_shuffle_epi8(starts, own_byte), up_to_bit);
-            _mm512_add_epi8(
-                _mm512_shuffle_epi8(earlier, own_word),
-                _mm512_popcnt_epi8(own),
-            )
+            _mm512_add_epi8(_mm512_shuffle_epi8(earlier, own_word), _mm512_popcnt_epi8(own))
         }
     }
 
@@ -171,9 +164,7 @@ impl Isa for Avx512 {
         // Where runs are densest they belong to a few regions or to consecutive ones, so that their
         // parents lie within two vectors.
         let parents: [u32; 16] = *window(nodes, first);
-        let base = first
-            .saturating_sub(32)
-            .min(parents[0].min(parents[15]) as usize);
+        let base = first.saturating_sub(32).min(parents[0].min(parents[15]) as usize);
         let [low, high] = must_cast(*window::<_, 32>(nodes, base));
         let (own, up_to_lane) = (
             self.add(lanes!(16 x u32, |node| node), first as u32),
@@ -188,16 +179,11 @@ impl Isa for Avx512 {
             if roots | near != u16::MAX {
                 return portable::number(nodes, first, count);
             }
-            let fresh = _mm512_popcnt_epi32(_mm512_and_si512(
-                _mm512_set1_epi32(roots.into()),
-                up_to_lane,
-            ));
+            let fresh =
+                _mm512_popcnt_epi32(_mm512_and_si512(_mm512_set1_epi32(roots.into()), up_to_lane));
             let inherited = _mm512_permutex2var_epi32(low, places, high);
-            *window_mut::<_, 16>(nodes, first) = must_cast(_mm512_mask_blend_epi32(
-                roots,
-                inherited,
-                self.add(fresh, count),
-            ));
+            *window_mut::<_, 16>(nodes, first) =
+                must_cast(_mm512_mask_blend_epi32(roots, inherited, self.add(fresh, count)));
             count + roots.count_ones()
         }
     }

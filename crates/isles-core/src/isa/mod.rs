@@ -120,9 +120,7 @@ impl Level {
     #[inline]
     pub fn best() -> Self {
         static BEST: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
-            Level::available()
-                .last()
-                .unwrap_or(Level(Backend::Portable(Portable)))
+            Level::available().last().unwrap_or(Level(Backend::Portable(Portable)))
         });
         *BEST
     }

@@ -27,9 +27,7 @@ pub(super) fn gather(flags: &[u8; 64]) -> u64 {
 
 #[inline(always)]
 pub(super) fn deposit(bits: u64, places: u64) -> u64 {
-    set_bits(places)
-        .enumerate()
-        .fold(0, |word, (nth, place)| word | (bits >> nth & 1) << place)
+    set_bits(places).enumerate().fold(0, |word, (nth, place)| word | (bits >> nth & 1) << place)
 }
 
 /// Lists `item` of each word that is left as the set bits are cleared from the lowest up. Working
@@ -84,11 +82,7 @@ pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]
             }
         }
         for (lane, label) in eight.iter_mut().enumerate() {
-            *label = if u32::from(cells) & (1 << lane) == 0 {
-                0
-            } else {
-                *label
-            };
+            *label = if u32::from(cells) & (1 << lane) == 0 { 0 } else { *label };
         }
     }
 }

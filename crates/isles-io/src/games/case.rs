@@ -43,22 +43,13 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    const NONE: Self = Self {
-        bytes: &[],
-        first_line: 1,
-        is_literal: false,
-    };
+    const NONE: Self = Self { bytes: &[], first_line: 1, is_literal: false };
 
     /// The rows that follow the first `skipped` lines of a file.
     pub fn after(file: &'a [u8], skipped: usize) -> Self {
-        let bytes = (0..skipped).fold(file, |rest, _| {
-            line_end(rest).map_or(&[], |(_, next)| &rest[next..])
-        });
-        Self {
-            bytes,
-            first_line: skipped + 1,
-            is_literal: false,
-        }
+        let bytes = (0..skipped)
+            .fold(file, |rest, _| line_end(rest).map_or(&[], |(_, next)| &rest[next..]));
+        Self { bytes, first_line: skipped + 1, is_literal: false }
     }
 }
 
@@ -81,11 +72,7 @@ impl<'a> Case<'a> {
 
     /// A copy that outlives the file's text.
     pub(super) fn detached(&self) -> Case<'static> {
-        Case {
-            cells: Cow::Owned(self.cells.to_vec()),
-            source: Source::NONE,
-            ..*self
-        }
+        Case { cells: Cow::Owned(self.cells.to_vec()), source: Source::NONE, ..*self }
     }
 
     /// The numbers of rows and of columns.
@@ -95,9 +82,7 @@ impl<'a> Case<'a> {
 
     /// The rows, from the top.
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
-        self.cells
-            .chunks(self.stride)
-            .map(|row| &row[..self.shape[1]])
+        self.cells.chunks(self.stride).map(|row| &row[..self.shape[1]])
     }
 
     /// The cell at a row and column, if the grid has one there.
@@ -117,10 +102,7 @@ impl<'a> Case<'a> {
 
     /// The cells as the file spells them.
     pub fn writing(&self) -> Writing<'a> {
-        Writing {
-            text: decode_lossy(self.source.bytes),
-            source: self.source,
-        }
+        Writing { text: decode_lossy(self.source.bytes), source: self.source }
     }
 
     /// Checks that the grid has a cell `at`, which the message calls `role`.
@@ -177,10 +159,9 @@ impl<'a> Case<'a> {
                 self.error(second.cell, message)
             }
             (Some(first), _) => self.error(first.cell, format!("the start {name} is a wall here")),
-            (None, _) => self.error(
-                [0, 0],
-                format!("expected a start {name} in this grid, found none"),
-            ),
+            (None, _) => {
+                self.error([0, 0], format!("expected a start {name} in this grid, found none"))
+            }
         }
     }
 }
@@ -213,20 +194,13 @@ impl Spot {
 impl Writing<'_> {
     /// Every cell that the file spells out, in reading order.
     pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        self.rows()
-            .enumerate()
-            .flat_map(|(row, line)| self.spots_on(row, line))
+        self.rows().enumerate().flat_map(|(row, line)| self.spots_on(row, line))
     }
 
     /// One cell. Past the end of a short row, the file is taken to have spaces.
     pub fn spot(&self, cell: [usize; 2]) -> Option<Spot> {
         let line = self.rows().nth(cell[0])?;
-        let missing = Spot {
-            cell,
-            character: ' ',
-            line: line.number,
-            index: cell[1],
-        };
+        let missing = Spot { cell, character: ' ', line: line.number, index: cell[1] };
         Some(self.spots_on(cell[0], line).nth(cell[1]).unwrap_or(missing))
     }
 

@@ -41,9 +41,7 @@ impl Format {
 
     fn of_board(head: &[u8], extension: &str) -> Result<Self, Diagnostic> {
         let text = sample(head);
-        let first = lines(&text)
-            .find(|line| !line.is_blank())
-            .map_or("", |line| line.text.trim());
+        let first = lines(&text).find(|line| !line.is_blank()).map_or("", |line| line.text.trim());
         // A binary board may have no zero byte, and start as text does: a width of 46 is a `.`.
         let is_binary = text.contains('\0')
             || (matches!(extension, "mbf" | "abf" | "avf")
@@ -73,7 +71,5 @@ impl Format {
 /// The start of a file as text, however badly it decodes.
 pub(super) fn sample(head: &[u8]) -> String {
     let start = &head[..head.len().min(SAMPLE)];
-    decode(start)
-        .unwrap_or_else(|_| decode_lossy(start))
-        .into_owned()
+    decode(start).unwrap_or_else(|_| decode_lossy(start)).into_owned()
 }

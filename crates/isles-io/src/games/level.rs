@@ -42,22 +42,12 @@ fn parse<'a>(text: &'a str, rules: &Rules) -> Result<Case<'a>, Diagnostic> {
     let [rows, cols] = shape(text)?;
     let special = Alphabet::new(special_characters(rules, USUAL_WALLS));
     let mut cells = Vec::new();
-    cells
-        .try_reserve_exact(rows * cols)
-        .map_err(std::io::Error::from)?;
+    cells.try_reserve_exact(rows * cols).map_err(std::io::Error::from)?;
     for line in lines(text) {
-        cells.extend(
-            line.text
-                .chars()
-                .map(|character| special.cell(character).unwrap_or(EMPTY)),
-        );
+        cells.extend(line.text.chars().map(|character| special.cell(character).unwrap_or(EMPTY)));
         cells.resize(line.number * cols, WALL);
     }
-    let source = Source {
-        bytes: text.as_bytes(),
-        first_line: 1,
-        is_literal: true,
-    };
+    let source = Source { bytes: text.as_bytes(), first_line: 1, is_literal: true };
     let mut case = Case::new(cells, [rows, cols]).written_in(source);
     case.place(rules.start)?;
     Ok(case)
@@ -75,9 +65,8 @@ pub(super) fn special_characters(rules: &Rules, usual_walls: &str) -> Vec<(char,
 
 fn shape(text: &str) -> Result<[usize; 2], Diagnostic> {
     let rows = lines(text).count();
-    let widest = lines(text)
-        .map(|line| (line.text.chars().count(), line))
-        .max_by_key(|&(cols, _)| cols);
+    let widest =
+        lines(text).map(|line| (line.text.chars().count(), line)).max_by_key(|&(cols, _)| cols);
     match widest {
         None | Some((0, _)) => Err(Diagnostic::new("expected a level, but the file is empty")),
         Some((cols, line))
@@ -103,47 +92,29 @@ fn guessed_encoding(bytes: &[u8]) -> Option<Diagnostic> {
 fn no_walls(text: &str, rules: &Rules) -> Option<Diagnostic> {
     let walls = rules.walls.as_deref().unwrap_or(USUAL_WALLS);
     (!walls.is_empty() && !walls.chars().any(|wall| text.contains(wall))).then(|| {
-        Diagnostic::new(format!(
-            "the level has no wall: {} appears nowhere",
-            quoted(walls)
-        ))
+        Diagnostic::new(format!("the level has no wall: {} appears nowhere", quoted(walls)))
     })
 }
 
 fn header(text: &str) -> Option<Diagnostic> {
     let first = lines(text).next()?;
-    (is_numbers(first.text) && first.text.split_whitespace().count() == 2).then(|| {
-        first.error(
-            0,
-            "a level has no header, so this line was read as a row of cells",
-        )
-    })
+    (is_numbers(first.text) && first.text.split_whitespace().count() == 2)
+        .then(|| first.error(0, "a level has no header, so this line was read as a row of cells"))
 }
 
 fn double_spacing(text: &str) -> Option<Diagnostic> {
     let mut gaps = lines(text).skip(1).step_by(2);
     let first = gaps.clone().next()?;
     (lines(text).skip(2).any(|line| !line.text.is_empty()) && gaps.all(|line| line.text.is_empty()))
-        .then(|| {
-            first.error(
-                0,
-                "every second line is empty, and each was read as a row of walls",
-            )
-        })
+        .then(|| first.error(0, "every second line is empty, and each was read as a row of walls"))
 }
 
 fn invisible(text: &str) -> Option<Diagnostic> {
     let mut suspects = lines(text).filter(|line| !line.text.is_ascii());
     suspects.find_map(|line| {
-        let (index, character) = line
-            .text
-            .chars()
-            .enumerate()
-            .find(|(_, c)| c.width() == Some(0))?;
+        let (index, character) =
+            line.text.chars().enumerate().find(|(_, c)| c.width() == Some(0))?;
         let name = quoted(character.escape_unicode());
-        Some(line.error(
-            index,
-            format!("{name} has no width, but was read as a cell of its own"),
-        ))
+        Some(line.error(index, format!("{name} has no width, but was read as a cell of its own")))
     })
 }

@@ -25,9 +25,7 @@ pub fn is_map(head: &[u8]) -> bool {
     let text = sample(head);
     let keys = lines(&text).filter_map(|line| line.text.split_whitespace().next());
     let is_known = |key: &&str| {
-        ["type", "height", "width"]
-            .iter()
-            .any(|known| key.eq_ignore_ascii_case(known))
+        ["type", "height", "width"].iter().any(|known| key.eq_ignore_ascii_case(known))
     };
     keys.take(4).filter(is_known).count() >= 2
 }
@@ -55,10 +53,7 @@ fn parse(bytes: &[u8], special: Vec<(char, u8)>) -> Result<Case<'_>, Diagnostic>
     let text = decode_lossy(bytes);
     let mut rows = lines(&text);
     let (shape, map_line) = header(&mut rows)?;
-    let terrain = WALKABLE
-        .chars()
-        .chain(BLOCKED.chars())
-        .map(|letter| (letter, EMPTY));
+    let terrain = WALKABLE.chars().chain(BLOCKED.chars()).map(|letter| (letter, EMPTY));
     let alphabet = Alphabet::new(special.into_iter().chain(terrain));
     let case = alphabet.read_grid(rows.clone(), shape.map(Some))?;
     if case.shape[0] < shape[0] {
@@ -85,10 +80,9 @@ fn header<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<([usize; 2], Line
                     (_, None) => "width W",
                     _ => "map",
                 };
-                return Err(line.error_at(
-                    text,
-                    format!("expected `{expected}`, found {}", quoted(text)),
-                ));
+                return Err(
+                    line.error_at(text, format!("expected `{expected}`, found {}", quoted(text)))
+                );
             }
         }
     }

@@ -13,10 +13,7 @@ pub(super) struct Alphabet {
 impl Alphabet {
     /// A character that is listed twice keeps its first meaning.
     pub fn new(listed: impl IntoIterator<Item = (char, u8)>) -> Self {
-        let mut alphabet = Self {
-            letters: Vec::new(),
-            ascii: [0; 128],
-        };
+        let mut alphabet = Self { letters: Vec::new(), ascii: [0; 128] };
         for (letter, cell) in listed {
             if alphabet.cell(letter).is_none() {
                 alphabet = alphabet.with_alias(letter, cell);
@@ -38,30 +35,22 @@ impl Alphabet {
     pub fn cell(&self, character: char) -> Option<u8> {
         match self.ascii.get(character as usize) {
             Some(&cell) => (cell != 0).then_some(cell),
-            None => self
-                .letters
-                .iter()
-                .find(|(letter, _)| *letter == character)
-                .map(|&(_, cell)| cell),
+            None => {
+                self.letters.iter().find(|(letter, _)| *letter == character).map(|&(_, cell)| cell)
+            }
         }
     }
 
     /// The letters in words, as in "`.`, `#` or `@`".
     pub fn describe(&self) -> String {
-        let mut names: Vec<_> = self
-            .letters
-            .iter()
-            .map(|(letter, _)| quoted(letter))
-            .collect();
+        let mut names: Vec<_> = self.letters.iter().map(|(letter, _)| quoted(letter)).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
     }
 
     /// Appends the cells on `line`.
     pub fn read_row(&self, line: Line<'_>, cells: &mut Vec<u8>) -> Result<(), Diagnostic> {
-        cells
-            .try_reserve(line.text.len())
-            .map_err(std::io::Error::from)?;
+        cells.try_reserve(line.text.len()).map_err(std::io::Error::from)?;
         for (index, character) in line.text.chars().enumerate() {
             match self.cell(character) {
                 _ if character.is_whitespace() => {}
@@ -89,10 +78,8 @@ impl Alphabet {
             let before = cells.len();
             self.read_row(line, &mut cells)?;
             if rows == Some(found) {
-                let message = format!(
-                    "the header announces {}, but here is another",
-                    counted(found, "row")
-                );
+                let message =
+                    format!("the header announces {}, but here is another", counted(found, "row"));
                 return Err(line.error_at(line.text.trim_start(), message));
             }
             let length = cells.len() - before;
@@ -109,25 +96,17 @@ impl Alphabet {
 /// Points at the first cell too many, or at the end of a short row.
 fn wrong_length(line: Line<'_>, wanted: usize, length: usize) -> Diagnostic {
     let text = line.text.trim_end();
-    let mut cells = text
-        .char_indices()
-        .filter(|(_, character)| !character.is_whitespace());
+    let mut cells = text.char_indices().filter(|(_, character)| !character.is_whitespace());
     let offset = cells.nth(wanted).map_or(text.len(), |(offset, _)| offset);
     line.error_at(
         &text[offset..],
-        format!(
-            "expected a row of {}, found {length}",
-            counted(wanted, "cell")
-        ),
+        format!("expected a row of {}, found {length}", counted(wanted, "cell")),
     )
 }
 
 /// The fault of a grid that has only `found` of its `rows` when the text stops after `last`.
 pub(super) fn cut_off(last: Line<'_>, found: usize, rows: usize) -> Diagnostic {
-    let message = format!(
-        "the grid is cut off: expected {}, found {found}",
-        counted(rows, "row")
-    );
+    let message = format!("the grid is cut off: expected {}, found {found}", counted(rows, "row"));
     last.error(last.text.trim_end().chars().count(), message)
 }
 

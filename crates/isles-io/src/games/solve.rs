@@ -22,11 +22,7 @@ impl Case<'_> {
     /// Solves the case as a room, from its [`start`](Self::start) or else from its top left cell.
     #[inline]
     pub fn reach(&self, connectivity: Connectivity) -> Result<Reach> {
-        isles::reach(
-            &self.grid()?.not_equal(WALL),
-            self.start.unwrap_or_default(),
-            connectivity,
-        )
+        isles::reach(&self.grid()?.not_equal(WALL), self.start.unwrap_or_default(), connectivity)
     }
 
     #[inline]

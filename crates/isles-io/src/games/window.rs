@@ -47,9 +47,7 @@ impl<'a> Window<'a> {
         self.buffer.truncate(self.end);
         self.buffer.drain(..self.start);
         // A terminal would wait for the end of its input a second time.
-        let rest = self
-            .reader
-            .take(if self.is_exhausted { 0 } else { u64::MAX });
+        let rest = self.reader.take(if self.is_exhausted { 0 } else { u64::MAX });
         Cursor::new(self.buffer).chain(rest)
     }
 

@@ -40,10 +40,7 @@ const EXTENSIONS: [(Format, &[&str]); 10] = [
     (Format::Bmp, &["bmp"]),
     (Format::Gif, &["gif"]),
     (Format::Webp, &["webp"]),
-    (
-        Format::Netpbm,
-        &["netpbm", "pbm", "pgm", "ppm", "pnm", "pam"],
-    ),
+    (Format::Netpbm, &["netpbm", "pbm", "pgm", "ppm", "pnm", "pam"]),
     (Format::Npy, &["npy"]),
     (Format::Text, &["text", "txt", "csv", "tsv"]),
     (Format::Map, &["map"]),
@@ -59,11 +56,7 @@ const FOREIGN: [(usize, &[u8], &str); 13] = [
     (0, b"8BPS\0", "a Photoshop file"),
     (0, b"\xff\x4f\xff\x51", "JPEG 2000"),
     (0, b"<svg ", "SVG"),
-    (
-        0,
-        b"version https://git-lfs",
-        "a Git LFS pointer in place of the file",
-    ),
+    (0, b"version https://git-lfs", "a Git LFS pointer in place of the file"),
     (4, b"jP  \r\n", "JPEG 2000"),
     (4, b"JXL \r\n", "JPEG XL"),
     (4, b"ftyp", "HEIC, AVIF or MP4"),
@@ -124,9 +117,7 @@ impl Format {
             return Ok(());
         }
         let name = format!("{self:?}").to_uppercase();
-        Err(Error::unfit(format!(
-            "it does not begin as {name} files do"
-        )))
+        Err(Error::unfit(format!("it does not begin as {name} files do")))
     }
 }
 
@@ -136,12 +127,7 @@ impl FromStr for Format {
     fn from_str(name: &str) -> std::result::Result<Self, String> {
         let name = name.to_ascii_lowercase();
         let found = EXTENSIONS.iter().find(|(_, names)| names.contains(&&*name));
-        let expected = || {
-            format!(
-                "expected {}",
-                EXTENSIONS.map(|(_, names)| names[0]).join(", ")
-            )
-        };
+        let expected = || format!("expected {}", EXTENSIONS.map(|(_, names)| names[0]).join(", "));
         found.map(|&(format, _)| format).ok_or_else(expected)
     }
 }

@@ -58,11 +58,7 @@ impl Meaning {
     /// A palette of three bytes for each colour, with the alpha that `alpha` gives for its index.
     pub(super) fn palette(rgb: &[u8], alpha: impl Fn(usize) -> u8) -> Self {
         let colours = rgb.as_chunks().0.iter().enumerate();
-        Self::Palette(
-            colours
-                .map(|(index, &[r, g, b])| [r, g, b, alpha(index)])
-                .collect(),
-        )
+        Self::Palette(colours.map(|(index, &[r, g, b])| [r, g, b, alpha(index)]).collect())
     }
 }
 
@@ -133,9 +129,7 @@ impl Header {
         match (&self.meaning, self.no_data?) {
             (Meaning::Colour, Number::Integer(channel)) if self.sample.size() <= 2 => {
                 let shift = 8 * self.sample.size();
-                Some(Number::Integer(
-                    (channel << shift | channel) << shift | channel,
-                ))
+                Some(Number::Integer((channel << shift | channel) << shift | channel))
             }
             (_, value) => Some(value),
         }
@@ -156,11 +150,7 @@ impl Header {
 
     /// The samples in a cell, without alpha.
     pub(super) fn colours(&self) -> usize {
-        if self.meaning == Meaning::Colour {
-            3
-        } else {
-            1
-        }
+        if self.meaning == Meaning::Colour { 3 } else { 1 }
     }
 
     /// The samples in a cell.

@@ -53,11 +53,7 @@ impl Field {
     pub fn unsigned(tag: u16, kind: u16, values: &[u64]) -> Self {
         let (size, _) = value_size(kind);
         let bytes = (values.iter()).flat_map(|value| value.to_le_bytes().into_iter().take(size));
-        Self {
-            tag,
-            kind,
-            bytes: bytes.collect(),
-        }
+        Self { tag, kind, bytes: bytes.collect() }
     }
 
     pub fn count(&self) -> usize {

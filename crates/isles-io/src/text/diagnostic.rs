@@ -36,19 +36,13 @@ struct Place {
 impl Diagnostic {
     /// A fault of the whole file. [`Line::error`] makes one that has a position.
     pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: harmless(&message.into()).into_owned(),
-            place: None,
-        }
+        Self { message: harmless(&message.into()).into_owned(), place: None }
     }
 
     pub(super) fn on_line(line: Line<'_>, index: usize, message: String) -> Self {
         let skipped = index.saturating_sub(CONTEXT);
-        let mut characters = line
-            .text
-            .chars()
-            .skip(skipped)
-            .map(|c| if c == '\t' { ' ' } else { c });
+        let mut characters =
+            line.text.chars().skip(skipped).map(|c| if c == '\t' { ' ' } else { c });
         let before: String = characters.by_ref().take(index - skipped).collect();
         let after: String = characters.by_ref().take(CONTEXT).collect();
         let ellipsis = |clipped| if clipped { "…" } else { "" };
@@ -56,16 +50,9 @@ impl Diagnostic {
             line: line.number,
             column: index + 1,
             before: format!("{}{}", ellipsis(skipped > 0), harmless(&before)),
-            after: format!(
-                "{}{}",
-                harmless(&after),
-                ellipsis(characters.next().is_some())
-            ),
+            after: format!("{}{}", harmless(&after), ellipsis(characters.next().is_some())),
         };
-        Self {
-            place: Some(Box::new(place)),
-            ..Self::new(message)
-        }
+        Self { place: Some(Box::new(place)), ..Self::new(message) }
     }
 
     /// What is wrong, without the position.
@@ -87,13 +74,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Place {
-            line,
-            column,
-            before,
-            after,
-        }) = self.place.as_deref()
-        else {
+        let Some(Place { line, column, before, after }) = self.place.as_deref() else {
             return f.write_str(&self.message);
         };
         let (gutter, indent) = (line.to_string().len(), before.width());
@@ -158,44 +139,25 @@ mod tests {
 
     #[test]
     fn shows_the_file_the_position_and_the_line() {
-        let fault = Line {
-            number: 12,
-            text: "世.?.",
-        }
-        .error(2, "expected `.`");
+        let fault = Line { number: 12, text: "世.?." }.error(2, "expected `.`");
         let shown = "a.txt:12:3: expected `.`\n 12 | 世.?.\n    |    ^";
         assert_eq!(fault.in_file("a.txt").to_string(), shown);
-        assert_eq!(
-            Diagnostic::new("empty").in_file("a.txt").to_string(),
-            "a.txt: empty"
-        );
+        assert_eq!(Diagnostic::new("empty").in_file("a.txt").to_string(), "a.txt: empty");
     }
 
     #[test]
     fn a_long_line_is_clipped_around_the_fault() {
         let dots = |count| ".".repeat(count);
         let text = format!("{0}?{0}", dots(5000));
-        let shown = Line {
-            number: 1,
-            text: &text,
-        }
-        .error(5000, "stray")
-        .to_string();
+        let shown = Line { number: 1, text: &text }.error(5000, "stray").to_string();
         let excerpt = format!(" 1 | …{}?{}…", dots(40), dots(39));
         assert_eq!(shown, format!("1:5001: stray\n{excerpt}\n   | {:41}^", ""));
     }
 
     #[test]
     fn escape_sequences_are_spelled_out() {
-        let fault = Line {
-            number: 1,
-            text: "\x1b[2J\u{202e}",
-        }
-        .error(0, "found \x1b");
+        let fault = Line { number: 1, text: "\x1b[2J\u{202e}" }.error(0, "found \x1b");
         let shown = fault.in_file("\x07").to_string();
-        assert_eq!(
-            shown,
-            "\\u{7}:1:1: found \\u{1b}\n 1 | \\u{1b}[2J\\u{202e}\n   | ^"
-        );
+        assert_eq!(shown, "\\u{7}:1:1: found \\u{1b}\n 1 | \\u{1b}[2J\\u{202e}\n   | ^");
     }
 }

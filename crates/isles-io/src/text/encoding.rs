@@ -131,8 +131,7 @@ fn windows_1252(byte: u8) -> char {
 fn from_utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16) -> Result<String, Diagnostic> {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut text = String::new();
-    text.try_reserve(pairs.len())
-        .map_err(std::io::Error::from)?;
+    text.try_reserve(pairs.len()).map_err(std::io::Error::from)?;
     for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
         match decoded {
             Ok('\0') => return Err(not_text()),
@@ -142,10 +141,7 @@ fn from_utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16) -> Result<String, Dia
     }
     match odd_byte {
         [] => Ok(text),
-        _ => Err(after(
-            &text,
-            "the file ends in the middle of a UTF-16 character",
-        )),
+        _ => Err(after(&text, "the file ends in the middle of a UTF-16 character")),
     }
 }
 
@@ -169,10 +165,7 @@ mod tests {
     #[test]
     fn utf8_is_borrowed_with_or_without_a_mark() {
         for saved in ["é.\n", "\u{feff}é.\n"] {
-            assert!(matches!(
-                decode(saved.as_bytes()),
-                Ok(Cow::Borrowed("é.\n"))
-            ));
+            assert!(matches!(decode(saved.as_bytes()), Ok(Cow::Borrowed("é.\n"))));
         }
     }
 

@@ -37,10 +37,7 @@ pub fn lines(text: &str) -> Lines<'_> {
 
 /// The lines of a part of a file that starts with line number `first`.
 pub(crate) fn lines_from(text: &str, first: usize) -> Lines<'_> {
-    Lines {
-        rest: text,
-        number: first - 1,
-    }
+    Lines { rest: text, number: first - 1 }
 }
 
 /// The iterator that [`lines`] returns.
@@ -62,21 +59,14 @@ impl<'a> Iterator for Lines<'a> {
         let text = &self.rest[..end];
         self.rest = &self.rest[next..];
         self.number += 1;
-        Some(Line {
-            number: self.number,
-            text,
-        })
+        Some(Line { number: self.number, text })
     }
 }
 
 /// Where the first line of `bytes` ends and where the next one starts.
 pub(crate) fn line_end(bytes: &[u8]) -> Option<(usize, usize)> {
     let end = memchr::memchr2(b'\n', b'\r', bytes)?;
-    let length = if bytes[end..].starts_with(b"\r\n") {
-        2
-    } else {
-        1
-    };
+    let length = if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
     Some((end, end + length))
 }
 
@@ -86,18 +76,14 @@ mod tests {
 
     #[test]
     fn every_line_end_counts_once() {
-        let found: Vec<_> = lines("a\nb\r\nc\r\rd\n")
-            .map(|line| (line.number, line.text))
-            .collect();
+        let found: Vec<_> =
+            lines("a\nb\r\nc\r\rd\n").map(|line| (line.number, line.text)).collect();
         assert_eq!(found, [(1, "a"), (2, "b"), (3, "c"), (4, ""), (5, "d")]);
     }
 
     #[test]
     fn columns_count_characters() {
-        let line = Line {
-            number: 3,
-            text: "é→ x",
-        };
+        let line = Line { number: 3, text: "é→ x" };
         let word = line.text.split(' ').next_back().unwrap();
         assert_eq!(line.error_at(word, "").position(), Some((3, 4)));
     }

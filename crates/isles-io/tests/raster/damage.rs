@@ -7,10 +7,7 @@ use crate::support::*;
 
 const ROUNDS: usize = 150;
 
-const OPTIONS: Options = Options {
-    format: None,
-    memory_limit: 4 << 20,
-};
+const OPTIONS: Options = Options { format: None, memory_limit: 4 << 20 };
 
 fn originals() -> Vec<(String, Vec<u8>)> {
     let typed = [
@@ -44,12 +41,7 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
 
 #[test]
 fn random_damage() {
-    let views = [
-        View::Grey,
-        View::Value,
-        View::Mask { dark: true },
-        View::AnyOf("1"),
-    ];
+    let views = [View::Grey, View::Value, View::Mask { dark: true }, View::AnyOf("1")];
     for (name, original) in originals() {
         let mut random = Rng::with_seed(original.len() as u64);
         for round in 0..ROUNDS {
@@ -60,10 +52,8 @@ fn random_damage() {
                     Some(&view) => reader.read_all(view).map(drop),
                     None => reader.read_picture([0; 3]).map(drop),
                 });
-            let is_unsound = matches!(
-                outcome,
-                Err(Error::Crashed(_) | Error::OutOfMemory(_) | Error::Io(_))
-            );
+            let is_unsound =
+                matches!(outcome, Err(Error::Crashed(_) | Error::OutOfMemory(_) | Error::Io(_)));
             assert!(!is_unsound, "{name}, round {round}: {outcome:?}");
         }
     }
@@ -72,11 +62,7 @@ fn random_damage() {
 #[test]
 fn a_cut_file_never_gives_other_cells() {
     for (name, bytes) in files("") {
-        let read = |bytes| {
-            open_with(bytes, OPTIONS)?
-                .read_all(View::Value)
-                .map(|slab| slab.cells)
-        };
+        let read = |bytes| open_with(bytes, OPTIONS)?.read_all(View::Value).map(|slab| slab.cells);
         let Ok(whole) = read(&bytes) else { continue };
         // Shorter than its signature, a file may pass for text.
         for length in (18..bytes.len()).rev().step_by(13) {

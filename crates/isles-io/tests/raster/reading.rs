@@ -39,10 +39,7 @@ fn grey_keeps_its_range_with_black_as_zero() {
     ];
     for (prefix, bits) in kinds {
         check(prefix, View::Grey, pattern(bits, 0));
-        assert_eq!(
-            open(file(prefix)).header().max_value,
-            Some(u64::MAX >> (64 - bits))
-        );
+        assert_eq!(open(file(prefix)).header().max_value, Some(u64::MAX >> (64 - bits)));
     }
     check("grey1-", MASK, pattern(1, 0));
     check("grey1-", DARK, pattern(1, 0).iter().map(|bit| 1 - bit));
@@ -50,19 +47,9 @@ fn grey_keeps_its_range_with_black_as_zero() {
 
 #[test]
 fn signed_and_float_samples() {
-    check(
-        "signed16",
-        View::Grey,
-        pattern(16, 0).iter().map(|&bits| bits as i16),
-    );
-    check(
-        "float",
-        View::Value,
-        pattern(8, 0).iter().map(|&bits| bits as f64 / 8.0 - 9.0),
-    );
-    let halves = [0x0001, 0xFC00, 0x7E00, 0x7BFF]
-        .map(u16::to_le_bytes)
-        .concat();
+    check("signed16", View::Grey, pattern(16, 0).iter().map(|&bits| bits as i16));
+    check("float", View::Value, pattern(8, 0).iter().map(|&bits| bits as f64 / 8.0 - 9.0));
+    let halves = [0x0001, 0xFC00, 0x7E00, 0x7BFF].map(u16::to_le_bytes).concat();
     assert_eq!(
         cells(npy("'<f2'", "False", "(4,)", &halves), View::Grey),
         "0.000000059604645 -inf - 65504"
@@ -75,11 +62,7 @@ fn colours_are_packed_or_weighed() {
         let [red, green, blue] = [0, 1, 2].map(|layer| pattern(bits, layer));
         let colours = || (0..ROWS * COLS).map(|at| (red[at], green[at], blue[at]));
         let prefix = format!("colour{bits}");
-        check(
-            &prefix,
-            View::Value,
-            colours().map(|(r, g, b)| (r << bits | g) << bits | b),
-        );
+        check(&prefix, View::Value, colours().map(|(r, g, b)| (r << bits | g) << bits | b));
         let luminance = |(r, g, b)| ((299 * r + 587 * g + 114 * b) as f64 / 1000.0).round();
         check(&prefix, View::Grey, colours().map(luminance));
     }
@@ -91,14 +74,9 @@ fn palettes_keep_indices_of_equal_colour_apart() {
     check(
         "palette",
         View::Grey,
-        pattern(2, 0)
-            .iter()
-            .map(|&index| [255, 0, 0, 76][index as usize]),
+        pattern(2, 0).iter().map(|&index| [255, 0, 0, 76][index as usize]),
     );
-    assert_refused(
-        png_row(ColorType::Indexed, &[0, 1], &[9; 3], &[]),
-        "palette index is 1",
-    );
+    assert_refused(png_row(ColorType::Indexed, &[0, 1], &[9; 3], &[]), "palette index is 1");
 }
 
 #[test]
@@ -118,16 +96,9 @@ fn a_bmp_index_must_be_in_the_palette() {
 
 #[test]
 fn volumes_in_pages_and_in_fortran_order() {
-    check(
-        "volume",
-        View::Value,
-        (0..3).flat_map(|layer| pattern(8, layer)),
-    );
+    check("volume", View::Value, (0..3).flat_map(|layer| pattern(8, layer)));
     let slab = open(file("volume-fortran")).read_all(View::Value).unwrap();
-    assert_eq!(
-        (slab.order, &slab.shape[..2]),
-        (Order::ColumnMajor, &[3, 18][..])
-    );
+    assert_eq!((slab.order, &slab.shape[..2]), (Order::ColumnMajor, &[3, 18][..]));
 }
 
 #[test]
@@ -145,10 +116,7 @@ fn jpeg_is_upright_and_close_to_its_original() {
 #[test]
 fn other_kinds_of_jpeg_are_refused_by_name() {
     let original = file("ramp-turned");
-    let frame = original
-        .windows(2)
-        .position(|marker| marker == [0xFF, 0xC0])
-        .unwrap();
+    let frame = original.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
     for (marker, bits, cause) in [(0xC9, 8, "arithmetic"), (0xC1, 12, "a JPEG of 12 bits")] {
         let mut bytes = original.clone();
         (bytes[frame + 1], bytes[frame + 4]) = (marker, bits);
@@ -160,25 +128,14 @@ fn other_kinds_of_jpeg_are_refused_by_name() {
 fn a_mask_has_one_value_beside_black() {
     let rgb = |row: &[u8]| png_row(ColorType::Rgb, row, &[], &[]);
     assert_eq!(cells(rgb(&[0, 0, 1, 0, 0, 0]), MASK), "1 0");
-    assert_eq!(
-        fault(rgb(&[0, 0, 1, 1, 0, 0]), MASK),
-        Error::Ambiguous.to_string()
-    );
-    let white_first = png_row(
-        ColorType::Indexed,
-        &[0, 1, 2],
-        &[9, 9, 9, 0, 0, 0, 9, 9, 9],
-        &[],
-    );
+    assert_eq!(fault(rgb(&[0, 0, 1, 1, 0, 0]), MASK), Error::Ambiguous.to_string());
+    let white_first = png_row(ColorType::Indexed, &[0, 1, 2], &[9, 9, 9, 0, 0, 0, 9, 9, 9], &[]);
     assert_eq!(cells(&white_first, MASK), "1 0 1");
     assert_eq!(cells(&white_first, DARK), "0 1 0");
 
     let (mut reader, mut slab) = (open("0 7\n3 0"), Slab::default());
     assert!(reader.read(MASK, 1, &mut slab).unwrap());
-    assert!(matches!(
-        reader.read(MASK, 1, &mut slab),
-        Err(Error::Ambiguous)
-    ));
+    assert!(matches!(reader.read(MASK, 1, &mut slab), Err(Error::Ambiguous)));
 }
 
 #[test]
@@ -186,14 +143,8 @@ fn a_shape_on_a_transparent_ground_is_foreground_even_if_black() {
     let with_alpha = |row: &[u8]| png_row(ColorType::GrayscaleAlpha, row, &[], &[]);
     for view in [MASK, DARK] {
         assert_eq!(cells(with_alpha(&[7, 0, 0, 255, 0, 1]), view), "- 1 1");
-        assert_eq!(
-            cells(png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[0]), view),
-            "- 1"
-        );
-        assert_eq!(
-            cells(png_row(ColorType::Grayscale, &[5, 0], &[], &[0, 5]), view),
-            "- 1"
-        );
+        assert_eq!(cells(png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[0]), view), "- 1");
+        assert_eq!(cells(png_row(ColorType::Grayscale, &[5, 0], &[], &[0, 5]), view), "- 1");
     }
     assert_eq!(cells(with_alpha(&[7, 0, 0, 255, 9, 255]), MASK), "- 0 1");
     assert_eq!(cells(with_alpha(&[0, 255, 0, 255]), MASK), "0 0");
@@ -202,13 +153,7 @@ fn a_shape_on_a_transparent_ground_is_foreground_even_if_black() {
 #[test]
 fn pictures_scale_narrow_samples_and_stretch_wide_ones() {
     let reds = |bytes: &[u8]| -> Vec<u8> {
-        open(bytes)
-            .read_picture([77; 3])
-            .unwrap()
-            .rgb
-            .into_iter()
-            .step_by(3)
-            .collect()
+        open(bytes).read_picture([77; 3]).unwrap().rgb.into_iter().step_by(3).collect()
     };
     assert_eq!(reds(b"P2 2 1 15  1 15"), [17, 255]);
     assert_eq!(reds(b"1000 1100 nan 1500"), [0, 51, 77, 255]);
@@ -233,19 +178,10 @@ fn netpbm_in_all_its_forms() {
 
 #[test]
 fn npy_shapes_and_types() {
-    assert_eq!(
-        cells(npy("'|b1'", "False", "(4,)", &[1, 2, 255, 0]), View::Value),
-        "1 1 1 0"
-    );
-    assert_eq!(
-        cells(npy("'|i1'", "True", "(2, 2)", &[1, 2, 3, 255]), View::Value),
-        "1 3 2 -1"
-    );
+    assert_eq!(cells(npy("'|b1'", "False", "(4,)", &[1, 2, 255, 0]), View::Value), "1 1 1 0");
+    assert_eq!(cells(npy("'|i1'", "True", "(2, 2)", &[1, 2, 3, 255]), View::Value), "1 3 2 -1");
     for (shape, expected) in [("(0, 5)", [0, 5]), ("(5, 0)", [5, 0])] {
-        assert_eq!(
-            read(npy("'<f8'", "False", shape, &[]), MASK).shape,
-            expected
-        );
+        assert_eq!(read(npy("'<f8'", "False", shape, &[]), MASK).shape, expected);
     }
     assert_refused(npy("'<c8'", "False", "(1,)", &[0; 8]), "complex numbers");
     assert_refused(npy("[('a', '<i4')]", "False", "(1,)", &[0; 4]), "records");
@@ -256,27 +192,13 @@ fn npy_shapes_and_types() {
 #[test]
 fn content_outranks_the_extension_and_an_option_outranks_both() {
     let format = |bytes: &[u8], name: &str, format| {
-        let options = Options {
-            format,
-            ..Options::default()
-        };
+        let options = Options { format, ..Options::default() };
         Raster::from_bytes(bytes.into(), Some(Path::new(name)), options)
             .map(|raster| raster.format())
     };
-    assert_eq!(
-        format(&file("grey1.png"), "a.jpg", None).unwrap(),
-        Format::Png
-    );
-    assert_eq!(
-        format(b"P1 P2", "a", Some(Format::Text)).unwrap(),
-        Format::Text
-    );
-    assert!(
-        format(b"<html>", "a.png", None)
-            .unwrap_err()
-            .to_string()
-            .contains("PNG")
-    );
+    assert_eq!(format(&file("grey1.png"), "a.jpg", None).unwrap(), Format::Png);
+    assert_eq!(format(b"P1 P2", "a", Some(Format::Text)).unwrap(), Format::Text);
+    assert!(format(b"<html>", "a.png", None).unwrap_err().to_string().contains("PNG"));
     assert_refused("", "empty");
     assert_refused([1, 2, 3, 0, 0], "unknown");
     assert_refused(b"\x1f\x8b\x08", "gzip");
@@ -287,10 +209,7 @@ fn content_outranks_the_extension_and_an_option_outranks_both() {
 
 #[test]
 fn a_stream_fits_in_a_limit_that_the_whole_grid_does_not() {
-    let options = Options {
-        memory_limit: 3 << 20,
-        ..Options::default()
-    };
+    let options = Options { memory_limit: 3 << 20, ..Options::default() };
     let raster = Raster::from_bytes(file("large-group4"), None, options).unwrap();
     let whole = raster.reader(Part::Page(0)).unwrap().read_all(MASK);
     assert!(matches!(whole, Err(Error::OverLimit { limit, .. }) if limit == 3 << 20));
@@ -299,14 +218,9 @@ fn a_stream_fits_in_a_limit_that_the_whole_grid_does_not() {
         (raster.reader(Part::Page(0)).unwrap(), Slab::default(), 0);
     let (marked, blank) = ([vec![1; 2001], vec![0; 999]].concat(), vec![0; 3000]);
     while reader.read_next(MASK, &mut slab).unwrap() {
-        let Samples::U8(cells) = &slab.cells else {
-            panic!("a mask is of u8")
-        };
+        let Samples::U8(cells) = &slab.cells else { panic!("a mask is of u8") };
         for row in cells.chunks(3000) {
-            assert!(
-                row == if rows < 1000 { &marked } else { &blank },
-                "row {rows}"
-            );
+            assert!(row == if rows < 1000 { &marked } else { &blank }, "row {rows}");
             rows += 1;
         }
     }
@@ -325,11 +239,7 @@ fn a_pipe_can_be_read_twice() {
     let path = format!("/dev/fd/{}", output.as_raw_fd());
     let raster = Raster::open(Path::new(&path), Options::default()).unwrap();
     for _ in 0..2 {
-        let slab = raster
-            .reader(Part::Page(0))
-            .unwrap()
-            .read_all(MASK)
-            .unwrap();
+        let slab = raster.reader(Part::Page(0)).unwrap().read_all(MASK).unwrap();
         assert_eq!(slab.cells, Samples::U8([0, 1].repeat(2000)));
     }
 }

@@ -40,11 +40,7 @@ pub fn file(name: &str) -> Vec<u8> {
 /// A reader of the only page, or of all pages as a volume.
 pub fn open_with(bytes: &[u8], options: Options) -> Result<Reader> {
     let raster = Raster::from_bytes(bytes.to_vec(), None, options)?;
-    raster.reader(if raster.pages() > 1 {
-        Part::Volume
-    } else {
-        Part::Page(0)
-    })
+    raster.reader(if raster.pages() > 1 { Part::Volume } else { Part::Page(0) })
 }
 
 pub fn open(bytes: impl AsRef<[u8]>) -> Reader {
@@ -52,20 +48,13 @@ pub fn open(bytes: impl AsRef<[u8]>) -> Reader {
 }
 
 pub fn read(bytes: impl AsRef<[u8]>, view: View<'_>) -> Slab {
-    open(bytes)
-        .into_row_major()
-        .unwrap()
-        .read_all(view)
-        .unwrap()
+    open(bytes).into_row_major().unwrap().read_all(view).unwrap()
 }
 
 /// The message with which reading in `view` fails.
 pub fn fault(bytes: impl AsRef<[u8]>, view: View<'_>) -> String {
     let reader = open_with(bytes.as_ref(), Options::default());
-    reader
-        .and_then(|reader| reader.read_all(view))
-        .unwrap_err()
-        .to_string()
+    reader.and_then(|reader| reader.read_all(view)).unwrap_err().to_string()
 }
 
 #[track_caller]
@@ -121,11 +110,7 @@ pub fn png_row(colour: png::ColorType, row: &[u8], palette: &[u8], marks: &[u8])
     if !marks.is_empty() {
         encoder.set_trns(marks);
     }
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(row)
-        .unwrap();
+    encoder.write_header().unwrap().write_image_data(row).unwrap();
     bytes
 }
 

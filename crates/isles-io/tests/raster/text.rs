@@ -56,24 +56,14 @@ fn characters_read_alike_in_every_layout() {
         "#\t.\té\n.\t.\t#",
     ] {
         let slab = read(text, View::AnyOf("#é"));
-        assert_eq!(
-            (spelled(&slab), slab.shape),
-            ("1 0 1 0 0 1".into(), vec![2, 3]),
-            "{text:?}"
-        );
+        assert_eq!((spelled(&slab), slab.shape), ("1 0 1 0 0 1".into(), vec![2, 3]), "{text:?}");
     }
 }
 
 #[test]
 fn spaces_inside_a_grid_are_cells() {
-    assert_eq!(
-        cells("###\n# #\n###", View::AnyOf(" ")),
-        "0 0 0 0 1 0 0 0 0"
-    );
-    assert_eq!(
-        cells(" # \n   \n## ", View::AnyOf("#")),
-        "0 1 0 0 0 0 1 1 0"
-    );
+    assert_eq!(cells("###\n# #\n###", View::AnyOf(" ")), "0 0 0 0 1 0 0 0 0");
+    assert_eq!(cells(" # \n   \n## ", View::AnyOf("#")), "0 1 0 0 0 0 1 1 0");
     let stripped = " #\n###\n #";
     assert_eq!(cells(stripped, View::AnyOf("#")), "0 1 0 1 1 1 0 1 0");
     assert!(open(stripped).header().warnings[0].contains("padded"));
@@ -83,14 +73,8 @@ fn spaces_inside_a_grid_are_cells() {
 fn only_digits_have_a_value() {
     assert_eq!(cells("07\n70", View::Mask { dark: false }), "0 1 1 0");
     assert_eq!(cells("0a", View::Value), "48 97");
-    assert_eq!(
-        open("0a").header().parse_value("0"),
-        Some(Number::Integer(48))
-    );
-    assert_eq!(
-        fault("0a", View::Grey),
-        "the character `a` has no value of its own"
-    );
+    assert_eq!(open("0a").header().parse_value("0"), Some(Number::Integer(48)));
+    assert_eq!(fault("0a", View::Grey), "the character `a` has no value of its own");
     assert_eq!(cells("1 2 12", View::AnyOf("2")), "0 1 0");
 }
 
@@ -114,17 +98,11 @@ fn characters_that_may_be_a_table_are_doubted() {
 #[test]
 fn faults_are_located() {
     for (text, cause) in [
-        (
-            "1 0\n1\n0 1",
-            "2:2: expected 2 cells, as on line 1, found 1",
-        ),
+        ("1 0\n1\n0 1", "2:2: expected 2 cells, as on line 1, found 1"),
         ("#..\n#.\n", "2:3: expected 3 cells, as on line 1, found 2"),
         ("My own grid\n#..\n#..", "2:4: expected 11 cells"),
         ("x,y\n1,0\n0,1", "1:1: expected a number, found `x`"),
-        (
-            "ncols 2\nnrows 1\ncellsize 30\n1 0",
-            "1:1: expected a number, found `ncols`",
-        ),
+        ("ncols 2\nnrows 1\ncellsize 30\n1 0", "1:1: expected a number, found `ncols`"),
         ("My map\n#,.\n.,#", "1:1: expected one character"),
         ("#,.,#\n#,,#", "2:3: expected one character, found an empty"),
         ("1,0,1\n1,,1", "2:3: expected a number, found an empty cell"),

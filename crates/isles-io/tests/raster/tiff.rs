@@ -13,26 +13,13 @@ struct Page {
 
 impl Page {
     fn new(height: u32, data: &[u8]) -> Self {
-        let page = Self {
-            fields: Vec::new(),
-            data: data.into(),
-        };
+        let page = Self { fields: Vec::new(), data: data.into() };
         let width = data.len() as u32 / height;
-        page.with(256, &[width])
-            .with(257, &[height])
-            .with(258, &[8])
-            .with(262, &[1])
+        page.with(256, &[width]).with(257, &[height]).with(258, &[8]).with(262, &[1])
     }
 
     fn with(self, tag: u16, values: &[u32]) -> Self {
-        self.field(
-            tag,
-            4,
-            values
-                .iter()
-                .flat_map(|value| value.to_le_bytes())
-                .collect(),
-        )
+        self.field(tag, 4, values.iter().flat_map(|value| value.to_le_bytes()).collect())
     }
 
     fn text(self, tag: u16, text: &str) -> Self {
@@ -62,24 +49,15 @@ fn tiff(pages: &[Page]) -> Vec<u8> {
         file.extend(page.data);
         let mut directory = (page.fields.len() as u16).to_le_bytes().to_vec();
         for (tag, kind, mut bytes) in page.fields {
-            let count = (if kind == 2 {
-                bytes.len()
-            } else {
-                bytes.len() / 4
-            }) as u32;
+            let count = (if kind == 2 { bytes.len() } else { bytes.len() / 4 }) as u32;
             if bytes.len() > 4 {
                 let offset = end(&file).into();
                 file.extend(std::mem::replace(&mut bytes, offset));
             }
             bytes.resize(4, 0);
             directory.extend(
-                [
-                    &tag.to_le_bytes()[..],
-                    &kind.to_le_bytes(),
-                    &count.to_le_bytes(),
-                    &bytes,
-                ]
-                .concat(),
+                [&tag.to_le_bytes()[..], &kind.to_le_bytes(), &count.to_le_bytes(), &bytes]
+                    .concat(),
             );
         }
         let offset = end(&file);
@@ -108,10 +86,7 @@ fn all_eight_orientations() {
         "3 6 2 5 1 4",
     ];
     for (orientation, expected) in (1..).zip(upright) {
-        assert_eq!(
-            cells(plain().with(274, &[orientation]).file(), View::Grey),
-            expected
-        );
+        assert_eq!(cells(plain().with(274, &[orientation]).file(), View::Grey), expected);
     }
     let georeferenced = plain().with(274, &[3]).text(34737, "WGS 84|").file();
     assert_eq!(cells(georeferenced, View::Grey), upright[0]);
@@ -120,15 +95,10 @@ fn all_eight_orientations() {
 #[test]
 fn thumbnails_are_not_pages_and_masks_hide_cells() {
     let thumbnail = Page::new(1, &[9]).with(254, &[1]);
-    let mask = Page::new(2, &[0b1010_0000, 0b0110_0000])
-        .with(256, &[3])
-        .with(258, &[1]);
+    let mask = Page::new(2, &[0b1010_0000, 0b0110_0000]).with(256, &[3]).with(258, &[1]);
     let mask = mask.with(254, &[4]).with(262, &[4]);
     assert_eq!(
-        cells(
-            tiff(&[thumbnail.clone(), plain(), mask, thumbnail]),
-            View::Grey
-        ),
+        cells(tiff(&[thumbnail.clone(), plain(), mask, thumbnail]), View::Grey),
         "1 - 3 - 5 6"
     );
 }
@@ -138,38 +108,20 @@ fn pages_of_different_sizes_are_read_singly_but_are_no_volume() {
     let bytes = tiff(&[plain(), Page::new(1, &[9])]);
     assert_refused(&bytes, "page 1 differs from page 0 in size");
     let raster = Raster::from_bytes(bytes, None, Options::default()).unwrap();
-    assert_eq!(
-        spelled(
-            &raster
-                .reader(Part::Page(1))
-                .unwrap()
-                .read_all(View::Grey)
-                .unwrap()
-        ),
-        "9"
-    );
+    assert_eq!(spelled(&raster.reader(Part::Page(1)).unwrap().read_all(View::Grey).unwrap()), "9");
     assert!(raster.reader(Part::Page(2)).is_err());
 }
 
 #[test]
 fn no_data_is_absent_and_fills_sparse_strips() {
-    assert_eq!(
-        cells(plain().text(42113, "5.0").file(), View::Value),
-        "1 2 3 4 - 6"
-    );
+    assert_eq!(cells(plain().text(42113, "5.0").file(), View::Value), "1 2 3 4 - 6");
     assert_eq!(
         cells(plain().text(42113, "5").with(262, &[0]).file(), View::Grey),
         "254 253 252 251 - 249"
     );
-    let sparse = plain()
-        .with(278, &[1])
-        .with(273, &[0, 8])
-        .with(279, &[0, 3]);
+    let sparse = plain().with(278, &[1]).with(273, &[0, 8]).with(279, &[0, 3]);
     assert_eq!(cells(sparse.clone().file(), View::Value), "0 0 0 1 2 3");
-    assert_eq!(
-        cells(sparse.text(42113, "255").file(), View::Value),
-        "- - - 1 2 3"
-    );
+    assert_eq!(cells(sparse.text(42113, "255").file(), View::Value), "- - - 1 2 3");
 }
 
 #[test]
@@ -180,10 +132,8 @@ fn an_extreme_no_data_value_is_matched_however_it_was_rounded() {
         (-3.402_823e38, "-3.40282306073709653e+38", "-"),
         (-1.5, "-3.40282e+38", "-1.5"),
     ] {
-        let page = Page::new(1, &cell.to_le_bytes())
-            .with(256, &[1])
-            .with(258, &[32])
-            .with(339, &[3]);
+        let page =
+            Page::new(1, &cell.to_le_bytes()).with(256, &[1]).with(258, &[32]).with(339, &[3]);
         assert_eq!(cells(page.text(42113, declared).file(), View::Value), read);
     }
 }
@@ -201,22 +151,13 @@ fn georeferencing_is_kept_and_no_data_only_with_values() {
     let bytes = plain().text(34737, "WGS 84|").text(42113, "5").file();
     let values = rewrite(&bytes, OutputFormat::Tiff).unwrap();
     let header = open(&bytes).header().clone();
-    let labels = write(
-        OutputFormat::Tiff,
-        &header,
-        Content::Labels { count: 5 },
-        &[5; 6],
-        None,
-    )
-    .unwrap();
+    let labels =
+        write(OutputFormat::Tiff, &header, Content::Labels { count: 5 }, &[5; 6], None).unwrap();
     for (output, no_data) in [(values, Some(Number::Integer(5))), (labels, None)] {
         assert!(output.windows(7).any(|text| text == b"WGS 84|"));
         assert_eq!(open(output).header().no_data, no_data);
     }
-    assert_eq!(
-        cells(rewrite(&bytes, OutputFormat::Png).unwrap(), View::Value),
-        "1 2 3 4 - 6"
-    );
+    assert_eq!(cells(rewrite(&bytes, OutputFormat::Png).unwrap(), View::Value), "1 2 3 4 - 6");
 }
 
 #[test]
@@ -227,29 +168,11 @@ fn other_kinds_are_refused_by_name() {
         (plain().with(262, &[5]), "CMYK"),
         (plain().with(339, &[6]), "complex"),
         (plain().with(277, &[2]), "further bands (2 in all)"),
-        (
-            plain().with(262, &[2]).with(277, &[4]).with(338, &[0]),
-            "further bands (4 in all)",
-        ),
-        (
-            plain()
-                .with(262, &[2])
-                .with(277, &[3])
-                .with(258, &[5, 6, 5]),
-            "differ in type",
-        ),
-        (
-            described("ImageJ=1.54\nimages=2\nchannels=2\n"),
-            "ImageJ hyperstack",
-        ),
-        (
-            described(r#"<OME><Pixels SizeC="1" SizeT="2" SizeZ="3">"#),
-            "OME hyperstack",
-        ),
-        (
-            described(r#"{"shape": [2, 2, 2, 3]}"#),
-            "hyperstack of shape",
-        ),
+        (plain().with(262, &[2]).with(277, &[4]).with(338, &[0]), "further bands (4 in all)"),
+        (plain().with(262, &[2]).with(277, &[3]).with(258, &[5, 6, 5]), "differ in type"),
+        (described("ImageJ=1.54\nimages=2\nchannels=2\n"), "ImageJ hyperstack"),
+        (described(r#"<OME><Pixels SizeC="1" SizeT="2" SizeZ="3">"#), "OME hyperstack"),
+        (described(r#"{"shape": [2, 2, 2, 3]}"#), "hyperstack of shape"),
     ] {
         assert_refused(page.file(), cause);
     }
@@ -266,15 +189,9 @@ fn lies_are_caught_before_any_cell_is_read() {
         (huge().file(), "cut short"),
         (huge().with(259, &[8]).file(), "cut short"),
         (huge().with(278, &[1]).file(), "lists fewer"),
-        (
-            plain().text(270, "ImageJ=1.54\nimages=9999999\n").file(),
-            "cut short",
-        ),
+        (plain().text(270, "ImageJ=1.54\nimages=9999999\n").file(), "cut short"),
     ] {
-        let message = open_with(&bytes, Options::default())
-            .err()
-            .unwrap()
-            .to_string();
+        let message = open_with(&bytes, Options::default()).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -45,30 +45,18 @@ fn values_survive_every_format_that_can_hold_them() {
             }
         }
     }
-    assert_eq!(
-        rewrite("é#\r\n#.".as_bytes(), Text(' ')).unwrap(),
-        "é#\n#.\n".as_bytes()
-    );
+    assert_eq!(rewrite("é#\r\n#.".as_bytes(), Text(' ')).unwrap(), "é#\n#.\n".as_bytes());
 }
 
 #[test]
 fn transparent_cells_stay_transparent() {
     for (bytes, expected) in [
-        (
-            png_row(ColorType::Rgba, &[0, 1, 2, 9, 4, 5, 6, 0], &[], &[]),
-            "258 -",
-        ),
+        (png_row(ColorType::Rgba, &[0, 1, 2, 9, 4, 5, 6, 0], &[], &[]), "258 -"),
         (png_row(ColorType::Grayscale, &[3, 5], &[], &[0, 5]), "3 -"),
-        (
-            png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[255, 0]),
-            "0 -",
-        ),
+        (png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[255, 0]), "0 -"),
     ] {
         for format in [Png, Tiff] {
-            assert_eq!(
-                cells(rewrite(&bytes, format).unwrap(), View::Value),
-                expected
-            );
+            assert_eq!(cells(rewrite(&bytes, format).unwrap(), View::Value), expected);
         }
     }
 }
@@ -76,13 +64,7 @@ fn transparent_cells_stay_transparent() {
 #[test]
 fn labels_are_32_bits_or_16_if_they_fit() {
     let labels = |format, count| {
-        write(
-            format,
-            &header(&[1, 2]),
-            Content::Labels { count },
-            &[0, count as i32],
-            None,
-        )
+        write(format, &header(&[1, 2]), Content::Labels { count }, &[0, count as i32], None)
     };
     for (format, sample) in [
         (Npy, SampleType::I32),
@@ -96,32 +78,18 @@ fn labels_are_32_bits_or_16_if_they_fit() {
             (sample, "0 65535".into())
         );
     }
-    assert!(
-        labels(Png, 65_536)
-            .unwrap_err()
-            .to_string()
-            .contains("do not fit")
-    );
+    assert!(labels(Png, 65_536).unwrap_err().to_string().contains("do not fit"));
     assert_eq!(labels(Text('\t'), 65_536).unwrap(), b"0\t65536\n");
     assert_eq!(header(&[1 << 16, 1 << 15]).label_type(), SampleType::I64);
 }
 
 #[test]
 fn masks_keep_the_polarity_of_the_input() {
-    for (format, dark, expected) in [
-        (Png, false, "255 0"),
-        (Tiff, true, "0 255"),
-        (Pbm, true, "0 1"),
-        (Npy, false, "1 0"),
-    ] {
-        let bytes = write(
-            format,
-            &header(&[1, 2]),
-            Content::Mask { dark },
-            &[7u8, 0],
-            None,
-        )
-        .unwrap();
+    for (format, dark, expected) in
+        [(Png, false, "255 0"), (Tiff, true, "0 255"), (Pbm, true, "0 1"), (Npy, false, "1 0")]
+    {
+        let bytes =
+            write(format, &header(&[1, 2]), Content::Mask { dark }, &[7u8, 0], None).unwrap();
         assert_eq!(cells(bytes, View::Grey), expected);
     }
 }
@@ -130,15 +98,8 @@ fn masks_keep_the_polarity_of_the_input() {
 fn npy_alone_takes_column_major_cells() {
     let mut header = header(&[2, 3]);
     header.order = Order::ColumnMajor;
-    let labels = |format| {
-        write(
-            format,
-            &header,
-            Content::Labels { count: 6 },
-            &[1, 4, 2, 5, 3, 6],
-            None,
-        )
-    };
+    let labels =
+        |format| write(format, &header, Content::Labels { count: 6 }, &[1, 4, 2, 5, 3, 6], None);
     assert_eq!(cells(labels(Npy).unwrap(), View::Value), "1 2 3 4 5 6");
     assert!(labels(Tiff).is_err());
 }
@@ -149,22 +110,14 @@ fn slabs_may_end_anywhere_in_a_strip_or_a_chunk() {
     let labels: Vec<i32> = (0..2 * 150 * 500).map(|_| random.i32(0..999)).collect();
     for (format, shape) in [(Tiff, &[2, 150, 500][..]), (Png, &[300, 500])] {
         let mut out = Cursor::new(Vec::new());
-        let mut writer = Writer::new(
-            &mut out,
-            format,
-            &header(shape),
-            Content::Labels { count: 999 },
-        )
-        .unwrap();
+        let mut writer =
+            Writer::new(&mut out, format, &header(shape), Content::Labels { count: 999 }).unwrap();
         for slab in labels.chunks(7 * 500) {
             writer.write(slab, None).unwrap();
         }
         writer.finish().unwrap();
         let expected: Vec<_> = labels.iter().map(i32::to_string).collect();
-        assert!(
-            cells(out.get_ref(), View::Value) == expected.join(" "),
-            "{format:?}"
-        );
+        assert!(cells(out.get_ref(), View::Value) == expected.join(" "), "{format:?}");
     }
 }
 
@@ -172,20 +125,9 @@ fn slabs_may_end_anywhere_in_a_strip_or_a_chunk() {
 fn a_tiff_is_big_only_if_it_might_pass_4_gib() {
     for (side, signature) in [(16_384, b"II*\0"), (32_768, b"II+\0")] {
         let mut out = Cursor::new(Vec::new());
-        let writer = Writer::new(
-            &mut out,
-            Tiff,
-            &header(&[side, side]),
-            Content::Labels { count: 1 },
-        );
-        assert!(
-            writer
-                .unwrap()
-                .finish()
-                .unwrap_err()
-                .to_string()
-                .contains("never written")
-        );
+        let writer =
+            Writer::new(&mut out, Tiff, &header(&[side, side]), Content::Labels { count: 1 });
+        assert!(writer.unwrap().finish().unwrap_err().to_string().contains("never written"));
         assert!(out.get_ref().starts_with(signature));
     }
 }
@@ -194,8 +136,5 @@ fn a_tiff_is_big_only_if_it_might_pass_4_gib() {
 fn a_picture_reads_back() {
     let mut bytes = Vec::new();
     write_rgb_png(&mut bytes, 1, 2, &[1, 2, 3, 4, 5, 6]).unwrap();
-    assert_eq!(
-        open(bytes).read_picture([0; 3]).unwrap().rgb,
-        [1, 2, 3, 4, 5, 6]
-    );
+    assert_eq!(open(bytes).read_picture([0; 3]).unwrap().rgb, [1, 2, 3, 4, 5, 6]);
 }

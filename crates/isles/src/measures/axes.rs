@@ -37,9 +37,7 @@ impl Regions {
     pub fn axes(&self) -> Result<Vec<Axes>> {
         self.shape.require_picture("finding axes")?;
         let mut moments = self.each(Moments::default())?;
-        self.labelling
-            .for_each_run(|run| moments[run.label - 1].add(&run))
-            .or_error()?;
+        self.labelling.for_each_run(|run| moments[run.label - 1].add(&run)).or_error()?;
         let runs_lie_in_rows = self.labelling.frame().run_axis() == 2;
         let axes = |moments: &Moments| {
             let [across, along, both] = moments.covariances();
@@ -82,15 +80,12 @@ impl Moments {
 
     /// The variances of `y` and `x` and their covariance, with no rounding before the subtraction.
     fn covariances(&self) -> [f64; 3] {
-        [
-            (self.yy, self.y, self.y),
-            (self.xx, self.x, self.x),
-            (self.xy, self.x, self.y),
-        ]
-        .map(|(product, one, other)| {
-            let scaled = (self.cells * product).wrapping_sub(one * other) as i128;
-            scaled as f64 / (self.cells * self.cells) as f64
-        })
+        [(self.yy, self.y, self.y), (self.xx, self.x, self.x), (self.xy, self.x, self.y)].map(
+            |(product, one, other)| {
+                let scaled = (self.cells * product).wrapping_sub(one * other) as i128;
+                scaled as f64 / (self.cells * self.cells) as f64
+            },
+        )
     }
 }
 

@@ -41,25 +41,11 @@ struct Running<T> {
 }
 
 impl<T: Sample> Running<T> {
-    const EMPTY: Self = Self {
-        sum: 0.0,
-        lost: 0.0,
-        cells: 0,
-        min: T::GREATEST,
-        max: T::LEAST,
-    };
+    const EMPTY: Self = Self { sum: 0.0, lost: 0.0, cells: 0, min: T::GREATEST, max: T::LEAST };
 
     fn finish(self) -> Intensity<T> {
-        let lost = if self.lost.is_finite() {
-            self.lost
-        } else {
-            0.0
-        };
-        Intensity {
-            mean: (self.sum + lost) / self.cells as f64,
-            min: self.min,
-            max: self.max,
-        }
+        let lost = if self.lost.is_finite() { self.lost } else { 0.0 };
+        Intensity { mean: (self.sum + lost) / self.cells as f64, min: self.min, max: self.max }
     }
 
     #[inline]
@@ -76,16 +62,8 @@ impl<T: Sample> Running<T> {
             sum,
             lost,
             cells: self.cells + 1,
-            min: if is_nan || sample < self.min {
-                sample
-            } else {
-                self.min
-            },
-            max: if is_nan || sample > self.max {
-                sample
-            } else {
-                self.max
-            },
+            min: if is_nan || sample < self.min { sample } else { self.min },
+            max: if is_nan || sample > self.max { sample } else { self.max },
         }
     }
 }

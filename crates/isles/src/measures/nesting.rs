@@ -54,11 +54,7 @@ impl Regions {
         let mut nesting = self.each(Nesting::default())?;
         let mut owners = vec![0];
         for (hole, first) in (1..).zip(background.regions.first_cells()?) {
-            let owner = if background.is_hole(hole) {
-                label_left_of(self, first)
-            } else {
-                0
-            };
+            let owner = if background.is_hole(hole) { label_left_of(self, first) } else { 0 };
             if owner != 0 {
                 nesting[owner as usize - 1].holes += 1;
             }
@@ -74,10 +70,7 @@ impl Regions {
 /// The label to the left of the cell with this row-major index, or 0 at the edge.
 fn label_left_of(regions: &Regions, index: usize) -> u64 {
     let [plane, row, col] = regions.shape.cell_at(index);
-    regions
-        .labelling
-        .label_at([plane, row, col.wrapping_sub(1)])
-        .unwrap_or(0)
+    regions.labelling.label_at([plane, row, col.wrapping_sub(1)]).unwrap_or(0)
 }
 
 /// The regions of a mask's background.
@@ -92,16 +85,9 @@ impl Background {
     pub fn around(foreground: &Mask, labeller: &Labeller) -> Result<Self> {
         let frame = foreground.frame();
         let background = Mask::full(frame).or_error()?.minus(foreground);
-        let regions = labeller
-            .complement(frame.is_volume())?
-            .label_mask(background)?;
+        let regions = labeller.complement(frame.is_volume())?.label_mask(background)?;
         let mut is_hole = vec![false];
-        is_hole.extend(
-            regions
-                .measure()?
-                .iter()
-                .map(|region| !region.touches_border()),
-        );
+        is_hole.extend(regions.measure()?.iter().map(|region| !region.touches_border()));
         Ok(Self { regions, is_hole })
     }
 

@@ -31,11 +31,7 @@ impl Regions {
             if let Some(previous) = previous.filter(|previous| previous.start[1] != run.start[1]) {
                 std::mem::swap(&mut above, &mut current);
                 current.clear();
-                passed = if previous.start[1] + 1 == run.start[1] {
-                    0
-                } else {
-                    above.len()
-                };
+                passed = if previous.start[1] + 1 == run.start[1] { 0 } else { above.len() };
             }
             // Runs of one region lie side by side only in a neighbourhood that does not join them so.
             let continues = current
@@ -45,13 +41,8 @@ impl Regions {
             entries.straight += run.len as u64 + u64::from(!continues);
             entries.diagonal += 2 * run.len as u64;
 
-            passed += above[passed..]
-                .iter()
-                .take_while(|other| stop(other) < run.start[2])
-                .count();
-            let near = above[passed..]
-                .iter()
-                .take_while(|other| other.start[2] <= stop(&run));
+            passed += above[passed..].iter().take_while(|other| stop(other) < run.start[2]).count();
+            let near = above[passed..].iter().take_while(|other| other.start[2] <= stop(&run));
             for other in near.filter(|other| other.label == run.label) {
                 entries.straight -= overlap(&run, 0, other, 0);
                 entries.diagonal -= overlap(&run, 1, other, 0) + overlap(&run, 0, other, 1);
@@ -73,7 +64,5 @@ fn stop(run: &Run) -> usize {
 /// The columns that two runs share when each is moved to the right by its shift.
 fn overlap(one: &Run, one_shift: usize, other: &Run, other_shift: usize) -> u64 {
     let start = (one.start[2] + one_shift).max(other.start[2] + other_shift);
-    (stop(one) + one_shift)
-        .min(stop(other) + other_shift)
-        .saturating_sub(start) as u64
+    (stop(one) + one_shift).min(stop(other) + other_shift).saturating_sub(start) as u64
 }

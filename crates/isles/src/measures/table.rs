@@ -25,11 +25,7 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn measure(&self) -> Result<Table> {
-        Ok(Table::new(
-            self.labelling.tallies().or_error()?,
-            self.shape,
-            self.values,
-        ))
+        Ok(Table::new(self.labelling.tallies().or_error()?, self.shape, self.values))
     }
 }
 
@@ -43,11 +39,7 @@ pub struct Table {
 
 impl Table {
     pub(crate) fn new(tallies: Vec<Tally>, shape: Shape, values: Option<TypeId>) -> Self {
-        Self {
-            tallies,
-            shape,
-            values,
-        }
+        Self { tallies, shape, values }
     }
 
     /// The number of regions.
@@ -65,14 +57,8 @@ impl Table {
     /// The region with this label.
     #[inline]
     pub fn get(&self, label: u64) -> Option<Region<'_>> {
-        let tally = self
-            .tallies
-            .get(usize::try_from(label.checked_sub(1)?).ok()?)?;
-        Some(Region {
-            label,
-            tally,
-            grid: &self.shape,
-        })
+        let tally = self.tallies.get(usize::try_from(label.checked_sub(1)?).ok()?)?;
+        Some(Region { label, tally, grid: &self.shape })
     }
 
     /// The regions in label order.
@@ -90,11 +76,7 @@ impl Table {
         if self.values != Some(TypeId::of::<T>()) {
             return Err(Error::NoValues);
         }
-        Ok(self
-            .tallies
-            .iter()
-            .map(|tally| T::from_raw(tally.value))
-            .collect())
+        Ok(self.tallies.iter().map(|tally| T::from_raw(tally.value)).collect())
     }
 }
 

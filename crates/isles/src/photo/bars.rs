@@ -57,27 +57,20 @@ pub(super) fn pairs(
         .zip(regions.axes()?)
         .filter(|(_, axes)| ELONGATION.contains(&(axes.major() / axes.minor())))
         .map(|(region, axes)| {
-            let (major, minor) = (
-                axes.major() as f32 * level.scale,
-                axes.minor() as f32 * level.scale,
-            );
+            let (major, minor) =
+                (axes.major() as f32 * level.scale, axes.minor() as f32 * level.scale);
             let centroid = Point::new(region.centroid_row() as f32, region.centroid_col() as f32);
             let (col, row) = (axes.orientation() as f32).sin_cos();
             // An axis is four standard deviations, and the steps add 2/3 of their square to the variance.
             let spacing = (1.5 * (major * major - minor * minor)).sqrt() / 4.0;
             Bar {
-                middle: Blob {
-                    centre: level.in_photo(origin + centroid),
-                    radius: minor / 2.0,
-                },
+                middle: Blob { centre: level.in_photo(origin + centroid), radius: minor / 2.0 },
                 step: Point::new(row, col) * spacing,
             }
         })
         .collect();
-    let pairs = bars
-        .iter()
-        .enumerate()
-        .flat_map(|(index, &a)| bars[..index].iter().map(move |&b| [a, b]));
+    let pairs =
+        bars.iter().enumerate().flat_map(|(index, &a)| bars[..index].iter().map(move |&b| [a, b]));
     Ok(pairs.filter(are_side_by_side).collect())
 }
 
@@ -99,19 +92,9 @@ pub(super) fn pips(level: &Level, [a, b]: [Bar; 2]) -> Option<[Pip; 6]> {
     let pips: [Pip; 6] = std::array::from_fn(|index| {
         let centre = centres[index / 3][index % 3];
         let colour = Ring::new(level, centre, CORE * radius).colour;
-        Pip {
-            centre,
-            radius,
-            elongation: 1.0,
-            squareness: 0.0,
-            colour,
-            ground,
-            quality: QUALITY,
-        }
+        Pip { centre, radius, elongation: 1.0, squareness: 0.0, colour, ground, quality: QUALITY }
     });
-    pips.iter()
-        .all(|pip| pip.contrast() >= LEAST_CONTRAST && pip.matches(&pips[0]))
-        .then_some(pips)
+    pips.iter().all(|pip| pip.contrast() >= LEAST_CONTRAST && pip.matches(&pips[0])).then_some(pips)
 }
 
 /// The longest reading of each six, since the darkest thresholds show only a part of a bar.
@@ -121,10 +104,7 @@ pub(super) fn longest(mut sixes: Vec<[Pip; 6]>) -> Vec<[Pip; 6]> {
     sixes.sort_by(|a, b| length(b).total_cmp(&length(a)));
     let mut kept = Vec::new();
     for six in sixes {
-        if kept
-            .iter()
-            .all(|longer| middle(longer).distance(middle(&six)) > length(longer) / 2.0)
-        {
+        if kept.iter().all(|longer| middle(longer).distance(middle(&six)) > length(longer) / 2.0) {
             kept.push(six);
         }
     }

@@ -52,21 +52,15 @@ pub(super) struct Sightings {
 /// Searches one level, a tile at a time.
 pub(super) fn by_tile(pyramid: &Pyramid, level: &Level) -> impl Iterator<Item = Result<Sightings>> {
     let tiles = spans(level.rows).flat_map(move |rows| {
-        spans(level.cols).map(move |cols| Tile {
-            level,
-            rows: rows.clone(),
-            cols,
-        })
+        spans(level.cols).map(move |cols| Tile { level, rows: rows.clone(), cols })
     });
     let half = pyramid.for_step(2.0 * level.scale);
-    tiles
-        .filter(move |tile| !level.is_large() || tile.has_sharp_detail(half))
-        .map(|tile| {
-            let mut sightings = Sightings::default();
-            tile.sweep(&tile.values(luminance), LUMINANCE_STEP, &mut sightings)?;
-            tile.sweep(&tile.values(chroma), CHROMA_STEP, &mut sightings)?;
-            Ok(sightings)
-        })
+    tiles.filter(move |tile| !level.is_large() || tile.has_sharp_detail(half)).map(|tile| {
+        let mut sightings = Sightings::default();
+        tile.sweep(&tile.values(luminance), LUMINANCE_STEP, &mut sightings)?;
+        tile.sweep(&tile.values(chroma), CHROMA_STEP, &mut sightings)?;
+        Ok(sightings)
+    })
 }
 
 fn spans(length: usize) -> impl Iterator<Item = Range<usize>> {
@@ -87,10 +81,7 @@ impl Tile<'_> {
     fn has_sharp_detail(&self, half: &Level) -> bool {
         (self.rows.start / 2..self.rows.end / 2).any(|row| {
             let bytes = half.row(row)[self.cols.start / 2..self.cols.end / 2].as_flattened();
-            let steps = bytes
-                .iter()
-                .zip(&bytes[2 * 3..])
-                .map(|(a, b)| a.abs_diff(*b));
+            let steps = bytes.iter().zip(&bytes[2 * 3..]).map(|(a, b)| a.abs_diff(*b));
             steps.fold(0, u8::max) >= SHARP_STEP
         })
     }
@@ -98,11 +89,7 @@ impl Tile<'_> {
     fn values(&self, value: impl Fn([u8; 3]) -> u8) -> Vec<u8> {
         let mut values = Vec::with_capacity(self.rows.len() * self.cols.len());
         for row in self.rows.clone() {
-            values.extend(
-                self.level.row(row)[self.cols.clone()]
-                    .iter()
-                    .map(|&pixel| value(pixel)),
-            );
+            values.extend(self.level.row(row)[self.cols.clone()].iter().map(|&pixel| value(pixel)));
         }
         values
     }
@@ -116,12 +103,8 @@ impl Tile<'_> {
             for mask in [grid.at_most(threshold), grid.above(threshold)] {
                 let regions = labeller.label(&mask)?;
                 let table = regions.measure()?;
-                sightings
-                    .blobs
-                    .extend(table.iter().filter_map(|region| self.blob(&region)));
-                sightings
-                    .bars
-                    .extend(bars::pairs(regions, &table, self.level, self.origin())?);
+                sightings.blobs.extend(table.iter().filter_map(|region| self.blob(&region)));
+                sightings.bars.extend(bars::pairs(regions, &table, self.level, self.origin())?);
             }
         }
         Ok(())
@@ -134,11 +117,7 @@ impl Tile<'_> {
     fn blob(&self, region: &Region) -> Option<Blob> {
         let (height, width) = (region.rows().len(), region.cols().len());
         let (short, long) = (height.min(width), height.max(width));
-        let narrowest = if self.level.scale > 1.0 {
-            NARROWEST
-        } else {
-            NARROWEST_AT_FULL_SIZE
-        };
+        let narrowest = if self.level.scale > 1.0 { NARROWEST } else { NARROWEST_AT_FULL_SIZE };
         let compact = short >= narrowest
             && long <= WIDEST
             && 2 * long <= 3 * short + 1
@@ -157,9 +136,8 @@ impl Tile<'_> {
 
 /// Evenly spaced thresholds, none within a step of the extremes. A plain tile gets none.
 fn thresholds(values: &[u8], least_step: u8) -> impl Iterator<Item = u8> {
-    let (low, high) = values.iter().fold((u8::MAX, 0), |(low, high), &value| {
-        (low.min(value), high.max(value))
-    });
+    let (low, high) =
+        values.iter().fold((u8::MAX, 0), |(low, high), &value| (low.min(value), high.max(value)));
     let range = high.saturating_sub(low);
     let intervals = (range / least_step).min(INTERVALS);
     (1..intervals)

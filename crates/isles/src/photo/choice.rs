@@ -85,11 +85,7 @@ fn fits_in(face: &Face, dice: &[Face]) -> bool {
                 || model.ground.distance(other_model.ground) < COLOUR_VARIETY * model.contrast())
     };
     let mut trusted = dice.iter().filter(|other| other.is_trusted()).peekable();
-    if trusted.peek().is_some() {
-        trusted.any(resembles)
-    } else {
-        stands_alone
-    }
+    if trusted.peek().is_some() { trusted.any(resembles) } else { stands_alone }
 }
 
 /// A set of faces of which no two are rivals. Faces are numbered from the weightiest.
@@ -122,16 +118,10 @@ impl Choice {
 
     /// Puts `face` in the place of its rivals and fills the room they leave, if that adds weight.
     fn swap_in(&mut self, face: usize) -> bool {
-        let removed: Vec<usize> = self.rivals[face]
-            .iter()
-            .copied()
-            .filter(|&rival| self.chosen[rival])
-            .collect();
-        let mut freed: Vec<usize> = removed
-            .iter()
-            .flat_map(|&rival| &self.rivals[rival])
-            .copied()
-            .collect();
+        let removed: Vec<usize> =
+            self.rivals[face].iter().copied().filter(|&rival| self.chosen[rival]).collect();
+        let mut freed: Vec<usize> =
+            removed.iter().flat_map(|&rival| &self.rivals[rival]).copied().collect();
         freed.sort_unstable();
         self.set(&removed, false);
         let added = self.fill(std::iter::once(face).chain(freed));

@@ -28,9 +28,7 @@ impl Colour {
 
     /// The product of the steps from `origin` to this colour and to `other`.
     fn dot(self, other: Self, origin: Self) -> f32 {
-        (0..3)
-            .map(|c| WEIGHTS[c] * (self.0[c] - origin.0[c]) * (other.0[c] - origin.0[c]))
-            .sum()
+        (0..3).map(|c| WEIGHTS[c] * (self.0[c] - origin.0[c]) * (other.0[c] - origin.0[c])).sum()
     }
 }
 

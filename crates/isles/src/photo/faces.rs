@@ -59,22 +59,14 @@ impl Face {
             * PLAIN.grade(unevenness / layout.model.contrast())
             * (IRREGULAR + (1.0 - IRREGULAR) * layout.regularity);
         // A pattern proves nothing if the spots go on with no edge in sight, as on a dotted cloth.
-        let bounded = if outline.meets_neighbour {
-            VISIBLE.grade(outline.seen)
-        } else {
-            1.0
-        };
+        let bounded = if outline.meets_neighbour { VISIBLE.grade(outline.seen) } else { 1.0 };
         let pattern = PATTERN[layout.value().min(4)] * layout.regularity * bounded;
         let pips = match layout.value() {
             0 => BLANK,
             _ => GOOD_PIPS.grade(layout.quality),
         };
         let score = (pattern + (1.0 - pattern) * outlined) * pips;
-        Self {
-            layout,
-            outline,
-            score,
-        }
+        Self { layout, outline, score }
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -101,11 +93,7 @@ impl Face {
         if !is_within || other.layout.value() == 0 || other.layout.pips(pips).any(Pip::may_be_die) {
             return false;
         }
-        if other
-            .layout
-            .pips(pips)
-            .any(|pip| pip.centre.distance(centre) < pip.radius)
-        {
+        if other.layout.pips(pips).any(|pip| pip.centre.distance(centre) < pip.radius) {
             // A round die amid others can pass for the pip of a weak face, and its pip for a glint.
             self.layout.value() == 1
                 && (other.is_trusted() || other.score + GLINT_MARGIN > self.score)
@@ -122,9 +110,7 @@ pub(super) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
     let mut faces: Vec<Face> = Vec::new();
     let mut atlas = Atlas::default();
     for layout in layouts {
-        if !atlas
-            .near(layout.centre)
-            .any(|other| faces[other].rules_out(&layout))
+        if !atlas.near(layout.centre).any(|other| faces[other].rules_out(&layout))
             && let Some(patch) = Patch::new(pyramid, pips, &layout)
             && let Some(outline) = Outline::find(&patch, &layout)?
         {
@@ -138,9 +124,7 @@ pub(super) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
     let wholes = faces
         .iter()
         .map(|face| {
-            !atlas
-                .near(face.layout.centre)
-                .any(|other| face.is_detail_of(&faces[other], pips))
+            !atlas.near(face.layout.centre).any(|other| face.is_detail_of(&faces[other], pips))
         })
         .collect();
     Ok(keep(faces, wholes))
@@ -148,9 +132,5 @@ pub(super) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
 
 /// The faces whose entry in `kept` is true.
 pub(super) fn keep(faces: Vec<Face>, kept: Vec<bool>) -> Vec<Face> {
-    faces
-        .into_iter()
-        .zip(kept)
-        .filter_map(|(face, kept)| kept.then_some(face))
-        .collect()
+    faces.into_iter().zip(kept).filter_map(|(face, kept)| kept.then_some(face)).collect()
 }

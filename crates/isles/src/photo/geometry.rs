@@ -64,9 +64,7 @@ pub(super) fn median(values: &mut [f32]) -> f32 {
     if values.is_empty() {
         return 0.0;
     }
-    *values
-        .select_nth_unstable_by(values.len() / 2, f32::total_cmp)
-        .1
+    *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1
 }
 
 /// Turns a measure into a grade: 0 at `bad`, 1 at `good` and linear between. Either may be larger.

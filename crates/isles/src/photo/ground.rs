@@ -48,12 +48,7 @@ impl<'a> Ground<'a> {
         let paint = Paint::fit(&samples);
         let is_face = paint.unevenness <= MOST_UNEVENNESS * model.contrast()
             && paint.middle.between(model.colour, model.ground) >= LEAST_LIKENESS;
-        is_face.then_some(Self {
-            level,
-            centre,
-            pips,
-            paint,
-        })
+        is_face.then_some(Self { level, centre, pips, paint })
     }
 
     /// The usual difference on the face itself, from noise and shadows.
@@ -118,46 +113,23 @@ impl Paint {
     /// Fits samples whose offsets are spread evenly around zero.
     fn fit(samples: &[(Point, Colour)]) -> Self {
         let channel = |c: usize| {
-            median(
-                &mut samples
-                    .iter()
-                    .map(|(_, colour)| colour.0[c])
-                    .collect::<Vec<_>>(),
-            )
+            median(&mut samples.iter().map(|(_, colour)| colour.0[c]).collect::<Vec<_>>())
         };
         let middle = Colour([0, 1, 2].map(channel));
         // Least squares, with half of the offsets' spread along each axis.
-        let spread = samples
-            .iter()
-            .map(|(offset, _)| offset.dot(*offset))
-            .sum::<f32>()
-            / 2.0;
+        let spread = samples.iter().map(|(offset, _)| offset.dot(*offset)).sum::<f32>() / 2.0;
         let slopes = [0, 1, 2].map(|c| {
-            let moments = samples
-                .iter()
-                .map(|&(offset, colour)| offset * (colour.0[c] - middle.0[c]));
+            let moments =
+                samples.iter().map(|&(offset, colour)| offset * (colour.0[c] - middle.0[c]));
             moments.fold(Point::default(), |sum, moment| sum + moment) * spread.max(1.0).recip()
         });
         let [flat, sloped] = [[Point::default(); 3], slopes].map(|slopes| {
-            let paint = Self {
-                middle,
-                slopes,
-                unevenness: 0.0,
-            };
-            let mut errors: Vec<f32> = samples
-                .iter()
-                .map(|&(offset, colour)| colour.distance(paint.at(offset)))
-                .collect();
-            Self {
-                unevenness: median(&mut errors),
-                ..paint
-            }
+            let paint = Self { middle, slopes, unevenness: 0.0 };
+            let mut errors: Vec<f32> =
+                samples.iter().map(|&(offset, colour)| colour.distance(paint.at(offset))).collect();
+            Self { unevenness: median(&mut errors), ..paint }
         });
-        if sloped.unevenness < LEFT_BY_SLOPE * flat.unevenness {
-            sloped
-        } else {
-            flat
-        }
+        if sloped.unevenness < LEFT_BY_SLOPE * flat.unevenness { sloped } else { flat }
     }
 
     fn at(&self, offset: Point) -> Colour {

@@ -62,12 +62,7 @@ pub(super) fn propose(pips: &Pips) -> Vec<Layout> {
     let mut groups = BTreeSet::new();
     for (index, pip) in pips.all().iter().enumerate() {
         let neighbours: Vec<_> = pips.near(pip.centre, DIAGONAL.end() * pip.radius).collect();
-        if neighbours
-            .iter()
-            .filter(|(_, other)| pip.matches(other))
-            .count()
-            > MOST_NEIGHBOURS
-        {
+        if neighbours.iter().filter(|(_, other)| pip.matches(other)).count() > MOST_NEIGHBOURS {
             continue;
         }
         groups.insert(vec![index]);
@@ -90,22 +85,13 @@ pub(super) fn propose(pips: &Pips) -> Vec<Layout> {
         .into_iter()
         .filter(|members| members.len() <= MOST_PIPS)
         .filter_map(|members| Layout::new(members, pips.all()));
-    spotted
-        .chain(
-            pips.all()
-                .iter()
-                .filter(|spot| spot.may_be_die())
-                .map(Layout::blank),
-        )
-        .collect()
+    spotted.chain(pips.all().iter().filter(|spot| spot.may_be_die()).map(Layout::blank)).collect()
 }
 
 impl Layout {
     fn new(members: Vec<usize>, all: &[Pip]) -> Option<Self> {
         let pips: Vec<Pip> = members.iter().map(|&index| all[index]).collect();
-        let pairs = pips
-            .iter()
-            .flat_map(|a| pips.iter().map(|b| (a.centre, b.centre)));
+        let pairs = pips.iter().flat_map(|a| pips.iter().map(|b| (a.centre, b.centre)));
         let (start, end) =
             pairs.max_by(|(a, b), (c, d)| a.distance(*b).total_cmp(&c.distance(*d)))?;
         let (centre, corner) = ((start + end) * 0.5, (end - start) * 0.5);
@@ -159,10 +145,7 @@ impl Layout {
     pub fn believable_half_sides(&self) -> (f32, f32) {
         let (radius, corner) = (self.model.radius, self.corner.length());
         if self.value() == 1 {
-            (
-                HALF_SIDE_OF_ONE.start * radius,
-                HALF_SIDE_OF_ONE.end * radius,
-            )
+            (HALF_SIDE_OF_ONE.start * radius, HALF_SIDE_OF_ONE.end * radius)
         } else {
             (
                 HALF_SIDE.start * corner + CLEARANCE * radius,
@@ -182,15 +165,9 @@ impl Layout {
 fn regularity(offsets: &[Point], a: Point) -> f32 {
     let misfit = |pattern: &[Point]| {
         let nearest = |place: Point| {
-            offsets
-                .iter()
-                .map(|offset| offset.distance(place))
-                .fold(f32::MAX, f32::min)
+            offsets.iter().map(|offset| offset.distance(place)).fold(f32::MAX, f32::min)
         };
-        pattern
-            .iter()
-            .map(|&place| nearest(place).max(nearest(place * -1.0)))
-            .fold(0.0, f32::max)
+        pattern.iter().map(|&place| nearest(place).max(nearest(place * -1.0))).fold(0.0, f32::max)
             / a.length()
     };
     let centre = Point::default();

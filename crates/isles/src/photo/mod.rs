@@ -86,10 +86,8 @@ pub fn dice_photo(image: &Grid<'_, u8>) -> Result<PhotoThrow> {
             }
         }
     }
-    let overlooked: Vec<_> = faces
-        .iter()
-        .flat_map(|face| overlooked::pips_of(face, &pips, &pyramid))
-        .collect();
+    let overlooked: Vec<_> =
+        faces.iter().flat_map(|face| overlooked::pips_of(face, &pips, &pyramid)).collect();
     if !overlooked.is_empty() {
         pips.add(overlooked);
         faces = choice::choose(faces::candidates(&pyramid, &pips)?);
@@ -100,8 +98,6 @@ pub fn dice_photo(image: &Grid<'_, u8>) -> Result<PhotoThrow> {
 /// Whether there are dice, and `level` would have shown much smaller pips than theirs.
 fn is_fine_enough(level: &Level, faces: &[Face]) -> bool {
     let trusted = faces.iter().filter(|face| face.is_trusted());
-    let narrowest = trusted
-        .map(|face| 2.0 * face.layout.model.radius)
-        .reduce(f32::min);
+    let narrowest = trusted.map(|face| 2.0 * face.layout.model.radius).reduce(f32::min);
     narrowest.is_some_and(|width| width / PIP_VARIETY >= blobs::NARROWEST as f32 * level.scale)
 }

@@ -99,13 +99,8 @@ impl Outline {
             }
         }
         // Of those that fit about as well, the last is the least likely to stop at a bevel.
-        let best = outlines
-            .iter()
-            .map(|outline| outline.fit)
-            .fold(0.0, f32::max);
-        Ok(outlines
-            .into_iter()
-            .rfind(|outline| outline.fit >= AS_GOOD * best))
+        let best = outlines.iter().map(|outline| outline.fit).fold(0.0, f32::max);
+        Ok(outlines.into_iter().rfind(|outline| outline.fit >= AS_GOOD * best))
     }
 
     fn at_best_angle(rays: &[Ray; RAYS], layout: &Layout) -> Option<Self> {
@@ -125,10 +120,7 @@ impl Outline {
                 && depths[side] > LOST_SIDE * depths[across(side)]
         });
         let sides = [0, 1, 2, 3].map(|side| {
-            (
-                COMPASS[middles[side]],
-                depths[if lost[side] { across(side) } else { side }],
-            )
+            (COMPASS[middles[side]], depths[if lost[side] { across(side) } else { side }])
         });
         let mut outline = Self {
             centre: layout.centre,
@@ -176,9 +168,8 @@ impl Outline {
         if self.meets_frame {
             return sized * CUT_SHAPE.grade(wide / narrow) * CUT_SHAPE.grade(lopsidedness);
         }
-        let cosines = self
-            .sides
-            .map(|(normal, _)| normal.dot(layout.corner) / layout.corner.length());
+        let cosines =
+            self.sides.map(|(normal, _)| normal.dot(layout.corner) / layout.corner.length());
         let aligned = match layout.value() {
             0 | 1 => 1.0,
             _ => ALIGNED.grade(cosines.into_iter().fold(0.0, f32::max)),

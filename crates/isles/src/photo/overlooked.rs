@@ -25,20 +25,14 @@ pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
     }
     let model = face.layout.model;
     let own: Vec<Point> = face.layout.pips(pips).map(|pip| pip.centre).collect();
-    let is_free = |place: &Point| {
-        own.iter()
-            .all(|pip| pip.distance(*place) > LEAST_SPACING * model.radius)
-    };
+    let is_free =
+        |place: &Point| own.iter().all(|pip| pip.distance(*place) > LEAST_SPACING * model.radius);
     open_places(face, &own)
         .into_iter()
         .filter(|place| {
             is_free(place) && pyramid.contains(*place) && looks_like(&model, *place, pyramid)
         })
-        .map(|centre| Pip {
-            centre,
-            quality: QUALITY,
-            ..model
-        })
+        .map(|centre| Pip { centre, quality: QUALITY, ..model })
         .collect()
 }
 
@@ -46,11 +40,8 @@ pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
 /// in doubt may also lack the middle or the end of a row of three.
 fn open_places(face: &Face, own: &[Point]) -> Vec<Point> {
     let centre = face.layout.centre;
-    let mut places: Vec<Point> = own
-        .iter()
-        .map(|&pip| centre * 2.0 - pip)
-        .chain([centre])
-        .collect();
+    let mut places: Vec<Point> =
+        own.iter().map(|&pip| centre * 2.0 - pip).chain([centre]).collect();
     if own.len() == 2 || !face.is_certain() {
         let pairs = own.iter().flat_map(|&a| own.iter().map(move |&b| (a, b)));
         let in_rows = pairs.flat_map(|(a, b)| [(a + b) * 0.5, a * 2.0 - b]);

@@ -113,11 +113,8 @@ impl Patch {
             .connectivity(Connectivity::EIGHT)
             .threads(1)
             .label(&grid.above(tolerance))?;
-        let is_large: Vec<bool> = regions
-            .measure()?
-            .iter()
-            .map(|region| region.area() > self.largest_mark)
-            .collect();
+        let is_large: Vec<bool> =
+            regions.measure()?.iter().map(|region| region.area() > self.largest_mark).collect();
         let is_outside = |cell: [usize; 2]| {
             self.difference(cell) > tolerance
                 && regions
@@ -140,10 +137,9 @@ impl Patch {
     /// The same rays, cut short where they run well into a neighbour's share.
     pub fn among_neighbours(&self, rays: &[Ray; RAYS]) -> [Ray; RAYS] {
         std::array::from_fn(|ray| match self.shares[ray] {
-            Some(length) if rays[ray].length > NEIGHBOUR_SLACK * length => Ray {
-                length,
-                stop: Stop::Neighbour,
-            },
+            Some(length) if rays[ray].length > NEIGHBOUR_SLACK * length => {
+                Ray { length, stop: Stop::Neighbour }
+            }
             _ => rays[ray],
         })
     }
@@ -169,14 +165,8 @@ fn cell_at(step: Point, cells: usize) -> [usize; 2] {
 /// Where a ray meets the frame, or else the border of the patch.
 fn limit(pyramid: &Pyramid, start: Point, step: Point, cell: f32) -> Ray {
     match first_length(cell, |length| !pyramid.contains(start + step * length)) {
-        Some(length) => Ray {
-            length,
-            stop: Stop::Frame,
-        },
-        None => Ray {
-            length: REACH as f32 * cell,
-            stop: Stop::Nothing,
-        },
+        Some(length) => Ray { length, stop: Stop::Frame },
+        None => Ray { length: REACH as f32 * cell, stop: Stop::Nothing },
     }
 }
 
@@ -187,7 +177,5 @@ pub(super) fn least_tolerance(unevenness: f32) -> u8 {
 
 /// The first length, in whole cells, at which a ray `has_arrived`.
 fn first_length(cell: f32, has_arrived: impl Fn(f32) -> bool) -> Option<f32> {
-    (1..REACH)
-        .map(|cells| cells as f32 * cell)
-        .find(|&length| has_arrived(length))
+    (1..REACH).map(|cells| cells as f32 * cell).find(|&length| has_arrived(length))
 }

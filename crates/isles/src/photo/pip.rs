@@ -120,9 +120,7 @@ impl Pips {
 
     /// The pips whose centres are within `reach` of `centre`, with their indices.
     pub fn near(&self, centre: Point, reach: f32) -> impl Iterator<Item = (usize, &Pip)> {
-        let first = self
-            .0
-            .partition_point(|pip| pip.centre.row < centre.row - reach);
+        let first = self.0.partition_point(|pip| pip.centre.row < centre.row - reach);
         (first..)
             .zip(&self.0[first..])
             .take_while(move |(_, pip)| pip.centre.row <= centre.row + reach)
@@ -145,12 +143,7 @@ impl Pips {
                     self.0.extend(examine(pyramid, blob));
                 }
             }
-            sixes.extend(
-                sightings
-                    .bars
-                    .into_iter()
-                    .filter_map(|pair| bars::pips(level, pair)),
-            );
+            sixes.extend(sightings.bars.into_iter().filter_map(|pair| bars::pips(level, pair)));
         }
         self.keep_best();
         for six in bars::longest(sixes) {
@@ -169,12 +162,7 @@ impl Pips {
             })
         };
         let reach = 2.0 * six[0].centre.distance(six[5].centre);
-        if self
-            .near(six[1].centre, reach)
-            .filter(|(_, pip)| is_on_it(pip))
-            .count()
-            < six.len()
-        {
+        if self.near(six[1].centre, reach).filter(|(_, pip)| is_on_it(pip)).count() < six.len() {
             self.0.retain(|pip| !is_on_it(pip));
             self.0.extend(six);
             self.sort();
@@ -196,12 +184,10 @@ impl Pips {
         let merit = |pip: &Pip| pip.quality * pip.contrast() * pip.radius.sqrt();
         self.sort();
         let best = self.0.iter().enumerate().filter(|&(index, pip)| {
-            !self
-                .near(pip.centre, RIVAL_REACH * pip.radius)
-                .any(|(rival_index, rival)| {
-                    (merit(rival), rival_index) > (merit(pip), index)
-                        && rival.is_at(pip.centre, pip.radius)
-                })
+            !self.near(pip.centre, RIVAL_REACH * pip.radius).any(|(rival_index, rival)| {
+                (merit(rival), rival_index) > (merit(pip), index)
+                    && rival.is_at(pip.centre, pip.radius)
+            })
         });
         self.0 = best.map(|(_, &pip)| pip).collect();
     }
@@ -219,10 +205,8 @@ fn stands_out(level: &Level, blob: Blob) -> bool {
     let at =
         |side: usize, distance| level.colour(blob.centre + COMPASS[side * RAYS / 4] * distance);
     let faint = |&side: &usize| {
-        let (inside, outside) = (
-            at(side, 0.5 * blob.radius),
-            at(side, OUTSIDE * blob.radius + level.scale),
-        );
+        let (inside, outside) =
+            (at(side, 0.5 * blob.radius), at(side, OUTSIDE * blob.radius + level.scale));
         inside.distance(outside) < GLIMPSED_CONTRAST * least_contrast(blob.radius)
     };
     (0..4).filter(faint).nth(1).is_none()
@@ -245,18 +229,13 @@ fn measure(pyramid: &Pyramid, blob: Blob) -> Option<Pip> {
     // Blur spoils the rings next to the rim, and a glint or the next pip spoils the others.
     let near = ring(NEAR_GROUND * blob.radius + 0.5);
     let inside = ring(CORE * blob.radius).or(ring(INSIDE_RIM * blob.radius), near.colour);
-    let ground = near.or(
-        ring(FAR_GROUND * blob.radius + BEYOND_BLUR * level.scale),
-        inside.colour,
-    );
+    let ground = near.or(ring(FAR_GROUND * blob.radius + BEYOND_BLUR * level.scale), inside.colour);
     let contrast = inside.colour.distance(ground.colour);
     let evenness = EVENNESS.grade(ground.spread() / contrast);
     if contrast < MEASURED_CONTRAST * least_contrast(blob.radius) || evenness < LEAST_QUALITY {
         return None;
     }
-    let rim = Rim::trace(blob, |point| {
-        level.colour(point).between(inside.colour, ground.colour)
-    })?;
+    let rim = Rim::trace(blob, |point| level.colour(point).between(inside.colour, ground.colour))?;
 
     let sharpness = SHARPNESS.grade((rim.blur - LENS_BLUR) / rim.radius);
     Some(Pip {
@@ -279,20 +258,13 @@ pub(super) struct Ring {
 impl Ring {
     pub fn new(level: &Level, centre: Point, radius: f32) -> Self {
         let colours = COMPASS.map(|step| level.colour(centre + step * radius));
-        Self {
-            colours,
-            colour: Colour::median(colours),
-        }
+        Self { colours, colour: Colour::median(colours) }
     }
 
     /// This ring, unless the other differs clearly more from `opposite` and is as even.
     fn or(self, other: Self, opposite: Colour) -> Self {
         let merit = |ring: &Self| ring.colour.distance(opposite) - ring.spread();
-        if merit(&other) > CLEARLY_BETTER * merit(&self) {
-            other
-        } else {
-            self
-        }
+        if merit(&other) > CLEARLY_BETTER * merit(&self) { other } else { self }
     }
 
     fn spread(&self) -> f32 {

@@ -50,10 +50,7 @@ impl Level<'_> {
     /// The interpolated colour at a point of the photograph. The rim continues beyond the frame.
     #[inline]
     pub fn colour(&self, point: Point) -> Colour {
-        self.blend(
-            self.straddle(point.row, self.rows),
-            self.straddle(point.col, self.cols),
-        )
+        self.blend(self.straddle(point.row, self.rows), self.straddle(point.col, self.cols))
     }
 
     /// Where a position in the photograph falls on an axis of this level that has this length.
@@ -61,11 +58,7 @@ impl Level<'_> {
     pub fn straddle(&self, position: f32, length: usize) -> Straddle {
         let position = ((position + 0.5) / self.scale - 0.5).max(0.0);
         let before = (position as u32 as usize).min(length - 1);
-        Straddle(
-            before,
-            (before + 1).min(length - 1),
-            (position - before as f32).min(1.0),
-        )
+        Straddle(before, (before + 1).min(length - 1), (position - before as f32).min(1.0))
     }
 
     /// The colour between two rows and two columns.
@@ -90,31 +83,16 @@ impl Level<'_> {
         let mut pixels = Vec::with_capacity(rows * cols);
         let mut sums = vec![[0_u16; 3]; self.cols];
         for row in 0..rows {
-            let (upper, lower) = (
-                self.row(2 * row).as_flattened(),
-                self.row(2 * row + 1).as_flattened(),
-            );
-            for (sum, (&a, &b)) in sums
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(upper.iter().zip(lower))
-            {
+            let (upper, lower) =
+                (self.row(2 * row).as_flattened(), self.row(2 * row + 1).as_flattened());
+            for (sum, (&a, &b)) in sums.as_flattened_mut().iter_mut().zip(upper.iter().zip(lower)) {
                 *sum = u16::from(a) + u16::from(b) + 1;
             }
             pixels.extend(sums.as_chunks().0.iter().map(|[a, b]| {
-                [
-                    ((a[0] + b[0]) / 4) as u8,
-                    ((a[1] + b[1]) / 4) as u8,
-                    ((a[2] + b[2]) / 4) as u8,
-                ]
+                [((a[0] + b[0]) / 4) as u8, ((a[1] + b[1]) / 4) as u8, ((a[2] + b[2]) / 4) as u8]
             }));
         }
-        Self {
-            rows,
-            cols,
-            scale: 2.0 * self.scale,
-            pixels: pixels.into(),
-        }
+        Self { rows, cols, scale: 2.0 * self.scale, pixels: pixels.into() }
     }
 }
 
@@ -129,26 +107,15 @@ impl<'a> Pyramid<'a> {
             [rows, cols] => (rows, cols, 1),
             [rows, cols, channels @ (1 | 3 | 4)] => (rows, cols, channels),
             _ => {
-                return Err(Error::Channels {
-                    found: image.shape()[2],
-                });
+                return Err(Error::Channels { found: image.shape()[2] });
             }
         };
         // A picture with no pixels may still claim an enormous side.
-        let (rows, cols) = if rows.min(cols) == 0 {
-            (0, 0)
-        } else {
-            (rows, cols)
-        };
-        let mut levels = vec![Level {
-            rows,
-            cols,
-            scale: 1.0,
-            pixels: pixels(image, rows, cols, channels)?,
-        }];
-        while let Some(last) = levels
-            .last()
-            .filter(|last| last.rows.min(last.cols) >= 2 * SHORTEST_SIDE)
+        let (rows, cols) = if rows.min(cols) == 0 { (0, 0) } else { (rows, cols) };
+        let mut levels =
+            vec![Level { rows, cols, scale: 1.0, pixels: pixels(image, rows, cols, channels)? }];
+        while let Some(last) =
+            levels.last().filter(|last| last.rows.min(last.cols) >= 2 * SHORTEST_SIDE)
         {
             levels.push(last.halved());
         }
@@ -187,11 +154,7 @@ fn pixels<'a>(
     let samples = match image.as_slice() {
         Some(samples) if channels == 3 => return Ok(samples.as_chunks().0.into()),
         Some(samples) => Cow::Borrowed(samples),
-        None => collect(
-            rows.saturating_mul(cols).saturating_mul(channels),
-            image.iter(),
-        )?
-        .into(),
+        None => collect(rows.saturating_mul(cols).saturating_mul(channels), image.iter())?.into(),
     };
     let pixels = samples.chunks_exact(channels).map(|pixel| match *pixel {
         [red, green, blue] => [red, green, blue],
@@ -207,9 +170,7 @@ fn pixels<'a>(
 /// A view with strides of zero can be far larger than memory.
 fn collect<T>(count: usize, items: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut collected = Vec::new();
-    collected
-        .try_reserve_exact(count)
-        .map_err(|_| Error::OutOfMemory)?;
+    collected.try_reserve_exact(count).map_err(|_| Error::OutOfMemory)?;
     items.for_each(|item| collected.push(item));
     Ok(collected)
 }

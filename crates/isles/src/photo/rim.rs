@@ -43,11 +43,8 @@ impl Rim {
                 shade(blob.centre + step * (index as f32 * spacing))
             }))
         });
-        let mut slopes: Vec<f32> = crossings
-            .iter()
-            .flatten()
-            .map(|crossing| crossing.slope)
-            .collect();
+        let mut slopes: Vec<f32> =
+            crossings.iter().flatten().map(|crossing| crossing.slope).collect();
         let lengths = crossings.map(|crossing| Some(crossing?.position * spacing));
         (slopes.len() >= RAYS - MOST_MISSES)
             .then(|| Self::fit(blob.centre, lengths, spacing / median(&mut slopes)))
@@ -103,21 +100,11 @@ struct Crossing {
 /// Of the places where `profile` rises through one half, the nearest to the expected rim.
 fn crossing(profile: &[f32; SAMPLES]) -> Option<Crossing> {
     let expected = (SAMPLES - 1) as f32 / RAY_LENGTH;
-    let rises = profile
-        .windows(2)
-        .enumerate()
-        .filter(|(_, pair)| pair[0] < 0.5 && pair[1] >= 0.5);
+    let rises = profile.windows(2).enumerate().filter(|(_, pair)| pair[0] < 0.5 && pair[1] >= 0.5);
     rises
         .map(|(index, pair)| {
             let slope = pair[1] - pair[0];
-            Crossing {
-                position: index as f32 + (0.5 - pair[0]) / slope,
-                slope,
-            }
+            Crossing { position: index as f32 + (0.5 - pair[0]) / slope, slope }
         })
-        .min_by(|a, b| {
-            (a.position - expected)
-                .abs()
-                .total_cmp(&(b.position - expected).abs())
-        })
+        .min_by(|a, b| (a.position - expected).abs().total_cmp(&(b.position - expected).abs()))
 }

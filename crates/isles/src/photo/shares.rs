@@ -70,11 +70,7 @@ impl Shares {
 /// The length from which a ray from the origin is nearer to `other` than to `own`, or infinity.
 fn halfway(step: Point, own: Point, other: Point) -> f32 {
     let approach = 2.0 * step.dot(other - own);
-    if approach > 0.0 {
-        (other.dot(other) - own.dot(own)) / approach
-    } else {
-        f32::INFINITY
-    }
+    if approach > 0.0 { (other.dot(other) - own.dot(own)) / approach } else { f32::INFINITY }
 }
 
 /// Whether `pip` is likely to be on a die of the same colour as the one that `model` is on.

@@ -28,11 +28,8 @@ pub struct PhotoThrow {
 
 impl PhotoThrow {
     pub(super) fn new(faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Self {
-        let taken: HashSet<usize> = faces
-            .iter()
-            .flat_map(|face| &face.layout.members)
-            .copied()
-            .collect();
+        let taken: HashSet<usize> =
+            faces.iter().flat_map(|face| &face.layout.members).copied().collect();
         let mut dice: Vec<_> = faces
             .iter()
             .zip(touching(faces))
@@ -74,19 +71,14 @@ impl PhotoDie {
     fn new(face: &Face, pips: &Pips, [rows, cols]: [usize; 2], warnings: Vec<DieWarning>) -> Self {
         let span = |part: fn(&Point) -> f32, length: usize| {
             let parts = face.outline.points.iter().map(part);
-            let (low, high) = (
-                parts.clone().fold(f32::MAX, f32::min),
-                parts.fold(0.0, f32::max),
-            );
+            let (low, high) = (parts.clone().fold(f32::MAX, f32::min), parts.fold(0.0, f32::max));
             low.round() as usize..length.min(high.round() as usize + 1)
         };
         let centres = face.layout.pips(pips).map(|pip| pip.centre);
         Self {
             rows: span(|point| point.row, rows),
             cols: span(|point| point.col, cols),
-            pip_centres: centres
-                .map(|centre| [centre.row.into(), centre.col.into()])
-                .collect(),
+            pip_centres: centres.map(|centre| [centre.row.into(), centre.col.into()]).collect(),
             pip_radius: face.layout.model.radius.into(),
             doubt: (1.0 - face.score).clamp(0.0, 1.0).into(),
             warnings,
@@ -169,13 +161,10 @@ impl fmt::Display for DieWarning {
 
 /// Whether a pip like the face's own lies on or beside it, and no die has `taken` it.
 fn has_stray_pip(face: &Face, pips: &Pips, taken: &HashSet<usize>) -> bool {
-    pips.near(face.layout.centre, STRAY_REACH * face.outline.width())
-        .any(|(index, pip)| {
-            let model = &face.layout.model;
-            pip.matches(model)
-                && pip.contrast() > FAINT * model.contrast()
-                && !taken.contains(&index)
-        })
+    pips.near(face.layout.centre, STRAY_REACH * face.outline.width()).any(|(index, pip)| {
+        let model = &face.layout.model;
+        pip.matches(model) && pip.contrast() > FAINT * model.contrast() && !taken.contains(&index)
+    })
 }
 
 fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
@@ -185,10 +174,7 @@ fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
     // square die would not fit in the picture.
     room(face.layout.centre) < outline.half_sides().1
         || outline.spills_to_frame
-        || outline
-            .points
-            .iter()
-            .any(|&point| room(point) < BEVEL * outline.width())
+        || outline.points.iter().any(|&point| room(point) < BEVEL * outline.width())
 }
 
 /// Whether each face touches another.

@@ -23,10 +23,7 @@ pub fn dice(faces: &Input<'_>, pips: &Input<'_>) -> Result<Throw> {
     shape.require_same(&pips.sides())?;
     faces.require_mask()?;
     pips.require_mask()?;
-    let (frame, labeller) = (
-        faces.frame()?,
-        Labeller::new().connectivity(Connectivity::FOUR),
-    );
+    let (frame, labeller) = (faces.frame()?, Labeller::new().connectivity(Connectivity::FOUR));
 
     let pips = pips.mask(frame)?;
     let dice = labeller.label_mask(faces.mask(frame)?.or(&pips))?;

@@ -29,11 +29,7 @@ pub fn mines(mines: &Input<'_>) -> Result<Mines> {
     let safe = Mask::full(mines.frame()).or_error()?.minus(&mines);
     let zeros = safe.try_clone().or_error()?.away_from(&mines);
     let lone_numbers = safe.away_from(&zeros);
-    Ok(Mines {
-        openings: Labeller::new().label_mask(zeros)?,
-        lone_numbers,
-        mines,
-    })
+    Ok(Mines { openings: Labeller::new().label_mask(zeros)?, lone_numbers, mines })
 }
 
 /// A solved Minesweeper board. See [`mines`].
@@ -65,17 +61,10 @@ impl Mines {
     /// number that borders none.
     pub fn click_list(&self) -> Result<Vec<[usize; 2]>> {
         let shape = self.openings.shape;
-        let openings = self
-            .openings
-            .first_cells()?
-            .into_iter()
-            .map(|index| shape.cell_at(index));
+        let openings = self.openings.first_cells()?.into_iter().map(|index| shape.cell_at(index));
         let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
         let numbers = cells.filter(|&cell| self.lone_numbers.contains(cell));
-        Ok(openings
-            .chain(numbers)
-            .map(|[_, row, col]| [row, col])
-            .collect())
+        Ok(openings.chain(numbers).map(|[_, row, col]| [row, col]).collect())
     }
 
     /// The number of mines beside each cell, in row-major order.

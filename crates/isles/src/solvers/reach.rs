@@ -27,11 +27,7 @@ pub fn reach(floor: &Input<'_>, start: [usize; 2], connectivity: Connectivity) -
         return Err(Error::StartInWall { cell: start });
     };
     let area = areas.mask(|label| label == reached)?.area();
-    Ok(Reach {
-        areas,
-        reached,
-        area,
-    })
+    Ok(Reach { areas, reached, area })
 }
 
 /// What can be reached in a room. See [`reach`].

@@ -12,28 +12,12 @@ macro_rules! assert_fails {
 #[test]
 fn grids() {
     assert_fails!(Grid::new(&[0; 4], &[4]), Error::Rank { found: 1, .. });
-    assert_fails!(
-        Grid::new(&[0; 4], &[2, 3]),
-        Error::Length {
-            expected: 6,
-            found: 4,
-            ..
-        }
-    );
-    assert_fails!(
-        Grid::new(&[0; 4], &[usize::MAX, usize::MAX]),
-        Error::Length { .. }
-    );
-    for (strides, offset) in [
-        (&[2, 1][..], 1),
-        (&[-2, 1], 1),
-        (&[2], 0),
-        (&[isize::MAX, isize::MIN], usize::MAX),
-    ] {
-        assert_fails!(
-            Grid::strided(&[0; 4], &[2, 2], strides, offset),
-            Error::Strides
-        );
+    assert_fails!(Grid::new(&[0; 4], &[2, 3]), Error::Length { expected: 6, found: 4, .. });
+    assert_fails!(Grid::new(&[0; 4], &[usize::MAX, usize::MAX]), Error::Length { .. });
+    for (strides, offset) in
+        [(&[2, 1][..], 1), (&[-2, 1], 1), (&[2], 0), (&[isize::MAX, isize::MIN], usize::MAX)]
+    {
+        assert_fails!(Grid::strided(&[0; 4], &[2, 2], strides, offset), Error::Strides);
     }
     for shape in [[1, 1 << 31], [usize::MAX, usize::MAX], [1 << 24, 1 << 24]] {
         let vast = Grid::strided(&[1], &shape, &[0, 0], 0).unwrap().nonzero();
@@ -43,10 +27,7 @@ fn grids() {
 
 #[test]
 fn connectivities() {
-    assert_fails!(
-        Connectivity::new(5),
-        Error::UnknownConnectivity { found: 5, .. }
-    );
+    assert_fails!(Connectivity::new(5), Error::UnknownConnectivity { found: 5, .. });
     assert_fails!(Connectivity::from_structure(&[true; 4]), Error::Structure);
     assert_fails!(
         Connectivity::from_structure(&std::array::from_fn::<_, 9, _>(|at| at == 0)),
@@ -54,55 +35,30 @@ fn connectivities() {
     );
     let picture = Grid::new(&[1], &[1, 1]).unwrap().nonzero();
     assert_fails!(
-        Labeller::new()
-            .connectivity(Connectivity::SIX)
-            .count(&picture),
+        Labeller::new().connectivity(Connectivity::SIX).count(&picture),
         Error::ConnectivityRank { axes: 2, .. }
     );
     let loose = Labeller::new().connectivity(Connectivity::from_structure(&[false; 9]).unwrap());
-    assert_fails!(
-        loose.label(&picture).unwrap().nesting(),
-        Error::NeedsStandardConnectivity
-    );
+    assert_fails!(loose.label(&picture).unwrap().nesting(), Error::NeedsStandardConnectivity);
 }
 
 #[test]
 fn a_seed_outside_names_the_seed_and_the_shape() {
     let grid = Grid::new(&[1, 0, 2], &[1, 3]).unwrap();
-    let message = Labeller::new()
-        .flood(&grid.nonzero(), &[0, 5])
-        .unwrap_err()
-        .to_string();
-    assert!(
-        message.contains("[0, 5]") && message.contains("[1, 3]"),
-        "{message}"
-    );
-    assert_fails!(
-        Labeller::new().flood(&grid.nonzero(), &[0]),
-        Error::Outside { .. }
-    );
-    assert_fails!(
-        isles::reach(&grid.nonzero(), [1, 0], Connectivity::FOUR),
-        Error::Outside { .. }
-    );
+    let message = Labeller::new().flood(&grid.nonzero(), &[0, 5]).unwrap_err().to_string();
+    assert!(message.contains("[0, 5]") && message.contains("[1, 3]"), "{message}");
+    assert_fails!(Labeller::new().flood(&grid.nonzero(), &[0]), Error::Outside { .. });
+    assert_fails!(isles::reach(&grid.nonzero(), [1, 0], Connectivity::FOUR), Error::Outside { .. });
     assert_fails!(grid.near(1, f64::NAN), Error::Tolerance);
 }
 
 #[test]
 fn requests_that_do_not_fit_the_regions() {
-    let (cube, other) = (
-        Grid::new(&[1; 8], &[2, 2, 2]).unwrap(),
-        Grid::new(&[1; 8], &[2, 4]).unwrap(),
-    );
+    let (cube, other) =
+        (Grid::new(&[1; 8], &[2, 2, 2]).unwrap(), Grid::new(&[1; 8], &[2, 4]).unwrap());
     let regions = Labeller::new().label(&cube.by_value(None)).unwrap();
-    assert_fails!(
-        regions.paint(&mut [0_u8; 7], Order::RowMajor),
-        Error::Length { .. }
-    );
-    assert_fails!(
-        regions.mark(&mut [false; 9], Order::RowMajor),
-        Error::Length { .. }
-    );
+    assert_fails!(regions.paint(&mut [0_u8; 7], Order::RowMajor), Error::Length { .. });
+    assert_fails!(regions.mark(&mut [false; 9], Order::RowMajor), Error::Length { .. });
     assert_fails!(regions.nesting(), Error::NeedsMask);
     assert_fails!(regions.perimeters(), Error::NeedsPicture { .. });
     assert_fails!(regions.axes(), Error::NeedsPicture { .. });
@@ -114,10 +70,7 @@ fn requests_that_do_not_fit_the_regions() {
         Error::NeedsMask
     );
     assert_fails!(isles::mines(&cube.nonzero()), Error::NeedsPicture { .. });
-    assert_eq!(
-        (regions.label_at(&[0, 0]), regions.label_at(&[0, 0, 2])),
-        (None, None)
-    );
+    assert_eq!((regions.label_at(&[0, 0]), regions.label_at(&[0, 0, 2])), (None, None));
 }
 
 #[test]
@@ -127,10 +80,7 @@ fn the_solvers_take_only_masks() {
     assert_fails!(isles::mines(&values), Error::NeedsMask);
     assert_fails!(isles::dice(&values, &mask), Error::NeedsMask);
     assert_fails!(isles::dice(&mask, &values), Error::NeedsMask);
-    assert_fails!(
-        isles::reach(&values, [0, 0], Connectivity::FOUR),
-        Error::NeedsMask
-    );
+    assert_fails!(isles::reach(&values, [0, 0], Connectivity::FOUR), Error::NeedsMask);
 }
 
 /// Every use of an input that has no cell.
@@ -140,16 +90,10 @@ fn find_nothing(input: &Input<'_>, grid: &Grid<'_, u8>) -> isles::Result<()> {
     regions.retain(|_| true);
     regions.paint(&mut [0_u8; 0], Order::ColumnMajor)?;
     regions.mark(&mut [], Order::RowMajor)?;
-    assert_eq!(
-        (input.area()?, labeller.count(input)?, regions.count()),
-        (0, 0, 0)
-    );
+    assert_eq!((input.area()?, labeller.count(input)?, regions.count()), (0, 0, 0));
     assert!(regions.to_vec::<u32>()?.is_empty() && regions.first_cells()?.is_empty());
     assert!(regions.measure()?.is_empty() && regions.intensities(grid)?.is_empty());
-    assert_eq!(
-        regions.perimeters().is_ok() && regions.axes().is_ok(),
-        is_picture
-    );
+    assert_eq!(regions.perimeters().is_ok() && regions.axes().is_ok(), is_picture);
 
     let (mut measurer, mut first_pass) = (labeller.measure_stream(), labeller.label_stream());
     for _ in 0..2 {
@@ -177,21 +121,12 @@ fn an_empty_grid_may_have_any_other_sides_and_strides() -> isles::Result<()> {
     ];
     for shape in shapes {
         let strides = &[1, isize::MIN, isize::MAX][..shape.len()];
-        for grid in [
-            Grid::new(&[], shape)?,
-            Grid::strided(&[], shape, strides, VAST)?,
-        ] {
+        for grid in [Grid::new(&[], shape)?, Grid::strided(&[], shape, strides, VAST)?] {
             let mask = grid.nonzero().no_data(grid.equal(1))?;
             find_nothing(&mask, &grid)?;
             find_nothing(&grid.by_value(None), &grid)?;
             let cleaning = Cleaning::new().fill_holes(true).largest(1);
-            assert!(
-                Labeller::new()
-                    .clean(&mask, &cleaning)?
-                    .regions
-                    .nesting()?
-                    .is_empty()
-            );
+            assert!(Labeller::new().clean(&mask, &cleaning)?.regions.nesting()?.is_empty());
             assert_eq!(isles::otsu(grid.iter()), None);
             assert!(!isles::dice_photo(&grid).is_ok_and(|throw| !throw.pips().is_empty()));
             if shape.len() == 2 {
@@ -226,15 +161,8 @@ fn the_stride_of_an_axis_of_one_cell_is_never_taken() -> isles::Result<()> {
 
 #[test]
 fn a_vast_photograph_is_an_error() {
-    for shape in [
-        [usize::MAX, usize::MAX],
-        [1 << 31, 1 << 31],
-        [1, usize::MAX],
-    ] {
+    for shape in [[usize::MAX, usize::MAX], [1 << 31, 1 << 31], [1, usize::MAX]] {
         let vast = Grid::strided(&[1], &shape, &[0, 0], 0).unwrap();
-        assert_fails!(
-            isles::dice_photo(&vast),
-            Error::TooLarge | Error::OutOfMemory
-        );
+        assert_fails!(isles::dice_photo(&vast), Error::TooLarge | Error::OutOfMemory);
     }
 }

@@ -29,9 +29,7 @@ pub fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
             }
         }
     }
-    (0..count)
-        .map(Seed)
-        .for_each(|seed| test(&mut Rng::with_seed(seed.0)));
+    (0..count).map(Seed).for_each(|seed| test(&mut Rng::with_seed(seed.0)));
 }
 
 impl Case {
@@ -42,11 +40,8 @@ impl Case {
     }
 
     pub fn new(rng: &mut Rng, volume: bool, by_value: bool) -> Self {
-        let long = if rng.bool() {
-            rng.usize(1..20)
-        } else {
-            64 * rng.usize(1..4) + rng.usize(0..5) - 2
-        };
+        let long =
+            if rng.bool() { rng.usize(1..20) } else { 64 * rng.usize(1..4) + rng.usize(0..5) - 2 };
         let mut shape = if volume {
             [rng.usize(1..8), rng.usize(1..8), long]
         } else {
@@ -65,11 +60,7 @@ impl Case {
         let mut values: Vec<u8> = Vec::new();
         for index in 0..shape.iter().product() {
             let back = rng.choice([1, shape[2], shape[1] * shape[2]]).unwrap();
-            let fresh = if rng.f32() < density {
-                rng.u8(1..=classes)
-            } else {
-                0
-            };
+            let fresh = if rng.f32() < density { rng.u8(1..=classes) } else { 0 };
             values.push(if index >= back && rng.f32() < sticky {
                 values[index - back]
             } else {
@@ -112,18 +103,15 @@ impl Case {
         self.memory = vec![1; size];
         for (index, &value) in self.values.iter().enumerate() {
             let cell = reference::cell(self.shape, index);
-            let at: isize = (0..3)
-                .map(|axis| cell[axis] as isize * self.strides[axis])
-                .sum();
+            let at: isize = (0..3).map(|axis| cell[axis] as isize * self.strides[axis]).sum();
             self.memory[self.offset.strict_add_signed(at)] = value;
         }
     }
 
     /// Swaps the connectivity for any symmetric neighbourhood.
     pub fn with_any_neighbourhood(mut self, rng: &mut Rng) -> Self {
-        let earlier = reference::offsets(3, self.volume)
-            .into_iter()
-            .filter(|&offset| offset < [0; 3]);
+        let earlier =
+            reference::offsets(3, self.volume).into_iter().filter(|&offset| offset < [0; 3]);
         self.offsets = earlier
             .filter(|_| rng.bool())
             .flat_map(|offset| [offset, offset.map(|by| -by)])
@@ -137,15 +125,9 @@ impl Case {
     }
 
     pub fn structure(&self) -> Vec<bool> {
-        let cube = (0..27).map(|at| {
-            self.offsets
-                .contains(&[at / 9 - 1, at / 3 % 3 - 1, at % 3 - 1])
-        });
-        if self.volume {
-            cube.collect()
-        } else {
-            cube.skip(9).take(9).collect()
-        }
+        let cube =
+            (0..27).map(|at| self.offsets.contains(&[at / 9 - 1, at / 3 % 3 - 1, at % 3 - 1]));
+        if self.volume { cube.collect() } else { cube.skip(9).take(9).collect() }
     }
 
     pub fn labeller(&self) -> Labeller {
@@ -153,21 +135,12 @@ impl Case {
     }
 
     pub fn grid(&self) -> Grid<'_, u8> {
-        Grid::strided(
-            &self.memory,
-            self.axes(&self.shape),
-            self.axes(&self.strides),
-            self.offset,
-        )
-        .unwrap()
+        Grid::strided(&self.memory, self.axes(&self.shape), self.axes(&self.strides), self.offset)
+            .unwrap()
     }
 
     pub fn input(&self) -> Input<'_> {
-        if self.by_value {
-            self.grid().by_value(Some(0))
-        } else {
-            self.grid().nonzero()
-        }
+        if self.by_value { self.grid().by_value(Some(0)) } else { self.grid().nonzero() }
     }
 
     pub fn labels(&self) -> Vec<u32> {
@@ -177,11 +150,7 @@ impl Case {
     /// The labels of the background, with the complementary connectivity.
     pub fn background(&self, labels: &[u32]) -> Vec<u32> {
         let empty: Vec<u8> = labels.iter().map(|&label| u8::from(label == 0)).collect();
-        let steps = if matches!(self.offsets.len(), 4 | 6) {
-            3
-        } else {
-            1
-        };
+        let steps = if matches!(self.offsets.len(), 4 | 6) { 3 } else { 1 };
         reference::label(&empty, self.shape, &reference::offsets(steps, self.volume))
     }
 
@@ -199,9 +168,7 @@ impl Case {
     pub fn column_major<T: Copy>(&self, items: &[T]) -> Vec<T> {
         let [planes, rows, cols] = self.shape;
         let index = |[col, row, plane]: Cell| (plane * rows + row) * cols + col;
-        (0..items.len())
-            .map(|at| items[index(reference::cell([cols, rows, planes], at))])
-            .collect()
+        (0..items.len()).map(|at| items[index(reference::cell([cols, rows, planes], at))]).collect()
     }
 }
 
@@ -217,10 +184,8 @@ pub fn members(labels: &[u32]) -> Vec<Vec<usize>> {
 /// The labels of the regions that `keep` accepts, numbered afresh.
 pub fn retain(labels: &[u32], keep: impl Fn(usize, &[usize]) -> bool) -> Vec<u32> {
     let mut kept = vec![0; labels.len()];
-    let survivors = members(labels)
-        .into_iter()
-        .enumerate()
-        .filter(|(nth, cells)| keep(*nth, cells));
+    let survivors =
+        members(labels).into_iter().enumerate().filter(|(nth, cells)| keep(*nth, cells));
     for (label, (_, cells)) in (1..).zip(survivors) {
         cells.into_iter().for_each(|index| kept[index] = label);
     }

@@ -19,44 +19,29 @@ fn steps_run_in_their_order() {
             }
         }
         let found = filled.labels();
-        let inner = retain(&found, |_, cells| {
-            !border || !cells.iter().any(|&index| case.on_border(index))
-        });
+        let inner =
+            retain(&found, |_, cells| !border || !cells.iter().any(|&index| case.on_border(index)));
         let not_small = retain(&inner, |_, cells| cells.len() >= least);
         let sized = retain(&not_small, |_, cells| cells.len() <= most);
         let areas: Vec<_> = members(&sized).iter().map(Vec::len).collect();
         let ahead = |nth: usize| {
-            (0..areas.len())
-                .filter(|&other| (areas[other], nth) > (areas[nth], other))
-                .count()
+            (0..areas.len()).filter(|&other| (areas[other], nth) > (areas[nth], other)).count()
         };
         let kept = retain(&sized, |nth, _| ahead(nth) < largest);
 
-        let cleaning = Cleaning::new()
-            .largest(largest as u64)
-            .max_area(most as u64)
-            .min_area(least as u64);
+        let cleaning =
+            Cleaning::new().largest(largest as u64).max_area(most as u64).min_area(least as u64);
         let cleaned = case
             .labeller()
-            .clean(
-                &case.input(),
-                &cleaning.drop_border(border).fill_holes(fill),
-            )
+            .clean(&case.input(), &cleaning.drop_border(border).fill_holes(fill))
             .unwrap();
         assert_eq!(cleaned.found.to_vec::<u32>().unwrap(), found);
         assert_eq!(cleaned.regions.to_vec::<u32>().unwrap(), kept);
         let counts =
             [&found, &inner, &not_small, &sized, &kept].map(|labels| members(labels).len() as u64);
-        let dropped = [
-            cleaned.on_border,
-            cleaned.too_small,
-            cleaned.too_large,
-            cleaned.not_largest,
-        ];
-        assert_eq!(
-            dropped,
-            [0, 1, 2, 3].map(|step| counts[step] - counts[step + 1])
-        );
+        let dropped =
+            [cleaned.on_border, cleaned.too_small, cleaned.too_large, cleaned.not_largest];
+        assert_eq!(dropped, [0, 1, 2, 3].map(|step| counts[step] - counts[step + 1]));
     });
 }
 
@@ -66,11 +51,6 @@ fn cells_with_no_data_are_not_filled() {
     ring[6..9].copy_from_slice(&[0.0, f32::NAN, -9.0]);
     let grid = Grid::new(&ring, &[3, 5]).unwrap();
     let input = grid.nonzero().no_data(grid.equal(-9.0)).unwrap();
-    let cleaned = Labeller::new()
-        .clean(&input, &Cleaning::new().fill_holes(true))
-        .unwrap();
-    assert_eq!(
-        cleaned.regions.to_vec::<u8>().unwrap()[5..10],
-        [1, 1, 0, 0, 1]
-    );
+    let cleaned = Labeller::new().clean(&input, &Cleaning::new().fill_holes(true)).unwrap();
+    assert_eq!(cleaned.regions.to_vec::<u8>().unwrap()[5..10], [1, 1, 0, 0, 1]);
 }

@@ -37,33 +37,10 @@ fn types_keep_their_traits() {
     fn copied<T: Copy>() {}
     fn error<T: std::error::Error + Eq + 'static>() {}
 
-    shared::<(
-        Flood,
-        Mines,
-        CountStream,
-        MeasureStream,
-        LabelStream,
-        Painter,
-    )>();
-    cloned::<(
-        Grid<'_, f32>,
-        Input<'_>,
-        Regions,
-        Table,
-        Region<'_>,
-        Cleaned,
-    )>();
+    shared::<(Flood, Mines, CountStream, MeasureStream, LabelStream, Painter)>();
+    cloned::<(Grid<'_, f32>, Input<'_>, Regions, Table, Region<'_>, Cleaned)>();
     cloned::<(Throw, Reach, PhotoThrow, PhotoDie, Error)>();
-    plain::<(
-        Axes,
-        Intensity<u8>,
-        Nesting,
-        Labeller,
-        Cleaning,
-        Order,
-        Connectivity,
-        DieWarning,
-    )>();
+    plain::<(Axes, Intensity<u8>, Nesting, Labeller, Cleaning, Order, Connectivity, DieWarning)>();
     setting::<(Labeller, Cleaning, Order, Nesting)>();
     key::<(Connectivity, Order, DieWarning)>();
     compared::<(PhotoThrow, PhotoDie)>();
@@ -75,9 +52,7 @@ fn types_keep_their_traits() {
 fn every_type_of_sample_and_label() -> Result<()> {
     fn dots<T: Sample, L: Label>(one: T) -> Result<Vec<L>> {
         let samples = [one, T::default(), one];
-        Labeller::new()
-            .label(&Grid::new(&samples, &[1, 3])?.nonzero())?
-            .to_vec()
+        Labeller::new().label(&Grid::new(&samples, &[1, 3])?.nonzero())?.to_vec()
     }
     macro_rules! integers {
         ($($type:ty),*) => { $(assert_eq!(dots::<$type, $type>(1)?, [1, 0, 2]);)* };
@@ -126,20 +101,12 @@ fn connectivities() -> Result<()> {
         Connectivity::TWENTY_SIX,
     ];
     assert_eq!([4_u32, 8, 6, 18, 26].map(Connectivity::new), named.map(Ok));
-    assert_eq!(
-        Connectivity::from_structure(&[true; 9])?,
-        Connectivity::EIGHT
-    );
+    assert_eq!(Connectivity::from_structure(&[true; 9])?, Connectivity::EIGHT);
 
     let corners = Grid::new(&[1, 0, 0, 0, 0, 0, 0, 1], &[2, 2, 2])?.nonzero();
     let labeller: Labeller = Labeller::default().threads(1_usize);
     assert_eq!(labeller.count(&corners)?, 1_u64);
-    assert_eq!(
-        labeller
-            .connectivity(Connectivity::EIGHTEEN)
-            .count(&corners)?,
-        2
-    );
+    assert_eq!(labeller.connectivity(Connectivity::EIGHTEEN).count(&corners)?, 2);
     Ok(())
 }
 
@@ -147,10 +114,7 @@ fn connectivities() -> Result<()> {
 fn regions_and_floods() -> Result<()> {
     let input = Grid::new(&[1, 0, 1, 0, 0, 1], &[2, 3])?.nonzero();
     let mut regions: Regions = Labeller::new().label(&input)?;
-    assert_eq!(
-        (regions.count(), regions.shape()),
-        (2_u64, &[2_usize, 3][..])
-    );
+    assert_eq!((regions.count(), regions.shape()), (2_u64, &[2_usize, 3][..]));
     assert_eq!(regions.label_at(&[1, 2]), Some(2_u64));
     assert_eq!(regions.first_cells()?, [0_usize, 2]);
 
@@ -173,27 +137,16 @@ fn regions_and_floods() -> Result<()> {
 #[test]
 fn measures() -> Result<()> {
     let grid = Grid::new(RING, &[7, 9])?;
-    let table: Table = Labeller::new()
-        .label(&grid.by_value(Some(b'.')))?
-        .measure()?;
-    assert_eq!(
-        (table.len(), table.is_empty(), table.iter().len()),
-        (4_usize, false, 4)
-    );
+    let table: Table = Labeller::new().label(&grid.by_value(Some(b'.')))?.measure()?;
+    assert_eq!((table.len(), table.is_empty(), table.iter().len()), (4_usize, false, 4));
     assert_eq!(table.values::<u8>()?, b"8978");
-    assert_eq!(
-        table.iter().next_back().map(|last| last.label()),
-        Some(4_u64)
-    );
+    assert_eq!(table.iter().next_back().map(|last| last.label()), Some(4_u64));
 
     let bar: Region<'_> = table.get(1_u64).unwrap();
     let spans: [Range<usize>; 3] = [bar.planes(), bar.rows(), bar.cols()];
     let centroid: [f64; 3] = [bar.centroid_plane(), bar.centroid_row(), bar.centroid_col()];
     assert_eq!((spans, centroid), ([0..1, 0..1, 7..9], [0.0, 0.0, 7.5]));
-    assert_eq!(
-        (bar.area(), bar.sums(), bar.touches_border()),
-        (2_u64, [0_u64, 0, 15], true)
-    );
+    assert_eq!((bar.area(), bar.sums(), bar.touches_border()), (2_u64, [0_u64, 0, 15], true));
 
     let regions = Labeller::new().label(&ring()?)?;
     let nesting: Vec<Nesting> = regions.nesting()?;
@@ -201,38 +154,18 @@ fn measures() -> Result<()> {
     let perimeters: Vec<f64> = regions.perimeters()?;
     assert!((perimeters[2] - FRAC_PI_4 * (2.0 + SQRT_2)).abs() < 1e-12);
     let axes: Axes = regions.axes()?[0];
-    assert_eq!(
-        [axes.major(), axes.minor(), axes.orientation().abs()],
-        [2.0, 0.0, FRAC_PI_2]
-    );
+    assert_eq!([axes.major(), axes.minor(), axes.orientation().abs()], [2.0, 0.0, FRAC_PI_2]);
     let under: Intensity<u8> = regions.intensities(&grid)?[1];
-    assert_eq!(
-        (under.mean(), under.min(), under.max()),
-        (57.0_f64, b'9', b'9')
-    );
+    assert_eq!((under.mean(), under.min(), under.max()), (57.0_f64, b'9', b'9'));
     Ok(())
 }
 
 #[test]
 fn cleaning() -> Result<()> {
-    let limits: Cleaning = Cleaning::new()
-        .drop_border(true)
-        .max_area(15_u64)
-        .largest(1_u64);
+    let limits: Cleaning = Cleaning::new().drop_border(true).max_area(15_u64).largest(1_u64);
     let cleaned: Cleaned = Labeller::new().clean(&ring()?, &limits)?;
-    let Cleaned {
-        regions,
-        found,
-        on_border,
-        too_small,
-        too_large,
-        not_largest,
-        ..
-    } = cleaned;
-    assert_eq!(
-        [on_border, too_small, too_large, not_largest],
-        [1_u64, 0, 1, 1]
-    );
+    let Cleaned { regions, found, on_border, too_small, too_large, not_largest, .. } = cleaned;
+    assert_eq!([on_border, too_small, too_large, not_largest], [1_u64, 0, 1, 1]);
     assert_eq!((found.count(), regions.first_cells()?), (4, vec![30]));
 
     let filling = Cleaning::default().fill_holes(true).min_area(25_u64);
@@ -254,10 +187,7 @@ fn streams() -> Result<()> {
     let (table, mut painter): (Table, Painter) = (measurer.finish()?, first_pass.finish()?);
     let mut labels = [9_i64; 3];
     painter.paint(&slab, &mut labels)?;
-    assert_eq!(
-        (counter.count(), table.len(), painter.count()),
-        (2_u64, 2, 2_u64)
-    );
+    assert_eq!((counter.count(), table.len(), painter.count()), (2_u64, 2, 2_u64));
     assert_eq!(labels, [1, 0, 2]);
     Ok(())
 }
@@ -266,10 +196,7 @@ fn streams() -> Result<()> {
 fn solvers() -> Result<()> {
     let board: Mines = isles::mines(&Grid::new(b"..*.", &[1, 4])?.equal(b'*'))?;
     let (openings, islands): (&Regions, Regions) = (board.openings(), board.islands()?);
-    assert_eq!(
-        (board.clicks(), openings.count(), islands.count()),
-        (2_u64, 1, 1)
-    );
+    assert_eq!((board.clicks(), openings.count(), islands.count()), (2_u64, 1, 1));
     assert_eq!(board.click_list()?, [[0_usize, 0], [0, 3]]);
     assert_eq!(board.numbers()?, [0_u8, 1, 0, 1]);
 
@@ -282,22 +209,14 @@ fn solvers() -> Result<()> {
     let floor = Grid::new(b"..#.", &[1, 4])?.equal(b'.');
     let walk: Reach = isles::reach(&floor, [0_usize, 0], Connectivity::FOUR)?;
     let sealed: Regions = walk.sealed();
-    assert_eq!(
-        (walk.area(), walk.contains([0, 3]), sealed.count()),
-        (2_u64, false, 1)
-    );
+    assert_eq!((walk.area(), walk.contains([0, 3]), sealed.count()), (2_u64, false, 1));
     Ok(())
 }
 
 #[test]
 fn photographs() -> Result<()> {
     let pixel = |row: i32, col: i32| match (row, col) {
-        _ if [35, 65]
-            .iter()
-            .any(|at| (row - at).pow(2) + (col - at).pow(2) < 25) =>
-        {
-            0
-        }
+        _ if [35, 65].iter().any(|at| (row - at).pow(2) + (col - at).pow(2) < 25) => 0,
         (20..80, 20..80) => 255,
         _ => 90,
     };
@@ -308,17 +227,9 @@ fn photographs() -> Result<()> {
 
     let die = &dice[0];
     let spans: [Range<usize>; 2] = [die.rows(), die.cols()];
-    assert!(
-        spans
-            .iter()
-            .all(|span| span.contains(&25) && !span.contains(&10))
-    );
+    assert!(spans.iter().all(|span| span.contains(&25) && !span.contains(&10)));
     let (centres, warnings): (&[[f64; 2]], &[DieWarning]) = (die.pip_centres(), die.warnings());
-    assert!(
-        centres
-            .iter()
-            .any(|[row, col]| (row - 35.0).hypot(col - 35.0) < 2.0)
-    );
+    assert!(centres.iter().any(|[row, col]| (row - 35.0).hypot(col - 35.0) < 2.0));
     assert!((4.0..6.0_f64).contains(&die.pip_radius()) && (0.0..1.0_f64).contains(&die.doubt()));
     assert_eq!(warnings, []);
 
@@ -338,18 +249,12 @@ fn photographs() -> Result<()> {
 fn numbers(error: Error) -> Option<Vec<usize>> {
     Some(match error {
         Error::Rank { found, .. } | Error::Channels { found, .. } => vec![found],
-        Error::Length {
-            expected, found, ..
-        } => vec![expected, found],
-        Error::Shape {
-            expected, found, ..
-        } => [expected, found].concat(),
+        Error::Length { expected, found, .. } => vec![expected, found],
+        Error::Shape { expected, found, .. } => [expected, found].concat(),
         Error::UnknownConnectivity { found, .. } => vec![u64::min(found, 99) as usize],
         Error::ConnectivityRank { axes, .. } => vec![axes],
         Error::Outside { cell, shape, .. } => [cell, shape].concat(),
-        Error::StartInWall {
-            cell: [row, col], ..
-        } => vec![row, col],
+        Error::StartInWall { cell: [row, col], .. } => vec![row, col],
         Error::LabelOverflow { count, most, .. } => vec![u64::abs_diff(count, most) as usize],
         Error::NeedsPicture { what, .. } => vec![str::len(what)],
         Error::Strides | Error::Structure | Error::Tolerance | Error::NoValues => vec![],

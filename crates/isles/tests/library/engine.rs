@@ -12,32 +12,20 @@ fn selection(case: &Case) -> Selection<'_> {
         strides: case.strides,
         shape: case.shape,
         volume: case.volume,
-        band: Band {
-            low: 0,
-            high: 0,
-            outside: true,
-        },
+        band: Band { low: 0, high: 0, outside: true },
         by_value: case.by_value,
         no_data: vec![],
     }
 }
 
 fn tally(case: &Case, cells: &[usize]) -> Tally {
-    let along = |axis: usize| {
-        cells
-            .iter()
-            .map(move |&index| case.cell(index)[axis] as u32)
-    };
+    let along = |axis: usize| cells.iter().map(move |&index| case.cell(index)[axis] as u32);
     Tally {
         area: cells.len() as u64,
         sums: [0, 1, 2].map(|axis| along(axis).map(u64::from).sum()),
         start: [0, 1, 2].map(|axis| along(axis).min().unwrap()),
         stop: [0, 1, 2].map(|axis| along(axis).max().unwrap() + 1),
-        value: if case.by_value {
-            case.values[cells[0]].into()
-        } else {
-            0
-        },
+        value: if case.by_value { case.values[cells[0]].into() } else { 0 },
     }
 }
 
@@ -46,43 +34,25 @@ fn assert_agrees(case: &Case, labelling: &Labelling, labels: &[u32]) {
     assert_eq!(labelling.count(), members.len() as u64);
     for (column_major, labels) in [(false, labels.to_vec()), (true, case.column_major(labels))] {
         let (mut narrow, mut wide) = (vec![u32::MAX; labels.len()], vec![u64::MAX; labels.len()]);
-        labelling
-            .paint(Canvas::new(&mut narrow, case.shape, column_major))
-            .unwrap();
-        labelling
-            .paint(Canvas::new(&mut wide, case.shape, column_major))
-            .unwrap();
+        labelling.paint(Canvas::new(&mut narrow, case.shape, column_major)).unwrap();
+        labelling.paint(Canvas::new(&mut wide, case.shape, column_major)).unwrap();
         assert_eq!(narrow, labels);
-        assert!(
-            wide.into_iter()
-                .eq(labels.iter().map(|&label| u64::from(label)))
-        );
+        assert!(wide.into_iter().eq(labels.iter().map(|&label| u64::from(label))));
 
         let mut odd = vec![false; labels.len()];
-        labelling
-            .mask(|label| label % 2 == 1)
-            .unwrap()
-            .mark(Canvas::new(&mut odd, case.shape, column_major));
-        assert!(
-            odd.into_iter()
-                .eq(labels.iter().map(|label| label % 2 == 1))
-        );
+        labelling.mask(|label| label % 2 == 1).unwrap().mark(Canvas::new(
+            &mut odd,
+            case.shape,
+            column_major,
+        ));
+        assert!(odd.into_iter().eq(labels.iter().map(|label| label % 2 == 1)));
     }
     for index in (0..labels.len()).step_by(7) {
-        assert_eq!(
-            labelling.label_at(case.cell(index)),
-            Some(labels[index].into())
-        );
+        assert_eq!(labelling.label_at(case.cell(index)), Some(labels[index].into()));
     }
     let tallies: Vec<_> = members.iter().map(|cells| tally(case, cells)).collect();
     assert_eq!(labelling.tallies().unwrap(), tallies);
-    assert!(
-        labelling
-            .first_cells()
-            .unwrap()
-            .into_iter()
-            .eq(members.iter().map(|cells| cells[0]))
-    );
+    assert!(labelling.first_cells().unwrap().into_iter().eq(members.iter().map(|cells| cells[0])));
 }
 
 fn check(rng: &mut Rng, case: &Case) {
@@ -91,12 +61,7 @@ fn check(rng: &mut Rng, case: &Case) {
     for level in Level::available() {
         let neighbourhood = Neighbourhood::from_structure(&case.structure()).unwrap();
         let threads = rng.choice([1, 1, 2, 3, 9]).unwrap();
-        let plan = Plan {
-            neighbourhood,
-            level,
-            threads,
-            cells_per_thread: 1,
-        };
+        let plan = Plan { neighbourhood, level, threads, cells_per_thread: 1 };
         let mut labelling =
             Labelling::new(&plan, &source, source.fastest_frame().unwrap()).unwrap();
         assert_agrees(case, &labelling, &labels);
@@ -126,11 +91,8 @@ fn any_symmetric_neighbourhood() {
 #[test]
 fn grids_of_many_blocks() {
     for_seeds(16, |rng| {
-        let (shape, by_value) = (
-            rng.choice([[1, 150, 200], [1, 4, 9000], [12, 40, 70]])
-                .unwrap(),
-            rng.bool(),
-        );
+        let (shape, by_value) =
+            (rng.choice([[1, 150, 200], [1, 4, 9000], [12, 40, 70]]).unwrap(), rng.bool());
         let case = Case::of_shape(rng, shape, shape[0] > 1, by_value);
         check(rng, &case);
     });

@@ -8,18 +8,10 @@ fn check(rng: &mut fastrand::Rng, case: &Case) {
     let labels = case.labels();
     for _ in 0..4 {
         let seed = rng.usize(..labels.len());
-        let region: Vec<bool> = labels
-            .iter()
-            .map(|&label| label != 0 && label == labels[seed])
-            .collect();
-        let flood = case
-            .labeller()
-            .flood(&case.input(), case.axes(&case.cell(seed)))
-            .unwrap();
-        assert_eq!(
-            flood.area(),
-            region.iter().filter(|&&inside| inside).count() as u64
-        );
+        let region: Vec<bool> =
+            labels.iter().map(|&label| label != 0 && label == labels[seed]).collect();
+        let flood = case.labeller().flood(&case.input(), case.axes(&case.cell(seed))).unwrap();
+        assert_eq!(flood.area(), region.iter().filter(|&&inside| inside).count() as u64);
         for index in (0..labels.len()).step_by(97).chain([seed]) {
             assert_eq!(flood.contains(case.axes(&case.cell(index))), region[index]);
         }
@@ -45,11 +37,8 @@ fn small_grids() {
 #[test]
 fn grids_in_which_the_window_grows() {
     for_seeds(12, |rng| {
-        let (shape, by_value) = (
-            rng.choice([[1, 6, 12_000], [1, 12_000, 6], [3000, 5, 5]])
-                .unwrap(),
-            rng.bool(),
-        );
+        let (shape, by_value) =
+            (rng.choice([[1, 6, 12_000], [1, 12_000, 6], [3000, 5, 5]]).unwrap(), rng.bool());
         let case = Case::of_shape(rng, shape, shape[0] > 1, by_value);
         check(rng, &case);
     });

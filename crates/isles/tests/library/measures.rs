@@ -16,10 +16,7 @@ fn thinned(case: &Case) -> (Regions, Vec<u32>) {
 }
 
 fn assert_close(found: f64, wanted: f64) {
-    assert!(
-        (found - wanted).abs() <= 1e-6 * (1.0 + wanted.abs()),
-        "{found} is not {wanted}"
-    );
+    assert!((found - wanted).abs() <= 1e-6 * (1.0 + wanted.abs()), "{found} is not {wanted}");
 }
 
 /// Peels the grid from the outside in: each region is reached from the background round it, and
@@ -33,19 +30,14 @@ fn nesting() {
         let background = case.background(&labels);
         let (cells, gaps, faces) = (members(&labels), members(&background), offsets(1, volume));
         let beside = |cells: &[usize], others: &[u32]| -> BTreeSet<usize> {
-            let near = cells
-                .iter()
-                .flat_map(|&index| neighbours(case.shape, index, &faces));
-            near.filter_map(|index| (others[index] as usize).checked_sub(1))
-                .collect()
+            let near = cells.iter().flat_map(|&index| neighbours(case.shape, index, &faces));
+            near.filter_map(|index| (others[index] as usize).checked_sub(1)).collect()
         };
         let outer = |cells: &Vec<usize>| cells.iter().any(|&index| case.on_border(index));
 
         let mut seen: Vec<bool> = gaps.iter().map(outer).collect();
-        let mut queue: Vec<_> = (0..cells.len())
-            .filter(|&nth| outer(&cells[nth]))
-            .map(|nth| (nth, 0))
-            .collect();
+        let mut queue: Vec<_> =
+            (0..cells.len()).filter(|&nth| outer(&cells[nth])).map(|nth| (nth, 0)).collect();
         queue.extend(
             gaps.iter()
                 .filter(|gap| outer(gap))
@@ -86,11 +78,7 @@ fn perimeters_and_axes() {
     for_seeds(200, |rng| {
         let by_value = rng.bool();
         let case = Case::new(rng, false, by_value);
-        let case = if rng.u8(..4) == 0 {
-            case.with_any_neighbourhood(rng)
-        } else {
-            case
-        };
+        let case = if rng.u8(..4) == 0 { case.with_any_neighbourhood(rng) } else { case };
         let (regions, labels) = thinned(&case);
         let (perimeters, axes) = (regions.perimeters().unwrap(), regions.axes().unwrap());
         assert_eq!(
@@ -118,23 +106,14 @@ fn perimeters_and_axes() {
                         + case.cell(index)[2] as f64 * angle.sin()
                 };
                 let mean = cells.iter().map(along).sum::<f64>() / cells.len() as f64;
-                cells
-                    .iter()
-                    .map(|index| (along(index) - mean).powi(2))
-                    .sum::<f64>()
+                cells.iter().map(|index| (along(index) - mean).powi(2)).sum::<f64>()
                     / cells.len() as f64
             };
             let (axes, angle) = (axes[nth], axes[nth].orientation());
             assert!(axes.major() >= axes.minor());
             assert_close((axes.major() / 4.0).powi(2), variance_along(angle));
-            assert_close(
-                (axes.minor() / 4.0).powi(2),
-                variance_along(angle + FRAC_PI_2),
-            );
-            assert_close(
-                variance_along(angle + FRAC_PI_4),
-                variance_along(angle - FRAC_PI_4),
-            );
+            assert_close((axes.minor() / 4.0).powi(2), variance_along(angle + FRAC_PI_2));
+            assert_close(variance_along(angle + FRAC_PI_4), variance_along(angle - FRAC_PI_4));
         }
     });
 }
@@ -145,9 +124,8 @@ fn intensities_and_borders() {
         let case = Case::any(rng);
         let (regions, labels) = thinned(&case);
         let grey: Vec<i16> = labels.iter().map(|_| rng.i16(..)).collect();
-        let found = regions
-            .intensities(&Grid::new(&grey, case.axes(&case.shape)).unwrap())
-            .unwrap();
+        let found =
+            regions.intensities(&Grid::new(&grey, case.axes(&case.shape)).unwrap()).unwrap();
         let table = regions.measure().unwrap();
         for (nth, cells) in members(&labels).iter().enumerate() {
             let under = || cells.iter().map(|&index| grey[index]);
@@ -167,12 +145,10 @@ fn intensities_and_borders() {
 
 #[test]
 fn a_nan_under_a_region_is_not_hidden() {
-    let regions = Labeller::new()
-        .label(&Grid::new(&[true; 3], &[1, 3]).unwrap().nonzero())
-        .unwrap();
-    let found = regions
-        .intensities(&Grid::new(&[1.0, f64::NAN, 2.0], &[1, 3]).unwrap())
-        .unwrap()[0];
+    let regions =
+        Labeller::new().label(&Grid::new(&[true; 3], &[1, 3]).unwrap().nonzero()).unwrap();
+    let found =
+        regions.intensities(&Grid::new(&[1.0, f64::NAN, 2.0], &[1, 3]).unwrap()).unwrap()[0];
     assert!(found.mean().is_nan() && found.min().is_nan() && found.max().is_nan());
 }
 
@@ -180,27 +156,18 @@ fn a_nan_under_a_region_is_not_hidden() {
 fn otsu_maximises_the_variance_between_the_classes() {
     for_seeds(50, |rng| {
         let scale = rng.choice([1, 1 << 40]).unwrap();
-        let samples: Vec<i64> = (0..100)
-            .map(|_| (rng.i64(-20..20) + 30 * rng.i64(..2).signum()) * scale)
-            .collect();
+        let samples: Vec<i64> =
+            (0..100).map(|_| (rng.i64(-20..20) + 30 * rng.i64(..2).signum()) * scale).collect();
         let variance = |cut: i64| {
-            let (dark, light): (Vec<f64>, Vec<f64>) = samples
-                .iter()
-                .map(|&at| at as f64)
-                .partition(|&at| at <= cut as f64);
+            let (dark, light): (Vec<f64>, Vec<f64>) =
+                samples.iter().map(|&at| at as f64).partition(|&at| at <= cut as f64);
             let mean = |class: &[f64]| class.iter().sum::<f64>() / class.len() as f64;
             (dark.len() * light.len()) as f64 * (mean(&dark) - mean(&light)).powi(2)
         };
         let best = samples.iter().map(|&cut| variance(cut)).fold(0.0, f64::max);
-        assert_close(
-            variance(isles::otsu(samples.iter().copied()).unwrap()),
-            best,
-        );
+        assert_close(variance(isles::otsu(samples.iter().copied()).unwrap()), best);
     });
-    assert_eq!(
-        isles::otsu([0.0, 256.0, f64::NAN, f64::INFINITY].into_iter()),
-        Some(0.5)
-    );
+    assert_eq!(isles::otsu([0.0, 256.0, f64::NAN, f64::INFINITY].into_iter()), Some(0.5));
     assert_eq!(isles::otsu([7_u8, 7].into_iter()), Some(7));
     assert_eq!(isles::otsu([f32::NAN].into_iter()), None);
 }
@@ -210,10 +177,7 @@ fn a_mean_does_not_depend_on_memory_order() {
     let mean = |samples: [f64; 4], strides: [isize; 2]| {
         let mask = Grid::strided(&[true; 4], &[2, 2], &strides, 0).unwrap();
         let regions = Labeller::new().label(&mask.nonzero()).unwrap();
-        regions
-            .intensities(&Grid::new(&samples, &[2, 2]).unwrap())
-            .unwrap()[0]
-            .mean()
+        regions.intensities(&Grid::new(&samples, &[2, 2]).unwrap()).unwrap()[0].mean()
     };
     for strides in [[2, 1], [1, 2]] {
         assert_eq!(mean([1e17, 1.0, -1e17, 1.0], strides), 0.5);

@@ -9,9 +9,7 @@ pub type Offset = [isize; 3];
 pub fn offsets(steps: isize, volume: bool) -> Vec<Offset> {
     let cube = (0..27).map(|at| [at / 9 - 1, at / 3 % 3 - 1, at % 3 - 1]);
     let near = |offset: &Offset| (1..=steps).contains(&offset.iter().map(|by| by.abs()).sum());
-    cube.filter(near)
-        .filter(|offset| volume || offset[0] == 0)
-        .collect()
+    cube.filter(near).filter(|offset| volume || offset[0] == 0).collect()
 }
 
 pub fn cell([_, rows, cols]: Cell, index: usize) -> Cell {
@@ -23,9 +21,7 @@ pub fn neighbours(shape: Cell, index: usize, offsets: &[Offset]) -> impl Iterato
     let from = cell(shape, index);
     offsets.iter().filter_map(move |offset| {
         (0..3).try_fold(0, |index, axis| {
-            let at = from[axis]
-                .checked_add_signed(offset[axis])
-                .filter(|&at| at < shape[axis])?;
+            let at = from[axis].checked_add_signed(offset[axis]).filter(|&at| at < shape[axis])?;
             Some(index * shape[axis] + at)
         })
     })

@@ -9,11 +9,7 @@ const SHAPE: [usize; 2] = [3, 131];
 
 fn selected(input: &Input<'_>) -> Vec<bool> {
     let mut cells = vec![false; SHAPE[0] * SHAPE[1]];
-    Labeller::new()
-        .label(input)
-        .unwrap()
-        .mark(&mut cells, Order::RowMajor)
-        .unwrap();
+    Labeller::new().label(input).unwrap().mark(&mut cells, Order::RowMajor).unwrap();
     cells
 }
 
@@ -36,40 +32,26 @@ fn check<T: Sample>(palette: &[T]) {
         expect(grid.not_equal(one), &|sample| sample != one);
         expect(grid.above(one), &|sample| sample > one);
         expect(grid.at_most(one), &|sample| sample <= one);
-        expect(grid.between(one, other), &|sample| {
-            one <= sample && sample <= other
+        expect(grid.between(one, other), &|sample| one <= sample && sample <= other);
+        expect(grid.above(one).no_data(grid.equal(other)).unwrap(), &|sample| {
+            sample > one && sample != other
         });
-        expect(
-            grid.above(one).no_data(grid.equal(other)).unwrap(),
-            &|sample| sample > one && sample != other,
-        );
 
         let class = |&sample: &T| {
-            palette
-                .iter()
-                .position(|&entry| entry == sample && sample != one && sample != other)
+            palette.iter().position(|&entry| entry == sample && sample != one && sample != other)
         };
-        let classes: Vec<u8> = samples
-            .iter()
-            .map(|sample| class(sample).map_or(0, |at| at as u8 + 1))
-            .collect();
+        let classes: Vec<u8> =
+            samples.iter().map(|sample| class(sample).map_or(0, |at| at as u8 + 1)).collect();
         let labels = label(&classes, [1, SHAPE[0], SHAPE[1]], &offsets(2, false));
         let without_both = [
             grid.by_value(Some(one)).no_data(grid.equal(other)),
-            grid.by_value(None)
-                .no_data(grid.equal(one))
-                .unwrap()
-                .no_data(grid.equal(other)),
+            grid.by_value(None).no_data(grid.equal(one)).unwrap().no_data(grid.equal(other)),
         ];
         for input in without_both {
             let regions = Labeller::new().label(&input.unwrap()).unwrap();
             assert_eq!(regions.to_vec::<u32>().unwrap(), labels);
-            let values: Vec<T> = regions
-                .first_cells()
-                .unwrap()
-                .into_iter()
-                .map(|index| samples[index])
-                .collect();
+            let values: Vec<T> =
+                regions.first_cells().unwrap().into_iter().map(|index| samples[index]).collect();
             assert_eq!(regions.measure().unwrap().values::<T>().unwrap(), values);
         }
     });
@@ -86,24 +68,6 @@ fn integers() {
 
 #[test]
 fn floats() {
-    check(&[
-        f32::NEG_INFINITY,
-        -1.5,
-        -0.0,
-        0.0,
-        f32::MIN_POSITIVE,
-        0.5,
-        f32::INFINITY,
-        f32::NAN,
-    ]);
-    check(&[
-        f64::NEG_INFINITY,
-        -1.5,
-        -0.0,
-        0.0,
-        1e-320,
-        0.5,
-        f64::INFINITY,
-        f64::NAN,
-    ]);
+    check(&[f32::NEG_INFINITY, -1.5, -0.0, 0.0, f32::MIN_POSITIVE, 0.5, f32::INFINITY, f32::NAN]);
+    check(&[f64::NEG_INFINITY, -1.5, -0.0, 0.0, 1e-320, 0.5, f64::INFINITY, f64::NAN]);
 }

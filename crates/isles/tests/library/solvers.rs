@@ -10,9 +10,7 @@ fn mines() {
     for_seeds(200, |rng| {
         let (case, around) = (Case::new(rng, false, false), offsets(2, false));
         let count = |cells: &[u8], index: usize| {
-            neighbours(case.shape, index, &around)
-                .map(|at| cells[at])
-                .sum::<u8>()
+            neighbours(case.shape, index, &around).map(|at| cells[at]).sum::<u8>()
         };
         let clear_of = |cells: &[u8]| -> Vec<u8> {
             (0..cells.len())
@@ -39,13 +37,8 @@ fn mines() {
             .into_iter()
             .map(|cells| cells[0])
             .chain((0..lone.len()).filter(|&at| lone[at] == 1));
-        let clicks: Vec<_> = clicks
-            .map(|at| [case.cell(at)[1], case.cell(at)[2]])
-            .collect();
-        assert_eq!(
-            (solved.clicks(), solved.click_list().unwrap()),
-            (clicks.len() as u64, clicks)
-        );
+        let clicks: Vec<_> = clicks.map(|at| [case.cell(at)[1], case.cell(at)[2]]).collect();
+        assert_eq!((solved.clicks(), solved.click_list().unwrap()), (clicks.len() as u64, clicks));
     });
 }
 
@@ -54,11 +47,7 @@ fn dice() {
     for_seeds(200, |rng| {
         let case = Case::new(rng, false, true);
         let regions = |inside: fn(u8) -> bool| {
-            let mask: Vec<u8> = case
-                .values
-                .iter()
-                .map(|&value| inside(value).into())
-                .collect();
+            let mask: Vec<u8> = case.values.iter().map(|&value| inside(value).into()).collect();
             label(&mask, case.shape, &offsets(1, false))
         };
         let dice = regions(|value| value > 0);
@@ -80,19 +69,13 @@ fn reach() {
         let case = Case::new(rng, false, false);
         let (labels, start) = (case.labels(), rng.usize(..case.values.len()));
         let connectivity = Connectivity::new(case.offsets.len() as u32).unwrap();
-        let reached = isles::reach(
-            &case.input(),
-            [case.cell(start)[1], case.cell(start)[2]],
-            connectivity,
-        );
+        let reached =
+            isles::reach(&case.input(), [case.cell(start)[1], case.cell(start)[2]], connectivity);
         if labels[start] == 0 {
             return assert!(matches!(reached, Err(isles::Error::StartInWall { .. })));
         }
         let (reached, areas) = (reached.unwrap(), members(&labels));
-        assert_eq!(
-            reached.area(),
-            areas[labels[start] as usize - 1].len() as u64
-        );
+        assert_eq!(reached.area(), areas[labels[start] as usize - 1].len() as u64);
         assert_eq!(reached.sealed().count(), areas.len() as u64 - 1);
     });
 }
@@ -103,9 +86,7 @@ fn a_corridor_that_winds_through_the_whole_room() {
     let open = |row: usize, col: usize| {
         row.is_multiple_of(2) || col == if row % 4 == 1 { side - 1 } else { 0 }
     };
-    let floor: Vec<bool> = (0..side * side)
-        .map(|at| open(at / side, at % side))
-        .collect();
+    let floor: Vec<bool> = (0..side * side).map(|at| open(at / side, at % side)).collect();
     let reached = isles::reach(
         &Grid::new(&floor, &[side, side]).unwrap().nonzero(),
         [0, 0],

@@ -10,35 +10,17 @@ fn slabs<'a>(case: &'a Case, stops: &[usize]) -> Vec<Input<'a>> {
     let slab = |(&start, &stop): (&usize, &usize)| {
         let mut shape = case.shape;
         shape[axis] = stop - start;
-        let offset = case
-            .offset
-            .wrapping_add_signed(start as isize * case.strides[axis]);
-        let grid = Grid::strided(
-            &case.memory,
-            case.axes(&shape),
-            case.axes(&case.strides),
-            offset,
-        )
-        .unwrap();
-        if case.by_value {
-            grid.by_value(Some(0))
-        } else {
-            grid.nonzero()
-        }
+        let offset = case.offset.wrapping_add_signed(start as isize * case.strides[axis]);
+        let grid = Grid::strided(&case.memory, case.axes(&shape), case.axes(&case.strides), offset)
+            .unwrap();
+        if case.by_value { grid.by_value(Some(0)) } else { grid.nonzero() }
     };
     [0].iter().chain(stops).zip(stops).map(slab).collect()
 }
 
 fn rows(table: &Table) -> impl PartialEq + std::fmt::Debug + use<> {
     let rows = table.iter().map(|row| {
-        (
-            row.area(),
-            row.sums(),
-            row.planes(),
-            row.rows(),
-            row.cols(),
-            row.touches_border(),
-        )
+        (row.area(), row.sums(), row.planes(), row.rows(), row.cols(), row.touches_border())
     });
     (rows.collect::<Vec<_>>(), table.values::<u8>())
 }
@@ -77,10 +59,8 @@ fn any_cuts() {
             Case::any(rng)
         };
         let layers = case.axes(&case.shape)[0];
-        let mut stops: Vec<_> = (0..rng.usize(..2 * layers))
-            .map(|_| rng.usize(..=layers))
-            .chain([layers])
-            .collect();
+        let mut stops: Vec<_> =
+            (0..rng.usize(..2 * layers)).map(|_| rng.usize(..=layers)).chain([layers]).collect();
         stops.sort_unstable();
         check(&case, case.labeller(), &stops);
     });
@@ -88,26 +68,17 @@ fn any_cuts() {
 
 #[test]
 fn slabs_large_enough_for_threads() {
-    let mut case = Case::of_shape(
-        &mut fastrand::Rng::with_seed(1),
-        [1, 1100, 1030],
-        false,
-        false,
-    );
+    let mut case = Case::of_shape(&mut fastrand::Rng::with_seed(1), [1, 1100, 1030], false, false);
     case.offsets = crate::reference::offsets(1, false);
     check(&case, case.labeller().threads(2), &[50, 1100]);
 }
 
 #[test]
 fn dots_at_every_strip_height() {
-    let dots: Vec<bool> = (0..37 * 5)
-        .map(|at| at / 5 % 2 == 0 && at % 5 % 2 == 0)
-        .collect();
+    let dots: Vec<bool> = (0..37 * 5).map(|at| at / 5 % 2 == 0 && at % 5 % 2 == 0).collect();
     let mut numbers = 1..;
-    let labels: Vec<u32> = dots
-        .iter()
-        .map(|&dot| if dot { numbers.next().unwrap() } else { 0 })
-        .collect();
+    let labels: Vec<u32> =
+        dots.iter().map(|&dot| if dot { numbers.next().unwrap() } else { 0 }).collect();
     assert_eq!(numbers.next(), Some(58));
     for height in 1..=37 {
         let strips = dots
@@ -121,40 +92,24 @@ fn dots_at_every_strip_height() {
 fn pillars_that_meet_in_the_last_plane() {
     let mut stream = Labeller::new().measure_stream();
     for plane in [[1, 0, 1]; 999].iter().chain([&[1, 1, 1]]) {
-        stream
-            .push(&Grid::new(plane, &[1, 1, 3]).unwrap().nonzero())
-            .unwrap();
+        stream.push(&Grid::new(plane, &[1, 1, 3]).unwrap().nonzero()).unwrap();
     }
-    assert!(
-        stream
-            .finish()
-            .unwrap()
-            .iter()
-            .map(|region| region.area())
-            .eq([2001])
-    );
+    assert!(stream.finish().unwrap().iter().map(|region| region.area()).eq([2001]));
 }
 
 #[test]
 fn sums_beyond_32_bits() {
     let (ones, mut stream) = (vec![true; 100_000], Labeller::new().measure_stream());
     for _ in 0..3 {
-        stream
-            .push(&Grid::new(&ones, &[1, ones.len()]).unwrap().nonzero())
-            .unwrap();
+        stream.push(&Grid::new(&ones, &[1, ones.len()]).unwrap().nonzero()).unwrap();
     }
-    assert_eq!(
-        stream.finish().unwrap().get(1).unwrap().sums(),
-        [0, 300_000, 14_999_850_000]
-    );
+    assert_eq!(stream.finish().unwrap().get(1).unwrap().sums(), [0, 300_000, 14_999_850_000]);
 }
 
 #[test]
 fn a_slab_that_does_not_fit_is_refused_and_harms_nothing() {
-    let (row, mut stream) = (
-        Grid::new(&[1, 0, 1], &[1, 3]).unwrap(),
-        Labeller::new().count_stream(),
-    );
+    let (row, mut stream) =
+        (Grid::new(&[1, 0, 1], &[1, 3]).unwrap(), Labeller::new().count_stream());
     stream.push(&row.nonzero()).unwrap();
     let narrow = Grid::new(&[1, 1], &[1, 2]).unwrap().nonzero();
     assert!(matches!(stream.push(&narrow), Err(Error::Shape { .. })));
@@ -182,9 +137,6 @@ fn the_second_pass_needs_the_width_of_the_first() {
     let mut first_pass = Labeller::new().label_stream();
     first_pass.push(&narrow).unwrap();
     let mut painter = first_pass.finish().unwrap();
-    assert!(matches!(
-        painter.paint(&wide, &mut [0_u8; 3]),
-        Err(Error::Shape { .. })
-    ));
+    assert!(matches!(painter.paint(&wide, &mut [0_u8; 3]), Err(Error::Shape { .. })));
     assert_eq!(painter.paint(&narrow, &mut [0_u8; 2]), Ok(()));
 }

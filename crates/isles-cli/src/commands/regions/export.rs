@@ -54,9 +54,7 @@ impl Files {
                 if let Some(file) = unused.take() {
                     export = Some(Export::new(&self.output, file, format, subject, content)?);
                 }
-                export
-                    .iter_mut()
-                    .try_for_each(|export| work(subject, export))
+                export.iter_mut().try_for_each(|export| work(subject, export))
             });
             examined.and_then(|()| export.map_or(Ok(()), Export::finish))
         };
@@ -91,32 +89,18 @@ impl<'a> Export<'a> {
         let (raster, _) = first.file();
         let header = match first.origin.grids {
             1 => first.header().clone(),
-            _ => raster
-                .reader(Part::Volume)
-                .map_err(explain)?
-                .header()
-                .clone(),
+            _ => raster.reader(Part::Volume).map_err(explain)?.header().clone(),
         };
         // A format that cannot hold the grid is refused before any pass over it.
         Writer::new(io::empty(), format, &header, content)
             .map_err(|error| cannot_write(output, error))?;
-        Ok(Self {
-            output,
-            format,
-            header,
-            content,
-            unused: Some(file),
-            writer: None,
-        })
+        Ok(Self { output, format, header, content, unused: Some(file), writer: None })
     }
 
     /// Writes the next whole rows.
     pub fn write<T: Sample>(&mut self, cells: &[T], absent: Option<&[bool]>) -> Outcome {
         self.start()?;
-        let written = self
-            .writer
-            .iter_mut()
-            .try_for_each(|writer| writer.write(cells, absent));
+        let written = self.writer.iter_mut().try_for_each(|writer| writer.write(cells, absent));
         written.map_err(|error| cannot_write(self.output, error))
     }
 

@@ -51,8 +51,7 @@ enum InputFormat {
 
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.presentation
-            .each_input(console, &self.inputs, |answers| self.solve(answers))
+        self.presentation.each_input(console, &self.inputs, |answers| self.solve(answers))
     }
 
     fn solve(&self, answers: &mut Answers<'_>) -> Outcome {
@@ -75,10 +74,7 @@ impl Command {
 }
 
 fn solve_case(answers: &mut Answers<'_>, case: &Case<'_>) -> Outcome {
-    answers.present(&TextThrow {
-        case,
-        throw: &case.dice()?,
-    })
+    answers.present(&TextThrow { case, throw: &case.dice()? })
 }
 
 /// Solves small throws many at a time, which is possible when none of them is to be drawn.
@@ -95,11 +91,7 @@ fn solve_plainly(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
             return Ok(());
         }
         empty(&mut tray, answers)?;
-        if tray.add(case) {
-            Ok(())
-        } else {
-            solve_case(answers, case)
-        }
+        if tray.add(case) { Ok(()) } else { solve_case(answers, case) }
     });
     // The throws before a bad one are answered too.
     empty(&mut tray, answers)?;
@@ -153,12 +145,10 @@ impl Answer for TextThrow<'_> {
     }
 
     fn sketch(&self) -> Outcome<Sketch> {
-        Ok(Sketch::new(self.shape(), |at| {
-            match region_at(self.throw.dice(), at) {
-                None => Glyph::new('.'),
-                Some(_) if self.is_pip(at) => Glyph::new('X').on(Rgb::WHITE),
-                Some(die) => Glyph::of_label(die),
-            }
+        Ok(Sketch::new(self.shape(), |at| match region_at(self.throw.dice(), at) {
+            None => Glyph::new('.'),
+            Some(_) if self.is_pip(at) => Glyph::new('X').on(Rgb::WHITE),
+            Some(die) => Glyph::of_label(die),
         }))
     }
 
@@ -170,13 +160,12 @@ impl Answer for TextThrow<'_> {
             if pips.len() == 1 { "die" } else { "dice" },
             counted(pips.iter().sum::<u64>(), "pip"),
         );
-        let mut tiles = Tiles::new(self.shape(), &caption, |at| {
-            match region_at(self.throw.dice(), at) {
+        let mut tiles =
+            Tiles::new(self.shape(), &caption, |at| match region_at(self.throw.dice(), at) {
                 None => TABLE,
                 Some(_) if self.is_pip(at) => Rgb::INK,
                 Some(die) => Rgb::of_label(die).mix(Rgb::WHITE, 0.3),
-            }
-        })?;
+            })?;
         let (firsts, cols) = (self.throw.dice().first_cells()?, self.shape()[1]);
         for (die, (first, count)) in (1..).zip(firsts.into_iter().zip(self.throw.pips_by_die())) {
             tiles.tag(

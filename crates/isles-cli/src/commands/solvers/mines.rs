@@ -65,17 +65,12 @@ enum InputFormat {
 
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.presentation
-            .each_input(console, &self.inputs, |answers| {
-                let (window, format) = self.open(answers)?;
-                answers.each_case(window, &Game::Mines, format, |answers, case| {
-                    answers.present(&Board {
-                        case,
-                        mines: &case.mines()?,
-                        lists_clicks: self.clicks,
-                    })
-                })
+        self.presentation.each_input(console, &self.inputs, |answers| {
+            let (window, format) = self.open(answers)?;
+            answers.each_case(window, &Game::Mines, format, |answers, case| {
+                answers.present(&Board { case, mines: &case.mines()?, lists_clicks: self.clicks })
             })
+        })
     }
 
     fn open<'a>(&self, answers: &mut Answers<'a>) -> Outcome<(Window<'a>, Format)> {
@@ -97,9 +92,8 @@ impl Command {
 }
 
 /// The colours in which Minesweeper writes the numbers 1 to 8.
-const NUMBER_COLOURS: [u32; 8] = [
-    0x1a4fd6, 0x1a7f37, 0xcf222e, 0x1b1f7a, 0x7d1a1a, 0x0b7a7a, 0x111111, 0x6e7781,
-];
+const NUMBER_COLOURS: [u32; 8] =
+    [0x1a4fd6, 0x1a7f37, 0xcf222e, 0x1b1f7a, 0x7d1a1a, 0x0b7a7a, 0x111111, 0x6e7781];
 const MINE_GROUND: Rgb = Rgb::hex(0xc4c9d0);
 const CLICK: Rgb = Rgb::hex(0xf27d0c);
 
@@ -128,8 +122,7 @@ impl Board<'_> {
         } else if let Some(label) = region_at(self.mines.openings(), at) {
             tint(label, 0.3)
         } else {
-            self.opening_beside(at)
-                .map_or(Rgb::WHITE, |label| tint(label, 0.72))
+            self.opening_beside(at).map_or(Rgb::WHITE, |label| tint(label, 0.72))
         }
     }
 }
@@ -152,20 +145,14 @@ impl Answer for Board<'_> {
     }
 
     fn json(&self) -> Outcome<String> {
-        let (clicks, openings, islands) = (
-            self.mines.clicks(),
-            self.mines.openings().count(),
-            self.mines.islands()?.count(),
-        );
+        let (clicks, openings, islands) =
+            (self.mines.clicks(), self.mines.openings().count(), self.mines.islands()?.count());
         let counts = format!(r#""clicks":{clicks},"openings":{openings},"islands":{islands}"#);
         if !self.lists_clicks {
             return Ok(counts);
         }
         let list = self.mines.click_list()?;
-        Ok(format!(
-            r#"{counts},"click_list":{}"#,
-            json::array(list.iter().map(json::array))
-        ))
+        Ok(format!(r#"{counts},"click_list":{}"#, json::array(list.iter().map(json::array))))
     }
 
     fn shape(&self) -> [usize; 2] {

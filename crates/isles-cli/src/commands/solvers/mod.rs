@@ -72,11 +72,7 @@ impl Presentation {
         inputs: &[Input],
         mut solve: impl FnMut(&mut Answers<'_>) -> Outcome,
     ) -> Outcome {
-        let gallery = self
-            .picture
-            .as_deref()
-            .map(|path| Gallery::new(path, inputs))
-            .transpose()?;
+        let gallery = self.picture.as_deref().map(|path| Gallery::new(path, inputs)).transpose()?;
         console.each_input(inputs, |console, input| {
             let mut answers = Answers {
                 console,
@@ -110,9 +106,7 @@ impl Answers<'_> {
     fn open(&mut self) -> Outcome<Window<'static>> {
         if self.input.is_stdin() && io::stdin().is_terminal() {
             let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
-            self.console.hint(&format!(
-                "reading from the terminal; end the input with {key}"
-            ));
+            self.console.hint(&format!("reading from the terminal; end the input with {key}"));
         }
         Ok(Window::new(self.input.open()?)?)
     }

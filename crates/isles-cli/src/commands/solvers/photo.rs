@@ -55,21 +55,14 @@ pub(super) fn solve(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
         }
         let mut warnings = reader.header().warnings.clone();
         let picture = reader.read_picture(BACKDROP).map_err(Failure::input)?;
-        let throw = isles::dice_photo(&Grid::new(
-            &picture.rgb,
-            &[picture.height, picture.width, 3],
-        )?)?;
+        let throw =
+            isles::dice_photo(&Grid::new(&picture.rgb, &[picture.height, picture.width, 3])?)?;
         warnings.extend(doubts(&throw));
         answers.present(&Photo { picture, throw })?;
-        let place = if raster.pages() > 1 {
-            format!("throw {}: ", page + 1)
-        } else {
-            String::new()
-        };
+        let place =
+            if raster.pages() > 1 { format!("throw {}: ", page + 1) } else { String::new() };
         for warning in warnings {
-            answers
-                .console
-                .warn(answers.input, &Diagnostic::new(format!("{place}{warning}")));
+            answers.console.warn(answers.input, &Diagnostic::new(format!("{place}{warning}")));
         }
     }
     Ok(())
@@ -82,10 +75,7 @@ fn doubts(throw: &PhotoThrow) -> Vec<String> {
     let of_die = |die: &PhotoDie| {
         let [row, col] = middle(die).map(|position| position + 1);
         let name = format!("the {} at row {row}, column {col}", die.value());
-        die.warnings()
-            .iter()
-            .map(|warning| format!("{name} {warning}"))
-            .collect::<Vec<_>>()
+        die.warnings().iter().map(|warning| format!("{name} {warning}")).collect::<Vec<_>>()
     };
     throw.dice().iter().flat_map(of_die).collect()
 }
@@ -104,20 +94,12 @@ fn die_json(die: &PhotoDie) -> String {
         cols.start,
         cols.end,
         die.doubt(),
-        json::array(
-            die.warnings()
-                .iter()
-                .map(|warning| json::string(warning.name()))
-        ),
+        json::array(die.warnings().iter().map(|warning| json::string(warning.name()))),
     )
 }
 
 fn colour(die: &PhotoDie) -> Rgb {
-    if die.warnings().is_empty() {
-        SURE
-    } else {
-        WARNED
-    }
+    if die.warnings().is_empty() { SURE } else { WARNED }
 }
 
 /// A photograph and the dice in it.
@@ -147,10 +129,8 @@ impl Photo {
         let mut canvas = Canvas::new([rows, cols], Rgb(BACKDROP))?;
         for row in 0..rows {
             for col in 0..cols {
-                if let Some(&pixel) = rgb
-                    .as_chunks()
-                    .0
-                    .get(row * height / rows * width + col * width / cols)
+                if let Some(&pixel) =
+                    rgb.as_chunks().0.get(row * height / rows * width + col * width / cols)
                 {
                     canvas.blend([row, col], Rgb(pixel), 1.0);
                 }
@@ -192,10 +172,7 @@ impl Answer for Photo {
 
     fn json(&self) -> Outcome<String> {
         let dice = json::array(self.throw.dice().iter().map(die_json));
-        Ok(format!(
-            r#""pips":{},"dice":{dice}"#,
-            json::array(self.throw.pips())
-        ))
+        Ok(format!(r#""pips":{},"dice":{dice}"#, json::array(self.throw.pips())))
     }
 
     fn shape(&self) -> [usize; 2] {
@@ -211,12 +188,9 @@ impl Answer for Photo {
                 |span: std::ops::Range<usize>, at| (cell(span.start)..cell(span.end)).contains(&at);
             if let Some(die) = dice.iter().find(|die| middle(die).map(cell) == at) {
                 let digit = char::from_digit(die.value() as u32, 10).unwrap_or('?');
-                Glyph::new(digit)
-                    .on(Rgb::WHITE)
-                    .marked(!die.warnings().is_empty())
-            } else if let Some(die) = dice
-                .iter()
-                .find(|die| spans(die.rows(), at[0]) && spans(die.cols(), at[1]))
+                Glyph::new(digit).on(Rgb::WHITE).marked(!die.warnings().is_empty())
+            } else if let Some(die) =
+                dice.iter().find(|die| spans(die.rows(), at[0]) && spans(die.cols(), at[1]))
             {
                 Glyph::new('*').on(colour(die))
             } else {

@@ -31,10 +31,7 @@ impl Tray {
             return false;
         }
         self.cells.resize(end, cell::EMPTY);
-        for (place, row) in self.cells[start..]
-            .chunks_exact_mut(self.cols)
-            .zip(throw.rows())
-        {
+        for (place, row) in self.cells[start..].chunks_exact_mut(self.cols).zip(throw.rows()) {
             place[..cols].copy_from_slice(row);
         }
         self.ends.push(end);
@@ -52,10 +49,7 @@ impl Tray {
         let (firsts, mut pips) = (all.dice().first_cells()?, all.pips_by_die().to_vec());
         let mut done = 0;
         for end in self.ends.drain(..) {
-            let dice = firsts[done..]
-                .iter()
-                .take_while(|&&first| first < end)
-                .count();
+            let dice = firsts[done..].iter().take_while(|&&first| first < end).count();
             let pips = &mut pips[done..done + dice];
             pips.sort_unstable();
             answer(pips)?;

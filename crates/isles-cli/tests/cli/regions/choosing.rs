@@ -9,14 +9,8 @@ use crate::sandbox::Sandbox;
 #[test]
 fn regions_are_numbered_in_row_major_order_whatever_the_file_has() {
     let wanted = "0 0 0 1/2 0 0 0";
-    assert_eq!(
-        labels(npy("|u1", &[2, 4], &[0_u8, 0, 0, 1, 1, 0, 0, 0]), ""),
-        wanted
-    );
-    assert_eq!(
-        labels(fortran_npy(&[2, 4], &[0, 1, 0, 0, 0, 0, 1, 0]), ""),
-        wanted
-    );
+    assert_eq!(labels(npy("|u1", &[2, 4], &[0_u8, 0, 0, 1, 1, 0, 0, 0]), ""), wanted);
+    assert_eq!(labels(fortran_npy(&[2, 4], &[0, 1, 0, 0, 0, 0, 1, 0]), ""), wanted);
 }
 
 #[test]
@@ -44,11 +38,7 @@ fn a_threshold_need_not_fit_the_type() {
         (&signed, "-129", "1 1 1 1 1"),
         (&signed, "-128 --dark", "1 0 0 0 0"),
     ] {
-        assert_eq!(
-            labels(file, &format!("--threshold {flags}")),
-            wanted,
-            "{flags}"
-        );
+        assert_eq!(labels(file, &format!("--threshold {flags}")), wanted, "{flags}");
     }
     on("1", "count - --threshold nan").ended(2, "NaN");
 }
@@ -72,53 +62,24 @@ fn otsu_leaves_out_the_cells_without_data() {
 #[test]
 fn values_are_compared_in_full() {
     let by_value = |file| labels(file, "--by-value");
-    assert_eq!(
-        by_value(npy(">u2", &[1, 4], &[1, 1, 0, 256].map(u16::to_be))),
-        "1 1 0 2"
-    );
-    assert_eq!(
-        by_value(npy("|b1", &[1, 5], &[1_u8, 2, 255, 0, 4])),
-        "1 1 1 0 2"
-    );
-    assert_eq!(
-        by_value(npy("<f8", &[1, 5], &[0.5, 0.5, -0.0, 1.2, 1.7])),
-        "1 1 0 2 3"
-    );
-    let wide = png_row(
-        ColorType::Grayscale,
-        BitDepth::Sixteen,
-        &[1, 0, 1, 1, 0, 0, 0, 1],
-    );
+    assert_eq!(by_value(npy(">u2", &[1, 4], &[1, 1, 0, 256].map(u16::to_be))), "1 1 0 2");
+    assert_eq!(by_value(npy("|b1", &[1, 5], &[1_u8, 2, 255, 0, 4])), "1 1 1 0 2");
+    assert_eq!(by_value(npy("<f8", &[1, 5], &[0.5, 0.5, -0.0, 1.2, 1.7])), "1 1 0 2 3");
+    let wide = png_row(ColorType::Grayscale, BitDepth::Sixteen, &[1, 0, 1, 1, 0, 0, 0, 1]);
     assert_eq!(by_value(wide), "1 2 0 3");
-    assert_eq!(
-        by_value(png_row(ColorType::Indexed, BitDepth::Eight, &[1, 2, 0, 1])),
-        "1 2 0 3"
-    );
+    assert_eq!(by_value(png_row(ColorType::Indexed, BitDepth::Eight, &[1, 2, 0, 1])), "1 2 0 3");
 }
 
 #[test]
 fn colours_and_characters_are_values_too() {
-    let colours = png_row(
-        ColorType::Rgb,
-        BitDepth::Eight,
-        &[255, 255, 255, 0, 0, 9, 0, 0, 0],
-    );
+    let colours = png_row(ColorType::Rgb, BitDepth::Eight, &[255, 255, 255, 0, 0, 9, 0, 0, 0]);
     let measure = |flags| Sandbox::new().feed(&format!("measure - --by-value {flags}"), &colours);
     assert_eq!(column(&measure("").ok(), "value"), "#ffffff #000009");
-    assert_eq!(
-        column(&measure("--background #FFFFFF").ok(), "value"),
-        "#000009 #000000"
-    );
+    assert_eq!(column(&measure("--background #FFFFFF").ok(), "value"), "#000009 #000000");
     measure("--background 255").ended(2, "colours such as #ffffff");
 
-    assert_eq!(
-        column(&on("aa0/-é0", "measure - --by-value").ok(), "value"),
-        "a '- é"
-    );
-    assert_eq!(
-        labels("aa0\n-b0\n", "--by-value --background -"),
-        "1 1 2/0 3 2"
-    );
+    assert_eq!(column(&on("aa0/-é0", "measure - --by-value").ok(), "value"), "a '- é");
+    assert_eq!(labels("aa0\n-b0\n", "--by-value --background -"), "1 1 2/0 3 2");
     assert_eq!(labels("a-b+\n", "--foreground -+"), "0 1 0 2");
 }
 
@@ -137,39 +98,25 @@ fn a_background_that_no_cell_could_have_is_an_error() {
 fn a_no_data_value_replaces_the_default_background_and_is_never_filled() {
     let ring = tiff(3, &[&[1, 1, 1, 1, 255, 1, 1, 1, 0]], Some(b"255"));
     assert_eq!(labels(&ring, "--by-value"), "1 1 1/1 0 1/1 1 2");
-    assert_eq!(
-        labels(&ring, "--by-value --background 1"),
-        "0 0 0/0 0 0/0 0 1"
-    );
+    assert_eq!(labels(&ring, "--by-value --background 1"), "0 0 0/0 0 0/0 0 1");
     assert_eq!(labels(&ring, "--fill-holes"), "1 1 1/1 0 1/1 1 0");
 }
 
 #[test]
 fn a_black_shape_on_a_transparent_ground_is_foreground() {
-    let shape = png_row(
-        ColorType::GrayscaleAlpha,
-        BitDepth::Eight,
-        &[0, 255, 0, 0, 0, 128],
-    );
+    let shape = png_row(ColorType::GrayscaleAlpha, BitDepth::Eight, &[0, 255, 0, 0, 0, 128]);
     assert_eq!(labels(shape, ""), "1 0 2");
 }
 
 #[test]
 fn pages_are_a_volume_or_separate_pictures_as_the_user_says() {
-    let stack = Sandbox::new().with(
-        "s.tif",
-        tiff(3, &[&[1, 0, 1], &[1, 1, 1], &[0, 1, 0]], None),
-    );
+    let stack = Sandbox::new().with("s.tif", tiff(3, &[&[1, 0, 1], &[1, 1, 1], &[0, 1, 0]], None));
     stack.run("count s.tif").ended(2, "--pages");
-    stack
-        .run("count s.tif --connectivity 8")
-        .ended(2, "--pages");
+    stack.run("count s.tif --connectivity 8").ended(2, "--pages");
     assert_eq!(stack.run("count s.tif --pages volume").ok(), "1\n");
     assert_eq!(stack.run("count s.tif --connectivity 6").ok(), "1\n");
     assert_eq!(
-        stack
-            .run("count s.tif --pages each")
-            .ended(0, "s.tif: page 1: everything"),
+        stack.run("count s.tif --pages each").ended(0, "s.tif: page 1: everything"),
         "2\ts.tif[0]\n1\ts.tif[1]\n1\ts.tif[2]\n"
     );
 }
@@ -184,23 +131,14 @@ fn a_bad_page_is_named_after_the_answers_before_it() {
 fn holes_use_the_complementary_connectivity() {
     let diamond = "010\n101\n010\n";
     assert_eq!(labels(diamond, "--fill-holes"), "0 1 0/1 1 1/0 1 0");
-    assert_eq!(
-        labels(diamond, "--fill-holes --connectivity 4"),
-        "0 1 0/2 0 3/0 4 0"
-    );
+    assert_eq!(labels(diamond, "--fill-holes --connectivity 4"), "0 1 0/2 0 3/0 4 0");
 }
 
 #[test]
 fn cleaning_runs_in_its_own_order_with_inclusive_limits() {
     let grid = "1111100\n0000000\n0101100\n0000000\n0110100\n0000000\n";
-    let areas = |flags| {
-        column(
-            &Sandbox::new()
-                .feed(&format!("measure - {flags}"), grid)
-                .ok(),
-            "area",
-        )
-    };
+    let areas =
+        |flags| column(&Sandbox::new().feed(&format!("measure - {flags}"), grid).ok(), "area");
     assert_eq!(areas("--min-area 2"), "5 2 2");
     assert_eq!(areas("--max-area 2"), "1 2 2 1");
     assert_eq!(areas("--largest 3 --drop-border"), "1 2 2");
@@ -209,14 +147,8 @@ fn cleaning_runs_in_its_own_order_with_inclusive_limits() {
 
 #[test]
 fn an_extreme_result_comes_with_a_warning() {
-    assert_eq!(
-        on("00/00", "count -").ended(0, "nothing is foreground"),
-        "0\n"
-    );
-    assert_eq!(
-        on("11/11", "count -").ended(0, "everything is foreground"),
-        "1\n"
-    );
+    assert_eq!(on("00/00", "count -").ended(0, "nothing is foreground"), "0\n");
+    assert_eq!(on("11/11", "count -").ended(0, "everything is foreground"), "1\n");
     assert_eq!(
         on("101", "count - --min-area 2").ended(0, "cleaning leaves nothing of 2 regions"),
         "0\n"

@@ -17,12 +17,7 @@ fn npy_in_order(is_fortran: &str, descr: &str, shape: &[usize], bytes: &[u8]) ->
     let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
     let header =
         format!("{{'descr': '{descr}', 'fortran_order': {is_fortran}, 'shape': ({sides})}}");
-    [
-        b"\x93NUMPY\x01\x00\x76\x00",
-        format!("{header:117}\n").as_bytes(),
-        bytes,
-    ]
-    .concat()
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), bytes].concat()
 }
 
 /// The header and the cells of an NPY file.
@@ -34,21 +29,14 @@ pub fn read_npy<T: Pod>(file: &[u8]) -> (&str, Vec<T>) {
 
 /// A PNG of one row. With `ColorType::Indexed`, indices 1 and 2 are both black and 0 is white.
 pub fn png_row(colour: ColorType, depth: BitDepth, bytes: &[u8]) -> Vec<u8> {
-    let (mut file, width) = (
-        Vec::new(),
-        bytes.len() * 8 / depth as usize / colour.samples(),
-    );
+    let (mut file, width) = (Vec::new(), bytes.len() * 8 / depth as usize / colour.samples());
     let mut encoder = png::Encoder::new(&mut file, width as u32, 1);
     encoder.set_color(colour);
     encoder.set_depth(depth);
     if colour == ColorType::Indexed {
         encoder.set_palette(&[255, 255, 255, 0, 0, 0, 0, 0, 0][..]);
     }
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(bytes)
-        .unwrap();
+    encoder.write_header().unwrap().write_image_data(bytes).unwrap();
     file
 }
 
@@ -71,9 +59,7 @@ pub fn tiff(width: usize, pages: &[&[u8]], no_data: Option<&[u8; 3]>) -> Vec<u8>
             (278, height),
             (279, len),
         ];
-        let mut fields = numbers
-            .map(|(tag, value)| (tag, LONG, 1, value.to_le_bytes()))
-            .to_vec();
+        let mut fields = numbers.map(|(tag, value)| (tag, LONG, 1, value.to_le_bytes())).to_vec();
         fields.extend(no_data.map(|&[a, b, c]| (42113, TEXT, 4, [a, b, c, 0])));
         file.extend((fields.len() as u16).to_le_bytes());
         for (tag, kind, count, value) in fields {
@@ -94,12 +80,7 @@ pub fn pbm(
     let byte = |row, first| {
         (first..first + 8).fold(0, |byte, col| byte << 1 | u8::from(!is_white(row, col)))
     };
-    let line = |row| {
-        (0..cols)
-            .step_by(8)
-            .map(|first| byte(row, first))
-            .collect::<Vec<u8>>()
-    };
+    let line = |row| (0..cols).step_by(8).map(|first| byte(row, first)).collect::<Vec<u8>>();
     let lines: Vec<_> = (0..period).map(line).collect();
     let mut file = format!("P4 {cols} {rows}\n").into_bytes();
     (0..rows).for_each(|row| file.extend(&lines[row % period]));

@@ -27,11 +27,7 @@ fn labels(file: impl AsRef<[u8]>, flags: &str) -> String {
 #[track_caller]
 pub fn column(csv: &str, name: &str) -> String {
     let mut rows = csv.lines().map(|line| line.split(','));
-    let index = rows
-        .next()
-        .unwrap()
-        .position(|field| field == name)
-        .unwrap();
+    let index = rows.next().unwrap().position(|field| field == name).unwrap();
     let values: Vec<&str> = rows.map(|mut row| row.nth(index).unwrap()).collect();
     values.join(" ")
 }

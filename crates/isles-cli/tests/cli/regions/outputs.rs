@@ -13,16 +13,9 @@ fn labels_that_do_not_fit_are_an_error_and_leave_the_old_file() {
     let is_dot = |row, col| row % 2 == 0 && col % 2 == 0;
     let sandbox = Sandbox::new()
         .with("all.pbm", pbm([512, 512], 2, is_dot))
-        .with(
-            "fewer.pbm",
-            pbm([512, 512], 512, |row, col| {
-                is_dot(row, col) && row + col > 0
-            }),
-        )
+        .with("fewer.pbm", pbm([512, 512], 512, |row, col| is_dot(row, col) && row + col > 0))
         .with("out.png", "old");
-    sandbox
-        .run("label all.pbm -o out.png")
-        .ended(2, "65536 labels do not fit");
+    sandbox.run("label all.pbm -o out.png").ended(2, "65536 labels do not fit");
     assert_eq!(fs::read(sandbox.path("out.png")).unwrap(), b"old");
     assert_eq!(sandbox.list("."), ["all.pbm", "fewer.pbm", "out.png"]);
 
@@ -45,18 +38,10 @@ fn a_file_that_fails_late_leaves_no_output() {
 fn no_output_replaces_another_file_of_the_run() {
     let row = png_row(ColorType::Grayscale, BitDepth::Eight, &[9, 0]);
     let sandbox = Sandbox::new().with("a.png", &row).with("b.png", &row);
-    sandbox
-        .run("clean a.png -o ./a.png")
-        .ended(2, "overwrite the input");
-    sandbox
-        .run("label a.png -o c.png --picture ./c.png")
-        .ended(2, "the same file");
-    sandbox
-        .run("measure a.png --intensity b.png --picture b.png")
-        .ended(2, "the same file");
-    sandbox
-        .run("label a.png -o c.jpg")
-        .ended(2, "cannot write c.jpg: the extension");
+    sandbox.run("clean a.png -o ./a.png").ended(2, "overwrite the input");
+    sandbox.run("label a.png -o c.png --picture ./c.png").ended(2, "the same file");
+    sandbox.run("measure a.png --intensity b.png --picture b.png").ended(2, "the same file");
+    sandbox.run("label a.png -o c.jpg").ended(2, "cannot write c.jpg: the extension");
     assert_eq!(sandbox.list("."), ["a.png", "b.png"]);
     assert_eq!(fs::read(sandbox.path("b.png")).unwrap(), row);
 }
@@ -67,58 +52,36 @@ fn separate_pages_are_labelled_apart_and_written_together() {
     sandbox.run("label s.tif --pages each -o out.npy").ok();
     let file = fs::read(sandbox.path("out.npy")).unwrap();
     let (header, labels) = read_npy::<i32>(&file);
-    assert!(
-        header.contains("<i4") && header.contains("(2, 1, 3"),
-        "{header}"
-    );
+    assert!(header.contains("<i4") && header.contains("(2, 1, 3"), "{header}");
     assert_eq!(labels, [1, 0, 2, 0, 1, 1]);
-    sandbox
-        .run("label s.tif --pages each -o out.png")
-        .ended(2, "cannot hold a volume");
+    sandbox.run("label s.tif --pages each -o out.png").ended(2, "cannot hold a volume");
 }
 
 #[test]
 fn a_clean_mask_keeps_the_polarity() {
     assert_eq!(on("9 0 9 9", "clean - -o - --min-area 2").ok(), "0 0 1 1\n");
-    assert_eq!(
-        on("0 9 0 0", "clean - -o - --min-area 2 --dark").ok(),
-        "1 1 0 0\n"
-    );
+    assert_eq!(on("0 9 0 0", "clean - -o - --min-area 2 --dark").ok(), "1 1 0 0\n");
 }
 
 #[test]
 fn by_value_dropped_cells_become_the_background_or_else_no_data() {
-    let clean = |flags| {
-        on(
-            "5 -7 -7 0.5 0.5",
-            &format!("clean - -o - --by-value --min-area 2 {flags}"),
-        )
-    };
+    let clean =
+        |flags| on("5 -7 -7 0.5 0.5", &format!("clean - -o - --by-value --min-area 2 {flags}"));
     assert_eq!(clean("").ok(), "0.0 -7.0 -7.0 0.5 0.5\n");
     assert_eq!(clean("--background 9").ok(), "9.0 -7.0 -7.0 0.5 0.5\n");
     clean("--background none").ended(2, "name one with --background");
     assert_eq!(
-        on(
-            "ab./.bb",
-            "clean - -o - --by-value --background . --largest 1"
-        )
-        .ok(),
+        on("ab./.bb", "clean - -o - --by-value --background . --largest 1").ok(),
         ".b.\n.bb\n"
     );
 
     let sandbox = Sandbox::new().with("land.tif", tiff(6, &[&[4, 0, 0, 255, 3, 3]], Some(b"255")));
-    let sieve = |flags| {
-        sandbox
-            .run(&format!("clean land.tif --by-value --min-area 2 {flags}"))
-            .ok()
-    };
+    let sieve =
+        |flags| sandbox.run(&format!("clean land.tif --by-value --min-area 2 {flags}")).ok();
     assert_eq!(sieve("-o -"), "255 0 0 255 3 3\n");
     assert_eq!(sieve("-o - --background 0"), "0 0 0 255 3 3\n");
     sieve("-o out.tif");
-    assert_eq!(
-        column(&sandbox.run("measure out.tif --by-value").ok(), "value"),
-        "0 3"
-    );
+    assert_eq!(column(&sandbox.run("measure out.tif --by-value").ok(), "value"), "0 3");
 }
 
 #[test]

@@ -13,10 +13,7 @@ const IN_MEMORY: &str = "--min-area 1";
 fn boxes(width: usize) -> Vec<u8> {
     let (mut random, mut cells) = (fastrand::Rng::with_seed(5), vec![0; 2_400_000]);
     for _ in 0..4000 {
-        let (first, value) = (
-            random.usize(..cells.len()),
-            [20, 150, 200][random.usize(..3)],
-        );
+        let (first, value) = (random.usize(..cells.len()), [20, 150, 200][random.usize(..3)]);
         let (rows, cols) = (random.usize(1..40), random.usize(1..30));
         for row in cells[first..].chunks_mut(width).take(rows) {
             row.iter_mut().take(cols).for_each(|cell| *cell = value);
@@ -27,19 +24,14 @@ fn boxes(width: usize) -> Vec<u8> {
 
 #[test]
 fn a_stream_gives_what_memory_gives() {
-    for (shape, flags) in [
-        (&[1500, 1600][..], "--threshold otsu --connectivity 4"),
-        (&[24, 250, 400], "--by-value"),
-    ] {
+    for (shape, flags) in
+        [(&[1500, 1600][..], "--threshold otsu --connectivity 4"), (&[24, 250, 400], "--by-value")]
+    {
         let file = npy("|u1", shape, &boxes(shape[shape.len() - 1]));
         let sandbox = Sandbox::new();
         // With the lower limit, no slab is kept from one pass to the next.
         let [streamed, kept, held] = ["--max-memory 4M", "--threads 1", IN_MEMORY].map(|way| {
-            let run = |command| {
-                sandbox
-                    .feed(&format!("{command} - {flags} {way}"), &file)
-                    .ok()
-            };
+            let run = |command| sandbox.feed(&format!("{command} - {flags} {way}"), &file).ok();
             run("label -o out.npy");
             let labels = fs::read(sandbox.path("out.npy")).unwrap();
             (run("count"), run("measure --with touches_border"), labels)
@@ -60,10 +52,8 @@ fn a_column_major_file_streams_to_be_counted() {
 
 #[test]
 fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
-    let sandbox = Sandbox::new().with(
-        "dots.pbm",
-        pbm([3000, 1000], 4, |row, col| row == 0 && col % 4 == 0),
-    );
+    let sandbox =
+        Sandbox::new().with("dots.pbm", pbm([3000, 1000], 4, |row, col| row == 0 && col % 4 == 0));
     let run = |command| sandbox.run(&format!("{command} dots.pbm --max-memory 2M"));
     assert_eq!(run("count").ok(), "187500\n");
     for (command, name) in [
@@ -105,9 +95,7 @@ fn pillars_that_meet_in_the_last_plane_are_one_region() {
 #[test]
 fn only_the_last_slab_can_tell_that_everything_is_foreground() {
     let mut ones = pbm([3000, 1000], 1, |_, _| true);
-    let csv = Sandbox::new()
-        .feed("measure -", &ones)
-        .ended(0, "everything is foreground");
+    let csv = Sandbox::new().feed("measure -", &ones).ended(0, "everything is foreground");
     assert_eq!(column(&csv, "area"), "3000000");
     *ones.last_mut().unwrap() = 1;
     let run = Sandbox::new().feed("count -", &ones);

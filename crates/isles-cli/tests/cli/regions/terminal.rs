@@ -16,9 +16,7 @@ fn on_terminal(sandbox: &Sandbox, arguments: &str) -> String {
     unlockpt(&screen).unwrap();
     let terminal = ioctl_tiocgptpeer(&screen, flags).unwrap();
     let mut command = sandbox.command(arguments);
-    command
-        .stdout(terminal.try_clone().unwrap())
-        .stderr(terminal);
+    command.stdout(terminal.try_clone().unwrap()).stderr(terminal);
     // A dumb terminal gets no progress bar, however slow the machine is.
     assert!(command.env("TERM", "dumb").status().unwrap().success());
     drop(command);
@@ -43,11 +41,7 @@ fn a_terminal_gets_an_aligned_table_and_a_summary() {
 
 #[test]
 fn paper_as_foreground_gets_a_hint() {
-    let page = png_row(
-        ColorType::Grayscale,
-        BitDepth::Eight,
-        &[255, 255, 0, 255, 255],
-    );
+    let page = png_row(ColorType::Grayscale, BitDepth::Eight, &[255, 255, 0, 255, 255]);
     let sandbox = Sandbox::new().with("page.png", page);
     assert_eq!(
         on_terminal(&sandbox, "count page.png"),

@@ -27,10 +27,5 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
         }
     };
     let mines = mine_pairs(rest, count.into())?;
-    with_mines(
-        shape,
-        mines
-            .iter()
-            .map(|pair| pair.map(|from_one| i16::from(from_one) - 1)),
-    )
+    with_mines(shape, mines.iter().map(|pair| pair.map(|from_one| i16::from(from_one) - 1)))
 }

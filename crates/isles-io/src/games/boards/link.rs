@@ -44,10 +44,10 @@ fn parameter<'a>(line: Line<'a>, key: &str) -> Result<&'a str, Diagnostic> {
             second,
             format!("expected one board link on a line, found a second `{key}`"),
         )),
-        (None, None) => Err(line.error_at(
-            line.text.trim_start(),
-            "expected a board link with both `b=` and `m=`",
-        )),
+        (None, None) => {
+            Err(line
+                .error_at(line.text.trim_start(), "expected a board link with both `b=` and `m=`"))
+        }
     }
 }
 
@@ -59,11 +59,7 @@ fn board(line: Line<'_>) -> Result<Case<'static>, Diagnostic> {
     let area = rows.saturating_mul(cols);
     let wanted = area.div_ceil(BITS_PER_DIGIT);
     if mines.len() != wanted {
-        let fault = if mines.len() < wanted {
-            "is cut off"
-        } else {
-            "is too long"
-        };
+        let fault = if mines.len() < wanted { "is cut off" } else { "is too long" };
         let needed = counted(wanted, "character");
         let message = format!(
             "the link {fault}: a board {cols} wide and {rows} high needs {needed} after `m=`, found {}",
@@ -72,10 +68,9 @@ fn board(line: Line<'_>) -> Result<Case<'static>, Diagnostic> {
         return Err(line.error_at(&mines[mines.len().min(wanted)..], message));
     }
     if cells.drain(area..).any(|cell| cell == MINE) {
-        return Err(line.error_at(
-            &mines[wanted - 1..],
-            "the last character puts a mine outside the board",
-        ));
+        return Err(
+            line.error_at(&mines[wanted - 1..], "the last character puts a mine outside the board")
+        );
     }
     Ok(Case::new(cells, [rows, cols]))
 }
@@ -85,10 +80,9 @@ fn shape(line: Line<'_>, size: &str) -> Result<[usize; 2], Diagnostic> {
         ("1", _) => Ok([9, 9]),
         ("2", _) => Ok([16, 16]),
         ("3", _) => Ok([16, 30]),
-        (_, Some((width, height))) if width.len() == height.len() => Ok([
-            length(line, height, "the height")?,
-            length(line, width, "the width")?,
-        ]),
+        (_, Some((width, height))) if width.len() == height.len() => {
+            Ok([length(line, height, "the height")?, length(line, width, "the width")?])
+        }
         _ => {
             let expected = "1, 2, 3, or a width and a height with as many digits each";
             Err(line.error_at(size, format!("expected {expected}, found {}", quoted(size))))
@@ -101,16 +95,11 @@ fn bits(line: Line<'_>, digits: &str) -> Result<Vec<u8>, Diagnostic> {
     let mut cells = Vec::new();
     for (offset, character) in digits.char_indices() {
         let Some(digit) = character.to_digit(1 << BITS_PER_DIGIT) else {
-            let message = format!(
-                "expected `0` to `9` or `a` to `v`, found {}",
-                quoted(character)
-            );
+            let message = format!("expected `0` to `9` or `a` to `v`, found {}", quoted(character));
             return Err(line.error_at(&digits[offset..], message));
         };
         cells.extend(
-            (0..BITS_PER_DIGIT)
-                .rev()
-                .map(|bit| if digit >> bit & 1 == 1 { MINE } else { EMPTY }),
+            (0..BITS_PER_DIGIT).rev().map(|bit| if digit >> bit & 1 == 1 { MINE } else { EMPTY }),
         );
     }
     Ok(cells)

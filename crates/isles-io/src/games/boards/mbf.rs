@@ -27,9 +27,7 @@ pub fn has_its_length(bytes: &[u8]) -> bool {
 pub fn is_hex(text: &str) -> bool {
     let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_spaced = words(text).nth(2).is_some()
-        && words(text)
-            .take(4)
-            .all(|word| word.len() == 2 && is_digits(word));
+        && words(text).take(4).all(|word| word.len() == 2 && is_digits(word));
     let is_packed =
         words(text).next().is_some_and(|word| word.len() >= 8) && words(text).all(is_digits);
     is_spaced || is_packed
@@ -37,11 +35,9 @@ pub fn is_hex(text: &str) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|character: char| character.is_whitespace() || character == ',');
-    words.filter(|word| !word.is_empty()).map(|word| {
-        word.strip_prefix("0x")
-            .or(word.strip_prefix("0X"))
-            .unwrap_or(word)
-    })
+    words
+        .filter(|word| !word.is_empty())
+        .map(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word))
 }
 
 fn from_hex(text: &str) -> Result<Vec<u8>, Diagnostic> {
@@ -50,9 +46,7 @@ fn from_hex(text: &str) -> Result<Vec<u8>, Diagnostic> {
         for word in words(line.text) {
             let mut digits = word.char_indices().map(|(offset, character)| {
                 let message = || format!("expected a hex digit, found {}", quoted(character));
-                character
-                    .to_digit(16)
-                    .ok_or_else(|| line.error_at(&word[offset..], message()))
+                character.to_digit(16).ok_or_else(|| line.error_at(&word[offset..], message()))
             });
             while let Some(high) = digits.next().transpose()? {
                 let half = || {
@@ -71,11 +65,7 @@ fn from_hex(text: &str) -> Result<Vec<u8>, Diagnostic> {
 /// The rows and columns, the number of mines, and the bytes that follow.
 fn header(bytes: &[u8]) -> Option<([usize; 2], usize, &[u8])> {
     let (&[width, height, high, low], rest) = bytes.split_first_chunk()?;
-    Some((
-        [height.into(), width.into()],
-        u16::from_be_bytes([high, low]).into(),
-        rest,
-    ))
+    Some(([height.into(), width.into()], u16::from_be_bytes([high, low]).into(), rest))
 }
 
 pub fn read_binary(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {

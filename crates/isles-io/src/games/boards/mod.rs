@@ -17,9 +17,7 @@ fn with_mines(
 ) -> Result<Case<'static>, Diagnostic> {
     let size = format!("{} and {}", counted(rows, "row"), counted(cols, "column"));
     if rows == 0 || cols == 0 {
-        return Err(Diagnostic::new(format!(
-            "the board is empty: it has {size}"
-        )));
+        return Err(Diagnostic::new(format!("the board is empty: it has {size}")));
     }
     let mut cells = vec![EMPTY; rows * cols];
     for (index, [row, col]) in mines.enumerate() {

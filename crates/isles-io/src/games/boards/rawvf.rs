@@ -33,18 +33,12 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
     let text = decode_lossy(bytes);
     let mut rest = lines(&text);
     let header = Header::read(&mut rest)?;
-    let rows = rest
-        .filter(|line| !line.is_blank())
-        .take_while(|line| !ends_board(line.text));
+    let rows = rest.filter(|line| !line.is_blank()).take_while(|line| !ends_board(line.text));
     let case = Alphabet::new([('*', MINE), ('0', EMPTY)]).read_grid(rows.clone(), header.shape)?;
 
     let wanted_rows = header.shape[0].unwrap_or(1);
     if case.shape[0] < wanted_rows {
-        return Err(cut_off(
-            rows.last().unwrap_or(header.board),
-            case.shape[0],
-            wanted_rows,
-        ));
+        return Err(cut_off(rows.last().unwrap_or(header.board), case.shape[0], wanted_rows));
     }
     let found = case.cells.iter().filter(|&&cell| cell == MINE).count();
     match header.mines {
@@ -62,9 +56,7 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
 /// The line `Events:` may be missing, so the name of an event ends the board too. Letters in the
 /// midst of cells do not: they are strays.
 fn ends_board(line: &str) -> bool {
-    let mut starts = line
-        .split_whitespace()
-        .filter_map(|word| word.as_bytes().get(..2));
+    let mut starts = line.split_whitespace().filter_map(|word| word.as_bytes().get(..2));
     starts.any(|start| start.iter().all(u8::is_ascii_alphabetic))
 }
 
@@ -87,17 +79,11 @@ impl<'a> Header<'a> {
                 "width" => shape[1] = Some(length(line, value, "the width")?),
                 "mines" => mines = Some((number(line, value, "the number of mines")?, line)),
                 "board" => {
-                    return Ok(Self {
-                        shape,
-                        mines,
-                        board: line,
-                    });
+                    return Ok(Self { shape, mines, board: line });
                 }
                 _ => {}
             }
         }
-        Err(Diagnostic::new(
-            "the replay is cut off: expected a line `Board:` and then the rows",
-        ))
+        Err(Diagnostic::new("the replay is cut off: expected a line `Board:` and then the rows"))
     }
 }

@@ -25,10 +25,8 @@ pub(super) fn next<'w>(file: &'w mut File<'_>) -> Result<Option<(Case<'w>, Span)
         return Ok(None);
     };
     let [rows, cols] = block.shape;
-    let span = Span {
-        bytes: block.header.bytes + rows * block.stride,
-        lines: block.header.lines + rows,
-    };
+    let span =
+        Span { bytes: block.header.bytes + rows * block.stride, lines: block.header.lines + rows };
     file.window.fill(span.bytes + LOOKAHEAD)?;
     let Some((text, after)) = file.window.head().split_at_checked(span.bytes) else {
         return Ok(None);
@@ -48,11 +46,7 @@ pub(super) fn next<'w>(file: &'w mut File<'_>) -> Result<Option<(Case<'w>, Span)
         stride: block.stride,
         start: None,
         is_numbered: false,
-        source: Source {
-            bytes,
-            first_line: file.line + block.header.lines,
-            is_literal: false,
-        },
+        source: Source { bytes, first_line: file.line + block.header.lines, is_literal: false },
     };
     Ok(Some((case, span)))
 }
@@ -80,15 +74,8 @@ impl Block {
         let (end_length, rest) = line_end(rest)?;
         let shape = header.shape(first, last);
         let stride = shape[1] + end_length;
-        let header = Span {
-            bytes: view.len() - rest.len(),
-            lines,
-        };
-        (shape[0].checked_mul(stride)? <= MAX_BLOCK).then_some(Self {
-            header,
-            shape,
-            stride,
-        })
+        let header = Span { bytes: view.len() - rest.len(), lines };
+        (shape[0].checked_mul(stride)? <= MAX_BLOCK).then_some(Self { header, shape, stride })
     }
 
     #[inline]
@@ -113,10 +100,7 @@ fn line_end(bytes: &[u8]) -> Option<(usize, &[u8])> {
 /// A leading number other than 0, and the bytes after it. Nine digits cannot overflow.
 #[inline]
 fn positive(bytes: &[u8]) -> Option<(usize, &[u8])> {
-    let digits = bytes
-        .iter()
-        .take(9)
-        .take_while(|byte| byte.is_ascii_digit());
+    let digits = bytes.iter().take(9).take_while(|byte| byte.is_ascii_digit());
     let (value, length) = digits.fold((0, 0), |(value, length), digit| {
         (value * 10 + usize::from(digit - b'0'), length + 1)
     });
@@ -132,7 +116,5 @@ fn count(bytes: &[u8], cells: [u8; 3]) -> usize {
     let is_cell =
         |&byte: &u8| u8::from((byte == cells[0]) | (byte == cells[1]) | (byte == cells[2]));
     let groups = bytes.chunks(GROUP);
-    groups
-        .map(|group| usize::from(group.iter().map(is_cell).sum::<u8>()))
-        .sum()
+    groups.map(|group| usize::from(group.iter().map(is_cell).sum::<u8>())).sum()
 }

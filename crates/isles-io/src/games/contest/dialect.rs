@@ -47,11 +47,8 @@ impl Dialect {
             Game::Dice => (Header::WidthHeight, [EMPTY, DIE, PIP]),
             Game::Reach(_) => (Header::WidthHeight, [EMPTY, WALL, START]),
         };
-        let mut dialect = Self {
-            header,
-            alphabet: Alphabet::new(cells.map(itself)),
-            verbatim: Some(cells),
-        };
+        let mut dialect =
+            Self { header, alphabet: Alphabet::new(cells.map(itself)), verbatim: Some(cells) };
         match game {
             Game::Dice => dialect.alphabet = dialect.alphabet.with_alias('x', PIP),
             Game::Reach(rules) => {

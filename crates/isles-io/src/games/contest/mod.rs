@@ -25,9 +25,7 @@ use crate::text::{Diagnostic, Line, counted, decode_lossy, quoted};
 pub(super) fn is_numbers(line: &str) -> bool {
     let line = line.trim();
     !line.is_empty()
-        && line
-            .chars()
-            .all(|character| character.is_ascii_digit() || character.is_whitespace())
+        && line.chars().all(|character| character.is_ascii_digit() || character.is_whitespace())
 }
 
 fn is_terminator(line: &str) -> bool {
@@ -40,11 +38,7 @@ pub(super) fn read<E: From<Diagnostic>>(
     game: &Game,
     mut visit: impl FnMut(&Case<'_>) -> Result<(), E>,
 ) -> Result<Vec<Diagnostic>, E> {
-    let mut file = File {
-        window,
-        line: 1,
-        dialect: Dialect::of(game),
-    };
+    let mut file = File { window, line: 1, dialect: Dialect::of(game) };
     let announced = file.opening(game)?;
     let start = match game {
         Game::Reach(rules) => Some(rules.start),
@@ -109,10 +103,7 @@ impl File<'_> {
 
     /// The first line in view, given its text.
     fn current<'t>(&self, text: &'t str) -> Line<'t> {
-        Line {
-            number: self.line,
-            text,
-        }
+        Line { number: self.line, text }
     }
 
     /// Reads the number of cases, if the file starts with one as Kick Start's files do.
@@ -136,16 +127,13 @@ impl File<'_> {
         announced: Option<usize>,
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let next = self.peek()?;
-        let promise = format!(
-            "the first line announces {}",
-            counted(announced.unwrap_or(0), "case")
-        );
+        let promise =
+            format!("the first line announces {}", counted(announced.unwrap_or(0), "case"));
         if announced.is_some_and(|announced| count < announced) {
             let text = next.map(|(text, _)| text).unwrap_or_default();
-            return Err(self.current(&text).error(
-                0,
-                format!("the file is cut off: {promise}, but it holds {count}"),
-            ));
+            return Err(self
+                .current(&text)
+                .error(0, format!("the file is cut off: {promise}, but it holds {count}")));
         }
         let Some((text, span)) = next else {
             return Ok(Vec::new());
@@ -156,8 +144,7 @@ impl File<'_> {
         }
         self.advance(span);
         let unread = self.peek()?.map(|(text, _)| {
-            self.current(&text)
-                .error_at(text.trim_start(), "the text after `0 0` was left unread")
+            self.current(&text).error_at(text.trim_start(), "the text after `0 0` was left unread")
         });
         Ok(unread.into_iter().collect())
     }

@@ -33,23 +33,13 @@ pub(super) fn next<'w>(
     let body = Body {
         dialect: &file.dialect,
         rows: lines_from(&text, file.line),
-        follower: follower.as_deref().map(|text| Line {
-            number: file.line + span.lines,
-            text,
-        }),
+        follower: follower.as_deref().map(|text| Line { number: file.line + span.lines, text }),
     };
     let case = match shape {
         Some(shape) => body.under_header(first, shape)?,
         None => body.without_header()?,
     };
-    Ok(Some((
-        case.written_in(Source {
-            bytes,
-            first_line: file.line,
-            is_literal: false,
-        }),
-        span,
-    )))
+    Ok(Some((case.written_in(Source { bytes, first_line: file.line, is_literal: false }), span)))
 }
 
 fn is_row(dialect: &Dialect, line: &str) -> bool {
@@ -73,15 +63,10 @@ fn announced_shape(
         let found = line.text.trim();
         return Err(line.error_at(
             found,
-            format!(
-                "expected the header `{pattern}`{or_row}, found {}",
-                quoted(found)
-            ),
+            format!("expected the header `{pattern}`{or_row}, found {}", quoted(found)),
         ));
     }
-    let lengths = words
-        .zip(names)
-        .map(|(word, name)| length(line, word, &quoted(name)));
+    let lengths = words.zip(names).map(|(word, name)| length(line, word, &quoted(name)));
     let lengths = lengths.collect::<Result<Vec<_>, _>>()?;
     Ok(dialect.header.shape(lengths[0], lengths[lengths.len() - 1]))
 }
@@ -94,10 +79,7 @@ fn bring_rows_into_view(file: &mut File<'_>) -> Result<(Span, Option<String>), D
         if !is_row(&file.dialect, &text) && !text.trim_start().is_empty() {
             return Ok((span, Some(text.into_owned())));
         }
-        span = Span {
-            bytes,
-            lines: span.lines + 1,
-        };
+        span = Span { bytes, lines: span.lines + 1 };
     }
     Ok((span, None))
 }
@@ -119,22 +101,15 @@ impl<'a> Body<'a> {
         header: Line<'_>,
         [rows, cols]: [usize; 2],
     ) -> Result<Case<'static>, Diagnostic> {
-        let read = |shape: [usize; 2]| {
-            self.dialect
-                .alphabet
-                .read_grid(self.rows(), shape.map(Some))
-        };
+        let read =
+            |shape: [usize; 2]| self.dialect.alphabet.read_grid(self.rows(), shape.map(Some));
         let case = read([rows, cols]).map_err(|fault| match read([cols, rows]) {
             Ok(swapped) if swapped.shape[0] == cols => self.swapped(header, swapped.shape),
             _ => fault,
         })?;
         if case.shape[0] < rows {
             self.expect_header_next()?;
-            return Err(cut_off(
-                self.rows().last().unwrap_or(header),
-                case.shape[0],
-                rows,
-            ));
+            return Err(cut_off(self.rows().last().unwrap_or(header), case.shape[0], rows));
         }
         Ok(case)
     }
@@ -167,10 +142,10 @@ impl<'a> Body<'a> {
         self.expect_even_spacing(case.shape[1])?;
         self.expect_header_next()?;
         match self.follower {
-            Some(line) if !is_terminator(line.text) => Err(line.error_at(
-                line.text.trim_start(),
-                "found a header after a grid that has none",
-            )),
+            Some(line) if !is_terminator(line.text) => {
+                Err(line
+                    .error_at(line.text.trim_start(), "found a header after a grid that has none"))
+            }
             _ => Ok(case),
         }
     }
@@ -196,11 +171,8 @@ impl<'a> Body<'a> {
         let mut usual = None;
         for line in self.rows() {
             let row = line.text.trim();
-            let indent = line
-                .text
-                .chars()
-                .take_while(|character| character.is_whitespace())
-                .count();
+            let indent =
+                line.text.chars().take_while(|character| character.is_whitespace()).count();
             let words = row.split_whitespace().count();
             let (usual_indent, usual_words) =
                 *usual.get_or_insert((indent, if words == cols { cols } else { 1 }));
@@ -209,10 +181,9 @@ impl<'a> Body<'a> {
             }
             if words != usual_words {
                 let gap = row.find(char::is_whitespace).unwrap_or(0);
-                return Err(line.error_at(
-                    &row[gap..],
-                    "expected spaces between all cells or between none",
-                ));
+                return Err(
+                    line.error_at(&row[gap..], "expected spaces between all cells or between none")
+                );
             }
         }
         Ok(())

@@ -36,11 +36,7 @@ fn every_format_gives_the_same_board() {
     ] {
         assert_eq!(board(text).clean(), [BOARD], "{text}");
         assert_eq!(
-            board(utf16(&format!(
-                "\u{feff}{}",
-                text.replace('\n', " \r\n\r\n")
-            )))
-            .clean(),
+            board(utf16(&format!("\u{feff}{}", text.replace('\n', " \r\n\r\n")))).clean(),
             [BOARD],
             "{text}"
         );
@@ -52,20 +48,14 @@ fn content_outranks_the_extension() {
     assert_eq!(named("avf", MBF).clean(), [BOARD]);
     assert_eq!(named("mbf", b"2 3\n*..\n..*\n").clean(), [BOARD]);
     // These bytes also read as big-endian UTF-16 with a line end.
-    let like_text = [
-        9, 9, 0, 10, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0, 8, 0, 1, 1, 2, 1,
-    ];
+    let like_text = [9, 9, 0, 10, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0, 8, 0, 1, 1, 2, 1];
     assert!(board(like_text).clean()[0].starts_with(".********/.**....../"));
 }
 
 #[test]
 fn standard_levels_have_their_sizes() {
     let shape = |grid: &String| {
-        [
-            grid.split('/').count(),
-            grid.find('/').unwrap(),
-            grid.matches('*').count(),
-        ]
+        [grid.split('/').count(), grid.find('/').unwrap(), grid.matches('*').count()]
     };
     let links = format!(
         "?b=1&m={}\n\n?b=2&m={}\n?b=3&m={}\n",
@@ -110,33 +100,18 @@ fn bad_boards_say_what_is_wrong() {
         ("03 02 00 02 0g", "1:14: expected a hex digit, found `g`"),
         ("?b=32&m=g", "1:10: the link is cut off"),
         ("?b=32&m=gg0", "1:11: the link is too long"),
-        (
-            "?b=32&m=gh",
-            "1:10: the last character puts a mine outside the board",
-        ),
+        ("?b=32&m=gh", "1:10: the last character puts a mine outside the board"),
         ("?b=32&m=gz", "1:10: expected `0` to `9` or `a` to `v`"),
-        (
-            "?b=321&m=gg",
-            "1:4: expected 1, 2, 3, or a width and a height",
-        ),
+        ("?b=321&m=gg", "1:4: expected 1, 2, 3, or a width and a height"),
         ("?b=999999999999999999&m=gg", "1:27: the link is cut off"),
         ("?b=32", "1:1: expected a board link with both"),
-        (
-            "?b=32&m=gg ?b=32&m=00",
-            "1:15: expected one board link on a line",
-        ),
+        ("?b=32&m=gg ?b=32&m=00", "1:15: expected one board link on a line"),
         ("?b=32&m=gg&m=00", "1:14: expected one board link on a line"),
         ("03 02 00", "the file is cut off: it ends inside its header"),
         ("Board:\n*00\n0ab\n", "3:2: expected `*` or `0`, found `a`"),
         ("Width: 3\nHeight: 2\n", "the replay is cut off"),
-        (
-            &RAWVF.replace("00*\n", ""),
-            "6:4: the grid is cut off: expected 2 rows, found 1",
-        ),
-        (
-            &RAWVF.replace("00*", "000"),
-            "4:1: the header announces 2 mines, but the board has 1",
-        ),
+        (&RAWVF.replace("00*\n", ""), "6:4: the grid is cut off: expected 2 rows, found 1"),
+        (&RAWVF.replace("00*", "000"), "4:1: the header announces 2 mines, but the board has 1"),
     ] {
         board(text).assert_fault(fault);
     }

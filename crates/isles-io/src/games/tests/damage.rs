@@ -49,11 +49,7 @@ fn damaged(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
 fn every_parser_survives_damage() {
     let samples: [(Game, Format, &[u8]); 13] = [
         (Game::Mines, Format::Contest, b"2 3\n..*\n*..\n1 1\n.\n"),
-        (
-            Game::Mines,
-            Format::Contest,
-            b"2\r\n2\r\n.*\r\n..\r\n1\r\n*\r\n",
-        ),
+        (Game::Mines, Format::Contest, b"2\r\n2\r\n.*\r\n..\r\n1\r\n*\r\n"),
         (Game::Dice, Format::Contest, b" . * x\n X * .\n"),
         (reach(), Format::Contest, b"3 2\n.#@\n...\n0 0\n"),
         (reach(), Format::Contest, &utf16("\u{feff}2 1\r\n@.\r\n")),
@@ -62,21 +58,9 @@ fn every_parser_survives_damage() {
         (Game::Mines, Format::Avf, AVF),
         (Game::Mines, Format::Link, LINK.as_bytes()),
         (Game::Mines, Format::Rawvf, RAWVF.as_bytes()),
-        (
-            level(None, Start::Cell([0, 1])),
-            Format::MovingAi,
-            MAP.as_bytes(),
-        ),
-        (
-            level(None, Start::Mark('S')),
-            Format::MovingAi,
-            MAP.as_bytes(),
-        ),
-        (
-            level(Some("█"), Start::default()),
-            Format::Level,
-            "███\n█@ é\n█\n".as_bytes(),
-        ),
+        (level(None, Start::Cell([0, 1])), Format::MovingAi, MAP.as_bytes()),
+        (level(None, Start::Mark('S')), Format::MovingAi, MAP.as_bytes()),
+        (level(Some("█"), Start::default()), Format::Level, "███\n█@ é\n█\n".as_bytes()),
     ];
     let mut rng = Rng::with_seed(2);
     for (game, format, sample) in samples {
@@ -94,25 +78,18 @@ fn every_parser_survives_damage() {
                     "{file:?}"
                 );
                 assert_eq!(
-                    case.rows()
-                        .flatten()
-                        .filter(|cell| b".*X#@".contains(cell))
-                        .count(),
+                    case.rows().flatten().filter(|cell| b".*X#@".contains(cell)).count(),
                     rows * cols
                 );
                 assert!(
-                    case.writing()
-                        .spots()
-                        .all(|spot| case.get(spot.cell).is_some()),
+                    case.writing().spots().all(|spot| case.get(spot.cell).is_some()),
                     "{file:?}"
                 );
                 Ok(())
             });
             for message in outcome.unwrap_or_else(|fault| vec![fault]) {
                 assert!(
-                    !message
-                        .to_string()
-                        .contains(|c: char| c.is_control() && c != '\n'),
+                    !message.to_string().contains(|c: char| c.is_control() && c != '\n'),
                     "{file:?}"
                 );
             }
@@ -132,13 +109,8 @@ fn the_fast_path_agrees_with_the_tolerant_one() {
             continue;
         }
         let text = String::from_utf8(file).unwrap();
-        let padded: String = crate::text::lines(&text)
-            .map(|line| format!("{} \n", line.text))
-            .collect();
-        assert_eq!(
-            Reading::of(&reach(), &text),
-            Reading::of(&reach(), padded),
-            "{text:?}"
-        );
+        let padded: String =
+            crate::text::lines(&text).map(|line| format!("{} \n", line.text)).collect();
+        assert_eq!(Reading::of(&reach(), &text), Reading::of(&reach(), padded), "{text:?}");
     }
 }

@@ -4,11 +4,7 @@ use crate::games::{Game, Rules, Start, moving_ai};
 pub const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS.\n@OTW\n";
 
 pub fn level(walls: Option<&str>, start: Start) -> Game {
-    Game::Reach(Rules {
-        start,
-        walls: walls.map(String::from),
-        is_level: true,
-    })
+    Game::Reach(Rules { start, walls: walls.map(String::from), is_level: true })
 }
 
 fn plain() -> Game {
@@ -19,15 +15,9 @@ fn plain() -> Game {
 fn every_character_is_a_cell_and_short_rows_end_in_walls() {
     let text = "  #\r\n#🐉@ k \r\n\r\né";
     for saved in [text.into(), utf16(text)] {
-        assert_eq!(
-            Reading::of(&plain(), saved).clean(),
-            ["..####/#.@.../######/.#####"]
-        );
+        assert_eq!(Reading::of(&plain(), saved).clean(), ["..####/#.@.../######/.#####"]);
     }
-    assert_eq!(
-        Reading::of(&level(Some("█ "), Start::Mark('☺')), "█☺@ #").clean(),
-        ["#@.#."]
-    );
+    assert_eq!(Reading::of(&level(Some("█ "), Start::Mark('☺')), "█☺@ #").clean(), ["#@.#."]);
 }
 
 #[test]
@@ -51,10 +41,7 @@ fn doubtful_readings_get_a_warning() {
         ("#e\u{301}@".as_bytes(), "1:3: `\\u{301}` has no width"),
     ] {
         let warnings = Reading::of(&plain(), file).warnings;
-        assert!(
-            matches!(&warnings[..], [only] if only.starts_with(warning)),
-            "{warnings:?}"
-        );
+        assert!(matches!(&warnings[..], [only] if only.starts_with(warning)), "{warnings:?}");
     }
 }
 
@@ -68,14 +55,8 @@ fn one_long_row_cannot_make_a_huge_level() {
 fn maps_have_their_own_walls() {
     assert_eq!(drawn(&moving_ai::read(MAP).unwrap()), "..../####");
     assert!(moving_ai::is_map(&utf16(MAP)) && !moving_ai::is_map(b"width height\n1 2\n"));
-    assert_eq!(
-        Reading::of(&level(None, Start::Mark('S')), MAP).clean(),
-        ["..@./####"]
-    );
-    assert_eq!(
-        Reading::of(&level(Some("@OT"), Start::Cell([1, 3])), MAP).clean(),
-        ["..../###."]
-    );
+    assert_eq!(Reading::of(&level(None, Start::Mark('S')), MAP).clean(), ["..@./####"]);
+    assert_eq!(Reading::of(&level(Some("@OT"), Start::Cell([1, 3])), MAP).clean(), ["..../###."]);
     Reading::of(&reach(), MAP).assert_fault("a Moving AI map marks no start");
     Reading::of(&level(None, Start::Cell([1, 2])), MAP)
         .assert_fault("6:3: the start 1,2 is in a wall");
@@ -86,21 +67,11 @@ fn bad_maps_say_what_is_wrong() {
     for (from, to, fault) in [
         ("@OTW\n", "", "5:5: the grid is cut off"),
         ("@OTW", "@OT", "6:4: expected a row of 4 cells, found 3"),
-        (
-            "@OTW",
-            "@O?W",
-            "6:3: expected `@`, `O`, `T`, `W`, `.`, `G` or `S`, found `?`",
-        ),
+        ("@OTW", "@O?W", "6:3: expected `@`, `O`, `T`, `W`, `.`, `G` or `S`, found `?`"),
         ("width 4\n", "", "3:1: expected `width W`, found `map`"),
-        (
-            "height 2",
-            "height -2",
-            "2:8: expected the height as a whole number",
-        ),
+        ("height 2", "height -2", "2:8: expected the height as a whole number"),
     ] {
-        let found = moving_ai::read(&MAP.replace(from, to))
-            .unwrap_err()
-            .to_string();
+        let found = moving_ai::read(&MAP.replace(from, to)).unwrap_err().to_string();
         assert!(found.starts_with(fault), "{found}");
     }
 }

@@ -36,14 +36,10 @@ fn mark<T: Sample, const N: usize>(header: &Header, samples: &[T], absent: &mut 
         mark_if(cells, absent, |cell| cell[N - 1] == T::zeroed());
     }
     if T::TYPE.kind() == 'f' {
-        mark_if(cells, absent, |cell| {
-            cell.iter().any(|sample| sample.to_f64().is_nan())
-        });
+        mark_if(cells, absent, |cell| cell.iter().any(|sample| sample.to_f64().is_nan()));
     }
     if let Some(no_data) = header.no_data.and_then(T::from_number) {
-        mark_if(cells, absent, |cell| {
-            cell[..colours].iter().all(|&sample| sample == no_data)
-        });
+        mark_if(cells, absent, |cell| cell[..colours].iter().all(|&sample| sample == no_data));
         // GIS programs mark floats by a value near the extreme, and round it differently in the
         // header and in the cells.
         let side = no_data.to_f64().signum();
@@ -53,9 +49,7 @@ fn mark<T: Sample, const N: usize>(header: &Header, samples: &[T], absent: &mut 
         }
     }
     if let Transparency::Key(key) = &header.transparency {
-        let typed = key
-            .iter()
-            .map(|&channel| T::from_number(Number::Integer(channel.into())));
+        let typed = key.iter().map(|&channel| T::from_number(Number::Integer(channel.into())));
         let key: Vec<T> = typed.flatten().collect();
         if let Ok(key) = <[T; N]>::try_from(key) {
             mark_if(cells, absent, |cell| *cell == key);

@@ -45,16 +45,13 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
         if channels == 4 {
             header.transparency = Transparency::Alpha;
         }
-        return Ok(Decoder::whole(header, 0, limit, move |out| {
-            decode(&bytes, out)
-        }));
+        return Ok(Decoder::whole(header, 0, limit, move |out| decode(&bytes, out)));
     };
     let palette = palette.to_vec();
     let entries = number_palette(&mut bytes)
         .ok_or_else(|| Error::damaged("its palette overlaps its pixels"))?;
-    header.meaning = Meaning::palette(palette[..entries.min(palette.len())].as_flattened(), |_| {
-        255
-    });
+    header.meaning =
+        Meaning::palette(palette[..entries.min(palette.len())].as_flattened(), |_| 255);
     let scratch = header.cells() * channels;
     Decoder::whole(header, scratch as u64, limit, move |out| {
         let mut colours = limit.zeroed(scratch)?;

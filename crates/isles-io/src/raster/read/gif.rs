@@ -24,18 +24,12 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
     let mut colours = decoder.palette()?.to_vec();
     // Encoders may pick a transparent index that lies past the palette.
     colours.resize(
-        colours.len().max(
-            frame
-                .transparent
-                .map_or(0, |index| 3 * usize::from(index) + 3),
-        ),
+        colours.len().max(frame.transparent.map_or(0, |index| 3 * usize::from(index) + 3)),
         0,
     );
     header.meaning = Meaning::palette(&colours, |index| if is_clear(index) { 0 } else { 255 });
     // A frame may be smaller than the picture.
-    let surround = frame
-        .transparent
-        .unwrap_or(decoder.bg_color().unwrap_or(0) as u8);
+    let surround = frame.transparent.unwrap_or(decoder.bg_color().unwrap_or(0) as u8);
 
     Decoder::whole(header, (width * height) as u64, limit, move |out| {
         let mut indices = limit.zeroed(width * height)?;

@@ -28,9 +28,7 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     outcome.unwrap_or_else(|payload| {
         let formatted = payload.downcast_ref::<String>().map(String::as_str);
         let message = formatted.or(payload.downcast_ref::<&str>().copied());
-        Err(Error::Crashed(
-            harmless(message.unwrap_or("a panic")).into(),
-        ))
+        Err(Error::Crashed(harmless(message.unwrap_or("a panic")).into()))
     })
 }
 

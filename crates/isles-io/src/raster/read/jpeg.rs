@@ -37,12 +37,7 @@ impl<'a> Jpeg<'a> {
         if bits != 8 {
             return Err(Error::unsupported(format!("a JPEG of {bits} bits")));
         }
-        Ok(Self {
-            decoder,
-            width: info.width.into(),
-            height: info.height.into(),
-            colours,
-        })
+        Ok(Self { decoder, width: info.width.into(), height: info.height.into(), colours })
     }
 
     /// The memory for the coefficients, all of which a progressive file needs at once.

@@ -22,12 +22,7 @@ pub struct Masker {
 
 impl Masker {
     pub fn new(black_shape: bool, limit: Limit) -> Self {
-        Self {
-            black_shape,
-            bright: None,
-            tones: Samples::default(),
-            limit,
-        }
+        Self { black_shape, bright: None, tones: Samples::default(), limit }
     }
 
     /// Whether all cells of `stored` are black or absent.

@@ -48,10 +48,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            format: None,
-            memory_limit: 8 << 30,
-        }
+        Self { format: None, memory_limit: 8 << 30 }
     }
 }
 
@@ -98,12 +95,7 @@ impl Raster {
             Format::Tiff => Some(Arc::new(guarded(|| tiff::Pages::list(&source, limit))?)),
             _ => None,
         };
-        Ok(Self {
-            source,
-            format,
-            limit,
-            pages,
-        })
+        Ok(Self { source, format, limit, pages })
     }
 
     /// The format in which the file is read.

@@ -102,9 +102,7 @@ impl Words {
         let (mut word, mut length) = ([0; LONGEST_WORD], 0);
         let mut next = Some(self.visible()?.ok_or(Error::Cut)?);
         while let Some(byte) = next.filter(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')) {
-            *word
-                .get_mut(length)
-                .ok_or_else(|| Error::damaged("a word is too long"))? = byte;
+            *word.get_mut(length).ok_or_else(|| Error::damaged("a word is too long"))? = byte;
             length += 1;
             next = self.character()?;
         }
@@ -180,18 +178,12 @@ impl Words {
                     [bit] if is_bitmap => *bit = self.bit()?,
                     [byte] => *byte = self.number("a sample from 0 to 255")?,
                     _ => sample.copy_from_slice(
-                        &self
-                            .number::<u16>("a sample from 0 to 65535")?
-                            .to_ne_bytes(),
+                        &self.number::<u16>("a sample from 0 to 65535")?.to_ne_bytes(),
                     ),
                 }
             }
             count -= out.len() / size;
-            if count == 0 {
-                self.expect_end()
-            } else {
-                Ok(())
-            }
+            if count == 0 { self.expect_end() } else { Ok(()) }
         })
     }
 
@@ -199,10 +191,9 @@ impl Words {
     fn bit(&mut self) -> Result<u8> {
         match self.visible()?.ok_or(Error::Cut)? {
             digit @ (b'0' | b'1') => Ok(b'1' - digit),
-            other => Err(Error::damaged(format!(
-                "expected 0 or 1, found {}",
-                quoted(char::from(other))
-            ))),
+            other => {
+                Err(Error::damaged(format!("expected 0 or 1, found {}", quoted(char::from(other)))))
+            }
         }
     }
 }

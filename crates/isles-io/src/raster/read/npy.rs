@@ -32,9 +32,7 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
         header.max_value = Some(1);
         // Any byte but 0 is true: Pillow's is 255.
         rows = rows::then(rows, |bytes| {
-            bytes
-                .iter_mut()
-                .for_each(|byte| *byte = u8::from(*byte != 0));
+            bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
             Ok(())
         });
     }
@@ -50,10 +48,7 @@ fn description(source: &Source, limit: Limit) -> Result<(String, u64)> {
     };
     let length = source.little_endian(LENGTH_AT, width)?;
     let line = source.bytes(LENGTH_AT + width, length, limit)?;
-    Ok((
-        String::from_utf8_lossy(&line).replace('"', "'"),
-        LENGTH_AT + width + length,
-    ))
+    Ok((String::from_utf8_lossy(&line).replace('"', "'"), LENGTH_AT + width + length))
 }
 
 /// The rest of `line` from the value of `key` on.
@@ -66,19 +61,15 @@ fn value_of<'a>(key: &str, line: &'a str) -> Result<&'a str> {
 
 /// The packing for a type such as `'<u2'`, and whether that is `bool`.
 fn packing(value: &str) -> Result<(Packing, bool)> {
-    let Some((name, _)) = value
-        .strip_prefix('\'')
-        .and_then(|rest| rest.split_once('\''))
-    else {
+    let Some((name, _)) = value.strip_prefix('\'').and_then(|rest| rest.split_once('\'')) else {
         return Err(Error::unsupported("an array of records"));
     };
     let code = name.trim_start_matches(['<', '>', '|', '=']);
     let (kind, bytes) = match *code.as_bytes() {
         [b'b', b'1'] | [b'?'] => ('b', 1),
-        [
-            kind @ (b'u' | b'i' | b'f'),
-            size @ (b'1' | b'2' | b'4' | b'8'),
-        ] => (kind.into(), size - b'0'),
+        [kind @ (b'u' | b'i' | b'f'), size @ (b'1' | b'2' | b'4' | b'8')] => {
+            (kind.into(), size - b'0')
+        }
         _ => {
             let what = match code.bytes().next() {
                 Some(b'c') => "complex numbers",
@@ -87,10 +78,7 @@ fn packing(value: &str) -> Result<(Packing, bool)> {
                 Some(b'M' | b'm') => "times",
                 _ => "this type",
             };
-            return Err(Error::unsupported(format!(
-                "an array of {what} ({})",
-                quoted(name)
-            )));
+            return Err(Error::unsupported(format!("an array of {what} ({})", quoted(name))));
         }
     };
     let mut packing = Packing::new(if kind == 'b' { 'u' } else { kind }, 8 * usize::from(bytes))?;
@@ -101,24 +89,14 @@ fn packing(value: &str) -> Result<(Packing, bool)> {
 /// The shape for a tuple such as `(3, 4)`. A 1-D array is one row.
 fn shape(value: &str) -> Result<Vec<usize>> {
     let fault = || Error::damaged("its shape is not a tuple of lengths");
-    let tuple = value
-        .strip_prefix('(')
-        .and_then(|rest| rest.split_once(')'));
+    let tuple = value.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let sides = tuple.ok_or_else(fault)?.0.trim_end().split_terminator(',');
     // Python 2 wrote long integers with an `L`.
-    let sides = sides.map(|side| {
-        side.trim()
-            .trim_end_matches('L')
-            .parse()
-            .map_err(|_| fault())
-    });
+    let sides = sides.map(|side| side.trim().trim_end_matches('L').parse().map_err(|_| fault()));
     let shape: Vec<usize> = sides.collect::<Result<_>>()?;
     match shape[..] {
         [cols] => Ok(vec![1, cols]),
         [_, _] | [_, _, _] => Ok(shape),
-        _ => Err(Error::unsupported(format!(
-            "an array of {} dimensions",
-            shape.len()
-        ))),
+        _ => Err(Error::unsupported(format!("an array of {} dimensions", shape.len()))),
     }
 }

@@ -46,12 +46,7 @@ impl Reader {
                 rgb
             }
         };
-        for (pixel, &absent) in rgb
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(absent.unwrap_or_default())
-        {
+        for (pixel, &absent) in rgb.as_chunks_mut().0.iter_mut().zip(absent.unwrap_or_default()) {
             if absent {
                 *pixel = ground;
             }
@@ -72,11 +67,7 @@ fn shade<T: Sample>(
         _ => {
             let is_present = |&(index, _): &(usize, _)| absent.is_none_or(|absent| !absent[index]);
             let present = cells.clone().enumerate().filter(is_present);
-            range(
-                present
-                    .flat_map(|(_, cell)| cell)
-                    .map(|sample| sample.to_f64()),
-            )
+            range(present.flat_map(|(_, cell)| cell).map(|sample| sample.to_f64()))
         }
     };
     let scale = 255.0 / (white - black);
@@ -95,9 +86,5 @@ fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
     let (least, greatest) = finite.fold((f64::MAX, f64::MIN), |(least, greatest), value| {
         (least.min(value), greatest.max(value))
     });
-    if least < greatest {
-        (least, greatest)
-    } else {
-        (0.0, greatest.max(1.0))
-    }
+    if least < greatest { (least, greatest) } else { (0.0, greatest.max(1.0)) }
 }

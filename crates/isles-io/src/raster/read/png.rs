@@ -35,9 +35,7 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
     let packed: Rows = if reader.info().interlaced {
         header.streams = false;
         header.memory += (height * row_bytes) as u64;
-        rows::at_once(height * row_bytes, limit, move |out| {
-            Ok(reader.next_frame(out).map(drop)?)
-        })
+        rows::at_once(height * row_bytes, limit, move |out| Ok(reader.next_frame(out).map(drop)?))
     } else {
         let mut rows_left = height;
         Box::new(move |out| {
@@ -74,14 +72,9 @@ fn describe(info: &Info<'_>, header: &mut Header) -> Result<()> {
     header.transparency = match info.color_type {
         ColorType::GrayscaleAlpha | ColorType::Rgba => Transparency::Alpha,
         ColorType::Grayscale | ColorType::Rgb if !marks.is_empty() => {
-            let channels = marks
-                .chunks_exact(header.sample.size())
-                .take(header.colours());
-            let value = |bytes: &[u8]| {
-                bytes
-                    .iter()
-                    .fold(0, |high, &low| high << 8 | u16::from(low))
-            };
+            let channels = marks.chunks_exact(header.sample.size()).take(header.colours());
+            let value =
+                |bytes: &[u8]| bytes.iter().fold(0, |high, &low| high << 8 | u16::from(low));
             Transparency::Key(channels.map(value).collect())
         }
         _ => Transparency::None,

@@ -106,13 +106,7 @@ impl Reader {
 
     /// Reads the samples as they are, with all their channels.
     pub(super) fn read_stored(&mut self, layers: usize, slab: &mut Slab) -> Result<bool> {
-        self.fill(
-            slab,
-            layers,
-            self.header().sample,
-            self.header().channels(),
-            None,
-        )
+        self.fill(slab, layers, self.header().sample, self.header().channels(), None)
     }
 
     fn usual_layers(&self) -> usize {

@@ -24,12 +24,8 @@ pub fn row_major(mut decoder: Decoder, limit: Limit) -> Decoder {
         _ => return decoder,
     };
     decoder.header.order = Order::RowMajor;
-    let walk = Walk {
-        rows,
-        cols,
-        steps: [1, planes as isize, (planes * rows) as isize],
-        origin: 0,
-    };
+    let walk =
+        Walk { rows, cols, steps: [1, planes as isize, (planes * rows) as isize], origin: 0 };
     rearranged(decoder, walk, limit)
 }
 
@@ -50,12 +46,7 @@ pub fn upright(mut decoder: Decoder, orientation: u64, limit: Limit) -> Decoder 
         _ => (width, height, [0, right, down]),
     };
     decoder.header.shape = vec![rows, cols];
-    let walk = Walk {
-        rows,
-        cols,
-        steps,
-        origin,
-    };
+    let walk = Walk { rows, cols, steps, origin };
     rearranged(decoder, walk, limit)
 }
 

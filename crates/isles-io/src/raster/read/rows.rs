@@ -122,12 +122,7 @@ impl Decoder {
         if self.header.max_value.is_some_and(|max| max <= last as u64) {
             return Ok(self);
         }
-        let rows = at_most(
-            self.rows,
-            self.header.sample.size(),
-            last as u16,
-            "a palette index",
-        );
+        let rows = at_most(self.rows, self.header.sample.size(), last as u16, "a palette index");
         Ok(Self { rows, ..self })
     }
 

@@ -59,10 +59,7 @@ impl Source {
         let mut len = start.len() as u64;
         // A terminal would wait for a second end of input.
         if start.len() == START {
-            len += io::copy(
-                &mut BufReader::with_capacity(BUFFER as usize, pipe),
-                &mut copy,
-            )?;
+            len += io::copy(&mut BufReader::with_capacity(BUFFER as usize, pipe), &mut copy)?;
         }
         Ok((Self::new(copy, len), verdict))
     }
@@ -91,11 +88,7 @@ impl Source {
     }
 
     fn cursor(&self, position: u64, end: u64) -> Cursor {
-        Cursor {
-            source: self.clone(),
-            position,
-            end,
-        }
+        Cursor { source: self.clone(), position, end }
     }
 
     pub fn bytes(&self, offset: u64, len: u64, limit: Limit) -> Result<Vec<u8>> {

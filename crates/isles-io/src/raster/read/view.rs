@@ -37,9 +37,7 @@ impl View<'_> {
             (Self::Value, Meaning::Colour, SampleType::U8) => SampleType::U32,
             (Self::Value, Meaning::Colour, SampleType::U16) => SampleType::U64,
             (Self::Value, Meaning::Colour, wide) => {
-                return Err(Error::unsupported(format!(
-                    "going by value with colours of {wide}"
-                )));
+                return Err(Error::unsupported(format!("going by value with colours of {wide}")));
             }
             (.., sample) => sample,
         })
@@ -71,13 +69,7 @@ impl View<'_> {
                 with_samples!(stored, codes => digits(codes, out)?)
             }
             (Self::Grey, Meaning::Palette(colours), _) => {
-                through_palette(
-                    header,
-                    colours,
-                    stored,
-                    cast_slice_mut(out),
-                    luminance::<u8>,
-                );
+                through_palette(header, colours, stored, cast_slice_mut(out), luminance::<u8>);
             }
             (Self::Grey, Meaning::Colour, Samples::U8(samples)) => {
                 map_colours(samples, channels, out, luminance::<u8>);
@@ -109,9 +101,7 @@ pub fn through_palette<T: Copy>(
     out: &mut [T],
     of_colour: impl Fn([u8; 3]) -> T,
 ) {
-    let colours = colours
-        .iter()
-        .map(|&[red, green, blue, _]| [red, green, blue]);
+    let colours = colours.iter().map(|&[red, green, blue, _]| [red, green, blue]);
     let table: Vec<T> = colours.map(of_colour).collect();
     let step = header.channels();
     // The decoders have checked that the indices are in range.
@@ -135,11 +125,7 @@ fn luminance<T: Into<u32> + TryFrom<u32> + Default>([red, green, blue]: [T; 3]) 
 fn wide_luminance<T: Sample>(rgb: [T; 3]) -> T {
     let [red, green, blue] = rgb.map(T::to_f64);
     let exact = (299.0 * red + 587.0 * green + 114.0 * blue) / 1000.0;
-    let value = if T::TYPE.kind() == 'f' {
-        exact
-    } else {
-        exact.round()
-    };
+    let value = if T::TYPE.kind() == 'f' { exact } else { exact.round() };
     T::from_number(Number::Float(value)).unwrap_or(rgb[1])
 }
 
@@ -151,9 +137,7 @@ fn map_colours<T: Copy, U: Pod>(
 ) {
     let out = cast_slice_mut::<u8, U>(out).iter_mut();
     match channels {
-        3 => out
-            .zip(samples.as_chunks().0)
-            .for_each(|(cell, &rgb)| *cell = map(rgb)),
+        3 => out.zip(samples.as_chunks().0).for_each(|(cell, &rgb)| *cell = map(rgb)),
         _ => (out.zip(samples.as_chunks().0))
             .for_each(|(cell, &[red, green, blue, _])| *cell = map([red, green, blue])),
     }

@@ -25,9 +25,7 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
         header.transparency = Transparency::Alpha;
     }
     let scratch = SCRATCH * header.cells() as u64;
-    Ok(Decoder::whole(header, scratch, limit, move |out| {
-        Ok(decoder.read_image(out)?)
-    }))
+    Ok(Decoder::whole(header, scratch, limit, move |out| Ok(decoder.read_image(out)?)))
 }
 
 impl From<DecodingError> for Error {

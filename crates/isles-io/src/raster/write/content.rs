@@ -76,11 +76,7 @@ impl Content {
             }
             _ if header.sample == T::TYPE && header.channels() == 1 => return cast_slice(cells),
             Self::Labels { .. } => {
-                buffer.extend(
-                    cells
-                        .iter()
-                        .flat_map(|label| (label.to_f64() as u16).to_ne_bytes()),
-                );
+                buffer.extend(cells.iter().flat_map(|label| (label.to_f64() as u16).to_ne_bytes()));
             }
             Self::Values => spread(header, cast_slice(cells), size_of::<T>(), absent, buffer),
         }

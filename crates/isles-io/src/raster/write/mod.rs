@@ -86,9 +86,7 @@ impl<'a> Writer<'a> {
         let step = (STEP_CELLS / row).max(1) * row;
         for (index, cells) in cells.chunks(step).enumerate() {
             let absent = absent.map(|absent| &absent[index * step..][..cells.len()]);
-            let rows = self
-                .content
-                .samples(&self.header, cells, absent, &mut self.samples);
+            let rows = self.content.samples(&self.header, cells, absent, &mut self.samples);
             self.encoder.write(rows)?;
         }
         Ok(())
@@ -116,11 +114,7 @@ fn check(header: &Header, format: OutputFormat) -> Result<()> {
         Npy => return Ok(()),
         _ if header.order == Order::ColumnMajor => ("cells in column-major order", "npy"),
         _ if header.cells() == 0 => ("a grid without cells", "npy"),
-        _ if header
-            .shape
-            .iter()
-            .any(|&side| i32::try_from(side).is_err()) =>
-        {
+        _ if header.shape.iter().any(|&side| i32::try_from(side).is_err()) => {
             ("a side this long", "npy")
         }
         Tiff => return Ok(()),
@@ -129,7 +123,5 @@ fn check(header: &Header, format: OutputFormat) -> Result<()> {
         _ if !is_narrow => ("signed, wide or fractional values", "npy or tif"),
         _ => return Ok(()),
     };
-    Err(Error::unfit(format!(
-        "this format cannot hold {what}: use the extension {remedy}"
-    )))
+    Err(Error::unfit(format!("this format cannot hold {what}: use the extension {remedy}")))
 }

@@ -27,9 +27,7 @@ impl<W: Write> Netpbm<W> {
                 return Err(Error::unfit("the cells are colours: use the extension ppm"));
             }
             _ => {
-                return Err(Error::unfit(
-                    "the cells are grey values: use the extension pgm",
-                ));
+                return Err(Error::unfit("the cells are grey values: use the extension pgm"));
             }
         };
         writeln!(out, "P{magic}\n{} {}", header.shape[1], header.shape[0])?;

@@ -21,11 +21,7 @@ impl<W: Write> Npy<W> {
             _ if cfg!(target_endian = "big") => format!(">{kind}{size}"),
             _ => format!("<{kind}{size}"),
         };
-        let fortran = if header.order == Order::ColumnMajor {
-            "True"
-        } else {
-            "False"
-        };
+        let fortran = if header.order == Order::ColumnMajor { "True" } else { "False" };
         let sides: Vec<_> = header.shape.iter().map(usize::to_string).collect();
         let shape = sides.join(", ");
         let line =

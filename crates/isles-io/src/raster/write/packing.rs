@@ -22,11 +22,7 @@ pub struct Packer {
 impl Packer {
     pub fn new(header: &Header, bits: usize, big_endian: bool) -> Self {
         let row_bytes = header.row_cells() * header.cell_bytes();
-        Self {
-            bits,
-            big_endian,
-            row_bytes,
-        }
+        Self { bits, big_endian, row_bytes }
     }
 
     /// Appends whole `rows` to `out`.
@@ -46,11 +42,7 @@ impl Packer {
 
 /// Puts `N` samples in each byte, from the high bit on.
 fn narrow<const N: usize>(row: &[u8], out: &mut Vec<u8>) {
-    let join = |group: &[u8; N]| {
-        group
-            .iter()
-            .fold(0, |byte, &sample| byte << (8 / N) | sample)
-    };
+    let join = |group: &[u8; N]| group.iter().fold(0, |byte, &sample| byte << (8 / N) | sample);
     let (groups, rest) = row.as_chunks();
     out.extend(groups.iter().map(join));
     if !rest.is_empty() {

@@ -59,19 +59,13 @@ impl<W: Write> Png<W> {
         });
         if let Meaning::Palette(colours) = &header.meaning {
             let colours = &colours[..colours.len().min(1 << bits)];
-            encoder.set_palette(Vec::from_iter(
-                colours.iter().flat_map(|&[r, g, b, _]| [r, g, b]),
-            ));
+            encoder.set_palette(Vec::from_iter(colours.iter().flat_map(|&[r, g, b, _]| [r, g, b])));
             if let Some(last) = colours.iter().rposition(|colour| colour[3] < 255) {
-                encoder.set_trns(Vec::from_iter(
-                    colours[..=last].iter().map(|colour| colour[3]),
-                ));
+                encoder.set_trns(Vec::from_iter(colours[..=last].iter().map(|colour| colour[3])));
             }
         }
         if let Transparency::Key(key) = &header.transparency {
-            encoder.set_trns(Vec::from_iter(
-                key.iter().flat_map(|channel| channel.to_be_bytes()),
-            ));
+            encoder.set_trns(Vec::from_iter(key.iter().flat_map(|channel| channel.to_be_bytes())));
         }
         Ok(Self {
             writer: encoder.write_header().map_err(io::Error::from)?,

@@ -44,11 +44,7 @@ impl<W: Write + Seek> Tiff<W> {
         let height = header.shape[header.shape.len() - 2];
         let strip_rows = (STRIP / packer.row_bytes).clamp(1, height);
         let fields = fields(header, height, strip_rows);
-        let word = if may_pass_4_gib(header, height, &fields) {
-            8
-        } else {
-            4
-        };
+        let word = if may_pass_4_gib(header, height, &fields) { 8 } else { 4 };
         let mut tiff = Self {
             out,
             word,
@@ -95,11 +91,7 @@ impl<W: Write + Seek> Tiff<W> {
         let (kind, count_bytes) = if word == 8 { (LONG8, 8) } else { (LONG, 2) };
         let mut fields = self.fields.clone();
         fields.push(Field::unsigned(tags::STRIP_OFFSETS, kind, &self.offsets));
-        fields.push(Field::unsigned(
-            tags::STRIP_BYTE_COUNTS,
-            kind,
-            &self.lengths,
-        ));
+        fields.push(Field::unsigned(tags::STRIP_BYTE_COUNTS, kind, &self.lengths));
         fields.sort_by_key(|field| field.tag);
         self.offsets.clear();
         self.lengths.clear();
@@ -145,11 +137,7 @@ impl<W: Write + Seek> Encoder for Tiff<W> {
 /// Fast deflate may take nine bits for a byte; a quarter more also covers the lists of strips.
 fn may_pass_4_gib(header: &Header, height: usize, fields: &[Field]) -> bool {
     let pages = header.cells() / (height * header.row_cells());
-    let directory = 256
-        + fields
-            .iter()
-            .map(|field| field.bytes.len() + 16)
-            .sum::<usize>();
+    let directory = 256 + fields.iter().map(|field| field.bytes.len() + 16).sum::<usize>();
     let samples = header.cells() * header.channels() * packing::bits(header) / 8 + pages * height;
     u32::try_from((samples + samples / 4).saturating_add(pages.saturating_mul(directory))).is_err()
 }
@@ -187,11 +175,7 @@ fn fields(header: &Header, height: usize, strip_rows: usize) -> Vec<Field> {
     }
     if let Some(no_data) = header.no_data {
         let bytes = format!("{no_data}\0").into_bytes();
-        fields.push(Field {
-            tag: tags::NO_DATA,
-            kind: ASCII,
-            bytes,
-        });
+        fields.push(Field { tag: tags::NO_DATA, kind: ASCII, bytes });
     }
     fields
 }
@@ -199,20 +183,9 @@ fn fields(header: &Header, height: usize, strip_rows: usize) -> Vec<Field> {
 /// The input's own map with all its 16 bits, or else one made from the palette.
 fn colour_map(header: &Header, colours: &[[u8; 4]], entries: usize) -> Field {
     let is_own = |field: &&Field| field.tag == tags::COLOUR_MAP && field.count() == 3 * entries;
-    header
-        .kept_fields
-        .iter()
-        .find(is_own)
-        .cloned()
-        .unwrap_or_else(|| {
-            let level = |at: usize| {
-                colours
-                    .get(at % entries)
-                    .map_or(0, |colour| colour[at / entries])
-            };
-            let levels: Vec<u64> = (0..3 * entries)
-                .map(|at| 257 * u64::from(level(at)))
-                .collect();
-            Field::unsigned(tags::COLOUR_MAP, SHORT, &levels)
-        })
+    header.kept_fields.iter().find(is_own).cloned().unwrap_or_else(|| {
+        let level = |at: usize| colours.get(at % entries).map_or(0, |colour| colour[at / entries]);
+        let levels: Vec<u64> = (0..3 * entries).map(|at| 257 * u64::from(level(at))).collect();
+        Field::unsigned(tags::COLOUR_MAP, SHORT, &levels)
+    })
 }

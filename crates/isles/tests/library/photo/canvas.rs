@@ -38,11 +38,7 @@ impl Canvas {
     pub fn new(width: usize, height: usize, colour: impl Fn(f32, f32) -> Rgb) -> Self {
         let pixels =
             (0..width * height).map(|index| colour((index % width) as f32, (index / width) as f32));
-        Self {
-            width,
-            height,
-            pixels: pixels.collect(),
-        }
+        Self { width, height, pixels: pixels.collect() }
     }
 
     /// Repaints the pixels within `reach` of `centre`, given each one's offset and old colour.
@@ -68,20 +64,12 @@ impl Canvas {
         for (stride, length) in [(1, self.width), (self.width, self.height)] {
             let blurred = (0..self.pixels.len()).map(|index| {
                 let position = index / stride % length;
-                weights
-                    .iter()
-                    .fold([0.0; 3], |[red, green, blue], &(step, weight)| {
-                        let other = position.saturating_add_signed(step).min(length - 1);
-                        let (pixel, weight) = (
-                            self.pixels[index + other * stride - position * stride],
-                            weight / total,
-                        );
-                        [
-                            red + pixel[0] * weight,
-                            green + pixel[1] * weight,
-                            blue + pixel[2] * weight,
-                        ]
-                    })
+                weights.iter().fold([0.0; 3], |[red, green, blue], &(step, weight)| {
+                    let other = position.saturating_add_signed(step).min(length - 1);
+                    let (pixel, weight) =
+                        (self.pixels[index + other * stride - position * stride], weight / total);
+                    [red + pixel[0] * weight, green + pixel[1] * weight, blue + pixel[2] * weight]
+                })
             });
             self.pixels = blurred.collect();
         }

@@ -49,11 +49,7 @@ impl Die {
             let cast = [0, 1].map(|axis| {
                 offset[axis] - (self.lean[axis] + self.shadow[axis]) * self.width / 2.0
             });
-            mix(
-                table,
-                dim(table, 0.6),
-                0.5 - self.outside(self.local(cast)) / 0.35,
-            )
+            mix(table, dim(table, 0.6), 0.5 - self.outside(self.local(cast)) / 0.35)
         });
     }
 
@@ -62,11 +58,7 @@ impl Die {
             let corners = [[-0.25, -0.25], [-0.25, 0.25], [0.25, -0.25], [0.25, 0.25]];
             let samples =
                 corners.map(|[dx, dy]| self.colour(self.local([x + dx, y + dy])).unwrap_or(table));
-            mix(
-                mix(samples[0], samples[1], 0.5),
-                mix(samples[2], samples[3], 0.5),
-                0.5,
-            )
+            mix(mix(samples[0], samples[1], 0.5), mix(samples[2], samples[3], 0.5), 0.5)
         });
     }
 
@@ -117,25 +109,16 @@ impl Die {
         let axis = usize::from(rim[1].abs() > rim[0].abs());
         let mut values = (1..=6).filter(|&value| value != self.value && value + self.value != 7);
         let on_pip = self
-            .in_pip(
-                values.nth(axis + 2 * (self.value % 2))?,
-                [rim[1 - axis], 2.0 * depth - 1.0],
-            )
+            .in_pip(values.nth(axis + 2 * (self.value % 2))?, [rim[1 - axis], 2.0 * depth - 1.0])
             .is_some();
-        Some(dim(
-            if on_pip { self.pip } else { self.body },
-            [0.88, 0.7][axis],
-        ))
+        Some(dim(if on_pip { self.pip } else { self.body }, [0.88, 0.7][axis]))
     }
 
     /// The offset from the centre of the pip that holds the point, in pip radii.
     fn in_pip(&self, value: usize, [x, y]: [f32; 2]) -> Option<[f32; 2]> {
-        let pairs = [[1.0, 1.0], [1.0, -1.0], [1.0, 0.0], [0.0, 1.0]]
-            .into_iter()
-            .take(value / 2);
-        let places = pairs
-            .flat_map(|[u, v]| [[u, v], [-u, -v]])
-            .chain((value % 2 == 1).then_some([0.0; 2]));
+        let pairs = [[1.0, 1.0], [1.0, -1.0], [1.0, 0.0], [0.0, 1.0]].into_iter().take(value / 2);
+        let places =
+            pairs.flat_map(|[u, v]| [[u, v], [-u, -v]]).chain((value % 2 == 1).then_some([0.0; 2]));
         places
             .map(|[u, v]| {
                 [x - u * self.pip_spacing, y - v * self.pip_spacing]

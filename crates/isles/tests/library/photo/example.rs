@@ -25,12 +25,7 @@ fn scene() -> Scene {
         ..Die::plain(value, centre, 84.0)
     });
     let table = Table::Wood([168.0, 118.0, 72.0]);
-    Scene {
-        table,
-        light: [1.0, -0.08, -0.04],
-        seed: 3,
-        ..Scene::plain(640, 360, dice.into())
-    }
+    Scene { table, light: [1.0, -0.08, -0.04], seed: 3, ..Scene::plain(640, 360, dice.into()) }
 }
 
 #[test]

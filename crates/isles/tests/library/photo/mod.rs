@@ -22,21 +22,11 @@ fn read(scene: &Scene) -> PhotoThrow {
 
 /// A die alone in the middle of a small picture.
 fn close_up(die: Die) -> Scene {
-    Scene::plain(
-        120,
-        110,
-        vec![Die {
-            centre: [60.0, 55.0],
-            ..die
-        }],
-    )
+    Scene::plain(120, 110, vec![Die { centre: [60.0, 55.0], ..die }])
 }
 
 fn tilted(value: usize) -> Die {
-    Die {
-        angle: 0.4,
-        ..Die::plain(value, [0.0; 2], 60.0)
-    }
+    Die { angle: 0.4, ..Die::plain(value, [0.0; 2], 60.0) }
 }
 
 fn warnings(throw: &PhotoThrow) -> Vec<&[DieWarning]> {
@@ -46,28 +36,16 @@ fn warnings(throw: &PhotoThrow) -> Vec<&[DieWarning]> {
 /// Prints a row for each kind of scene, and returns the share in which every die was read right.
 fn accuracy(seeds: Range<u64>) -> f64 {
     let (mut right, mut all) = (0, 0);
-    println!(
-        "{:10} {:>6} {:>14} {:>14}",
-        "scenes", "right", "wrong, warned", "wrong, silent"
-    );
+    println!("{:10} {:>6} {:>14} {:>14}", "scenes", "right", "wrong, warned", "wrong, silent");
     for kind in Kind::ALL {
         let mut counts = [0; 3];
         for scene in seeds.clone().map(|seed| Scene::random(kind, seed)) {
             let throw = read(&scene);
             let is_silent = warnings(&throw).concat().is_empty();
-            counts[if throw.pips() == scene.values() {
-                0
-            } else {
-                1 + usize::from(is_silent)
-            }] += 1;
+            counts[if throw.pips() == scene.values() { 0 } else { 1 + usize::from(is_silent) }] +=
+                1;
         }
-        println!(
-            "{:10} {:6} {:14} {:14}",
-            format!("{kind:?}"),
-            counts[0],
-            counts[1],
-            counts[2]
-        );
+        println!("{:10} {:6} {:14} {:14}", format!("{kind:?}"), counts[0], counts[1], counts[2]);
         right += counts[0];
         all += counts.iter().sum::<u32>();
     }
@@ -90,27 +68,13 @@ fn accuracy_on_held_out_scenes() {
 #[test]
 fn a_clean_die_has_its_box_its_pips_and_no_warning() {
     let throw = read(&close_up(Die::plain(2, [0.0; 2], 60.0)));
-    let [die] = throw.dice() else {
-        panic!("{throw:?}")
-    };
-    let edges = [
-        die.rows().start,
-        die.rows().end,
-        die.cols().start,
-        die.cols().end,
-    ];
+    let [die] = throw.dice() else { panic!("{throw:?}") };
+    let edges = [die.rows().start, die.rows().end, die.cols().start, die.cols().end];
     assert!(
-        edges
-            .iter()
-            .zip([25, 86, 30, 91])
-            .all(|(edge, wanted)| edge.abs_diff(wanted) <= 3),
+        edges.iter().zip([25, 86, 30, 91]).all(|(edge, wanted)| edge.abs_diff(wanted) <= 3),
         "{edges:?}"
     );
-    let centres: Vec<_> = die
-        .pip_centres()
-        .iter()
-        .map(|centre| centre.map(f64::round))
-        .collect();
+    let centres: Vec<_> = die.pip_centres().iter().map(|centre| centre.map(f64::round)).collect();
     assert_eq!(centres, [[39.0, 44.0], [71.0, 76.0]]);
     assert!((die.pip_radius() - 5.4).abs() < 0.3);
     assert!(die.doubt() < 0.1 && die.warnings().is_empty());
@@ -131,10 +95,7 @@ fn a_die_that_the_frame_cuts_gets_a_warning() {
         let die = Die::plain(value, [centre, 55.0], 60.0);
         let throw = read(&Scene::plain(120, 110, vec![die]));
         assert_eq!(throw.pips(), [visible]);
-        assert!(
-            warnings(&throw)[0].contains(&DieWarning::TouchesFrame),
-            "{throw:?}"
-        );
+        assert!(warnings(&throw)[0].contains(&DieWarning::TouchesFrame), "{throw:?}");
     }
 }
 
@@ -166,16 +127,8 @@ fn among_many_dice_only_those_that_touch_get_a_warning() {
 #[test]
 fn a_die_in_the_colour_of_its_table_is_doubtful() {
     let body = [200.0; 3];
-    let die = Die {
-        body,
-        shadow: [9.0; 2],
-        ..tilted(5)
-    };
-    let throw = read(&Scene {
-        table: Table::Cloth(body),
-        noise: 25.0,
-        ..close_up(die)
-    });
+    let die = Die { body, shadow: [9.0; 2], ..tilted(5) };
+    let throw = read(&Scene { table: Table::Cloth(body), noise: 25.0, ..close_up(die) });
     assert_eq!(throw.pips(), [5]);
     assert!(throw.dice()[0].doubt() > 0.2);
 }
@@ -184,12 +137,7 @@ fn a_die_in_the_colour_of_its_table_is_doubtful() {
 fn side_faces_glints_and_dirt_are_not_pips() {
     for value in 1..=6 {
         let dirt = vec![([0.0, 0.75], 0.08), ([0.05, -0.7], 0.05)];
-        let throw = read(&close_up(Die {
-            lean: [0.55, 0.1],
-            glint: 1.0,
-            dirt,
-            ..tilted(value)
-        }));
+        let throw = read(&close_up(Die { lean: [0.55, 0.1], glint: 1.0, dirt, ..tilted(value) }));
         assert_eq!(throw.pips(), [value as u64]);
     }
 }
@@ -207,37 +155,20 @@ fn a_round_crumb_beside_the_pip_does_not_hide_a_one() {
 
 #[test]
 fn a_six_whose_pips_run_together_is_a_six() {
-    let die = Die {
-        width: 30.0,
-        pip_radius: 0.27,
-        ..tilted(6)
-    };
-    assert_eq!(
-        read(&Scene {
-            blur: 0.9,
-            ..close_up(die)
-        })
-        .pips(),
-        [6]
-    );
+    let die = Die { width: 30.0, pip_radius: 0.27, ..tilted(6) };
+    assert_eq!(read(&Scene { blur: 0.9, ..close_up(die) }).pips(), [6]);
 }
 
 #[test]
 fn round_dice_in_a_square_are_not_the_pips_of_a_four() {
     let centres = [[50.0, 50.0], [110.0, 50.0], [50.0, 110.0], [110.0, 110.0]];
-    let dice = centres.map(|centre| Die {
-        rounding: 0.7,
-        ..Die::plain(1, centre, 36.0)
-    });
+    let dice = centres.map(|centre| Die { rounding: 0.7, ..Die::plain(1, centre, 36.0) });
     assert_eq!(read(&Scene::plain(160, 160, dice.into())).pips(), [1; 4]);
 }
 
 #[test]
 fn a_round_one_amid_other_dice_is_no_pip_with_a_glint() {
-    assert_eq!(
-        read(&Scene::random(Kind::Small, 419)).pips(),
-        [1, 2, 3, 4, 5, 6]
-    );
+    assert_eq!(read(&Scene::random(Kind::Small, 419)).pips(), [1, 2, 3, 4, 5, 6]);
 }
 
 #[test]
@@ -250,10 +181,7 @@ fn a_die_may_fill_the_frame() {
 
 #[test]
 fn a_small_die_is_found_in_a_large_picture() {
-    let small = close_up(Die {
-        width: 30.0,
-        ..tilted(3)
-    });
+    let small = close_up(Die { width: 30.0, ..tilted(3) });
     let mut pixels = [28, 95, 55].repeat(1100 * 1000);
     for (row, line) in small.render().chunks(3 * small.width).enumerate() {
         pixels[3 * (1100 * (row + 480) + 470)..][..line.len()].copy_from_slice(line);
@@ -266,10 +194,8 @@ fn channels_and_strides_make_no_difference() {
     let rgb = close_up(tilted(4)).render();
     let wanted = read_pixels(&rgb, &[110, 120, 3]);
     assert_eq!(wanted.pips(), [4]);
-    let rgba: Vec<u8> = rgb
-        .chunks(3)
-        .flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255])
-        .collect();
+    let rgba: Vec<u8> =
+        rgb.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
     assert_eq!(read_pixels(&rgba, &[110, 120, 4]), wanted);
     let reversed: Vec<u8> = rgb.iter().rev().copied().collect();
     let view = Grid::strided(&reversed, &[110, 120, 3], &[-360, -3, -1], rgb.len() - 1).unwrap();
@@ -279,43 +205,28 @@ fn channels_and_strides_make_no_difference() {
     let grey = read_pixels(&green, &[110, 120]);
     assert_eq!(grey.pips(), [4]);
     assert_eq!(read_pixels(&green, &[110, 120, 1]), grey);
-    assert_eq!(
-        dice_photo(&Grid::strided(&rgb, &[110, 120], &[360, 3], 1).unwrap()).unwrap(),
-        grey
-    );
+    assert_eq!(dice_photo(&Grid::strided(&rgb, &[110, 120], &[360, 3], 1).unwrap()).unwrap(), grey);
 }
 
 #[test]
 fn what_is_transparent_is_not_seen() {
     let rgb = close_up(tilted(4)).render();
-    let hidden: Vec<u8> = rgb
-        .chunks(3)
-        .flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 0])
-        .collect();
+    let hidden: Vec<u8> =
+        rgb.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 0]).collect();
     assert_eq!(read_pixels(&hidden, &[110, 120, 4]).dice(), []);
 }
 
 #[test]
 fn noise_dots_and_slivers_hold_no_dice() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for [rows, cols] in [
-        [0, 0],
-        [0, 9],
-        [1, 1],
-        [1, 500],
-        [500, 2],
-        [17, 17],
-        [33, 18],
-        [150, 200],
-    ] {
+    for [rows, cols] in [[0, 0], [0, 9], [1, 1], [1, 500], [500, 2], [17, 17], [33, 18], [150, 200]]
+    {
         let noise: Vec<u8> = (0..3 * rows * cols).map(|_| rng.u8(..)).collect();
         assert_eq!(read_pixels(&noise, &[rows, cols, 3]).dice(), []);
         assert_eq!(read_pixels(&vec![7; rows * cols], &[rows, cols]).dice(), []);
     }
     let is_dot = |index: i32| (index / 96 % 24 - 12).pow(2) + (index % 24 - 12).pow(2) < 20;
-    let dots: Vec<u8> = (0..96 * 96)
-        .map(|index| if is_dot(index) { 20 } else { 220 })
-        .collect();
+    let dots: Vec<u8> = (0..96 * 96).map(|index| if is_dot(index) { 20 } else { 220 }).collect();
     assert_eq!(read_pixels(&dots, &[96, 96]).dice(), []);
 }
 
@@ -323,9 +234,6 @@ fn noise_dots_and_slivers_hold_no_dice() {
 fn unfit_grids_are_errors() {
     let error =
         |shape: &[usize]| dice_photo(&Grid::strided(&[0], shape, &[0; 3], 0).unwrap()).unwrap_err();
-    assert!(matches!(
-        error(&[9, 9, 2]),
-        Error::Channels { found: 2, .. }
-    ));
+    assert!(matches!(error(&[9, 9, 2]), Error::Channels { found: 2, .. }));
     assert_eq!(error(&[1 << 31, 1 << 31, 3]), Error::OutOfMemory);
 }

@@ -64,12 +64,9 @@ pub enum Table {
 
 impl Table {
     fn random(kind: Kind, rng: &mut Rng) -> Self {
-        let dark = [
-            [35.0, 32.0, 36.0],
-            [28.0, 95.0, 55.0],
-            [55.0, 75.0, 110.0],
-            [105.0, 30.0, 35.0],
-        ][rng.usize(..4)];
+        let dark =
+            [[35.0, 32.0, 36.0], [28.0, 95.0, 55.0], [55.0, 75.0, 110.0], [105.0, 30.0, 35.0]]
+                [rng.usize(..4)];
         let wood = mix([105.0, 62.0, 35.0], [205.0, 165.0, 110.0], rng.f32());
         let pale = dim(
             [1.0, between(rng, 0.94, 1.0), between(rng, 0.92, 1.02)],
@@ -97,10 +94,7 @@ impl Table {
                 }
                 Self::Wood(colour) => {
                     let rings = (y + 9.0 * clouds(seed, x / 45.0, y / 14.0)).sin().powi(3);
-                    dim(
-                        colour,
-                        1.0 + depth * (0.2 * rings + 0.15 * clouds(seed, x / 9.0, 2.0 * y)),
-                    )
+                    dim(colour, 1.0 + depth * (0.2 * rings + 0.15 * clouds(seed, x / 9.0, 2.0 * y)))
                 }
             }
         })
@@ -147,38 +141,24 @@ impl Scene {
             _ => (between(rng, 40.0, 110.0), rng.usize(1..=6)),
         };
         let height = die_width
-            * if kind == Kind::CloseUp {
-                between(rng, 1.45, 2.0)
-            } else {
-                between(rng, 4.5, 7.0)
-            };
+            * if kind == Kind::CloseUp { between(rng, 1.45, 2.0) } else { between(rng, 4.5, 7.0) };
         let mut scene = Self {
             width: (height * between(rng, 1.0, 1.5)) as usize,
             height: height as usize,
             table: Table::random(kind, rng),
             dice: Vec::new(),
-            light: [
-                between(rng, 0.6, 1.1),
-                between(rng, -0.25, 0.25),
-                between(rng, -0.2, 0.2),
-            ],
+            light: [between(rng, 0.6, 1.1), between(rng, -0.25, 0.25), between(rng, -0.2, 0.2)],
             crumbs: rng.usize(..12),
             blur: between(rng, 0.4, 0.4 + die_width / 60.0),
             noise: between(rng, 1.0, 10.0),
             seed,
         };
         let shadow = [between(rng, -0.4, 0.4), between(rng, -0.4, 0.4)];
-        let model = Die {
-            shadow,
-            ..random_model(kind, die_width, rng)
-        };
+        let model = Die { shadow, ..random_model(kind, die_width, rng) };
         for _ in 0..count {
             let mixed = matches!(kind, Kind::Colours | Kind::DarkDice);
             let die = if mixed {
-                Die {
-                    shadow,
-                    ..random_model(kind, die_width * between(rng, 0.85, 1.15), rng)
-                }
+                Die { shadow, ..random_model(kind, die_width * between(rng, 0.85, 1.15), rng) }
             } else {
                 model.clone()
             };
@@ -187,11 +167,8 @@ impl Scene {
         let nearness =
             if kind == Kind::Touching { 0.25 } else { 0.8 } * rng.f32() / scene.width as f32;
         for die in &mut scene.dice {
-            die.lean = [
-                scene.width as f32 / 2.0 - die.centre[0],
-                height / 2.0 - die.centre[1],
-            ]
-            .map(|part| 2.0 * part * nearness);
+            die.lean = [scene.width as f32 / 2.0 - die.centre[0], height / 2.0 - die.centre[1]]
+                .map(|part| 2.0 * part * nearness);
         }
         scene
     }
@@ -205,12 +182,7 @@ impl Scene {
         }
         let stains = rng.usize(..6).saturating_sub(2);
         die.dirt = (0..stains)
-            .map(|_| {
-                (
-                    [between(rng, -0.9, 0.9), between(rng, -0.9, 0.9)],
-                    between(rng, 0.03, 0.09),
-                )
-            })
+            .map(|_| ([between(rng, -0.9, 0.9), between(rng, -0.9, 0.9)], between(rng, 0.03, 0.09)))
             .collect();
         let (margin, limits) = (0.72 * die.width, [self.width as f32, self.height as f32]);
         for _ in 0..100 {
@@ -220,11 +192,7 @@ impl Scene {
             if let Some(other) = neighbour {
                 // Side against side, flush or slid along.
                 let (sin, cos) = (other.angle + rng.u8(..4) as f32 * TAU / 4.0).sin_cos();
-                let slide = if rng.bool() {
-                    0.0
-                } else {
-                    between(rng, -0.6, 0.6)
-                };
+                let slide = if rng.bool() { 0.0 } else { between(rng, -0.6, 0.6) };
                 die.angle = other.angle + rng.u8(..4) as f32 * TAU / 4.0;
                 die.centre = [
                     other.centre[0] + die.width * (cos - slide * sin),
@@ -232,15 +200,9 @@ impl Scene {
                 ];
             }
             let is_clear = |other: &Die| {
-                let [x, y] = other.local([
-                    die.centre[0] - other.centre[0],
-                    die.centre[1] - other.centre[1],
-                ]);
-                if neighbour.is_some() {
-                    x.abs().max(y.abs()) > 1.99
-                } else {
-                    x.hypot(y) > 3.5
-                }
+                let [x, y] =
+                    other.local([die.centre[0] - other.centre[0], die.centre[1] - other.centre[1]]);
+                if neighbour.is_some() { x.abs().max(y.abs()) > 1.99 } else { x.hypot(y) > 3.5 }
             };
             if (0..2).all(|axis| (margin..=limits[axis] - margin).contains(&die.centre[axis]))
                 && self.dice.iter().all(is_clear)
@@ -264,15 +226,11 @@ impl Scene {
         let half = [self.width as f32 / 2.0, self.height as f32 / 2.0];
         for _ in 0..self.crumbs {
             let (radius, colour) = (between(rng, 1.0, 5.0), [between(rng, 10.0, 240.0); 3]);
-            canvas.paint(
-                half.map(|half| 2.0 * half * rng.f32()),
-                radius + 1.0,
-                |[x, y], table| mix(table, colour, radius - x.hypot(y)),
-            );
+            canvas.paint(half.map(|half| 2.0 * half * rng.f32()), radius + 1.0, |[x, y], table| {
+                mix(table, colour, radius - x.hypot(y))
+            });
         }
-        self.dice
-            .iter()
-            .for_each(|die| die.draw_shadow(&mut canvas));
+        self.dice.iter().for_each(|die| die.draw_shadow(&mut canvas));
         self.dice.iter().for_each(|die| die.draw(&mut canvas));
         canvas.paint(half, half[0].max(half[1]), |[x, y], colour| {
             let (x, y) = (x / half[0], y / half[1]);

@@ -20,25 +20,17 @@ const OF_EVERY_GRID: [Measure; 8] = [
     ("row_stop", |region| region.rows().end.into()),
     ("col_start", |region| region.cols().start.into()),
     ("col_stop", |region| region.cols().end.into()),
-    ("centroid_row", |region| {
-        Cell::Estimate(region.centroid_row())
-    }),
-    ("centroid_col", |region| {
-        Cell::Estimate(region.centroid_col())
-    }),
+    ("centroid_row", |region| Cell::Estimate(region.centroid_row())),
+    ("centroid_col", |region| Cell::Estimate(region.centroid_col())),
 ];
 
 const OF_VOLUMES: [Measure; 3] = [
     ("plane_start", |region| region.planes().start.into()),
     ("plane_stop", |region| region.planes().end.into()),
-    ("centroid_plane", |region| {
-        Cell::Estimate(region.centroid_plane())
-    }),
+    ("centroid_plane", |region| Cell::Estimate(region.centroid_plane())),
 ];
 
-const TOUCHES_BORDER: Measure = ("touches_border", |region| {
-    Cell::Flag(region.touches_border())
-});
+const TOUCHES_BORDER: Measure = ("touches_border", |region| Cell::Flag(region.touches_border()));
 
 /// Which columns a run has.
 pub struct Columns {
@@ -92,9 +84,7 @@ impl Columns {
                     let axes: Arc<Vec<Axes>> = subject.regions()?.axes()?.into();
                     sheet.list("major_axis", &axes, |axes| Cell::Estimate(axes.major()));
                     sheet.list("minor_axis", &axes, |axes| Cell::Estimate(axes.minor()));
-                    sheet.list("orientation", &axes, |axes| {
-                        Cell::Estimate(axes.orientation())
-                    });
+                    sheet.list("orientation", &axes, |axes| Cell::Estimate(axes.orientation()));
                 }
                 Extra::Intensity => self.greys.add_columns(sheet, subject)?,
             }
@@ -106,9 +96,7 @@ impl Columns {
 fn add_measures(sheet: &mut Sheet, table: &Arc<Table>, measures: &[Measure]) {
     for &(name, measure) in measures {
         let table = Arc::clone(table);
-        sheet.column(name, move |row| {
-            table.get(row as u64 + 1).map_or(Cell::Unsigned(0), measure)
-        });
+        sheet.column(name, move |row| table.get(row as u64 + 1).map_or(Cell::Unsigned(0), measure));
     }
 }
 
@@ -120,11 +108,8 @@ fn add_values<T: Sample + Into<Cell>>(
     _cells: Vec<T>,
 ) -> Outcome {
     // A stream that had no slab does not know that it was by value.
-    let values: Arc<Vec<T>> = if table.is_empty() {
-        Arc::default()
-    } else {
-        table.values()?.into()
-    };
+    let values: Arc<Vec<T>> =
+        if table.is_empty() { Arc::default() } else { table.values()?.into() };
     let digits = 6 * header.sample.size();
     match header.meaning {
         Meaning::Characters => sheet.list("value", &values, |code| {

@@ -27,22 +27,13 @@ pub enum Greys {
 impl Greys {
     pub fn new(file: Option<&Input>, inputs: &[Input], settings: &Settings) -> Outcome<Self> {
         let Some(file) = file else {
-            return Ok(if settings.view() == View::Grey {
-                Self::Held
-            } else {
-                Self::Input
-            });
+            return Ok(if settings.view() == View::Grey { Self::Held } else { Self::Input });
         };
         let name = format!("--intensity {}", file.argument());
         if file.is_stdin() && inputs.iter().any(Input::is_stdin) {
-            return Err(Failure::Fatal(format!(
-                "{name}: standard input is the input already"
-            )));
+            return Err(Failure::Fatal(format!("{name}: standard input is the input already")));
         }
-        let options = Options {
-            format: None,
-            ..settings.reading
-        };
+        let options = Options { format: None, ..settings.reading };
         match Raster::open(file.as_ref(), options) {
             Ok(raster) => Ok(Self::File { name, raster }),
             Err(error) => Err(Failure::Fatal(format!("{name}: {error}"))),
@@ -54,14 +45,14 @@ impl Greys {
         let (input, part) = subject.file();
         let read = match self {
             Self::Held => None,
-            Self::Input => Some(read_whole(input, part, View::Grey).map_err(
-                |error| match error {
+            Self::Input => {
+                Some(read_whole(input, part, View::Grey).map_err(|error| match error {
                     raster::Error::NotANumber(_) => Failure::input(format!(
                         "{error}, so --with intensity needs --intensity FILE"
                     )),
                     other => explain(other),
-                },
-            )?),
+                })?)
+            }
             Self::File { name, raster } => {
                 let slab = read_matching(raster, subject);
                 Some(slab.map_err(|cause| Failure::input(format!("{name}: {cause}")))?)
@@ -88,22 +79,12 @@ fn read_matching(raster: &Raster, subject: &Subject<'_>) -> Result<Slab, String>
         (1, _) => Part::Page(0),
         (pages, Some(page)) if pages == origin.grids => Part::Page(page),
         (pages, _) => {
-            return Err(format!(
-                "it has {pages} pages, and the input has {}",
-                origin.grids
-            ));
+            return Err(format!("it has {pages} pages, and the input has {}", origin.grids));
         }
     };
-    let found = raster
-        .reader(part)
-        .map_err(|error| error.to_string())?
-        .header()
-        .shape
-        .clone();
+    let found = raster.reader(part).map_err(|error| error.to_string())?.header().shape.clone();
     if found != *shape {
-        return Err(format!(
-            "its shape is {found:?}, and the input's is {shape:?}"
-        ));
+        return Err(format!("its shape is {found:?}, and the input's is {shape:?}"));
     }
     read_whole(raster, part, View::Grey).map_err(|error| error.to_string())
 }
@@ -119,9 +100,7 @@ fn add<T: Sample + Into<Cell>>(
         SampleType::F32 | SampleType::F64 => Cell::Double,
         _ => Cell::Estimate,
     };
-    sheet.list("mean", &intensities, move |intensity| {
-        mean(intensity.mean())
-    });
+    sheet.list("mean", &intensities, move |intensity| mean(intensity.mean()));
     sheet.list("min", &intensities, |intensity| intensity.min().into());
     sheet.list("max", &intensities, |intensity| intensity.max().into());
     Ok(())

@@ -85,17 +85,11 @@ impl Extra {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let usual = if io::stdout().is_terminal() {
-            Format::Table
-        } else {
-            Format::Csv
-        };
+        let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Csv };
         let (format, extras) = (self.format.unwrap_or(usual), self.extras());
         let settings = Settings::resolve(self.flags, format != Format::Table)?;
         if settings.is_by_value()
-            && extras
-                .iter()
-                .any(|extra| matches!(extra, Extra::Holes | Extra::Parent))
+            && extras.iter().any(|extra| matches!(extra, Extra::Holes | Extra::Parent))
         {
             return Err(Failure::Fatal(
                 "--with holes and parent need a mask: with --by-value, regions have no holes"

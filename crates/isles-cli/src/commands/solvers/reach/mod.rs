@@ -84,19 +84,10 @@ impl Command {
             ));
         }
         let walls = (!self.wall.is_empty()).then(|| self.wall.concat());
-        let game = Game::Reach(Rules {
-            start: self.from.unwrap_or_default(),
-            walls,
-            is_level,
-        });
-        let goals = Goals {
-            cells: &self.to,
-            characters: &self.require.concat(),
-        };
+        let game = Game::Reach(Rules { start: self.from.unwrap_or_default(), walls, is_level });
+        let goals = Goals { cells: &self.to, characters: &self.require.concat() };
         self.presentation
-            .each_input(console, &self.inputs, |answers| {
-                self.solve(answers, &game, goals)
-            })
+            .each_input(console, &self.inputs, |answers| self.solve(answers, &game, goals))
     }
 
     fn solve(&self, answers: &mut Answers<'_>, game: &Game, goals: Goals<'_>) -> Outcome {
@@ -109,9 +100,7 @@ impl Command {
         };
         if format == Format::MovingAi && self.connectivity == Connectivity::EIGHT {
             let warning = "--connectivity 8 cuts corners, which Moving AI's rules forbid";
-            answers
-                .console
-                .warn(answers.input, &Diagnostic::new(warning));
+            answers.console.warn(answers.input, &Diagnostic::new(warning));
         }
         let mut was_read = false;
         let outcome = answers.each_case(window, game, format, |answers, case| {
@@ -123,13 +112,11 @@ impl Command {
             walk.report_misses(answers.console, answers.input);
             presented
         });
-        outcome.map_err(|failure| {
-            if was_read {
-                failure
-            } else {
-                self.with_advice(failure, format)
-            }
-        })
+        outcome.map_err(
+            |failure| {
+                if was_read { failure } else { self.with_advice(failure, format) }
+            },
+        )
     }
 
     /// A file that fails before its first case may only lack a flag.
@@ -157,10 +144,7 @@ fn cell(text: &str) -> Result<[usize; 2], &'static str> {
 }
 
 fn start(text: &str) -> Result<Start, &'static str> {
-    let start = text
-        .parse()
-        .map(Start::Mark)
-        .or_else(|_| cell(text).map(Start::Cell));
+    let start = text.parse().map(Start::Mark).or_else(|_| cell(text).map(Start::Cell));
     start.map_err(|_| "expected one character, or a row and a column counted from 0, as in 3,12")
 }
 

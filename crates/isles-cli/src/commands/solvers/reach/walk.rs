@@ -57,11 +57,7 @@ impl<'a> Walk<'a> {
         self.each_goal(|goal, is_reached| {
             if !is_reached {
                 let ([row, col], name) = (goal.cell, quoted(goal.character));
-                let why = if self.is_wall(goal.cell) {
-                    ": it is a wall"
-                } else {
-                    ""
-                };
+                let why = if self.is_wall(goal.cell) { ": it is a wall" } else { "" };
                 console.fail_check(
                     input,
                     goal.position(),
@@ -137,20 +133,13 @@ impl Answer for Walk<'_> {
         let mut goals = HashMap::new();
         self.each_goal(|goal, is_reached| {
             let ground = if is_reached { REACHED } else { MISSED }.mix(Rgb::WHITE, 0.4);
-            goals.insert(
-                goal.cell,
-                Glyph::new(goal.character).on(ground).marked(!is_reached),
-            );
+            goals.insert(goal.cell, Glyph::new(goal.character).on(ground).marked(!is_reached));
         });
-        Ok(Sketch::new(self.shape(), |at| {
-            match (goals.get(&at), region_at(&sealed, at)) {
-                _ if self.case.start() == Some(at) => {
-                    Glyph::new('@').on(START.mix(Rgb::WHITE, 0.4))
-                }
-                (Some(&goal), _) => goal,
-                (None, Some(area)) => Glyph::of_label(area),
-                (None, None) => Glyph::new(if self.is_wall(at) { '#' } else { '.' }),
-            }
+        Ok(Sketch::new(self.shape(), |at| match (goals.get(&at), region_at(&sealed, at)) {
+            _ if self.case.start() == Some(at) => Glyph::new('@').on(START.mix(Rgb::WHITE, 0.4)),
+            (Some(&goal), _) => goal,
+            (None, Some(area)) => Glyph::of_label(area),
+            (None, None) => Glyph::new(if self.is_wall(at) { '#' } else { '.' }),
         }))
     }
 

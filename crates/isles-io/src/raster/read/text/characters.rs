@@ -11,11 +11,7 @@ use crate::text::{Line, quoted};
 pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
     let is_literal = is_padded_rectangle(text);
     let is_blank = move |line: &Line<'_>| {
-        if is_literal {
-            line.text.is_empty()
-        } else {
-            line.is_blank()
-        }
+        if is_literal { line.text.is_empty() } else { line.is_blank() }
     };
     let rows = rows_of(lines(text), is_blank)?;
     let layout = Layout::of(rows.clone(), is_literal);
@@ -60,15 +56,9 @@ fn codes<T: bytemuck::Pod>(
 
 /// Whether the lines are equally long, though they differ in the spaces at their ends.
 fn is_padded_rectangle(text: &str) -> bool {
-    let rows = lines(text)
-        .map(|line| line.text)
-        .filter(|row| !row.is_empty());
-    let margins = |row: &str| {
-        (
-            row.len() - row.trim_start().len(),
-            row.len() - row.trim_end().len(),
-        )
-    };
+    let rows = lines(text).map(|line| line.text).filter(|row| !row.is_empty());
+    let margins =
+        |row: &str| (row.len() - row.trim_start().len(), row.len() - row.trim_end().len());
     let first = rows.clone().next().unwrap_or_default();
     let width = first.chars().count();
     rows.clone().any(|row| margins(row) != margins(first))
@@ -89,10 +79,7 @@ struct Layout {
 
 impl Layout {
     fn of<'a>(rows: impl Iterator<Item = Line<'a>> + Clone, is_literal: bool) -> Self {
-        let mut layout = Self {
-            is_literal,
-            ..Self::default()
-        };
+        let mut layout = Self { is_literal, ..Self::default() };
         if is_literal {
             return layout;
         }
@@ -166,9 +153,7 @@ impl Layout {
         }
         if let Some(short) = rows.clone().find(|&row| self.length(row) < width) {
             let line = short.number;
-            doubts.push(format!(
-                "short rows, such as line {line}, are padded with spaces"
-            ));
+            doubts.push(format!("short rows, such as line {line}, are padded with spaces"));
         }
         let mut texts = rows.map(|row| row.text.trim());
         let is_in_all = |&separator: &char| texts.clone().all(|text| text.contains(separator));

@@ -79,9 +79,7 @@ fn rows_of<'a>(
     if !gaps.clone().all(|(gap, _)| gap == 2)
         && let Some((_, line)) = gaps.find(|&(gap, _)| gap > 1)
     {
-        return Err(line
-            .error(0, "a blank line parts this row from the rows above")
-            .into());
+        return Err(line.error(0, "a blank line parts this row from the rows above").into());
     }
     let rows = numbered.map(|(_, line)| line);
     match rows.clone().next() {
@@ -116,8 +114,5 @@ fn common_width<'a>(
 /// The fault of a row that has `found` cells, where the row on line `model` has `expected`.
 fn wrong_length(line: Line<'_>, found: usize, model: usize, expected: usize) -> Diagnostic {
     let end = line.text.trim_end().chars().count();
-    line.error(
-        end,
-        format!("expected {expected} cells, as on line {model}, found {found}"),
-    )
+    line.error(end, format!("expected {expected} cells, as on line {model}, found {found}"))
 }

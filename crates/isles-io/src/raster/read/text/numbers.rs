@@ -26,28 +26,19 @@ impl Dialect {
             let rows = content(text).filter(|row| !dialect.is_blank(row));
             let first = rows.clone().take(SAMPLE_ROWS);
             let numeric = first.clone().filter(|&row| dialect.is_numeric(row)).count();
-            let ends_numeric = || {
-                rows.clone()
-                    .last()
-                    .is_some_and(|row| dialect.is_numeric(row))
-            };
+            let ends_numeric = || rows.clone().last().is_some_and(|row| dialect.is_numeric(row));
             (numeric > 0 && 2 * numeric >= first.count())
                 || (ends_numeric() && is_ragged(rows.clone()))
         })
     }
 
     fn is_blank(self, row: &Line<'_>) -> bool {
-        row.text
-            .chars()
-            .all(|c| c == self.separator || c == '"' || c.is_whitespace())
+        row.text.chars().all(|c| c == self.separator || c == '"' || c.is_whitespace())
     }
 
     fn is_numeric(self, row: Line<'_>) -> bool {
         let fields = self.fields(row).filter(|field| !field.is_empty());
-        let numbers = fields
-            .clone()
-            .filter(|field| self.number(field).is_some())
-            .count();
+        let numbers = fields.clone().filter(|field| self.number(field).is_some()).count();
         row.text.trim().contains(self.separator) && 2 * numbers > fields.count()
     }
 
@@ -81,9 +72,7 @@ impl Dialect {
             return Err(doubt.into());
         }
         let mut header = Header::new(&[rows.clone().count(), width], survey.sample_type())?;
-        let numbers = rows
-            .flat_map(|row| self.fields(row))
-            .filter_map(|field| self.number(field));
+        let numbers = rows.flat_map(|row| self.fields(row)).filter_map(|field| self.number(field));
         let mut cells = Samples::default();
         cells.reset(header.sample, header.cells(), limit)?;
         with_samples!(&mut cells, cells => {
@@ -100,11 +89,8 @@ impl Dialect {
             match self.number(field) {
                 Some(number) => survey.add(number, row, field),
                 None => {
-                    let found = if field.is_empty() {
-                        "an empty cell".into()
-                    } else {
-                        quoted(field)
-                    };
+                    let found =
+                        if field.is_empty() { "an empty cell".into() } else { quoted(field) };
                     return Err(row
                         .error_at(field, format!("expected a number, found {found}"))
                         .into());
@@ -168,9 +154,7 @@ impl Survey {
             0.. => SampleType::holding('u', bits(self.greatest)),
             _ => SampleType::holding('i', 1 + bits(self.greatest.max(!self.least))),
         };
-        integer
-            .filter(|_| !self.has_floats)
-            .unwrap_or(SampleType::F64)
+        integer.filter(|_| !self.has_floats).unwrap_or(SampleType::F64)
     }
 }
 

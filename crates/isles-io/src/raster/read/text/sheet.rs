@@ -71,10 +71,7 @@ fn content(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 /// The character in a field. A space that stands alone is one too.
 fn cell(field: &str) -> Option<char> {
     let bare = field.trim();
-    let cell = match bare
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'))
-    {
+    let cell = match bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(r#""""#) => Ok('"'),
         Some(inside) => inside.parse(),
         None => field.parse().or_else(|_| bare.parse()),

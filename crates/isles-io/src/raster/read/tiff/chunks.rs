@@ -46,9 +46,7 @@ impl Chunks {
             let side = |tag| directory.length(tag, "tile size");
             (side(tags::TILE_HEIGHT)?, side(tags::TILE_WIDTH)?)
         } else {
-            let rows = directory
-                .number(tags::ROWS_PER_STRIP)?
-                .filter(|&rows| rows > 0);
+            let rows = directory.number(tags::ROWS_PER_STRIP)?.filter(|&rows| rows > 0);
             (rows.map_or(height, |rows| height.min(rows as usize)), width)
         };
         Header::new(&[rows, cols], header.sample)?;
@@ -65,12 +63,7 @@ impl Chunks {
             packing,
             height,
             width,
-            chunk: Extent {
-                rows,
-                cols,
-                channels,
-                row_bytes: packing.row_bytes(cols * channels),
-            },
+            chunk: Extent { rows, cols, channels, row_bytes: packing.row_bytes(cols * channels) },
             tiled,
             runs,
             offsets: either(tags::TILE_OFFSETS, tags::STRIP_OFFSETS)?,
@@ -92,9 +85,7 @@ impl Chunks {
     fn extent(&self, index: usize) -> Extent {
         let mut extent = self.chunk;
         if !self.tiled {
-            extent.rows = extent
-                .rows
-                .min(self.height - index % self.per_run() * extent.rows);
+            extent.rows = extent.rows.min(self.height - index % self.per_run() * extent.rows);
         }
         extent
     }
@@ -128,13 +119,8 @@ impl Chunks {
             (self.offsets.iter_mut()).for_each(|offset| *offset = offset.saturating_add(shift));
         }
         for index in (0..count).filter(|&index| !self.is_sparse(index)) {
-            self.file
-                .source
-                .section(self.offsets[index], self.lengths[index])?;
-            if !self
-                .codec
-                .could_hold(self.lengths[index], self.extent(index))
-            {
+            self.file.source.section(self.offsets[index], self.lengths[index])?;
+            if !self.codec.could_hold(self.lengths[index], self.extent(index)) {
                 return Err(Error::Cut);
             }
         }
@@ -170,17 +156,10 @@ impl Chunks {
                 shared.tile_rows(first)
             } else {
                 rows::chain(move |strip| {
-                    Ok((
-                        shared.open(first + strip)?,
-                        shared.extent(first + strip).bytes(),
-                    ))
+                    Ok((shared.open(first + strip)?, shared.extent(first + strip).bytes()))
                 })
             };
-            (chunks.packing).unpack(
-                packed,
-                chunks.width * chunks.chunk.channels,
-                chunks.file.limit,
-            )
+            (chunks.packing).unpack(packed, chunks.width * chunks.chunk.channels, chunks.file.limit)
         };
         (0..chunks.runs).map(run).collect()
     }
@@ -209,9 +188,7 @@ impl Chunks {
         Box::new(move |out| {
             for target in out.chunks_exact_mut(row_bytes) {
                 if row == 0 {
-                    self.file
-                        .limit
-                        .resize(&mut band, tile.saturating_mul(self.across()))?;
+                    self.file.limit.resize(&mut band, tile.saturating_mul(self.across()))?;
                     for bytes in band.chunks_exact_mut(tile) {
                         self.open(next)?(bytes)?;
                         next += 1;
@@ -237,11 +214,7 @@ fn blank(no_data: Option<Number>, packing: Packing) -> Vec<u8> {
     swap_bytes(&mut bytes, packing.sample.size(), packing.big_endian);
     match bytes[..] {
         [value] if 8usize.is_multiple_of(packing.bits) => {
-            vec![
-                (0..8)
-                    .step_by(packing.bits)
-                    .fold(0, |byte, shift| byte | value << shift),
-            ]
+            vec![(0..8).step_by(packing.bits).fold(0, |byte, shift| byte | value << shift)]
         }
         _ if 8 * bytes.len() == packing.bits => bytes,
         _ => vec![0],

@@ -69,10 +69,7 @@ impl Codec {
         let scheme = match directory.number(tags::COMPRESSION)?.unwrap_or(1) {
             7 if packing.bits == 8 && (!to_rgb || channels == 3) => {
                 let tables = directory.field(tags::JPEG_TABLES)?.map(|field| field.bytes);
-                Scheme::Jpeg {
-                    tables: tables.unwrap_or_default(),
-                    to_rgb,
-                }
+                Scheme::Jpeg { tables: tables.unwrap_or_default(), to_rgb }
             }
             1 => Scheme::Raw,
             code @ 2..=4 if packing.bits * channels == 1 => Scheme::Fax(Fax::new(code, directory)?),
@@ -89,9 +86,7 @@ impl Codec {
         };
         let is_jpeg = matches!(scheme, Scheme::Jpeg { .. });
         if to_rgb && !is_jpeg {
-            return Err(Error::unsupported(
-                "a TIFF in YCbCr without JPEG compression",
-            ));
+            return Err(Error::unsupported("a TIFF in YCbCr without JPEG compression"));
         }
         let reversed = !is_jpeg && directory.number(tags::FILL_ORDER)? == Some(2);
         Ok(Self { scheme, reversed })
@@ -138,17 +133,12 @@ impl Codec {
         };
         Ok(match &self.scheme {
             Scheme::Raw => rows::from_reader(input),
-            Scheme::PackBits => rows::from_reader(PackBits {
-                input,
-                run: None,
-                left: 0,
-            }),
+            Scheme::PackBits => rows::from_reader(PackBits { input, run: None, left: 0 }),
             Scheme::Lzw => rows::from_reader(Lzw::new(input)?),
             Scheme::Deflate => verified(ZlibDecoder::new(input), extent.bytes()),
-            Scheme::Zstd => verified(
-                StreamingDecoder::new(input).map_err(Error::damaged)?,
-                extent.bytes(),
-            ),
+            Scheme::Zstd => {
+                verified(StreamingDecoder::new(input).map_err(Error::damaged)?, extent.bytes())
+            }
             Scheme::Fax(fax) => {
                 let mut bytes = file.limit.zeroed(length as usize)?;
                 input.read_exact(&mut bytes)?;
@@ -211,11 +201,7 @@ fn jpeg(bytes: &[u8], to_rgb: bool, extent: Extent, file: &Container) -> Result<
     file.limit.probe(jpeg.scratch())?;
     let mut samples = file.limit.zeroed(jpeg.height * extent.row_bytes)?;
     // The page, not the stream, says whether the channels are luma and chroma.
-    let colours = if to_rgb {
-        ColorSpace::RGB
-    } else {
-        jpeg.colours
-    };
+    let colours = if to_rgb { ColorSpace::RGB } else { jpeg.colours };
     jpeg.decode(colours, &mut samples)?;
     Ok(samples)
 }
@@ -225,9 +211,7 @@ struct Reversed<R>(R);
 impl<R: Read> Read for Reversed<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(out)?;
-        out[..count]
-            .iter_mut()
-            .for_each(|byte| *byte = byte.reverse_bits());
+        out[..count].iter_mut().for_each(|byte| *byte = byte.reverse_bits());
         Ok(count)
     }
 }

@@ -48,10 +48,7 @@ impl Container {
         if !(1..=MOST_FIELDS).contains(&count) {
             return Err(Error::damaged(format!("a directory has {count} fields")));
         }
-        let (start, length) = (
-            offset + count_bytes as u64,
-            count * self.entry_bytes() as u64,
-        );
+        let (start, length) = (offset + count_bytes as u64, count * self.entry_bytes() as u64);
         Ok(Directory {
             file: self.clone(),
             entries: self.source.bytes(start, length, self.limit)?,
@@ -66,20 +63,14 @@ impl Container {
 
     fn number_at(&self, offset: u64, size: usize) -> Result<u64> {
         let bytes = &mut [0; 8][..size];
-        self.source
-            .section(offset, size as u64)?
-            .read_exact(bytes)?;
+        self.source.section(offset, size as u64)?.read_exact(bytes)?;
         Ok(number(bytes, self.big_endian))
     }
 }
 
 fn number(bytes: &[u8], big_endian: bool) -> u64 {
     let push = |high: u64, &low: &u8| high << 8 | u64::from(low);
-    if big_endian {
-        bytes.iter().fold(0, push)
-    } else {
-        bytes.iter().rev().fold(0, push)
-    }
+    if big_endian { bytes.iter().fold(0, push) } else { bytes.iter().rev().fold(0, push) }
 }
 
 impl Directory {
@@ -118,9 +109,7 @@ impl Directory {
             return Ok(Vec::new());
         };
         if !matches!(field.kind, 1 | 3 | 4 | 6..=9 | 13 | 16..=18) {
-            return Err(Error::damaged(format!(
-                "field {tag} holds no whole numbers"
-            )));
+            return Err(Error::damaged(format!("field {tag} holds no whole numbers")));
         }
         let mut numbers = self.file.limit.zeroed(field.count())?;
         let values = field.bytes.chunks_exact(value_size(field.kind).0);
@@ -142,20 +131,13 @@ impl Directory {
     pub fn length(&self, tag: u16, name: &str) -> Result<usize> {
         match self.number(tag)?.map(u32::try_from) {
             Some(Ok(length @ 1..)) => Ok(length as usize),
-            _ => Err(Error::damaged(format!(
-                "its {name} is missing, zero or too large"
-            ))),
+            _ => Err(Error::damaged(format!("its {name} is missing, zero or too large"))),
         }
     }
 
     /// The text in a field: empty if it is missing.
     pub fn text(&self, tag: u16) -> Result<String> {
-        let bytes = self
-            .field(tag)?
-            .map(|field| field.bytes)
-            .unwrap_or_default();
-        Ok(String::from_utf8_lossy(&bytes)
-            .trim_end_matches('\0')
-            .to_owned())
+        let bytes = self.field(tag)?.map(|field| field.bytes).unwrap_or_default();
+        Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
     }
 }

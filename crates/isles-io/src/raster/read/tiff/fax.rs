@@ -32,10 +32,7 @@ impl Fax {
             (3, 1) => EncodingMode::Group3_2D,
             _ => EncodingMode::Group3_1D,
         };
-        Ok(Self {
-            mode,
-            byte_aligned: code == 2,
-        })
+        Ok(Self { mode, byte_aligned: code == 2 })
     }
 
     /// The bytes that the batches under way take.
@@ -75,12 +72,7 @@ impl Fax {
             strict: true,
             cancel: None,
         };
-        let mut packer = Packer {
-            extent,
-            rows_left: extent.rows,
-            batch: Vec::new(),
-            deliver,
-        };
+        let mut packer = Packer { extent, rows_left: extent.rows, batch: Vec::new(), deliver };
         match hayro_ccitt::decode(bytes, &mut packer, &settings) {
             _ if packer.rows_left == 0 => Ok(()),
             Ok(_) | Err(DecodeError::UnexpectedEof) => Err(Error::Cut),

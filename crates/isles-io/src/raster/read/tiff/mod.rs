@@ -62,11 +62,9 @@ impl Pages {
         };
         let page = page::open(&self.file.directory(place.page)?, skipped)?;
         match place.mask {
-            Some(mask) => masked(
-                page,
-                page::open(&self.file.directory(mask)?, 0)?,
-                self.file.limit,
-            ),
+            Some(mask) => {
+                masked(page, page::open(&self.file.directory(mask)?, 0)?, self.file.limit)
+            }
             None => Ok(page),
         }
     }
@@ -109,18 +107,12 @@ fn places(file: &Container, first: u64) -> Result<Vec<Place>> {
         match places.last_mut() {
             _ if is_reduced => {}
             Some(place) if flags & MASK != 0 => place.mask = Some(offset),
-            _ => places.push(Place {
-                page: offset,
-                mask: None,
-            }),
+            _ => places.push(Place { page: offset, mask: None }),
         }
         offset = directory.next;
     }
     if places.is_empty() {
-        places.push(Place {
-            page: first,
-            mask: None,
-        });
+        places.push(Place { page: first, mask: None });
     }
     Ok(places)
 }
@@ -130,9 +122,7 @@ fn masked(mut page: Decoder, mut mask: Decoder, limit: Limit) -> Result<Decoder>
     let (cell, header) = (page.header.cell_bytes(), &mut page.header);
     let fits = mask.header.shape == header.shape && mask.header.cell_bytes() == 1;
     if !fits || header.transparency != Transparency::None {
-        return Err(Error::unsupported(
-            "a transparency mask of another size, or beside alpha",
-        ));
+        return Err(Error::unsupported("a transparency mask of another size, or beside alpha"));
     }
     header.transparency = Transparency::Alpha;
     header.memory = header.memory.saturating_add(mask.header.memory);
@@ -150,10 +140,7 @@ fn masked(mut page: Decoder, mut mask: Decoder, limit: Limit) -> Result<Decoder>
         }
         Ok(())
     });
-    Ok(Decoder {
-        header: page.header,
-        rows,
-    })
+    Ok(Decoder { header: page.header, rows })
 }
 
 fn difference(first: &Header, other: &Header) -> Option<&'static str> {

@@ -24,22 +24,13 @@ pub fn open(directory: &Directory, skipped: usize) -> Result<Decoder> {
         directory.length(tags::HEIGHT, "height")?,
         directory.length(tags::WIDTH, "width")?,
     )?;
-    if directory
-        .number(tags::DEPTH)?
-        .is_some_and(|depth| depth > 1)
-    {
+    if directory.number(tags::DEPTH)?.is_some_and(|depth| depth > 1) {
         return Err(Error::unsupported("a TIFF with a depth inside each page"));
     }
     header.meaning = meaning(directory, photometric, packing)?;
     header.transparency = transparency(directory, bands, &header, photometric)?;
     header.no_data = no_data(directory, header.sample)?;
-    for tag in [
-        &tags::RESOLUTION[..],
-        &tags::GEOREFERENCING,
-        &[tags::COLOUR_MAP],
-    ]
-    .concat()
-    {
+    for tag in [&tags::RESOLUTION[..], &tags::GEOREFERENCING, &[tags::COLOUR_MAP]].concat() {
         header.kept_fields.extend(directory.field(tag)?);
     }
 
@@ -103,18 +94,11 @@ fn meaning(directory: &Directory, photometric: u64, packing: Packing) -> Result<
 /// The colour map holds all reds, then all greens, then all blues.
 fn palette(directory: &Directory, packing: Packing) -> Result<Meaning> {
     if !matches!(packing.sample, SampleType::U8 | SampleType::U16) {
-        return Err(Error::unsupported(format!(
-            "a palette with indices of {}",
-            packing.sample
-        )));
+        return Err(Error::unsupported(format!("a palette with indices of {}", packing.sample)));
     }
     let map = directory.numbers(tags::COLOUR_MAP)?;
     // Some writers leave 8-bit colours unscaled.
-    let shift = if map.iter().all(|&level| level < 256) {
-        0
-    } else {
-        8
-    };
+    let shift = if map.iter().all(|&level| level < 256) { 0 } else { 8 };
     let entries = map.len() / 3;
     let levels = (0..entries.min(1 << packing.bits))
         .flat_map(|index| [0, 1, 2].map(|channel| (map[channel * entries + index] >> shift) as u8));
@@ -135,12 +119,10 @@ fn transparency(
         Some(1) if is_alpha && matches!(photometric, BLACK_IS_ZERO | RGB) => {
             Ok(Transparency::Alpha)
         }
-        Some(_) => Err(Error::unsupported(format!(
-            "a picture with further bands ({bands} in all)"
-        ))),
-        None => Err(Error::damaged(format!(
-            "{bands} bands are too few for its colours"
-        ))),
+        Some(_) => {
+            Err(Error::unsupported(format!("a picture with further bands ({bands} in all)")))
+        }
+        None => Err(Error::damaged(format!("{bands} bands are too few for its colours"))),
     }
 }
 
@@ -165,12 +147,9 @@ fn no_data(directory: &Directory, sample: SampleType) -> Result<Option<Number>> 
 /// What a stored value becomes when all its bits are flipped.
 fn invert(stored: Number, header: &Header) -> Number {
     match stored {
-        Number::Integer(value) => Number::Integer(
-            header
-                .max_value
-                .map_or(-1, i128::from)
-                .saturating_sub(value),
-        ),
+        Number::Integer(value) => {
+            Number::Integer(header.max_value.map_or(-1, i128::from).saturating_sub(value))
+        }
         Number::Float(_) => stored,
     }
 }
@@ -183,9 +162,7 @@ fn orient(mut decoder: Decoder, directory: &Directory) -> Result<Decoder> {
         return Ok(decoder);
     }
     let header = &mut decoder.header;
-    header
-        .kept_fields
-        .retain(|field| !tags::RESOLUTION.contains(&field.tag));
+    header.kept_fields.retain(|field| !tags::RESOLUTION.contains(&field.tag));
     header.warnings.push(format!(
         "turned upright as its orientation ({orientation}) asks, which some programs do not do"
     ));

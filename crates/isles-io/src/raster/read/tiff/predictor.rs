@@ -17,17 +17,14 @@ pub enum Predictor {
 
 impl Predictor {
     pub fn new(directory: &Directory, packing: Packing, codec: &Codec) -> Result<Self> {
-        match (
-            directory.number(tags::PREDICTOR)?.unwrap_or(1),
-            packing.bits,
-        ) {
+        match (directory.number(tags::PREDICTOR)?.unwrap_or(1), packing.bits) {
             _ if !codec.takes_predictor() => Ok(Self::None),
             (0 | 1, _) => Ok(Self::None),
             (2, 8 | 16 | 32 | 64) => Ok(Self::Horizontal),
             (3, 16 | 32 | 64) => Ok(Self::Float),
-            (code, bits) => Err(Error::unsupported(format!(
-                "TIFF predictor {code} on samples of {bits} bits"
-            ))),
+            (code, bits) => {
+                Err(Error::unsupported(format!("TIFF predictor {code} on samples of {bits} bits")))
+            }
         }
     }
 
@@ -53,11 +50,7 @@ impl Predictor {
                         sorted.clear();
                         sorted.extend_from_slice(row);
                         for (rank, bytes) in sorted.chunks_exact(row.len() / size).enumerate() {
-                            let place = if packing.big_endian {
-                                rank
-                            } else {
-                                size - 1 - rank
-                            };
+                            let place = if packing.big_endian { rank } else { size - 1 - rank };
                             (row.chunks_exact_mut(size).zip(bytes))
                                 .for_each(|(sample, &byte)| sample[place] = byte);
                         }
@@ -75,10 +68,7 @@ fn accumulate(row: &mut [u8], size: usize, channels: usize) {
         ($type:ty) => {
             for channel in 0..channels {
                 let mut sum: $type = 0;
-                for sample in row.as_chunks_mut().0[channel..]
-                    .iter_mut()
-                    .step_by(channels)
-                {
+                for sample in row.as_chunks_mut().0[channel..].iter_mut().step_by(channels) {
                     sum = sum.wrapping_add(<$type>::from_ne_bytes(*sample));
                     *sample = sum.to_ne_bytes();
                 }

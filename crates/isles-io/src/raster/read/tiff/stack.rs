@@ -19,12 +19,7 @@ pub fn count_pages(first: &Directory, directories: usize) -> Result<usize> {
     }
     let promised = if text.starts_with("ImageJ=") {
         let size = |key| number_after(&text, &format!("\n{key}="));
-        refuse_hyperstack(
-            "an ImageJ",
-            size("channels"),
-            size("slices"),
-            size("frames"),
-        )?;
+        refuse_hyperstack("an ImageJ", size("channels"), size("slices"), size("frames"))?;
         size("images")
     } else if text.contains("<OME") || text.contains(":OME") {
         let size = |axis| number_after(&text, &format!("Size{axis}="));
@@ -51,22 +46,15 @@ fn refuse_hyperstack(maker: &str, channels: usize, slices: usize, frames: usize)
 
 /// The pages that tifffile's `{"shape": [5, 30, 40]}` promises beyond its directories.
 fn array_pages(text: &str, bands: usize) -> Result<usize> {
-    let list = text
-        .strip_prefix(r#"{"shape": ["#)
-        .and_then(|rest| rest.split_once(']'));
+    let list = text.strip_prefix(r#"{"shape": ["#).and_then(|rest| rest.split_once(']'));
     let Some((list, rest)) = list else {
         return Ok(1);
     };
-    let sides: Vec<usize> = list
-        .split(',')
-        .filter_map(|side| side.trim().parse().ok())
-        .collect();
+    let sides: Vec<usize> = list.split(',').filter_map(|side| side.trim().parse().ok()).collect();
     let axes = sides.iter().filter(|&&side| side > 1).count()
         - usize::from(bands > 1 && sides.contains(&bands));
     if axes > 3 {
-        return Err(Error::unsupported(format!(
-            "a hyperstack of shape {sides:?}"
-        )));
+        return Err(Error::unsupported(format!("a hyperstack of shape {sides:?}")));
     }
     let is_truncated = rest.contains(r#""truncated": true"#);
     let stacked = sides.iter().rev().skip(2 + usize::from(bands > 1));
@@ -77,8 +65,5 @@ fn array_pages(text: &str, bands: usize) -> Result<usize> {
 fn number_after(text: &str, key: &str) -> usize {
     let rest = text.split_once(key).map_or("", |(_, rest)| rest);
     let mut words = (rest.trim_start_matches(['"', '\''])).split(|c: char| !c.is_ascii_digit());
-    words
-        .next()
-        .and_then(|digits| digits.parse().ok())
-        .unwrap_or(1)
+    words.next().and_then(|digits| digits.parse().ok()).unwrap_or(1)
 }
