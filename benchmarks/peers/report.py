@@ -40,7 +40,7 @@ def summary(results: list[Result]) -> str:
         ratios = [result.ratio for result in results]
         floors = [result.ours / result.floor for result in results if result.floor]
         over_floor = f"{geometric_mean(floors):.2f}" if floors else ""
-        figures = [f"{geometric_mean(ratios):.1f}x", f"{min(ratios):.1f}x", over_floor]
+        figures = [f"{geometric_mean(ratios):.1f}x", f"{min(ratios):.2f}x", over_floor]
         return [work, group, fastest_peers(results), *figures]
 
     headings = ["Work", "Workloads", "Fastest peer", "Speed-up", "Least", "isles / floor"]
@@ -52,7 +52,7 @@ def summary(results: list[Result]) -> str:
 def line(result: Result) -> str:
     floor = f", floor {result.floor * 1e3:.3f} ms" if result.floor else ""
     times = f"isles {result.ours * 1e3:.4f} ms, {result.peer} {result.theirs * 1e3:.4f} ms{floor}"
-    return f"{result.ratio:6.1f}x  {result.work} on {result.group}, {result.workload}: {times}"
+    return f"{result.ratio:7.2f}x  {result.work} on {result.group}, {result.workload}: {times}"
 
 
 def chart(results: list[Result], path: Path) -> None:
@@ -65,7 +65,7 @@ def chart(results: list[Result], path: Path) -> None:
             jobs[result.work.split(", 1 thread")[0].rstrip(", 02468"), result.group].append(result)
     figure = Figure(figsize=(8, 0.8 + 0.27 * len(jobs)), dpi=110, layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="The fastest peer's time over that of isles")
-    for place, ((_, _), results) in enumerate(sorted(jobs.items())):
+    for place, (_, results) in enumerate(sorted(jobs.items())):
         ratios = [result.ratio for result in results]
         axes.barh(place, geometric_mean(ratios) - 1, left=1, color="#a9cdea")
         axes.plot(ratios, [place] * len(ratios), ".", color="#14507a", markersize=4)

@@ -80,6 +80,18 @@ impl<T: Pooled> Buffer<T> {
         Ok(buffer)
     }
 
+    /// Makes room for `more`. Moving to a far larger block keeps the huge pages that growing in
+    /// place would lose.
+    #[inline(always)]
+    pub fn make_room(&mut self, more: usize) -> Result<()> {
+        if self.capacity() - self.len() < more {
+            let mut larger = Self::large(4 * (self.len() + more))?;
+            larger.extend_from_slice(self);
+            *self = larger;
+        }
+        Ok(())
+    }
+
     /// The smallest pooled block that is large enough.
     fn take(capacity: usize) -> Option<Vec<T>> {
         let mut pool = T::pool().try_lock().ok()?;

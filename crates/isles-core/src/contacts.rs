@@ -52,14 +52,18 @@ impl Contacts {
         (self.block, self.distance) = (block, link.distance);
     }
 
-    /// Settles the first contact of each run of a mask, which is most contacts, a word at a time.
-    /// No run of the block may have been united yet.
+    /// Settles the first contact of each run, which is most contacts, a word at a time. The link
+    /// must be [certain](Link::is_certain), and no run of the block may have been united yet.
     #[inline(always)]
     pub fn adopt(&mut self, isa: impl Isa, runs: &Runs, parents: &mut [u32]) {
         for at in (0..self.block.len()).step_by(GROUP) {
             let (contacts, index) = (Group(*window(&self.bits, at)), self.block.start + at);
-            // A bit added at a run's start carries up to its first contact, or else past its end.
-            let untouched = runs.cells.group(index) & !contacts;
+            // A bit added at a run's start carries up to its first contact, or else to the gap after
+            // it. By value there may be no gap, and so it stops at the run's last cell.
+            let mut untouched = runs.cells.group(index) & !contacts;
+            if runs.values.is_some() {
+                untouched = untouched & !runs.lasts(index);
+            }
             *window_mut(&mut self.probes, at) =
                 ((untouched + runs.starts.group(index)) & !untouched).0;
         }

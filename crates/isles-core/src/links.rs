@@ -35,7 +35,7 @@ enum Touch {
     LastMeetsFirst,
 }
 
-/// Cells that prove two runs of a mask to be joined by other contacts, so that theirs can be skipped.
+/// Cells that prove a contact needless: other contacts join its runs, or their values differ.
 #[derive(Clone, Copy, Debug)]
 enum Detour {
     None,
@@ -45,6 +45,16 @@ enum Detour {
     Both(usize, usize),
     /// Either of the cells at these distances: it lies between the two runs.
     Either(usize, usize),
+    /// By value, our cell does not repeat the one above it, which is theirs.
+    Differs,
+    /// By value, a cell at the corner repeats the one above it, so the two runs cannot be equal.
+    CornerRepeats,
+    /// By value, both cells repeat those above them, which touch in the same way.
+    BothRepeat,
+    /// By value, our cell repeats the one above it, which is level with theirs.
+    OursRepeats,
+    /// By value, their cell repeats the one above it, which is level with ours.
+    TheirsRepeats,
 }
 
 impl Link {
@@ -57,35 +67,50 @@ impl Link {
         mut visit: impl FnMut(Self),
     ) {
         let (row, plane) = (layout.row_bits(), layout.layer_bits());
+        // Each earlier row's offset and distance, and its detours in a mask and by value.
         let earlier_rows = [
-            ([0, -1], row, Detour::Pinhole),
-            ([-1, 0], plane, Detour::Both(row, plane + row)),
-            ([-1, -1], plane + row, Detour::Either(row, plane)),
-            ([-1, 1], plane - row, Detour::Either(plane, plane)),
+            ([0, -1], row, [Detour::Pinhole, Detour::Differs]),
+            ([-1, 0], plane, [Detour::Both(row, plane + row), Detour::BothRepeat]),
+            ([-1, -1], plane + row, [Detour::Either(row, plane), Detour::OursRepeats]),
+            ([-1, 1], plane - row, [Detour::Either(plane, plane), Detour::TheirsRepeats]),
         ];
-        let detours_hold = near.is_standard() && !by_value;
         let earlier_rows = &earlier_rows[..if layout.volume { 4 } else { 1 }];
-        for &([planes, rows], distance, detour) in earlier_rows {
-            let detour = if detours_hold { detour } else { Detour::None };
-            let mut link = |distance, touch| visit(Self { distance, touch, detour });
+        for &([planes, rows], distance, detours) in earlier_rows {
+            let detour =
+                if near.is_standard() { detours[usize::from(by_value)] } else { Detour::None };
             let [left, ahead, right] = [-1, 0, 1].map(|col| near.has([planes, rows, col]));
             let wide = left && ahead && right && near.joins_sideways();
             if wide && !by_value {
-                link(distance, Touch::OverlapOrCorner);
+                visit(Self { distance, touch: Touch::OverlapOrCorner, detour });
                 continue;
             }
             // Where all three cells are neighbours, the outer two matter only at the runs' corners.
-            let aslant = |corner| if wide { corner } else { Touch::Overlap };
+            let aslant = |distance, corner| Self {
+                distance,
+                touch: if wide { corner } else { Touch::Overlap },
+                detour: if let Detour::Differs = detour { Detour::CornerRepeats } else { detour },
+            };
             if ahead {
-                link(distance, Touch::Overlap);
+                visit(Self { distance, touch: Touch::Overlap, detour });
             }
             if left {
-                link(distance + 1, aslant(Touch::FirstMeetsLast));
+                visit(aslant(distance + 1, Touch::FirstMeetsLast));
             }
             if right {
-                link(distance - 1, aslant(Touch::LastMeetsFirst));
+                visit(aslant(distance - 1, Touch::LastMeetsFirst));
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn without_detour(self) -> Self {
+        Self { detour: Detour::None, ..self }
+    }
+
+    /// Whether the link is to the row above, and each contact joins its runs with no look at their values.
+    #[inline(always)]
+    pub fn is_certain(&self) -> bool {
+        matches!(self.detour, Detour::Pinhole | Detour::Differs)
     }
 
     /// The contacts in the group at word `index`, given where the earlier row's runs start.
@@ -105,15 +130,24 @@ impl Link {
                     runs.starts.behind(index, far - 1) | !cells.behind(index, far - 1);
                 our_starts & theirs & next_is_apart
             }
-            Touch::LastMeetsFirst => {
-                let next_is_apart = runs.starts.ahead(index, 1) | !cells.ahead(index, 1);
-                their_starts & ours & next_is_apart
-            }
+            Touch::LastMeetsFirst => their_starts & runs.lasts(index),
         };
+        let repeats = runs.values.as_ref().map_or(cells, |values| &values.repeats);
         let needless = match self.detour {
             Detour::None => return contacts,
             Detour::Both(one, other) => cells.behind(index, one) & cells.behind(index, other),
             Detour::Either(one, other) => cells.behind(index, one) | cells.behind(index, other),
+            Detour::Differs => !repeats.group(index),
+            Detour::CornerRepeats => {
+                repeats.group(index)
+                    | match self.touch {
+                        Touch::FirstMeetsLast => repeats.behind(index, 1),
+                        _ => repeats.ahead(index, 1),
+                    }
+            }
+            Detour::BothRepeat => repeats.group(index) & repeats.behind(index, far),
+            Detour::OursRepeats => repeats.group(index),
+            Detour::TheirsRepeats => repeats.behind(index, far),
             Detour::Pinhole => {
                 let closed = cells.behind(index, 1) & cells.behind(index, 2 * far + 1);
                 let pinhole = their_starts & cells.behind(index, far + 2) & closed;

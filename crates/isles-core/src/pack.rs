@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::bitmap::{Bitmap, Writer, all_or_none, low_bits};
-use crate::buffer::reserve;
+use crate::buffer::Buffer;
 use crate::isa::{Isa, Level, dispatch};
 use crate::layout::{Frame, Layout};
-use crate::runs::{Source, Values};
+use crate::runs::{Source, ValueRuns};
 use crate::samples::{Band, Lane, Samples, Selection, index};
 
 /// Evaluates an expression with `$view` bound to the selection's samples in their own type.
@@ -77,7 +77,7 @@ pub struct Packing<'a> {
     pub(crate) at: usize,
     pub(crate) cells: &'a mut Bitmap,
     /// Where runs of equal value go, if they are wanted.
-    pub(crate) values: Option<&'a mut Values>,
+    pub(crate) values: Option<&'a mut ValueRuns>,
 }
 
 /// A word's samples, and the next one for comparing each with its neighbour.
@@ -158,41 +158,49 @@ impl<'a, T: Lane> View<'a, T> {
         }
     }
 
-    /// Also marks where each run of equal values starts, and lists its value.
+    /// Also marks where each run of equal values starts and lists its value, and marks the cells
+    /// that equal the one above.
     #[inline(always)]
     fn pack_values(
         self,
         isa: impl Isa,
         layers: Range<usize>,
         mut cells: Writer<'_>,
-        values: &mut Values,
+        runs: &mut ValueRuns,
         missing: Option<&Bitmap>,
     ) -> Result<()> {
-        let spare = &mut [T::default(); 65];
-        let mut starts = values.starts.writer(cells.position());
+        let [spare, spare_above] = &mut [[T::default(); 65]; 2];
+        let ValueRuns { starts, values, joins } = runs;
+        let mut starts = starts.writer(cells.position());
+        let mut repeats = values.repeats.writer(cells.position());
         let cols = self.layout.cols();
         let (planes, rows) = self.layout.span(layers);
         for plane in planes {
             for row in rows.clone() {
-                let row = index(self.offset, self.strides, [plane, row, 0]);
+                let [above, row] = [row.saturating_sub(1), row]
+                    .map(|row| index(self.offset, self.strides, [plane, row, 0]));
                 let mut carry = 0;
                 for col in (0..=cols).step_by(64) {
-                    let chunk = self.chunk(row, col, spare);
+                    let (chunk, above) =
+                        (self.chunk(row, col, spare), self.chunk(above, col, spare_above));
                     let left = cols - col;
                     let mut set = self.selected(isa, chunk);
                     set &= if left < 64 { low_bits(left) } else { u64::MAX };
                     set &= !missing.map_or(0, |missing| missing.word_at(cells.position()));
-                    let goes_on =
-                        set & values.joins & isa.test(|lane| chunk[lane] == chunk[lane + 1]);
+                    let goes_on = set & *joins & isa.test(|lane| chunk[lane] == chunk[lane + 1]);
                     let fresh = set & !(goes_on << 1 | carry);
                     carry = goes_on >> 63;
                     list_values(chunk, fresh, &mut values.of_run)?;
-                    cells.push(set, (left + 1).min(64));
-                    starts.push(fresh, (left + 1).min(64));
+                    let count = (left + 1).min(64);
+                    cells.push(set, count);
+                    starts.push(fresh, count);
+                    repeats.push(set & isa.test(|lane| chunk[lane] == above[lane]), count);
                 }
             }
-            cells.skip(self.layout.plane_gap());
-            starts.skip(self.layout.plane_gap());
+            let gap = self.layout.plane_gap();
+            cells.skip(gap);
+            starts.skip(gap);
+            repeats.skip(gap);
         }
         Ok(())
     }
@@ -200,8 +208,8 @@ impl<'a, T: Lane> View<'a, T> {
 
 /// Appends the values at the set bits. Working in eights spares most mispredicted branches.
 #[inline(always)]
-fn list_values<T: Lane>(chunk: &Chunk<T>, mut bits: u64, values: &mut Vec<u64>) -> Result<()> {
-    reserve(values, 64)?;
+fn list_values<T: Lane>(chunk: &Chunk<T>, mut bits: u64, values: &mut Buffer<u64>) -> Result<()> {
+    values.make_room(64)?;
     let len = values.len() + bits.count_ones() as usize;
     while bits != 0 {
         let mut eight = [0; 8];

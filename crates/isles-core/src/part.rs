@@ -149,7 +149,7 @@ impl Part {
 
 /// Joins the runs that touch, and numbers the regions.
 fn join(level: Level, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
-    match runs.values.as_ref().map(|values| &values[..]) {
+    match runs.values.as_ref().map(|values| &values.of_run[..]) {
         None => dispatch!(level, isa => join_alike(isa, runs, near, |_, _| true)),
         Some(values) => dispatch!(level, isa => {
             join_alike(isa, runs, near, |one, other| values[one] == values[other])
@@ -173,10 +173,13 @@ fn join_alike(
     let (mut contacts, mut pairs) = (Contacts::new(), Pairs::new());
     for block in runs.blocks() {
         // Nodes are made just before they are needed, so that they are still in the cache.
-        forest.grow_to(runs.before[block.end] as usize + 32);
+        forest.grow_to(runs.before[block.end] as usize + 64);
         for (nth, link) in links.iter().map_while(Option::as_ref).enumerate() {
-            contacts.find(runs, link, block.clone());
-            if nth == 0 && runs.values.is_none() && near.joins_sideways() {
+            let is_compared =
+                runs.values.as_ref().is_none_or(|values| block.start * 64 >= values.compared_from);
+            let link = if is_compared { *link } else { link.without_detour() };
+            contacts.find(runs, &link, block.clone());
+            if nth == 0 && link.is_certain() {
                 contacts.adopt(isa, runs, forest.parents());
             }
             contacts.list(

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::bitmap::{Bitmap, GROUP, Group, all_or_none, low_bits};
-use crate::buffer::{Buffer, reserve};
+use crate::buffer::Buffer;
 use crate::isa::{Isa, Level, dispatch, set_bits, window_mut};
 use crate::layout::{Frame, Layout};
 use crate::pack::Packing;
@@ -29,21 +29,43 @@ pub trait Source: Sync {
     fn pack(&self, job: Packing<'_>) -> Result<()>;
 }
 
-/// The runs of equal value that packing finds.
+/// What is known of a source that is by value, beyond its cells and its starts.
+#[derive(Debug)]
 pub(crate) struct Values {
-    pub starts: Bitmap,
     /// Each run's value, after a dummy for run 0.
     pub of_run: Buffer<u64>,
+    /// The cells that equal the one above them.
+    pub repeats: Bitmap,
+    /// The position from which `repeats` is right. A slab cannot see the samples before it.
+    pub compared_from: usize,
+}
+
+/// Where packing puts the runs of equal value.
+pub(crate) struct ValueRuns {
+    pub starts: Bitmap,
+    pub values: Values,
     /// All ones if cells side by side may share a run.
     pub joins: u64,
 }
 
-impl Values {
+impl ValueRuns {
     fn new(layout: &Layout, joins_sideways: bool) -> Result<Self> {
         // A guess at the number of runs. The list grows if there are more.
         let mut of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
         of_run.push(0);
-        Ok(Self { starts: Bitmap::clear(layout)?, of_run, joins: all_or_none(joins_sideways) })
+        let values = Values { of_run, repeats: Bitmap::clear(layout)?, compared_from: 0 };
+        Ok(Self { starts: Bitmap::clear(layout)?, values, joins: all_or_none(joins_sideways) })
+    }
+
+    /// Begins with the runs in the `last` layer of `above`.
+    fn resume(&mut self, above: &Runs, last: Range<usize>) -> Result<()> {
+        let earlier =
+            above.run_values().get(above.count_before(last.start) + 1..).unwrap_or_default();
+        self.values.of_run.make_room(earlier.len())?;
+        self.values.of_run.extend_from_slice(earlier);
+        self.values.compared_from = last.len() + if above.layout.volume { 0 } else { last.len() };
+        self.starts.copy(0, &above.starts, last);
+        Ok(())
     }
 }
 
@@ -57,8 +79,7 @@ pub(crate) struct Runs {
     pub starts: Bitmap,
     /// The number of runs that start before each word, and then of all runs.
     pub before: Buffer<u32>,
-    /// Each run's value, if the source is by value.
-    pub values: Option<Buffer<u64>>,
+    pub values: Option<Box<Values>>,
 }
 
 impl Runs {
@@ -74,15 +95,12 @@ impl Runs {
         let layout = frame.layout.with_layers(layers.len() + usize::from(above.is_some()));
         let mut cells = Bitmap::clear(&layout)?;
         let mut values =
-            source.by_value().then(|| Values::new(&layout, joins_sideways)).transpose()?;
+            source.by_value().then(|| ValueRuns::new(&layout, joins_sideways)).transpose()?;
         let at = above.map_or(0, |_| layout.layer_bits());
         if let Some(above) = above {
             let last = above.layout.bits() - at..above.layout.bits();
-            if let (Some(values), Some(earlier)) = (&mut values, &above.values) {
-                let earlier = &earlier[above.count_before(last.start) + 1..];
-                reserve(&mut values.of_run, earlier.len())?;
-                values.of_run.extend_from_slice(earlier);
-                values.starts.copy(0, &above.starts, last.clone());
+            if let Some(values) = &mut values {
+                values.resume(above, last.clone())?;
             }
             cells.copy(0, &above.cells, last);
         }
@@ -96,8 +114,12 @@ impl Runs {
             values: values.as_mut(),
         })?;
         match values {
-            Some(Values { starts, of_run, .. }) => {
-                Self::ranked(level, layout, cells, starts, Some(of_run))
+            Some(ValueRuns { starts, mut values, .. }) => {
+                // Equal samples count for nothing where either cell is left out.
+                dispatch!(level, _isa => values.repeats.update(#[inline(always)] |index, repeats| {
+                    repeats & cells.group(index) & cells.behind(index, layout.row_bits())
+                }));
+                Self::ranked(level, layout, cells, starts, Some(Box::new(values)))
             }
             None => Self::of_mask(level, layout, cells, joins_sideways),
         }
@@ -125,7 +147,7 @@ impl Runs {
         layout: Layout,
         cells: Bitmap,
         starts: Bitmap,
-        values: Option<Buffer<u64>>,
+        values: Option<Box<Values>>,
     ) -> Result<Self> {
         let mut before = Buffer::zeroed(cells.body().len() + 1)?;
         dispatch!(level, _isa => {
@@ -136,6 +158,18 @@ impl Runs {
             }
         });
         Ok(Self { layout, cells, starts, before, values })
+    }
+
+    /// Each run's value after a dummy for run 0, or nothing for a mask.
+    #[inline(always)]
+    pub fn run_values(&self) -> &[u64] {
+        self.values.as_ref().map_or(&[], |values| &values.of_run)
+    }
+
+    /// The cells of the group at word `index` that end a run.
+    #[inline(always)]
+    pub fn lasts(&self, index: usize) -> Group {
+        self.cells.group(index) & (self.starts.ahead(index, 1) | !self.cells.ahead(index, 1))
     }
 
     #[inline(always)]

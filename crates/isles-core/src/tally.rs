@@ -83,10 +83,8 @@ pub(crate) fn tally_part(level: Level, part: &Part, room: usize) -> Result<Vec<T
         true => add_runs::<true>(level, part, &mut tallies),
         false => add_runs::<false>(level, part, &mut tallies),
     }
-    if let Some(values) = &part.runs.values {
-        for (&value, &label) in values.iter().zip(part.labels.iter()).skip(1) {
-            tallies[label as usize - 1].value = value;
-        }
+    for (&value, &label) in part.runs.run_values().iter().zip(part.labels.iter()).skip(1) {
+        tallies[label as usize - 1].value = value;
     }
     Ok(tallies)
 }

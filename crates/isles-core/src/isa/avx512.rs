@@ -134,6 +134,9 @@ impl Isa for Avx512 {
     #[inline(always)]
     fn adopt(self, word: Adoption, parents: &mut [u32]) {
         // A word of a mask starts at most 32 runs, and the one before them may reach into it.
+        if word.their_starts.count_ones() > 32 {
+            return portable::adopt(word, parents);
+        }
         let earlier: &[u32; 33] = window(parents, word.their_before);
         let ([low, high], last) = (must_cast(*window::<_, 32>(earlier, 0)), earlier[32]);
         let ranks = self.all_ranks(word.their_starts);

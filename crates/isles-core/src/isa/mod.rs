@@ -43,8 +43,8 @@ pub(crate) trait Isa: Copy {
         });
     }
 
-    /// Gives the runs that start in a word of a mask the parents of the earlier runs that they
-    /// first touch. They must still be their own parents, and so must the 32 nodes after them.
+    /// Gives the runs that start in a word the parents of the earlier runs that they
+    /// first touch. They must still be their own parents, and the 64 nodes from the first of them on must exist.
     #[inline(always)]
     fn adopt(self, word: Adoption, parents: &mut [u32]) {
         portable::adopt(word, parents);
@@ -75,7 +75,7 @@ pub(crate) trait Isa: Copy {
     }
 }
 
-/// One word of a mask, for [`Isa::adopt`].
+/// One word, for [`Isa::adopt`].
 #[derive(Clone, Copy)]
 pub(crate) struct Adoption {
     /// One bit for each run that starts here, in order, though the last run may have none.

@@ -71,3 +71,20 @@ fn floats() {
     check(&[f32::NEG_INFINITY, -1.5, -0.0, 0.0, f32::MIN_POSITIVE, 0.5, f32::INFINITY, f32::NAN]);
     check(&[f64::NEG_INFINITY, -1.5, -0.0, 0.0, 1e-320, 0.5, f64::INFINITY, f64::NAN]);
 }
+
+#[test]
+fn a_cell_with_no_data_joins_nothing_even_if_its_sample_is_equal() {
+    for_seeds(100, |rng| {
+        let case = crate::cases::Case::any(rng);
+        let missing: Vec<bool> = case.values.iter().map(|_| rng.u8(..4) == 0).collect();
+        let missing_cells = Grid::new(&missing, case.axes(&case.shape)).unwrap().nonzero();
+        let regions = case.labeller().label(&case.input().no_data(missing_cells).unwrap()).unwrap();
+        let known: Vec<u8> = case
+            .values
+            .iter()
+            .zip(&missing)
+            .map(|(&value, &gone)| value * u8::from(!gone))
+            .collect();
+        assert_eq!(regions.to_vec::<u32>().unwrap(), label(&known, case.shape, &case.offsets));
+    });
+}
