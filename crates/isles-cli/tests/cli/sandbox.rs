@@ -42,7 +42,10 @@ impl Sandbox {
     /// A program that starts in the folder, unaffected by the caller's taste in colours.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command.current_dir(&self.0);
+        for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "CI"] {
+            command.env_remove(variable);
+        }
         command
     }
 
