@@ -58,8 +58,8 @@ impl Contacts {
     pub fn adopt(&mut self, isa: impl Isa, runs: &Runs, parents: &mut [u32]) {
         for at in (0..self.block.len()).step_by(GROUP) {
             let (contacts, index) = (Group(*window(&self.bits, at)), self.block.start + at);
-            // A bit added at a run's start carries up to its first contact, or else to the gap after
-            // it. By value there may be no gap, and so it stops at the run's last cell.
+            // A bit added at a run's start carries up to its first contact, or else to the gap
+            // after it. By value there may be no gap, and so it stops at the run's last cell.
             let mut untouched = runs.cells.group(index) & !contacts;
             if runs.values.is_some() {
                 untouched = untouched & !runs.lasts(index);

@@ -56,7 +56,7 @@ impl Forest {
         unite(&mut self.parents, one, other);
     }
 
-    /// See [`Isa::adopt`].
+    /// Each node's parent, for [`Isa::adopt`].
     #[inline(always)]
     pub(crate) fn parents(&mut self) -> &mut [u32] {
         &mut self.parents
@@ -94,8 +94,8 @@ impl Forest {
         }
     }
 
-    /// The number of the set of each of the first `nodes` nodes, counting from 1 and followed by [`SLACK`] zeros, and the
-    /// number of sets.
+    /// Numbers the sets of the nodes up to `nodes` from 1. It gives the label of each node,
+    /// followed by [`SLACK`] zeros, and the number of sets.
     #[inline(always)]
     pub(crate) fn into_labels(mut self, isa: impl Isa, nodes: usize) -> (Buffer<u32>, u32) {
         // The spare nodes that fill the last vector are all alone, and so easily taken off again.

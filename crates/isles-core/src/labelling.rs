@@ -194,7 +194,8 @@ impl Labelling {
     /// Each region's tally, in label order.
     pub fn tallies(&self) -> Result<Vec<Tally>> {
         let Scan { plan, frame, parts, ids, merges, .. } = &*self.scan;
-        // The first part's list becomes the whole table, and growing it would cost more than filling it.
+        // The first part's list becomes the whole table, and growing it would cost more than
+        // filling it.
         let later = parts.iter().skip(1).map(|part| part.count as usize).sum();
         let room = |part: &Part| if part.layers.start == 0 { later } else { 0 };
         let mut pieces = plan.map(parts.iter(), |part| tally_part(plan.level, part, room(part)))?;

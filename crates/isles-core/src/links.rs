@@ -107,7 +107,8 @@ impl Link {
         Self { detour: Detour::None, ..self }
     }
 
-    /// Whether the link is to the row above, and each contact joins its runs with no look at their values.
+    /// Whether the link is to the row above, and each contact joins its runs with no look at their
+    /// values.
     #[inline(always)]
     pub fn is_certain(&self) -> bool {
         matches!(self.detour, Detour::Pinhole | Detour::Differs)

@@ -130,7 +130,8 @@ impl Mask {
         self
     }
 
-    /// The cells of a picture's mask that have no cell of `other` on or beside them, corners included.
+    /// The cells of a picture's mask that have no cell of `other` on or beside them, corners
+    /// included.
     #[must_use]
     #[inline]
     pub fn away_from(mut self, other: &Self) -> Self {

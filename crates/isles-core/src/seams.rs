@@ -102,7 +102,8 @@ impl Numbering {
         label(&self.merges, id)
     }
 
-    /// Appends the final labels of a part's `count` local labels to `table`, each through `convert`.
+    /// Appends the final labels of a part's `count` local labels to `table`, each through
+    /// `convert`.
     pub fn extend<T>(&self, table: &mut Vec<T>, ids: &Ids, count: u32, convert: impl Fn(u64) -> T) {
         table.extend(ids.inherited.iter().map(|&id| convert(self.label(id))));
         let last = ids.earlier + u64::from(count) - ids.inherited.len() as u64;

@@ -23,7 +23,8 @@ pub(crate) fn cores() -> usize {
     CORES.load(Ordering::Relaxed)
 }
 
-/// Runs `work` on this thread and on up to `helpers` others. If none can be had, it runs here alone.
+/// Runs `work` on this thread and on up to `helpers` others. If none can be had, it runs here
+/// alone.
 pub(crate) fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
     // More threads than this could only idle, however many were asked for.
     let helpers = helpers.min(2 * cores());

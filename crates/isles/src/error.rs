@@ -51,7 +51,8 @@ pub enum Error {
         /// The grid's number of axes.
         axes: usize,
     },
-    /// A structure is not one that [`Connectivity::from_structure`](crate::Connectivity::from_structure) takes.
+    /// A structure is not one that
+    /// [`Connectivity::from_structure`](crate::Connectivity::from_structure) takes.
     #[error("a structure must be 3 x 3 or 3 x 3 x 3, and symmetric about its centre")]
     Structure,
     /// A seed or a start is not a cell of the grid.

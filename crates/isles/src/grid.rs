@@ -10,9 +10,9 @@ use crate::{Error, Input, Result, Sample};
 
 /// A borrowed 2-D or 3-D array. Nothing is copied.
 ///
-/// A side must be under 2<sup>32</sup> cells, a row or a plane of a volume under 2<sup>31</sup>, and
-/// the number of cells times the longest side under 2<sup>64</sup>. Labelling a larger grid gives
-/// [`Error::TooLarge`].
+/// A side must be under 2<sup>32</sup> cells, a row or a plane of a volume under 2<sup>31</sup>,
+/// and the number of cells times the longest side under 2<sup>64</sup>. Labelling a larger grid
+/// gives [`Error::TooLarge`].
 ///
 /// ```
 /// use isles::{Grid, Labeller};

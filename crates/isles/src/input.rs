@@ -9,7 +9,8 @@ use crate::error::OrError;
 use crate::shape::Shape;
 use crate::{Error, Result};
 
-/// What is to be labelled: a mask, or a grid by value. The methods of [`Grid`](crate::Grid) make one.
+/// What is to be labelled: a mask, or a grid by value. The methods of [`Grid`](crate::Grid) make
+/// one.
 ///
 /// In a **mask** all foreground cells that touch are joined. **By value**, only equal ones are.
 /// An input only borrows the grid: no cell is read until it is labelled.

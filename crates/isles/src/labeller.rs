@@ -38,7 +38,8 @@ impl Labeller {
         Self { connectivity: Some(connectivity), ..self }
     }
 
-    /// Sets the most threads to use, or one for each core if 0. A small grid uses only the caller's.
+    /// Sets the most threads to use, or one for each core if 0. A small grid uses only the
+    /// caller's.
     #[inline]
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {

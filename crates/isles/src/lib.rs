@@ -32,8 +32,8 @@
 //! - NaN belongs to no region.
 //! - A bad argument gives an [`Error`], never a panic.
 //!
-//! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same engine,
-//! and [`dice_photo`] reads real dice from a photograph.
+//! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same
+//! engine, and [`dice_photo`] reads real dice from a photograph.
 
 mod clean;
 mod connectivity;

@@ -1,7 +1,8 @@
 //! Otsu's threshold: the cut that makes the two classes of a histogram differ most.
 //!
 //! The variance is nearly flat at its peak, so rounding can decide between neighbouring cuts. Each
-//! step here rounds to the precision that scikit-image's `threshold_otsu` uses, and so gives its answer.
+//! step here rounds to the precision that scikit-image's `threshold_otsu` uses, and so gives its
+//! answer.
 
 use crate::Sample;
 
@@ -10,8 +11,8 @@ const BINS: usize = 256;
 /// Integers that span more values than this are sorted instead of counted.
 const MOST_COUNTERS: i128 = 1 << 20;
 
-/// Otsu's threshold of some samples, as scikit-image finds it: with one bin for each integer, or 256
-/// bins for floats. The foreground is [above](crate::Grid::above) it.
+/// Otsu's threshold of some samples, as scikit-image finds it: with one bin for each integer, or
+/// 256 bins for floats. The foreground is [above](crate::Grid::above) it.
 ///
 /// NaN and infinities are left out. With no other sample the result is `None`.
 ///

@@ -11,7 +11,8 @@ use crate::{Connectivity, Label, Labeller, Order, Result};
 
 /// The regions of a grid, numbered from 1 by their first cell in row-major order.
 ///
-/// They are held as runs of cells, in far less memory than a label image, and do not borrow the grid.
+/// They are held as runs of cells, in far less memory than a label image, and do not borrow the
+/// grid.
 ///
 /// ```
 /// use isles::{Grid, Labeller};

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use bytemuck::must_cast_slice;
 use isles_core::{Ink, Lane};
 
-/// A type that a [`Grid`](crate::Grid) can hold: `bool`, the integers of 8 to 64 bits, `f32` and `f64`.
+/// A type that a [`Grid`](crate::Grid) can hold: `bool`, the integers of 8 to 64 bits, `f32` and
+/// `f64`.
 ///
 /// No other type can implement it, and how the engine reads a sample is private:
 ///

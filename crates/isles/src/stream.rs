@@ -14,7 +14,8 @@ use crate::{Error, Input, Label, Labeller, Order, Result, Table};
 
 impl Labeller {
     /// Starts to count the regions of a grid that arrives in slabs: some rows of a picture, or some
-    /// planes of a volume. The memory needed is about that of one slab, however many regions there are.
+    /// planes of a volume. The memory needed is about that of one slab, however many regions there
+    /// are.
     ///
     /// ```
     /// use isles::{Grid, Labeller};
@@ -67,7 +68,8 @@ pub struct CountStream {
 }
 
 impl CountStream {
-    /// Adds the next slab. It may differ from the earlier ones only in the length of its first axis.
+    /// Adds the next slab. It may differ from the earlier ones only in the length of its first
+    /// axis.
     pub fn push(&mut self, slab: &Input<'_>) -> Result<()> {
         self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
@@ -87,7 +89,8 @@ pub struct MeasureStream {
 }
 
 impl MeasureStream {
-    /// Adds the next slab. It may differ from the earlier ones only in the length of its first axis.
+    /// Adds the next slab. It may differ from the earlier ones only in the length of its first
+    /// axis.
     pub fn push(&mut self, slab: &Input<'_>) -> Result<()> {
         self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
@@ -109,7 +112,8 @@ pub struct LabelStream {
 }
 
 impl LabelStream {
-    /// Adds the next slab. It may differ from the earlier ones only in the length of its first axis.
+    /// Adds the next slab. It may differ from the earlier ones only in the length of its first
+    /// axis.
     pub fn push(&mut self, slab: &Input<'_>) -> Result<()> {
         self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }

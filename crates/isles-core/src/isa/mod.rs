@@ -43,8 +43,8 @@ pub(crate) trait Isa: Copy {
         });
     }
 
-    /// Gives the runs that start in a word the parents of the earlier runs that they
-    /// first touch. They must still be their own parents, and the 64 nodes from the first of them on must exist.
+    /// Gives the runs that start in a word the parents of the earlier runs that they first touch.
+    /// The 64 nodes from the first of those runs on must exist, and still be their own parents.
     #[inline(always)]
     fn adopt(self, word: Adoption, parents: &mut [u32]) {
         portable::adopt(word, parents);
