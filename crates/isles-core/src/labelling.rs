@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::buffer::{filled, reserve};
+use crate::buffer::filled;
 use crate::canvas::Canvas;
 use crate::isa::dispatch;
 use crate::layout::{Cell, Frame};
@@ -143,34 +143,22 @@ impl Labelling {
         self.scan.ids.is_empty() && self.renamed.is_none()
     }
 
-    /// Appends the final label of each of the nth part's local labels, through `convert`.
-    fn name<T>(&self, nth: usize, table: &mut Vec<T>, convert: impl Fn(u64) -> T) {
+    /// A table from the nth part's local labels to `convert` of their final labels.
+    fn table<T>(&self, nth: usize, convert: impl Fn(u64) -> T) -> Result<Vec<T>> {
         let Scan { parts, ids, numbering, .. } = &*self.scan;
         let lone = Ids::default();
         let (ids, count) = (ids.get(nth).unwrap_or(&lone), parts[nth].count);
         match &self.renamed {
-            Some(renamed) => {
-                numbering.extend(table, ids, count, |at| convert(renamed[at as usize]))
-            }
-            None => numbering.extend(table, ids, count, convert),
+            Some(renamed) => numbering.table(ids, count, |at| convert(renamed[at as usize])),
+            None => numbering.table(ids, count, convert),
         }
-    }
-
-    /// A table from the nth part's local labels to `convert` of their final labels.
-    fn table<T>(&self, nth: usize, convert: impl Fn(u64) -> T) -> Result<Vec<T>> {
-        let mut table = Vec::new();
-        reserve(&mut table, self.scan.parts[nth].count as usize + 1)?;
-        table.push(convert(0));
-        self.name(nth, &mut table, convert);
-        Ok(table)
     }
 
     /// Writes the label image. The labels must fit the type.
     pub fn paint<T: Ink>(&self, canvas: Canvas<'_, T>) -> Result<()> {
         let Scan { plan, frame, parts, .. } = &*self.scan;
-        let names = |nth, table: &mut Vec<T>| self.name(nth, table, T::from_label);
-        let names = (!self.is_plain()).then_some(names);
-        paint_parts(plan, parts, &frame.layout, canvas.turned(frame), names)
+        let table = |nth| (!self.is_plain()).then(|| self.table(nth, T::from_label)).transpose();
+        paint_parts(plan, parts, &frame.layout, canvas.turned(frame), table)
     }
 
     /// The cells of the regions that `keep` accepts.

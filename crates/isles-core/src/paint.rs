@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::Result;
-use crate::buffer::{Buffer, filled, reserve};
+use crate::buffer::{Buffer, filled};
 use crate::canvas::Canvas;
 use crate::isa::{Isa, Level, dispatch, window};
 use crate::layout::Layout;
@@ -51,26 +51,20 @@ pub struct PartPainting<'a, 'b, T> {
 
 /// Paints consecutive parts on a canvas that begins where they do and is in scan order.
 ///
-/// `names` appends what the nth part's local labels are painted as. Without it they are final.
+/// `table` gives what the nth part's local labels are painted as, or `None` if they are final.
 pub(crate) fn paint_parts<T: Ink>(
     plan: &Plan,
     parts: &[Part],
     layout: &Layout,
     mut canvas: Canvas<'_, T>,
-    names: Option<impl Fn(usize, &mut Vec<T>) + Sync>,
+    table: impl Fn(usize) -> Result<Option<Vec<T>>> + Sync,
 ) -> Result<()> {
     let paint = |nth: usize, canvas: &mut Canvas<'_, T>, origin: usize| {
-        let (part, mut table) = (&parts[nth], Vec::new());
-        if let Some(names) = &names {
-            reserve(&mut table, part.count as usize + 1)?;
-            table.push(T::default());
-            names(nth, &mut table);
-        }
-        let table = names.is_some().then_some(&table[..]);
+        let (part, table) = (&parts[nth], table(nth)?);
         T::paint(PartPainting {
             level: plan.level,
             part,
-            table,
+            table: table.as_deref(),
             canvas,
             layers: part.layers.start - origin..part.layers.end - origin,
         })

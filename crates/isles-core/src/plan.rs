@@ -65,8 +65,8 @@ impl Plan {
         jobs: impl ExactSizeIterator<Item = J> + Send,
         work: impl Fn(J) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let mut results = Vec::with_capacity(jobs.len());
         if jobs.len() < 2 || self.workers() < 2 {
+            let mut results = Vec::with_capacity(jobs.len());
             for job in jobs {
                 results.push(work(job)?);
             }

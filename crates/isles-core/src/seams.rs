@@ -102,9 +102,12 @@ impl Numbering {
         label(&self.merges, id)
     }
 
-    /// Appends the final labels of a part's `count` local labels to `table`, each through
-    /// `convert`.
-    pub fn extend<T>(&self, table: &mut Vec<T>, ids: &Ids, count: u32, convert: impl Fn(u64) -> T) {
+    /// A table from the background and a part's `count` local labels to `convert` of their final
+    /// labels.
+    pub fn table<T>(&self, ids: &Ids, count: u32, convert: impl Fn(u64) -> T) -> Result<Vec<T>> {
+        let mut table = Vec::new();
+        reserve(&mut table, count as usize + 1)?;
+        table.push(convert(0));
         table.extend(ids.inherited.iter().map(|&id| convert(self.label(id))));
         let last = ids.earlier + u64::from(count) - ids.inherited.len() as u64;
         let mut next = ids.earlier + 1;
@@ -116,6 +119,7 @@ impl Numbering {
             (next, gone) = (merge.absorbed + 1, gone + 1);
         }
         table.extend((next - gone..last + 1 - gone).map(&convert));
+        Ok(table)
     }
 }
 

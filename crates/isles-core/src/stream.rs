@@ -151,10 +151,10 @@ impl PaintStream {
             if self.fingerprints.next() != Some(fingerprint(&slab)) {
                 return Err(Fault::Changed);
             }
-            let names = |nth: usize, table: &mut Vec<T>| {
-                self.numbering.extend(table, &slab.ids[nth], slab.parts[nth].count, T::from_label);
+            let table = |nth: usize| {
+                self.numbering.table(&slab.ids[nth], slab.parts[nth].count, T::from_label).map(Some)
             };
-            paint_parts(plan, slab.parts, &slab.frame.layout, canvas, Some(names))
+            paint_parts(plan, slab.parts, &slab.frame.layout, canvas, table)
         })
     }
 }
