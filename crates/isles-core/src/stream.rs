@@ -90,7 +90,7 @@ fn fingerprint(slab: &Slab<'_>) -> u64 {
     let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(ODD);
     slab.parts.iter().fold(slab.frame.layout.layers() as u64, |hash, part| {
         let runs = &part.runs;
-        let words = runs.cells.body().iter().chain(runs.run_values());
+        let words = runs.cells.body().iter().chain(runs.starts.body()).chain(runs.run_values());
         words.fold(mix(hash, part.count.into()), |hash, &word| mix(hash, word))
     })
 }

@@ -140,3 +140,12 @@ fn the_second_pass_needs_the_width_of_the_first() {
     assert!(matches!(painter.paint(&wide, &mut [0_u8; 3]), Err(Error::Shape { .. })));
     assert_eq!(painter.paint(&narrow, &mut [0_u8; 2]), Ok(()));
 }
+
+#[test]
+fn a_boundary_between_values_that_moves_between_the_passes_is_an_error() {
+    let [before, after] =
+        [&[1, 1, 2], &[1, 2, 2]].map(|row| Grid::new(row, &[1, 3]).unwrap().by_value(None));
+    let mut first_pass = Labeller::new().label_stream();
+    first_pass.push(&before).unwrap();
+    assert_eq!(first_pass.finish().unwrap().paint(&after, &mut [0_u8; 3]), Err(Error::Changed));
+}
