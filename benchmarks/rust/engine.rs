@@ -18,7 +18,7 @@ use std::time::Instant;
 use imageproc::image::{GrayImage, Luma};
 use imageproc::region_labelling::{self, connected_components};
 use isles::{Connectivity, Grid, Labeller, Order};
-use isles_io::raster::{Options, Part, Raster, Samples, View};
+use isles_io::raster::{Options, Raster, Samples, Section, View};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -124,7 +124,8 @@ fn pictures(folder: &Path) -> Result<Vec<(String, GrayImage)>> {
 }
 
 fn dark_cells(path: &Path) -> Result<GrayImage> {
-    let reader = Raster::open(path, Options::default())?.reader(Part::Page(0))?.into_row_major()?;
+    let reader =
+        Raster::open(path, Options::default())?.reader(Section::Page(0))?.into_row_major()?;
     let shape = reader.header().shape.clone();
     let mask = match (&shape[..], reader.read_all(View::Mask { dark: true })?.cells) {
         (&[rows, cols], Samples::U8(cells)) => {

@@ -15,7 +15,7 @@ use isles_io::text::{Diagnostic, harmless};
 
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 
 /// The exit statuses. The worst one met wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,8 +87,8 @@ impl Console {
     /// Runs `work` on each input in turn. A bad file is reported, and the rest are processed.
     pub fn each_input(
         &mut self,
-        inputs: &[Input],
-        mut work: impl FnMut(&mut Self, &Input) -> Outcome,
+        inputs: &[FileArg],
+        mut work: impl FnMut(&mut Self, &FileArg) -> Outcome,
     ) -> Outcome {
         for input in inputs {
             let outcome = work(self, input);
@@ -98,7 +98,7 @@ impl Console {
     }
 
     /// Reports a fault of `input`, and passes on any failure that ends the run.
-    pub fn report(&mut self, input: &Input, outcome: Outcome) -> Outcome {
+    pub fn report(&mut self, input: &FileArg, outcome: Outcome) -> Outcome {
         let Err(Failure::Input { fault, hint }) = outcome else {
             return outcome;
         };
@@ -124,13 +124,13 @@ impl Console {
     }
 
     /// Says that something in `input` deserves a look. The exit status stays as it is.
-    pub fn warn(&mut self, input: &Input, warning: &Diagnostic) {
+    pub fn warn(&mut self, input: &FileArg, warning: &Diagnostic) {
         self.say("warning", AnsiColor::Yellow, warning.in_file(input.name()));
     }
 
     /// Reports a check that failed at a line and column of `input`. Editors and CI systems pick up
     /// lines that start with such a position.
-    pub fn fail_check(&mut self, input: &Input, (line, column): (usize, usize), message: &str) {
+    pub fn fail_check(&mut self, input: &FileArg, (line, column): (usize, usize), message: &str) {
         self.status = self.status.max(Status::CheckFailed);
         let (name, message) = (harmless(input.name()), harmless(message));
         self.aside(format_args!("{name}:{line}:{column}: {message}\n"));

@@ -4,10 +4,10 @@ mod commands;
 mod console;
 mod draw;
 mod failure;
-mod gallery;
-mod input;
+mod file_arg;
 mod json;
-mod survey;
+mod picture_files;
+mod pipeline;
 mod table;
 
 use std::process::ExitCode;

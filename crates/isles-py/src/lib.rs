@@ -6,10 +6,10 @@
 
 mod arrays;
 mod error;
+mod fast_path;
 mod query;
 mod regions;
 mod seams;
-mod shortcut;
 mod solvers;
 
 #[pyo3::pymodule]
@@ -17,13 +17,13 @@ mod _native {
     #[pymodule_export]
     use crate::arrays::is_viewable;
     #[pymodule_export]
+    use crate::fast_path::label_plain;
+    #[pymodule_export]
     use crate::query::{Flood, Query, otsu};
     #[pymodule_export]
     use crate::regions::Regions;
     #[pymodule_export]
     use crate::seams::{links, renumber, unite};
-    #[pymodule_export]
-    use crate::shortcut::label_plain;
     #[pymodule_export]
     use crate::solvers::{dice, dice_photo, mines, reach, read_board, read_level};
 

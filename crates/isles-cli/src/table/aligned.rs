@@ -5,7 +5,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Cell, Column, Format, Sheet};
+use super::{Column, Field, Format, Sheet};
 use crate::console::Console;
 use crate::failure::Outcome;
 
@@ -94,7 +94,7 @@ impl Column {
     /// Appends a row's cell to `out`, and returns its width on a terminal.
     fn spell(&self, row: usize, out: &mut Vec<u8>) -> usize {
         let computed;
-        let cell: &Cell = match self {
+        let cell: &Field = match self {
             Self::Same(cell) => cell,
             Self::Each(cell) => {
                 computed = cell(row);

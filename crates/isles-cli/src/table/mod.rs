@@ -3,7 +3,7 @@
 //! A [`Sheet`] computes its cells as they are printed, so no table is ever held as text.
 
 mod aligned;
-mod cell;
+mod field;
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use clap::ValueEnum;
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 use aligned::Aligned;
-pub use cell::Cell;
+pub use field::Field;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -33,28 +33,28 @@ pub struct Sheet {
 }
 
 enum Column {
-    Same(Cell),
-    Each(Box<dyn Fn(usize) -> Cell + Send>),
+    Same(Field),
+    Each(Box<dyn Fn(usize) -> Field + Send>),
 }
 
 impl Sheet {
     /// A sheet whose first column is `file`.
-    pub fn new(input: &Input, rows: usize) -> Self {
+    pub fn new(input: &FileArg, rows: usize) -> Self {
         let file = match input.is_stdin() {
-            true => Cell::Stdin,
-            false => Cell::Text(input.argument().into()),
+            true => Field::Stdin,
+            false => Field::Text(input.argument().into()),
         };
         Self { rows, names: vec!["file"], columns: vec![Column::Same(file)] }
     }
 
     /// Adds a column that has the same value in every row.
-    pub fn constant(&mut self, name: &'static str, value: impl Into<Cell>) {
+    pub fn constant(&mut self, name: &'static str, value: impl Into<Field>) {
         self.names.push(name);
         self.columns.push(Column::Same(value.into()));
     }
 
     /// Adds a column, whose values `cell` gives by row.
-    pub fn column(&mut self, name: &'static str, cell: impl Fn(usize) -> Cell + Send + 'static) {
+    pub fn column(&mut self, name: &'static str, cell: impl Fn(usize) -> Field + Send + 'static) {
         self.names.push(name);
         self.columns.push(Column::Each(Box::new(cell)));
     }
@@ -64,7 +64,7 @@ impl Sheet {
         &mut self,
         name: &'static str,
         items: &Arc<Vec<T>>,
-        cell: impl Fn(&T) -> Cell + Send + 'static,
+        cell: impl Fn(&T) -> Field + Send + 'static,
     ) {
         let items = Arc::clone(items);
         self.column(name, move |row| cell(&items[row]));

@@ -6,10 +6,10 @@
 //! slabs of labels, of a mask or of values.
 //!
 //! ```
-//! use isles_io::raster::{Options, Part, Raster, Samples, Slab, View};
+//! use isles_io::raster::{Options, Section, Raster, Samples, Slab, View};
 //!
 //! let raster = Raster::from_bytes(b"P1 3 2  1 0 1  0 0 1".to_vec(), None, Options::default())?;
-//! let mut reader = raster.reader(Part::Page(0))?;
+//! let mut reader = raster.reader(Section::Page(0))?;
 //! assert_eq!(reader.header().shape, [2, 3]);
 //!
 //! let mut slab = Slab::default();
@@ -32,6 +32,6 @@ pub use error::{Error, Result};
 pub use format::{Format, OutputFormat};
 pub use header::{Header, Meaning, Order, Transparency};
 pub use memory::Bytes;
-pub use read::{Options, Part, Picture, Raster, Reader, Slab, View};
+pub use read::{Options, Picture, Raster, Reader, Section, Slab, View};
 pub use samples::{Number, Sample, SampleType, Samples};
 pub use write::{Content, Writer, write_rgb_png};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use isles_io::raster::{Error, Format, Options, Order, Part, Raster, Samples, Slab, View};
+use isles_io::raster::{Error, Format, Options, Order, Raster, Samples, Section, Slab, View};
 use png::ColorType;
 
 use crate::support::*;
@@ -211,11 +211,11 @@ fn content_outranks_the_extension_and_an_option_outranks_both() {
 fn a_stream_fits_in_a_limit_that_the_whole_grid_does_not() {
     let options = Options { memory_limit: 3 << 20, ..Options::default() };
     let raster = Raster::from_bytes(file("large-group4"), None, options).unwrap();
-    let whole = raster.reader(Part::Page(0)).unwrap().read_all(MASK);
+    let whole = raster.reader(Section::Page(0)).unwrap().read_all(MASK);
     assert!(matches!(whole, Err(Error::OverLimit { limit, .. }) if limit == 3 << 20));
 
     let (mut reader, mut slab, mut rows) =
-        (raster.reader(Part::Page(0)).unwrap(), Slab::default(), 0);
+        (raster.reader(Section::Page(0)).unwrap(), Slab::default(), 0);
     let (marked, blank) = ([vec![1; 2001], vec![0; 999]].concat(), vec![0; 3000]);
     while reader.read_next(MASK, &mut slab).unwrap() {
         let Samples::U8(cells) = &slab.cells else { panic!("a mask is of u8") };
@@ -239,7 +239,7 @@ fn a_pipe_can_be_read_twice() {
     let path = format!("/dev/fd/{}", output.as_raw_fd());
     let raster = Raster::open(Path::new(&path), Options::default()).unwrap();
     for _ in 0..2 {
-        let slab = raster.reader(Part::Page(0)).unwrap().read_all(MASK).unwrap();
+        let slab = raster.reader(Section::Page(0)).unwrap().read_all(MASK).unwrap();
         assert_eq!(slab.cells, Samples::U8([0, 1].repeat(2000)));
     }
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use isles_io::raster::{
-    Content, Header, Options, OutputFormat, Part, Raster, Reader, Result, Sample, Slab, View,
+    Content, Header, Options, OutputFormat, Raster, Reader, Result, Sample, Section, Slab, View,
     Writer,
 };
 use isles_io::with_samples;
@@ -40,7 +40,7 @@ pub fn file(name: &str) -> Vec<u8> {
 /// A reader of the only page, or of all pages as a volume.
 pub fn open_with(bytes: &[u8], options: Options) -> Result<Reader> {
     let raster = Raster::from_bytes(bytes.to_vec(), None, options)?;
-    raster.reader(if raster.pages() > 1 { Part::Volume } else { Part::Page(0) })
+    raster.reader(if raster.pages() > 1 { Section::Volume } else { Section::Page(0) })
 }
 
 pub fn open(bytes: impl AsRef<[u8]>) -> Reader {

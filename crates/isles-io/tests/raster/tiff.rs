@@ -1,6 +1,6 @@
 //! TIFF files put together field by field.
 
-use isles_io::raster::{Content, Number, Options, OutputFormat, Part, Raster, View};
+use isles_io::raster::{Content, Number, Options, OutputFormat, Raster, Section, View};
 
 use crate::support::*;
 
@@ -108,8 +108,11 @@ fn pages_of_different_sizes_are_read_singly_but_are_no_volume() {
     let bytes = tiff(&[plain(), Page::new(1, &[9])]);
     assert_refused(&bytes, "page 1 differs from page 0 in size");
     let raster = Raster::from_bytes(bytes, None, Options::default()).unwrap();
-    assert_eq!(spelled(&raster.reader(Part::Page(1)).unwrap().read_all(View::Grey).unwrap()), "9");
-    assert!(raster.reader(Part::Page(2)).is_err());
+    assert_eq!(
+        spelled(&raster.reader(Section::Page(1)).unwrap().read_all(View::Grey).unwrap()),
+        "9"
+    );
+    assert!(raster.reader(Section::Page(2)).is_err());
 }
 
 #[test]

@@ -8,7 +8,7 @@ use isles_io::with_samples;
 use super::export::{Export, Files};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::survey::{Flags, Sample, Settings, Subject, resize};
+use crate::pipeline::{Flags, OpenGrid, Sample, Settings, resize};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,14 +42,14 @@ impl Command {
     }
 }
 
-fn write_mask(subject: &mut Subject<'_>, export: &mut Export<'_>) -> Outcome {
-    let kept = cells_of(subject.regions()?)?;
+fn write_mask(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
+    let kept = cells_of(grid.regions()?)?;
     export.write::<u8>(bytemuck::cast_slice(&kept), None)
 }
 
-fn write_values(subject: &mut Subject<'_>, export: &mut Export<'_>) -> Outcome {
-    let filler = subject.background().or(subject.header().no_data_value());
-    let (Slab { cells, absent, .. }, cleaned) = subject.held()?;
+fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
+    let filler = grid.background().or(grid.header().no_data_value());
+    let (Slab { cells, absent, .. }, cleaned) = grid.held()?;
     let mut stays = cells_of(&cleaned.regions)?;
     for (stays, &is_absent) in stays.iter_mut().zip(absent.iter().flatten()) {
         *stays |= is_absent;

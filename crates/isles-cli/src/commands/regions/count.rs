@@ -5,8 +5,8 @@ use isles_io::text::harmless;
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::input::Input;
-use crate::survey::{Flags, Origin, Settings, Survey, Task};
+use crate::file_arg::FileArg;
+use crate::pipeline::{Batch, Flags, Origin, Settings, Task};
 use crate::table::{Format, Printer, Sheet};
 
 const EXAMPLES: &str = "\
@@ -24,7 +24,7 @@ Examples:
 pub struct Command {
     /// Files to read; - is standard input
     #[arg(value_name = "FILE", required = true)]
-    inputs: Vec<Input>,
+    inputs: Vec<FileArg>,
 
     /// Print the columns `file` and `count` instead
     #[arg(long, value_enum)]
@@ -38,18 +38,18 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let is_data = self.format.is_some_and(|format| format != Format::Table);
         let settings = Settings::resolve(self.flags, is_data)?;
-        let survey = Survey::new(&settings, &self.inputs, &[], Task::Count)?;
+        let batch = Batch::new(&settings, &self.inputs, &[], Task::Count)?;
         let mut printer = self.format.map(Printer::new);
-        survey.each_grid(
+        batch.each_grid(
             console,
-            |subject| subject.count(),
-            |console, origin, count| match (&mut printer, survey.is_alone(origin)) {
+            |grid| grid.count(),
+            |console, origin, count| match (&mut printer, batch.is_alone(origin)) {
                 (Some(printer), is_alone) => printer.add(console, sheet(origin, count), is_alone),
                 (None, true) => writeln!(console, "{count}"),
                 (None, false) => writeln!(console, "{count}\t{}", harmless(&name(origin))),
             },
         )?;
-        survey.finish();
+        batch.finish();
         printer.map_or(Ok(()), |printer| printer.finish(console))
     }
 }

@@ -5,23 +5,23 @@ use std::{io, slice};
 
 use clap::Args;
 use isles_io::output::OutputFile;
-use isles_io::raster::{Content, Header, OutputFormat, Part, Sample, Writer};
+use isles_io::raster::{Content, Header, OutputFormat, Sample, Section, Writer};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
-use crate::survey::{Settings, Subject, Survey, Task, explain};
+use crate::file_arg::FileArg;
+use crate::pipeline::{Batch, OpenGrid, Settings, Task, explain};
 
 /// The input and the output of a command.
 #[derive(Args)]
 pub struct Files {
     /// The file to read; - is standard input
     #[arg(value_name = "FILE")]
-    input: Input,
+    input: FileArg,
 
     /// The file to write: .npy, .tif, .png, .pgm, .txt, .csv or .tsv; - is text on standard output
     #[arg(short, long, value_name = "OUT")]
-    output: Input,
+    output: FileArg,
 }
 
 impl Files {
@@ -37,7 +37,7 @@ impl Files {
         console: &mut Console,
         settings: &Settings,
         content: Content,
-        mut work: impl FnMut(&mut Subject<'_>, &mut Export<'_>) -> Outcome,
+        mut work: impl FnMut(&mut OpenGrid<'_>, &mut Export<'_>) -> Outcome,
     ) -> Outcome {
         let (inputs, path) = (slice::from_ref(&self.input), self.output.as_ref());
         let format = OutputFormat::of(path).map_err(|error| cannot_write(&self.output, error))?;
@@ -47,18 +47,18 @@ impl Files {
             Content::Labels { .. } => Task::Label,
             Content::Mask { .. } | Content::Values => Task::Clean,
         };
-        let survey = Survey::new(settings, inputs, slice::from_ref(&self.output), task)?;
+        let batch = Batch::new(settings, inputs, slice::from_ref(&self.output), task)?;
         let written = {
             let (mut unused, mut export) = (Some(&mut file), None);
-            let examined = survey.each_grid_of(console, &self.input, |subject| {
+            let examined = batch.each_grid_of(console, &self.input, |grid| {
                 if let Some(file) = unused.take() {
-                    export = Some(Export::new(&self.output, file, format, subject, content)?);
+                    export = Some(Export::new(&self.output, file, format, grid, content)?);
                 }
-                export.iter_mut().try_for_each(|export| work(subject, export))
+                export.iter_mut().try_for_each(|export| work(grid, export))
             });
             examined.and_then(|()| export.map_or(Ok(()), Export::finish))
         };
-        survey.finish();
+        batch.finish();
         let committed = written.and_then(|()| match file.commit() {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Stdout(error)),
             other => other.map_err(|error| cannot_write(&self.output, error)),
@@ -69,7 +69,7 @@ impl Files {
 
 /// An output whose writer starts with the first cells, since labels are counted only by then.
 pub struct Export<'a> {
-    output: &'a Input,
+    output: &'a FileArg,
     format: OutputFormat,
     /// Of all the grids together.
     pub header: Header,
@@ -80,16 +80,16 @@ pub struct Export<'a> {
 
 impl<'a> Export<'a> {
     fn new(
-        output: &'a Input,
+        output: &'a FileArg,
         file: &'a mut OutputFile,
         format: OutputFormat,
-        first: &Subject<'_>,
+        first: &OpenGrid<'_>,
         content: Content,
     ) -> Outcome<Self> {
         let (raster, _) = first.file();
         let header = match first.origin.grids {
             1 => first.header().clone(),
-            _ => raster.reader(Part::Volume).map_err(explain)?.header().clone(),
+            _ => raster.reader(Section::Volume).map_err(explain)?.header().clone(),
         };
         // A format that cannot hold the grid is refused before any pass over it.
         Writer::new(io::empty(), format, &header, content)
@@ -119,6 +119,6 @@ impl<'a> Export<'a> {
     }
 }
 
-fn cannot_write(output: &Input, cause: impl Display) -> Failure {
+fn cannot_write(output: &FileArg, cause: impl Display) -> Failure {
     Failure::Fatal(format!("cannot write {}: {cause}", output.argument()))
 }

@@ -7,7 +7,7 @@ use isles_io::raster::{Content, Sample, SampleType};
 use super::export::{Export, Files};
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::survey::{Flags, Settings, Subject};
+use crate::pipeline::{Flags, OpenGrid, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,15 +37,15 @@ impl Command {
     }
 }
 
-fn write_labels(subject: &mut Subject<'_>, export: &mut Export<'_>) -> Outcome {
+fn write_labels(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
     match export.header.label_type() {
-        SampleType::I32 => write::<i32>(subject, export),
-        _ => write::<i64>(subject, export),
+        SampleType::I32 => write::<i32>(grid, export),
+        _ => write::<i64>(grid, export),
     }
 }
 
-fn write<L: Label + Sample>(subject: &mut Subject<'_>, export: &mut Export<'_>) -> Outcome {
-    subject.label(|count, labels: &[L]| {
+fn write<L: Label + Sample>(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
+    grid.label(|count, labels: &[L]| {
         export.content = Content::Labels { count };
         export.write(labels, None)
     })

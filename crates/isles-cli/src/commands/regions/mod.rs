@@ -1,4 +1,4 @@
-//! The commands that work on the regions of any grid. [`survey`](crate::survey) finds those.
+//! The commands that work on the regions of any grid. [`pipeline`](crate::pipeline) finds those.
 
 pub mod clean;
 pub mod count;

@@ -10,7 +10,7 @@ use super::{Answer, Answers, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
-use crate::input::Input;
+use crate::file_arg::FileArg;
 use crate::json;
 
 const EXAMPLES: &str = "\
@@ -30,7 +30,7 @@ Examples:
 pub struct Command {
     /// Files to read; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
-    inputs: Vec<Input>,
+    inputs: Vec<FileArg>,
 
     /// The format of the files, if their content and extension do not tell
     #[arg(long, value_enum, value_name = "FORMAT")]

@@ -16,9 +16,9 @@ use isles_io::text::{Diagnostic, harmless};
 use crate::console::Console;
 use crate::draw::{Canvas, Sketch};
 use crate::failure::Outcome;
-use crate::gallery::Gallery;
-use crate::input::Input;
+use crate::file_arg::FileArg;
 use crate::json;
+use crate::picture_files::PictureFiles;
 
 /// A solved case, in each of the forms that can be asked for.
 trait Answer {
@@ -69,16 +69,17 @@ impl Presentation {
     fn each_input(
         &self,
         console: &mut Console,
-        inputs: &[Input],
+        inputs: &[FileArg],
         mut solve: impl FnMut(&mut Answers<'_>) -> Outcome,
     ) -> Outcome {
-        let gallery = self.picture.as_deref().map(|path| Gallery::new(path, inputs)).transpose()?;
+        let pictures =
+            self.picture.as_deref().map(|path| PictureFiles::new(path, inputs)).transpose()?;
         console.each_input(inputs, |console, input| {
             let mut answers = Answers {
                 console,
                 input,
                 presentation: self,
-                gallery: gallery.as_ref(),
+                pictures: pictures.as_ref(),
                 owes_heading: inputs.len() > 1 && self.format == OutputFormat::Text,
                 count: 0,
             };
@@ -92,9 +93,9 @@ impl Presentation {
 /// Where the answers for one input go.
 struct Answers<'a> {
     console: &'a mut Console,
-    input: &'a Input,
+    input: &'a FileArg,
     presentation: &'a Presentation,
-    gallery: Option<&'a Gallery<'a>>,
+    pictures: Option<&'a PictureFiles<'a>>,
     /// Whether the line that names the input is still to be printed.
     owes_heading: bool,
     /// The cases answered so far.
@@ -134,7 +135,7 @@ impl Answers<'_> {
     fn is_plain(&self) -> bool {
         self.presentation.format == OutputFormat::Text
             && !self.presentation.show
-            && self.gallery.is_none()
+            && self.pictures.is_none()
     }
 
     fn print_heading(&mut self) -> Outcome {
@@ -168,8 +169,8 @@ impl Answers<'_> {
                 )?;
             }
         }
-        match self.gallery {
-            Some(gallery) => gallery.save(self.input, case, &answer.picture()?),
+        match self.pictures {
+            Some(pictures) => pictures.save(self.input, case, &answer.picture()?),
             None => Ok(()),
         }
     }

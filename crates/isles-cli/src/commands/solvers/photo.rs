@@ -4,7 +4,7 @@ use std::io::Read;
 
 use isles::{Grid, PhotoDie, PhotoThrow};
 use isles_io::games::Window;
-use isles_io::raster::{Error, Format, Options, Part, Picture, Raster};
+use isles_io::raster::{Error, Format, Options, Picture, Raster, Section};
 use isles_io::text::Diagnostic;
 
 use super::dice::print_pips;
@@ -12,7 +12,7 @@ use super::{Answer, Answers};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch};
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 use crate::json;
 
 /// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
@@ -28,7 +28,7 @@ const SURE: Rgb = Rgb::hex(0x16a34a);
 const WARNED: Rgb = Rgb::hex(0xea580c);
 
 /// Whether a file that starts with `head` is for the picture readers to decode or to refuse.
-pub(super) fn is_picture(head: &[u8], input: &Input) -> bool {
+pub(super) fn is_picture(head: &[u8], input: &FileArg) -> bool {
     let is_text = |format| matches!(format, Format::Text | Format::Map);
     match Format::recognise(head, None) {
         Ok(format) => !is_text(format),
@@ -48,7 +48,7 @@ pub(super) fn solve(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
         return Err(Failure::input("it is text, not a photograph"));
     }
     for page in 0..raster.pages() {
-        let reader = raster.reader(Part::Page(page)).map_err(Failure::input)?;
+        let reader = raster.reader(Section::Page(page)).map_err(Failure::input)?;
         if reader.header().shape.len() != 2 {
             return Err(Failure::input("it is a volume, not a photograph")
                 .with_hint("save a colour array as a PNG"));

@@ -10,7 +10,7 @@ use image::error::UnsupportedErrorKind;
 use image::{ImageDecoder, ImageError};
 
 use super::packing::Packing;
-use super::{Decoder, Source};
+use super::{Decoder, SharedFile};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result, Transparency};
 
@@ -29,7 +29,7 @@ const CORE_LENGTH: usize = 12;
 /// Run-length codes can skip pixels, so this is generous rather than exact.
 const RLE_RATIO: u64 = 4096;
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let mut bytes = source.all(limit)?;
     let decoder = BmpDecoder::new(Cursor::new(&bytes))?;
     let (width, height) = decoder.dimensions();

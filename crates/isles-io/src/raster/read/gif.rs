@@ -3,14 +3,14 @@
 use gif::{DecodeOptions, DecodingError};
 
 use super::packing::Packing;
-use super::{Decoder, Source};
+use super::{Decoder, SharedFile};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result};
 
 /// The most that LZW can shrink anything: 4,096 bytes to a code of 12 bits.
 pub const LZW_RATIO: u64 = 2731;
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let mut decoder = DecodeOptions::new().read_info(source.reader())?;
     let frame = decoder.next_frame_info()?.ok_or(Error::Cut)?.clone();
     let [left, top, width, height] =

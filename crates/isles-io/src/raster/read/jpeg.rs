@@ -9,7 +9,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::packing::Packing;
-use super::{Decoder, Source, reorder};
+use super::{Decoder, SharedFile, reorder};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result};
 
@@ -61,7 +61,7 @@ fn options(strict: bool) -> DecoderOptions {
         .set_strict_mode(strict)
 }
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let bytes = source.all(limit)?;
     let jpeg = Jpeg::new(&bytes)?;
     let mut header = Packing::new('u', 8)?.header(jpeg.height, jpeg.width)?;

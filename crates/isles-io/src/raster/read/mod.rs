@@ -1,6 +1,6 @@
 //! Reading grids: from a file to rows, and from rows to the caller's view.
 //!
-//! Each format's module turns a [`Source`] into a [`Decoder`]: a header and a supply of rows of
+//! Each format's module turns a [`SharedFile`] into a [`Decoder`]: a header and a supply of rows of
 //! plain samples. All that follows is shared, and so the same for every format.
 
 mod absent;
@@ -17,7 +17,7 @@ mod png;
 mod reader;
 mod reorder;
 mod rows;
-mod source;
+mod shared_file;
 mod text;
 mod tiff;
 mod view;
@@ -35,7 +35,7 @@ use super::memory::Limit;
 use super::{Error, Format, Header, Result};
 use guard::guarded;
 use rows::Rows;
-use source::Source;
+use shared_file::SharedFile;
 
 /// How a file is to be read.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +54,7 @@ impl Default for Options {
 
 /// Which grid of a file to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Section {
     /// One page, counted from 0. Every file has page 0, which for a 3-D array is the whole array.
     Page(usize),
     /// All pages as the planes of one volume. A lone picture is a volume of one plane.
@@ -64,7 +64,7 @@ pub enum Part {
 /// An open file that holds a grid, or several pages of them. Clones share the file.
 #[derive(Clone)]
 pub struct Raster {
-    source: Source,
+    source: SharedFile,
     format: Format,
     limit: Limit,
     pages: Option<Arc<tiff::Pages>>,
@@ -79,17 +79,17 @@ struct Decoder {
 impl Raster {
     /// Opens `path`, or standard input for `-`. A pipe is first copied to a temporary file.
     pub fn open(path: &Path, options: Options) -> Result<Self> {
-        let (source, format) = Source::open(path, |start| choose(start, Some(path), options))?;
+        let (source, format) = SharedFile::open(path, |start| choose(start, Some(path), options))?;
         Self::new(source, format, options)
     }
 
     /// Opens a file that is already in memory. Of `name`, only the extension matters.
     pub fn from_bytes(bytes: Vec<u8>, name: Option<&Path>, options: Options) -> Result<Self> {
-        let format = choose(&bytes[..bytes.len().min(source::START)], name, options)?;
-        Self::new(Source::from_bytes(bytes), format, options)
+        let format = choose(&bytes[..bytes.len().min(shared_file::START)], name, options)?;
+        Self::new(SharedFile::from_bytes(bytes), format, options)
     }
 
-    fn new(source: Source, format: Format, options: Options) -> Result<Self> {
+    fn new(source: SharedFile, format: Format, options: Options) -> Result<Self> {
         let limit = Limit(options.memory_limit);
         let pages = match format {
             Format::Tiff => Some(Arc::new(guarded(|| tiff::Pages::list(&source, limit))?)),
@@ -109,20 +109,20 @@ impl Raster {
     }
 
     /// Starts a pass over `part`. Only text is decoded before its cells are asked for.
-    pub fn reader(&self, part: Part) -> Result<Reader> {
+    pub fn reader(&self, part: Section) -> Result<Reader> {
         let decoder = guarded(|| self.decoder(part))?;
         self.limit.allow(decoder.header.memory)?;
         Ok(Reader::new(decoder, self.clone(), part))
     }
 
-    fn decoder(&self, part: Part) -> Result<Decoder> {
+    fn decoder(&self, part: Section) -> Result<Decoder> {
         let (source, limit) = (&self.source, self.limit);
         let mut decoder = match (&self.pages, part) {
-            (_, Part::Page(page)) if page >= self.pages() => {
+            (_, Section::Page(page)) if page >= self.pages() => {
                 return Err(Error::unfit(format!("there is no page {page}")));
             }
-            (Some(pages), Part::Page(page)) => pages.page(page),
-            (Some(pages), Part::Volume) => pages.volume(),
+            (Some(pages), Section::Page(page)) => pages.page(page),
+            (Some(pages), Section::Volume) => pages.volume(),
             (None, _) => match self.format {
                 Format::Png => png::open(source, limit),
                 Format::Jpeg => jpeg::open(source, limit),
@@ -134,7 +134,7 @@ impl Raster {
                 _ => text::open(source, self.format, limit),
             },
         }?;
-        if part == Part::Volume && decoder.header.shape.len() == 2 {
+        if part == Section::Volume && decoder.header.shape.len() == 2 {
             decoder = reorder::row_major(decoder, limit);
             decoder.header.shape.insert(0, 1);
         }

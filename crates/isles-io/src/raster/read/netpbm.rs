@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader, Seek};
 
 use super::packing::Packing;
 use super::rows::{self, Rows};
-use super::source::Cursor;
-use super::{Decoder, Source};
+use super::shared_file::Cursor;
+use super::{Decoder, SharedFile};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Format, Meaning, Result, Transparency};
 use crate::text::quoted;
@@ -22,7 +22,7 @@ struct Fields {
     max: usize,
 }
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let mut words = Words(source.reader());
     words.byte()?;
     let magic = words.byte()?.ok_or(Error::Cut)?;

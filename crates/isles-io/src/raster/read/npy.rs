@@ -2,7 +2,7 @@
 //! then the samples.
 
 use super::packing::Packing;
-use super::{Decoder, Source, rows};
+use super::{Decoder, SharedFile, rows};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Order, Result};
 use crate::text::quoted;
@@ -10,7 +10,7 @@ use crate::text::quoted;
 /// Where the length of that line is stored, after the signature and the version.
 const LENGTH_AT: u64 = 8;
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let (line, start) = description(source, limit)?;
     let (packing, is_bool) = packing(value_of("descr", &line)?)?;
     let shape = shape(value_of("shape", &line)?)?;
@@ -40,7 +40,7 @@ pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
 }
 
 /// The line that describes the array, and where the samples start.
-fn description(source: &Source, limit: Limit) -> Result<(String, u64)> {
+fn description(source: &SharedFile, limit: Limit) -> Result<(String, u64)> {
     let width = match source.bytes(LENGTH_AT - 2, 1, limit)?[0] {
         1 => 2,
         2 | 3 => 4,

@@ -4,7 +4,7 @@ use png::{ColorType, DecodingError, Info};
 
 use super::packing::Packing;
 use super::rows::{self, Rows};
-use super::{Decoder, Source};
+use super::{Decoder, SharedFile};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Meaning, Result, Transparency};
 
@@ -14,7 +14,7 @@ pub const DEFLATE_RATIO: u64 = 1032;
 /// How many rows the decoder and the steps after it may hold at once.
 const ROWS_HELD: usize = 8;
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let bytes = limit.0.try_into().unwrap_or(usize::MAX);
     let mut decoder = png::Decoder::new_with_limits(source.reader(), png::Limits { bytes });
     decoder.set_ignore_text_chunk(true);

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::guard::guarded;
 use super::mask::Masker;
-use super::{Decoder, Part, Raster, View, absent, reorder};
+use super::{Decoder, Raster, Section, View, absent, reorder};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 
@@ -37,7 +37,7 @@ pub struct Slab {
 pub struct Reader {
     decoder: Decoder,
     raster: Raster,
-    part: Part,
+    part: Section,
     /// The number of rows or planes that have been read.
     done: usize,
     stored: Samples,
@@ -46,7 +46,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub(super) fn new(decoder: Decoder, raster: Raster, part: Part) -> Self {
+    pub(super) fn new(decoder: Decoder, raster: Raster, part: Section) -> Self {
         Self {
             decoder,
             raster,

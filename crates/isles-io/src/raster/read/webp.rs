@@ -3,14 +3,14 @@
 use image_webp::{DecodingError, WebPDecoder};
 
 use super::packing::Packing;
-use super::{Decoder, Source};
+use super::{Decoder, SharedFile};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result, Transparency};
 
 /// The bytes that the decoder takes for each pixel, beside its output.
 const SCRATCH: u64 = 4;
 
-pub fn open(source: &Source, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     // The lossy decoder would take missing bytes for zeros.
     source.section(8, source.little_endian(4, 4)?)?;
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use isles::{Grid, Regions};
-use isles_io::raster::{self, Options, Part, Raster, SampleType, Slab, View};
+use isles_io::raster::{self, Options, Raster, SampleType, Section, Slab, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
-use crate::survey::{Sample, Settings, Subject, explain, read_whole};
-use crate::table::{Cell, Sheet};
+use crate::file_arg::FileArg;
+use crate::pipeline::{OpenGrid, Sample, Settings, explain, read_whole};
+use crate::table::{Field, Sheet};
 
 /// Where the grey values come from.
 pub enum Greys {
@@ -25,12 +25,12 @@ pub enum Greys {
 }
 
 impl Greys {
-    pub fn new(file: Option<&Input>, inputs: &[Input], settings: &Settings) -> Outcome<Self> {
+    pub fn new(file: Option<&FileArg>, inputs: &[FileArg], settings: &Settings) -> Outcome<Self> {
         let Some(file) = file else {
             return Ok(if settings.view() == View::Grey { Self::Held } else { Self::Input });
         };
         let name = format!("--intensity {}", file.argument());
-        if file.is_stdin() && inputs.iter().any(Input::is_stdin) {
+        if file.is_stdin() && inputs.iter().any(FileArg::is_stdin) {
             return Err(Failure::Fatal(format!("{name}: standard input is the input already")));
         }
         let options = Options { format: None, ..settings.reading };
@@ -41,8 +41,8 @@ impl Greys {
     }
 
     /// Adds `mean`, `min` and `max`.
-    pub fn add_columns(&self, sheet: &mut Sheet, subject: &mut Subject<'_>) -> Outcome {
-        let (input, part) = subject.file();
+    pub fn add_columns(&self, sheet: &mut Sheet, grid: &mut OpenGrid<'_>) -> Outcome {
+        let (input, part) = grid.file();
         let read = match self {
             Self::Held => None,
             Self::Input => {
@@ -54,15 +54,15 @@ impl Greys {
                 })?)
             }
             Self::File { name, raster } => {
-                let slab = read_matching(raster, subject);
+                let slab = read_matching(raster, grid);
                 Some(slab.map_err(|cause| Failure::input(format!("{name}: {cause}")))?)
             }
         };
-        let (held, cleaned) = subject.held()?;
+        let (held, cleaned) = grid.held()?;
         let (slab, regions) = (read.as_ref().unwrap_or(held), &cleaned.regions);
         with_samples!(&slab.cells, cells => add(sheet, regions, Grid::new(cells, &slab.shape)?))?;
         if let doubtful @ 1.. = over_missing_data(regions, slab)? {
-            subject.warn(format!(
+            grid.warn(format!(
                 "the intensity of {} includes cells that have no data",
                 counted(doubtful, "region")
             ));
@@ -71,13 +71,13 @@ impl Greys {
     }
 }
 
-/// The grid of `raster` that goes with `subject`: the same page, its only page, or all as a volume.
-fn read_matching(raster: &Raster, subject: &Subject<'_>) -> Result<Slab, String> {
-    let (shape, origin) = (&subject.header().shape, subject.origin);
+/// The grid of `raster` that goes with `grid`: the same page, its only page, or all as a volume.
+fn read_matching(raster: &Raster, grid: &OpenGrid<'_>) -> Result<Slab, String> {
+    let (shape, origin) = (&grid.header().shape, grid.origin);
     let part = match (raster.pages(), origin.page) {
-        _ if shape.len() == 3 => Part::Volume,
-        (1, _) => Part::Page(0),
-        (pages, Some(page)) if pages == origin.grids => Part::Page(page),
+        _ if shape.len() == 3 => Section::Volume,
+        (1, _) => Section::Page(0),
+        (pages, Some(page)) if pages == origin.grids => Section::Page(page),
         (pages, _) => {
             return Err(format!("it has {pages} pages, and the input has {}", origin.grids));
         }
@@ -89,7 +89,7 @@ fn read_matching(raster: &Raster, subject: &Subject<'_>) -> Result<Slab, String>
     read_whole(raster, part, View::Grey).map_err(|error| error.to_string())
 }
 
-fn add<T: Sample + Into<Cell>>(
+fn add<T: Sample + Into<Field>>(
     sheet: &mut Sheet,
     regions: &Regions,
     greys: Grid<'_, T>,
@@ -97,8 +97,8 @@ fn add<T: Sample + Into<Cell>>(
     let intensities = Arc::new(regions.intensities(&greys)?);
     // Two decimals may say nothing of floats.
     let mean = match T::TYPE {
-        SampleType::F32 | SampleType::F64 => Cell::Double,
-        _ => Cell::Estimate,
+        SampleType::F32 | SampleType::F64 => Field::Double,
+        _ => Field::Estimate,
     };
     sheet.list("mean", &intensities, move |intensity| mean(intensity.mean()));
     sheet.list("min", &intensities, |intensity| intensity.min().into());

@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
-use crate::survey::{Flags, Settings, Survey, Task};
+use crate::file_arg::FileArg;
+use crate::pipeline::{Batch, Flags, Settings, Task};
 use crate::table::{Format, Printer};
 use columns::Columns;
 use intensity::Greys;
@@ -34,7 +34,7 @@ Examples:
 pub struct Command {
     /// Files to read; - is standard input
     #[arg(value_name = "FILE", required = true)]
-    inputs: Vec<Input>,
+    inputs: Vec<FileArg>,
 
     /// Further measures, separated by commas
     #[arg(long, value_enum, value_name = "MEASURES", value_delimiter = ',')]
@@ -42,7 +42,7 @@ pub struct Command {
 
     /// Measure the intensity in this file, which has the input's shape
     #[arg(long, value_name = "FILE")]
-    intensity: Option<Input>,
+    intensity: Option<FileArg>,
 
     /// How to print the table [default: table on a terminal, and else csv]
     #[arg(long, value_enum)]
@@ -104,14 +104,14 @@ impl Command {
             greys: Greys::new(self.intensity.as_ref(), &self.inputs, &settings)?,
         };
 
-        let survey = Survey::new(&settings, &self.inputs, self.intensity.as_slice(), task)?;
+        let batch = Batch::new(&settings, &self.inputs, self.intensity.as_slice(), task)?;
         let mut printer = Printer::new(format);
-        survey.each_grid(
+        batch.each_grid(
             console,
-            |subject| columns.sheet(subject),
-            |console, origin, sheet| printer.add(console, sheet, survey.is_alone(origin)),
+            |grid| columns.sheet(grid),
+            |console, origin, sheet| printer.add(console, sheet, batch.is_alone(origin)),
         )?;
-        survey.finish();
+        batch.finish();
         printer.finish(console)
     }
 

@@ -11,7 +11,7 @@ use isles_io::text::Diagnostic;
 use super::{Answers, Presentation};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 use walk::{Goals, Walk};
 
 const EXAMPLES: &str = "\
@@ -35,7 +35,7 @@ Exit status: 1 if a required cell cannot be reached, 2 for bad input or usage.";
 pub struct Command {
     /// Files to read; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
-    inputs: Vec<Input>,
+    inputs: Vec<FileArg>,
 
     /// Where to start: a row and column counted from 0, or the character there [default: @]
     #[arg(long, value_name = "ROW,COL|CHAR", value_parser = start)]

@@ -10,7 +10,7 @@ use crate::commands::solvers::{Answer, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 use crate::json;
 
 const WALL: Rgb = Rgb::hex(0x3d444d);
@@ -53,7 +53,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Fails the check at each goal that cannot be reached.
-    pub fn report_misses(&self, console: &mut Console, input: &Input) {
+    pub fn report_misses(&self, console: &mut Console, input: &FileArg) {
         self.each_goal(|goal, is_reached| {
             if !is_reached {
                 let ([row, col], name) = (goal.cell, quoted(goal.character));

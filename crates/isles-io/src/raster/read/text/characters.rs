@@ -14,7 +14,7 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
         if is_literal { line.text.is_empty() } else { line.is_blank() }
     };
     let rows = rows_of(lines(text), is_blank)?;
-    let layout = Layout::of(rows.clone(), is_literal);
+    let layout = CharacterSpacing::of(rows.clone(), is_literal);
     let width = layout.width(rows.clone())?;
     let shape = [rows.clone().count(), width];
     let cells = rows.clone().map(|row| layout.cells(row));
@@ -66,7 +66,7 @@ fn is_padded_rectangle(text: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Layout {
+struct CharacterSpacing {
     /// Whether every character is a cell, white space included.
     is_literal: bool,
     /// How many characters of white space all rows begin with.
@@ -77,7 +77,7 @@ struct Layout {
     may_pad: bool,
 }
 
-impl Layout {
+impl CharacterSpacing {
     fn of<'a>(rows: impl Iterator<Item = Line<'a>> + Clone, is_literal: bool) -> Self {
         let mut layout = Self { is_literal, ..Self::default() };
         if is_literal {

@@ -6,7 +6,7 @@ mod sheet;
 
 use std::io::Cursor;
 
-use super::{Decoder, Source, rows};
+use super::{Decoder, SharedFile, rows};
 use crate::games::{cell, moving_ai};
 use crate::raster::memory::Limit;
 use crate::raster::{Format, Header, Result, SampleType, Samples};
@@ -24,7 +24,7 @@ struct Parsed {
     cells: Samples,
 }
 
-pub fn open(source: &Source, format: Format, limit: Limit) -> Result<Decoder> {
+pub fn open(source: &SharedFile, format: Format, limit: Limit) -> Result<Decoder> {
     limit.probe(source.len.saturating_mul(GROWTH))?;
     let bytes = source.all(limit)?;
     let text = decode(&bytes)?;

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::super::Source;
+use super::super::SharedFile;
 use crate::raster::memory::Limit;
 use crate::raster::tags::{Field, value_size};
 use crate::raster::{Error, Result};
@@ -13,7 +13,7 @@ const MOST_FIELDS: u64 = 4096;
 /// An open TIFF or BigTIFF file.
 #[derive(Clone)]
 pub struct Container {
-    pub source: Source,
+    pub source: SharedFile,
     pub limit: Limit,
     pub big_endian: bool,
     /// The bytes in an offset or a count: 4, or 8 in BigTIFF.
@@ -30,7 +30,7 @@ pub struct Directory {
 
 impl Container {
     /// Opens the file, and returns where its first directory is.
-    pub fn open(source: &Source, limit: Limit) -> Result<(Self, u64)> {
+    pub fn open(source: &SharedFile, limit: Limit) -> Result<(Self, u64)> {
         let start = source.bytes(0, 4, limit)?;
         let file = Self {
             source: source.clone(),

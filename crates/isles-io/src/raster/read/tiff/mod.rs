@@ -14,7 +14,7 @@ mod stack;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Decoder, Source, rows};
+use super::{Decoder, SharedFile, rows};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Result, Transparency, tags};
 use directory::Container;
@@ -38,7 +38,7 @@ struct Place {
 }
 
 impl Pages {
-    pub fn list(source: &Source, limit: Limit) -> Result<Self> {
+    pub fn list(source: &SharedFile, limit: Limit) -> Result<Self> {
         let (file, first) = Container::open(source, limit)?;
         let mut places = places(&file, first)?;
         let len = stack::count_pages(&file.directory(places[0].page)?, places.len())?;

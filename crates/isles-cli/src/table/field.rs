@@ -12,7 +12,7 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 /// A value of a table.
 #[derive(Clone)]
-pub enum Cell {
+pub enum Field {
     Unsigned(u64),
     Signed(i64),
     Single(f32),
@@ -25,7 +25,7 @@ pub enum Cell {
     Stdin,
 }
 
-impl Cell {
+impl Field {
     /// Appends the value to `out`. A float takes the fewest digits that give it back exactly.
     #[inline]
     pub fn spell(&self, format: Format, out: &mut Vec<u8>) {
@@ -91,7 +91,7 @@ fn csv_text(text: &str) -> String {
 
 macro_rules! from_numbers {
     ($($kind:ident: $($number:ty)*;)*) => {$($(
-        impl From<$number> for Cell {
+        impl From<$number> for Field {
             #[inline]
             fn from(number: $number) -> Self {
                 Self::$kind(number.into())
@@ -107,7 +107,7 @@ from_numbers! {
     Double: f64;
 }
 
-impl From<usize> for Cell {
+impl From<usize> for Field {
     #[inline]
     fn from(number: usize) -> Self {
         Self::Unsigned(number as u64)
@@ -119,7 +119,7 @@ mod tests {
     use super::*;
 
     /// The cell in a table, in CSV and in JSON.
-    fn spellings(cell: Cell) -> [String; 3] {
+    fn spellings(cell: Field) -> [String; 3] {
         [Format::Table, Format::Csv, Format::Jsonl].map(|format| {
             let mut out = Vec::new();
             cell.spell(format, &mut out);
@@ -130,12 +130,12 @@ mod tests {
     #[test]
     fn floats_are_short_for_people_and_exact_for_programs() {
         let third = "-0.3333333333333333";
-        assert_eq!(spellings(Cell::Estimate(-1.0 / 3.0)), ["-0.33", third, third]);
-        assert_eq!(spellings(Cell::Estimate(9.999))[0], "10.00");
-        assert_eq!(spellings(Cell::Estimate(-1e-17))[0], "0.00");
-        assert_eq!(spellings(Cell::Single(0.1)), ["0.1"; 3]);
-        assert_eq!(spellings(Cell::Estimate(f64::NAN)), ["nan", "nan", "null"]);
-        assert_eq!(spellings(Cell::Single(f32::NEG_INFINITY)), ["-inf", "-inf", "null"]);
+        assert_eq!(spellings(Field::Estimate(-1.0 / 3.0)), ["-0.33", third, third]);
+        assert_eq!(spellings(Field::Estimate(9.999))[0], "10.00");
+        assert_eq!(spellings(Field::Estimate(-1e-17))[0], "0.00");
+        assert_eq!(spellings(Field::Single(0.1)), ["0.1"; 3]);
+        assert_eq!(spellings(Field::Estimate(f64::NAN)), ["nan", "nan", "null"]);
+        assert_eq!(spellings(Field::Single(f32::NEG_INFINITY)), ["-inf", "-inf", "null"]);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! The grids of a file, and their cells in slabs.
 
-use isles_io::raster::{self, Format, Header, Order, Part, Raster, Reader, Slab, View};
+use isles_io::raster::{self, Format, Header, Order, Raster, Reader, Section, Slab, View};
 
-use super::plan::Plan;
+use super::plan::ReadPlan;
 use super::progress::Meter;
 use super::{Pages, Settings, Task};
 use crate::failure::{Failure, Outcome};
@@ -10,12 +10,12 @@ use crate::failure::{Failure, Outcome};
 pub const RAISE_LIMIT: &str = "--max-memory raises the limit";
 
 /// The grids that a file holds under these settings.
-pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Part>> {
+pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Section>> {
     match (settings.pages, raster.pages()) {
-        (Some(Pages::Each), pages) => Ok((0..pages).map(Part::Page).collect()),
-        (Some(Pages::Volume), _) => Ok(vec![Part::Volume]),
-        (None, 1) => Ok(vec![Part::Page(0)]),
-        (None, _) if settings.axes() == Some(3) => Ok(vec![Part::Volume]),
+        (Some(Pages::Each), pages) => Ok((0..pages).map(Section::Page).collect()),
+        (Some(Pages::Volume), _) => Ok(vec![Section::Volume]),
+        (None, 1) => Ok(vec![Section::Page(0)]),
+        (None, _) if settings.axes() == Some(3) => Ok(vec![Section::Volume]),
         (None, pages) => Err(Failure::input(format!(
             "it has {pages} pages: add --pages volume if they are the planes of one volume, \
              or --pages each if they are separate pictures"
@@ -24,10 +24,10 @@ pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Part>> {
 }
 
 /// One grid of a file, which can be read again and again.
-pub struct Source<'a> {
+pub struct SlabSource<'a> {
     pub raster: &'a Raster,
-    pub part: Part,
-    pub plan: Plan,
+    pub part: Section,
+    pub plan: ReadPlan,
     view: View<'a>,
     header: Header,
     meter: &'a Meter<'a>,
@@ -37,10 +37,10 @@ pub struct Source<'a> {
     kept: Vec<Slab>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SlabSource<'a> {
     pub fn open(
         raster: &'a Raster,
-        part: Part,
+        part: Section,
         settings: &'a Settings,
         task: Task,
         meter: &'a Meter<'a>,
@@ -54,7 +54,7 @@ impl<'a> Source<'a> {
         Ok(Self {
             raster,
             part,
-            plan: Plan::new(&header, settings, task)?,
+            plan: ReadPlan::new(&header, settings, task)?,
             view: settings.view(),
             header,
             meter,
@@ -105,11 +105,11 @@ impl<'a> Source<'a> {
 }
 
 /// A grid as one row-major slab.
-pub fn read_whole(raster: &Raster, part: Part, view: View<'_>) -> raster::Result<Slab> {
+pub fn read_whole(raster: &Raster, part: Section, view: View<'_>) -> raster::Result<Slab> {
     reader(raster, part, false)?.read_all(view)
 }
 
-fn reader(raster: &Raster, part: Part, may_transpose: bool) -> raster::Result<Reader> {
+fn reader(raster: &Raster, part: Section, may_transpose: bool) -> raster::Result<Reader> {
     let reader = raster.reader(part)?;
     if may_transpose { Ok(reader) } else { reader.into_row_major() }
 }

@@ -1,20 +1,20 @@
 //! One grid under study. It gives the same answers whether it streams or is held in memory.
 
 use isles::{Cleaned, Input, Label, Labeller, Regions, Table};
-use isles_io::raster::{Header, Number, Part, Raster, Slab};
+use isles_io::raster::{Header, Number, Raster, Section, Slab};
 
 use super::Origin;
 use super::notes::Notes;
 use super::otsu;
 use super::rule::Rule;
 use super::settings::{Choice, Settings, Threshold};
-use super::source::Source;
+use super::slabs::SlabSource;
 use crate::failure::{Failure, Outcome};
 
 /// A grid, with the rule that chooses its regions.
-pub struct Subject<'a> {
+pub struct OpenGrid<'a> {
     pub origin: Origin<'a>,
-    source: Source<'a>,
+    source: SlabSource<'a>,
     rule: Rule,
     labeller: Labeller,
     /// The cleaned regions, if the grid is held in memory.
@@ -22,11 +22,11 @@ pub struct Subject<'a> {
     notes: Notes,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> OpenGrid<'a> {
     /// Settles the rule. If the grid is to be held, this also finds and cleans its regions.
     pub(super) fn new(
         origin: Origin<'a>,
-        mut source: Source<'a>,
+        mut source: SlabSource<'a>,
         settings: &Settings,
         labeller: Labeller,
     ) -> Outcome<Self> {
@@ -58,7 +58,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The file, and which of its grids this is.
-    pub fn file(&self) -> (&'a Raster, Part) {
+    pub fn file(&self) -> (&'a Raster, Section) {
         (self.source.raster, self.source.part)
     }
 

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 
 /// The messages that may wait in a worker's channel.
 const BACKLOG: usize = 4;
@@ -18,10 +18,10 @@ type Message<E> = Option<Outcome<E>>;
 /// Lets `produce` tell the events of each input, and gives them to `consume` on this thread, followed
 /// by the producer's failure if there is one. A failure of `consume` ends the run.
 pub fn in_order<'a, E: Send>(
-    inputs: &'a [Input],
+    inputs: &'a [FileArg],
     workers: usize,
-    produce: impl Fn(&'a Input, &mut dyn FnMut(E) -> Outcome) -> Outcome + Sync,
-    mut consume: impl FnMut(&'a Input, Outcome<E>) -> Outcome,
+    produce: impl Fn(&'a FileArg, &mut dyn FnMut(E) -> Outcome) -> Outcome + Sync,
+    mut consume: impl FnMut(&'a FileArg, Outcome<E>) -> Outcome,
 ) -> Outcome {
     if workers < 2 {
         return inputs.iter().try_for_each(|input| {

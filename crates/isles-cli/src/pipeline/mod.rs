@@ -1,14 +1,15 @@
 //! From files to regions: what `count`, `measure`, `label` and `clean` share.
 //!
 //! ```text
-//! Flags -> Settings -> Survey -> Source -> Rule -> Subject -> the command's result
+//! Flags -> Settings -> Batch -> SlabSource -> Rule -> OpenGrid -> the command's result
 //!                      (files)   (slabs)   (mask)  (regions)
 //! ```
 //!
-//! A [`Plan`](plan::Plan) decides for each grid whether it streams or is held in memory.
+//! A [`ReadPlan`](plan::ReadPlan) decides for each grid whether it streams or is held in memory.
 
 mod flags;
 mod notes;
+mod open_grid;
 mod otsu;
 mod overlay;
 mod plan;
@@ -16,37 +17,36 @@ mod progress;
 mod queue;
 mod rule;
 mod settings;
-mod source;
-mod subject;
+mod slabs;
 
 use isles::Labeller;
-use isles_io::raster::{Part, Raster};
+use isles_io::raster::{Raster, Section};
 use isles_io::text::Diagnostic;
 
 use crate::console::Console;
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
-use crate::gallery::Gallery;
-use crate::input::Input;
+use crate::file_arg::FileArg;
+use crate::picture_files::PictureFiles;
 pub use flags::Flags;
 use notes::Notes;
+pub use open_grid::{OpenGrid, resize};
 use plan::Budget;
 pub use plan::Task;
 use progress::Progress;
 pub use rule::Sample;
 pub use settings::{Pages, Settings};
-use source::Source;
-pub use source::{explain, read_whole};
-pub use subject::{Subject, resize};
+use slabs::SlabSource;
+pub use slabs::{explain, read_whole};
 
 /// One run of a command over its inputs.
-pub struct Survey<'a> {
+pub struct Batch<'a> {
     settings: &'a Settings,
-    inputs: &'a [Input],
+    inputs: &'a [FileArg],
     task: Task,
     /// The number of files that are worked on at once.
     workers: usize,
-    gallery: Option<Gallery<'a>>,
+    pictures: Option<PictureFiles<'a>>,
     budget: Budget,
     progress: Progress,
 }
@@ -54,7 +54,7 @@ pub struct Survey<'a> {
 /// Which grid a result is of.
 #[derive(Clone, Copy)]
 pub struct Origin<'a> {
-    pub input: &'a Input,
+    pub input: &'a FileArg,
     /// With `--pages each`, the page, counted from 0.
     pub page: Option<usize>,
     /// The number of grids in the input.
@@ -101,12 +101,12 @@ struct Finding<'a, T> {
     notes: Notes,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Batch<'a> {
     /// `others` are the files beside `inputs` that the run reads or writes.
     pub fn new(
         settings: &'a Settings,
-        inputs: &'a [Input],
-        others: &'a [Input],
+        inputs: &'a [FileArg],
+        others: &'a [FileArg],
         task: Task,
     ) -> Outcome<Self> {
         if inputs.iter().filter(|input| input.is_stdin()).count() > 1 {
@@ -114,14 +114,14 @@ impl<'a> Survey<'a> {
                 "standard input can be read only once, but `-` is named again".into(),
             ));
         }
-        let gallery = settings.picture.as_deref();
-        let gallery = gallery.map(|path| Gallery::new(path, inputs)).transpose()?;
+        let pictures = settings.picture.as_deref();
+        let pictures = pictures.map(|path| PictureFiles::new(path, inputs)).transpose()?;
         Ok(Self {
             settings,
             inputs,
             task,
             workers: settings.threads.min(inputs.len()),
-            gallery: gallery.map(|gallery| gallery.sparing(others)),
+            pictures: pictures.map(|pictures| pictures.sparing(others)),
             budget: Budget::new(settings.reading.memory_limit),
             progress: Progress::new(inputs.len()),
         })
@@ -137,7 +137,7 @@ impl<'a> Survey<'a> {
     pub fn each_grid<T: Send>(
         &self,
         console: &mut Console,
-        work: impl Fn(&mut Subject<'_>) -> Outcome<T> + Sync,
+        work: impl Fn(&mut OpenGrid<'_>) -> Outcome<T> + Sync,
         mut present: impl FnMut(&mut Console, Origin<'a>, T) -> Outcome,
     ) -> Outcome {
         queue::in_order(
@@ -158,8 +158,8 @@ impl<'a> Survey<'a> {
     pub fn each_grid_of(
         &self,
         console: &mut Console,
-        input: &'a Input,
-        work: impl FnMut(&mut Subject<'_>) -> Outcome,
+        input: &'a FileArg,
+        work: impl FnMut(&mut OpenGrid<'_>) -> Outcome,
     ) -> Outcome {
         self.examine_file(input, work, &mut |event| {
             self.progress
@@ -174,25 +174,26 @@ impl<'a> Survey<'a> {
 
     fn examine_file<T>(
         &self,
-        input: &'a Input,
-        mut work: impl FnMut(&mut Subject<'_>) -> Outcome<T>,
+        input: &'a FileArg,
+        mut work: impl FnMut(&mut OpenGrid<'_>) -> Outcome<T>,
         tell: &mut dyn FnMut(Event<'a, T>) -> Outcome,
     ) -> Outcome {
         let settings = self.settings;
         let meter = self.progress.meter();
         let raster = Raster::open(input.as_ref(), settings.reading).map_err(explain)?;
-        let parts = source::parts(&raster, settings)?;
+        let parts = slabs::parts(&raster, settings)?;
         for &part in &parts {
             let origin = Origin {
                 input,
                 page: match (settings.pages, part) {
-                    (Some(Pages::Each), Part::Page(page)) => Some(page),
+                    (Some(Pages::Each), Section::Page(page)) => Some(page),
                     _ => None,
                 },
                 grids: parts.len(),
             };
             let blame = |failure| origin.blame(failure);
-            let source = Source::open(&raster, part, settings, self.task, &meter).map_err(blame)?;
+            let source =
+                SlabSource::open(&raster, part, settings, self.task, &meter).map_err(blame)?;
             for doubt in &source.header().warnings {
                 tell(Event::Doubt(origin.about(doubt)))?;
             }
@@ -206,30 +207,30 @@ impl<'a> Survey<'a> {
     fn examine<T>(
         &self,
         origin: Origin<'a>,
-        source: Source<'_>,
-        work: impl FnOnce(&mut Subject<'_>) -> Outcome<T>,
+        source: SlabSource<'_>,
+        work: impl FnOnce(&mut OpenGrid<'_>) -> Outcome<T>,
     ) -> Outcome<Finding<'a, T>> {
         // The share ends with this call: a finding may wait for earlier files, and they for memory.
         let _share = self.budget.take(source.plan.bytes);
-        let mut subject = Subject::new(origin, source, self.settings, self.labeller())?;
-        let result = work(&mut subject)?;
-        let sketch = self.settings.show.then(|| overlay::sketch(&mut subject));
-        if let Some(gallery) = &self.gallery {
+        let mut grid = OpenGrid::new(origin, source, self.settings, self.labeller())?;
+        let result = work(&mut grid)?;
+        let sketch = self.settings.show.then(|| overlay::sketch(&mut grid));
+        if let Some(pictures) = &self.pictures {
             let number = origin.page.unwrap_or(0) + 1;
-            gallery.save(origin.input, number, &overlay::picture(&mut subject)?)?;
+            pictures.save(origin.input, number, &overlay::picture(&mut grid)?)?;
         }
         Ok(Finding {
             origin,
             result,
             sketch: sketch.transpose()?.flatten(),
-            notes: subject.into_notes(),
+            notes: grid.into_notes(),
         })
     }
 
     fn tell<T>(
         &self,
         console: &mut Console,
-        input: &Input,
+        input: &FileArg,
         event: Event<'a, T>,
         present: impl FnOnce(&mut Console, Origin<'a>, T) -> Outcome,
     ) -> Outcome {

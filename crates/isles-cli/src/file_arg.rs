@@ -7,24 +7,24 @@ use std::path::{Path, PathBuf};
 
 /// One input of a command. Clap makes these from the arguments.
 #[derive(Clone, Debug)]
-pub struct Input {
+pub struct FileArg {
     path: PathBuf,
     name: String,
 }
 
-impl From<OsString> for Input {
+impl From<OsString> for FileArg {
     fn from(argument: OsString) -> Self {
         Self { name: argument.to_string_lossy().into_owned(), path: argument.into() }
     }
 }
 
-impl AsRef<Path> for Input {
+impl AsRef<Path> for FileArg {
     fn as_ref(&self) -> &Path {
         &self.path
     }
 }
 
-impl Input {
+impl FileArg {
     pub fn is_stdin(&self) -> bool {
         self.name == "-"
     }

@@ -8,7 +8,7 @@ use isles_io::raster::{Format, Number};
 use isles_io::text::{Diagnostic, counted};
 
 use super::rule::Rule;
-use super::source::Source;
+use super::slabs::SlabSource;
 use super::{Origin, Settings, Task};
 use crate::console::Console;
 
@@ -34,7 +34,7 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn new(source: &Source<'_>, settings: &Settings, rule: Rule) -> Self {
+    pub fn new(source: &SlabSource<'_>, settings: &Settings, rule: Rule) -> Self {
         let is_watched = io::stderr().is_terminal();
         let is_dark = settings.is_dark();
         let is_picture =

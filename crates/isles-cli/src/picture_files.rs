@@ -18,16 +18,16 @@ use isles_io::output::OutputFile;
 
 use crate::draw::Canvas;
 use crate::failure::{Failure, Outcome};
-use crate::input::Input;
+use crate::file_arg::FileArg;
 
 /// The longest part of an input's name that goes into a picture's name, in bytes.
 const MAX_STEM: usize = 200;
 
 /// The pictures of one run. Threads may share it.
-pub struct Gallery<'a> {
-    inputs: &'a [Input],
+pub struct PictureFiles<'a> {
+    inputs: &'a [FileArg],
     /// The other files of the run, which may not exist yet.
-    spared: &'a [Input],
+    spared: &'a [FileArg],
     folder: PathBuf,
     /// The name of each input's first picture. These are settled at the start, so that they do not
     /// depend on which input is done first.
@@ -36,11 +36,11 @@ pub struct Gallery<'a> {
     taken: Mutex<HashSet<String>>,
 }
 
-impl<'a> Gallery<'a> {
+impl<'a> PictureFiles<'a> {
     /// PATH is a file if it ends in `.png`, and a folder if it is one or has no extension.
-    pub fn new(path: &Path, inputs: &'a [Input]) -> Outcome<Self> {
+    pub fn new(path: &Path, inputs: &'a [FileArg]) -> Outcome<Self> {
         let (folder, file) = split(path)?;
-        let mut gallery = Self {
+        let mut pictures = Self {
             inputs,
             spared: &[],
             folder: folder.into(),
@@ -49,24 +49,24 @@ impl<'a> Gallery<'a> {
         };
         if let (Some(file), [only]) = (file, inputs) {
             // The user chose this name. If it is the input's, saving fails.
-            gallery.firsts.insert(only.as_ref(), file.into());
-            return Ok(gallery);
+            pictures.firsts.insert(only.as_ref(), file.into());
+            return Ok(pictures);
         }
         let prefix = file.map(|file| format!("{}-", stem(Path::new(file)))).unwrap_or_default();
         for input in inputs {
-            let name = gallery.claim(&format!("{prefix}{}", stem_of(input)));
-            gallery.firsts.entry(input.as_ref()).or_insert(name);
+            let name = pictures.claim(&format!("{prefix}{}", stem_of(input)));
+            pictures.firsts.entry(input.as_ref()).or_insert(name);
         }
-        Ok(gallery)
+        Ok(pictures)
     }
 
     /// Refuses to save a picture under the name of one of these files.
-    pub fn sparing(self, spared: &'a [Input]) -> Self {
+    pub fn sparing(self, spared: &'a [FileArg]) -> Self {
         Self { spared, ..self }
     }
 
     /// Saves the picture of a case or page of `input`; the first is number 1.
-    pub fn save(&self, input: &Input, number: usize, picture: &Canvas) -> Outcome {
+    pub fn save(&self, input: &FileArg, number: usize, picture: &Canvas) -> Outcome {
         let first = &self.firsts[input.as_ref()];
         let name = match number {
             1 => first.clone(),
@@ -118,7 +118,7 @@ fn split(path: &Path) -> Outcome<(&Path, Option<&OsStr>)> {
 }
 
 /// The names of the inputs that lie in `folder`, in lower case.
-fn names_in(folder: &Path, inputs: &[Input]) -> HashSet<String> {
+fn names_in(folder: &Path, inputs: &[FileArg]) -> HashSet<String> {
     let folder = Path::new(".").join(folder).canonicalize().ok();
     let files = inputs.iter().filter_map(|input| input.as_ref().canonicalize().ok());
     files
@@ -140,7 +140,7 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn stem_of(input: &Input) -> String {
+fn stem_of(input: &FileArg) -> String {
     if input.is_stdin() {
         return "stdin".into();
     }

@@ -5,7 +5,7 @@ use isles_io::raster::{self, Header, Meaning, Number, SampleType, Samples, Slab,
 use isles_io::text::quoted;
 use isles_io::with_samples;
 
-use super::source::explain;
+use super::slabs::explain;
 use crate::failure::{Failure, Outcome};
 
 /// A number that files hold and the library takes.

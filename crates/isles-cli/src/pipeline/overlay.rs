@@ -3,7 +3,7 @@
 use isles::Cleaned;
 use isles_io::raster::{Header, Picture};
 
-use super::{Subject, explain, resize};
+use super::{OpenGrid, explain, resize};
 use crate::draw::{Canvas, Glyph, Map, Rgb, Sketch};
 use crate::failure::Outcome;
 
@@ -16,13 +16,13 @@ pub fn plane_shape(header: &Header) -> [usize; 2] {
 }
 
 /// The sketch, or a warning and no sketch if the grid is too large.
-pub fn sketch(subject: &mut Subject<'_>) -> Outcome<Option<Sketch>> {
-    let shape = plane_shape(subject.header());
+pub fn sketch(grid: &mut OpenGrid<'_>) -> Outcome<Option<Sketch>> {
+    let shape = plane_shape(grid.header());
     if let Err(too_large) = Sketch::check_size(shape) {
-        subject.warn(too_large.message());
+        grid.warn(too_large.message());
         return Ok(None);
     }
-    let marks = marks(subject.held()?.1, shape)?;
+    let marks = marks(grid.held()?.1, shape)?;
     Ok(Some(Sketch::new(shape, |[row, col]| match marks[row * shape[1] + col] {
         0 => Glyph::new('.'),
         Map::DROPPED => Glyph::new('-').on(Map::GREY),
@@ -33,12 +33,12 @@ pub fn sketch(subject: &mut Subject<'_>) -> Outcome<Option<Sketch>> {
     })))
 }
 
-pub fn picture(subject: &mut Subject<'_>) -> Outcome<Canvas> {
-    let (shape, (raster, part)) = (plane_shape(subject.header()), subject.file());
+pub fn picture(grid: &mut OpenGrid<'_>) -> Outcome<Canvas> {
+    let (shape, (raster, part)) = (plane_shape(grid.header()), grid.file());
     let map = Map::new(shape)?;
     let input = raster.reader(part).and_then(|reader| reader.read_picture(Map::CLEAR.0));
     let Picture { rgb, .. } = input.map_err(explain)?;
-    Ok(map.draw(rgb.as_chunks().0, &marks(subject.held()?.1, shape)?))
+    Ok(map.draw(rgb.as_chunks().0, &marks(grid.held()?.1, shape)?))
 }
 
 /// For each cell of the plane its label, 0 or [`Map::DROPPED`].

@@ -6,12 +6,12 @@ use isles_io::raster::{Number, Samples, Slab};
 use isles_io::with_samples;
 
 use super::Sample;
-use super::source::Source;
+use super::slabs::SlabSource;
 use crate::failure::Outcome;
 
 /// Takes one pass. Grey values of up to 16 bits are counted slab by slab; for wider ones the plan
 /// makes the grid one slab.
-pub fn threshold(source: &mut Source<'_>) -> Outcome<Number> {
+pub fn threshold(source: &mut SlabSource<'_>) -> Outcome<Number> {
     let (mut counts, mut of_wide_cells) = (Vec::new(), None);
     source.pass(|Slab { cells, absent, .. }| {
         let absent = absent.as_deref();

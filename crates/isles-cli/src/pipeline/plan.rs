@@ -4,7 +4,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use isles_io::raster::{Bytes, Header, SampleType};
 
-use super::source::{RAISE_LIMIT, explain};
+use super::slabs::{RAISE_LIMIT, explain};
 use super::{Settings, overlay};
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
@@ -29,7 +29,7 @@ pub enum Task {
 }
 
 /// How one grid is to be read.
-pub struct Plan {
+pub struct ReadPlan {
     /// Whether the grid is read as one slab.
     pub is_whole: bool,
     /// Whether the slabs of the first pass are kept for the next.
@@ -40,7 +40,7 @@ pub struct Plan {
     pub bytes: u64,
 }
 
-impl Plan {
+impl ReadPlan {
     /// Fails before any cell is read if the grid must be held and cannot be.
     pub fn new(header: &Header, settings: &Settings, task: Task) -> Outcome<Self> {
         let sample = settings.view().sample_type(header).map_err(explain)?;

@@ -21,19 +21,19 @@ impl<T: Read + Seek + Send> Store for T {}
 
 /// A shared file of known length.
 #[derive(Clone)]
-pub struct Source {
+pub struct SharedFile {
     store: Arc<Mutex<dyn Store>>,
     pub len: u64,
 }
 
-/// A position of its own in a [`Source`], and a point at which to stop.
+/// A position of its own in a [`SharedFile`], and a point at which to stop.
 pub struct Cursor {
-    source: Source,
+    source: SharedFile,
     position: u64,
     end: u64,
 }
 
-impl Source {
+impl SharedFile {
     /// Opens `path`, and lets `inspect` refuse it by its first bytes before a pipe is drained.
     pub fn open<T>(path: &Path, inspect: impl FnOnce(&[u8]) -> Result<T>) -> Result<(Self, T)> {
         if path == Path::new("-") {
