@@ -117,6 +117,15 @@ pub enum Error {
         "the grid is too large: a side must be under 2^32 cells, a row or a plane of a volume under 2^31, and the cells times the longest side under 2^64"
     )]
     TooLarge,
+    /// There is more of something than a stated limit allows.
+    #[error("there may be no more than {most} {what}")]
+    #[non_exhaustive]
+    Limit {
+        /// What there is too much of, in the plural.
+        what: &'static str,
+        /// The limit.
+        most: u64,
+    },
     /// The system refused memory.
     #[error("there is not enough memory")]
     OutOfMemory,

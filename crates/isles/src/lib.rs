@@ -44,6 +44,7 @@ mod input;
 mod labeller;
 mod measures;
 mod otsu;
+#[cfg(feature = "photo")]
 mod photo;
 mod regions;
 mod sample;
@@ -64,9 +65,10 @@ pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{Axes, Intensity, Nesting, Region, Table};
 pub use otsu::otsu;
+#[cfg(feature = "photo")]
 pub use photo::{DieWarning, PhotoDie, PhotoThrow, dice_photo};
 pub use regions::Regions;
 pub use sample::{Label, Sample};
 pub use shape::Order;
-pub use solvers::{Mines, Reach, Throw, dice, mines, reach};
+pub use solvers::*;
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};
