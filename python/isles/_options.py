@@ -12,6 +12,7 @@ from isles import _native
 from isles._arrays import Array, comparable, is_long_double, unmask, viewable
 
 Cell = Sequence[SupportsIndex] | Array
+Spacing = float | Sequence[float] | Array
 
 # No area, count of regions or number of threads is greater, so a greater limit means the same.
 _GREATEST = 2**63 - 1
@@ -55,6 +56,14 @@ def neighbours(connectivity: SupportsIndex | None, ndim: int) -> int | None:
         allowed = "6, 18 or 26" if ndim == 3 else "4 or 8"
         raise ValueError(f"connectivity must be {allowed} for a {ndim}-D array, not {number}")
     return number
+
+
+def cell_sizes(spacing: Spacing | None) -> list[float] | None:
+    """The numbers of a spacing. Whether they suit the array is for the library to say."""
+    if spacing is None:
+        return None
+    sizes: Any = spacing if np.ndim(spacing) else [np.asarray(spacing)[()]]
+    return [float(real(size, "spacing")) for size in sizes]
 
 
 def cell(position: Any, name: str) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, Not, Range};
 
 use crate::Result;
 use crate::buffer::Buffer;
-use crate::layout::Layout;
+use crate::layout::BitLayout;
 
 /// The words in a [`Group`].
 pub(crate) const GROUP: usize = 8;
@@ -57,7 +57,7 @@ fn splice(low: u64, high: u64, shift: usize) -> u64 {
     (low >> shift) | ((high << 1) << (63 - shift))
 }
 
-/// One bit for each position of a [`Layout`], lowest bit first, between two clear margins that let
+/// One bit for each position of a [`BitLayout`], lowest bit first, between two clear margins that let
 /// the kernels look at any neighbour with no test for the ends.
 #[derive(Debug)]
 pub(crate) struct Bitmap {
@@ -68,7 +68,7 @@ pub(crate) struct Bitmap {
 
 impl Bitmap {
     #[inline(always)]
-    pub fn clear(layout: &Layout) -> Result<Self> {
+    pub fn clear(layout: &BitLayout) -> Result<Self> {
         let farthest = layout.layer_bits() + layout.row_bits() + 2;
         let margin = farthest / 64 + 2;
         let body = layout.bits().div_ceil(64).next_multiple_of(GROUP);

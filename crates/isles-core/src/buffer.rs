@@ -21,8 +21,9 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
+/// `Vec::reserve`, but an error if memory is short.
 #[inline]
-pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     if items.capacity() - items.len() < more {
         let fresh = items.capacity() == 0;
         items.try_reserve(more).map_err(|_| Fault::OutOfMemory)?;

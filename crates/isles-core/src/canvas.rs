@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::buffer::filled;
-use crate::layout::{Cell, Frame, Layout};
+use crate::layout::{BitLayout, Cell, Frame};
 
 /// The rows that are painted together when they must be written across the buffer's order, so that
 /// each write fills a cache line.
@@ -41,7 +41,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
 
     /// Whether whole layers lie one after another, so that threads can share them out.
     #[inline]
-    pub(crate) fn is_layered(&self, layout: &Layout) -> bool {
+    pub(crate) fn is_layered(&self, layout: &BitLayout) -> bool {
         self.strides[2] == 1 && self.strides[layout.layer_axis()] == layout.layer_cells()
     }
 
@@ -70,7 +70,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     #[inline(always)]
     pub(crate) fn fill(
         &mut self,
-        layout: &Layout,
+        layout: &BitLayout,
         layers: Range<usize>,
         mut position: usize,
         mut paint: impl FnMut(usize, &mut [T]),

@@ -11,7 +11,7 @@ use crate::mask::Mask;
 use crate::paint::{Ink, paint_parts};
 use crate::part::{Part, Run};
 use crate::plan::Plan;
-use crate::runs::Source;
+use crate::runs::Packable;
 use crate::seams::{Ids, Merge, Numbering, Seams};
 use crate::tally::{Ledger, Tally, tally_part};
 
@@ -55,12 +55,12 @@ impl Scan {
 
 impl Labelling {
     /// Counts the regions of a source, which spares putting them in order.
-    pub fn count_of(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<u64> {
+    pub fn count_of(plan: &Plan, source: &dyn Packable, frame: Frame) -> Result<u64> {
         Ok(Scan::stitch(plan, frame, Part::label_all(plan, source, &frame, None)?)?.count)
     }
 
     /// Labels a source.
-    pub fn new(plan: &Plan, source: &dyn Source, frame: Frame) -> Result<Self> {
+    pub fn new(plan: &Plan, source: &dyn Packable, frame: Frame) -> Result<Self> {
         Self::of_parts(plan, frame, Part::label_all(plan, source, &frame, None)?)
     }
 

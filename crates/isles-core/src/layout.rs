@@ -24,7 +24,7 @@ const MOST_LAYER_BITS: usize = (1 << 31) - 1024;
 /// The shape of a grid as its owner sees it, and the order in which the engine scans it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
-    pub(crate) layout: Layout,
+    pub(crate) layout: BitLayout,
     /// Whether the axes are scanned in reverse, as suits column-major samples.
     pub(crate) transposed: bool,
 }
@@ -34,7 +34,7 @@ impl Frame {
     /// cells, and cells times the longest side under 2^64, which keeps coordinate sums exact.
     #[inline]
     pub fn new(shape: Cell, volume: bool, transposed: bool) -> Result<Self> {
-        let mut frame = Self { layout: Layout { shape, volume }, transposed };
+        let mut frame = Self { layout: BitLayout { shape, volume }, transposed };
         frame.layout.shape = frame.turn(shape);
         if shape.contains(&0) {
             return Ok(frame);
@@ -89,12 +89,12 @@ impl Frame {
 
 /// A shape in scan order. A layer is a row of a picture or a plane of a volume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct BitLayout {
     pub shape: Cell,
     pub volume: bool,
 }
 
-impl Layout {
+impl BitLayout {
     #[inline]
     pub fn layer_axis(&self) -> usize {
         usize::from(!self.volume)

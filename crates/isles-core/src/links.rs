@@ -10,7 +10,7 @@
 //! ```
 
 use crate::bitmap::Group;
-use crate::layout::Layout;
+use crate::layout::BitLayout;
 use crate::neighbourhood::Neighbourhood;
 use crate::runs::Runs;
 
@@ -62,7 +62,7 @@ impl Link {
     #[inline(always)]
     pub fn for_each(
         near: Neighbourhood,
-        layout: &Layout,
+        layout: &BitLayout,
         by_value: bool,
         mut visit: impl FnMut(Self),
     ) {

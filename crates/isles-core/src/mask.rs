@@ -3,10 +3,10 @@
 use crate::Result;
 use crate::bitmap::{Bitmap, Group, low_bits};
 use crate::canvas::Canvas;
-use crate::isa::{Level, dispatch, set_bits};
+use crate::isa::{SimdLevel, dispatch, set_bits};
 use crate::layout::{Cell, Frame};
 use crate::pack::Packing;
-use crate::runs::Source;
+use crate::runs::Packable;
 
 /// A set of cells. Masks that are combined must have the same frame.
 #[derive(Debug)]
@@ -38,11 +38,11 @@ impl Mask {
 
     /// The cells that a source selects.
     #[inline]
-    pub fn of(source: &dyn Source, frame: Frame) -> Result<Self> {
+    pub fn of(source: &dyn Packable, frame: Frame) -> Result<Self> {
         let mut mask = Self::empty(frame)?;
         let (into, cells) = (frame.layout, &mut mask.bits);
         if !into.is_empty() {
-            let (level, layers) = (Level::best(), 0..into.layers());
+            let (level, layers) = (SimdLevel::best(), 0..into.layers());
             source.pack(Packing {
                 level,
                 frame: &frame,
@@ -90,7 +90,7 @@ impl Mask {
 
     /// The number of cells in the set.
     pub fn area(&self) -> u64 {
-        dispatch!(Level::best(), _isa => {
+        dispatch!(SimdLevel::best(), _isa => {
             self.bits.body().iter().map(|word| u64::from(word.count_ones())).sum()
         })
     }
@@ -124,7 +124,7 @@ impl Mask {
 
     #[inline]
     fn combine(mut self, other: &Self, rule: impl Fn(Group, Group) -> Group) -> Self {
-        dispatch!(Level::best(), _isa => {
+        dispatch!(SimdLevel::best(), _isa => {
             self.bits.update(#[inline(always)] |index, ours| rule(ours, other.bits.group(index)));
         });
         self
@@ -139,7 +139,7 @@ impl Mask {
             return self;
         }
         let (theirs, row) = (&other.bits, self.frame.layout.row_bits());
-        dispatch!(Level::best(), _isa => self.bits.update(#[inline(always)] |index, ours| {
+        dispatch!(SimdLevel::best(), _isa => self.bits.update(#[inline(always)] |index, ours| {
             let mut near = theirs.group(index);
             for distance in [1, row - 1, row, row + 1] {
                 near = near | theirs.behind(index, distance) | theirs.ahead(index, distance);
@@ -180,7 +180,7 @@ fn mark_word(word: u64, out: &mut [bool], stride: usize) {
     }
 }
 
-impl Source for Mask {
+impl Packable for Mask {
     fn by_value(&self) -> bool {
         false
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, Writer, all_or_none, low_bits};
 use crate::buffer::Buffer;
-use crate::isa::{Isa, Level, dispatch};
-use crate::layout::{Frame, Layout};
-use crate::runs::{Source, ValueRuns};
+use crate::isa::{Isa, SimdLevel, dispatch};
+use crate::layout::{BitLayout, Frame};
+use crate::runs::{Packable, ValueRuns};
 use crate::samples::{Band, Lane, Samples, Selection, index};
 
 /// Evaluates an expression with `$view` bound to the selection's samples in their own type.
@@ -25,7 +25,7 @@ macro_rules! typed {
     };
 }
 
-impl Source for Selection<'_> {
+impl Packable for Selection<'_> {
     fn by_value(&self) -> bool {
         self.by_value
     }
@@ -66,13 +66,13 @@ impl Source for Selection<'_> {
     }
 }
 
-/// A request to pack some layers of a [`Source`].
+/// A request to pack some layers of a [`Packable`].
 pub struct Packing<'a> {
-    pub(crate) level: Level,
+    pub(crate) level: SimdLevel,
     pub(crate) frame: &'a Frame,
     pub(crate) layers: Range<usize>,
     /// The layout of `cells`.
-    pub(crate) into: Layout,
+    pub(crate) into: BitLayout,
     /// The position in `cells` of the first cell to pack.
     pub(crate) at: usize,
     pub(crate) cells: &'a mut Bitmap,
@@ -89,7 +89,7 @@ struct View<'a, T> {
     samples: &'a [T],
     offset: usize,
     strides: [isize; 3],
-    layout: Layout,
+    layout: BitLayout,
     low: T,
     high: T,
     /// All ones if the selected values are those outside `low..=high`.

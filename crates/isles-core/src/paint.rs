@@ -7,8 +7,8 @@ use bytemuck::Pod;
 use crate::Result;
 use crate::buffer::{Buffer, filled};
 use crate::canvas::Canvas;
-use crate::isa::{Isa, Level, dispatch, window};
-use crate::layout::Layout;
+use crate::isa::{Isa, SimdLevel, dispatch, window};
+use crate::layout::BitLayout;
 use crate::part::Part;
 use crate::plan::Plan;
 use crate::runs::Runs;
@@ -40,7 +40,7 @@ ink!(u8 => look_up_cells, u16 => look_up_cells, u32 => look_up_runs, u64 => look
 
 /// A request to paint one part.
 pub struct PartPainting<'a, 'b, T> {
-    level: Level,
+    level: SimdLevel,
     part: &'a Part,
     /// What each local label is painted as, unless that is the label itself.
     table: Option<&'a [T]>,
@@ -55,7 +55,7 @@ pub struct PartPainting<'a, 'b, T> {
 pub(crate) fn paint_parts<T: Ink>(
     plan: &Plan,
     parts: &[Part],
-    layout: &Layout,
+    layout: &BitLayout,
     mut canvas: Canvas<'_, T>,
     table: impl Fn(usize) -> Result<Option<Vec<T>>> + Sync,
 ) -> Result<()> {

@@ -7,13 +7,13 @@ use crate::bitmap::Bitmap;
 use crate::buffer::Buffer;
 use crate::contacts::{Contacts, Pairs};
 use crate::forest::Forest;
-use crate::isa::{Isa, Level, dispatch, window};
+use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::layout::{Cell, Frame};
 use crate::links::Link;
 use crate::mask::Mask;
 use crate::neighbourhood::Neighbourhood;
 use crate::plan::Plan;
-use crate::runs::{Runs, Source};
+use crate::runs::{Packable, Runs};
 
 /// Labelled layers. Every part but a grid's first begins with a halo: a second copy of the layer
 /// before its own, by whose runs it is stitched to the previous part.
@@ -43,7 +43,7 @@ impl Part {
     /// continues from `previous`.
     pub fn label_all(
         plan: &Plan,
-        source: &dyn Source,
+        source: &dyn Packable,
         frame: &Frame,
         previous: Option<&Self>,
     ) -> Result<Vec<Self>> {
@@ -70,7 +70,12 @@ impl Part {
     }
 
     #[inline(always)]
-    fn new(level: Level, runs: Runs, near: Neighbourhood, layers: Range<usize>) -> Result<Self> {
+    fn new(
+        level: SimdLevel,
+        runs: Runs,
+        near: Neighbourhood,
+        layers: Range<usize>,
+    ) -> Result<Self> {
         let (labels, count) = join(level, &runs, near)?;
         Ok(Self { runs, layers, labels, count })
     }
@@ -109,7 +114,7 @@ impl Part {
     /// Gives `visit` each run of the part's own layers, with its local label. `VOLUME` must be
     /// true for a volume; false makes a picture faster.
     #[inline(always)]
-    pub fn for_each_run<const VOLUME: bool>(&self, level: Level, mut visit: impl FnMut(Run)) {
+    pub fn for_each_run<const VOLUME: bool>(&self, level: SimdLevel, mut visit: impl FnMut(Run)) {
         let layout = self.runs.layout;
         let (by_layer, by_row) =
             (Divisor::new(layout.layer_bits()), Divisor::new(layout.row_bits()));
@@ -148,7 +153,7 @@ impl Part {
 }
 
 /// Joins the runs that touch, and numbers the regions.
-fn join(level: Level, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
+fn join(level: SimdLevel, runs: &Runs, near: Neighbourhood) -> Result<(Buffer<u32>, u32)> {
     match runs.values.as_ref().map(|values| &values.of_run[..]) {
         None => dispatch!(level, isa => join_alike(isa, runs, near, |_, _| true)),
         Some(values) => dispatch!(level, isa => {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use crate::Result;
-use crate::isa::Level;
-use crate::layout::Layout;
+use crate::isa::SimdLevel;
+use crate::layout::BitLayout;
 use crate::neighbourhood::Neighbourhood;
 use crate::workers::{cores, share};
 
@@ -15,7 +15,7 @@ pub struct Plan {
     /// Which cells touch.
     pub neighbourhood: Neighbourhood,
     /// The instructions to use.
-    pub level: Level,
+    pub level: SimdLevel,
     /// The most threads to use, or 0 for one on each core.
     pub threads: usize,
     /// The fewest cells that are worth a thread.
@@ -26,10 +26,11 @@ impl Plan {
     /// The fastest plan for this neighbourhood and limit on threads.
     #[inline]
     pub fn new(neighbourhood: Neighbourhood, threads: usize) -> Self {
-        Self { neighbourhood, level: Level::best(), threads, cells_per_thread: 1 << 19 }
+        Self { neighbourhood, level: SimdLevel::best(), threads, cells_per_thread: 1 << 19 }
     }
 
-    fn workers(&self) -> usize {
+    /// The most threads that may be used.
+    pub fn workers(&self) -> usize {
         if self.threads == 0 { cores() } else { self.threads }
     }
 
@@ -37,7 +38,7 @@ impl Plan {
     #[inline]
     pub(crate) fn cut(
         &self,
-        layout: &Layout,
+        layout: &BitLayout,
     ) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
         let layers = layout.layers();
         let parts = if layout.is_empty() {
@@ -60,7 +61,7 @@ impl Plan {
 
     /// Does `work` on each job, on this thread and others, and gives the results in order.
     #[inline]
-    pub(crate) fn map<J: Send, R: Send>(
+    pub fn map<J: Send, R: Send>(
         &self,
         jobs: impl ExactSizeIterator<Item = J> + Send,
         work: impl Fn(J) -> Result<R> + Sync,

@@ -14,15 +14,15 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, GROUP, Group, all_or_none, low_bits};
 use crate::buffer::Buffer;
-use crate::isa::{Isa, Level, dispatch, set_bits, window_mut};
-use crate::layout::{Frame, Layout};
+use crate::isa::{Isa, SimdLevel, dispatch, set_bits, window_mut};
+use crate::layout::{BitLayout, Frame};
 use crate::pack::Packing;
 
 /// The words that a kernel takes at once: one bit of a word can then stand for each of them.
 pub(crate) const BLOCK: usize = 64;
 
 /// Something that can be labelled.
-pub trait Source: Sync {
+pub trait Packable: Sync {
     /// Whether neighbours join only where their values are equal.
     fn by_value(&self) -> bool;
     /// Writes the requested layers as bits.
@@ -49,7 +49,7 @@ pub(crate) struct ValueRuns {
 }
 
 impl ValueRuns {
-    fn new(layout: &Layout, joins_sideways: bool) -> Result<Self> {
+    fn new(layout: &BitLayout, joins_sideways: bool) -> Result<Self> {
         // A guess at the number of runs. The list grows if there are more.
         let mut of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
         of_run.push(0);
@@ -74,7 +74,7 @@ type Visitor<'a> = dyn FnMut(usize, &[u32], &[u32]) + 'a;
 
 #[derive(Debug)]
 pub(crate) struct Runs {
-    pub layout: Layout,
+    pub layout: BitLayout,
     pub cells: Bitmap,
     pub starts: Bitmap,
     /// The number of runs that start before each word, and then of all runs.
@@ -85,8 +85,8 @@ pub(crate) struct Runs {
 impl Runs {
     /// Finds the runs in some layers of `source`, after a copy of the last layer of `above`.
     pub fn find(
-        level: Level,
-        source: &dyn Source,
+        level: SimdLevel,
+        source: &dyn Packable,
         frame: &Frame,
         layers: Range<usize>,
         above: Option<&Self>,
@@ -128,8 +128,8 @@ impl Runs {
     /// The runs of a mask that is packed already.
     #[inline(always)]
     pub fn of_mask(
-        level: Level,
-        layout: Layout,
+        level: SimdLevel,
+        layout: BitLayout,
         cells: Bitmap,
         joins_sideways: bool,
     ) -> Result<Self> {
@@ -143,8 +143,8 @@ impl Runs {
 
     #[inline(always)]
     fn ranked(
-        level: Level,
-        layout: Layout,
+        level: SimdLevel,
+        layout: BitLayout,
         cells: Bitmap,
         starts: Bitmap,
         values: Option<Box<Values>>,
@@ -208,7 +208,7 @@ impl Runs {
 
     /// Gives `visit` all runs in order, a batch at a time: the number of the batch's first run,
     /// then the position at which each starts, and the position just after each.
-    pub fn for_batches(&self, level: Level, visit: &mut Visitor<'_>) {
+    pub fn for_batches(&self, level: SimdLevel, visit: &mut Visitor<'_>) {
         dispatch!(level, isa => self.list_batches(isa, visit));
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::buffer::reserve;
-use crate::isa::Level;
+use crate::isa::SimdLevel;
 use crate::layout::{Cell, Frame};
 use crate::part::Part;
 use crate::seams::{Ids, Merge};
@@ -66,8 +66,8 @@ impl Tally {
 }
 
 /// The tally of each local label over a part's own layers, in a list with `room` for more.
-pub(crate) fn tally_part(level: Level, part: &Part, room: usize) -> Result<Vec<Tally>> {
-    fn add_runs<const VOLUME: bool>(level: Level, part: &Part, tallies: &mut [Tally]) {
+pub(crate) fn tally_part(level: SimdLevel, part: &Part, room: usize) -> Result<Vec<Tally>> {
+    fn add_runs<const VOLUME: bool>(level: SimdLevel, part: &Part, tallies: &mut [Tally]) {
         part.for_each_run::<VOLUME>(level, move |run| {
             tallies[run.label - 1].add::<VOLUME>(run.start, run.len)
         });

@@ -2,18 +2,22 @@
 //!
 //! The Python half checks arguments, converts unusual arrays and allocates the results. This half
 //! views the arrays in place and calls the library with the GIL released.
-//! `python/isles/_native.pyi` declares what is here.
+//! The stubs in `python/isles/_native/` declare what is here.
 
 mod arrays;
 mod error;
 mod fast_path;
+mod photo;
 mod query;
 mod regions;
 mod seams;
+mod separating;
 mod solvers;
 
 #[pyo3::pymodule]
 mod _native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::arrays::is_viewable;
     #[pymodule_export]
@@ -24,9 +28,14 @@ mod _native {
     use crate::regions::Regions;
     #[pymodule_export]
     use crate::seams::{links, renumber, unite};
-    #[pymodule_export]
-    use crate::solvers::{dice, dice_photo, mines, reach, read_board, read_level};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::photo::register(module)?;
+        crate::separating::register(module)?;
+        crate::solvers::register(module)
+    }
 }

@@ -1,6 +1,5 @@
 //! The three solvers, and the readers of their texts.
 
-use isles::PhotoDie;
 use isles_io::games::{Case, Game, Rules, Start, cell, single};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -12,6 +11,15 @@ use crate::regions::Regions;
 
 type Mask<'py> = Bound<'py, PyArray2<bool>>;
 type Warnings = Vec<String>;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(dice, module)?)?;
+    module.add_function(wrap_pyfunction!(mines, module)?)?;
+    module.add_function(wrap_pyfunction!(reach, module)?)?;
+    module.add_function(wrap_pyfunction!(read_board, module)?)?;
+    module.add_function(wrap_pyfunction!(read_level, module)?)?;
+    Ok(())
+}
 
 /// The one grid in the argument `name`.
 fn read(
@@ -82,20 +90,6 @@ pub fn mines<'py>(
 pub fn dice(py: Python<'_>, content: &[u8]) -> Result<(Vec<u64>, Warnings)> {
     let (case, warnings) = read(py, "text", &Game::Dice, content)?;
     detached(py, || Ok((case.dice()?.pips(), warnings)))
-}
-
-/// A die's value, box and doubt, and the name and the wording of each of its warnings.
-type Die = (u64, [usize; 4], f64, Vec<(&'static str, String)>);
-
-#[pyfunction]
-pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<Vec<Die>> {
-    let describe = |die: &PhotoDie| {
-        let (rows, cols) = (die.rows(), die.cols());
-        let warnings = die.warnings().iter().map(|warning| (warning.name(), warning.to_string()));
-        (die.value(), [rows.start, rows.end, cols.start, cols.end], die.doubt(), warnings.collect())
-    };
-    let image = grid(pixels)?;
-    detached(py, || Ok(isles::dice_photo(&image)?.dice().iter().map(describe).collect()))
 }
 
 /// The area that is reached, and the areas that are sealed off.

@@ -2,10 +2,6 @@
 
 use std::cmp::Reverse;
 
-use isles_core::Mask;
-
-use crate::error::OrError;
-use crate::measures::Background;
 use crate::{Input, Labeller, Regions, Result};
 
 /// What [`Labeller::clean`] does. The steps run in the order of the methods here, in whatever order
@@ -117,18 +113,6 @@ impl Labeller {
             cleaned.drop_regions(cleaning)?;
         }
         Ok(cleaned)
-    }
-
-    /// A mask with its holes filled.
-    fn filled(&self, input: &Input<'_>) -> Result<Mask> {
-        input.require_mask()?;
-        let foreground = input.mask(input.frame()?)?;
-        let background = Background::around(&foreground, self)?;
-        let mut holes = background.regions.mask(|label| background.is_hole(label))?;
-        if let Some(known) = input.selection.known() {
-            holes = holes.and(&Mask::of(&known, foreground.frame()).or_error()?);
-        }
-        Ok(foreground.or(&holes))
     }
 }
 

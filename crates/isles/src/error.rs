@@ -74,6 +74,27 @@ pub enum Error {
     /// A tolerance is negative or NaN.
     #[error("a tolerance must be a number that is not negative")]
     Tolerance,
+    /// A spacing is not one that [`Spacing::new`](crate::Spacing::new) takes.
+    #[error("a spacing must be 1, 2 or 3 numbers, each positive and finite")]
+    Spacing,
+    /// A spacing is for another number of axes than the grid has.
+    #[error("the spacing has {given} numbers, but the grid has {axes} axes")]
+    #[non_exhaustive]
+    SpacingRank {
+        /// The number of sizes in the spacing.
+        given: usize,
+        /// The grid's number of axes.
+        axes: usize,
+    },
+    /// An argument, or a cell of one, has a value that makes no sense for it.
+    #[error("{name} must be {expected}")]
+    #[non_exhaustive]
+    Value {
+        /// The argument.
+        name: &'static str,
+        /// What it may be.
+        expected: &'static str,
+    },
     /// There are more regions than the label type can number.
     #[error("there are {count} regions, but the label type holds no more than {most}")]
     #[non_exhaustive]

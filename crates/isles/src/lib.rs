@@ -35,27 +35,31 @@
 //! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same
 //! engine, and [`dice_photo`] reads real dice from a photograph.
 
+mod choosing;
 mod clean;
 mod connectivity;
 mod error;
 mod flood;
 mod grid;
+mod holes;
 mod input;
 mod labeller;
 mod measures;
-mod otsu;
 #[cfg(feature = "photo")]
 mod photo;
 mod regions;
 mod sample;
+mod separating;
 mod shape;
 mod solvers;
+mod spacing;
 mod stream;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct Manual;
 
+pub use choosing::*;
 pub use clean::{Cleaned, Cleaning};
 pub use connectivity::Connectivity;
 pub use error::{Error, Result};
@@ -64,11 +68,13 @@ pub use grid::Grid;
 pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{Axes, Intensity, Nesting, Region, Table};
-pub use otsu::otsu;
 #[cfg(feature = "photo")]
 pub use photo::{DieWarning, PhotoDie, PhotoThrow, dice_photo};
 pub use regions::Regions;
 pub use sample::{Label, Sample};
+#[allow(unused_imports)]
+pub use separating::*;
 pub use shape::Order;
 pub use solvers::*;
+pub use spacing::Spacing;
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};

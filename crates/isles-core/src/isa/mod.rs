@@ -92,7 +92,7 @@ pub(crate) struct Adoption {
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug)]
-pub struct Level(pub(crate) Backend);
+pub struct SimdLevel(pub(crate) Backend);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
@@ -103,7 +103,7 @@ pub(crate) enum Backend {
     Avx512(avx512::Avx512),
 }
 
-impl Level {
+impl SimdLevel {
     /// Every level that this processor has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
@@ -119,8 +119,8 @@ impl Level {
     /// The fastest level that this processor has.
     #[inline]
     pub fn best() -> Self {
-        static BEST: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
-            Level::available().last().unwrap_or(Level(Backend::Portable(Portable)))
+        static BEST: std::sync::LazyLock<SimdLevel> = std::sync::LazyLock::new(|| {
+            SimdLevel::available().last().unwrap_or(SimdLevel(Backend::Portable(Portable)))
         });
         *BEST
     }

@@ -8,6 +8,5 @@ mod table;
 
 pub use axes::Axes;
 pub use intensity::Intensity;
-pub(crate) use nesting::Background;
 pub use nesting::Nesting;
 pub use table::{Region, Table};

@@ -4,10 +4,8 @@
 //! of a region's first cell is in the background round it, and the cell to the left of a hole's
 //! first cell is in the region round it.
 
-use isles_core::Mask;
-
-use crate::error::OrError;
-use crate::{Error, Labeller, Regions, Result};
+use crate::holes::Background;
+use crate::{Error, Regions, Result};
 
 /// Where a region stands among the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,28 +69,4 @@ impl Regions {
 fn label_left_of(regions: &Regions, index: usize) -> u64 {
     let [plane, row, col] = regions.shape.cell_at(index);
     regions.labelling.label_at([plane, row, col.wrapping_sub(1)]).unwrap_or(0)
-}
-
-/// The regions of a mask's background.
-pub(crate) struct Background {
-    pub regions: Regions,
-    /// For each label, and for 0.
-    is_hole: Vec<bool>,
-}
-
-impl Background {
-    /// `labeller` has the foreground's settings.
-    pub fn around(foreground: &Mask, labeller: &Labeller) -> Result<Self> {
-        let frame = foreground.frame();
-        let background = Mask::full(frame).or_error()?.minus(foreground);
-        let regions = labeller.complement(frame.is_volume())?.label_mask(background)?;
-        let mut is_hole = vec![false];
-        is_hole.extend(regions.measure()?.iter().map(|region| !region.touches_border()));
-        Ok(Self { regions, is_hole })
-    }
-
-    #[inline]
-    pub fn is_hole(&self, label: u64) -> bool {
-        self.is_hole[label as usize]
-    }
 }

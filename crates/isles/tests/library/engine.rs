@@ -1,7 +1,9 @@
 //! The engine at every instruction level that this machine has, cut into parts of every size.
 
 use fastrand::Rng;
-use isles_core::{Band, Canvas, Labelling, Level, Neighbourhood, Plan, Samples, Selection, Tally};
+use isles_core::{
+    Band, Canvas, Labelling, Neighbourhood, Plan, Samples, Selection, SimdLevel, Tally,
+};
 
 use crate::cases::{Case, for_seeds, members, retain};
 
@@ -58,7 +60,7 @@ fn assert_agrees(case: &Case, labelling: &Labelling, labels: &[u32]) {
 fn check(rng: &mut Rng, case: &Case) {
     let (labels, source) = (case.labels(), selection(case));
     let survivors = retain(&labels, |nth, _| nth % 3 != 1);
-    for level in Level::available() {
+    for level in SimdLevel::available() {
         let neighbourhood = Neighbourhood::from_structure(&case.structure()).unwrap();
         let threads = rng.choice([1, 1, 2, 3, 9]).unwrap();
         let plan = Plan { neighbourhood, level, threads, cells_per_thread: 1 };

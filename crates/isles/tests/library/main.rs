@@ -11,5 +11,6 @@ mod photo;
 mod pitfalls;
 mod reference;
 mod samples;
+mod separating;
 mod solvers;
 mod streams;

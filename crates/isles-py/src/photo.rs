@@ -1,0 +1,26 @@
+//! Dice in photographs.
+
+use isles::PhotoDie;
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, grid};
+use crate::error::{Result, detached};
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(dice_photo, module)?)?;
+    Ok(())
+}
+
+/// A die's value, box and doubt, and the name and the wording of each of its warnings.
+type Die = (u64, [usize; 4], f64, Vec<(&'static str, String)>);
+
+#[pyfunction]
+pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<Vec<Die>> {
+    let describe = |die: &PhotoDie| {
+        let (rows, cols) = (die.rows(), die.cols());
+        let warnings = die.warnings().iter().map(|warning| (warning.name(), warning.to_string()));
+        (die.value(), [rows.start, rows.end, cols.start, cols.end], die.doubt(), warnings.collect())
+    };
+    let image = grid(pixels)?;
+    detached(py, || Ok(isles::dice_photo(&image)?.dice().iter().map(describe).collect()))
+}

@@ -1,0 +1,7 @@
+//! Thresholds, distances, and cutting touching objects apart.
+
+use pyo3::prelude::*;
+
+pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    Ok(())
+}

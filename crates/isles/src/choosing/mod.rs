@@ -1,0 +1,5 @@
+//! Choosing the foreground of a grey picture.
+
+mod otsu;
+
+pub use otsu::otsu;

@@ -1,0 +1,1 @@
+//! Distances, and cutting touching objects apart.

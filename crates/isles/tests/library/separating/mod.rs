@@ -1,0 +1,1 @@
+//! Thresholds, distances and cuts, against brute force.
