@@ -1,17 +1,19 @@
-//! Step 6: which layouts are believable as faces.
+//! Step 6: which groups are believable as faces.
 //!
 //! The pips, their pattern and the outline each add to a face's score.
 
 use std::cmp::Reverse;
 
-use super::atlas::Atlas;
-use super::geometry::Ramp;
-use super::layout::{self, Layout};
-use super::outline::Outline;
-use super::patch::Patch;
-use super::pip::{Pip, Pips};
-use super::pyramid::Pyramid;
-use crate::Result;
+use isles_core::Result;
+
+use crate::geometry::Ramp;
+use crate::group::{self, PipGroup};
+use crate::outline::Outline;
+use crate::patch::Patch;
+use crate::pip::Pip;
+use crate::pips::Pips;
+use crate::pyramid::Pyramid;
+use crate::spatial_hash::SpatialHash;
 
 /// In pixels. Narrower dice have pips of two pixels or less, which noise imitates.
 const LEAST_WIDTH: f32 = 16.0;
@@ -20,7 +22,7 @@ const LEAST_SCORE: f32 = 0.45;
 /// A face with this score stands on its own, and tells the size of the dice in the picture.
 const TRUSTED_SCORE: f32 = 0.7;
 
-/// A face with this score rules out the layouts on it that have fewer pips, or are far smaller.
+/// A face with this score rules out the groups on it that have fewer pips, or are far smaller.
 const CERTAIN_SCORE: f32 = 0.93;
 
 /// The score that pips earn by their pattern alone, for 0 to 4 or more of them. Three in a row
@@ -44,29 +46,29 @@ const DETAIL_WIDTH: f32 = 0.55;
 const WELL_WITHIN: f32 = 0.8;
 const ON_OR_AT_EDGE: f32 = 1.1;
 
-/// A layout of pips with a die around it.
-pub(super) struct Face {
-    pub layout: Layout,
+/// A group of pips with a die around it.
+pub(crate) struct Face {
+    pub group: PipGroup,
     pub outline: Outline,
     /// From 0 to 1: the weight of the evidence.
     pub score: f32,
 }
 
 impl Face {
-    fn new(layout: Layout, outline: Outline, unevenness: f32) -> Self {
+    fn new(group: PipGroup, outline: Outline, unevenness: f32) -> Self {
         let outlined = outline.fit
             * VISIBLE.grade(outline.seen)
-            * PLAIN.grade(unevenness / layout.model.contrast())
-            * (IRREGULAR + (1.0 - IRREGULAR) * layout.regularity);
+            * PLAIN.grade(unevenness / group.model.contrast())
+            * (IRREGULAR + (1.0 - IRREGULAR) * group.regularity);
         // A pattern proves nothing if the spots go on with no edge in sight, as on a dotted cloth.
         let bounded = if outline.meets_neighbour { VISIBLE.grade(outline.seen) } else { 1.0 };
-        let pattern = PATTERN[layout.value().min(4)] * layout.regularity * bounded;
-        let pips = match layout.value() {
+        let pattern = PATTERN[group.value().min(4)] * group.regularity * bounded;
+        let pips = match group.value() {
             0 => BLANK,
-            _ => GOOD_PIPS.grade(layout.quality),
+            _ => GOOD_PIPS.grade(group.quality),
         };
         let score = (pattern + (1.0 - pattern) * outlined) * pips;
-        Self { layout, outline, score }
+        Self { group, outline, score }
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -77,25 +79,25 @@ impl Face {
         self.score >= CERTAIN_SCORE
     }
 
-    fn rules_out(&self, layout: &Layout) -> bool {
+    fn rules_out(&self, group: &PipGroup) -> bool {
         self.is_certain()
-            && layout.value() < self.layout.value()
-            && self.outline.holds(layout.centre, WELL_WITHIN)
+            && group.value() < self.group.value()
+            && self.outline.holds(group.centre, WELL_WITHIN)
     }
 
     /// Whether this is only a detail of a larger face. A pip with a glint in it looks just like a
     /// small, round one, and the pips of a side face can look like a small six.
     fn is_detail_of(&self, other: &Self, pips: &Pips) -> bool {
-        let centre = self.layout.centre;
+        let centre = self.group.centre;
         let is_within = other.outline.holds(centre, ON_OR_AT_EDGE)
             && self.outline.width() < DETAIL_WIDTH * other.outline.width();
         // A die on a coaster looks like a pip on a die, and its own face is then no detail.
-        if !is_within || other.layout.value() == 0 || other.layout.pips(pips).any(Pip::may_be_die) {
+        if !is_within || other.group.value() == 0 || other.group.pips(pips).any(Pip::may_be_die) {
             return false;
         }
-        if other.layout.pips(pips).any(|pip| pip.centre.distance(centre) < pip.radius) {
+        if other.group.pips(pips).any(|pip| pip.centre.distance(centre) < pip.radius) {
             // A round die amid others can pass for the pip of a weak face, and its pip for a glint.
-            self.layout.value() == 1
+            self.group.value() == 1
                 && (other.is_trusted() || other.score + GLINT_MARGIN > self.score)
         } else {
             other.is_certain()
@@ -104,19 +106,19 @@ impl Face {
 }
 
 /// Every believable face, including those that overlap.
-pub(super) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
-    let mut layouts = layout::propose(pips);
-    layouts.sort_by_key(|layout| Reverse(layout.value()));
+pub(crate) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
+    let mut groups = group::propose(pips);
+    groups.sort_by_key(|group| Reverse(group.value()));
     let mut faces: Vec<Face> = Vec::new();
-    let mut atlas = Atlas::default();
-    for layout in layouts {
-        if !atlas.near(layout.centre).any(|other| faces[other].rules_out(&layout))
-            && let Some(patch) = Patch::new(pyramid, pips, &layout)
-            && let Some(outline) = Outline::find(&patch, &layout)?
+    let mut nearby = SpatialHash::default();
+    for group in groups {
+        if !nearby.near(group.centre).any(|other| faces[other].rules_out(&group))
+            && let Some(patch) = Patch::new(pyramid, pips, &group)
+            && let Some(outline) = Outline::find(&patch, &group)?
         {
-            let face = Face::new(layout, outline, patch.unevenness);
+            let face = Face::new(group, outline, patch.unevenness);
             if face.score >= LEAST_SCORE && face.outline.width() >= LEAST_WIDTH {
-                atlas.add(faces.len(), &face);
+                nearby.add(faces.len(), face.group.centre, face.outline.circumradius());
                 faces.push(face);
             }
         }
@@ -124,13 +126,21 @@ pub(super) fn candidates(pyramid: &Pyramid, pips: &Pips) -> Result<Vec<Face>> {
     let wholes = faces
         .iter()
         .map(|face| {
-            !atlas.near(face.layout.centre).any(|other| face.is_detail_of(&faces[other], pips))
+            !nearby.near(face.group.centre).any(|other| face.is_detail_of(&faces[other], pips))
         })
         .collect();
     Ok(keep(faces, wholes))
 }
 
+pub(crate) fn by_place(faces: &[Face]) -> SpatialHash {
+    let mut nearby = SpatialHash::default();
+    for (index, face) in faces.iter().enumerate() {
+        nearby.add(index, face.group.centre, face.outline.circumradius());
+    }
+    nearby
+}
+
 /// The faces whose entry in `kept` is true.
-pub(super) fn keep(faces: Vec<Face>, kept: Vec<bool>) -> Vec<Face> {
+pub(crate) fn keep(faces: Vec<Face>, kept: Vec<bool>) -> Vec<Face> {
     faces.into_iter().zip(kept).filter_map(|(face, kept)| kept.then_some(face)).collect()
 }

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
-use super::atlas::{self, Atlas};
-use super::faces::Face;
-use super::geometry::Point;
-use super::layout::FAINT;
-use super::pip::Pips;
+use crate::faces::{Face, by_place};
+use crate::geometry::Point;
+use crate::group::FAINT;
+use crate::pips::Pips;
+use crate::spatial_hash;
 
 /// Dice touch if one's outline enters the other's box, enlarged by this factor.
-const TOUCHING: f32 = atlas::MARGIN;
+const TOUCHING: f32 = spatial_hash::MARGIN;
 /// An outline may stop short of its die's edge by this share of the width.
 const BEVEL: f32 = 0.07;
 /// A pip within this many widths of a die's centre might be its own.
@@ -19,7 +19,7 @@ const STRAY_REACH: f32 = 0.9;
 /// Pips of less regularity are not in their usual pattern.
 const LEAST_REGULARITY: f32 = 0.5;
 
-/// The dice in a photograph, from [`dice_photo`](super::dice_photo).
+/// The dice in a photograph, from `dice_photo`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PhotoThrow {
     pips: Vec<u64>,
@@ -27,9 +27,9 @@ pub struct PhotoThrow {
 }
 
 impl PhotoThrow {
-    pub(super) fn new(faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Self {
+    pub(crate) fn new(faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Self {
         let taken: HashSet<usize> =
-            faces.iter().flat_map(|face| &face.layout.members).copied().collect();
+            faces.iter().flat_map(|face| &face.group.members).copied().collect();
         let mut dice: Vec<_> = faces
             .iter()
             .zip(touching(faces))
@@ -74,12 +74,12 @@ impl PhotoDie {
             let (low, high) = (parts.clone().fold(f32::MAX, f32::min), parts.fold(0.0, f32::max));
             low.round() as usize..length.min(high.round() as usize + 1)
         };
-        let centres = face.layout.pips(pips).map(|pip| pip.centre);
+        let centres = face.group.pips(pips).map(|pip| pip.centre);
         Self {
             rows: span(|point| point.row, rows),
             cols: span(|point| point.col, cols),
             pip_centres: centres.map(|centre| [centre.row.into(), centre.col.into()]).collect(),
-            pip_radius: face.layout.model.radius.into(),
+            pip_radius: face.group.model.radius.into(),
             doubt: (1.0 - face.score).clamp(0.0, 1.0).into(),
             warnings,
         }
@@ -161,8 +161,8 @@ impl fmt::Display for DieWarning {
 
 /// Whether a pip like the face's own lies on or beside it, and no die has `taken` it.
 fn has_stray_pip(face: &Face, pips: &Pips, taken: &HashSet<usize>) -> bool {
-    pips.near(face.layout.centre, STRAY_REACH * face.outline.width()).any(|(index, pip)| {
-        let model = &face.layout.model;
+    pips.near(face.group.centre, STRAY_REACH * face.outline.width()).any(|(index, pip)| {
+        let model = &face.group.model;
         pip.matches(model) && pip.contrast() > FAINT * model.contrast() && !taken.contains(&index)
     })
 }
@@ -172,18 +172,18 @@ fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
     let outline = &face.outline;
     // Pips that the frame cuts can pass for the die's edge. The box is then too narrow, and a
     // square die would not fit in the picture.
-    room(face.layout.centre) < outline.half_sides().1
+    room(face.group.centre) < outline.half_sides().1
         || outline.spills_to_frame
         || outline.points.iter().any(|&point| room(point) < BEVEL * outline.width())
 }
 
 /// Whether each face touches another.
 fn touching(faces: &[Face]) -> Vec<bool> {
-    let atlas = Atlas::new(faces);
+    let nearby = by_place(faces);
     let mut touching = vec![false; faces.len()];
     for (index, face) in faces.iter().enumerate() {
         for point in face.outline.points {
-            for other in atlas.near(point) {
+            for other in nearby.near(point) {
                 if other != index && faces[other].outline.holds(point, TOUCHING) {
                     (touching[index], touching[other]) = (true, true);
                 }
@@ -199,10 +199,10 @@ fn warnings(
     touches_die: bool,
     has_stray_pip: bool,
 ) -> Vec<DieWarning> {
-    let in_range = (1..=6).contains(&face.layout.value());
+    let in_range = (1..=6).contains(&face.group.value());
     // With a side missing, one or two pips may be just a corner of some other face.
-    let is_guess = face.outline.is_guessed && face.layout.value() <= 2;
-    let irregular = face.layout.regularity < LEAST_REGULARITY;
+    let is_guess = face.outline.is_guessed && face.group.value() <= 2;
+    let irregular = face.group.regularity < LEAST_REGULARITY;
     [
         (DieWarning::TouchesFrame, touches_frame(face, shape)),
         (DieWarning::TouchesDie, touches_die),

@@ -6,11 +6,10 @@
 
 use std::sync::LazyLock;
 
-use super::blobs::Blob;
-use super::geometry::{Point, median};
+use crate::geometry::{Blob, Point, median};
 
-pub(super) const RAYS: usize = 16;
-pub(super) static COMPASS: LazyLock<[Point; RAYS]> = LazyLock::new(Point::compass);
+pub(crate) const RAYS: usize = 16;
+pub(crate) static COMPASS: LazyLock<[Point; RAYS]> = LazyLock::new(Point::compass);
 
 /// The rays that may miss the rim: the middle pip of a crowded five has four neighbours.
 const MOST_MISSES: usize = RAYS / 4;
@@ -21,7 +20,7 @@ const RAY_LENGTH: f32 = 1.8;
 const MOST_PULL: f32 = 0.15;
 
 /// An ellipse through the ends of the rays.
-pub(super) struct Rim {
+pub(crate) struct Rim {
     pub centre: Point,
     pub radius: f32,
     /// The long axis over the short.

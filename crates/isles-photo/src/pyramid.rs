@@ -1,18 +1,19 @@
 //! The photograph at full size, half size, quarter size and so on.
 //!
-//! Every pip is a few pixels wide on some level, where averaging has also removed most of the
+//! Every pip is a few pixels wide on some octave, where averaging has also removed most of the
 //! noise. The later steps therefore need to know only one range of sizes.
 
 use std::borrow::Cow;
 
-use super::colour::Colour;
-use super::geometry::Point;
-use crate::{Error, Grid, Result};
+use isles_core::{Result, filled, reserve};
+
+use crate::colour::Colour;
+use crate::geometry::Point;
 
 /// Halving stops before a side gets shorter than this, where even a whole die is a small blob.
 const SHORTEST_SIDE: usize = 10;
 
-/// A level with more pixels than this is large.
+/// An octave with more pixels than this is large.
 const LARGE: usize = 1 << 20;
 
 /// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
@@ -20,19 +21,19 @@ const BACKDROP: u16 = 128;
 
 /// The pixels before and after a position on one axis, and the share of the way between them.
 #[derive(Clone, Copy)]
-pub(super) struct Straddle(usize, usize, f32);
+pub(crate) struct Straddle(usize, usize, f32);
 
 /// The photograph at one size.
-pub(super) struct Level<'a> {
+pub(crate) struct Octave<'a> {
     pub rows: usize,
     pub cols: usize,
-    /// The width of one of this level's pixels, in pixels of the photograph.
+    /// The width of one of this octave's pixels, in pixels of the photograph.
     pub scale: f32,
     pixels: Cow<'a, [[u8; 3]]>,
 }
 
-impl Level<'_> {
-    /// Large levels take most of the time, and are searched only where they may hold something new.
+impl Octave<'_> {
+    /// Large octaves take most of the time, and are searched only where they may hold something new.
     pub fn is_large(&self) -> bool {
         self.rows.min(self.cols) >= 2 * SHORTEST_SIDE && self.rows * self.cols > LARGE
     }
@@ -41,7 +42,7 @@ impl Level<'_> {
         &self.pixels[row * self.cols..][..self.cols]
     }
 
-    /// Where a point of this level lies in the photograph.
+    /// Where a point of this octave lies in the photograph.
     pub fn in_photo(&self, point: Point) -> Point {
         let half = Point::new(0.5, 0.5);
         (point + half) * self.scale - half
@@ -53,7 +54,7 @@ impl Level<'_> {
         self.blend(self.straddle(point.row, self.rows), self.straddle(point.col, self.cols))
     }
 
-    /// Where a position in the photograph falls on an axis of this level that has this length.
+    /// Where a position in the photograph falls on an axis of this octave that has this length.
     #[inline]
     pub fn straddle(&self, position: f32, length: usize) -> Straddle {
         let position = ((position + 0.5) / self.scale - 0.5).max(0.0);
@@ -78,10 +79,11 @@ impl Level<'_> {
         Colour([channel(0), channel(1), channel(2)])
     }
 
-    fn halved(&self) -> Self {
+    fn halved(&self) -> Result<Self> {
         let (rows, cols) = (self.rows / 2, self.cols / 2);
-        let mut pixels = Vec::with_capacity(rows * cols);
-        let mut sums = vec![[0_u16; 3]; self.cols];
+        let mut pixels = Vec::new();
+        reserve(&mut pixels, rows * cols)?;
+        let mut sums = filled([0_u16; 3], self.cols)?;
         for row in 0..rows {
             let (upper, lower) =
                 (self.row(2 * row).as_flattened(), self.row(2 * row + 1).as_flattened());
@@ -92,43 +94,36 @@ impl Level<'_> {
                 [((a[0] + b[0]) / 4) as u8, ((a[1] + b[1]) / 4) as u8, ((a[2] + b[2]) / 4) as u8]
             }));
         }
-        Self { rows, cols, scale: 2.0 * self.scale, pixels: pixels.into() }
+        Ok(Self { rows, cols, scale: 2.0 * self.scale, pixels: pixels.into() })
     }
 }
 
-/// The levels, from the photograph itself to the smallest.
-pub(super) struct Pyramid<'a> {
-    levels: Vec<Level<'a>>,
+/// The octaves, from the photograph itself to the smallest.
+pub(crate) struct Pyramid<'a> {
+    octaves: Vec<Octave<'a>>,
 }
 
 impl<'a> Pyramid<'a> {
-    pub fn new(image: &Grid<'a, u8>) -> Result<Self> {
-        let (rows, cols, channels) = match *image.shape() {
-            [rows, cols] => (rows, cols, 1),
-            [rows, cols, channels @ (1 | 3 | 4)] => (rows, cols, channels),
-            _ => {
-                return Err(Error::Channels { found: image.shape()[2] });
-            }
-        };
+    pub fn new(samples: &'a [u8], [rows, cols, channels]: [usize; 3]) -> Result<Self> {
         // A picture with no pixels may still claim an enormous side.
         let (rows, cols) = if rows.min(cols) == 0 { (0, 0) } else { (rows, cols) };
-        let mut levels =
-            vec![Level { rows, cols, scale: 1.0, pixels: pixels(image, rows, cols, channels)? }];
+        let mut octaves =
+            vec![Octave { rows, cols, scale: 1.0, pixels: pixels(samples, channels)? }];
         while let Some(last) =
-            levels.last().filter(|last| last.rows.min(last.cols) >= 2 * SHORTEST_SIDE)
+            octaves.last().filter(|last| last.rows.min(last.cols) >= 2 * SHORTEST_SIDE)
         {
-            levels.push(last.halved());
+            octaves.push(last.halved()?);
         }
-        Ok(Self { levels })
+        Ok(Self { octaves })
     }
 
-    pub fn levels(&self) -> &[Level<'a>] {
-        &self.levels
+    pub fn octaves(&self) -> &[Octave<'a>] {
+        &self.octaves
     }
 
     /// The rows and columns of the photograph.
     pub fn shape(&self) -> [usize; 2] {
-        [self.levels[0].rows, self.levels[0].cols]
+        [self.octaves[0].rows, self.octaves[0].cols]
     }
 
     pub fn contains(&self, point: Point) -> bool {
@@ -137,40 +132,27 @@ impl<'a> Pyramid<'a> {
         within(point.row, rows) && within(point.col, cols)
     }
 
-    /// The level to sample at steps of `step`: the smallest that loses no detail by it.
-    pub fn for_step(&self, step: f32) -> &Level<'a> {
-        let fine_enough = self.levels.iter().rfind(|level| level.scale <= step);
-        fine_enough.unwrap_or(&self.levels[0])
+    /// The octave to sample at steps of `step`: the smallest that loses no detail by it.
+    pub fn for_step(&self, step: f32) -> &Octave<'a> {
+        let fine_enough = self.octaves.iter().rfind(|octave| octave.scale <= step);
+        fine_enough.unwrap_or(&self.octaves[0])
     }
 }
 
 /// The picture as red, green and blue, borrowed if it is stored that way.
-fn pixels<'a>(
-    image: &Grid<'a, u8>,
-    rows: usize,
-    cols: usize,
-    channels: usize,
-) -> Result<Cow<'a, [[u8; 3]]>> {
-    let samples = match image.as_slice() {
-        Some(samples) if channels == 3 => return Ok(samples.as_chunks().0.into()),
-        Some(samples) => Cow::Borrowed(samples),
-        None => collect(rows.saturating_mul(cols).saturating_mul(channels), image.iter())?.into(),
-    };
+fn pixels(samples: &[u8], channels: usize) -> Result<Cow<'_, [[u8; 3]]>> {
+    if channels == 3 {
+        return Ok(samples.as_chunks().0.into());
+    }
     let pixels = samples.chunks_exact(channels).map(|pixel| match *pixel {
-        [red, green, blue] => [red, green, blue],
         [red, green, blue, opacity] => [red, green, blue].map(|channel| {
             let opacity = u16::from(opacity);
             ((u16::from(channel) * opacity + BACKDROP * (255 - opacity)) / 255) as u8
         }),
         _ => [pixel[0]; 3],
     });
-    Ok(collect(rows * cols, pixels)?.into())
-}
-
-/// A view with strides of zero can be far larger than memory.
-fn collect<T>(count: usize, items: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut collected = Vec::new();
-    collected.try_reserve_exact(count).map_err(|_| Error::OutOfMemory)?;
-    items.for_each(|item| collected.push(item));
-    Ok(collected)
+    reserve(&mut collected, pixels.len())?;
+    collected.extend(pixels);
+    Ok(collected.into())
 }

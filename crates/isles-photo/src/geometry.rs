@@ -1,10 +1,15 @@
 //! Points in a picture, and the medians and grades that every step rests on.
 
 use std::ops::{Add, Mul, Sub};
+use std::sync::LazyLock;
+
+/// The directions in which a face is explored.
+pub(crate) const RAYS: usize = 48;
+pub(crate) static COMPASS: LazyLock<[Point; RAYS]> = LazyLock::new(Point::compass);
 
 /// A position or a step. Whole numbers are the centres of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub row: f32,
     pub col: f32,
 }
@@ -59,8 +64,15 @@ impl Mul<f32> for Point {
     }
 }
 
+/// A compact region, in pixels of the photograph.
+#[derive(Clone, Copy)]
+pub(crate) struct Blob {
+    pub centre: Point,
+    pub radius: f32,
+}
+
 /// The middle value, or 0 if there are none. Reorders `values`.
-pub(super) fn median(values: &mut [f32]) -> f32 {
+pub(crate) fn median(values: &mut [f32]) -> f32 {
     if values.is_empty() {
         return 0.0;
     }
@@ -69,7 +81,7 @@ pub(super) fn median(values: &mut [f32]) -> f32 {
 
 /// Turns a measure into a grade: 0 at `bad`, 1 at `good` and linear between. Either may be larger.
 #[derive(Clone, Copy)]
-pub(super) struct Ramp {
+pub(crate) struct Ramp {
     bad: f32,
     good: f32,
 }

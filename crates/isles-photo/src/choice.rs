@@ -6,8 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::atlas::Atlas;
-use super::faces::{Face, keep};
+use crate::faces::{Face, by_place, keep};
 
 /// What each pip adds to a face's score here, so that a whole face outweighs its parts.
 const BONUS_PER_PIP: f32 = 0.04;
@@ -28,7 +27,7 @@ const LEAST_BLANK_SCORE: f32 = 0.53;
 const LEAST_GAIN: f32 = 1.001;
 
 /// The dice among `faces`.
-pub(super) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
+pub(crate) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
     faces.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
     let mut choice = Choice::new(&faces);
     choice.fill(0..faces.len());
@@ -40,19 +39,19 @@ pub(super) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
 
 fn weight(face: &Face) -> f32 {
     // One grey level more, so that a blank die outweighs an empty table.
-    (face.layout.evidence + 1.0) * (face.score + BONUS_PER_PIP * face.layout.value() as f32)
+    (face.group.evidence + 1.0) * (face.score + BONUS_PER_PIP * face.group.value() as f32)
 }
 
 /// For each face, the others that share a pip or a place with it.
 fn rivals(faces: &[Face]) -> Vec<BTreeSet<usize>> {
-    let atlas = Atlas::new(faces);
+    let nearby = by_place(faces);
     let mut claims: HashMap<usize, Vec<usize>> = HashMap::new();
     let mut rivals = vec![BTreeSet::new(); faces.len()];
     for (index, face) in faces.iter().enumerate() {
-        let centre = face.layout.centre;
+        let centre = face.group.centre;
         let covers = |&other: &usize| other != index && faces[other].outline.holds(centre, 1.0);
-        let mut others: Vec<usize> = atlas.near(centre).filter(covers).collect();
-        for &pip in &face.layout.members {
+        let mut others: Vec<usize> = nearby.near(centre).filter(covers).collect();
+        for &pip in &face.group.members {
             let claimants = claims.entry(pip).or_default();
             others.extend(&*claimants);
             claimants.push(index);
@@ -67,15 +66,15 @@ fn rivals(faces: &[Face]) -> Vec<BTreeSet<usize>> {
 
 /// Whether a face is trusted, or else in keeping with the trusted ones.
 fn fits_in(face: &Face, dice: &[Face]) -> bool {
-    let stands_alone = match face.layout.value() {
+    let stands_alone = match face.group.value() {
         0 if face.score < LEAST_BLANK_SCORE => return false,
         1 | 2 => face.score >= LEAST_SCORE_ALONE,
         _ => true,
     };
     let resembles = |other: &Face| {
-        let (model, other_model) = (face.layout.model, other.layout.model);
+        let (model, other_model) = (face.group.model, other.group.model);
         // With three pips or more, the outline may be too faint to have a width.
-        let size = match face.layout.value() {
+        let size = match face.group.value() {
             0..=2 => face.outline.width() / other.outline.width(),
             _ => model.radius / other_model.radius,
         };

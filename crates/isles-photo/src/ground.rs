@@ -1,13 +1,13 @@
 //! The colour of a face between its pips, under light that may fade across it.
 
-use super::colour::Colour;
-use super::geometry::{Point, median};
-use super::layout::Layout;
-use super::patch::COMPASS;
-use super::pip::{Pip, Pips};
-use super::pyramid::Level;
+use crate::colour::Colour;
+use crate::geometry::{COMPASS, Point, median};
+use crate::group::PipGroup;
+use crate::pip::Pip;
+use crate::pips::Pips;
+use crate::pyramid::Octave;
 
-/// Rings that lie on the face if the layout is right: in pip radii for a one, else in half diagonals.
+/// Rings that lie on the face if the group is right: in pip radii for a one, else in half diagonals.
 const RINGS_OF_ONE: [f32; 3] = [1.4, 1.6, 1.8];
 const RINGS: [f32; 3] = [0.4, 0.7, 0.95];
 /// A pip tints the face out to this many radii, and a pixel more.
@@ -20,9 +20,9 @@ const LEAST_LIKENESS: f32 = 0.6;
 /// A slope is believed if it leaves no more than this share of the unevenness.
 const LEFT_BY_SLOPE: f32 = 0.6;
 
-/// The face that a layout lies on. Offsets are from the layout's centre.
-pub(super) struct Ground<'a> {
-    level: &'a Level<'a>,
+/// The face that a group lies on. Offsets are from the group's centre.
+pub(crate) struct Ground<'a> {
+    octave: &'a Octave<'a>,
     centre: Point,
     pips: Vec<Pip>,
     paint: Paint,
@@ -30,25 +30,25 @@ pub(super) struct Ground<'a> {
 
 impl<'a> Ground<'a> {
     /// `None` if what lies between the pips is not one colour.
-    pub fn new(level: &'a Level<'a>, pips: &Pips, layout: &Layout) -> Option<Self> {
-        let (centre, model) = (layout.centre, layout.model);
-        let pips: Vec<Pip> = layout.pips(pips).copied().collect();
-        let rings = match layout.value() {
-            1 => RINGS_OF_ONE.map(|ring| ring * model.radius + level.scale),
-            _ => RINGS.map(|ring| ring * layout.corner.length()),
+    pub fn new(octave: &'a Octave<'a>, pips: &Pips, group: &PipGroup) -> Option<Self> {
+        let (centre, model) = (group.centre, group.model);
+        let pips: Vec<Pip> = group.pips(pips).copied().collect();
+        let rings = match group.value() {
+            1 => RINGS_OF_ONE.map(|ring| ring * model.radius + octave.scale),
+            _ => RINGS.map(|ring| ring * group.corner.length()),
         };
         let mut samples: Vec<_> = rings
             .into_iter()
             .flat_map(|ring| COMPASS.map(|step| step * ring))
-            .filter(|&offset| !is_on_pip(centre + offset, &pips, level))
-            .map(|offset| (offset, level.colour(centre + offset)))
+            .filter(|&offset| !is_on_pip(centre + offset, &pips, octave))
+            .map(|offset| (offset, octave.colour(centre + offset)))
             .collect();
         // Crowded pips may leave no other sample than this.
         samples.push((Point::default(), model.ground));
         let paint = Paint::fit(&samples);
         let is_face = paint.unevenness <= MOST_UNEVENNESS * model.contrast()
             && paint.middle.between(model.colour, model.ground) >= LEAST_LIKENESS;
-        is_face.then_some(Self { level, centre, pips, paint })
+        is_face.then_some(Self { octave, centre, pips, paint })
     }
 
     /// The usual difference on the face itself, from noise and shadows.
@@ -56,13 +56,13 @@ impl<'a> Ground<'a> {
         self.paint.unevenness
     }
 
-    /// How far the picture differs from the face's colour, or 0 on the layout's own pips.
+    /// How far the picture differs from the face's colour, or 0 on the group's own pips.
     pub fn difference(&self, offset: Point) -> u8 {
         let point = self.centre + offset;
-        if is_on_pip(point, &self.pips, self.level) {
+        if is_on_pip(point, &self.pips, self.octave) {
             return 0;
         }
-        self.level.colour(point).distance(self.paint.at(offset)) as u8
+        self.octave.colour(point).distance(self.paint.at(offset)) as u8
     }
 
     /// The differences on a square grid that has these offsets on each axis, row by row.
@@ -70,33 +70,34 @@ impl<'a> Ground<'a> {
     /// This takes most of the time in a crowded picture, so each row and each column is placed
     /// once, and a row is tested only against the pips that it crosses.
     pub fn differences<const SIDE: usize>(&self, offsets: [f32; SIDE]) -> Vec<u8> {
-        let Self { level, centre, .. } = *self;
-        let cols = offsets.map(|col| (col, level.straddle(centre.col + col, level.cols)));
+        let Self { octave, centre, .. } = *self;
+        let cols = offsets.map(|col| (col, octave.straddle(centre.col + col, octave.cols)));
         let mut differences = Vec::with_capacity(SIDE * SIDE);
         for row in offsets {
-            let down = level.straddle(centre.row + row, level.rows);
-            let crosses = |pip: &Pip| (centre.row + row - pip.centre.row).abs() <= halo(pip, level);
+            let down = octave.straddle(centre.row + row, octave.rows);
+            let crosses =
+                |pip: &Pip| (centre.row + row - pip.centre.row).abs() <= halo(pip, octave);
             let crossed: Vec<Pip> = self.pips.iter().copied().filter(crosses).collect();
             differences.extend(cols.iter().map(|&(col, across)| {
                 let offset = Point::new(row, col);
-                if is_on_pip(centre + offset, &crossed, level) {
+                if is_on_pip(centre + offset, &crossed, octave) {
                     return 0;
                 }
-                level.blend(down, across).distance(self.paint.at(offset)) as u8
+                octave.blend(down, across).distance(self.paint.at(offset)) as u8
             }));
         }
         differences
     }
 }
 
-fn halo(pip: &Pip, level: &Level) -> f32 {
-    PIP_HALO * pip.radius + level.scale
+fn halo(pip: &Pip, octave: &Octave) -> f32 {
+    PIP_HALO * pip.radius + octave.scale
 }
 
-fn is_on_pip(point: Point, pips: &[Pip], level: &Level) -> bool {
+fn is_on_pip(point: Point, pips: &[Pip], octave: &Octave) -> bool {
     pips.iter().any(|pip| {
         let step = point - pip.centre;
-        step.dot(step) < halo(pip, level).powi(2)
+        step.dot(step) < halo(pip, octave).powi(2)
     })
 }
 

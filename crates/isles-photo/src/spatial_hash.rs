@@ -2,31 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::faces::Face;
-use super::geometry::Point;
+use crate::geometry::Point;
 
-/// The side of a square of the atlas, in pixels. It bears only on speed.
+/// The side of a square, in pixels. It bears only on speed.
 const SQUARE: f32 = 64.0;
 /// The greatest factor by which any step enlarges a face's box.
-pub(super) const MARGIN: f32 = 1.3;
+pub(crate) const MARGIN: f32 = 1.3;
 
 /// For each square of the picture, the indices of the faces whose enlarged boxes may reach it.
 #[derive(Default)]
-pub(super) struct Atlas(HashMap<[i32; 2], Vec<usize>>);
+pub(crate) struct SpatialHash(HashMap<[i32; 2], Vec<usize>>);
 
-impl Atlas {
-    pub fn new(faces: &[Face]) -> Self {
-        let mut atlas = Self::default();
-        for (index, face) in faces.iter().enumerate() {
-            atlas.add(index, face);
-        }
-        atlas
-    }
-
-    pub fn add(&mut self, index: usize, face: &Face) {
-        let reach = Point::new(1.0, 1.0) * (MARGIN * face.outline.circumradius());
-        let [top, left] = square(face.layout.centre - reach);
-        let [bottom, right] = square(face.layout.centre + reach);
+impl SpatialHash {
+    /// Notes a face that lies within `circumradius` of `centre`.
+    pub fn add(&mut self, index: usize, centre: Point, circumradius: f32) {
+        let reach = Point::new(1.0, 1.0) * (MARGIN * circumradius);
+        let ([top, left], [bottom, right]) = (square(centre - reach), square(centre + reach));
         for row in top..=bottom {
             for col in left..=right {
                 self.0.entry([row, col]).or_default().push(index);

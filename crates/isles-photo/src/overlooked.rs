@@ -3,11 +3,12 @@
 //! A large glint or a smear can spoil a pip's rim. Once the rest of its face is known, less
 //! evidence will do: a spot of the right size and colour, in a place that the pattern leaves open.
 
-use super::faces::Face;
-use super::geometry::Point;
-use super::pip::{OUTSIDE, PIXELS_PER_RADIUS, Pip, Pips, Ring};
-use super::pyramid::Pyramid;
-use super::rim::RAYS;
+use crate::faces::Face;
+use crate::geometry::Point;
+use crate::pip::{OUTSIDE, PIXELS_PER_RADIUS, Pip, Ring};
+use crate::pips::Pips;
+use crate::pyramid::Pyramid;
+use crate::rim::RAYS;
 
 /// The quality of a pip that was found this way. It is low, so that its die is in some doubt.
 const QUALITY: f32 = 0.3;
@@ -19,12 +20,12 @@ const INNER_RING: f32 = 0.65;
 const GROUND_SHADE: f32 = 0.55;
 
 /// The pips that `face` seems to have besides its members.
-pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
-    if face.layout.value() < 2 {
+pub(crate) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
+    if face.group.value() < 2 {
         return Vec::new();
     }
-    let model = face.layout.model;
-    let own: Vec<Point> = face.layout.pips(pips).map(|pip| pip.centre).collect();
+    let model = face.group.model;
+    let own: Vec<Point> = face.group.pips(pips).map(|pip| pip.centre).collect();
     let is_free =
         |place: &Point| own.iter().all(|pip| pip.distance(*place) > LEAST_SPACING * model.radius);
     open_places(face, &own)
@@ -39,7 +40,7 @@ pub(super) fn pips_of(face: &Face, pips: &Pips, pyramid: &Pyramid) -> Vec<Pip> {
 /// Every pattern is the same after half a turn, so a pip has a twin across the centre. A face
 /// in doubt may also lack the middle or the end of a row of three.
 fn open_places(face: &Face, own: &[Point]) -> Vec<Point> {
-    let centre = face.layout.centre;
+    let centre = face.group.centre;
     let mut places: Vec<Point> =
         own.iter().map(|&pip| centre * 2.0 - pip).chain([centre]).collect();
     if own.len() == 2 || !face.is_certain() {
@@ -52,9 +53,9 @@ fn open_places(face: &Face, own: &[Point]) -> Vec<Point> {
 
 /// Whether most of a ring inside `place` has a pip's colour, and most of one outside has not.
 fn looks_like(model: &Pip, place: Point, pyramid: &Pyramid) -> bool {
-    let level = pyramid.for_step(model.radius / PIXELS_PER_RADIUS);
+    let octave = pyramid.for_step(model.radius / PIXELS_PER_RADIUS);
     let on_ground = |radius: f32| {
-        let colours = Ring::new(level, place, radius).colours;
+        let colours = Ring::new(octave, place, radius).colours;
         colours
             .iter()
             .filter(|colour| colour.between(model.colour, model.ground) > GROUND_SHADE)

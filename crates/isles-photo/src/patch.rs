@@ -1,22 +1,19 @@
 //! Step 4: how far the colour of a face reaches around its pips.
 //!
-//! The surroundings of a layout are resampled into a small grid of differences from the face's
+//! The surroundings of a group are resampled into a small grid of differences from the face's
 //! colour. At a given tolerance, the large regions that differ by more are the outside, and the
 //! small ones are dirt, glints and the pips of side faces. Rays from the centre then run until
-//! they meet the outside, or a neighbour's [share](super::shares).
+//! they meet the outside, or a neighbour's [share](crate::shares).
 
-use std::sync::LazyLock;
+use isles_core::Result;
 
-use super::geometry::{Point, Ramp};
-use super::ground::Ground;
-use super::layout::Layout;
-use super::pip::Pips;
-use super::pyramid::Pyramid;
-use super::shares::Shares;
-use crate::{Connectivity, Grid, Labeller, Result};
-
-pub(super) const RAYS: usize = 48;
-pub(super) static COMPASS: LazyLock<[Point; RAYS]> = LazyLock::new(Point::compass);
+use crate::geometry::{COMPASS, Point, RAYS, Ramp};
+use crate::ground::Ground;
+use crate::group::PipGroup;
+use crate::pips::Pips;
+use crate::pyramid::Pyramid;
+use crate::regions::{self, EIGHT};
+use crate::shares::Shares;
 
 /// The cells from the centre of the patch to its border, and along its side.
 const REACH: usize = 36;
@@ -24,7 +21,7 @@ const SIDE: usize = 2 * REACH + 1;
 /// The patch reaches this many of the greatest half sides, to take in the corners.
 const MARGIN: f32 = 1.6;
 
-/// The patch is sampled on a level whose pixels are up to this many cells wide.
+/// The patch is sampled on an octave whose pixels are up to this many cells wide.
 const COARSEST_PIXEL: f32 = 1.4;
 /// Noise reaches this many times a face's unevenness, and never fewer grey levels than this.
 const NOISE_PEAK: f32 = 1.5;
@@ -40,7 +37,7 @@ const EDGE: Ramp = Ramp::new(1.0, 4.0);
 
 /// What a ray ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// A change of colour, graded from 0 (no more than shading) to 1 (an edge).
     Edge(f32),
     /// The share of another pip.
@@ -52,16 +49,16 @@ pub(super) enum Stop {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Ray {
+pub(crate) struct Ray {
     /// In pixels of the photograph.
     pub length: f32,
     pub stop: Stop,
 }
 
-pub(super) struct Patch {
+pub(crate) struct Patch {
     /// The width of a cell, in pixels of the photograph.
     cell: f32,
-    /// Each cell's difference from the face's colour, or 0 on the layout's pips.
+    /// Each cell's difference from the face's colour, or 0 on the group's pips.
     differences: Vec<u8>,
     /// The usual difference on the face itself, from noise and shading.
     pub unevenness: f32,
@@ -74,12 +71,12 @@ pub(super) struct Patch {
 
 impl Patch {
     /// `None` if the ground between the pips is too uneven to be a face, or has no edge at all.
-    pub fn new(pyramid: &Pyramid, pips: &Pips, layout: &Layout) -> Option<Self> {
-        let cell = MARGIN * layout.believable_half_sides().1 / REACH as f32;
-        let ground = Ground::new(pyramid.for_step(COARSEST_PIXEL * cell), pips, layout)?;
-        let shares = Shares::new(pips, layout, REACH as f32 * cell);
+    pub fn new(pyramid: &Pyramid, pips: &Pips, group: &PipGroup) -> Option<Self> {
+        let cell = MARGIN * group.believable_half_sides().1 / REACH as f32;
+        let ground = Ground::new(pyramid.for_step(COARSEST_PIXEL * cell), pips, group)?;
+        let shares = Shares::new(pips, group, REACH as f32 * cell);
         let share = |step: Point| Some(shares.end(step)?.max(cell));
-        // A dotted cloth proposes layouts by the thousand, and this spares them the patch.
+        // A dotted cloth proposes groups by the thousand, and this spares them the patch.
         let has_no_edge = |ray: usize| {
             share(COMPASS[ray]).is_some_and(|share| {
                 let is_edge = |length| {
@@ -95,30 +92,26 @@ impl Patch {
         }
         let offsets: [f32; SIDE] =
             std::array::from_fn(|index| (index as f32 - REACH as f32) * cell);
-        let pip_area = std::f32::consts::PI * (layout.model.radius / cell).powi(2);
+        let pip_area = std::f32::consts::PI * (group.model.radius / cell).powi(2);
         Some(Self {
             cell,
             differences: ground.differences(offsets),
             unevenness: ground.unevenness(),
             largest_mark: (LARGEST_MARK * pip_area) as u64,
-            limits: COMPASS.map(|step| limit(pyramid, layout.centre, step, cell)),
+            limits: COMPASS.map(|step| limit(pyramid, group.centre, step, cell)),
             shares: COMPASS.map(share),
         })
     }
 
     /// The rays, in the directions of [`COMPASS`], over cells within `tolerance`.
     pub fn rays(&self, tolerance: u8) -> Result<[Ray; RAYS]> {
-        let grid = Grid::new(&self.differences, &[SIDE, SIDE])?;
-        let regions = Labeller::new()
-            .connectivity(Connectivity::EIGHT)
-            .threads(1)
-            .label(&grid.above(tolerance))?;
+        let regions = regions::label(&self.differences, [SIDE; 2], tolerance + 1..=u8::MAX, EIGHT)?;
         let is_large: Vec<bool> =
-            regions.measure()?.iter().map(|region| region.area() > self.largest_mark).collect();
+            regions.tallies()?.iter().map(|region| region.area > self.largest_mark).collect();
         let is_outside = |cell: [usize; 2]| {
             self.difference(cell) > tolerance
                 && regions
-                    .label_at(&cell)
+                    .label_at([0, cell[0], cell[1]])
                     .is_some_and(|label| label > 0 && is_large[label as usize - 1])
         };
         Ok(std::array::from_fn(|ray| {
@@ -171,7 +164,7 @@ fn limit(pyramid: &Pyramid, start: Point, step: Point, cell: f32) -> Ray {
 }
 
 /// A difference up to this one is noise, on a face with this unevenness.
-pub(super) fn least_tolerance(unevenness: f32) -> u8 {
+pub(crate) fn least_tolerance(unevenness: f32) -> u8 {
     (NOISE_PEAK * unevenness).max(LEAST_NOISE) as u8
 }
 

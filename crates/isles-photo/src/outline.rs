@@ -1,13 +1,14 @@
-//! Step 5: whether a layout has a die around it.
+//! Step 5: whether a group has a die around it.
 //!
 //! At each of several tolerances and angles, a box is fitted to the ends of the rays. A die gives
 //! a box that most rays end on, at a clear edge, and that is square about the pips. Up to two
 //! sides may lie further out, where the camera sees a side face.
 
-use super::geometry::{Point, Ramp, median};
-use super::layout::Layout;
-use super::patch::{COMPASS, Patch, RAYS, Ray, Stop, least_tolerance};
-use crate::Result;
+use isles_core::Result;
+
+use crate::geometry::{COMPASS, Point, RAYS, Ramp, median};
+use crate::group::PipGroup;
+use crate::patch::{Patch, Ray, Stop, least_tolerance};
 
 /// In grey levels, from a white die on a pale table to one that is half in shadow.
 const TOLERANCES: [u8; 9] = [5, 8, 12, 18, 26, 38, 54, 76, 108];
@@ -51,7 +52,7 @@ const IGNORING_NEIGHBOURS: f32 = 0.8;
 const AS_GOOD: f32 = 0.97;
 
 /// The edge of a die.
-pub(super) struct Outline {
+pub(crate) struct Outline {
     centre: Point,
     /// The outward normal of each side, and its distance from the centre.
     sides: [(Point, f32); 4],
@@ -72,7 +73,7 @@ pub(super) struct Outline {
 
 impl Outline {
     /// The best outline at any tolerance and angle.
-    pub fn find(patch: &Patch, layout: &Layout) -> Result<Option<Self>> {
+    pub fn find(patch: &Patch, group: &PipGroup) -> Result<Option<Self>> {
         let mut outlines = Vec::new();
         let mut previous = None;
         for tolerance in TOLERANCES {
@@ -83,11 +84,11 @@ impl Outline {
                     continue;
                 }
                 let hemmed = patch.among_neighbours(&free);
-                outlines.extend(Self::at_best_angle(&hemmed, layout));
+                outlines.extend(Self::at_best_angle(&hemmed, group));
                 // Three pips or more have their pattern to outweigh a crumb.
-                if layout.value() <= 2
+                if group.value() <= 2
                     && hemmed != free
-                    && let Some(outline) = Self::at_best_angle(&free, layout)
+                    && let Some(outline) = Self::at_best_angle(&free, group)
                         .filter(|outline| !outline.is_guessed && !outline.meets_frame)
                 {
                     outlines.push(Self {
@@ -103,14 +104,14 @@ impl Outline {
         Ok(outlines.into_iter().rfind(|outline| outline.fit >= AS_GOOD * best))
     }
 
-    fn at_best_angle(rays: &[Ray; RAYS], layout: &Layout) -> Option<Self> {
+    fn at_best_angle(rays: &[Ray; RAYS], group: &PipGroup) -> Option<Self> {
         (0..QUARTER)
-            .map(|first| Self::fit(rays, first, layout))
+            .map(|first| Self::fit(rays, first, group))
             .max_by(|a, b| a.fit.total_cmp(&b.fit))
     }
 
     /// Fits the box whose first side faces along ray `first`.
-    fn fit(rays: &[Ray; RAYS], first: usize, layout: &Layout) -> Self {
+    fn fit(rays: &[Ray; RAYS], first: usize, group: &PipGroup) -> Self {
         let middles = [0, 1, 2, 3].map(|side| first + side * QUARTER);
         let depths = middles.map(|middle| depth(rays, middle));
         let across = |side: usize| (side + 2) % 4;
@@ -123,9 +124,9 @@ impl Outline {
             (COMPASS[middles[side]], depths[if lost[side] { across(side) } else { side }])
         });
         let mut outline = Self {
-            centre: layout.centre,
+            centre: group.centre,
             sides,
-            points: [layout.centre; RAYS],
+            points: [group.centre; RAYS],
             fit: 0.0,
             seen: 0.0,
             meets_frame: false,
@@ -152,25 +153,25 @@ impl Outline {
             };
             outline.meets_frame |= ray.stop == Stop::Frame && extent < NEAR_BOX;
             outline.spills_to_frame |= ray.stop == Stop::Frame && lost[side];
-            outline.points[index] = layout.centre + step * (ray.length / extent.max(1.0));
+            outline.points[index] = group.centre + step * (ray.length / extent.max(1.0));
         }
-        outline.fit = support / RAYS as f32 * outline.proportion(layout);
+        outline.fit = support / RAYS as f32 * outline.proportion(group);
         outline
     }
 
-    /// Grades the box as the silhouette of a cube with this layout on top.
-    fn proportion(&self, layout: &Layout) -> f32 {
+    /// Grades the box as the silhouette of a cube with this group on top.
+    fn proportion(&self, group: &PipGroup) -> f32 {
         let [a, b, c, d] = self.sides.map(|(_, depth)| depth);
         let (narrow, wide) = self.half_sides();
-        let (least, most) = layout.believable_half_sides();
+        let (least, most) = group.believable_half_sides();
         let sized = LARGE_ENOUGH.grade(wide / least) * SMALL_ENOUGH.grade(narrow / most);
         let lopsidedness = (a.max(c) / a.min(c)).max(b.max(d) / b.min(d));
         if self.meets_frame {
             return sized * CUT_SHAPE.grade(wide / narrow) * CUT_SHAPE.grade(lopsidedness);
         }
         let cosines =
-            self.sides.map(|(normal, _)| normal.dot(layout.corner) / layout.corner.length());
-        let aligned = match layout.value() {
+            self.sides.map(|(normal, _)| normal.dot(group.corner) / group.corner.length());
+        let aligned = match group.value() {
             0 | 1 => 1.0,
             _ => ALIGNED.grade(cosines.into_iter().fold(0.0, f32::max)),
         };

@@ -1,6 +1,6 @@
 //! Colours, compared in grey levels.
 
-use super::geometry::median;
+use crate::geometry::median;
 
 /// Each channel's share of luminance (Rec. 601). Weighing differences by it trusts each channel
 /// about as far as cameras and JPEG preserve it.
@@ -8,7 +8,7 @@ const WEIGHTS: [f32; 3] = [0.299, 0.587, 0.114];
 
 /// Red, green and blue from 0 to 255.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Colour(pub [f32; 3]);
+pub(crate) struct Colour(pub [f32; 3]);
 
 impl Colour {
     /// The median of each channel.
@@ -33,11 +33,11 @@ impl Colour {
 }
 
 /// Brightness, with [`WEIGHTS`] in 256ths.
-pub(super) fn luminance([red, green, blue]: [u8; 3]) -> u8 {
+pub(crate) fn luminance([red, green, blue]: [u8; 3]) -> u8 {
     ((77 * u16::from(red) + 150 * u16::from(green) + 29 * u16::from(blue)) >> 8) as u8
 }
 
 /// How far a pixel is from grey. It shows the pips that are about as bright as their die.
-pub(super) fn chroma([red, green, blue]: [u8; 3]) -> u8 {
+pub(crate) fn chroma([red, green, blue]: [u8; 3]) -> u8 {
     red.max(green).max(blue) - red.min(green).min(blue)
 }

@@ -1,11 +1,12 @@
-//! Where a layout's share of the picture ends and a neighbour's begins.
+//! Where a group's share of the picture ends and a neighbour's begins.
 //!
 //! Dice that touch may have no visible edge between them. The seam is then taken to run where
-//! another die's pip becomes nearer than all of the layout's own.
+//! another die's pip becomes nearer than all of the group's own.
 
-use super::geometry::Point;
-use super::layout::Layout;
-use super::pip::{Pip, Pips};
+use crate::geometry::Point;
+use crate::group::PipGroup;
+use crate::pip::Pip;
+use crate::pips::Pips;
 
 /// Pips this many times as far off as a ray is long can still end it.
 const SEARCH: f32 = 1.5;
@@ -21,8 +22,8 @@ const FURTHER_ELONGATION: f32 = 0.2;
 /// A one's pip may be twice as wide as the others.
 const RADIUS_RATIO: std::ops::Range<f32> = 0.45..2.2;
 
-/// The pips of a layout and of its neighbours, as offsets from its centre.
-pub(super) struct Shares {
+/// The pips of a group and of its neighbours, as offsets from its centre.
+pub(crate) struct Shares {
     own: Vec<Point>,
     /// Each with the least length at which it could end a ray, in ascending order of that.
     others: Vec<(f32, Point)>,
@@ -31,17 +32,17 @@ pub(super) struct Shares {
 
 impl Shares {
     /// For rays no longer than `reach`.
-    pub fn new(pips: &Pips, layout: &Layout, reach: f32) -> Self {
-        let offset = |pip: &Pip| pip.centre - layout.centre;
-        let own: Vec<Point> = layout.pips(pips).map(offset).collect();
+    pub fn new(pips: &Pips, group: &PipGroup, reach: f32) -> Self {
+        let offset = |pip: &Pip| pip.centre - group.centre;
+        let own: Vec<Point> = group.pips(pips).map(offset).collect();
         let innermost = own.iter().map(|own| own.length()).fold(f32::MAX, f32::min);
         let stretch = if own.len() == 1 { STRETCH_OF_ONE } else { 1.0 };
         let mut others: Vec<_> = pips
-            .near(layout.centre, SEARCH * reach)
+            .near(group.centre, SEARCH * reach)
             .filter(|(index, pip)| {
                 !own.is_empty()
-                    && !layout.members.contains(index)
-                    && could_be_neighbour(pip, &layout.model)
+                    && !group.members.contains(index)
+                    && could_be_neighbour(pip, &group.model)
             })
             .map(|(_, pip)| offset(pip) * stretch)
             .map(|other| ((other.length() - innermost) / 2.0, other))

@@ -1,14 +1,15 @@
 //! Step 3: which pips might share a face.
 //!
 //! On every face but the one, two pips lie at the ends of a diagonal, and the circle through them
-//! holds the rest and stays on the die. So each pair of matching pips proposes a layout: all the
+//! holds the rest and stays on the die. So each pair of matching pips proposes a group: all the
 //! matching pips in its circle. Each pip also proposes itself, as a one, and a spot with corners
 //! proposes a die with no pips. Most proposals are wrong, and overlap the right ones.
 
 use std::collections::BTreeSet;
 
-use super::geometry::{Point, Ramp};
-use super::pip::{Pip, Pips};
+use crate::geometry::{Point, Ramp};
+use crate::pip::Pip;
+use crate::pips::Pips;
 
 /// The length of a face's diagonal of pips, in pip radii: from a crowded two to tiny pips.
 const DIAGONAL: std::ops::RangeInclusive<f32> = 2.6..=15.0;
@@ -23,7 +24,7 @@ const CIRCLE: f32 = 0.58;
 /// The worst pip's distance from its place in the pattern, in half diagonals.
 const REGULARITY: Ramp = Ramp::new(0.3, 0.12);
 /// A pip with less than this share of the usual contrast on its face is faint.
-pub(super) const FAINT: f32 = 0.75;
+pub(crate) const FAINT: f32 = 0.75;
 
 /// The other diagonal has at least this share of the length, and crosses at 50 degrees or more.
 const OTHER_DIAGONAL: f32 = 0.65;
@@ -41,7 +42,7 @@ const BLANK_PIP: f32 = 0.17;
 const BLANK_CORNER: f32 = 0.7;
 
 /// Pips that might be one face.
-pub(super) struct Layout {
+pub(crate) struct PipGroup {
     /// Indices into [`Pips::all`], ascending.
     pub members: Vec<usize>,
     /// The member of the best quality.
@@ -57,8 +58,8 @@ pub(super) struct Layout {
     pub evidence: f32,
 }
 
-/// Every layout that the pips allow, each once.
-pub(super) fn propose(pips: &Pips) -> Vec<Layout> {
+/// Every group that the pips allow, each once.
+pub(crate) fn propose(pips: &Pips) -> Vec<PipGroup> {
     let mut groups = BTreeSet::new();
     for (index, pip) in pips.all().iter().enumerate() {
         let neighbours: Vec<_> = pips.near(pip.centre, DIAGONAL.end() * pip.radius).collect();
@@ -84,11 +85,11 @@ pub(super) fn propose(pips: &Pips) -> Vec<Layout> {
     let spotted = groups
         .into_iter()
         .filter(|members| members.len() <= MOST_PIPS)
-        .filter_map(|members| Layout::new(members, pips.all()));
-    spotted.chain(pips.all().iter().filter(|spot| spot.may_be_die()).map(Layout::blank)).collect()
+        .filter_map(|members| PipGroup::new(members, pips.all()));
+    spotted.chain(pips.all().iter().filter(|spot| spot.may_be_die()).map(PipGroup::blank)).collect()
 }
 
-impl Layout {
+impl PipGroup {
     fn new(members: Vec<usize>, all: &[Pip]) -> Option<Self> {
         let pips: Vec<Pip> = members.iter().map(|&index| all[index]).collect();
         let pairs = pips.iter().flat_map(|a| pips.iter().map(|b| (a.centre, b.centre)));
