@@ -1,12 +1,11 @@
 //! Which format a file is in: by its content, then by its extension.
 
 use super::boards::{link, mbf, rawvf};
-use super::contest::is_numbers;
-use super::{Game, moving_ai};
-use crate::text::{Diagnostic, decode, decode_lossy, lines};
-
-/// How much of a file's start is enough to recognise a text format.
-const SAMPLE: usize = 4096;
+use super::game::Game;
+use super::moving_ai;
+use super::rows::is_numbers;
+use super::window::sample;
+use crate::text::{Diagnostic, lines};
 
 /// The file formats of the solvers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,10 +65,4 @@ impl Format {
             _ => Self::Contest,
         })
     }
-}
-
-/// The start of a file as text, however badly it decodes.
-pub(super) fn sample(head: &[u8]) -> String {
-    let start = &head[..head.len().min(SAMPLE)];
-    decode(start).unwrap_or_else(|_| decode_lossy(start)).into_owned()
 }

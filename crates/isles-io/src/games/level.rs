@@ -5,11 +5,10 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::case::Source;
+use super::case::{Case, Source};
 use super::cell::{EMPTY, START, WALL};
-use super::contest::is_numbers;
-use super::rows::Alphabet;
-use super::{Case, Rules, Start};
+use super::game::{Rules, Start};
+use super::rows::{Alphabet, is_numbers};
 use crate::text::{Diagnostic, Encoding, counted, decode, lines, quoted};
 
 /// One long row among many short ones makes a huge grid of a small file. Padding may bring a level

@@ -9,12 +9,12 @@
 //! @OTW        not walkable
 //! ```
 
-use super::case::Source;
+use super::case::{Case, Source};
 use super::cell::{EMPTY, WALL};
-use super::format::sample;
+use super::game::{Rules, Start};
 use super::level::special_characters;
 use super::rows::{Alphabet, cut_off, length};
-use super::{Case, Rules, Start};
+use super::window::sample;
 use crate::text::{Diagnostic, Line, decode_lossy, lines, quoted};
 
 const WALKABLE: &str = ".GS";

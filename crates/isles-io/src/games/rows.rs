@@ -1,6 +1,6 @@
 //! Rows of cells in a fixed alphabet, in which white space means nothing.
 
-use super::Case;
+use super::case::Case;
 use crate::text::{Diagnostic, Line, counted, quoted};
 
 /// The characters that a format allows, and the cell for which each one stands.
@@ -108,6 +108,13 @@ fn wrong_length(line: Line<'_>, wanted: usize, length: usize) -> Diagnostic {
 pub(super) fn cut_off(last: Line<'_>, found: usize, rows: usize) -> Diagnostic {
     let message = format!("the grid is cut off: expected {}, found {found}", counted(rows, "row"));
     last.error(last.text.trim_end().chars().count(), message)
+}
+
+/// Whether `line` holds whole numbers and nothing else, as every header does.
+pub(super) fn is_numbers(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty()
+        && line.chars().all(|character| character.is_ascii_digit() || character.is_whitespace())
 }
 
 /// Reads `word`, a part of `line`, as a number. Messages call it `what`.

@@ -2,7 +2,7 @@
 
 use isles::{Connectivity, Grid, Mines, Reach, Result, Throw};
 
-use super::Case;
+use super::case::Case;
 use super::cell::{DIE, MINE, PIP, WALL};
 
 impl Case<'_> {

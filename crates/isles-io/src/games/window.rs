@@ -5,13 +5,16 @@
 
 use std::io::{self, Cursor, ErrorKind, Read};
 
-use crate::text::{Diagnostic, Encoding, decode, expect_text, line_end};
+use crate::text::{Diagnostic, Encoding, decode, decode_lossy, expect_text, line_end};
 
 /// Small enough to stay in the cache, and large enough for any binary Minesweeper board.
 const INITIAL_SIZE: usize = 192 * 1024;
 
 /// How much of a file's start must be free of zero bytes for it to be taken as 8-bit text.
 const TEXT_SAMPLE: usize = 512;
+
+/// How much of a file's start is enough to recognise a text format.
+const FORMAT_SAMPLE: usize = 4096;
 
 /// A file whose start has been read, so that its format can be told even if it is a pipe.
 pub struct Window<'a> {
@@ -126,4 +129,10 @@ impl<'a> Window<'a> {
         }
         Ok(())
     }
+}
+
+/// The start of a file as text, however badly it decodes.
+pub(super) fn sample(head: &[u8]) -> String {
+    let start = &head[..head.len().min(FORMAT_SAMPLE)];
+    decode(start).unwrap_or_else(|_| decode_lossy(start)).into_owned()
 }

@@ -3,7 +3,7 @@
 //! `b` is a level from 1 to 3, or the width and the height with the same number of digits each.
 //! `m` holds one bit per cell in row-major order, five to a digit of base 32, high bit first.
 
-use crate::games::Case;
+use crate::games::case::Case;
 use crate::games::cell::{EMPTY, MINE};
 use crate::games::rows::length;
 use crate::text::{Diagnostic, Line, counted, decode_lossy, lines, quoted};

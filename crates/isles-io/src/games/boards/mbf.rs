@@ -3,9 +3,9 @@
 //! The width and the height take a byte each, and the number of mines two, big-endian. Each mine
 //! follows as a 0-based (x, y) pair of bytes.
 
-use super::{cut_header, mine_pairs, with_mines};
-use crate::games::format::sample;
-use crate::games::{Case, Window};
+use super::mine_list::{cut_header, mine_pairs, with_mines};
+use crate::games::case::Case;
+use crate::games::window::{Window, sample};
 use crate::text::{Diagnostic, counted, decode, lines, quoted};
 
 /// Reads a board, binary or in hex.

@@ -10,7 +10,7 @@
 //! Events:
 //! ```
 
-use crate::games::Case;
+use crate::games::case::Case;
 use crate::games::cell::{EMPTY, MINE};
 use crate::games::rows::{Alphabet, cut_off, length, number};
 use crate::text::{Diagnostic, Line, counted, decode_lossy, lines};

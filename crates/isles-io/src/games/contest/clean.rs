@@ -6,9 +6,9 @@
 
 use std::borrow::Cow;
 
-use super::{File, Header, Span};
-use crate::games::Case;
-use crate::games::case::Source;
+use super::dialect::Header;
+use super::file::{File, Span};
+use crate::games::case::{Case, Source};
 use crate::text::Diagnostic;
 
 /// Room for a header and the blank lines before it.

@@ -1,8 +1,8 @@
 //! What differs between the contests: the header and the alphabet.
 
 use crate::games::cell::{DIE, EMPTY, MINE, PIP, START, WALL};
+use crate::games::game::{Game, Start};
 use crate::games::rows::Alphabet;
-use crate::games::{Game, Start};
 
 /// What the line before each grid holds.
 #[derive(Clone, Copy, PartialEq, Eq)]

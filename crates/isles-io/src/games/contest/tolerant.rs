@@ -3,10 +3,10 @@
 //! A case is its header and the lines after it that are blank or start with a cell. Those lines are
 //! brought into view first, so that the grid can be tried a second way when it does not fit.
 
-use super::{Dialect, File, Header, Span, is_numbers, is_terminator};
-use crate::games::Case;
-use crate::games::case::Source;
-use crate::games::rows::{cut_off, length};
+use super::dialect::{Dialect, Header};
+use super::file::{File, Span, is_terminator};
+use crate::games::case::{Case, Source};
+use crate::games::rows::{cut_off, is_numbers, length};
 use crate::text::{Diagnostic, Line, Lines, counted, decode_lossy, lines_from, quoted};
 
 /// The next case and the lines that it takes up, or nothing at `0 0` and at the end of the file.

@@ -1,0 +1,40 @@
+//! What a file is read for, and by which rules.
+
+use super::cell;
+
+/// The question that a file is read for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Game {
+    /// Minesweeper boards.
+    Mines,
+    /// Pictures of dice.
+    Dice,
+    /// Rooms and levels.
+    Reach(Rules),
+}
+
+/// How to read a room or a level. The default is the contest's way.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    /// Where the walk starts.
+    pub start: Start,
+    /// The characters of a level that are walls, in place of its format's own.
+    pub walls: Option<String>,
+    /// Whether a file in no other format is a [`Format::Level`] and not a contest file.
+    pub is_level: bool,
+}
+
+/// Where a walk starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// At the only cell written with this character.
+    Mark(char),
+    /// At this 0-based row and column.
+    Cell([usize; 2]),
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self::Mark(char::from(cell::START))
+    }
+}
