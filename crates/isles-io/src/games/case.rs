@@ -15,19 +15,19 @@ pub struct Case<'a> {
     pub(super) stride: usize,
     pub(super) start: Option<[usize; 2]>,
     pub(super) is_numbered: bool,
-    pub(super) source: Source<'a>,
+    pub(super) excerpt: Excerpt<'a>,
 }
 
 /// The lines of the file that hold a case's rows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Source<'a> {
+pub(super) struct Excerpt<'a> {
     pub bytes: &'a [u8],
     pub first_line: usize,
     /// In a level every character is a cell and every line a row. Elsewhere white space is nothing.
     pub is_literal: bool,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Excerpt<'a> {
     const NONE: Self = Self { bytes: &[], first_line: 1, is_literal: false };
 
     /// The rows that follow the first `skipped` lines of a file.
@@ -47,17 +47,17 @@ impl<'a> Case<'a> {
             stride: shape[1],
             start: None,
             is_numbered: false,
-            source: Source::NONE,
+            excerpt: Excerpt::NONE,
         }
     }
 
-    pub(super) fn written_in(self, source: Source<'a>) -> Self {
-        Self { source, ..self }
+    pub(super) fn written_in(self, excerpt: Excerpt<'a>) -> Self {
+        Self { excerpt, ..self }
     }
 
     /// A copy that outlives the file's text.
     pub(super) fn detached(&self) -> Case<'static> {
-        Case { cells: Cow::Owned(self.cells.to_vec()), source: Source::NONE, ..*self }
+        Case { cells: Cow::Owned(self.cells.to_vec()), excerpt: Excerpt::NONE, ..*self }
     }
 
     /// The numbers of rows and of columns.
@@ -87,7 +87,7 @@ impl<'a> Case<'a> {
 
     /// The cells as the file spells them.
     pub fn writing(&self) -> Writing<'a> {
-        Writing { text: decode_lossy(self.source.bytes), source: self.source }
+        Writing { text: decode_lossy(self.excerpt.bytes), excerpt: self.excerpt }
     }
 
     /// Checks that the grid has a cell `at`, which the message calls `role`.
@@ -155,7 +155,7 @@ impl<'a> Case<'a> {
 #[derive(Debug)]
 pub struct Writing<'a> {
     text: Cow<'a, str>,
-    source: Source<'a>,
+    excerpt: Excerpt<'a>,
 }
 
 /// A cell as it stands in the file.
@@ -190,14 +190,14 @@ impl Writing<'_> {
     }
 
     fn rows(&self) -> impl Iterator<Item = Line<'_>> {
-        lines_from(&self.text, self.source.first_line)
-            .filter(|line| self.source.is_literal || !line.is_blank())
+        lines_from(&self.text, self.excerpt.first_line)
+            .filter(|line| self.excerpt.is_literal || !line.is_blank())
     }
 
     fn spots_on(&self, row: usize, line: Line<'_>) -> impl Iterator<Item = Spot> {
         let characters = line.text.chars().enumerate();
         characters
-            .filter(|(_, character)| self.source.is_literal || !character.is_whitespace())
+            .filter(|(_, character)| self.excerpt.is_literal || !character.is_whitespace())
             .enumerate()
             .map(move |(col, (index, character))| Spot {
                 cell: [row, col],

@@ -5,7 +5,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::case::{Case, Source};
+use super::case::{Case, Excerpt};
 use super::cell::{EMPTY, START, WALL};
 use super::game::{Rules, Start};
 use super::rows::{Alphabet, is_numbers};
@@ -46,8 +46,8 @@ fn parse<'a>(text: &'a str, rules: &Rules) -> Result<Case<'a>, Diagnostic> {
         cells.extend(line.text.chars().map(|character| special.cell(character).unwrap_or(EMPTY)));
         cells.resize(line.number * cols, WALL);
     }
-    let source = Source { bytes: text.as_bytes(), first_line: 1, is_literal: true };
-    let mut case = Case::new(cells, [rows, cols]).written_in(source);
+    let excerpt = Excerpt { bytes: text.as_bytes(), first_line: 1, is_literal: true };
+    let mut case = Case::new(cells, [rows, cols]).written_in(excerpt);
     case.place(rules.start)?;
     Ok(case)
 }

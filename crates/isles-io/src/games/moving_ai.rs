@@ -9,7 +9,7 @@
 //! @OTW        not walkable
 //! ```
 
-use super::case::{Case, Source};
+use super::case::{Case, Excerpt};
 use super::cell::{EMPTY, WALL};
 use super::game::{Rules, Start};
 use super::level::special_characters;
@@ -60,7 +60,7 @@ fn parse(bytes: &[u8], special: Vec<(char, u8)>) -> Result<Case<'_>, Diagnostic>
         let last = rows.filter(|line| !line.is_blank()).last();
         return Err(cut_off(last.unwrap_or(map_line), case.shape[0], shape[0]));
     }
-    Ok(case.written_in(Source::after(bytes, map_line.number)))
+    Ok(case.written_in(Excerpt::after(bytes, map_line.number)))
 }
 
 /// Reads up to the line `map`. Returns the rows and columns, and that line.

@@ -5,7 +5,7 @@ use isles::Throw;
 use isles_io::games::{self, Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 
-use super::tray::Tray;
+use super::throw_batch::ThrowBatch;
 use super::{Answer, Answers, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
@@ -79,22 +79,22 @@ fn solve_case(answers: &mut Answers<'_>, case: &Case<'_>) -> Outcome {
 
 /// Solves small throws many at a time, which is possible when none of them is to be drawn.
 fn solve_plainly(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
-    let empty = |tray: &mut Tray, answers: &mut Answers<'_>| {
-        tray.empty(|pips| {
+    let flush = |batch: &mut ThrowBatch, answers: &mut Answers<'_>| {
+        batch.solve(|pips| {
             let number = answers.next_case()?;
             print_pips(answers.console, number, pips)
         })
     };
-    let mut tray = Tray::default();
+    let mut batch = ThrowBatch::default();
     let warnings = games::read(window, &Game::Dice, Format::Contest, |case| {
-        if tray.add(case) {
+        if batch.add(case) {
             return Ok(());
         }
-        empty(&mut tray, answers)?;
-        if tray.add(case) { Ok(()) } else { solve_case(answers, case) }
+        flush(&mut batch, answers)?;
+        if batch.add(case) { Ok(()) } else { solve_case(answers, case) }
     });
     // The throws before a bad one are answered too.
-    empty(&mut tray, answers)?;
+    flush(&mut batch, answers)?;
     answers.warn_all(&warnings?);
     Ok(())
 }

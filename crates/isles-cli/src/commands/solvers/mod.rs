@@ -4,7 +4,7 @@ pub mod dice;
 pub mod mines;
 mod photo;
 pub mod reach;
-mod tray;
+mod throw_batch;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use super::dialect::Header;
 use super::file::{File, Span};
-use crate::games::case::{Case, Source};
+use crate::games::case::{Case, Excerpt};
 use crate::text::Diagnostic;
 
 /// Room for a header and the blank lines before it.
@@ -46,7 +46,7 @@ pub(super) fn next<'w>(file: &'w mut File<'_>) -> Result<Option<(Case<'w>, Span)
         stride: block.stride,
         start: None,
         is_numbered: false,
-        source: Source { bytes, first_line: file.line + block.header.lines, is_literal: false },
+        excerpt: Excerpt { bytes, first_line: file.line + block.header.lines, is_literal: false },
     };
     Ok(Some((case, span)))
 }

@@ -5,7 +5,7 @@
 
 use super::dialect::{Dialect, Header};
 use super::file::{File, Span, is_terminator};
-use crate::games::case::{Case, Source};
+use crate::games::case::{Case, Excerpt};
 use crate::games::rows::{cut_off, is_numbers, length};
 use crate::text::{Diagnostic, Line, Lines, counted, decode_lossy, lines_from, quoted};
 
@@ -39,7 +39,7 @@ pub(super) fn next<'w>(
         Some(shape) => body.under_header(first, shape)?,
         None => body.without_header()?,
     };
-    Ok(Some((case.written_in(Source { bytes, first_line: file.line, is_literal: false }), span)))
+    Ok(Some((case.written_in(Excerpt { bytes, first_line: file.line, is_literal: false }), span)))
 }
 
 fn is_row(dialect: &Dialect, line: &str) -> bool {

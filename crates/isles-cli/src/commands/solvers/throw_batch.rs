@@ -7,11 +7,11 @@ use isles_io::games::{Case, cell};
 
 use crate::failure::Outcome;
 
-/// The cells of a full tray, which stay within the processor's cache.
+/// The cells of a full batch, which stay within the processor's cache.
 const ROOM: usize = 1 << 15;
 
 #[derive(Default)]
-pub struct Tray {
+pub struct ThrowBatch {
     /// A row of bare table follows each throw.
     cells: Vec<u8>,
     cols: usize,
@@ -19,7 +19,7 @@ pub struct Tray {
     ends: Vec<usize>,
 }
 
-impl Tray {
+impl ThrowBatch {
     /// Adds a throw if there is room for it.
     pub fn add(&mut self, throw: &Case<'_>) -> bool {
         let [rows, cols] = throw.shape();
@@ -38,8 +38,8 @@ impl Tray {
         true
     }
 
-    /// Gives `answer` the pips of each throw in ascending order, and leaves the tray empty.
-    pub fn empty(&mut self, mut answer: impl FnMut(&[u64]) -> Outcome) -> Outcome {
+    /// Gives `answer` the pips of each throw in ascending order, and leaves the batch empty.
+    pub fn solve(&mut self, mut answer: impl FnMut(&[u64]) -> Outcome) -> Outcome {
         if self.ends.is_empty() {
             return Ok(());
         }
