@@ -129,7 +129,7 @@ def dice(text: str | bytes) -> Throw:
         )
     pips, notes = _native.dice(content)
     _warn(notes)
-    return Throw(pips=tuple(pips))
+    return Throw(pips=tuple(np.sort(pips).tolist()))
 
 
 def reach(

@@ -1,7 +1,11 @@
 //! The three solvers, and the readers of their texts.
 
+use std::io;
+
+use isles_core::reserve;
 use isles_io::games::{Case, Game, Rules, Start, cell, single};
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use isles_io::text::Diagnostic;
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, grid};
@@ -29,15 +33,35 @@ fn read(
     content: &[u8],
 ) -> Result<(Case<'static>, Warnings)> {
     detached(py, || {
-        let (case, warnings) =
-            single(game, content).map_err(|fault| Failure::in_text(name, &fault))?;
+        let (case, warnings) = single(game, content).map_err(|fault| failure(name, &fault))?;
         let warnings = warnings.iter().map(|warning| warning.in_file(name).to_string());
         Ok((case, warnings.collect()))
     })
 }
 
+/// The readers report refused memory as they do any fault of a file.
+fn failure(name: &str, fault: &Diagnostic) -> Failure {
+    if *fault == io::Error::from(io::ErrorKind::OutOfMemory).into() {
+        return isles::Error::OutOfMemory.into();
+    }
+    Failure::in_text(name, fault)
+}
+
+/// An array of `len` items, or `MemoryError`. NumPy takes the memory over without a copy.
+fn array<T: Element>(
+    py: Python<'_>,
+    len: usize,
+    items: impl Iterator<Item = T>,
+) -> Result<Bound<'_, PyArray1<T>>> {
+    let mut all = Vec::new();
+    reserve(&mut all, len)?;
+    all.extend(items);
+    Ok(PyArray1::from_vec(py, all))
+}
+
 fn mask<'py>(py: Python<'py>, case: &Case<'_>, select: fn(&u8) -> bool) -> Result<Mask<'py>> {
-    Ok(PyArray1::from_iter(py, case.rows().flatten().map(select)).reshape(case.shape())?)
+    let [rows, cols] = case.shape();
+    Ok(array(py, rows * cols, case.rows().flatten().map(select))?.reshape([rows, cols])?)
 }
 
 /// Where the mines are.
@@ -82,14 +106,17 @@ pub fn mines<'py>(
         let (islands, clicks) = (solved.islands()?.count(), solved.click_list()?);
         Ok((solved, islands, clicks))
     })?;
-    let clicks = PyArray1::from_iter(py, clicks.as_flattened().iter().map(|&index| index as i64));
+    let clicks = array(py, 2 * clicks.len(), clicks.iter().flatten().map(|&index| index as i64))?;
     Ok((solved.clicks(), solved.openings().count(), islands, clicks))
 }
 
+/// The pips on each die, in no order.
 #[pyfunction]
-pub fn dice(py: Python<'_>, content: &[u8]) -> Result<(Vec<u64>, Warnings)> {
+pub fn dice<'py>(py: Python<'py>, content: &[u8]) -> Result<(Bound<'py, PyArray1<u64>>, Warnings)> {
     let (case, warnings) = read(py, "text", &Game::Dice, content)?;
-    detached(py, || Ok((case.dice()?.pips(), warnings)))
+    let throw = detached(py, || Ok(case.dice()?))?;
+    let pips = throw.pips_by_die();
+    Ok((array(py, pips.len(), pips.iter().copied())?, warnings))
 }
 
 /// The area that is reached, and the areas that are sealed off.

@@ -56,8 +56,11 @@ impl<'a> Case<'a> {
     }
 
     /// A copy that outlives the file's text.
-    pub(super) fn detached(&self) -> Case<'static> {
-        Case { cells: Cow::Owned(self.cells.to_vec()), excerpt: Excerpt::NONE, ..*self }
+    pub(super) fn detached(&self) -> Result<Case<'static>, Diagnostic> {
+        let mut cells = Vec::new();
+        cells.try_reserve_exact(self.cells.len()).map_err(std::io::Error::from)?;
+        cells.extend_from_slice(&self.cells);
+        Ok(Case { cells: Cow::Owned(cells), excerpt: Excerpt::NONE, ..*self })
     }
 
     /// The numbers of rows and of columns.

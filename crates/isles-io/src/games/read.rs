@@ -50,7 +50,7 @@ pub fn single(
     let window = Window::new(content.as_ref())?;
     let format = Format::detect(game, window.head(), None)?;
     let mut found = None;
-    let warnings = read(window, game, format, |case| match found.replace(case.detached()) {
+    let warnings = read(window, game, format, |case| match found.replace(case.detached()?) {
         None => Ok(()),
         Some(_) => Err(Diagnostic::new("expected one grid, found several")),
     })?;

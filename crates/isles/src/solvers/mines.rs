@@ -1,6 +1,6 @@
 //! The fewest clicks that clear a Minesweeper board.
 
-use isles_core::{Mask, filled};
+use isles_core::{Mask, filled, reserve};
 
 use crate::error::OrError;
 use crate::{Input, Labeller, Regions, Result};
@@ -64,7 +64,10 @@ impl Mines {
         let openings = self.openings.first_cells()?.into_iter().map(|index| shape.cell_at(index));
         let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
         let numbers = cells.filter(|&cell| self.lone_numbers.contains(cell));
-        Ok(openings.chain(numbers).map(|[_, row, col]| [row, col]).collect())
+        let mut clicks = Vec::new();
+        reserve(&mut clicks, self.clicks() as usize).or_error()?;
+        clicks.extend(openings.chain(numbers).map(|[_, row, col]| [row, col]));
+        Ok(clicks)
     }
 
     /// The number of mines beside each cell, in row-major order.

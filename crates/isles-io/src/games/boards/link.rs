@@ -93,6 +93,7 @@ fn shape(line: Line<'_>, size: &str) -> Result<[usize; 2], Diagnostic> {
 /// One cell for every bit of `digits`, the padding included.
 fn bits(line: Line<'_>, digits: &str) -> Result<Vec<u8>, Diagnostic> {
     let mut cells = Vec::new();
+    cells.try_reserve_exact(digits.len() * BITS_PER_DIGIT).map_err(std::io::Error::from)?;
     for (offset, character) in digits.char_indices() {
         let Some(digit) = character.to_digit(1 << BITS_PER_DIGIT) else {
             let message = format!("expected `0` to `9` or `a` to `v`, found {}", quoted(character));
