@@ -14,6 +14,13 @@ pub(crate) const GROUP: usize = 8;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Group(pub [u64; GROUP]);
 
+impl Group {
+    /// Whether every set bit is set in `other` too.
+    pub fn is_within(self, other: Self) -> bool {
+        (self & !other).0 == [0; GROUP]
+    }
+}
+
 macro_rules! word_by_word {
     ($($operator:ident $method:ident $function:path),*) => {$(
         impl $operator for Group {
@@ -46,6 +53,7 @@ pub(crate) fn low_bits(count: usize) -> u64 {
     (1 << count) - 1
 }
 
+/// A word whose bits are all set or all clear, to stand in for a branch.
 #[inline(always)]
 pub(crate) fn all_or_none(all: bool) -> u64 {
     if all { u64::MAX } else { 0 }
@@ -54,6 +62,8 @@ pub(crate) fn all_or_none(all: bool) -> u64 {
 /// The 64 bits that start `shift` bits into `low` and go on into `high`.
 #[inline(always)]
 fn splice(low: u64, high: u64, shift: usize) -> u64 {
+    debug_assert!(shift < 64);
+    // A shift by 64 would overflow, so `high` moves in two steps, and vanishes if `shift` is 0.
     (low >> shift) | ((high << 1) << (63 - shift))
 }
 
@@ -69,6 +79,7 @@ pub(crate) struct Bitmap {
 impl Bitmap {
     #[inline(always)]
     pub fn clear(layout: &BitLayout) -> Result<Self> {
+        // The farthest neighbour lies a layer, a row and a cell away, and kernels look one past it.
         let farthest = layout.layer_bits() + layout.row_bits() + 2;
         let margin = farthest / 64 + 2;
         let body = layout.bits().div_ceil(64).next_multiple_of(GROUP);
@@ -205,6 +216,7 @@ impl Writer<'_> {
     /// Appends the lowest `count` bits, up to 64. Any higher ones must be clear.
     #[inline(always)]
     pub fn push(&mut self, bits: u64, count: usize) {
+        debug_assert!(count == 64 || bits >> count == 0);
         let used = self.position % 64;
         let (low, high) = (self.pending | (bits << used), (bits >> 1) >> (63 - used));
         self.words[self.position / 64..][..2].copy_from_slice(&[low, high]);

@@ -30,8 +30,27 @@ impl Pairs {
 pub(crate) struct Contacts {
     block: Range<usize>,
     distance: usize,
+    /// The contacts that are yet to be settled.
     bits: [u64; BLOCK],
+    /// Where the earlier row's runs start, moved to lie level with ours.
     their_starts: [u64; BLOCK],
+    /// One bit for each run that starts in a word: its first contact, or its end if it has none.
+    ///
+    /// An addition finds them all at once. A bit that is added at a run's start carries through
+    /// the untouched cells, and comes to rest on the first cell that is not one. The lowest bit is
+    /// on the left:
+    ///
+    /// ```text
+    /// cells       .#####..###..##.
+    /// contacts    ...#.#.......#..
+    /// untouched   .##.#...###...#.    cells & !contacts
+    /// starts      .#......#....#..
+    /// sum         ...##......#.##.    untouched + starts
+    /// probes      ...#.......#.#..    sum & !untouched
+    /// ```
+    ///
+    /// The nth probe is thus the nth run's, so that a vector of runs lines up with the ranks at the
+    /// probes. A carry out of the word is lost, and that run's contacts are listed like any others.
     probes: [u64; BLOCK],
 }
 
@@ -42,6 +61,7 @@ impl Contacts {
         Self { block: 0..0, distance: 0, bits: words, their_starts: words, probes: words }
     }
 
+    /// Marks a link's contacts in the words of `block`.
     #[inline(always)]
     pub fn find(&mut self, runs: &Runs, link: &Link, block: Range<usize>) {
         for at in (0..block.len()).step_by(GROUP) {
@@ -58,10 +78,9 @@ impl Contacts {
     pub fn adopt(&mut self, isa: impl Isa, runs: &Runs, parents: &mut [u32]) {
         for at in (0..self.block.len()).step_by(GROUP) {
             let (contacts, index) = (Group(*window(&self.bits, at)), self.block.start + at);
-            // A bit added at a run's start carries up to its first contact, or else to the gap
-            // after it. By value there may be no gap, and so it stops at the run's last cell.
             let mut untouched = runs.cells.group(index) & !contacts;
             if runs.values.is_some() {
+                // With no gap between two runs, a carry must stop at the first one's last cell.
                 untouched = untouched & !runs.lasts(index);
             }
             *window_mut(&mut self.probes, at) =
@@ -70,6 +89,10 @@ impl Contacts {
         let busy = isa.test(|word| self.bits[word] & self.probes[word] != 0);
         let before = &runs.before[self.block.clone()];
         for word in set_bits(busy & u64::MAX >> (BLOCK - self.block.len())) {
+            debug_assert!({
+                let started = runs.starts.word(self.block.start + word).count_ones();
+                matches!(started.checked_sub(self.probes[word].count_ones()), Some(0 | 1))
+            });
             let adoption = Adoption {
                 probes: self.probes[word],
                 contacts: self.bits[word] & self.probes[word],

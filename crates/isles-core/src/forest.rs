@@ -65,9 +65,16 @@ impl Forest {
     /// Unites each of `ours` with the earlier node at the same place in `theirs`, for the first
     /// `len` pairs, if `alike` accepts the two. Both lists are used as working space.
     ///
-    /// Most runs are still alone when they meet their first neighbour and can simply take its
-    /// parent. Which ones cannot is beyond a branch predictor, so the first loop has no branch. It
-    /// leaves in each place two nodes that differ only if a true union remains to be done.
+    /// Most pairs need no search for roots, but which do is beyond a branch predictor. So a first
+    /// loop, with no branch, gives our node the lesser of the two parents, and replaces the pair:
+    ///
+    /// | Our node | The pair becomes |
+    /// | --- | --- |
+    /// | Is not alike | Our parent twice |
+    /// | Was a root, and now has their parent | Their parent twice |
+    /// | Had a parent | The two parents |
+    ///
+    /// A second loop unites the few pairs that still differ.
     #[inline(always)]
     pub(crate) fn unite_all(
         &mut self,
@@ -79,6 +86,7 @@ impl Forest {
         let parents = &mut self.parents[..];
         for (our, their) in ours[..len].iter_mut().zip(&mut theirs[..len]) {
             let (node, other) = (*our as usize, *their as usize);
+            debug_assert!(other < node);
             let our_parent = parents[node];
             *their = select_unpredictable(alike(node, other), parents[other], our_parent);
             parents[node] = our_parent.min(*their);

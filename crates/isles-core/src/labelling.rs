@@ -8,10 +8,10 @@ use crate::canvas::Canvas;
 use crate::isa::dispatch;
 use crate::layout::{Cell, Frame};
 use crate::mask::Mask;
+use crate::packable::Packable;
 use crate::paint::{Ink, paint_parts};
 use crate::part::{Part, Run};
 use crate::plan::Plan;
-use crate::runs::Packable;
 use crate::seams::{Ids, Merge, Numbering, Seams};
 use crate::tally::{Ledger, Tally, tally_part};
 

@@ -14,6 +14,7 @@ mod bitmap;
 mod buffer;
 mod canvas;
 mod contacts;
+mod fault;
 mod forest;
 mod huge_pages;
 mod isa;
@@ -23,6 +24,7 @@ mod links;
 mod mask;
 mod neighbourhood;
 mod pack;
+mod packable;
 mod paint;
 mod part;
 mod plan;
@@ -35,32 +37,17 @@ mod workers;
 
 pub use buffer::{filled, reserve};
 pub use canvas::Canvas;
+pub use fault::{Fault, Result};
 pub use forest::Forest;
 pub use isa::SimdLevel;
 pub use labelling::Labelling;
 pub use layout::{Cell, Frame};
 pub use mask::Mask;
 pub use neighbourhood::Neighbourhood;
+pub use packable::Packable;
 pub use paint::Ink;
 pub use part::Run;
 pub use plan::Plan;
-pub use runs::Packable;
 pub use samples::{Band, Lane, Samples, Selection};
 pub use stream::{CountStream, NumberStream, PaintStream, TallyStream};
 pub use tally::Tally;
-
-/// Why the engine could not do a job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// With a one-byte error, results are copied at odd offsets, which stalls every small labelling.
-#[repr(usize)]
-pub enum Fault {
-    /// The grid is beyond the limits of [`Frame::new`].
-    TooLarge,
-    /// The allocator refused a request.
-    OutOfMemory,
-    /// The second pass of a stream did not repeat the first.
-    Changed,
-}
-
-/// The result of an engine call.
-pub type Result<T> = std::result::Result<T, Fault>;

@@ -8,6 +8,8 @@
 //! this row      .######.##...
 //! contacts      .#...#...#...
 //! ```
+//!
+//! A contact costs a union, and the same operations can show that many need none: see [`Skip`].
 
 use crate::bitmap::Group;
 use crate::layout::BitLayout;
@@ -20,7 +22,7 @@ pub(crate) struct Link {
     /// How many bits back the earlier cell lies.
     pub distance: usize,
     touch: Touch,
-    detour: Detour,
+    skip: Skip,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,25 +37,62 @@ enum Touch {
     LastMeetsFirst,
 }
 
-/// Cells that prove a contact needless: other contacts join its runs, or their values differ.
+/// Which contacts of a link are left out, because uniting their runs would change nothing.
+///
+/// Either the two runs differ in value, or a path of other contacts joins them. Each contact on
+/// that path lies earlier in the scan, or at most as far on and in a nearer link. It may be skipped
+/// in its turn, but the argument cannot go round in a circle. The paths exist only in the standard
+/// neighbourhoods.
+///
+/// In the drawings `o` is our cell, `t` is theirs, and `#` is a cell that is tested.
 #[derive(Clone, Copy, Debug)]
-enum Detour {
-    None,
-    /// The earlier run is one cell away from its predecessor, and both join the row before them.
+enum Skip {
+    Never,
+    /// Their run starts after a gap of one cell that is closed above and below. The row above the
+    /// gap has joined `t` to the run on its left, and our run has met that one already.
+    ///
+    /// ```text
+    ///                corners join   they do not
+    /// two rows up    . # .          # # #
+    /// earlier row    # . t          # . t
+    /// this row       . # o          # # o
+    /// ```
     Pinhole,
-    /// Both of the cells at these distances: they complete a square.
-    Both(usize, usize),
-    /// Either of the cells at these distances: it lies between the two runs.
-    Either(usize, usize),
+    /// The cells at both of these distances are set. They are the same contact one row up, and each
+    /// is joined to the cell below it.
+    ///
+    /// ```text
+    ///             earlier plane   this plane
+    /// row above         #             #
+    /// this row          t             o
+    /// ```
+    Square(usize, usize),
+    /// The contact is across an edge, and a cell at either of these distances shares a face with
+    /// both sides of it.
+    ///
+    /// ```text
+    ///             earlier plane   this plane        earlier plane   this plane
+    /// row above         t             #
+    /// this row          #             o        or         #             o
+    /// row below                                           t
+    /// ```
+    Between(usize, usize),
     /// By value, our cell does not repeat the one above it, which is theirs.
     Differs,
-    /// By value, a cell at the corner repeats the one above it, so the two runs cannot be equal.
+    /// By value, the runs meet at a corner, and one of the two columns there repeats a value. Runs
+    /// that lie end to end differ, so ours and theirs do too.
+    ///
+    /// ```text
+    /// earlier row   t o         t .
+    /// this row      . o    or   t o
+    /// ```
     CornerRepeats,
-    /// By value, both cells repeat those above them, which touch in the same way.
+    /// By value, a [`Square`](Self::Square): both cells repeat those above them.
     BothRepeat,
-    /// By value, our cell repeats the one above it, which is level with theirs.
+    /// By value, a cell [between](Self::Between): ours repeats the one above it, which is level
+    /// with theirs.
     OursRepeats,
-    /// By value, their cell repeats the one above it, which is level with ours.
+    /// By value, a cell between: theirs repeats the one above it, which is level with ours.
     TheirsRepeats,
 }
 
@@ -67,31 +106,31 @@ impl Link {
         mut visit: impl FnMut(Self),
     ) {
         let (row, plane) = (layout.row_bits(), layout.layer_bits());
-        // Each earlier row's offset and distance, and its detours in a mask and by value.
+        // Each earlier row's offset in planes and rows, its distance in bits, and what is skipped
+        // in a mask and by value.
         let earlier_rows = [
-            ([0, -1], row, [Detour::Pinhole, Detour::Differs]),
-            ([-1, 0], plane, [Detour::Both(row, plane + row), Detour::BothRepeat]),
-            ([-1, -1], plane + row, [Detour::Either(row, plane), Detour::OursRepeats]),
-            ([-1, 1], plane - row, [Detour::Either(plane, plane), Detour::TheirsRepeats]),
+            ([0, -1], row, [Skip::Pinhole, Skip::Differs]),
+            ([-1, 0], plane, [Skip::Square(row, plane + row), Skip::BothRepeat]),
+            ([-1, -1], plane + row, [Skip::Between(row, plane), Skip::OursRepeats]),
+            ([-1, 1], plane - row, [Skip::Between(plane, plane), Skip::TheirsRepeats]),
         ];
         let earlier_rows = &earlier_rows[..if layout.volume { 4 } else { 1 }];
-        for &([planes, rows], distance, detours) in earlier_rows {
-            let detour =
-                if near.is_standard() { detours[usize::from(by_value)] } else { Detour::None };
+        for &([planes, rows], distance, skips) in earlier_rows {
+            let skip = if near.is_standard() { skips[usize::from(by_value)] } else { Skip::Never };
             let [left, ahead, right] = [-1, 0, 1].map(|col| near.has([planes, rows, col]));
             let wide = left && ahead && right && near.joins_sideways();
             if wide && !by_value {
-                visit(Self { distance, touch: Touch::OverlapOrCorner, detour });
+                visit(Self { distance, touch: Touch::OverlapOrCorner, skip });
                 continue;
             }
             // Where all three cells are neighbours, the outer two matter only at the runs' corners.
             let aslant = |distance, corner| Self {
                 distance,
                 touch: if wide { corner } else { Touch::Overlap },
-                detour: if let Detour::Differs = detour { Detour::CornerRepeats } else { detour },
+                skip: if let Skip::Differs = skip { Skip::CornerRepeats } else { skip },
             };
             if ahead {
-                visit(Self { distance, touch: Touch::Overlap, detour });
+                visit(Self { distance, touch: Touch::Overlap, skip });
             }
             if left {
                 visit(aslant(distance + 1, Touch::FirstMeetsLast));
@@ -102,16 +141,17 @@ impl Link {
         }
     }
 
+    /// The same link with all its contacts, for cells whose repeats are not known.
     #[inline(always)]
-    pub fn without_detour(self) -> Self {
-        Self { detour: Detour::None, ..self }
+    pub fn without_skipping(self) -> Self {
+        Self { skip: Skip::Never, ..self }
     }
 
     /// Whether the link is to the row above, and each contact joins its runs with no look at their
     /// values.
     #[inline(always)]
     pub fn is_certain(&self) -> bool {
-        matches!(self.detour, Detour::Pinhole | Detour::Differs)
+        matches!(self.skip, Skip::Pinhole | Skip::Differs)
     }
 
     /// The contacts in the group at word `index`, given where the earlier row's runs start.
@@ -133,23 +173,27 @@ impl Link {
             }
             Touch::LastMeetsFirst => their_starts & runs.lasts(index),
         };
+        // A rank names the latest run to start, which is the right one in it or just after its end.
+        debug_assert!(contacts.is_within(ours | cells.behind(index, 1)));
+        debug_assert!(contacts.is_within(theirs | cells.behind(index, far + 1)));
+        // A mask has no repeats, and none of its skips reads them.
         let repeats = runs.values.as_ref().map_or(cells, |values| &values.repeats);
-        let needless = match self.detour {
-            Detour::None => return contacts,
-            Detour::Both(one, other) => cells.behind(index, one) & cells.behind(index, other),
-            Detour::Either(one, other) => cells.behind(index, one) | cells.behind(index, other),
-            Detour::Differs => !repeats.group(index),
-            Detour::CornerRepeats => {
+        let needless = match self.skip {
+            Skip::Never => return contacts,
+            Skip::Square(one, other) => cells.behind(index, one) & cells.behind(index, other),
+            Skip::Between(one, other) => cells.behind(index, one) | cells.behind(index, other),
+            Skip::Differs => !repeats.group(index),
+            Skip::CornerRepeats => {
                 repeats.group(index)
                     | match self.touch {
                         Touch::FirstMeetsLast => repeats.behind(index, 1),
                         _ => repeats.ahead(index, 1),
                     }
             }
-            Detour::BothRepeat => repeats.group(index) & repeats.behind(index, far),
-            Detour::OursRepeats => repeats.group(index),
-            Detour::TheirsRepeats => repeats.behind(index, far),
-            Detour::Pinhole => {
+            Skip::BothRepeat => repeats.group(index) & repeats.behind(index, far),
+            Skip::OursRepeats => repeats.group(index),
+            Skip::TheirsRepeats => repeats.behind(index, far),
+            Skip::Pinhole => {
                 let closed = cells.behind(index, 1) & cells.behind(index, 2 * far + 1);
                 let pinhole = their_starts & cells.behind(index, far + 2) & closed;
                 if let Touch::OverlapOrCorner = self.touch {
@@ -160,6 +204,8 @@ impl Link {
                 }
             }
         };
+        // The path round a pinhole begins with an earlier contact of our own run.
+        debug_assert!(!matches!(self.skip, Skip::Pinhole) || needless.is_within(!our_starts));
         contacts & !needless
     }
 }

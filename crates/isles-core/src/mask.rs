@@ -5,8 +5,7 @@ use crate::bitmap::{Bitmap, Group, low_bits};
 use crate::canvas::Canvas;
 use crate::isa::{SimdLevel, dispatch, set_bits};
 use crate::layout::{Cell, Frame};
-use crate::pack::Packing;
-use crate::runs::Packable;
+use crate::packable::{Packable, Packing};
 
 /// A set of cells. Masks that are combined must have the same frame.
 #[derive(Debug)]

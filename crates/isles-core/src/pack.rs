@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, Writer, all_or_none, low_bits};
 use crate::buffer::Buffer;
-use crate::isa::{Isa, SimdLevel, dispatch};
+use crate::isa::{Isa, dispatch};
 use crate::layout::{BitLayout, Frame};
-use crate::runs::{Packable, ValueRuns};
+use crate::packable::{Packable, Packing, ValueRuns};
 use crate::samples::{Band, Lane, Samples, Selection, index};
 
 /// Evaluates an expression with `$view` bound to the selection's samples in their own type.
@@ -64,20 +64,6 @@ impl Packable for Selection<'_> {
         }
         Ok(())
     }
-}
-
-/// A request to pack some layers of a [`Packable`].
-pub struct Packing<'a> {
-    pub(crate) level: SimdLevel,
-    pub(crate) frame: &'a Frame,
-    pub(crate) layers: Range<usize>,
-    /// The layout of `cells`.
-    pub(crate) into: BitLayout,
-    /// The position in `cells` of the first cell to pack.
-    pub(crate) at: usize,
-    pub(crate) cells: &'a mut Bitmap,
-    /// Where runs of equal value go, if they are wanted.
-    pub(crate) values: Option<&'a mut ValueRuns>,
 }
 
 /// A word's samples, and the next one for comparing each with its neighbour.
@@ -187,6 +173,12 @@ impl<'a, T: Lane> View<'a, T> {
                     let mut set = self.selected(isa, chunk);
                     set &= if left < 64 { low_bits(left) } else { u64::MAX };
                     set &= !missing.map_or(0, |missing| missing.word_at(cells.position()));
+                    // A run starts at each set cell whose left neighbour does not go on into it:
+                    //
+                    //   samples   5 5 5 7 0 7 7
+                    //   set       # # # # . # #
+                    //   goes_on   # # . . . # .
+                    //   fresh     # . . # . # .
                     let goes_on = set & *joins & isa.test(|lane| chunk[lane] == chunk[lane + 1]);
                     let fresh = set & !(goes_on << 1 | carry);
                     carry = goes_on >> 63;
@@ -206,7 +198,8 @@ impl<'a, T: Lane> View<'a, T> {
     }
 }
 
-/// Appends the values at the set bits. Working in eights spares most mispredicted branches.
+/// Appends the values at the set bits. Working in eights spares most mispredicted branches. Once
+/// the bits run out, the index is 64, the chunk's spare sample, and what it lists is cut off again.
 #[inline(always)]
 fn list_values<T: Lane>(chunk: &Chunk<T>, mut bits: u64, values: &mut Buffer<u64>) -> Result<()> {
     values.make_room(64)?;

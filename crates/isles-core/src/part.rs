@@ -12,8 +12,9 @@ use crate::layout::{Cell, Frame};
 use crate::links::Link;
 use crate::mask::Mask;
 use crate::neighbourhood::Neighbourhood;
+use crate::packable::Packable;
 use crate::plan::Plan;
-use crate::runs::{Packable, Runs};
+use crate::runs::Runs;
 
 /// Labelled layers. Every part but a grid's first begins with a halo: a second copy of the layer
 /// before its own, by whose runs it is stitched to the previous part.
@@ -182,7 +183,7 @@ fn join_alike(
         for (nth, link) in links.iter().map_while(Option::as_ref).enumerate() {
             let is_compared =
                 runs.values.as_ref().is_none_or(|values| block.start * 64 >= values.compared_from);
-            let link = if is_compared { *link } else { link.without_detour() };
+            let link = if is_compared { *link } else { link.without_skipping() };
             contacts.find(runs, &link, block.clone());
             if nth == 0 && link.is_certain() {
                 contacts.adopt(isa, runs, forest.parents());
@@ -200,6 +201,9 @@ fn join_alike(
 }
 
 /// Division by a multiplication, exact for 32-bit numbers and any divisor from 2 on.
+///
+/// The reciprocal is 2^64 / divisor, rounded up. That adds less than 2^-32 to a quotient, whose
+/// fraction is at least 1 / divisor short of the next whole number.
 #[derive(Clone, Copy)]
 struct Divisor {
     divisor: usize,
@@ -216,6 +220,7 @@ impl Divisor {
     #[inline(always)]
     fn divide(self, number: u32) -> (usize, usize) {
         let quotient = ((u128::from(self.reciprocal) * u128::from(number)) >> 64) as usize;
+        debug_assert_eq!(quotient, number as usize / self.divisor);
         (quotient, number as usize - quotient * self.divisor)
     }
 }

@@ -16,58 +16,10 @@ use crate::bitmap::{Bitmap, GROUP, Group, all_or_none, low_bits};
 use crate::buffer::Buffer;
 use crate::isa::{Isa, SimdLevel, dispatch, set_bits, window_mut};
 use crate::layout::{BitLayout, Frame};
-use crate::pack::Packing;
+use crate::packable::{Packable, Packing, ValueRuns, Values};
 
 /// The words that a kernel takes at once: one bit of a word can then stand for each of them.
 pub(crate) const BLOCK: usize = 64;
-
-/// Something that can be labelled.
-pub trait Packable: Sync {
-    /// Whether neighbours join only where their values are equal.
-    fn by_value(&self) -> bool;
-    /// Writes the requested layers as bits.
-    fn pack(&self, job: Packing<'_>) -> Result<()>;
-}
-
-/// What is known of a source that is by value, beyond its cells and its starts.
-#[derive(Debug)]
-pub(crate) struct Values {
-    /// Each run's value, after a dummy for run 0.
-    pub of_run: Buffer<u64>,
-    /// The cells that equal the one above them.
-    pub repeats: Bitmap,
-    /// The position from which `repeats` is right. A slab cannot see the samples before it.
-    pub compared_from: usize,
-}
-
-/// Where packing puts the runs of equal value.
-pub(crate) struct ValueRuns {
-    pub starts: Bitmap,
-    pub values: Values,
-    /// All ones if cells side by side may share a run.
-    pub joins: u64,
-}
-
-impl ValueRuns {
-    fn new(layout: &BitLayout, joins_sideways: bool) -> Result<Self> {
-        // A guess at the number of runs. The list grows if there are more.
-        let mut of_run = Buffer::with_capacity(layout.bits() / 16 + 65)?;
-        of_run.push(0);
-        let values = Values { of_run, repeats: Bitmap::clear(layout)?, compared_from: 0 };
-        Ok(Self { starts: Bitmap::clear(layout)?, values, joins: all_or_none(joins_sideways) })
-    }
-
-    /// Begins with the runs in the `last` layer of `above`.
-    fn resume(&mut self, above: &Runs, last: Range<usize>) -> Result<()> {
-        let earlier =
-            above.run_values().get(above.count_before(last.start) + 1..).unwrap_or_default();
-        self.values.of_run.make_room(earlier.len())?;
-        self.values.of_run.extend_from_slice(earlier);
-        self.values.compared_from = last.len() + if above.layout.volume { 0 } else { last.len() };
-        self.starts.copy(0, &above.starts, last);
-        Ok(())
-    }
-}
 
 /// See [`Runs::for_batches`].
 type Visitor<'a> = dyn FnMut(usize, &[u32], &[u32]) + 'a;
@@ -100,7 +52,7 @@ impl Runs {
         if let Some(above) = above {
             let last = above.layout.bits() - at..above.layout.bits();
             if let Some(values) = &mut values {
-                values.resume(above, last.clone())?;
+                above.hand_on(last.clone(), values)?;
             }
             cells.copy(0, &above.cells, last);
         }
@@ -123,6 +75,18 @@ impl Runs {
             }
             None => Self::of_mask(level, layout, cells, joins_sideways),
         }
+    }
+
+    /// Begins the next slab's runs of equal value with those of the `last` layer here.
+    fn hand_on(&self, last: Range<usize>, next: &mut ValueRuns) -> Result<()> {
+        let values = self.run_values().get(self.count_before(last.start) + 1..).unwrap_or_default();
+        next.values.of_run.make_room(values.len())?;
+        next.values.of_run.extend_from_slice(values);
+        // The copied layer has no samples to compare. In a picture it is also the row above the
+        // slab's first.
+        next.values.compared_from = last.len() * if self.layout.volume { 1 } else { 2 };
+        next.starts.copy(0, &self.starts, last);
+        Ok(())
     }
 
     /// The runs of a mask that is packed already.
@@ -214,6 +178,7 @@ impl Runs {
 
     #[inline(always)]
     fn list_batches(&self, isa: impl Isa, visit: &mut Visitor<'_>) {
+        // A batch is handed on once it has more runs than this. One word adds at most 64.
         const ROOM: usize = 191;
         let (mut starts, mut stops) = ([0; ROOM + 65], [0; ROOM + 65]);
         let (mut started, mut stopped, mut first_run) = (0, 0, 1);
@@ -243,7 +208,19 @@ impl Runs {
         }
     }
 
-    /// The cells of the runs that `keep` accepts.
+    /// The cells of the runs that are kept. `keep` gives a bit for each of the 64 runs from a number
+    /// on.
+    ///
+    /// A bit that is added just after a kept start carries along the rest of its run and clears it,
+    /// which tells that run's cells from the others. The lowest bit is on the left:
+    ///
+    /// ```text
+    /// cells         .####..###.#.
+    /// kept starts   .#.........#.
+    /// inner         ..###...##...    cells & !starts
+    /// carried       .....#..##..#    inner + (kept starts << 1)
+    /// kept          .####......#.    kept starts | inner & !carried
+    /// ```
     #[inline(always)]
     pub fn select(&self, isa: impl Isa, keep: impl Fn(usize) -> u64) -> Result<Bitmap> {
         let mut chosen = Buffer::zeroed(self.count() / 64 + 3)?;
@@ -256,10 +233,11 @@ impl Runs {
             let pair = &chosen[before as usize / 64..][..2];
             let choices = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (before % 64);
             let kept_starts = isa.deposit((choices >> 1) as u64, starts);
-            // A bit added just after a start carries along the rest of its run, and clears it.
+            // The lowest choice is for the run that may reach in from the word before.
             let inner = cells & !starts;
             let carried = inner.wrapping_add(kept_starts << 1 | choices as u64 & 1);
             *out = kept_starts | inner & !carried;
+            debug_assert!(*out & starts == kept_starts);
         }
         Ok(kept)
     }

@@ -10,7 +10,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::{Isa, window};
+use super::operations::Isa;
+use super::words::window;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());

@@ -11,7 +11,9 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::avx2::Avx2;
-use super::{Adoption, Isa, portable, window, window_mut};
+use super::operations::Isa;
+use super::portable;
+use super::words::{Adoption, window, window_mut};
 
 /// A vector constant whose lanes are a function of their index.
 macro_rules! lanes {
@@ -164,8 +166,9 @@ impl Isa for Avx512 {
 
     #[inline(always)]
     fn number(self, nodes: &mut [u32], first: usize, count: u32) -> u32 {
-        // Where runs are densest they belong to a few regions or to consecutive ones, so that their
-        // parents lie within two vectors.
+        // A root takes the next label, and any other node its parent's. One permutation fetches
+        // those if all the parents lie among 32 nodes that are numbered already. They mostly do
+        // where runs are densest, and otherwise the portable loop serves.
         let parents: [u32; 16] = *window(nodes, first);
         let base = first.saturating_sub(32).min(parents[0].min(parents[15]) as usize);
         let [low, high] = must_cast(*window::<_, 32>(nodes, base));

@@ -2,17 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Adoption, Isa, set_bits};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
-
-impl Isa for Portable {
-    #[inline(never)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-}
+use super::words::{Adoption, set_bits};
 
 #[inline(always)]
 pub(super) fn gather(flags: &[u8; 64]) -> u64 {

@@ -1,0 +1,80 @@
+//! The interface that kernels are written against.
+
+use super::portable;
+use super::words::Adoption;
+
+/// Operations on one word, which stands for 64 cells. The provided methods are the portable ones.
+pub(crate) trait Isa: Copy {
+    /// Runs `kernel` with this instruction set enabled. Only inlined code benefits.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// One bit for each flag. A flag is 0 or 255.
+    #[inline(always)]
+    fn gather(self, flags: &[u8; 64]) -> u64 {
+        portable::gather(flags)
+    }
+
+    /// Moves the lowest bits of `bits`, in order, to the places that are set in `places`.
+    #[inline(always)]
+    fn deposit(self, bits: u64, places: u64) -> u64 {
+        portable::deposit(bits, places)
+    }
+
+    /// Lists `base` plus the index of each set bit. The rest of `out` may be overwritten.
+    #[inline(always)]
+    fn positions(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+        portable::for_bits(bits, out, |rest| base.wrapping_add(rest.trailing_zeros()));
+    }
+
+    /// For each set bit of `at`, lists `base` plus the number of `starts` up to and including it.
+    /// The rest of `out` may be overwritten.
+    #[inline(always)]
+    fn ranks(self, at: u64, starts: u64, base: u32, out: &mut [u32; 64]) {
+        portable::for_bits(at, out, |rest| {
+            // `rest ^ (rest - 1)` is the bits up to and including the lowest set one.
+            base + (starts & (rest ^ rest.wrapping_sub(1))).count_ones()
+        });
+    }
+
+    /// Gives the runs that start in a word the parents of the earlier runs that they first touch.
+    /// The 64 nodes from the first of those runs on must exist, and still be their own parents.
+    #[inline(always)]
+    fn adopt(self, word: Adoption, parents: &mut [u32]) {
+        portable::adopt(word, parents);
+    }
+
+    /// Replaces the parents of the sixteen nodes from `first` on with labels, given the `count` of
+    /// roots before them, and gives the new count. The earlier nodes must have their labels.
+    #[inline(always)]
+    fn number(self, nodes: &mut [u32], first: usize, count: u32) -> u32 {
+        portable::number(nodes, first, count)
+    }
+
+    /// Paints the first 16, 32, 48 or 64 cells of a word. A set cell gets the label that the number
+    /// of `starts` up to and including it indexes, and every other cell 0.
+    #[inline(always)]
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
+        portable::paint(cells, starts, labels, out);
+    }
+
+    /// One bit for each of 64 tests.
+    #[inline(always)]
+    fn test(self, mut test: impl FnMut(usize) -> bool) -> u64 {
+        let mut flags = [0; 64];
+        for (lane, flag) in flags.iter_mut().enumerate() {
+            *flag = if test(lane) { 255 } else { 0 };
+        }
+        self.gather(&flags)
+    }
+}
+
+/// The instruction set of any processor, which overrides no operation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Isa for Portable {
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+}
