@@ -1,4 +1,4 @@
-//! Working memory: allocation that can fail, and reuse of large blocks.
+//! Working memory, whose large blocks are used again.
 //!
 //! The system allocator gives large blocks back to the kernel, and faulting them in again costs
 //! about as much as labelling does. A dropped buffer therefore waits in a bounded pool.
@@ -6,34 +6,14 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-use crate::{Fault, Result, huge_pages};
+use crate::Result;
+use crate::allocation::{most_spare, reserve};
+use crate::interrupt::checkpoint;
 
 /// Smaller blocks are served well by the allocator itself.
 const LEAST_POOLED_BYTES: usize = 32 << 10;
 /// The most that the pool of each element type keeps.
 const MOST_POOLED_BYTES: usize = 32 << 20;
-
-/// `vec![value; len]`, but an error if memory is short.
-pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    reserve(&mut items, len)?;
-    items.resize(len, value);
-    Ok(items)
-}
-
-/// `Vec::reserve`, but an error if memory is short.
-#[inline]
-pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    if items.capacity() - items.len() < more {
-        let fresh = items.capacity() == 0;
-        items.try_reserve(more).map_err(|_| Fault::OutOfMemory)?;
-        // Advice splits a mapping, after which it can grow only by being copied.
-        if fresh {
-            huge_pages::advise(items);
-        }
-    }
-    Ok(())
-}
 
 /// An element type with a pool of its own.
 pub(crate) trait Pooled: Copy + Default + 'static {
@@ -69,6 +49,7 @@ impl<T: Pooled> Buffer<T> {
 
     #[inline(never)]
     fn large(capacity: usize) -> Result<Self> {
+        checkpoint();
         let mut items = Self::take(capacity).unwrap_or_default();
         reserve(&mut items, capacity)?;
         Ok(Self(items))
@@ -81,15 +62,25 @@ impl<T: Pooled> Buffer<T> {
         Ok(buffer)
     }
 
-    /// Makes room for `more`. Moving to a far larger block keeps the huge pages that growing in
-    /// place would lose.
+    /// Makes room for `more`.
     #[inline(always)]
     pub fn make_room(&mut self, more: usize) -> Result<()> {
         if self.capacity() - self.len() < more {
-            let mut larger = Self::large(4 * (self.len() + more))?;
-            larger.extend_from_slice(self);
-            *self = larger;
+            self.grow(more)?;
         }
+        Ok(())
+    }
+
+    /// Moves to a far larger block, which the pool may have, if that much memory can be spared.
+    #[inline(never)]
+    fn grow(&mut self, more: usize) -> Result<()> {
+        let capacity = 4 * (self.len() + more);
+        if capacity > most_spare() / size_of::<T>() {
+            return reserve(self, more);
+        }
+        let mut larger = Self::large(capacity)?;
+        larger.extend_from_slice(self);
+        *self = larger;
         Ok(())
     }
 
@@ -109,7 +100,7 @@ impl<T: Pooled> Buffer<T> {
         self.0.clear();
         pool.push(std::mem::take(&mut self.0));
         let mut held: usize = pool.iter().map(Vec::capacity).sum();
-        while held * size_of::<T>() > MOST_POOLED_BYTES {
+        while held * size_of::<T>() > MOST_POOLED_BYTES.min(most_spare() / 2) {
             held -= pool.remove(0).capacity();
         }
     }

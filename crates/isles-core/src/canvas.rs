@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::buffer::filled;
+use crate::allocation::filled;
+use crate::interrupt::Pace;
 use crate::layout::{BitLayout, Cell, Frame};
 
 /// The rows that are painted together when they must be written across the buffer's order, so that
@@ -76,12 +77,14 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         mut paint: impl FnMut(usize, &mut [T]),
     ) -> Result<()> {
         let (cols, row_bits) = (layout.cols(), layout.row_bits());
+        let mut pace = Pace::default();
         if self.strides[2] == 1 {
             let (planes, rows) = layout.span(layers);
             for plane in planes {
                 let mut at = self.index([plane, rows.start, 0]);
                 for _ in rows.clone() {
                     paint(position, &mut self.cells[at..][..cols]);
+                    pace.advance(cols);
                     (position, at) = (position + row_bits, at + self.strides[1]);
                 }
                 position += layout.plane_gap();
@@ -98,6 +101,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
                 }
                 let out = &mut self.cells[first * layer_stride + row * self.strides[1]..];
                 scatter(band, cols, out, [layer_stride, self.strides[2]]);
+                pace.advance(band.len());
             }
             position += BAND * layer_bits;
         }

@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 
 use crate::buffer::Buffer;
 use crate::contacts::Pairs;
+use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
 use crate::isa::{Isa, set_bits, window};
 use crate::{Fault, Result};
 
@@ -112,8 +113,16 @@ impl Forest {
         let mut labels = self.parents;
         let all = &mut labels[..];
         let mut count = 0;
-        for first in (1..padded).step_by(16) {
-            count = isa.number(all, first, count);
+        let mut first = 1;
+        while first < padded {
+            if first > 1 {
+                checkpoint();
+            }
+            let stop = padded.min(first + CELLS_PER_CHECKPOINT);
+            while first < stop {
+                count = isa.number(all, first, count);
+                first += 16;
+            }
         }
         labels.truncate(nodes + 1);
         labels.extend_from_slice(&[0; SLACK]);

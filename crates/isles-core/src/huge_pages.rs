@@ -2,23 +2,26 @@
 //! large table or label image costs.
 #![allow(unsafe_code)]
 
-/// The size of a huge page on common systems, and a multiple of every small page's size.
-const HUGE_PAGE: usize = 2 << 20;
+/// A smaller block may not hold one whole huge page of the usual size.
+const LEAST_BYTES: usize = 4 << 20;
 
-/// Advises that the whole huge pages within a vector's allocation be backed as such.
+/// Advises that a vector's allocation be backed by huge pages.
 #[inline]
 pub(crate) fn advise<T>(items: &mut Vec<T>) {
     let bytes = items.capacity() * size_of::<T>();
-    if bytes >= 2 * HUGE_PAGE {
-        let start = items.as_mut_ptr().cast::<u8>();
-        let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
-        let (_first, _len) =
-            (start.wrapping_add(skipped), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE);
-        // SAFETY: the range lies within an allocation that we hold mutably, and this advice changes
-        // neither its contents nor its validity. If it is refused, small pages serve.
-        #[cfg(target_os = "linux")]
-        unsafe {
-            libc::madvise(_first.cast(), _len, libc::MADV_HUGEPAGE);
-        }
+    if cfg!(target_os = "linux") && bytes >= LEAST_BYTES {
+        advise_pages(items.as_mut_ptr().cast(), bytes);
+    }
+}
+
+/// The advice covers every page that the block touches. Less would split the block's mapping, which
+/// could then grow only by being copied, in twice the memory.
+fn advise_pages(_start: *mut u8, _bytes: usize) {
+    // SAFETY: these pages are mapped, since a live allocation lies on them, and this advice changes
+    // neither their contents nor their validity. If it is refused, small pages serve.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        let before = _start.addr() % libc::sysconf(libc::_SC_PAGESIZE).max(1) as usize;
+        libc::madvise(_start.wrapping_sub(before).cast(), before + _bytes, libc::MADV_HUGEPAGE);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Result;
-use crate::buffer::filled;
+use crate::allocation::filled;
 use crate::canvas::Canvas;
 use crate::isa::dispatch;
 use crate::layout::{Cell, Frame};

@@ -10,6 +10,7 @@
 //! part is labelled alone and then stitched to the one before it, whether the parts come from
 //! threads or from a stream. `docs/architecture.md` explains the method.
 
+mod allocation;
 mod bitmap;
 mod buffer;
 mod canvas;
@@ -17,12 +18,14 @@ mod contacts;
 mod fault;
 mod forest;
 mod huge_pages;
+mod interrupt;
 mod isa;
 mod labelling;
 mod layout;
 mod links;
 mod mask;
 mod neighbourhood;
+mod outside;
 mod pack;
 mod packable;
 mod paint;
@@ -35,10 +38,11 @@ mod stream;
 mod tally;
 mod workers;
 
-pub use buffer::{filled, reserve};
+pub use allocation::{collected, filled, limit_spare_memory, reserve};
 pub use canvas::Canvas;
 pub use fault::{Fault, Result};
 pub use forest::Forest;
+pub use interrupt::{checkpoint, interruptible};
 pub use isa::SimdLevel;
 pub use labelling::Labelling;
 pub use layout::{Cell, Frame};

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::bitmap::{Bitmap, Group, low_bits};
 use crate::canvas::Canvas;
+use crate::interrupt::Pace;
 use crate::isa::{SimdLevel, dispatch, set_bits};
 use crate::layout::{Cell, Frame};
 use crate::packable::{Packable, Packing};
@@ -87,6 +88,13 @@ impl Mask {
         self.frame
     }
 
+    /// The same cells as a grid whose axes are in the order of the scan: see [`Frame::turn`]. Its
+    /// regions need no sorting to be numbered.
+    #[must_use]
+    pub fn in_scan_order(self) -> Self {
+        Self { frame: Frame { transposed: false, ..self.frame }, ..self }
+    }
+
     /// The number of cells in the set.
     pub fn area(&self) -> u64 {
         dispatch!(SimdLevel::best(), _isa => {
@@ -155,7 +163,7 @@ impl Mask {
             return;
         }
         let mut canvas = canvas.turned(&self.frame);
-        let [planes, rows, cols] = layout.shape;
+        let ([planes, rows, cols], mut pace) = (layout.shape, Pace::default());
         for first in (0..planes).flat_map(|plane| (0..rows).map(move |row| [plane, row, 0])) {
             let (position, (out, stride)) = (layout.position(first), canvas.row(first));
             for col in (0..cols).step_by(64) {
@@ -163,6 +171,7 @@ impl Mask {
                 let word = if left < 64 { word & low_bits(left) } else { word };
                 mark_word(word, &mut out[col * stride..], stride);
             }
+            pace.advance(cols);
         }
     }
 }

@@ -54,8 +54,17 @@ impl Neighbourhood {
         if !frame.transposed {
             return self;
         }
-        let offsets = (0..27).filter(|index| self.0 >> index & 1 != 0).map(offset);
-        Self(offsets.map(|offset| bit(frame.turn(offset))).sum())
+        Self(self.offsets().map(|offset| bit(frame.turn(offset))).sum())
+    }
+
+    /// Whether some offset moves along each axis.
+    pub(crate) fn axes(self) -> [bool; 3] {
+        [0, 1, 2].map(|axis| self.offsets().any(|offset| offset[axis] != 0))
+    }
+
+    #[inline]
+    fn offsets(self) -> impl Iterator<Item = [isize; 3]> {
+        (0..27).filter(move |index| self.0 >> index & 1 != 0).map(offset)
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, Writer, all_or_none, low_bits};
 use crate::buffer::Buffer;
+use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
 use crate::isa::{Isa, dispatch};
 use crate::layout::{BitLayout, Frame};
 use crate::packable::{Packable, Packing, ValueRuns};
@@ -31,7 +32,7 @@ impl Packable for Selection<'_> {
     }
 
     fn pack(&self, job: Packing<'_>) -> Result<()> {
-        let Packing { level, frame, layers, into, at, cells, values } = job;
+        let Packing { level, frame, layers, into, at, cells, mut values } = job;
         let mut missing: Option<Bitmap> = None;
         for other in &self.no_data {
             let mut more = Bitmap::clear(&into)?;
@@ -50,20 +51,39 @@ impl Packable for Selection<'_> {
             }
             missing = Some(more);
         }
-        if let Some(values) = values {
-            let missing = missing.as_ref();
-            return typed!(self, frame, view => dispatch!(level, isa => {
-                view.pack_values(isa, layers, cells.writer(at), values, missing)
-            }));
+        let mut next = layers.start;
+        while next < layers.end {
+            let position = at + (next - layers.start) * into.layer_bits();
+            let stretch = stretch(&into, next..layers.end);
+            next = stretch.end;
+            if let Some(values) = values.as_deref_mut() {
+                let missing = missing.as_ref();
+                typed!(self, frame, view => dispatch!(level, isa => {
+                    view.pack_values(isa, stretch, cells.writer(position), values, missing)
+                }))?;
+            } else {
+                typed!(self, frame, view => dispatch!(level, isa => {
+                    view.pack_mask(isa, stretch, cells.writer(position))
+                }));
+            }
+            if next < layers.end {
+                checkpoint();
+            }
         }
-        typed!(self, frame, view => dispatch!(level, isa => {
-            view.pack_mask(isa, layers, cells.writer(at))
-        }));
-        if let Some(missing) = missing {
+        if let (Some(missing), None) = (missing, values) {
             cells.update(|index, cells| cells & !missing.group(index));
         }
         Ok(())
     }
+}
+
+/// The first of `layers`, as many as are packed between two checkpoints.
+#[inline(always)]
+fn stretch(layout: &BitLayout, layers: Range<usize>) -> Range<usize> {
+    if layout.bits() <= CELLS_PER_CHECKPOINT {
+        return layers;
+    }
+    layers.start..layers.end.min(layers.start + CELLS_PER_CHECKPOINT.div_ceil(layout.layer_bits()))
 }
 
 /// A word's samples, and the next one for comparing each with its neighbour.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use crate::Result;
-use crate::buffer::{Buffer, filled};
+use crate::allocation::filled;
+use crate::buffer::Buffer;
 use crate::canvas::Canvas;
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::layout::BitLayout;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
+use crate::allocation::foresee;
 use crate::bitmap::Bitmap;
 use crate::buffer::Buffer;
 use crate::contacts::{Contacts, Pairs};
@@ -48,14 +49,28 @@ impl Part {
         frame: &Frame,
         previous: Option<&Self>,
     ) -> Result<Vec<Self>> {
+        let cuts = plan.cut(&frame.layout);
+        if cuts.len() > 1 {
+            foresee(Runs::least_bytes(&frame.layout))?;
+        }
+        plan.map(cuts, |layers| Self::label(plan, source, frame, layers, previous))
+    }
+
+    /// Labels some layers of a source, as one part of those that [`Self::label_all`] makes.
+    #[inline]
+    pub fn label(
+        plan: &Plan,
+        source: &dyn Packable,
+        frame: &Frame,
+        layers: Range<usize>,
+        previous: Option<&Self>,
+    ) -> Result<Self> {
         let near = plan.neighbourhood.turned(frame);
         let passed = previous.map_or(0, |part| part.layers.end);
-        plan.map(plan.cut(&frame.layout), |layers| {
-            let above = previous.filter(|_| layers.start == 0).map(|part| &part.runs);
-            let packed = layers.start.saturating_sub(1)..layers.end;
-            let runs = Runs::find(plan.level, source, frame, packed, above, near.joins_sideways())?;
-            Self::new(plan.level, runs, near, passed + layers.start..passed + layers.end)
-        })
+        let above = previous.filter(|_| layers.start == 0).map(|part| &part.runs);
+        let packed = layers.start.saturating_sub(1)..layers.end;
+        let runs = Runs::find(plan.level, source, frame, packed, above, near.joins_sideways())?;
+        Self::new(plan.level, runs, near, passed + layers.start..passed + layers.end)
     }
 
     /// Labels a mask. If it makes only one part, its bits serve as they are.

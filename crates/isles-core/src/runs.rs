@@ -14,6 +14,7 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, GROUP, Group, all_or_none, low_bits};
 use crate::buffer::Buffer;
+use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint_every};
 use crate::isa::{Isa, SimdLevel, dispatch, set_bits, window_mut};
 use crate::layout::{BitLayout, Frame};
 use crate::packable::{Packable, Packing, ValueRuns, Values};
@@ -35,6 +36,11 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
+    /// The memory that the runs of any grid of this layout take: two bits and a half for each cell.
+    pub fn least_bytes(layout: &BitLayout) -> usize {
+        layout.bits() / 64 * (2 * size_of::<u64>() + size_of::<u32>())
+    }
+
     /// Finds the runs in some layers of `source`, after a copy of the last layer of `above`.
     pub fn find(
         level: SimdLevel,
@@ -165,6 +171,7 @@ impl Runs {
         let words = self.words();
         let blocks = (0..words).step_by(BLOCK).map(move |first| first..words.min(first + BLOCK));
         blocks.filter(|block| {
+            checkpoint_every(CELLS_PER_CHECKPOINT / (64 * BLOCK), block.start / BLOCK);
             self.before[block.start] < self.before[block.end]
                 || self.cells.get((block.start * 64).saturating_sub(1))
         })
@@ -225,6 +232,7 @@ impl Runs {
     pub fn select(&self, isa: impl Isa, keep: impl Fn(usize) -> u64) -> Result<Bitmap> {
         let mut chosen = Buffer::zeroed(self.count() / 64 + 3)?;
         for (index, word) in chosen[..=self.count() / 64].iter_mut().enumerate() {
+            checkpoint_every(CELLS_PER_CHECKPOINT / 64, index);
             *word = keep(index * 64);
         }
         let mut kept = Bitmap::clear(&self.layout)?;

@@ -5,7 +5,7 @@
 //! the number of absorbed ids below it. Only the regions in the last layer are remembered.
 
 use crate::Result;
-use crate::buffer::reserve;
+use crate::allocation::{collected, reserve};
 use crate::forest::Forest;
 use crate::part::Part;
 
@@ -51,13 +51,15 @@ impl Seams {
 
     /// Adds the next part, and lists the earlier regions that it joins in `merges`.
     pub fn stitch(&mut self, part: &Part, merges: &mut Vec<Merge>) -> Result<Ids> {
-        let mut distinct = self.open.clone();
+        let mut distinct = collected(self.open.iter().copied())?;
+        // Runs side by side are often of one region, and dropping those first shortens the sort.
         distinct.dedup();
         distinct.sort_unstable();
         distinct.dedup();
         let mut forest = Forest::new(distinct.len())?;
         // Node n stands for `distinct[n - 1]`. Local labels appear in the halo in ascending order.
         let mut nodes: Vec<u32> = Vec::new();
+        reserve(&mut nodes, part.halo().iter().max().map_or(0, |&most| most as usize))?;
         for (&local, id) in part.halo().iter().zip(&self.open) {
             let node = distinct.partition_point(|other| other <= id) as u32;
             match nodes.get(local as usize - 1) {
@@ -74,9 +76,9 @@ impl Seams {
                 self.absorbed += 1;
             }
         }
-        let ids = Ids { inherited: nodes.into_iter().map(survivor).collect(), earlier: self.ids };
+        let ids = Ids { inherited: collected(nodes.into_iter().map(survivor))?, earlier: self.ids };
         self.ids += u64::from(part.count) - ids.inherited.len() as u64;
-        self.open = part.last_layer().iter().map(|&local| ids.of(local)).collect();
+        self.open = collected(part.last_layer().iter().map(|&local| ids.of(local)))?;
         Ok(ids)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The slabs of a stream must agree in all but their number of layers.
 
-use crate::buffer::reserve;
+use crate::allocation::reserve;
 use crate::canvas::Canvas;
 use crate::layout::Frame;
 use crate::paint::{Ink, paint_parts};

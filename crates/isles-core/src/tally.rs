@@ -1,7 +1,7 @@
 //! Area, box and coordinate sums, added up a run at a time and merged across seams.
 
 use crate::Result;
-use crate::buffer::reserve;
+use crate::allocation::reserve;
 use crate::isa::SimdLevel;
 use crate::layout::{Cell, Frame};
 use crate::part::Part;

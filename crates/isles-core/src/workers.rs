@@ -5,11 +5,17 @@
 //! remembers which process made it, and its lock is only ever tried, never waited for.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 use std::{mem, process, thread};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use crate::interrupt::{checkpoint, interruptible, is_watched};
+
+/// How long a caller waits for its helpers between two checkpoints.
+const PATIENCE: Duration = Duration::from_millis(10);
 
 static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
 
@@ -24,17 +30,54 @@ pub(crate) fn cores() -> usize {
 }
 
 /// Runs `work` on this thread and on up to `helpers` others. If none can be had, it runs here
-/// alone.
+/// alone. `work` must not return on this thread while any of it is yet to be begun.
 pub(crate) fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
     // More threads than this could only idle, however many were asked for.
     let helpers = helpers.min(2 * cores());
     let Some(pool) = pool(helpers) else {
         return work();
     };
+    if is_watched() {
+        return share_watched(&pool, helpers, work);
+    }
     pool.in_place_scope(|scope| {
         (0..helpers).for_each(|_| scope.spawn(|_| work()));
         work();
     });
+}
+
+/// Shares work that can be [stopped](interruptible). Only the caller learns of a stop, so it passes
+/// checkpoints for as long as a helper is busy, and the helpers stop once it has left.
+fn share_watched(pool: &ThreadPool, helpers: usize, work: &(dyn Fn() + Sync)) {
+    let (caller, busy) = (thread::current(), AtomicUsize::new(0));
+    let has_left = Arc::new(AtomicBool::new(false));
+    let help = || {
+        busy.fetch_add(1, Ordering::SeqCst);
+        let _done = OnDrop(|| {
+            busy.fetch_sub(1, Ordering::SeqCst);
+            caller.unpark();
+        });
+        let has_left = Arc::clone(&has_left);
+        let _ = interruptible(move || has_left.load(Ordering::SeqCst).then_some(()), work);
+    };
+    pool.in_place_scope(|scope| {
+        let _leaving = OnDrop(|| has_left.store(true, Ordering::SeqCst));
+        (0..helpers).for_each(|_| scope.spawn(|_| help()));
+        work();
+        while busy.load(Ordering::SeqCst) > 0 {
+            thread::park_timeout(PATIENCE);
+            checkpoint();
+        }
+    });
+}
+
+/// Runs at the end of a scope, however that is left.
+struct OnDrop<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
 }
 
 fn pool(threads: usize) -> Option<Arc<ThreadPool>> {

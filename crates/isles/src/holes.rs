@@ -3,42 +3,35 @@
 use isles_core::Mask;
 
 use crate::error::OrError;
-use crate::{Input, Labeller, Regions, Result};
+use crate::{Input, Labeller, Order, Result};
 
 impl Labeller {
     /// A mask with its holes filled.
     pub(crate) fn filled(&self, input: &Input<'_>) -> Result<Mask> {
         input.require_mask()?;
         let foreground = input.mask(input.frame()?)?;
-        let background = Background::around(&foreground, self)?;
-        let mut holes = background.regions.mask(|label| background.is_hole(label))?;
+        let mut holes = self.holes(&foreground)?;
         if let Some(known) = input.selection.known() {
             holes = holes.and(&Mask::of(&known, foreground.frame()).or_error()?);
         }
         Ok(foreground.or(&holes))
     }
-}
 
-/// The regions of a mask's background.
-pub(crate) struct Background {
-    pub regions: Regions,
-    /// For each label, and for 0.
-    is_hole: Vec<bool>,
-}
-
-impl Background {
-    /// `labeller` has the foreground's settings.
-    pub fn around(foreground: &Mask, labeller: &Labeller) -> Result<Self> {
+    /// The cells in the holes of a mask that has this labeller's connectivity.
+    pub(crate) fn holes(&self, foreground: &Mask) -> Result<Mask> {
         let frame = foreground.frame();
+        let plan = self.complement(frame.is_volume())?.plan(frame.is_volume())?;
         let background = Mask::full(frame).or_error()?.minus(foreground);
-        let regions = labeller.complement(frame.is_volume())?.label_mask(background)?;
-        let mut is_hole = vec![false];
-        is_hole.extend(regions.measure()?.iter().map(|region| !region.touches_border()));
-        Ok(Self { regions, is_hole })
+        let outside = background.reached_from_outside(&plan).or_error()?;
+        Ok(background.minus(&outside))
     }
 
-    #[inline]
-    pub fn is_hole(&self, label: u64) -> bool {
-        self.is_hole[label as usize]
+    /// Marks a mask with its holes filled, without the labelling that a cleaning adds. It is for
+    /// the Python package, and no part of the stable interface.
+    #[doc(hidden)]
+    pub fn mark_filled(&self, input: &Input<'_>, out: &mut [bool], order: Order) -> Result<()> {
+        let canvas = input.sides().canvas(out, order)?;
+        self.filled(input)?.mark(canvas);
+        Ok(())
     }
 }

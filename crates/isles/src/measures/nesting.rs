@@ -2,9 +2,11 @@
 //!
 //! Whatever is enclosed lies wholly after the first row of what encloses it. So the cell to the left
 //! of a region's first cell is in the background round it, and the cell to the left of a hole's
-//! first cell is in the region round it.
+//! first cell is in the region round it. The same holds with the axes in any other order.
 
-use crate::holes::Background;
+use isles_core::{Cell, Run, filled, reserve};
+
+use crate::error::OrError;
 use crate::{Error, Regions, Result};
 
 /// Where a region stands among the others.
@@ -48,25 +50,43 @@ impl Regions {
         if self.values.is_some() {
             return Err(Error::NeedsMask);
         }
-        let background = Background::around(&self.mask(|_| true)?, &self.labeller())?;
+        let (frame, labeller) = (self.labelling.frame(), self.labeller());
+        let holes = labeller.holes(&self.mask(|_| true)?)?.in_scan_order();
+        // One thread's labels are final as they are. Those of several need a table of all holes.
+        let holes = labeller.complement(frame.is_volume())?.threads(1).label_mask(holes)?;
+
+        // A region's `parent` is at first the hole that it lies in.
         let mut nesting = self.each(Nesting::default())?;
-        let mut owners = vec![0];
-        for (hole, first) in (1..).zip(background.regions.first_cells()?) {
-            let owner = if background.is_hole(hole) { label_left_of(self, first) } else { 0 };
-            if owner != 0 {
-                nesting[owner as usize - 1].holes += 1;
-            }
-            owners.push(owner);
-        }
+        let mut is_occupied = filled(false, holes.count() as usize + 1).or_error()?;
         for (nesting, first) in nesting.iter_mut().zip(self.first_cells()?) {
-            nesting.parent = owners[label_left_of(&background.regions, first) as usize];
+            let left = frame.turn(left_of(self.shape.cell_at(first)));
+            nesting.parent = holes.labelling.label_at(left).unwrap_or(0);
+            is_occupied[nesting.parent as usize] = true;
+        }
+        // Each hole that holds a region, in ascending order, with the region round it.
+        let (mut owners, mut seen) = (Vec::new(), 0);
+        reserve(&mut owners, nesting.len().min(holes.count() as usize)).or_error()?;
+        let visit = |run: Run| {
+            if run.label > seen {
+                seen = run.label;
+                let owner = self.labelling.label_at(frame.turn(left_of(run.start))).unwrap_or(0);
+                if owner != 0 {
+                    nesting[owner as usize - 1].holes += 1;
+                }
+                if is_occupied[run.label] {
+                    owners.push((run.label as u64, owner));
+                }
+            }
+        };
+        holes.labelling.for_each_run(visit).or_error()?;
+        for nesting in nesting.iter_mut().filter(|nesting| nesting.parent != 0) {
+            nesting.parent = owners[owners.partition_point(|&(hole, _)| hole < nesting.parent)].1;
         }
         Ok(nesting)
     }
 }
 
-/// The label to the left of the cell with this row-major index, or 0 at the edge.
-fn label_left_of(regions: &Regions, index: usize) -> u64 {
-    let [plane, row, col] = regions.shape.cell_at(index);
-    regions.labelling.label_at([plane, row, col.wrapping_sub(1)]).unwrap_or(0)
+/// The cell to the left. At the edge it wraps round, far outside any grid.
+fn left_of([plane, row, col]: Cell) -> Cell {
+    [plane, row, col.wrapping_sub(1)]
 }

@@ -54,3 +54,26 @@ fn cells_with_no_data_are_not_filled() {
     let cleaned = Labeller::new().clean(&input, &Cleaning::new().fill_holes(true)).unwrap();
     assert_eq!(cleaned.regions.to_vec::<u8>().unwrap()[5..10], [1, 1, 0, 0, 1]);
 }
+
+/// The one way out of this corridor is at its far end, so that what is outside has to be passed
+/// back through every band of rows. The checks on either side are too many runs for a band to keep.
+#[test]
+fn a_corridor_through_a_large_checkerboard_is_no_hole() {
+    const SIDE: usize = 2600;
+    let is_corridor = |row: usize, col: usize| col == 100 && row > 10;
+    let is_set = |row: usize, col: usize| match col {
+        99 | 101 => true,
+        100 => !is_corridor(row, col),
+        _ => (row + col).is_multiple_of(2),
+    };
+    let cells: Vec<bool> = (0..SIDE * SIDE).map(|at| is_set(at / SIDE, at % SIDE)).collect();
+    let input = Grid::new(&cells, &[SIDE, SIDE]).unwrap().nonzero();
+    let cleaned = Labeller::new().threads(1).clean(&input, &Cleaning::new().fill_holes(true));
+    let labels = cleaned.unwrap().regions.to_vec::<u8>().unwrap();
+    for (row, labels) in labels.chunks(SIDE).enumerate().step_by(23) {
+        for (col, &label) in labels.iter().enumerate() {
+            let is_inner = row % (SIDE - 1) != 0 && col % (SIDE - 1) != 0;
+            assert_eq!(label != 0, is_set(row, col) || is_inner && !is_corridor(row, col));
+        }
+    }
+}

@@ -1,11 +1,16 @@
 //! The engine at every instruction level that this machine has, cut into parts of every size.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use fastrand::Rng;
 use isles_core::{
-    Band, Canvas, Labelling, Neighbourhood, Plan, Samples, Selection, SimdLevel, Tally,
+    Band, Canvas, Labelling, Mask, Neighbourhood, Plan, Samples, Selection, SimdLevel, Tally,
+    interruptible,
 };
 
 use crate::cases::{Case, for_seeds, members, retain};
+use crate::reference;
 
 fn selection(case: &Case) -> Selection<'_> {
     Selection {
@@ -57,9 +62,22 @@ fn assert_agrees(case: &Case, labelling: &Labelling, labels: &[u32]) {
     assert!(labelling.first_cells().unwrap().into_iter().eq(members.iter().map(|cells| cells[0])));
 }
 
+/// The regions with a cell from which some step leaves the grid.
+fn reached_from_outside(case: &Case, labels: &[u32]) -> Vec<bool> {
+    let mut reached = vec![false; labels.len()];
+    let is_exit = |&index: &usize| {
+        reference::neighbours(case.shape, index, &case.offsets).count() < case.offsets.len()
+    };
+    for region in members(labels).iter().filter(|cells| cells.iter().any(is_exit)) {
+        region.iter().for_each(|&index| reached[index] = true);
+    }
+    reached
+}
+
 fn check(rng: &mut Rng, case: &Case) {
     let (labels, source) = (case.labels(), selection(case));
     let survivors = retain(&labels, |nth, _| nth % 3 != 1);
+    let reached = reached_from_outside(case, &labels);
     for level in SimdLevel::available() {
         let neighbourhood = Neighbourhood::from_structure(&case.structure()).unwrap();
         let threads = rng.choice([1, 1, 2, 3, 9]).unwrap();
@@ -67,6 +85,13 @@ fn check(rng: &mut Rng, case: &Case) {
         let mut labelling =
             Labelling::new(&plan, &source, source.fastest_frame().unwrap()).unwrap();
         assert_agrees(case, &labelling, &labels);
+        if !case.by_value {
+            let mask = Mask::of(&source, source.fastest_frame().unwrap()).unwrap();
+            let mut marks = vec![false; labels.len()];
+            let canvas = Canvas::new(&mut marks, case.shape, false);
+            mask.reached_from_outside(&plan).unwrap().mark(canvas);
+            assert_eq!(marks, reached);
+        }
         if rng.u8(..3) == 0 {
             labelling.retain(|label| label % 3 != 2);
             assert_agrees(case, &labelling, &survivors);
@@ -115,4 +140,36 @@ fn the_densest_runs() {
         case.lay_out(rng);
         check(rng, &case);
     });
+}
+
+/// Vertical stripes, which take several checkpoints to label.
+fn stripes(row: &[u8], rows: usize) -> isles::Input<'_> {
+    isles::Grid::strided(row, &[rows, row.len()], &[0, 1], 0).unwrap().nonzero()
+}
+
+#[test]
+fn a_job_stops_at_any_checkpoint_and_the_next_is_unharmed() {
+    let row = [1, 0, 0, 0, 0, 0, 0, 0].repeat(500);
+    for threads in [1, 2] {
+        let count = || isles::Labeller::new().threads(threads).count(&stripes(&row, 1200));
+        for last in 1..=3 {
+            let asked = Rc::new(Cell::new(0));
+            let ask = Rc::clone(&asked);
+            let stop = move || (ask.replace(ask.get() + 1) + 1 == last).then_some("enough");
+            // A helper may do all the work before the caller has passed that many checkpoints.
+            match interruptible(stop, count) {
+                Err(reason) => assert_eq!((reason, asked.get()), ("enough", last)),
+                Ok(count) => assert!(threads > 1 && asked.get() < last && count == Ok(500)),
+            }
+        }
+        assert_eq!(interruptible(|| None::<()>, count), Ok(Ok(500)));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_grid_beyond_the_machine_is_refused_before_any_work() {
+    let row = vec![1; 1 << 20];
+    let count = isles::Labeller::new().count(&stripes(&row, 1 << 21));
+    assert_eq!(count, Err(isles::Error::OutOfMemory));
 }

@@ -1,0 +1,82 @@
+//! Lets a caller stop a long job, as Python does at Ctrl-C.
+//!
+//! Long loops pass a [`checkpoint`] every few million cells. A stop unwinds from there to
+//! [`interruptible`], so no function in between needs to know of it, and all that the job holds is
+//! freed. It is no panic: nothing is printed. Outside [`interruptible`] a checkpoint does nothing.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// About how many cells a loop takes between two checkpoints: a few milliseconds at the slowest.
+pub(crate) const CELLS_PER_CHECKPOINT: usize = 1 << 21;
+
+/// What a stop unwinds with.
+struct Stop<R>(R);
+
+type Watcher = Box<dyn FnMut() -> Option<Box<dyn Any + Send>>>;
+
+thread_local! {
+    static WATCHER: Cell<Option<Watcher>> = const { Cell::new(None) };
+}
+
+/// Does `work`, unless `reason_to_stop` gives one at a checkpoint. It is asked on this thread alone,
+/// and the threads that help with the work stop with it.
+pub fn interruptible<T, R: Send + 'static>(
+    mut reason_to_stop: impl FnMut() -> Option<R> + 'static,
+    work: impl FnOnce() -> T,
+) -> Result<T, R> {
+    let watcher: Watcher = Box::new(move || Some(Box::new(Stop(reason_to_stop()?))));
+    let outer = WATCHER.replace(Some(watcher));
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    WATCHER.set(outer);
+    outcome.map_err(|payload| match payload.downcast::<Stop<R>>() {
+        Ok(stop) => stop.0,
+        Err(panic) => resume_unwind(panic),
+    })
+}
+
+/// A place where a job may be stopped. No lock may be held here.
+#[inline(never)]
+pub fn checkpoint() {
+    // The watcher is taken out while it runs, since it may start jobs of its own.
+    if let Some(mut watcher) = WATCHER.take() {
+        match watcher() {
+            Some(stop) => resume_unwind(stop),
+            None => WATCHER.set(Some(watcher)),
+        }
+    }
+}
+
+/// A checkpoint at every `period`th step of a loop, but not at its start.
+#[inline(always)]
+pub(crate) fn checkpoint_every(period: usize, step: usize) {
+    if step % period == period - 1 {
+        checkpoint();
+    }
+}
+
+/// Whether this thread's job can be stopped.
+pub(crate) fn is_watched() -> bool {
+    let watcher = WATCHER.take();
+    let is_watched = watcher.is_some();
+    WATCHER.set(watcher);
+    is_watched
+}
+
+/// Passes checkpoints in a loop over rows of any length.
+#[derive(Default)]
+pub(crate) struct Pace {
+    cells: usize,
+}
+
+impl Pace {
+    #[inline(always)]
+    pub fn advance(&mut self, cells: usize) {
+        self.cells += cells;
+        if self.cells >= CELLS_PER_CHECKPOINT {
+            self.cells = 0;
+            checkpoint();
+        }
+    }
+}
