@@ -20,7 +20,7 @@ use crate::part::Part;
 use crate::plan::Plan;
 
 /// The cells in a band, unless it would have too few layers.
-const BAND_CELLS: usize = 1 << 21;
+const BAND_CELLS: usize = 1 << 19;
 /// With fewer layers, a band's seams would cost as much as its inside.
 const FEWEST_LAYERS: usize = 32;
 /// A band with fewer cells for each run is labelled a second time, as its labels would take more
@@ -29,10 +29,16 @@ const FEWEST_CELLS_PER_RUN: f32 = 3.5;
 /// The node of the forest that stands for the outside. As the least, it is its set's root.
 const OUTSIDE: u32 = 1;
 
+struct Labelled {
+    part: Part,
+    /// For 0 and each local label, whether it is known to be reached.
+    is_reached: Vec<bool>,
+}
+
 /// What is kept of a band until the seams are stitched.
 struct Band {
     layers: Range<usize>,
-    part: Option<Part>,
+    labelled: Option<Labelled>,
     /// The local labels that lie on a seam, in ascending order.
     on_seams: Vec<u32>,
     /// Whether each of those is known to be reached.
@@ -52,15 +58,16 @@ impl Mask {
             let Some(layers) = cuts.next() else {
                 return Self::empty(frame);
             };
-            return Ok(Self { frame, bits: walk.select(&walk.label(layers)?, [])? });
+            return Ok(Self { frame, bits: walk.select(&walk.label(layers)?)? });
         }
         let mut bands = plan.map(cuts, |layers| walk.band(layers))?;
         stitch(&mut bands)?;
         let pieces = plan.map(bands.into_iter(), |band| {
-            let part = band.part.map_or_else(|| walk.label(band.layers), Ok)?;
-            let on_seams = band.on_seams.into_iter().zip(band.is_reached);
-            let reached = on_seams.filter_map(|(label, is_reached)| is_reached.then_some(label));
-            Ok((part.layers.start, part.own_bits(), walk.select(&part, reached)?))
+            let mut labelled = band.labelled.map_or_else(|| walk.label(band.layers), Ok)?;
+            for (label, is_reached) in band.on_seams.into_iter().zip(band.is_reached) {
+                labelled.is_reached[label as usize] = is_reached;
+            }
+            Ok((labelled.part.layers.start, labelled.part.own_bits(), walk.select(&labelled)?))
         })?;
         let mut reached = Self::empty(frame)?;
         for (first_layer, own_bits, bits) in pieces {
@@ -109,12 +116,14 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn label(&self, layers: Range<usize>) -> Result<Part> {
-        Part::label(self.plan, self.mask, &self.mask.frame, layers, None)
+    fn label(&self, layers: Range<usize>) -> Result<Labelled> {
+        let part = Part::label(self.plan, self.mask, &self.mask.frame, layers, None)?;
+        Ok(Labelled { is_reached: self.on_edge(&part)?, part })
     }
 
     fn band(&self, layers: Range<usize>) -> Result<Band> {
-        let part = self.label(layers.clone())?;
+        let labelled = self.label(layers.clone())?;
+        let Labelled { part, is_reached } = &labelled;
         let is_last = layers.end == self.mask.frame.layout.layers();
         let seams = [part.halo(), if is_last { &[] } else { part.last_layer() }];
         let mut on_seams = collected(seams[0].iter().chain(seams[1]).copied())?;
@@ -123,18 +132,15 @@ impl Walk<'_> {
         on_seams.dedup();
         let index = |label: &u32| on_seams.partition_point(|other| other < label) as u32;
         let [halo, last] = seams.map(|labels| collected(labels.iter().map(index)));
-        let on_edge = self.on_edge(&part)?;
-        let is_reached = collected(on_seams.iter().map(|&label| on_edge[label as usize]))?;
+        let is_reached = collected(on_seams.iter().map(|&label| is_reached[label as usize]))?;
         let is_light =
             part.runs.count() as f32 * FEWEST_CELLS_PER_RUN <= part.runs.layout.bits() as f32;
-        let part = is_light.then_some(part);
-        Ok(Band { layers, part, on_seams, is_reached, seams: [halo?, last?] })
+        let labelled = is_light.then_some(labelled);
+        Ok(Band { layers, labelled, on_seams, is_reached, seams: [halo?, last?] })
     }
 
-    /// The cells of the regions that touch the grid's edge, and of those with the labels `reached`.
-    fn select(&self, part: &Part, reached: impl IntoIterator<Item = u32>) -> Result<Bitmap> {
-        let mut is_reached = self.on_edge(part)?;
-        reached.into_iter().for_each(|label| is_reached[label as usize] = true);
+    /// The cells of the regions that are reached.
+    fn select(&self, Labelled { part, is_reached }: &Labelled) -> Result<Bitmap> {
         dispatch!(self.plan.level, isa => part.select(isa, |label| is_reached[label as usize]))
     }
 
@@ -154,8 +160,10 @@ impl Walk<'_> {
                 if is_edge(0, plane) || is_edge(1, row) {
                     (runs.count_before(first) + 1..=runs.count_before(last + 1)).for_each(&mut touch);
                 } else if self.is_open[2] {
-                    touch(runs.at(first));
-                    touch(runs.at(last));
+                    // Run 0 stands in for a clear cell, which spares a branch that narrow grids miss.
+                    for end in [first, last] {
+                        touch(runs.count_before(end + 1) * usize::from(runs.cells.get(end)));
+                    }
                 }
             }
         });
