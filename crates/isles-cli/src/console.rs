@@ -6,8 +6,6 @@
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -16,6 +14,7 @@ use isles_io::text::{Diagnostic, harmless};
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
+use crate::memory::{self, RAISE_LIMIT};
 
 /// The exit statuses. The worst one met wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,19 +25,14 @@ enum Status {
 }
 
 /// Makes a run that meets a limit of the system end with a message and the status of bad input.
-///
-/// Where a handler cannot be set, the signal merely ends the run.
 pub fn catch_limits() {
-    use signal_hook::{consts, flag};
-
-    let always = Arc::new(AtomicBool::new(true));
-    // Large buffers are asked for in a way that can fail, which gives a message with the file's
-    // name. For all others, Rust says what it could not allocate and aborts.
-    let status = Status::BadInput as i32;
-    let _ = flag::register_conditional_shutdown(consts::SIGABRT, status, Arc::clone(&always));
+    memory::catch_aborts(Status::BadInput as i32);
     // With any handler, a write past the limit on file sizes fails as on a full disk.
     #[cfg(unix)]
-    let _ = flag::register(consts::SIGXFSZ, always);
+    {
+        static UNREAD: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, &UNREAD);
+    }
 }
 
 /// Standard output, standard error and the exit status of a run.
@@ -100,7 +94,12 @@ impl Console {
     /// Reports a fault of `input`, and passes on any failure that ends the run.
     pub fn report(&mut self, input: &FileArg, outcome: Outcome) -> Outcome {
         let Err(Failure::Input { fault, hint }) = outcome else {
-            return outcome;
+            // An abort in the work on a later file must not take these results with it.
+            return outcome.and_then(|()| self.flush());
+        };
+        let (fault, hint) = match memory::take_refusal() {
+            Some(refusal) => (Diagnostic::new(refusal), Some(RAISE_LIMIT)),
+            None => (fault, hint),
         };
         self.error(fault.in_file(input.name()));
         hint.into_iter().for_each(|hint| self.hint(hint));
@@ -161,10 +160,21 @@ impl Console {
             Err(Failure::Stdout(error)) => {
                 self.error(format_args!("cannot write the results: {error}"))
             }
-            Err(Failure::Fatal(message)) => self.error(harmless(&message)),
-            Err(Failure::Input { fault, .. }) => self.error(fault),
+            Err(Failure::Fatal(message)) => self.abandon(harmless(&message)),
+            Err(Failure::Input { fault, .. }) => self.abandon(fault),
         }
         ExitCode::from(self.status as u8)
+    }
+
+    /// Says what ended the run.
+    fn abandon(&mut self, message: impl Display) {
+        match memory::take_refusal() {
+            Some(refusal) => {
+                self.error(format_args!("{message}: {refusal}"));
+                self.hint(RAISE_LIMIT);
+            }
+            None => self.error(message),
+        }
     }
 
     fn error(&mut self, message: impl Display) {

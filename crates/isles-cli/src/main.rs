@@ -6,13 +6,14 @@ mod draw;
 mod failure;
 mod file_arg;
 mod json;
+mod memory;
 mod picture_files;
 mod pipeline;
 mod table;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use commands::Cli;
 use console::Console;
@@ -20,9 +21,20 @@ use console::Console;
 fn main() -> ExitCode {
     console::catch_limits();
     let mut console = Console::new();
-    let outcome = match Cli::try_parse() {
+    let outcome = match parse() {
         Ok(cli) => cli.run(&mut console),
         Err(usage) => console.explain_usage(&usage),
     };
     console.finish(outcome)
+}
+
+/// Reads the arguments, and puts `--max-memory` in force for any command that has it.
+fn parse() -> Result<Cli, clap::Error> {
+    let arguments = Cli::command().try_get_matches()?;
+    let limit =
+        arguments.subcommand().and_then(|(_, flags)| flags.try_get_one("max_memory").ok()?);
+    if let Some(&limit) = limit {
+        memory::enforce(limit);
+    }
+    Cli::from_arg_matches(&arguments)
 }

@@ -1,13 +1,17 @@
 //! Whether a grid streams or is held in memory, and whether that memory can be had.
+//!
+//! The estimates here come from the header. They refuse a hopeless grid before it is read, and keep
+//! files from crowding each other. It is [`memory`](crate::memory) that enforces the limit.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use isles_io::raster::{Bytes, Header, SampleType};
 
-use super::slabs::{RAISE_LIMIT, explain};
+use super::slabs::explain;
 use super::{Settings, overlay};
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
+use crate::memory::{RAISE_LIMIT, system_grants};
 
 /// The most bytes of slabs that are kept for a further pass, which spares decoding them again.
 const MOST_KEPT: u64 = 32 << 20;
@@ -102,11 +106,10 @@ fn require(bytes: u64, limit: u64, option: &str) -> Outcome {
         let fault = Failure::input(format!("{needs}, and the limit is {}", Bytes(limit)));
         return Err(fault.with_hint(RAISE_LIMIT));
     }
-    // Pages that are never touched cost nothing, so asking shows at once whether a cap is in the way.
-    let mut trial = Vec::<u8>::new();
-    let granted = trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
-    std::hint::black_box(trial);
-    granted.map_err(|_| Failure::input(format!("{needs}, which is more than the system gives")))
+    if !system_grants(bytes.try_into().unwrap_or(usize::MAX)) {
+        return Err(Failure::input(format!("{needs}, which is more than the system gives")));
+    }
+    Ok(())
 }
 
 /// The memory limit, which the files in progress share.

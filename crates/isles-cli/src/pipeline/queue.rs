@@ -2,12 +2,16 @@
 //!
 //! The workers take the files in rotation, and each has a short channel of its own. The caller's
 //! thread follows the same rotation, so no worker can get far ahead and memory stays bounded.
+//!
+//! Files in progress share the memory limit. One that is refused memory is therefore tried again
+//! alone, so that whether it succeeds does not depend on its neighbours.
 
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
+use crate::memory;
 
 /// The messages that may wait in a worker's channel.
 const BACKLOG: usize = 4;
@@ -15,20 +19,54 @@ const BACKLOG: usize = 4;
 /// An event or the failure that ended a file; `None` follows each file.
 type Message<E> = Option<Outcome<E>>;
 
+/// Where the workers stopped for want of memory.
+struct Stall {
+    /// The index of the input.
+    input: usize,
+    /// How many of its events have been consumed.
+    events: usize,
+}
+
 /// Lets `produce` tell the events of each input, and gives them to `consume` on this thread, followed
 /// by the producer's failure if there is one. A failure of `consume` ends the run.
 pub fn in_order<'a, E: Send>(
-    inputs: &'a [FileArg],
-    workers: usize,
+    mut inputs: &'a [FileArg],
+    mut workers: usize,
     produce: impl Fn(&'a FileArg, &mut dyn FnMut(E) -> Outcome) -> Outcome + Sync,
     mut consume: impl FnMut(&'a FileArg, Outcome<E>) -> Outcome,
 ) -> Outcome {
-    if workers < 2 {
-        return inputs.iter().try_for_each(|input| {
-            produce(input, &mut |event| consume(input, Ok(event)))
-                .or_else(|failure| consume(input, Err(failure)))
+    while !inputs.is_empty() {
+        let mut next = Stall { input: 0, events: 0 };
+        if workers > 1 {
+            match side_by_side(inputs, workers, &produce, &mut consume)? {
+                Some(stall) => next = stall,
+                None => break,
+            }
+            memory::take_refusal();
+        }
+        let input = &inputs[next.input];
+        let outcome = produce(input, &mut |event| {
+            let is_known = next.events > 0;
+            next.events -= usize::from(is_known);
+            if is_known { Ok(()) } else { consume(input, Ok(event)) }
         });
+        match outcome {
+            // It fits by itself, so there were too many at once.
+            Ok(()) => workers /= 2,
+            Err(failure) => consume(input, Err(failure))?,
+        }
+        inputs = &inputs[next.input + 1..];
     }
+    Ok(())
+}
+
+/// Works through the inputs, or up to a stall. By then every worker has ended and freed its memory.
+fn side_by_side<'a, E: Send>(
+    inputs: &'a [FileArg],
+    workers: usize,
+    produce: &(impl Fn(&'a FileArg, &mut dyn FnMut(E) -> Outcome) -> Outcome + Sync),
+    consume: &mut impl FnMut(&'a FileArg, Outcome<E>) -> Outcome,
+) -> Outcome<Option<Stall>> {
     let work = |first: usize, channel: SyncSender<Message<E>>| {
         let send = |message| {
             let sent = channel.send(message);
@@ -50,11 +88,19 @@ pub fn in_order<'a, E: Send>(
             })?;
             channels.push(receiver);
         }
-        for (input, channel) in inputs.iter().zip(channels.iter().cycle()) {
-            while let Ok(Some(event)) = channel.recv() {
-                consume(input, event)?;
+        for (nth, channel) in (0..inputs.len()).zip(channels.iter().cycle()) {
+            for (events, event) in channel.iter().map_while(|message| message).enumerate() {
+                if event.is_err() && memory::has_refused() && !inputs[nth..].iter().any(is_pipe) {
+                    return Ok(Some(Stall { input: nth, events }));
+                }
+                consume(&inputs[nth], event)?;
             }
         }
-        Ok(())
+        Ok(None)
     })
+}
+
+/// Whether an input can be read only once.
+fn is_pipe(input: &FileArg) -> bool {
+    input.is_stdin() || input.as_ref().metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }

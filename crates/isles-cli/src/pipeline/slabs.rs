@@ -6,8 +6,7 @@ use super::plan::ReadPlan;
 use super::progress::Meter;
 use super::{Pages, Settings, Task};
 use crate::failure::{Failure, Outcome};
-
-pub const RAISE_LIMIT: &str = "--max-memory raises the limit";
+use crate::memory::RAISE_LIMIT;
 
 /// The grids that a file holds under these settings.
 pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Section>> {

@@ -5,6 +5,8 @@ mod dice;
 #[cfg(unix)]
 mod docs;
 mod habits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod mines;
 mod photo;
 mod pictures;

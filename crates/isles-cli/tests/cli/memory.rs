@@ -1,0 +1,97 @@
+//! `--max-memory` against the peak that the system saw.
+
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::sandbox::{Run, Sandbox};
+
+const LIMIT_MIB: i64 = 24;
+const REFUSED: &str = "needs more memory than the limit of 24 MiB";
+
+/// A PBM in which the even rows repeat one byte, and the odd rows another.
+fn pattern([rows, cols]: [usize; 2], bytes: [u8; 2]) -> Vec<u8> {
+    let mut file = format!("P4 {cols} {rows}\n").into_bytes();
+    (0..rows).for_each(|row| file.resize(file.len() + cols / 8, bytes[row % 2]));
+    file
+}
+
+fn checks(shape: [usize; 2]) -> Vec<u8> {
+    pattern(shape, [0x55, 0xaa])
+}
+
+/// Runs under the limit, and checks that the peak is within a quarter more.
+#[track_caller]
+fn within_limit(sandbox: &Sandbox, arguments: &str) -> Run {
+    let (run, peak_kib) = watched(sandbox, &format!("{arguments} --max-memory {LIMIT_MIB}M"));
+    // Unoptimised code takes about 10 MiB more by itself.
+    let allowed = LIMIT_MIB * 5 / 4 + if cfg!(debug_assertions) { 14 } else { 0 };
+    assert!(peak_kib <= allowed << 10, "{arguments}: {peak_kib} KiB");
+    run
+}
+
+/// A run, and its peak in KiB.
+///
+/// The peak that `wait4` reports includes that of the parent, and a process that has ended has no
+/// other. So it is read again and again while the command runs.
+fn watched(sandbox: &Sandbox, arguments: &str) -> (Run, i64) {
+    let mut command = sandbox.command(arguments);
+    let results = fs::File::create(sandbox.path("stdout")).unwrap();
+    let mut child = command.stdout(results).stderr(Stdio::piped()).spawn().unwrap();
+    let (path, mut peak_kib) = (format!("/proc/{}/status", child.id()), 0);
+    let status = loop {
+        let table = fs::read_to_string(&path).unwrap_or_default();
+        if let Some(line) = table.lines().find(|line| line.starts_with("VmHWM")) {
+            peak_kib = line.split_whitespace().nth(1).unwrap().parse().unwrap();
+        }
+        match child.try_wait().unwrap() {
+            Some(status) => break status.code().expect("the run was ended by a signal"),
+            None => std::thread::sleep(std::time::Duration::from_millis(1)),
+        }
+    };
+    let mut stderr = String::new();
+    child.stderr.unwrap().read_to_string(&mut stderr).unwrap();
+    (Run { status, stdout: fs::read_to_string(sandbox.path("stdout")).unwrap(), stderr }, peak_kib)
+}
+
+#[test]
+fn the_holes_of_a_checkerboard_need_no_table() {
+    let sandbox = Sandbox::new().with("checks.pbm", checks([2400, 2400]));
+    let run = within_limit(&sandbox, "count checks.pbm --fill-holes --threads 2");
+    assert_eq!(run.ended(0, ""), "1\n");
+}
+
+#[test]
+fn what_the_header_cannot_tell_is_refused_by_the_limit() {
+    let sandbox = Sandbox::new()
+        .with("wide.pbm", checks([2, 6_000_000]))
+        .with("checks.pbm", checks([2000, 2000]));
+    for arguments in [
+        "count wide.pbm --connectivity 4",
+        "label wide.pbm --connectivity 4 -o out.npy",
+        "measure checks.pbm --connectivity 4",
+        "clean checks.pbm --connectivity 4 --largest 5 -o out.npy",
+    ] {
+        assert_eq!(within_limit(&sandbox, arguments).ended(2, REFUSED), "");
+    }
+    assert_eq!(sandbox.list("."), ["checks.pbm", "stdout", "wide.pbm"]);
+}
+
+#[test]
+fn the_files_round_a_refused_one_are_processed() {
+    let sandbox =
+        Sandbox::new().with("wide.pbm", checks([2, 6_000_000])).with("a.pbm", checks([2, 8]));
+    for threads in [1, 3] {
+        let arguments = format!("count a.pbm wide.pbm a.pbm --connectivity 4 --threads {threads}");
+        let counts =
+            within_limit(&sandbox, &arguments).ended(2, &format!("wide.pbm: it {REFUSED}"));
+        assert_eq!(counts, "8\ta.pbm\n".repeat(2));
+    }
+}
+
+#[test]
+fn files_that_fit_only_one_at_a_time_are_all_processed() {
+    let sandbox = Sandbox::new().with("a.pbm", checks([4, 600_000]));
+    let run = within_limit(&sandbox, "count a.pbm a.pbm a.pbm a.pbm --connectivity 4 --threads 4");
+    assert_eq!(run.ok(), "1200000\ta.pbm\n".repeat(4));
+}
