@@ -4,6 +4,8 @@
 `viewable` then copies only what the engine cannot read as it lies.
 """
 
+import sys
+import warnings
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +16,11 @@ from isles import _native
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
 
+_MOST_AXES = 3
+_NUMBERS = (int, float, np.generic)
+# Below this, a bit for each cell is little memory, and reading them all takes seconds.
+_FEWEST_VAST = 1 << 33
+
 
 def as_array(image: object, name: str = "image") -> Array:
     """A plain or masked array of real numbers, with 1 to 3 axes."""
@@ -21,9 +28,20 @@ def as_array(image: object, name: str = "image") -> Array:
     if cells.dtype.kind not in "buif":
         found = f"dtype {cells.dtype}" if cells.ndim else type(image).__name__
         raise TypeError(f"{name} must be an array of booleans, integers or floats, not {found}")
-    if not 0 < cells.ndim < 4:
+    if not 0 < cells.ndim <= _MOST_AXES:
         raise ValueError(f"{name} must have 1, 2 or 3 dimensions, not shape {cells.shape}")
+    if cells.size >= _FEWEST_VAST:
+        _refuse_vast_broadcast(cells, name)
     return cells
+
+
+def _refuse_vast_broadcast(cells: Array, name: str) -> None:
+    """Fail before hours are spent on reading more repeated cells than memory could hold as bits."""
+    if 0 in cells.strides:
+        try:
+            np.empty(cells.size // 8, np.uint8)
+        except MemoryError:
+            raise MemoryError(f"there is not enough memory for {name} of {cells.shape}") from None
 
 
 def as_grey(image: object, name: str = "image") -> Array:
@@ -31,6 +49,23 @@ def as_grey(image: object, name: str = "image") -> Array:
     if is_pillow(image) and getattr(image, "mode", None) in ("P", "PA"):
         raise ValueError(f'{name} holds palette indices, not grey values: use {name}.convert("L")')
     return as_array(image, name)
+
+
+def warn_if_flat(cells: Array, what: str) -> None:
+    """Warn that `what`, a step that looks for the edge, finds it everywhere in a flat volume."""
+    if cells.ndim == 3 and 1 in cells.shape and cells.size:
+        warn(
+            f"an array of shape {cells.shape} is a volume one cell thick, so {what} finds every "
+            f"cell on its edge: if it is a picture, use np.squeeze(..., {cells.shape.index(1)})"
+        )
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line, however deep within the package this is called."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "isles":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def is_pillow(image: object) -> bool:
@@ -42,12 +77,25 @@ def _convert(image: Any, name: str) -> Array:
         return image
     if is_pillow(image):
         return _from_pillow(image, name)
-    # `np.asarray` would drop the masks of a list of masked rows or planes.
-    has_masks = isinstance(image, list | tuple) and any(map(np.ma.isMaskedArray, image))
     try:
-        return np.ma.stack(image) if has_masks else np.asarray(image)
+        cells = _keeping_masks(image)
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array: {error}") from None
+    return cells if np.ma.isMaskedArray(cells) else np.asarray(cells)
+
+
+def _keeping_masks(image: Any, depth: int = 0) -> Array:
+    """As `np.asarray`, which would drop a mask that lies behind `__array__` or within lists."""
+    if image is np.ma.masked:
+        # As the float that it is, it would round the integers beside it.
+        return np.ma.MaskedArray(False, True)
+    is_nested = isinstance(image, list | tuple) and depth < _MOST_AXES
+    if not is_nested or all(issubclass(kind, _NUMBERS) for kind in set(map(type, image))):
+        leaf: Array = np.asanyarray(image)
+        return leaf
+    parts = [_keeping_masks(part, depth + 1) for part in image]
+    cells: Array = (np.ma.stack if any(map(np.ma.isMaskedArray, parts)) else np.asarray)(parts)
+    return cells
 
 
 def _from_pillow(image: Any, name: str) -> Array:
@@ -123,6 +171,15 @@ def marked(regions: _native.Regions | _native.Flood, like: Array) -> Mask:
     mask = np.zeros(like.shape, bool, order_of(like))
     regions.mark(mask)
     return mask
+
+
+def with_holes_filled(cells: Array, connectivity: int | None) -> Mask:
+    """True in the non-zero cells of the result of `as_array`, and in their holes."""
+    cells, missing = unmask(cells)
+    filled = np.zeros(cells.shape, bool, order_of(cells))
+    cells = viewable(np.sign(cells) if is_long_double(cells) else cells)
+    _native.fill_holes(cells, missing, connectivity, filled)
+    return filled
 
 
 def paint_into(regions: _native.Regions, out: Array) -> None:

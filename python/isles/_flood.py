@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isles import _native
-from isles._arrays import Array, Mask, as_array, as_grey, marked, order_of, unmask, viewable
+from isles._arrays import Array, Mask, as_array, as_grey, marked, order_of, unmask, viewable, warn
 from isles._options import Cell, cell_within, neighbours, real
 
 # Clearing this many cells costs about as much as mapping fresh memory for one cell of a region.
@@ -40,7 +40,7 @@ def flood(
     Returns
     -------
     ndarray of bool
-        True in the region. It is empty if the seed is NaN or masked.
+        True in the region. It is empty, with a warning, if the seed is NaN or masked.
 
     Raises
     ------
@@ -59,6 +59,8 @@ def flood(
     indices = cell_within(cells.shape, [seed] if is_index else seed, "seed")
     question = _native.Query(viewable(cells), missing, neighbours(connectivity, cells.ndim))
     region = question.flood((0, *indices) if cells.ndim == 1 else indices, float(tolerance))
+    if region.area == 0:
+        warn(f"the seed {indices} is masked or NaN, and so belongs to no region")
     if cells.size < max(_FEWEST_MAPPED, region.area * _CELLS_PER_MARK):
         return marked(region, cells)
     mask = _untouched_zeros(cells)
@@ -71,5 +73,8 @@ def _untouched_zeros(like: Array) -> Mask:
 
     `np.zeros` often reuses freed memory, and must then clear all of it.
     """
-    pages = mmap.mmap(-1, like.size, access=mmap.ACCESS_COPY)
+    try:
+        pages = mmap.mmap(-1, like.size, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError(f"there is not enough memory for a mask of {like.shape}") from error
     return np.ndarray(like.shape, bool, pages, order=order_of(like))

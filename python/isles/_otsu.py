@@ -1,9 +1,10 @@
 """Choosing a threshold."""
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from isles import _native
-from isles._arrays import as_grey, comparable, order_of, unmask
+from isles._arrays import Array, as_grey, comparable, order_of, unmask
 
 
 def otsu(image: ArrayLike) -> float:
@@ -35,4 +36,12 @@ def otsu(image: ArrayLike) -> float:
     threshold = _native.otsu(comparable(cells.T if order_of(cells) == "F" else cells))
     if threshold is None:
         raise ValueError("image must have a finite value to find a threshold from")
+    return _for_halves(threshold, cells) if cells.dtype.type is np.float16 else threshold
+
+
+def _for_halves(threshold: float, cells: Array) -> float:
+    """A threshold that parts these cells alike after ``cells > threshold`` rounds it to float16."""
+    rounded = np.float16(threshold)
+    if float(rounded) > threshold and (cells == rounded).any():
+        return float(np.nextafter(rounded, np.float16(-np.inf)))
     return threshold

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import isles
+from isles._arrays import warn_if_flat, with_holes_filled
 
 EYE = np.eye(3)
 CUBE = np.ones((2, 2, 2))
@@ -56,6 +57,53 @@ def test_a_tolerance_needs_grey_values():
 def test_a_list_of_masked_rows_keeps_its_masks():
     row = np.ma.masked_equal([1, 5, 1], 5)
     assert isles.label([row, row])[0].tolist() == [[1, 0, 2], [1, 0, 2]]
+
+
+class Variable:
+    """Gives a masked array when asked, as a variable of netCDF4 does."""
+
+    def __init__(self, cells):
+        self.cells = cells
+
+    def __array__(self, dtype=None, copy=None):
+        return self.cells
+
+
+ROW = np.ma.masked_equal([1, 5, 1], 5)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [Variable(ROW), [Variable(ROW)], [[ROW]], ([[1, np.ma.masked, 1]],), [list(ROW)]],
+)
+def test_a_mask_is_kept_wherever_it_lies(cells):
+    assert isles.label(cells)[0].ravel().tolist() == [1, 0, 2]
+
+
+def test_a_masked_item_leaves_integers_exact():
+    assert isles.count([2**60, 2**60 + 1, np.ma.masked], by_value=True) == 2
+
+
+def test_otsu_of_halves_parts_them_as_singles_would(rng):
+    samples = [[4.3, 7.8, 7.8, 7.2, 5.1], *(rng.random((300, 5)) * 4 + 4)]
+    for halves in map(np.float16, samples):
+        singles = halves.astype(np.float32)
+        assert np.array_equal(halves > isles.otsu(halves), singles > isles.otsu(singles))
+
+
+@pytest.mark.parametrize("cells", [ROW, [1, np.nan, 1]])
+def test_a_seed_with_no_data_is_warned_of(cells):
+    with pytest.warns(UserWarning, match="masked or NaN") as caught:
+        assert not isles.flood(cells, 1).any()
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_a_flat_volume_is_warned_of(axis):
+    ring = np.expand_dims(np.pad([[False]], 1, constant_values=True), axis)
+    with pytest.warns(UserWarning, match=rf"one cell thick.*squeeze\(..., {axis}\)"):
+        warn_if_flat(ring, "fill_holes")
+    assert np.array_equal(with_holes_filled(ring, None), ring)
 
 
 def test_the_seed_of_a_row_may_be_a_bare_index():

@@ -1,8 +1,9 @@
-"""Threads, forks, references, panics and imports."""
+"""Threads, forks, references, panics, memory, signals and imports."""
 
 import multiprocessing
 import subprocess
 import sys
+import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -59,6 +60,103 @@ def test_a_panic_is_an_ordinary_exception():
     regions = isles._native.Query(np.ones((1, 1))).label()
     with pytest.raises(RuntimeError, match="internal error"):
         regions.only(b"")
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+PRELUDE = """
+import re, resource, signal
+import numpy as np
+import isles
+
+def status(field):
+    return 1024 * int(re.search(field + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
+
+def checks(rows, cols):
+    return np.tile(np.eye(2, dtype=bool), (rows // 2, cols // 2))
+"""
+
+
+def run_apart(script):
+    """The words that a script prints in a process of its own."""
+    command = [sys.executable, "-c", PRELUDE + textwrap.dedent(script)]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0, run.stderr
+    return run.stdout.split()
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "isles.fill_holes(cells)",
+        "isles._arrays.with_holes_filled(cells.T, 4)",
+        "isles.ndimage.binary_fill_holes(cells)",
+    ],
+)
+def test_filling_a_checkerboard_takes_few_bytes_a_cell(call):
+    (peak,) = run_apart(f"""
+        cells = checks(4000, 4000)
+        before = status("VmRSS")
+        {call}
+        print((status("VmHWM") - before) / cells.size)
+    """)
+    assert float(peak) <= 4
+
+
+@linux_only
+@pytest.mark.parametrize("shape", [(10**6, 10**6), (10**4,) * 3])
+@pytest.mark.parametrize("name", ["label", "count", "measure", "clean", "fill_holes", "otsu"])
+def test_a_vast_broadcast_is_a_memory_error(name, shape):
+    with pytest.raises(MemoryError):
+        getattr(isles, name)(np.broadcast_to(True, shape))
+
+
+@linux_only
+def test_refused_memory_is_a_memory_error():
+    outcomes = run_apart("""
+        cells, wide = checks(2000, 2000), checks(4, 10**6)
+        calls = [
+            lambda: isles.label(cells, connectivity=4),
+            lambda: isles.count(wide, connectivity=4),
+            lambda: isles.count(cells, by_value=True, background=None),
+            lambda: isles.fill_holes(wide),
+            lambda: isles.flood(cells, (0, 0), connectivity=4),
+            lambda: isles.ndimage.binary_fill_holes(cells),
+        ]
+        isles.count(np.ones((1100, 1000)))  # Starts the threads.
+        for spare in range(2, 80, 6):
+            for call in calls:
+                resource.setrlimit(resource.RLIMIT_AS, (status("VmSize") + (spare << 20), -1))
+                try:
+                    call()
+                    print("done")
+                except MemoryError:
+                    print("refused")
+    """)
+    assert set(outcomes) == {"done", "refused"}
+
+
+@linux_only
+@pytest.mark.parametrize("call", ["fill_holes(cells)", "count(cells, threads=2)"])
+def test_a_signal_is_handled_within_a_call(call):
+    """The first signal's handler asks for a second, which must still find the call at work."""
+    outcome = run_apart(f"""
+        def on_signal(*_):
+            seen.append(None)
+            if len(seen) == 2:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                raise KeyboardInterrupt
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+
+        cells, seen = np.broadcast_to(np.arange(80_000)[::2] % 64, (20_000, 40_000)), []
+        signal.signal(signal.SIGALRM, on_signal)
+        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        try:
+            isles.{call}
+        except KeyboardInterrupt:
+            print("stopped", isles.count(checks(2000, 2000), connectivity=4))
+    """)
+    assert outcome == ["stopped", "2000000"]
 
 
 def test_numpy_is_the_only_import():

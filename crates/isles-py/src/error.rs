@@ -1,10 +1,11 @@
-//! The one place where failures become Python exceptions.
+//! The one place where failures become Python exceptions, and signals reach long calls.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use isles::Error;
-use isles_core::Fault;
+use isles_core::{Fault, interruptible};
 use isles_io::text::Diagnostic;
 use pyo3::exceptions::{
     PyIndexError, PyMemoryError, PyOverflowError, PyRuntimeError, PyValueError,
@@ -16,9 +17,37 @@ pub struct Failure(Box<PyErr>);
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
-/// Does `work` with the GIL released.
+/// How long a call works between two looks for a signal. Each look may have to wait for the GIL.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(40);
+
+/// Does `work` with the GIL released. A signal's handler runs meanwhile, and if it raises, as that
+/// of Ctrl-C does, the work stops at the engine's next checkpoint.
 pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    py.detach(|| guarded(work))
+    py.detach(|| guarded(|| interruptible(signal_watcher(), work)?))
+}
+
+fn signal_watcher() -> impl FnMut() -> Option<PyErr> {
+    // The clock starts at the first checkpoint, which a small job never reaches.
+    let (mut looked, mut gets_signals) = (None, true);
+    move || {
+        if !gets_signals || looked.get_or_insert_with(Instant::now).elapsed() < SIGNAL_INTERVAL {
+            return None;
+        }
+        let look = |py: Python<'_>| {
+            py.check_signals()?;
+            is_main_thread(py)
+        };
+        let found = Python::try_attach(look).unwrap_or(Ok(false));
+        (looked, gets_signals) = (Some(Instant::now()), matches!(found, Ok(true)));
+        found.err()
+    }
+}
+
+/// Python runs the handlers of signals on its main thread alone.
+fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
+    let threading = py.import("threading")?;
+    let main = threading.call_method0("main_thread")?.getattr("ident")?;
+    main.eq(threading.call_method0("get_ident")?)
 }
 
 /// Turns a panic into a `RuntimeError`, since PyO3's own `PanicException` would pass through

@@ -7,6 +7,7 @@
 mod arrays;
 mod error;
 mod fast_path;
+mod holes;
 mod photo;
 mod query;
 mod regions;
@@ -22,6 +23,8 @@ mod _native {
     use crate::arrays::is_viewable;
     #[pymodule_export]
     use crate::fast_path::label_plain;
+    #[pymodule_export]
+    use crate::holes::{fill_holes, mark_unreached};
     #[pymodule_export]
     use crate::query::{Flood, Query, otsu};
     #[pymodule_export]

@@ -1,8 +1,8 @@
 """The drop-in for `scipy.ndimage.binary_fill_holes`.
 
 SciPy lets the outside spread into the background by the structure's steps, and fills what it
-never reaches. Here the engine labels the background by the short steps that go both ways, which
-are all that a usual structure has. Any other steps then lead from region to region.
+never reaches. The engine does that for short steps that go both ways, which are all that a usual
+structure has. With others, it labels the background, and they then lead from region to region.
 """
 
 import operator
@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isles import _native
-from isles._arrays import Array, Mask, label_type, marked
-from isles._measure import parts_of, tabulate
+from isles._arrays import Array, Mask, label_type
 from isles.ndimage._structure import DType, faces, find, refuse_beyond_3d
 
 _Integers = SupportsIndex | Iterable[SupportsIndex]
@@ -88,11 +87,8 @@ def binary_fill_holes(
         if output.shape != cells.shape:
             raise RuntimeError(f"output must have the shape {cells.shape}, not {output.shape}")
 
-    background = np.logical_not(cells, order="C")
-    if cells.ndim and cells.size:
-        filled = ~_reached(background, steps)
-    else:
-        filled = np.ones(cells.shape, bool)  # No step leads to a scalar from outside.
+    # No step leads to a scalar from outside.
+    filled = _filled(cells, steps) if cells.ndim and cells.size else np.ones(cells.shape, bool)
     if not isinstance(output, np.ndarray):
         return filled
     output[...] = filled
@@ -137,41 +133,46 @@ def _steps(structure: ArrayLike | None, axes: list[int], ndim: int) -> Array:
     return np.asarray(np.argwhere(flags) - np.array(flags.shape, int) // 2)
 
 
-def _reached(background: Mask, steps: Array) -> Mask:
-    """The cells of the background to which steps lead from outside."""
+def _filled(cells: Array, steps: Array) -> Mask:
+    """All cells but those of the background to which steps lead from outside."""
     offsets = {tuple(step) for step in steps.tolist()}
     short = {
         step
         for step in offsets
         if max(map(abs, step)) <= 1 and tuple(-along for along in step) in offsets
     }
-    structure = np.zeros((3,) * background.ndim, bool)
+    structure = np.zeros((3,) * cells.ndim, bool)
     for step in short:
         structure[tuple(along + 1 for along in step)] = True
-    regions = find(background, structure)
+    if offsets == short:
+        filled = np.zeros(cells.shape, bool)
+        volume = np.ascontiguousarray(cells, bool).reshape((1, 1, *cells.shape)[-3:])
+        flags = np.pad(structure, 3) if cells.ndim == 1 else structure.ravel()
+        _native.mark_unreached(volume.view(np.uint8), flags.tolist(), filled)
+        return filled
 
-    _, starts, stops, _ = parts_of(tabulate(regions, background.ndim).view(np.int64))
-    forwards, backwards = steps.max(axis=0, initial=0), steps.min(axis=0, initial=0)
-    starts, stops = starts[-background.ndim :].T, stops[-background.ndim :].T
-    reached = ((starts < forwards) | (stops > background.shape + backwards)).any(axis=1)
-    if offsets != short:
-        _spread(reached, _jumps(regions, background.shape, offsets - short))
-    return marked(regions.only(reached.tobytes()), background)
-
-
-def _jumps(
-    regions: _native.Regions, shape: tuple[int, ...], steps: set[tuple[int, ...]]
-) -> dict[int, set[int]]:
-    """For the index of each region, those of the other regions to which one step leads."""
-    labels = np.empty(shape, label_type(np.prod(shape).item()))
+    labels = np.empty(cells.shape, label_type(cells.size))
+    regions = find(np.logical_not(cells, order="C"), structure)
     regions.paint(labels)
+    reached = np.zeros(regions.count + 1, bool)
+    for along, sizes in enumerate(steps.T):
+        layers = np.moveaxis(labels, along, 0)
+        reached[layers[: sizes.max(initial=0)]] = True
+        reached[layers[::-1][: -sizes.min(initial=0)]] = True
+    reached[0] = False
+    _spread(reached, _jumps(labels, offsets - short))
+    return (~reached)[labels]
+
+
+def _jumps(labels: Array, steps: set[tuple[int, ...]]) -> dict[int, set[int]]:
+    """For each label, those of the other regions to which one step leads."""
     jumps: dict[int, set[int]] = {}
     for step in steps:
         here = labels[tuple(slice(None, -n) if n > 0 else slice(-n, None) for n in step)]
         there = labels[tuple(slice(n, None) if n >= 0 else slice(None, n) for n in step)]
         crosses = (here != there) & (here != 0) & (there != 0)
         for source, target in zip(here[crosses].tolist(), there[crosses].tolist(), strict=True):
-            jumps.setdefault(source - 1, set()).add(target - 1)
+            jumps.setdefault(source, set()).add(target)
     return jumps
 
 

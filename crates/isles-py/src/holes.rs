@@ -1,0 +1,61 @@
+//! Filling the holes of a mask, which needs no region to be numbered.
+
+use isles::{Connectivity, Error, Labeller, Order};
+use isles_core::{Band, Canvas, Mask, Neighbourhood, Plan, Samples, Selection};
+use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, Output, grid, unsuitable, with_sample_type};
+use crate::error::{Result, detached};
+
+/// Marks the cells that are not zero, and their holes. `missing` is true where there is no data.
+#[pyfunction]
+pub fn fill_holes(
+    cells: &Array<'_>,
+    missing: Option<&Array<'_>>,
+    connectivity: Option<u32>,
+    mut out: Output<'_>,
+) -> Result<()> {
+    let mut input = with_sample_type!(cells, T => grid::<T>(cells).map(|grid| grid.nonzero()))?;
+    if let Some(missing) = missing {
+        input = input.no_data(grid::<u8>(missing)?.nonzero())?;
+    }
+    let labeller = match connectivity {
+        Some(neighbours) => Labeller::new().connectivity(Connectivity::new(neighbours)?),
+        None => Labeller::new(),
+    };
+    let (order, marks) = (out.order(), out.items()?);
+    detached(cells.py(), || Ok(labeller.mark_filled(&input, marks, order)?))
+}
+
+/// SciPy's filling: marks each cell that the outside cannot reach through zeros by the steps of a
+/// symmetric `structure`. `cells` is in C order, and has one plane if the structure has 9 flags.
+#[pyfunction]
+pub fn mark_unreached(
+    cells: PyReadonlyArray3<'_, u8>,
+    structure: Vec<bool>,
+    mut out: Output<'_>,
+) -> Result<()> {
+    let (&[planes, rows, cols], true) = (cells.shape(), cells.is_c_contiguous()) else {
+        return Err(unsuitable().into());
+    };
+    let background = Selection {
+        samples: Samples::U8(cells.as_slice().map_err(PyErr::from)?),
+        offset: 0,
+        strides: [rows * cols, cols, 1].map(|stride| stride as isize),
+        shape: [planes, rows, cols],
+        volume: structure.len() == 27,
+        band: Band { low: 0, high: 0, outside: false },
+        by_value: false,
+        no_data: Vec::new(),
+    };
+    let frame = background.row_major_frame().map_err(|_| Error::TooLarge)?;
+    let plan = Plan::new(Neighbourhood::from_structure(&structure).ok_or(Error::Structure)?, 0);
+    let is_column_major = out.order() == Order::ColumnMajor;
+    let canvas = Canvas::new(out.items()?, background.shape, is_column_major);
+    detached(cells.py(), || {
+        let reached = Mask::of(&background, frame)?.reached_from_outside(&plan)?;
+        Mask::full(frame)?.minus(&reached).mark(canvas);
+        Ok(())
+    })
+}
