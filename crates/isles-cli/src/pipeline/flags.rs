@@ -7,7 +7,7 @@ use clap::builder::{
     NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser,
 };
 use isles::Connectivity;
-use isles_io::raster::{Format, Number};
+use isles_io::raster::{Format, NoData, Number};
 
 use super::settings::{Pages, Threshold};
 
@@ -48,9 +48,27 @@ pub struct Flags {
     #[arg(long, value_name = "N", value_parser = connectivity, help_heading = CHOOSING)]
     pub(super) connectivity: Option<Connectivity>,
 
-    /// What the pages of a TIFF are
+    /// What the pages of a TIFF or the planes of an array are
     #[arg(long, value_enum, help_heading = CHOOSING)]
     pub(super) pages: Option<Pages>,
+
+    /// The channel or band to read, from 0; red, green and blue are 0, 1 and 2
+    #[arg(long, value_name = "N", value_parser = index, allow_negative_numbers = true, help_heading = CHOOSING)]
+    pub(super) channel: Option<usize>,
+
+    /// The time point to read, from 0
+    #[arg(long, value_name = "N", value_parser = index, allow_negative_numbers = true, help_heading = CHOOSING)]
+    pub(super) frame: Option<usize>,
+
+    /// The value that marks cells without data, in place of the file's own
+    #[arg(long, value_name = "V|none", allow_hyphen_values = true, help_heading = CHOOSING)]
+    pub(super) nodata: Option<NoData>,
+
+    /// A cell is the number that the file stores: no palette and no white-is-zero
+    ///
+    /// This is the default for ImageJ and OME files, and for tifffile's arrays of bool.
+    #[arg(long, help_heading = CHOOSING)]
+    pub(super) stored_values: bool,
 
     /// Fill the background that regions enclose
     #[arg(long, help_heading = CLEANING)]
@@ -111,6 +129,10 @@ fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
 
 fn whole_number(text: &str) -> Result<u64, &'static str> {
     text.parse().map_err(|_| "expected a whole number that is not negative")
+}
+
+fn index(text: &str) -> Result<usize, &'static str> {
+    whole_number(text).map(|index| index.try_into().unwrap_or(usize::MAX))
 }
 
 fn format() -> impl TypedValueParser<Value = Format> {

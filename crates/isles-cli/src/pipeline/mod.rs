@@ -7,6 +7,7 @@
 //!
 //! A [`ReadPlan`](plan::ReadPlan) decides for each grid whether it streams or is held in memory.
 
+mod doubts;
 mod flags;
 mod notes;
 mod open_grid;
@@ -182,6 +183,7 @@ impl<'a> Batch<'a> {
         let meter = self.progress.meter();
         let raster = Raster::open(input.as_ref(), settings.reading).map_err(explain)?;
         let parts = slabs::parts(&raster, settings)?;
+        let mut told: Vec<String> = Vec::new();
         for &part in &parts {
             let origin = Origin {
                 input,
@@ -194,9 +196,12 @@ impl<'a> Batch<'a> {
             let blame = |failure| origin.blame(failure);
             let source =
                 SlabSource::open(&raster, part, settings, self.task, &meter).map_err(blame)?;
-            for doubt in &source.header().warnings {
+            // A doubt about the whole file comes with every page, and is told once.
+            let doubts = doubts::of_header(source.header(), settings);
+            for doubt in doubts.iter().filter(|doubt| !told.contains(doubt)) {
                 tell(Event::Doubt(origin.about(doubt)))?;
             }
+            told = doubts;
             meter.expect([parts.len(), source.plan.passes, source.header().cells()]);
             let finding = self.examine(origin, source, &mut work).map_err(blame)?;
             tell(Event::Done(Box::new(finding)))?;

@@ -4,7 +4,7 @@
 use std::io::{self, IsTerminal};
 
 use isles::{Cleaned, Input};
-use isles_io::raster::{Format, Number};
+use isles_io::raster::Number;
 use isles_io::text::{Diagnostic, counted};
 
 use super::rule::Rule;
@@ -37,8 +37,9 @@ impl Notes {
     pub fn new(source: &SlabSource<'_>, settings: &Settings, rule: Rule) -> Self {
         let is_watched = io::stderr().is_terminal();
         let is_dark = settings.is_dark();
-        let is_picture =
-            !matches!(source.raster.format(), Format::Text | Format::Map | Format::Npy);
+        // Where high values are shown dark, they are the foreground with `--dark` or without.
+        let is_picture = source.raster.format().is_picture()
+            && (settings.reading.stored_values || !source.header().shows_high_as_dark());
         Self {
             is_watched,
             polarity: (is_picture && !settings.is_by_value() && (is_watched || !is_dark))

@@ -5,10 +5,10 @@ use isles_io::raster::{Header, Number, Raster, Section, Slab};
 
 use super::Origin;
 use super::notes::Notes;
-use super::otsu;
 use super::rule::Rule;
 use super::settings::{Choice, Settings, Threshold};
 use super::slabs::SlabSource;
+use super::{doubts, otsu};
 use crate::failure::{Failure, Outcome};
 
 /// A grid, with the rule that chooses its regions.
@@ -35,17 +35,22 @@ impl<'a> OpenGrid<'a> {
             Choice::ByValue { ref background } => {
                 Rule::by_value(background.as_deref(), source.header())?
             }
-            Choice::Threshold { threshold, dark } => Rule::Threshold {
+            Choice::Threshold { threshold, .. } => Rule::Threshold {
                 threshold: match threshold {
                     Threshold::At(number) => number,
                     Threshold::Otsu => otsu::threshold(&mut source)?,
                 },
-                dark,
+                dark: settings.takes_low_side(source.header()),
             },
         };
         let mut notes = Notes::new(&source, settings, rule);
         let mut cleaned = None;
         if source.plan.is_whole {
+            if settings.fills_holes {
+                let header = source.header().clone();
+                let doubt = doubts::of_unfilled(&header, source.whole()?, labeller)?;
+                doubt.into_iter().for_each(|doubt| notes.warn(doubt));
+            }
             let input = rule.input(source.whole()?)?;
             notes.see_slab(&input)?;
             notes.see_cleaned(cleaned.insert(labeller.clean(&input, &settings.cleaning)?));
@@ -104,11 +109,18 @@ impl<'a> OpenGrid<'a> {
         Ok(table)
     }
 
-    /// Gives `write` the number of regions and the labels, in pieces of whole rows. There is at
-    /// least one piece, unless the grid has no cell.
-    pub fn label<L: Label>(&mut self, mut write: impl FnMut(u64, &[L]) -> Outcome) -> Outcome {
+    /// Gives `write` the number of regions, the labels and the cells without data, in pieces of
+    /// whole rows. There is at least one piece, unless the grid has no cell.
+    pub fn label<L: Label>(
+        &mut self,
+        mut write: impl FnMut(u64, &[L], Option<&[bool]>) -> Outcome,
+    ) -> Outcome {
         if let Some(Cleaned { regions, .. }) = &self.cleaned {
-            return write(regions.count(), &regions.to_vec()?);
+            return write(
+                regions.count(),
+                &regions.to_vec()?,
+                self.source.whole()?.absent.as_deref(),
+            );
         }
         let mut stream = self.labeller.label_stream();
         self.first_pass(|slab| stream.push(slab))?;
@@ -117,7 +129,7 @@ impl<'a> OpenGrid<'a> {
         self.source.pass(|slab| {
             resize(&mut labels, slab.shape.iter().product())?;
             painter.paint(&self.rule.input(slab)?, &mut labels)?;
-            write(painter.count(), &labels)
+            write(painter.count(), &labels, slab.absent.as_deref())
         })
     }
 

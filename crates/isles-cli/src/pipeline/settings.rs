@@ -6,7 +6,7 @@ use std::thread;
 
 use clap::ValueEnum;
 use isles::{Cleaning, Connectivity};
-use isles_io::raster::{Number, Options, View};
+use isles_io::raster::{Header, NoData, Number, Options, View};
 
 use super::Flags;
 use crate::failure::{Failure, Outcome};
@@ -17,6 +17,8 @@ pub struct Settings {
     pub connectivity: Option<Connectivity>,
     pub pages: Option<Pages>,
     pub cleaning: Cleaning,
+    pub fills_holes: bool,
+    pub drops_border: bool,
     /// The first cleaning flag that was given, for messages.
     pub cleaning_flag: Option<&'static str>,
     pub show: bool,
@@ -79,11 +81,21 @@ impl Settings {
             connectivity: flags.connectivity,
             pages: flags.pages,
             cleaning,
+            fills_holes: flags.fill_holes,
+            drops_border: flags.drop_border,
             cleaning_flag,
             show: flags.show,
             picture: flags.picture,
             is_stdout_data,
-            reading: Options { format: flags.input_format, memory_limit: flags.max_memory },
+            reading: Options {
+                format: flags.input_format,
+                memory_limit: flags.max_memory,
+                stored_values: flags.stored_values,
+                no_data: flags.nodata.unwrap_or(NoData::Declared),
+                channel: flags.channel,
+                frame: flags.frame,
+                is_stack: flags.pages.is_some() || flags.connectivity.map(axes) == Some(3),
+            },
             threads: threads.map_or(1, NonZeroUsize::get),
         })
     }
@@ -104,11 +116,30 @@ impl Settings {
         )
     }
 
+    /// Whether `--dark` means the high values of this grid. It names what the file shows as dark,
+    /// unless `--stored-values` says that the display is to play no part.
+    pub fn is_dark_high(&self, header: &Header) -> bool {
+        self.is_dark() && header.shows_high_as_dark() && !self.reading.stored_values
+    }
+
+    /// Whether the foreground of this grid is its low values.
+    pub fn takes_low_side(&self, header: &Header) -> bool {
+        self.is_dark() && !self.is_dark_high(header)
+    }
+
+    /// How the cells of this grid must be read.
+    pub fn view_of(&self, header: &Header) -> View<'_> {
+        match self.view() {
+            View::Mask { .. } => View::Mask { dark: self.takes_low_side(header) },
+            other => other,
+        }
+    }
+
     pub fn uses_otsu(&self) -> bool {
         matches!(self.choice, Choice::Threshold { threshold: Threshold::Otsu, .. })
     }
 
-    /// How the cells of a file must be read.
+    /// How the cells of a file are read, but for the side of a mask: see [`Self::view_of`].
     pub fn view(&self) -> View<'_> {
         match &self.choice {
             &Choice::TwoValued { dark } => View::Mask { dark },

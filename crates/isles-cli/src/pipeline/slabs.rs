@@ -10,11 +10,28 @@ use crate::memory::RAISE_LIMIT;
 
 /// The grids that a file holds under these settings.
 pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Section>> {
+    // Choices that hold for every page are asked for first, and once.
+    if raster.pages() > 1
+        && (settings.pages == Some(Pages::Each) || !raster.is_volume())
+        && let Err(error @ (raster::Error::Channels(_) | raster::Error::Frames(_))) =
+            raster.reader(Section::Page(0)).map(drop)
+    {
+        return Err(explain(error));
+    }
     match (settings.pages, raster.pages()) {
+        (Some(Pages::Each), 0) => Err(Failure::input("it has no plane")),
         (Some(Pages::Each), pages) => Ok((0..pages).map(Section::Page).collect()),
         (Some(Pages::Volume), _) => Ok(vec![Section::Volume]),
+        // A volume with a side of 1 is a picture to a connectivity of 4 or 8.
+        (None, _) if raster.is_volume() => {
+            Ok(vec![if settings.axes() == Some(2) { Section::Squeezed } else { Section::Volume }])
+        }
         (None, 1) => Ok(vec![Section::Page(0)]),
         (None, _) if settings.axes() == Some(3) => Ok(vec![Section::Volume]),
+        (None, frames) if frames == raster.frames() => Err(Failure::input(format!(
+            "it has {frames} frames: add --frame N for one of them, --pages each for all as \
+             separate pictures, or --pages volume to join them through time"
+        ))),
         (None, pages) => Err(Failure::input(format!(
             "it has {pages} pages: add --pages volume if they are the planes of one volume, \
              or --pages each if they are separate pictures"
@@ -54,7 +71,7 @@ impl<'a> SlabSource<'a> {
             raster,
             part,
             plan: ReadPlan::new(&header, settings, task)?,
-            view: settings.view(),
+            view: settings.view_of(&header),
             header,
             meter,
             unused: Some(reader),
@@ -125,9 +142,8 @@ fn as_row_major(slab: &mut Slab) {
 fn check(header: &Header, format: Format, settings: &Settings) -> Outcome {
     let fault = match (header.shape.len(), settings.axes()) {
         (2, Some(3)) => "it is a picture, whose --connectivity is 4 or 8",
-        (3, Some(2)) => "it is a volume, whose --connectivity is 6, 18 or 26",
-        (3, _) if settings.pages == Some(Pages::Each) => {
-            "it is a 3-D array, which has no pages: leave out --pages each"
+        (3, Some(2)) => {
+            "it is a volume, whose --connectivity is 6, 18 or 26; --pages each takes its planes singly"
         }
         _ if matches!(settings.view(), View::AnyOf(_)) && format != Format::Text => {
             "--foreground is for text grids, and this is not one"
@@ -142,6 +158,8 @@ pub fn explain(error: raster::Error) -> Failure {
     match error {
         raster::Error::Text(fault) => fault.into(),
         raster::Error::OverLimit { .. } => Failure::input(error).with_hint(RAISE_LIMIT),
+        raster::Error::Channels(_) => Failure::input(format!("{error}: add --channel N")),
+        raster::Error::Frames(_) => Failure::input(format!("{error}: add --frame N")),
         raster::Error::Ambiguous => Failure::input(format!(
             "{error}: add --threshold N or --threshold otsu to choose the foreground, \
              or --by-value to keep the values apart"

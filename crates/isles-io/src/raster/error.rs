@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 
-use super::memory::Bytes;
-use crate::text::{Diagnostic, harmless, quoted};
+use super::bytes::Bytes;
+use crate::text::{Diagnostic, counted, harmless, quoted};
 
 /// The result of reading or writing a grid.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -50,6 +50,12 @@ pub enum Error {
     /// A view that needs numbers met a character that is not a digit.
     #[error("the character {} has no value of its own", quoted(.0))]
     NotANumber(char),
+    /// The file has these channels, and [`Options::channel`](super::Options) chooses none.
+    #[error("it has {0}")]
+    Channels(String),
+    /// It has this many time points, and [`Options::frame`](super::Options) chooses none.
+    #[error("it has {0} frames")]
+    Frames(usize),
     /// What was asked for does not suit the data, such as 70,000 labels in a PNG.
     #[error("{0}")]
     Unfit(String),
@@ -69,6 +75,12 @@ impl Error {
 
     pub(super) fn unfit(message: impl Display) -> Self {
         Self::Unfit(message.to_string())
+    }
+
+    /// The channel or frame `index` is not among the `count` that there are.
+    pub(super) fn missing(what: &str, index: usize, count: usize) -> Self {
+        let count = counted(count as u64, what);
+        Self::unfit(format!("there is no {what} {index}: it has {count}, counted from 0"))
     }
 }
 

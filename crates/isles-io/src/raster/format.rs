@@ -1,50 +1,64 @@
-//! The names of the formats, and how a file's format is recognised.
+//! The table of formats, and how a file's format is recognised.
 
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Error, Result};
+use super::error::{Error, Result};
+use super::read::grid_file::Reading;
+use super::read::{bmp, gif, jpeg, netpbm, npy, png, text, tiff, webp};
+use super::write::{self, target::Writing};
 use crate::games::moving_ai;
 use crate::text::Encoding;
 
-/// A format that can be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// PNG.
-    Png,
-    /// TIFF and BigTIFF.
-    Tiff,
-    /// JPEG.
-    Jpeg,
-    /// Windows and OS/2 bitmaps.
-    Bmp,
-    /// GIF.
-    Gif,
-    /// WebP.
-    Webp,
-    /// PBM, PGM, PPM and PAM.
-    Netpbm,
-    /// A NumPy array.
-    Npy,
-    /// A grid of characters, or of numbers with separators.
-    Text,
-    /// A Moving AI map.
-    Map,
+struct Row {
+    format: Format,
+    /// The name, and then the other extensions.
+    names: &'static [&'static str],
+    reading: &'static Reading,
+    writings: &'static [Writing],
 }
 
-/// Each format with its extensions, of which the first is its name.
-const EXTENSIONS: [(Format, &[&str]); 10] = [
-    (Format::Png, &["png"]),
-    (Format::Tiff, &["tiff", "tif", "btf", "tf8"]),
-    (Format::Jpeg, &["jpeg", "jpg", "jpe", "jfif"]),
-    (Format::Bmp, &["bmp"]),
-    (Format::Gif, &["gif"]),
-    (Format::Webp, &["webp"]),
-    (Format::Netpbm, &["netpbm", "pbm", "pgm", "ppm", "pnm", "pam"]),
-    (Format::Npy, &["npy"]),
-    (Format::Text, &["text", "txt", "csv", "tsv"]),
-    (Format::Map, &["map"]),
-];
+macro_rules! formats {
+    ($($(#[$doc:meta])* $format:ident: $names:expr, $reading:expr, $writings:expr;)*) => {
+        /// A format that can be read.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Format {
+            $($(#[$doc])* $format,)*
+        }
+
+        /// In the order of [`Format`].
+        static TABLE: &[Row] = &[$(Row {
+            format: Format::$format,
+            names: &$names,
+            reading: &$reading,
+            writings: &$writings,
+        },)*];
+    };
+}
+
+formats! {
+    /// PNG.
+    Png: ["png"], png::READING, [write::png::WRITING];
+    /// TIFF and BigTIFF.
+    Tiff: ["tiff", "tif", "btf", "tf8"], tiff::READING, [write::tiff::WRITING];
+    /// JPEG.
+    Jpeg: ["jpeg", "jpg", "jpe", "jfif"], jpeg::READING, [];
+    /// Windows and OS/2 bitmaps.
+    Bmp: ["bmp"], bmp::READING, [];
+    /// GIF.
+    Gif: ["gif"], gif::READING, [];
+    /// WebP.
+    Webp: ["webp"], webp::READING, [];
+    /// PBM, PGM, PPM and PAM.
+    Netpbm: ["netpbm", "pbm", "pgm", "ppm", "pnm", "pam"], netpbm::READING, write::netpbm::WRITINGS;
+    /// A NumPy array.
+    Npy: ["npy"], npy::READING, [write::npy::WRITING];
+    /// A grid of characters, or of numbers with separators.
+    Text: ["text", "txt", "csv", "tsv"], text::READING, [write::text::WRITING];
+    /// A Moving AI map.
+    Map: ["map"], text::MAP_READING, [];
+}
 
 /// Files that users may bring and that deserve better than "unknown": offset, signature, name.
 const FOREIGN: [(usize, &[u8], &str); 13] = [
@@ -66,23 +80,22 @@ const FOREIGN: [(usize, &[u8], &str); 13] = [
 impl Format {
     /// Each format's name, followed by its other extensions.
     pub fn extensions() -> impl Iterator<Item = &'static [&'static str]> {
-        EXTENSIONS.iter().map(|&(_, extensions)| extensions)
+        TABLE.iter().map(|row| row.names)
+    }
+
+    /// Whether its files are pictures, as against arrays and text.
+    pub fn is_picture(self) -> bool {
+        self.reading().is_picture
+    }
+
+    pub(super) fn reading(self) -> &'static Reading {
+        TABLE[self as usize].reading
     }
 
     /// The binary format, or Netpbm, whose signature `start` begins with.
     pub fn from_signature(start: &[u8]) -> Option<Self> {
-        let after = |offset: usize| start.get(offset..).unwrap_or_default();
-        Some(match start {
-            [0x89, b'P', b'N', b'G', ..] => Self::Png,
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
-            [0xFF, 0xD8, 0xFF, ..] => Self::Jpeg,
-            [b'B', b'M', ..] if matches!(after(14), [12..=124, 0, 0, 0, ..]) => Self::Bmp,
-            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Self::Gif,
-            [b'R', b'I', b'F', b'F', ..] if after(8).starts_with(b"WEBP") => Self::Webp,
-            [b'P', b'1'..=b'7', b' ' | b'\t'..=b'\r' | b'#', ..] => Self::Netpbm,
-            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,
-            _ => return None,
-        })
+        let is_signed = |row: &&Row| row.reading.signature.is_some_and(|begins| begins(start));
+        TABLE.iter().find(is_signed).map(|row| row.format)
     }
 
     /// The format that the extension of `path` names.
@@ -113,7 +126,7 @@ impl Format {
 
     /// Checks that a file in this format can begin with `start`.
     pub(super) fn expect_signature(self, start: &[u8]) -> Result<()> {
-        if matches!(self, Self::Text | Self::Map) || Self::from_signature(start) == Some(self) {
+        if self.reading().signature.is_none_or(|begins| begins(start)) {
             return Ok(());
         }
         let name = format!("{self:?}").to_uppercase();
@@ -126,55 +139,47 @@ impl FromStr for Format {
 
     fn from_str(name: &str) -> std::result::Result<Self, String> {
         let name = name.to_ascii_lowercase();
-        let found = EXTENSIONS.iter().find(|(_, names)| names.contains(&&*name));
-        let expected = || format!("expected {}", EXTENSIONS.map(|(_, names)| names[0]).join(", "));
-        found.map(|&(format, _)| format).ok_or_else(expected)
+        let found = TABLE.iter().find(|row| row.names.contains(&&*name));
+        let names = || Vec::from_iter(Self::extensions().map(|names| names[0])).join(", ");
+        found.map(|row| row.format).ok_or_else(|| format!("expected {}", names()))
     }
 }
 
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OutputFormat {
-    /// A NumPy array: the only format that also takes column-major cells.
-    Npy,
-    /// Deflated TIFF, with a page for each plane.
-    Tiff,
-    /// PNG.
-    Png,
-    /// Black and white Netpbm.
-    Pbm,
-    /// Grey Netpbm.
-    Pgm,
-    /// Colour Netpbm.
-    Ppm,
-    /// Whichever of PBM, PGM and PPM suits the cells.
-    Pnm,
-    /// Text, with this character between cells. Characters get no space between them.
-    Text(char),
+/// A format that can be written, by one of its extensions.
+#[derive(Clone, Copy)]
+pub struct OutputFormat {
+    pub(super) extension: &'static str,
+    pub(super) writing: &'static Writing,
+    format: Format,
 }
 
 impl OutputFormat {
     /// The format that the extension of `path` names. Standard output, `-`, takes text.
     pub fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        Ok(match &*extension.to_ascii_lowercase() {
-            "npy" => Self::Npy,
-            "tif" | "tiff" => Self::Tiff,
-            "png" => Self::Png,
-            "pbm" => Self::Pbm,
-            "pgm" => Self::Pgm,
-            "ppm" => Self::Ppm,
-            "pnm" => Self::Pnm,
-            "csv" => Self::Text(','),
-            "tsv" => Self::Text('\t'),
-            "txt" => Self::Text(' '),
-            "" if path == Path::new("-") || path.parent() == Some(Path::new("/dev")) => {
-                Self::Text(' ')
-            }
-            _ => {
-                let known = "npy, tif, tiff, png, pbm, pgm, ppm, pnm, txt, csv or tsv";
-                return Err(Error::unfit(format!("the extension must be {known}")));
-            }
+        let is_stream = path == Path::new("-") || path.parent() == Some(Path::new("/dev"));
+        let extension = path.extension().unwrap_or(if is_stream { "txt" } else { "" }.as_ref());
+        Self::all().find(|known| extension.eq_ignore_ascii_case(known.extension)).ok_or_else(|| {
+            let known = Vec::from_iter(Self::all().map(|known| known.extension)).join(", ");
+            Error::unfit(format!("the extension must be one of {known}"))
         })
+    }
+
+    /// The format in which such a file is read.
+    pub fn format(self) -> Format {
+        self.format
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().flat_map(|&Row { format, writings, .. }| {
+            writings.iter().flat_map(move |writing| {
+                writing.extensions.iter().map(move |&extension| Self { extension, writing, format })
+            })
+        })
+    }
+}
+
+impl fmt::Debug for OutputFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.extension)
     }
 }

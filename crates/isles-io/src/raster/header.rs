@@ -1,7 +1,23 @@
 //! What a file says about its grid, in terms that do not depend on the format.
+//!
+//! A reader says four things of a stored sample, and a writer keeps each or warns:
+//!
+//! | | Fields |
+//! | --- | --- |
+//! | Its value | `sample`, `meaning`, `scaling` |
+//! | How it is displayed | `shading` |
+//! | Whether it is data | `transparency`, `is_masked`, `no_data` |
+//! | Where it lies | `geometry`, `has_slices` |
 
+use super::error::{Error, Result};
+use super::geometry::{CellSize, Geometry, NoCellSize};
+use super::meaning::{Meaning, Scaling, Shading, Transparency};
+use super::samples::{Number, SampleType};
 use super::tags::Field;
-use super::{Error, Number, Result, SampleType};
+
+/// The warning for a picture that was turned.
+pub(super) const TURNED: &str =
+    "turned upright as its orientation asks, which some programs do not do";
 
 /// The description of a picture or a volume.
 #[derive(Clone, Debug)]
@@ -21,12 +37,28 @@ pub struct Header {
     pub transparency: Transparency,
     /// The sample value that the file declares to be missing data.
     pub no_data: Option<Number>,
+    /// The place of the cells in the file's coordinates. [`Header::cell_size`] gives their size.
+    pub geometry: Geometry,
     /// Whether slabs are decoded on demand. If not, the first one decodes the whole file.
     pub streams: bool,
     /// Roughly how many bytes the decoder needs, beside the caller's slab.
     pub memory: u64,
     /// Doubts about the file that its user should hear.
     pub warnings: Vec<String>,
+    /// The palette or polarity that was set aside, since the cells are the stored values.
+    pub(super) shading: Shading,
+    /// Whether the file's maker takes any palette or polarity for mere display, as ImageJ does.
+    pub(super) shades_for_display: bool,
+    /// Whether the samples were inverted, since the file stores white as 0.
+    pub(super) is_inverted: bool,
+    /// How the file would turn its values into physical ones. It is never applied.
+    pub(super) scaling: Option<Scaling>,
+    /// Whether a mask beside the cells marks those without data. A decoder delivers it as alpha.
+    pub(super) is_masked: bool,
+    /// Whether the picture was turned or mirrored, as its orientation asks.
+    pub(super) is_turned: bool,
+    /// Whether the file calls its planes the slices of a volume.
+    pub(super) has_slices: bool,
     /// The TIFF fields that a TIFF made from this grid keeps, such as its georeferencing.
     pub(super) kept_fields: Vec<Field>,
 }
@@ -39,38 +71,6 @@ pub enum Order {
     RowMajor,
     /// The first axis varies fastest, and slabs divide the last: NPY in Fortran order.
     ColumnMajor,
-}
-
-/// What the samples of a grid stand for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// A grey value with black as 0, or a plain number.
-    Grey,
-    /// An index into these colours: red, green, blue and alpha.
-    Palette(Vec<[u8; 4]>),
-    /// Red, green and blue.
-    Colour,
-    /// The code point of a character. Only digits have a grey value.
-    Characters,
-}
-
-impl Meaning {
-    /// A palette of three bytes for each colour, with the alpha that `alpha` gives for its index.
-    pub(super) fn palette(rgb: &[u8], alpha: impl Fn(usize) -> u8) -> Self {
-        let colours = rgb.as_chunks().0.iter().enumerate();
-        Self::Palette(colours.map(|(index, &[r, g, b])| [r, g, b, alpha(index)]).collect())
-    }
-}
-
-/// How a file marks cells as transparent.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Transparency {
-    /// It does not.
-    None,
-    /// By a last channel, in which 0 is fully transparent.
-    Alpha,
-    /// By one grey value or colour, given channel by channel.
-    Key(Vec<u16>),
 }
 
 impl Header {
@@ -89,9 +89,17 @@ impl Header {
             meaning: Meaning::Grey,
             transparency: Transparency::None,
             no_data: None,
+            geometry: Geometry::default(),
             streams: true,
             memory: 0,
             warnings: Vec::new(),
+            shading: Shading::Plain,
+            shades_for_display: false,
+            is_inverted: false,
+            scaling: None,
+            is_masked: false,
+            is_turned: false,
+            has_slices: false,
             kept_fields: Vec::new(),
         })
     }
@@ -106,6 +114,78 @@ impl Header {
         match i32::try_from(self.cells()) {
             Ok(_) => SampleType::I32,
             Err(_) => SampleType::I64,
+        }
+    }
+
+    /// The size of a cell along each axis of the shape, or why the file gives none.
+    pub fn cell_size(&self) -> std::result::Result<CellSize, NoCellSize> {
+        self.geometry.cell_size(self.shape.len())
+    }
+
+    /// Whether the cells are stored values of which the file displays the highest as the darkest.
+    pub fn shows_high_as_dark(&self) -> bool {
+        self.shading.is_inverting()
+    }
+
+    /// What to tell a user who measures the [`View::Grey`](super::View::Grey) of this grid: that
+    /// it is not the stored values, or not the calibrated ones.
+    pub fn grey_warnings(&self) -> Vec<String> {
+        let remedy = "add --stored-values for the numbers that it stores";
+        let shown = match &self.meaning {
+            Meaning::Palette(_) if self.meaning.is_grey_ramp() => None,
+            Meaning::Palette(_) => Some("its grey values are the luminance of its palette"),
+            _ if self.is_inverted => Some("it stores white as 0, so its grey values are inverted"),
+            _ => None,
+        };
+        let shown = shown.map(|shown| format!("{shown}: {remedy}"));
+        shown.into_iter().chain(self.scaling.as_ref().and_then(Scaling::warning)).collect()
+    }
+
+    /// All to tell of a file whose grey values are laid over another one: its
+    /// [`warnings`](Self::warnings), its [`grey_warnings`](Self::grey_warnings), and that it was
+    /// turned.
+    pub fn warnings_as_intensity(&self) -> Vec<String> {
+        let mut warnings = [self.warnings.clone(), self.grey_warnings()].concat();
+        if self.is_turned && !warnings.iter().any(|warning| warning == TURNED) {
+            warnings.push(TURNED.into());
+        }
+        warnings
+    }
+
+    /// Makes the indices of a palette picture its values, and the palette a way to display them.
+    pub(super) fn set_palette_aside(&mut self) {
+        if let Meaning::Palette(colours) = &mut self.meaning {
+            self.shading = Shading::Palette(std::mem::take(colours));
+            self.meaning = Meaning::Grey;
+        }
+    }
+
+    /// The palette, whether it gives the values or only displays them.
+    pub(super) fn palette(&self) -> Option<&[[u8; 4]]> {
+        match (&self.meaning, &self.shading) {
+            (Meaning::Palette(colours), _) | (_, Shading::Palette(colours)) => Some(colours),
+            _ => None,
+        }
+    }
+
+    /// Takes a no-data value as the file stores it to the value that its cells are read as.
+    pub(super) fn invert_no_data(&mut self) {
+        if let (true, Some(Number::Integer(stored))) = (self.is_inverted, self.no_data) {
+            let white = self.max_value.map_or(-1, i128::from);
+            self.no_data = Some(Number::Integer(white.saturating_sub(stored)));
+        }
+    }
+
+    /// A transparent colour is PNG's no-data value, so it goes too.
+    pub(super) fn replace_no_data(&mut self, value: Option<Number>) {
+        if let Transparency::Key(_) = self.transparency {
+            self.transparency = Transparency::None;
+        }
+        self.no_data = value.and_then(|value| self.parse_value(&value.to_string()));
+        if let Some(value) = value
+            && !self.no_data.is_some_and(|cell| self.sample.holds(cell))
+        {
+            self.warnings.push(format!("no cell has the no-data value {value}"));
         }
     }
 
@@ -140,12 +220,10 @@ impl Header {
         self.has_transparency() || self.no_data.is_some() || self.sample.kind() == 'f'
     }
 
-    /// Whether some cells may be transparent.
-    pub(super) fn has_transparency(&self) -> bool {
-        match &self.meaning {
-            Meaning::Palette(colours) if colours.iter().any(|colour| colour[3] == 0) => true,
-            _ => self.transparency != Transparency::None,
-        }
+    /// Whether some cells may be transparent, or hidden by a mask.
+    pub fn has_transparency(&self) -> bool {
+        let is_clear = |colours: &[[u8; 4]]| colours.iter().any(|colour| colour[3] == 0);
+        self.transparency != Transparency::None || self.palette().is_some_and(is_clear)
     }
 
     /// The samples in a cell, without alpha.

@@ -5,6 +5,15 @@
 //! its cells arrive in [`Slab`]s, in the [`View`] that the caller asks for. A [`Writer`] takes
 //! slabs of labels, of a mask or of values.
 //!
+//! | To | Use |
+//! | --- | --- |
+//! | Read a channel, a frame or the stored values | [`Options`], [`Raster::with_options`] |
+//! | Learn what there is to choose | [`Raster::channels`], [`Raster::frames`], [`Raster::pages`] |
+//! | Measure in the file's units | [`Header::cell_size`] |
+//! | Give places in its coordinates | [`Geometry::transform`], [`Geometry::epsg`] |
+//! | Measure its grey values | [`Header::grey_warnings`], [`Header::warnings_as_intensity`] |
+//! | Write labels that keep their ids | [`Content::Ids`] |
+//!
 //! ```
 //! use isles_io::raster::{Options, Section, Raster, Samples, Slab, View};
 //!
@@ -19,19 +28,37 @@
 //! # Ok::<(), isles_io::raster::Error>(())
 //! ```
 
+mod bytes;
 mod error;
 mod format;
+mod geometry;
 mod header;
+mod meaning;
 mod memory;
+mod open;
+mod options;
 mod read;
 mod samples;
 mod tags;
+mod unit;
 mod write;
+mod writer;
 
+pub use bytes::Bytes;
 pub use error::{Error, Result};
 pub use format::{Format, OutputFormat};
-pub use header::{Header, Meaning, Order, Transparency};
-pub use memory::Bytes;
-pub use read::{Options, Picture, Raster, Reader, Section, Slab, View};
+pub use geometry::{CellSize, Geometry, NoCellSize, Transform};
+pub use header::{Header, Order};
+pub use meaning::{Meaning, Transparency};
+pub use open::{Raster, Section};
+pub use options::{NoData, Options};
+pub use read::bands::Channels;
+pub use read::picture::Picture;
+pub use read::reader::{Reader, Slab};
+pub use read::sidecar::stale_sidecar_warnings;
+pub use read::view::View;
 pub use samples::{Number, Sample, SampleType, Samples};
-pub use write::{Content, Writer, write_rgb_png};
+pub use unit::Unit;
+pub use write::content::Content;
+pub use write::png::write_rgb_png;
+pub use writer::Writer;

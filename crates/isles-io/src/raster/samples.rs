@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Result;
+use super::error::Result;
 use super::memory::Limit;
 
 /// Evaluates an expression with the vector inside a [`Samples`], whatever its type.
@@ -61,6 +61,11 @@ macro_rules! samples {
             /// The size of one sample in bytes.
             pub fn size(self) -> usize {
                 match self { $(Self::$name => size_of::<$type>(),)* }
+            }
+
+            /// Whether a sample of this type can be `number`.
+            pub(super) fn holds(self, number: Number) -> bool {
+                match self { $(Self::$name => <$type>::from_number(number).is_some(),)* }
             }
 
             fn name(self) -> &'static str {

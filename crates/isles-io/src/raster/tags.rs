@@ -14,31 +14,70 @@ pub const ORIENTATION: u16 = 274;
 pub const SAMPLES_PER_PIXEL: u16 = 277;
 pub const ROWS_PER_STRIP: u16 = 278;
 pub const STRIP_BYTE_COUNTS: u16 = 279;
+pub const X_RESOLUTION: u16 = 282;
+pub const Y_RESOLUTION: u16 = 283;
 pub const PLANAR_CONFIGURATION: u16 = 284;
 pub const T4_OPTIONS: u16 = 292;
+pub const RESOLUTION_UNIT: u16 = 296;
+pub const SOFTWARE: u16 = 305;
 pub const PREDICTOR: u16 = 317;
 pub const COLOUR_MAP: u16 = 320;
 pub const TILE_WIDTH: u16 = 322;
 pub const TILE_HEIGHT: u16 = 323;
 pub const TILE_OFFSETS: u16 = 324;
 pub const TILE_BYTE_COUNTS: u16 = 325;
+pub const SUB_DIRECTORIES: u16 = 330;
 pub const EXTRA_SAMPLES: u16 = 338;
 pub const SAMPLE_FORMAT: u16 = 339;
 pub const JPEG_TABLES: u16 = 347;
 pub const DEPTH: u16 = 32997;
+pub const PIXEL_SCALE: u16 = 33550;
+pub const TIE_POINTS: u16 = 33922;
+pub const TRANSFORMATION: u16 = 34264;
 pub const ZEISS_LSM: u16 = 34412;
+pub const GEO_KEYS: u16 = 34735;
+pub const GDAL_METADATA: u16 = 42112;
 pub const NO_DATA: u16 = 42113;
 
 /// The resolution across and down, and its unit.
-pub const RESOLUTION: [u16; 3] = [282, 283, 296];
+pub const RESOLUTION: [u16; 3] = [X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT];
 
 /// Pixel scale, tie points, transformation, the three GeoTIFF key fields, and RPC coefficients.
-pub const GEOREFERENCING: [u16; 7] = [33550, 33922, 34264, 34735, 34736, 34737, 50844];
+pub const GEOREFERENCING: [u16; 7] =
+    [PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, 34736, 34737, 50844];
+
+/// The flags of a directory that is not a page.
+pub const IS_REDUCED: u64 = 1;
+pub const IS_MASK: u64 = 4;
+
+/// The values of [`PHOTOMETRIC`].
+pub mod photometric {
+    pub const WHITE_IS_ZERO: u64 = 0;
+    pub const BLACK_IS_ZERO: u64 = 1;
+    pub const RGB: u64 = 2;
+    pub const PALETTE: u64 = 3;
+    pub const MASK: u64 = 4;
+    pub const Y_CB_CR: u64 = 6;
+}
+
+/// The keys in [`GEO_KEYS`], and the values of the first.
+pub mod geo_key {
+    pub const MODEL: u64 = 1024;
+    pub const RASTER_TYPE: u64 = 1025;
+    pub const GEOGRAPHIC_CODE: u64 = 2048;
+    pub const PROJECTED_CODE: u64 = 3072;
+    pub const LINEAR_UNIT: u64 = 3076;
+
+    pub const PROJECTED: u64 = 1;
+    pub const GEOGRAPHIC: u64 = 2;
+}
 
 /// The codes of the field types that are written.
 pub const ASCII: u16 = 2;
 pub const SHORT: u16 = 3;
 pub const LONG: u16 = 4;
+pub const RATIONAL: u16 = 5;
+pub const DOUBLE: u16 = 12;
 pub const LONG8: u16 = 16;
 
 /// A field with its values, in little-endian order.
@@ -54,6 +93,14 @@ impl Field {
         let (size, _) = value_size(kind);
         let bytes = (values.iter()).flat_map(|value| value.to_le_bytes().into_iter().take(size));
         Self { tag, kind, bytes: bytes.collect() }
+    }
+
+    pub fn text(tag: u16, text: &str) -> Self {
+        Self { tag, kind: ASCII, bytes: format!("{text}\0").into_bytes() }
+    }
+
+    pub fn doubles(tag: u16, values: &[f64]) -> Self {
+        Self { tag, kind: DOUBLE, bytes: values.iter().flat_map(|v| v.to_le_bytes()).collect() }
     }
 
     pub fn count(&self) -> usize {

@@ -7,7 +7,7 @@ use crate::support::*;
 
 const ROUNDS: usize = 150;
 
-const OPTIONS: Options = Options { format: None, memory_limit: 4 << 20 };
+const OPTIONS: Options = Options::within(4 << 20);
 
 fn originals() -> Vec<(String, Vec<u8>)> {
     let typed = [

@@ -76,22 +76,26 @@ pub fn cells(bytes: impl AsRef<[u8]>, view: View<'_>) -> String {
     spelled(&read(bytes, view))
 }
 
+pub fn output(extension: &str) -> OutputFormat {
+    OutputFormat::of(&Path::new("out").with_extension(extension)).unwrap()
+}
+
 pub fn write<T: Sample>(
-    format: OutputFormat,
+    format: &str,
     header: &Header,
     content: Content,
     cells: &[T],
     absent: Option<&[bool]>,
 ) -> Result<Vec<u8>> {
     let mut out = Cursor::new(Vec::new());
-    let mut writer = Writer::new(&mut out, format, header, content)?;
+    let mut writer = Writer::new(&mut out, output(format), header, content)?;
     writer.write(cells, absent)?;
     writer.finish()?;
     Ok(out.into_inner())
 }
 
 /// The values of a file, written again in `format`.
-pub fn rewrite(bytes: &[u8], format: OutputFormat) -> Result<Vec<u8>> {
+pub fn rewrite(bytes: &[u8], format: &str) -> Result<Vec<u8>> {
     let reader = open(bytes).into_row_major()?;
     let header = reader.header().clone();
     let Slab { cells, absent, .. } = reader.read_all(View::Value)?;

@@ -1,6 +1,6 @@
 //! TIFF files put together field by field.
 
-use isles_io::raster::{Content, Number, Options, OutputFormat, Raster, Section, View};
+use isles_io::raster::{Content, Number, Options, Raster, Section, View};
 
 use crate::support::*;
 
@@ -152,15 +152,14 @@ fn the_length_of_a_raw_strip_may_be_missing_or_overstated() {
 #[test]
 fn georeferencing_is_kept_and_no_data_only_with_values() {
     let bytes = plain().text(34737, "WGS 84|").text(42113, "5").file();
-    let values = rewrite(&bytes, OutputFormat::Tiff).unwrap();
+    let values = rewrite(&bytes, "tif").unwrap();
     let header = open(&bytes).header().clone();
-    let labels =
-        write(OutputFormat::Tiff, &header, Content::Labels { count: 5 }, &[5; 6], None).unwrap();
+    let labels = write("tif", &header, Content::Labels { count: 5 }, &[5; 6], None).unwrap();
     for (output, no_data) in [(values, Some(Number::Integer(5))), (labels, None)] {
         assert!(output.windows(7).any(|text| text == b"WGS 84|"));
         assert_eq!(open(output).header().no_data, no_data);
     }
-    assert_eq!(cells(rewrite(&bytes, OutputFormat::Png).unwrap(), View::Value), "1 2 3 4 - 6");
+    assert_eq!(cells(rewrite(&bytes, "png").unwrap(), View::Value), "1 2 3 4 - 6");
 }
 
 #[test]
@@ -170,11 +169,8 @@ fn other_kinds_are_refused_by_name() {
         (plain().with(259, &[34925]), "LZMA"),
         (plain().with(262, &[5]), "CMYK"),
         (plain().with(339, &[6]), "complex"),
-        (plain().with(277, &[2]), "further bands (2 in all)"),
-        (plain().with(262, &[2]).with(277, &[4]).with(338, &[0]), "further bands (4 in all)"),
+        (plain().with(277, &[2]), "2 channels (0, 1)"),
         (plain().with(262, &[2]).with(277, &[3]).with(258, &[5, 6, 5]), "differ in type"),
-        (described("ImageJ=1.54\nimages=2\nchannels=2\n"), "ImageJ hyperstack"),
-        (described(r#"<OME><Pixels SizeC="1" SizeT="2" SizeZ="3">"#), "OME hyperstack"),
         (described(r#"{"shape": [2, 2, 2, 3]}"#), "hyperstack of shape"),
     ] {
         assert_refused(page.file(), cause);
@@ -186,13 +182,15 @@ fn lies_are_caught_before_any_cell_is_read() {
     let mut looped = plain().file();
     let link = looped.len() - 4;
     looped.copy_within(4..8, link);
+    // As in ImageJ's files, the cells follow the directory.
+    let endless = plain().text(270, "ImageJ=1.54\nimages=9999999\n").with(273, &[200]);
     let huge = || plain().with(256, &[60_000]).with(257, &[60_000]);
     for (bytes, cause) in [
         (looped, "loop"),
         (huge().file(), "cut short"),
         (huge().with(259, &[8]).file(), "cut short"),
         (huge().with(278, &[1]).file(), "lists fewer"),
-        (plain().text(270, "ImageJ=1.54\nimages=9999999\n").file(), "cut short"),
+        ([endless.file(), vec![0; 200]].concat(), "cut short"),
     ] {
         let message = open_with(&bytes, Options::default()).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");

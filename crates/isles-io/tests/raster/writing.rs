@@ -2,7 +2,6 @@
 
 use std::io::Cursor;
 
-use isles_io::raster::OutputFormat::{Npy, Pbm, Pgm, Png, Pnm, Text, Tiff};
 use isles_io::raster::{Content, Header, Meaning, Order, SampleType, View, Writer, write_rgb_png};
 use png::ColorType;
 
@@ -20,11 +19,11 @@ fn values_survive_every_format_that_can_hold_them() {
         let (is_flat, is_colour) = (before.shape.len() == 2, before.meaning == Meaning::Colour);
         let is_picture = is_flat && matches!(before.sample, SampleType::U8 | SampleType::U16);
         let formats = [
-            (Tiff, true),
-            (Npy, !is_colour),
-            (Png, is_picture),
-            (Pnm, is_picture),
-            (Text(','), is_flat && !is_colour),
+            ("tif", true),
+            ("npy", !is_colour),
+            ("png", is_picture),
+            ("pnm", is_picture),
+            ("csv", is_flat && !is_colour),
         ];
         for (format, fits) in formats {
             let written = rewrite(&bytes, format);
@@ -35,7 +34,7 @@ fn values_survive_every_format_that_can_hold_them() {
                 cells(&bytes, View::Value),
                 "{name} as {format:?}"
             );
-            if matches!(format, Tiff | Png) {
+            if matches!(format, "tif" | "png") {
                 assert_eq!(open(&written).header().sample, before.sample);
                 assert_eq!(
                     cells(&written, View::Grey),
@@ -45,7 +44,7 @@ fn values_survive_every_format_that_can_hold_them() {
             }
         }
     }
-    assert_eq!(rewrite("é#\r\n#.".as_bytes(), Text(' ')).unwrap(), "é#\n#.\n".as_bytes());
+    assert_eq!(rewrite("é#\r\n#.".as_bytes(), "txt").unwrap(), "é#\n#.\n".as_bytes());
 }
 
 #[test]
@@ -55,7 +54,7 @@ fn transparent_cells_stay_transparent() {
         (png_row(ColorType::Grayscale, &[3, 5], &[], &[0, 5]), "3 -"),
         (png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[255, 0]), "0 -"),
     ] {
-        for format in [Png, Tiff] {
+        for format in ["png", "tif"] {
             assert_eq!(cells(rewrite(&bytes, format).unwrap(), View::Value), expected);
         }
     }
@@ -67,10 +66,10 @@ fn labels_are_32_bits_or_16_if_they_fit() {
         write(format, &header(&[1, 2]), Content::Labels { count }, &[0, count as i32], None)
     };
     for (format, sample) in [
-        (Npy, SampleType::I32),
-        (Tiff, SampleType::I32),
-        (Png, SampleType::U16),
-        (Pgm, SampleType::U16),
+        ("npy", SampleType::I32),
+        ("tif", SampleType::I32),
+        ("png", SampleType::U16),
+        ("pgm", SampleType::U16),
     ] {
         let bytes = labels(format, 65_535).unwrap();
         assert_eq!(
@@ -78,16 +77,19 @@ fn labels_are_32_bits_or_16_if_they_fit() {
             (sample, "0 65535".into())
         );
     }
-    assert!(labels(Png, 65_536).unwrap_err().to_string().contains("do not fit"));
-    assert_eq!(labels(Text('\t'), 65_536).unwrap(), b"0\t65536\n");
+    assert!(labels("png", 65_536).unwrap_err().to_string().contains("do not fit"));
+    assert_eq!(labels("tsv", 65_536).unwrap(), b"0\t65536\n");
     assert_eq!(header(&[1 << 16, 1 << 15]).label_type(), SampleType::I64);
 }
 
 #[test]
 fn masks_keep_the_polarity_of_the_input() {
-    for (format, dark, expected) in
-        [(Png, false, "255 0"), (Tiff, true, "0 255"), (Pbm, true, "0 1"), (Npy, false, "1 0")]
-    {
+    for (format, dark, expected) in [
+        ("png", false, "255 0"),
+        ("tif", true, "0 255"),
+        ("pbm", true, "0 1"),
+        ("npy", false, "1 0"),
+    ] {
         let bytes =
             write(format, &header(&[1, 2]), Content::Mask { dark }, &[7u8, 0], None).unwrap();
         assert_eq!(cells(bytes, View::Grey), expected);
@@ -100,18 +102,19 @@ fn npy_alone_takes_column_major_cells() {
     header.order = Order::ColumnMajor;
     let labels =
         |format| write(format, &header, Content::Labels { count: 6 }, &[1, 4, 2, 5, 3, 6], None);
-    assert_eq!(cells(labels(Npy).unwrap(), View::Value), "1 2 3 4 5 6");
-    assert!(labels(Tiff).is_err());
+    assert_eq!(cells(labels("npy").unwrap(), View::Value), "1 2 3 4 5 6");
+    assert!(labels("tif").is_err());
 }
 
 #[test]
 fn slabs_may_end_anywhere_in_a_strip_or_a_chunk() {
     let mut random = fastrand::Rng::with_seed(1);
     let labels: Vec<i32> = (0..2 * 150 * 500).map(|_| random.i32(0..999)).collect();
-    for (format, shape) in [(Tiff, &[2, 150, 500][..]), (Png, &[300, 500])] {
+    for (format, shape) in [("tif", &[2, 150, 500][..]), ("png", &[300, 500])] {
         let mut out = Cursor::new(Vec::new());
         let mut writer =
-            Writer::new(&mut out, format, &header(shape), Content::Labels { count: 999 }).unwrap();
+            Writer::new(&mut out, output(format), &header(shape), Content::Labels { count: 999 })
+                .unwrap();
         for slab in labels.chunks(7 * 500) {
             writer.write(slab, None).unwrap();
         }
@@ -125,8 +128,12 @@ fn slabs_may_end_anywhere_in_a_strip_or_a_chunk() {
 fn a_tiff_is_big_only_if_it_might_pass_4_gib() {
     for (side, signature) in [(16_384, b"II*\0"), (32_768, b"II+\0")] {
         let mut out = Cursor::new(Vec::new());
-        let writer =
-            Writer::new(&mut out, Tiff, &header(&[side, side]), Content::Labels { count: 1 });
+        let writer = Writer::new(
+            &mut out,
+            output("tif"),
+            &header(&[side, side]),
+            Content::Labels { count: 1 },
+        );
         assert!(writer.unwrap().finish().unwrap_err().to_string().contains("never written"));
         assert!(out.get_ref().starts_with(signature));
     }

@@ -43,21 +43,38 @@ impl Command {
 }
 
 fn write_mask(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    let kept = cells_of(grid.regions()?)?;
-    export.write::<u8>(bytemuck::cast_slice(&kept), None)
+    let (Slab { absent, .. }, cleaned) = grid.held()?;
+    let kept = cells_of(&cleaned.regions)?;
+    export.write::<u8>(bytemuck::cast_slice(&kept), absent.as_deref())
 }
 
 fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    let filler = grid.background().or(grid.header().no_data_value());
+    let (background, no_data) = (grid.background(), grid.header().no_data_value());
+    let has_marks = grid.header().has_transparency();
     let (Slab { cells, absent, .. }, cleaned) = grid.held()?;
     let mut stays = cells_of(&cleaned.regions)?;
-    for (stays, &is_absent) in stays.iter_mut().zip(absent.iter().flatten()) {
-        *stays |= is_absent;
+    // Dropped cells then have no data, and GDAL heeds only the marks of a file that has both.
+    if has_marks && background.is_none() {
+        return with_samples!(cells, cells => {
+            erase(cells, &stays, no_data)?;
+            stays.iter_mut().for_each(|flag| *flag = !*flag);
+            export.write(cells, Some(&stays))
+        });
     }
+    let absent = absent.as_deref();
     with_samples!(cells, cells => {
-        erase(cells, &stays, filler)?;
-        export.write(cells, absent.as_deref())
+        // A value that only a mark hid must not come back as data.
+        let flags = stays.iter_mut().zip(absent.unwrap_or_default());
+        for ((stays, &is_absent), &cell) in flags.zip(&*cells) {
+            *stays |= is_absent && (!export.loses_marks || is_missing(cell, no_data));
+        }
+        erase(cells, &stays, background.or(no_data))?;
+        export.write(cells, absent)
     })
+}
+
+fn is_missing<T: Sample>(cell: T, no_data: Option<Number>) -> bool {
+    cell.to_f64().is_nan() || Some(cell) == no_data.and_then(T::from_number)
 }
 
 /// Whether each cell belongs to a region.

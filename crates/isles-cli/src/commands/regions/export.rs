@@ -5,7 +5,10 @@ use std::{io, slice};
 
 use clap::Args;
 use isles_io::output::OutputFile;
-use isles_io::raster::{Content, Header, OutputFormat, Sample, Section, Writer};
+use isles_io::raster::{
+    Content, Format, Header, OutputFormat, Sample, Section, Writer, stale_sidecar_warnings,
+};
+use isles_io::text::Diagnostic;
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
@@ -44,7 +47,7 @@ impl Files {
         let mut file =
             OutputFile::create(path, inputs).map_err(|error| cannot_write(&self.output, error))?;
         let task = match content {
-            Content::Labels { .. } => Task::Label,
+            Content::Labels { .. } | Content::Ids(_) => Task::Label,
             Content::Mask { .. } | Content::Values => Task::Clean,
         };
         let batch = Batch::new(settings, inputs, slice::from_ref(&self.output), task)?;
@@ -56,12 +59,22 @@ impl Files {
                 }
                 export.iter_mut().try_for_each(|export| work(grid, export))
             });
-            examined.and_then(|()| export.map_or(Ok(()), Export::finish))
+            examined.and_then(|()| export.map_or(Ok(Vec::new()), Export::finish))
         };
         batch.finish();
-        let committed = written.and_then(|()| match file.commit() {
+        let committed = written.and_then(|losses| match file.commit() {
+            Ok(()) => Ok(losses),
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Stdout(error)),
-            other => other.map_err(|error| cannot_write(&self.output, error)),
+            Err(error) => Err(cannot_write(&self.output, error)),
+        });
+        let committed = committed.map(|mut warnings| {
+            if format.format().is_picture() {
+                warnings.extend(stale_sidecar_warnings(path));
+            }
+            let about = if self.writes_to_stdout() { &self.input } else { &self.output };
+            for warning in warnings {
+                console.warn(about, &Diagnostic::new(warning));
+            }
         });
         console.report(&self.input, committed)
     }
@@ -74,6 +87,8 @@ pub struct Export<'a> {
     /// Of all the grids together.
     pub header: Header,
     pub content: Content,
+    /// Whether cells that are transparent or masked in the input cannot be so in the output.
+    pub loses_marks: bool,
     unused: Option<&'a mut OutputFile>,
     writer: Option<Writer<'a>>,
 }
@@ -86,15 +101,17 @@ impl<'a> Export<'a> {
         first: &OpenGrid<'_>,
         content: Content,
     ) -> Outcome<Self> {
-        let (raster, _) = first.file();
-        let header = match first.origin.grids {
-            1 => first.header().clone(),
-            _ => raster.reader(Section::Volume).map_err(explain)?.header().clone(),
-        };
+        let (raster, part) = first.file();
+        // An array keeps the side of 1 that it was read without.
+        let keeps_side = raster.is_volume() && format.format() == Format::Npy;
+        let mut header = first.header().clone();
+        if first.origin.grids > 1 || (keeps_side && part != Section::Volume) {
+            header = raster.stacked_header().map_err(explain)?;
+        }
         // A format that cannot hold the grid is refused before any pass over it.
-        Writer::new(io::empty(), format, &header, content)
-            .map_err(|error| cannot_write(output, error))?;
-        Ok(Self { output, format, header, content, unused: Some(file), writer: None })
+        let trial = Writer::new(io::empty(), format, &header, content);
+        let loses_marks = trial.map_err(|error| cannot_write(output, error))?.loses_marks();
+        Ok(Self { output, format, header, content, loses_marks, unused: Some(file), writer: None })
     }
 
     /// Writes the next whole rows.
@@ -104,9 +121,10 @@ impl<'a> Export<'a> {
         written.map_err(|error| cannot_write(self.output, error))
     }
 
-    fn finish(mut self) -> Outcome {
+    /// Returns what the format could not keep.
+    fn finish(mut self) -> Outcome<Vec<String>> {
         self.start()?;
-        let finished = self.writer.map_or(Ok(()), Writer::finish);
+        let finished = self.writer.map_or(Ok(Vec::new()), Writer::finish);
         finished.map_err(|error| cannot_write(self.output, error))
     }
 

@@ -45,8 +45,8 @@ fn write_labels(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
 }
 
 fn write<L: Label + Sample>(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    grid.label(|count, labels: &[L]| {
+    grid.label(|count, labels: &[L], absent| {
         export.content = Content::Labels { count };
-        export.write(labels, None)
+        export.write(labels, absent)
     })
 }

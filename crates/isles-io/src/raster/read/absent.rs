@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use crate::raster::{Header, Meaning, Number, Sample, SampleType, Samples, Transparency};
+use crate::raster::{Header, Number, Sample, Samples, Transparency};
 use crate::with_samples;
 
 /// The greatest `f32`, to five digits or more.
-const EXTREME: RangeInclusive<f64> = 3.4027e38..=f32::MAX as f64;
+const EXTREME: RangeInclusive<f64> = 3.4027e38..=3.403e38;
+
+/// GDAL takes floats of either width for equal if they differ by less than this share.
+const TOLERANCE: f64 = 4.0 * f32::EPSILON as f64;
 
 /// Sets a flag in `absent` for each cell of `stored`, and returns whether any is absent.
 pub fn find(header: &Header, stored: &Samples, absent: &mut [bool]) -> bool {
@@ -17,7 +20,7 @@ pub fn find(header: &Header, stored: &Samples, absent: &mut [bool]) -> bool {
         3 => mark::<_, 3>(header, samples, absent),
         _ => mark::<_, 4>(header, samples, absent),
     });
-    if let (Meaning::Palette(colours), Samples::U8(indices)) = (&header.meaning, stored)
+    if let (Some(colours), Samples::U8(indices)) = (header.palette(), stored)
         && header.has_transparency()
     {
         let cells = indices.iter().step_by(header.channels());
@@ -40,12 +43,11 @@ fn mark<T: Sample, const N: usize>(header: &Header, samples: &[T], absent: &mut 
     }
     if let Some(no_data) = header.no_data.and_then(T::from_number) {
         mark_if(cells, absent, |cell| cell[..colours].iter().all(|&sample| sample == no_data));
-        // GIS programs mark floats by a value near the extreme, and round it differently in the
-        // header and in the cells.
-        let side = no_data.to_f64().signum();
-        let is_extreme = |sample: &T| EXTREME.contains(&(sample.to_f64() * side));
-        if T::TYPE == SampleType::F32 && is_extreme(&no_data) {
-            mark_if(cells, absent, |cell| cell[..colours].iter().all(is_extreme));
+        let wanted = no_data.to_f64();
+        if T::TYPE.kind() == 'f' && wanted.is_normal() {
+            let near = near(wanted);
+            let is_near = |sample: &T| near.contains(&sample.to_f64());
+            mark_if(cells, absent, |cell| cell[..colours].iter().all(is_near));
         }
     }
     if let Transparency::Key(key) = &header.transparency {
@@ -55,6 +57,17 @@ fn mark<T: Sample, const N: usize>(header: &Header, samples: &[T], absent: &mut 
             mark_if(cells, absent, |cell| *cell == key);
         }
     }
+}
+
+/// The floats that count as `no_data`. GIS programs round that value differently in the header and
+/// in the cells, above all the extreme `f32`.
+fn near(no_data: f64) -> RangeInclusive<f64> {
+    let size = no_data.abs();
+    let (least, most) = match EXTREME.contains(&size) {
+        true => EXTREME.into_inner(),
+        false => (size * (1.0 - TOLERANCE), (size * (1.0 + TOLERANCE)).min(f64::MAX)),
+    };
+    if no_data < 0.0 { -most..=-least } else { least..=most }
 }
 
 fn mark_if<C>(cells: &[C], absent: &mut [bool], test: impl Fn(&C) -> bool) {

@@ -9,8 +9,10 @@ use image::codecs::bmp::BmpDecoder;
 use image::error::UnsupportedErrorKind;
 use image::{ImageDecoder, ImageError};
 
+use super::decoder::Decoder;
+use super::grid_file::{LonePicture, Reading};
 use super::packing::Packing;
-use super::{Decoder, SharedFile};
+use super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result, Transparency};
 
@@ -29,7 +31,15 @@ const CORE_LENGTH: usize = 12;
 /// Run-length codes can skip pixels, so this is generous rather than exact.
 const RLE_RATIO: u64 = 4096;
 
-pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
+pub const READING: Reading = Reading {
+    signature: Some(|start| {
+        start.starts_with(b"BM") && matches!(start.get(INFO..INFO + 4), Some([12..=124, 0, 0, 0]))
+    }),
+    is_picture: true,
+    open: |source, limit| LonePicture::open(source, limit, decode),
+};
+
+fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let mut bytes = source.all(limit)?;
     let decoder = BmpDecoder::new(Cursor::new(&bytes))?;
     let (width, height) = decoder.dimensions();

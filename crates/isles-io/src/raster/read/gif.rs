@@ -2,15 +2,23 @@
 
 use gif::{DecodeOptions, DecodingError};
 
+use super::decoder::Decoder;
+use super::grid_file::{LonePicture, Reading};
 use super::packing::Packing;
-use super::{Decoder, SharedFile};
+use super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result};
 
 /// The most that LZW can shrink anything: 4,096 bytes to a code of 12 bits.
 pub const LZW_RATIO: u64 = 2731;
 
-pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
+pub const READING: Reading = Reading {
+    signature: Some(|start| start.starts_with(b"GIF87a") || start.starts_with(b"GIF89a")),
+    is_picture: true,
+    open: |source, limit| LonePicture::open(source, limit, decode),
+};
+
+fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let mut decoder = DecodeOptions::new().read_info(source.reader())?;
     let frame = decoder.next_frame_info()?.ok_or(Error::Cut)?.clone();
     let [left, top, width, height] =

@@ -1,6 +1,5 @@
 //! JPEG, turned upright by its Exif orientation.
 
-use image::metadata::Orientation;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::errors::UnsupportedSchemes::LosslessHuffman;
@@ -8,8 +7,11 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+use super::decoder::Decoder;
+use super::grid_file::{LonePicture, Reading};
 use super::packing::Packing;
-use super::{Decoder, SharedFile, reorder};
+use super::shared_file::SharedFile;
+use super::{exif, reorder};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result};
 
@@ -61,7 +63,13 @@ fn options(strict: bool) -> DecoderOptions {
         .set_strict_mode(strict)
 }
 
-pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
+pub const READING: Reading = Reading {
+    signature: Some(|start| start.starts_with(&[0xFF, 0xD8, 0xFF])),
+    is_picture: true,
+    open: |source, limit| LonePicture::open(source, limit, decode),
+};
+
+fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let bytes = source.all(limit)?;
     let jpeg = Jpeg::new(&bytes)?;
     let mut header = Packing::new('u', 8)?.header(jpeg.height, jpeg.width)?;
@@ -73,12 +81,11 @@ pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
             ColorSpace::RGB
         }
     };
-    let orientation = (jpeg.decoder.exif()).and_then(|exif| Orientation::from_exif_chunk(exif));
+    let orientation = exif::orientation(jpeg.decoder.exif().map(|exif| &exif[..]));
     let decoder = Decoder::whole(header, jpeg.scratch(), limit, move |out| {
         Jpeg::new(&bytes)?.decode(colours, out)
     });
-    let orientation = orientation.map_or(1, Orientation::to_exif);
-    Ok(reorder::upright(decoder, orientation.into(), limit))
+    Ok(reorder::upright(decoder, orientation, limit))
 }
 
 impl From<DecodeErrors> for Error {

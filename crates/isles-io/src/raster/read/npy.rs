@@ -1,8 +1,15 @@
 //! NumPy arrays: a line such as `{'descr': '<u2', 'fortran_order': False, 'shape': (3, 4), }`,
 //! then the samples.
 
+use std::io::Cursor;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::bands::Channels;
+use super::decoder::Decoder;
+use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
 use super::packing::Packing;
-use super::{Decoder, SharedFile, rows};
+use super::shared_file::SharedFile;
+use super::{reorder, rows};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Order, Result};
 use crate::text::quoted;
@@ -10,8 +17,30 @@ use crate::text::quoted;
 /// Where the length of that line is stored, after the signature and the version.
 const LENGTH_AT: u64 = 8;
 
-pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
-    let (line, start) = description(source, limit)?;
+const PICKLED: &str = "an array of Python objects is not supported, since loading one can run any \
+    code. If it is Cellpose's `_seg.npy` and you trust it, save its labels with \
+    np.save(\"masks.npy\", np.load(FILE, allow_pickle=True).item()[\"masks\"]), \
+    or run Cellpose with --save_tif";
+
+pub const READING: Reading = Reading {
+    signature: Some(|start| start.starts_with(b"\x93NUMPY")),
+    is_picture: false,
+    open: |source, limit| Ok(Arc::new(open(source, limit)?)),
+};
+
+struct Npy {
+    source: SharedFile,
+    limit: Limit,
+    header: Header,
+    packing: Packing,
+    /// Where the samples start.
+    start: u64,
+    /// A column-major volume in row-major order, once one of its planes has been asked for.
+    reordered: Mutex<Option<Arc<Vec<u8>>>>,
+}
+
+fn open(source: SharedFile, limit: Limit) -> Result<Npy> {
+    let (line, start) = description(&source, limit)?;
     let (packing, is_bool) = packing(value_of("descr", &line)?)?;
     let shape = shape(value_of("shape", &line)?)?;
     let mut header = Header::new(&shape, packing.sample)?;
@@ -25,18 +54,83 @@ pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
             format!("read as a volume {channels} cells wide, though it may be a colour picture");
         header.warnings.push(doubt);
     }
+    header.max_value = is_bool.then_some(1);
+    source.section(start, packing.row_bytes(header.cells()) as u64)?;
+    Ok(Npy { source, limit, header, packing, start, reordered: Mutex::default() })
+}
 
-    let body = source.section(start, packing.row_bytes(header.cells()) as u64)?;
-    let mut rows = packing.unpack(rows::from_reader(body), header.row_cells(), limit);
-    if is_bool {
-        header.max_value = Some(1);
-        // Any byte but 0 is true: Pillow's is 255.
-        rows = rows::then(rows, |bytes| {
-            bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
-            Ok(())
-        });
+impl Npy {
+    /// The grid of `header`, which starts `skipped` cells into the array.
+    fn decoder(&self, header: Header, skipped: usize) -> Result<Decoder> {
+        let bytes = |cells| self.packing.row_bytes(cells) as u64;
+        let body = self.source.section(self.start + bytes(skipped), bytes(header.cells()))?;
+        // Samples fill whole bytes, so that any number of them may stand for a row.
+        let mut rows = self.packing.unpack(rows::from_reader(body), 1, self.limit);
+        if header.max_value == Some(1) {
+            // Any byte but 0 is true: Pillow's is 255.
+            rows = rows::then(rows, |bytes| {
+                bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+                Ok(())
+            });
+        }
+        Ok(Decoder { header, rows })
     }
-    Ok(Decoder { header, rows })
+
+    fn reordered(&self) -> Result<Arc<Vec<u8>>> {
+        let mut kept = self.reordered.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(cells) = &*kept {
+            return Ok(Arc::clone(cells));
+        }
+        let mut volume = reorder::row_major(self.decoder(self.header.clone(), 0)?, self.limit);
+        self.limit.allow(2 * volume.header.memory)?;
+        let mut cells = self.limit.zeroed(volume.header.memory as usize)?;
+        if !cells.is_empty() {
+            (volume.rows)(&mut cells)?;
+        }
+        Ok(Arc::clone(kept.insert(Arc::new(cells))))
+    }
+}
+
+impl GridFile for Npy {
+    fn axes(&self) -> Axes {
+        match self.header.shape[..] {
+            [planes, _, _] => Axes { planes, stacking: Stacking::Slices, ..Axes::PICTURE },
+            _ => Axes::PICTURE,
+        }
+    }
+
+    fn plane(&self, address: Address) -> Result<Decoder> {
+        Channels::ONE.choose(address.channel)?;
+        let mut header = self.header.clone();
+        if header.shape.len() == 3 {
+            header.shape.remove(0);
+            header.warnings.truncate(usize::from(address.plane == 0));
+        }
+        let (skipped, size) = (address.plane * header.cells(), header.sample.size());
+        if header.order == Order::RowMajor || header.cells() == self.header.cells() {
+            return self.decoder(header, skipped);
+        }
+        (header.order, header.streams) = (Order::RowMajor, false);
+        header.memory = (self.header.cells() * size) as u64;
+        let mut cells = Cursor::new(Shared(self.reordered()?));
+        cells.set_position((skipped * size) as u64);
+        Ok(Decoder { header, rows: rows::from_reader(cells) })
+    }
+
+    fn volume(&self, address: Address) -> Option<Result<Decoder>> {
+        (self.header.shape.len() == 3).then(|| {
+            Channels::ONE.choose(address.channel)?;
+            self.decoder(self.header.clone(), 0)
+        })
+    }
+}
+
+struct Shared(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
 }
 
 /// The line that describes the array, and where the samples start.
@@ -73,7 +167,7 @@ fn packing(value: &str) -> Result<(Packing, bool)> {
         _ => {
             let what = match code.bytes().next() {
                 Some(b'c') => "complex numbers",
-                Some(b'O') => "Python objects",
+                Some(b'O') => return Err(Error::unfit(PICKLED)),
                 Some(b'S' | b'U') => "strings",
                 Some(b'M' | b'm') => "times",
                 _ => "this type",

@@ -48,6 +48,7 @@ impl Packing {
         }
         let mut header = Header::new(&[height, width], self.sample)?;
         header.max_value = (self.sample.kind() == 'u').then(|| u64::MAX >> (64 - self.bits));
+        header.is_inverted = self.inverted;
         Ok(header)
     }
 

@@ -1,6 +1,7 @@
 //! A grid as 8-bit colour, for photos and for drawing on.
 
-use super::{Reader, Slab, view};
+use super::reader::{Reader, Slab};
+use super::view;
 use crate::raster::{Error, Header, Meaning, Result, Sample, Samples};
 use crate::with_samples;
 

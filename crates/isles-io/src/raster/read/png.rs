@@ -1,12 +1,16 @@
 //! PNG, row by row and with its samples untouched. An interlaced file is decoded whole.
 
-use png::{ColorType, DecodingError, Info};
+use png::{ColorType, DecodingError, Info, PixelDimensions};
 
+use super::decoder::Decoder;
+use super::exif;
+use super::grid_file::{LonePicture, Reading};
 use super::packing::Packing;
 use super::rows::{self, Rows};
-use super::{Decoder, SharedFile};
+use super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
-use crate::raster::{Error, Header, Meaning, Result, Transparency};
+use crate::raster::unit::{Scale, Unit};
+use crate::raster::{Error, Geometry, Header, Meaning, Result, Transparency};
 
 /// The most that deflate can shrink anything.
 pub const DEFLATE_RATIO: u64 = 1032;
@@ -14,9 +18,16 @@ pub const DEFLATE_RATIO: u64 = 1032;
 /// How many rows the decoder and the steps after it may hold at once.
 const ROWS_HELD: usize = 8;
 
-pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
+pub const READING: Reading = Reading {
+    signature: Some(|start| start.starts_with(b"\x89PNG")),
+    is_picture: true,
+    open: |source, limit| LonePicture::open(source, limit, decode),
+};
+
+fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let bytes = limit.0.try_into().unwrap_or(usize::MAX);
     let mut decoder = png::Decoder::new_with_limits(source.reader(), png::Limits { bytes });
+    decoder.ignore_checksums(false);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
 
@@ -79,6 +90,16 @@ fn describe(info: &Info<'_>, header: &mut Header) -> Result<()> {
         }
         _ => Transparency::None,
     };
+    if let Some(PixelDimensions { xppu, yppu, unit }) = info.pixel_dims {
+        let resolution = [xppu, yppu].map(f64::from);
+        header.geometry = match unit {
+            png::Unit::Meter => Geometry::of_resolution(resolution, Scale::of(Unit::Metre)),
+            // Without a unit, only the ratio has a meaning.
+            _ if xppu == yppu => Geometry::default(),
+            _ => Geometry::of_resolution(resolution, Scale::Unnamed),
+        };
+    }
+    header.warnings.extend(exif::ignored_orientation(info.exif_metadata.as_deref()));
     Ok(())
 }
 

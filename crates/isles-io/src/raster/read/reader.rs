@@ -4,10 +4,13 @@
 //! through a small buffer, so that each step finds its input in the cache.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::decoder::Decoder;
 use super::guard::guarded;
 use super::mask::Masker;
-use super::{Decoder, Raster, Section, View, absent, reorder};
+use super::view::View;
+use super::{absent, reorder};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 
@@ -19,6 +22,9 @@ const SLAB_CELLS: usize = 1 << 20;
 
 /// Turns stored samples, of which some may be absent, into the bytes of a slab's cells.
 type Convert<'a> = &'a mut dyn FnMut(&Samples, Option<&[bool]>, &mut [u8]) -> Result<()>;
+
+/// Opens the grid anew.
+type Open = Arc<dyn Fn() -> Result<Decoder> + Send + Sync>;
 
 /// Consecutive rows of a picture or planes of a volume. Reading into it again reuses its memory.
 #[derive(Clone, Debug, Default)]
@@ -33,11 +39,11 @@ pub struct Slab {
     pub absent: Option<Vec<bool>>,
 }
 
-/// Reads a grid from start to end. [`Raster::reader`] makes one.
+/// Reads a grid from start to end. [`Raster::reader`](crate::raster::Raster::reader) makes one.
 pub struct Reader {
     decoder: Decoder,
-    raster: Raster,
-    part: Section,
+    open: Open,
+    limit: Limit,
     /// The number of rows or planes that have been read.
     done: usize,
     stored: Samples,
@@ -46,16 +52,18 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub(super) fn new(decoder: Decoder, raster: Raster, part: Section) -> Self {
-        Self {
+    pub(in crate::raster) fn new(open: Open, limit: Limit) -> Result<Self> {
+        let decoder = open()?;
+        limit.allow(decoder.header.memory)?;
+        Ok(Self {
             decoder,
-            raster,
-            part,
+            open,
+            limit,
             done: 0,
             stored: Samples::default(),
             absent: Vec::new(),
             masker: None,
-        }
+        })
     }
 
     /// What the grid holds.
@@ -154,7 +162,7 @@ impl Reader {
         range: Range<usize>,
         convert: &mut Option<Convert<'_>>,
     ) -> Result<()> {
-        let (Decoder { header, rows }, limit) = (&mut self.decoder, self.raster.limit);
+        let (Decoder { header, rows }, limit) = (&mut self.decoder, self.limit);
         let (total, bytes) = (slab.shape.iter().product(), slab.cells.bytes_mut());
         let size = bytes.len() / total;
         let out = &mut bytes[range.start * size..range.end * size];
@@ -186,10 +194,11 @@ impl Reader {
     /// Whether the grid has a transparent ground and nothing but black on it. This takes a pass
     /// of its own, which ends at the first visible cell that is not black.
     fn is_black_shape(&self) -> Result<bool> {
-        if !self.header().has_transparency() {
+        // What a mask hides is missing data, and no ground.
+        if !self.header().has_transparency() || self.header().is_masked {
             return Ok(false);
         }
-        let mut ahead = self.raster.reader(self.part)?;
+        let mut ahead = Self::new(Arc::clone(&self.open), self.limit)?;
         let mut masker = Masker::new(false, self.limit());
         let (mut slab, mut has_ground) = (Slab::default(), false);
         while ahead.read_stored(ahead.usual_layers(), &mut slab)? {
@@ -202,6 +211,6 @@ impl Reader {
     }
 
     pub(super) fn limit(&self) -> Limit {
-        self.raster.limit
+        self.limit
     }
 }

@@ -1,6 +1,6 @@
 //! Turning, mirroring and transposing a grid, for which all of it is held in memory.
 
-use super::Decoder;
+use super::decoder::Decoder;
 use crate::raster::Order;
 use crate::raster::memory::Limit;
 
@@ -46,6 +46,10 @@ pub fn upright(mut decoder: Decoder, orientation: u64, limit: Limit) -> Decoder 
         _ => (width, height, [0, right, down]),
     };
     decoder.header.shape = vec![rows, cols];
+    decoder.header.is_turned = true;
+    if orientation > 4 {
+        decoder.header.geometry.transpose();
+    }
     let walk = Walk { rows, cols, steps, origin };
     rearranged(decoder, walk, limit)
 }

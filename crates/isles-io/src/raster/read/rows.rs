@@ -2,14 +2,13 @@
 
 use std::io::Read;
 
-use super::Decoder;
 use crate::raster::memory::Limit;
-use crate::raster::{Error, Header, Meaning, Result};
+use crate::raster::{Error, Result};
 
 /// Fills a buffer with the next whole rows of a grid. It is never asked for none, or for more
 /// than the grid has left.
 ///
-/// The rows of a [`Decoder`] hold samples of the header's type in native byte order, with the
+/// The rows of a decoder hold samples of the header's type in native byte order, with the
 /// channels of a cell side by side.
 pub type Rows = Box<dyn FnMut(&mut [u8]) -> Result<()> + Send>;
 
@@ -77,11 +76,7 @@ pub fn interleave(mut channels: Vec<Rows>, size: usize, limit: Limit) -> Rows {
         limit.resize(&mut plane, out.len() / count)?;
         for (index, channel) in channels.iter_mut().enumerate() {
             channel(&mut plane)?;
-            for byte in 0..size {
-                let targets = out[index * size + byte..].iter_mut().step_by(count * size);
-                (targets.zip(plane[byte..].iter().step_by(size)))
-                    .for_each(|(to, from)| *to = *from);
-            }
+            copy_samples(&mut out[index * size..], count * size, &plane, size, size);
         }
         Ok(())
     })
@@ -110,36 +105,35 @@ pub fn chain(mut next: impl FnMut(usize) -> Result<(Rows, usize)> + Send + 'stat
     })
 }
 
-impl Decoder {
-    /// Refuses indices that the palette does not have, so that later steps can trust them.
-    pub(super) fn within_palette(self) -> Result<Self> {
-        let Meaning::Palette(colours) = &self.header.meaning else {
-            return Ok(self);
-        };
-        let Some(last) = colours.len().checked_sub(1) else {
-            return Err(Error::damaged("its palette is missing"));
-        };
-        if self.header.max_value.is_some_and(|max| max <= last as u64) {
-            return Ok(self);
-        }
-        let rows = at_most(self.rows, self.header.sample.size(), last as u16, "a palette index");
-        Ok(Self { rows, ..self })
+/// Keeps the samples at `picked` of the `total` that each cell of `inner` has. A sample has `size`
+/// bytes, and a row `width` cells.
+pub fn pick(
+    mut inner: Rows,
+    picked: Vec<usize>,
+    [width, total, size]: [usize; 3],
+    limit: Limit,
+) -> Rows {
+    if picked.iter().copied().eq(0..total) {
+        return inner;
     }
+    let (mut row, cell) = (Vec::new(), picked.len() * size);
+    Box::new(move |out| {
+        limit.resize(&mut row, width * total * size)?;
+        for target in out.chunks_exact_mut(width * cell) {
+            inner(&mut row)?;
+            for (place, band) in picked.iter().enumerate() {
+                let (to, from) = (&mut target[place * size..], &row[band * size..]);
+                copy_samples(to, cell, from, total * size, size);
+            }
+        }
+        Ok(())
+    })
+}
 
-    /// A decoder that works on the whole picture, and needs `scratch` bytes of its own for it.
-    pub(super) fn whole(
-        mut header: Header,
-        scratch: u64,
-        limit: Limit,
-        decode: impl FnOnce(&mut [u8]) -> Result<()> + Send + 'static,
-    ) -> Self {
-        let total = header.cells() * header.cell_bytes();
-        header.streams = false;
-        header.memory = total as u64 + scratch;
-        let rows = at_once(total, limit, move |out| {
-            limit.probe(scratch)?;
-            decode(out)
-        });
-        Self { header, rows }
+/// Copies samples of `size` bytes that lie so many bytes apart.
+fn copy_samples(to: &mut [u8], to_step: usize, from: &[u8], from_step: usize, size: usize) {
+    for byte in 0..size {
+        let targets = to[byte..].iter_mut().step_by(to_step);
+        targets.zip(from[byte..].iter().step_by(from_step)).for_each(|(to, from)| *to = *from);
     }
 }

@@ -55,11 +55,22 @@ impl SharedFile {
         let start = start_of(&mut pipe)?;
         let verdict = inspect(&start)?;
         let mut copy = tempfile::spooled_tempfile(SPOOL_IN_MEMORY);
-        copy.write_all(&start)?;
-        let mut len = start.len() as u64;
-        // A terminal would wait for a second end of input.
-        if start.len() == START {
-            len += io::copy(&mut BufReader::with_capacity(BUFFER as usize, pipe), &mut copy)?;
+        let (mut len, mut piece) = (0, start);
+        let mut wanted = START;
+        loop {
+            copy.write_all(&piece).map_err(|error| {
+                let folder = std::env::temp_dir();
+                let cause = format!("cannot keep a copy of it in {}: {error}", folder.display());
+                Error::unfit(format!("{cause}; TMPDIR names another temporary folder"))
+            })?;
+            len += piece.len() as u64;
+            // A terminal would wait for a second end of input.
+            if piece.len() < wanted {
+                break;
+            }
+            wanted = BUFFER as usize;
+            piece.clear();
+            pipe.by_ref().take(BUFFER).read_to_end(&mut piece)?;
         }
         Ok((Self::new(copy, len), verdict))
     }

@@ -5,7 +5,7 @@ use bytemuck::{Pod, cast_slice_mut};
 use crate::raster::{Error, Header, Meaning, Number, Result, Sample, SampleType, Samples};
 use crate::with_samples;
 
-/// The number that a [`Slab`](super::Slab) holds for each cell.
+/// The number that a [`Slab`](super::reader::Slab) holds for each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View<'a> {
     /// The grey value in the file's own range, with black as 0. Colours count by their Rec. 601

@@ -2,19 +2,29 @@
 
 use image_webp::{DecodingError, WebPDecoder};
 
+use super::decoder::Decoder;
+use super::exif;
+use super::grid_file::{LonePicture, Reading};
 use super::packing::Packing;
-use super::{Decoder, SharedFile};
+use super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Meaning, Result, Transparency};
 
 /// The bytes that the decoder takes for each pixel, beside its output.
 const SCRATCH: u64 = 4;
 
-pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
+pub const READING: Reading = Reading {
+    signature: Some(|start| start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WEBP")),
+    is_picture: true,
+    open: |source, limit| LonePicture::open(source, limit, decode),
+};
+
+fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     // The lossy decoder would take missing bytes for zeros.
     source.section(8, source.little_endian(4, 4)?)?;
 
     let mut decoder = WebPDecoder::new(source.reader())?;
+    decoder.set_memory_limit(limit.0.try_into().unwrap_or(usize::MAX));
     if decoder.is_animated() {
         return Err(Error::unsupported("an animation (WebP)"));
     }
@@ -24,6 +34,8 @@ pub fn open(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     if decoder.has_alpha() {
         header.transparency = Transparency::Alpha;
     }
+    let exif = decoder.exif_metadata().ok().flatten();
+    header.warnings.extend(exif::ignored_orientation(exif.as_deref()));
     let scratch = SCRATCH * header.cells() as u64;
     Ok(Decoder::whole(header, scratch, limit, move |out| Ok(decoder.read_image(out)?)))
 }

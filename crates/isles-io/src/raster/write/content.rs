@@ -2,12 +2,12 @@
 
 use bytemuck::cast_slice;
 
-use crate::raster::{
-    Error, Header, Meaning, Number, OutputFormat, Result, Sample, SampleType, Transparency, View,
-    tags,
-};
+use super::target::{Holds, Writing};
+use crate::raster::{Error, Header, Meaning, Result, Sample, SampleType, Transparency, View, tags};
 
-/// What the cells given to a [`Writer`](super::Writer) are.
+const WIDER: &str = "16 bits: use the extension npy or tif";
+
+/// What the cells given to a [`Writer`](crate::raster::Writer) are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     /// Labels of the input's [`Header::label_type`]. PNG and Netpbm store them in 16 bits.
@@ -15,6 +15,10 @@ pub enum Content {
         /// The highest label.
         count: u64,
     },
+    /// Labels that keep the ids of a label image, in this integer type, such as the input's own.
+    /// They are plain numbers with the input's geometry, and no palette or no-data value. PNG and
+    /// Netpbm store wider types in 16 bits, and refuse an id that does not fit.
+    Ids(SampleType),
     /// A mask of `u8`, in which the foreground is not 0. It is stored as black and white.
     Mask {
         /// Makes the foreground black instead of white.
@@ -25,48 +29,52 @@ pub enum Content {
 }
 
 impl Content {
-    pub(super) fn cell_type(self, input: &Header) -> Result<SampleType> {
+    pub(in crate::raster) fn cell_type(self, input: &Header) -> Result<SampleType> {
         match self {
             Self::Labels { .. } => Ok(input.label_type()),
+            Self::Ids(sample) => Ok(sample),
             Self::Mask { .. } => Ok(SampleType::U8),
             Self::Values => View::Value.sample_type(input),
         }
     }
 
-    /// The header of the output.
-    pub(super) fn header(self, input: &Header, format: OutputFormat) -> Result<Header> {
-        use OutputFormat::{Npy, Pbm, Text, Tiff};
-
-        let (sample, max_value) = match (self, format) {
-            (Self::Values, _) => return Ok(values_header(input, format)),
-            (Self::Labels { .. }, Npy | Tiff | Text(_)) => (input.label_type(), None),
-            (Self::Labels { count: ..=0xFFFF }, _) => (SampleType::U16, Some(0xFFFF)),
-            (Self::Labels { count }, _) => {
-                return Err(Error::unfit(format!(
-                    "{count} labels do not fit in 16 bits: use the extension npy or tif"
-                )));
+    /// The header of an output that keeps all there is to keep.
+    pub(in crate::raster) fn header(self, input: &Header, writing: &Writing) -> Result<Header> {
+        let is_wide = writing.holds(Holds::AnyNumbers);
+        let (sample, max_value) = match self {
+            Self::Values => return Ok(input.clone()),
+            Self::Labels { .. } | Self::Ids(_) if is_wide => (self.cell_type(input)?, None),
+            Self::Ids(SampleType::U8) => (SampleType::U8, Some(0xFF)),
+            Self::Labels { count: ..=0xFFFF } | Self::Ids(_) => (SampleType::U16, Some(0xFFFF)),
+            Self::Labels { count } => {
+                return Err(Error::unfit(format!("{count} labels do not fit in {WIDER}")));
             }
-            (Self::Mask { .. }, Npy | Text(_) | Pbm) => (SampleType::U8, Some(1)),
-            (Self::Mask { .. }, _) if input.max_value == Some(1) => (SampleType::U8, Some(1)),
-            (Self::Mask { .. }, _) => (SampleType::U8, Some(255)),
+            Self::Mask { .. } if writing.holds(Holds::Truths) || input.max_value == Some(1) => {
+                (SampleType::U8, Some(1))
+            }
+            Self::Mask { .. } => (SampleType::U8, Some(255)),
         };
         let kept = (input.kept_fields.iter()).filter(|field| field.tag != tags::COLOUR_MAP);
         Ok(Header {
             order: input.order,
             max_value,
+            geometry: input.geometry.clone(),
+            has_slices: input.has_slices,
+            // No value is left over to stand for missing data.
+            is_masked: input.may_lack_cells(),
             kept_fields: kept.cloned().collect(),
             ..Header::new(&input.shape, sample)?
         })
     }
 
     /// The samples of `cells` in the output that `header` describes.
-    pub(super) fn samples<'a, T: Sample>(
+    pub(in crate::raster) fn samples<'a, T: Sample>(
         self,
         header: &Header,
         cells: &'a [T],
         absent: Option<&[bool]>,
         buffer: &'a mut Vec<u8>,
-    ) -> &'a [u8] {
+    ) -> Result<&'a [u8]> {
         buffer.clear();
         match self {
             Self::Mask { dark } => {
@@ -74,43 +82,24 @@ impl Content {
                 let shade = |&cell: &T| u8::from((cell != T::zeroed()) != dark) * white;
                 buffer.extend(cells.iter().map(shade));
             }
-            _ if header.sample == T::TYPE && header.channels() == 1 => return cast_slice(cells),
+            _ if header.sample == T::TYPE && header.channels() == 1 => {
+                return Ok(cast_slice(cells));
+            }
             Self::Labels { .. } => {
                 buffer.extend(cells.iter().flat_map(|label| (label.to_f64() as u16).to_ne_bytes()));
             }
+            Self::Ids(_) => {
+                for id in cells {
+                    if !(0.0..=u16::MAX.into()).contains(&id.to_f64()) {
+                        return Err(Error::unfit(format!("the id {id} does not fit in {WIDER}")));
+                    }
+                    buffer.extend((id.to_f64() as u16).to_ne_bytes());
+                }
+            }
             Self::Values => spread(header, cast_slice(cells), size_of::<T>(), absent, buffer),
         }
-        buffer
+        Ok(buffer)
     }
-}
-
-/// The input's header, with transparency marked in a way that `format` has.
-fn values_header(input: &Header, format: OutputFormat) -> Header {
-    let mut header = input.clone();
-    if let Meaning::Palette(_) = header.meaning {
-        header.transparency = Transparency::None;
-    }
-    let no_data = header.no_data.and_then(u16::from_number);
-    let key = no_data.filter(|&value| u64::from(value) < 1 << super::packing::bits(&header));
-    match (format, &header.transparency, key) {
-        (OutputFormat::Png, Transparency::None, Some(key)) => match &mut header.meaning {
-            Meaning::Palette(colours) => {
-                (colours.iter_mut().skip(key.into()).take(1)).for_each(|colour| colour[3] = 0);
-            }
-            _ => header.transparency = Transparency::Key(vec![key; header.colours()]),
-        },
-        (OutputFormat::Png, ..) | (OutputFormat::Tiff, Transparency::None, _) => {}
-        (OutputFormat::Tiff, ..) => header.transparency = Transparency::Alpha,
-        _ => header.transparency = Transparency::None,
-    }
-    // A palette in TIFF has no alpha, but one transparent index can be the no-data value.
-    if let (OutputFormat::Tiff, Meaning::Palette(colours), None) =
-        (format, &header.meaning, header.no_data)
-    {
-        let clear = colours.iter().position(|colour| colour[3] == 0);
-        header.no_data = clear.map(|index| Number::Integer(index as i128));
-    }
-    header
 }
 
 /// Unpacks colours, which take `cell_size` bytes, into channels, and adds alpha.

@@ -2,11 +2,22 @@
 
 use std::io::Write;
 
-use super::Encoder;
 use super::packing::Packer;
-use crate::raster::{Error, Header, Meaning, OutputFormat, Result};
+use super::target::{Encoder, Holds, Writing, keep_only_cells};
+use crate::raster::{Error, Header, Meaning, Result};
 
-pub struct Netpbm<W> {
+pub const WRITINGS: [Writing; 2] =
+    [Writing { extensions: &["pbm"], holds: &[Holds::Colours, Holds::Truths], ..SHADES }, SHADES];
+
+/// `pnm` is whichever of PBM, PGM and PPM suits the cells.
+const SHADES: Writing = Writing {
+    extensions: &["pgm", "ppm", "pnm"],
+    holds: &[Holds::Colours],
+    keep: keep_only_cells,
+    start: |out, header, extension| Ok(Box::new(Netpbm::new(out, header, extension)?)),
+};
+
+struct Netpbm<W> {
     out: W,
     packer: Packer,
     is_bitmap: bool,
@@ -14,15 +25,13 @@ pub struct Netpbm<W> {
 }
 
 impl<W: Write> Netpbm<W> {
-    pub fn new(mut out: W, header: &Header, format: OutputFormat) -> Result<Self> {
-        use OutputFormat::{Pbm, Pgm, Pnm, Ppm};
-
+    fn new(mut out: W, header: &Header, extension: &str) -> Result<Self> {
         let bits = 8 * header.sample.size();
         let max = header.max_value.unwrap_or((1 << bits) - 1);
-        let magic = match (format, header.meaning == Meaning::Colour, max) {
-            (Pbm | Pnm, false, 1) => 4,
-            (Pgm | Pnm, false, _) => 5,
-            (Ppm | Pnm, true, _) => 6,
+        let magic = match (extension, header.meaning == Meaning::Colour, max) {
+            ("pbm" | "pnm", false, 1) => 4,
+            ("pgm" | "pnm", false, _) => 5,
+            ("ppm" | "pnm", true, _) => 6,
             (_, true, _) => {
                 return Err(Error::unfit("the cells are colours: use the extension ppm"));
             }
@@ -44,8 +53,8 @@ impl<W: Write> Netpbm<W> {
     }
 }
 
-impl<W: Write> Encoder for Netpbm<W> {
-    fn write(&mut self, rows: &[u8]) -> Result<()> {
+impl<W: Write + Send> Encoder for Netpbm<W> {
+    fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
         self.packed.clear();
         self.packer.pack(rows, &mut self.packed);
         // In a bitmap, 1 is black.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Encoder;
+use super::target::{Encoder, Holds, Writing, keep_only_cells};
 use crate::raster::{Header, Meaning, Order, Result};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY\x01\x00";
@@ -10,10 +10,17 @@ const SIGNATURE: &[u8] = b"\x93NUMPY\x01\x00";
 /// The samples start at a multiple of this, so that the file can be mapped.
 const ALIGNMENT: usize = 64;
 
-pub struct Npy<W>(W);
+pub const WRITING: Writing = Writing {
+    extensions: &["npy"],
+    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::AnyArray],
+    keep: keep_only_cells,
+    start: |out, header, _| Ok(Box::new(Npy::new(out, header)?)),
+};
+
+struct Npy<W>(W);
 
 impl<W: Write> Npy<W> {
-    pub fn new(mut out: W, header: &Header) -> Result<Self> {
+    fn new(mut out: W, header: &Header) -> Result<Self> {
         let (kind, size) = (header.sample.kind(), header.sample.size());
         let descr = match size {
             1 if header.max_value == Some(1) && header.meaning == Meaning::Grey => "|b1".into(),
@@ -35,8 +42,8 @@ impl<W: Write> Npy<W> {
     }
 }
 
-impl<W: Write> Encoder for Npy<W> {
-    fn write(&mut self, rows: &[u8]) -> Result<()> {
+impl<W: Write + Send> Encoder for Npy<W> {
+    fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
         Ok(self.0.write_all(rows)?)
     }
 }

@@ -1,7 +1,7 @@
 //! From plain samples to samples as files pack them.
 
 use crate::raster::Header;
-use crate::raster::read::swap_bytes;
+use crate::raster::read::packing::swap_bytes;
 
 /// The bits that a sample takes in PNG or TIFF.
 pub fn bits(header: &Header) -> usize {
@@ -41,7 +41,7 @@ impl Packer {
 }
 
 /// Puts `N` samples in each byte, from the high bit on.
-fn narrow<const N: usize>(row: &[u8], out: &mut Vec<u8>) {
+pub fn narrow<const N: usize>(row: &[u8], out: &mut Vec<u8>) {
     let join = |group: &[u8; N]| group.iter().fold(0, |byte, &sample| byte << (8 / N) | sample);
     let (groups, rest) = row.as_chunks();
     out.extend(groups.iter().map(join));

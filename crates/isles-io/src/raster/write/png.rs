@@ -7,16 +7,61 @@ use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use png::{BitDepth, ColorType};
+use png::{BitDepth, ColorType, PixelDimensions};
 
-use super::Encoder;
 use super::packing::{self, Packer};
-use crate::raster::{Error, Header, Meaning, Result, Transparency};
+use super::target::{Encoder, Holds, Writing};
+use crate::raster::geometry::Basis;
+use crate::raster::meaning::Shading;
+use crate::raster::unit::{Scale, Unit};
+use crate::raster::{Error, Geometry, Header, Meaning, Result, Sample, SampleType, Transparency};
 
 /// How many compressed bytes are gathered for a chunk.
 const CHUNK: usize = 64 << 10;
 
+/// The cells to a metre that a whole number of 31 bits comes close to.
+const RESOLUTIONS: std::ops::Range<f64> = 500.0..i32::MAX as f64;
+
 const NO_FILTER: u8 = 0;
+
+pub const WRITING: Writing = Writing {
+    extensions: &["png"],
+    holds: &[Holds::Colours],
+    keep,
+    start: |out, header, _| Ok(Box::new(Png::new(out, header)?)),
+};
+
+/// PNG has alpha, or else one transparent colour or any entries of a palette, and a resolution.
+fn keep(header: &mut Header) {
+    let can_shade = header.sample == SampleType::U8 && header.transparency == Transparency::None;
+    match std::mem::replace(&mut header.shading, Shading::Plain) {
+        Shading::Palette(colours) if can_shade => header.meaning = Meaning::Palette(colours),
+        _ => {}
+    }
+    if let Meaning::Palette(_) = header.meaning {
+        header.transparency = Transparency::None;
+    }
+    let key = header.no_data.and_then(u16::from_number);
+    let key = key.filter(|&value| u64::from(value) < 1 << packing::bits(header));
+    match (&mut header.meaning, key) {
+        (Meaning::Palette(colours), Some(key)) => {
+            (colours.iter_mut().skip(key.into()).take(1)).for_each(|colour| colour[3] = 0);
+        }
+        (_, Some(key)) if header.transparency == Transparency::None => {
+            header.transparency = Transparency::Key(vec![key; header.colours()]);
+        }
+        _ => {}
+    }
+    (header.is_masked, header.scaling) = (false, None);
+    header.kept_fields.clear();
+    let is_sized = matches!(header.geometry.basis, Basis::Paper | Basis::Specimen);
+    header.geometry = match header.geometry.resolution(Unit::Metre).filter(|_| is_sized) {
+        Some(cells) if cells.iter().all(|cells| RESOLUTIONS.contains(cells)) => {
+            Geometry::of_resolution(cells.map(f64::round), Scale::of(Unit::Metre))
+        }
+        _ => Geometry::default(),
+    };
+}
 
 /// Writes a picture of three bytes per pixel, in row-major order.
 pub fn write_rgb_png(out: impl Write, width: usize, height: usize, rgb: &[u8]) -> io::Result<()> {
@@ -33,7 +78,7 @@ fn encoder<W: Write>(out: W, width: usize, height: usize) -> io::Result<png::Enc
     Ok(png::Encoder::new(out, side(width)?, side(height)?))
 }
 
-pub struct Png<W: Write> {
+struct Png<W: Write> {
     writer: png::Writer<W>,
     packer: Packer,
     packed: Vec<u8>,
@@ -41,7 +86,7 @@ pub struct Png<W: Write> {
 }
 
 impl<W: Write> Png<W> {
-    pub fn new(out: W, header: &Header) -> Result<Self> {
+    fn new(out: W, header: &Header) -> Result<Self> {
         let bits = packing::bits(header);
         let mut encoder = encoder(out, header.shape[1], header.shape[0])?;
         encoder.set_depth(BitDepth::from_u8(bits as u8).unwrap_or(BitDepth::Sixteen));
@@ -67,6 +112,10 @@ impl<W: Write> Png<W> {
         if let Transparency::Key(key) = &header.transparency {
             encoder.set_trns(Vec::from_iter(key.iter().flat_map(|channel| channel.to_be_bytes())));
         }
+        encoder.set_pixel_dims(header.geometry.resolution(Unit::Metre).map(|cells| {
+            let [xppu, yppu] = cells.map(|cells| cells.round() as u32);
+            PixelDimensions { xppu, yppu, unit: png::Unit::Meter }
+        }));
         Ok(Self {
             writer: encoder.write_header().map_err(io::Error::from)?,
             packer: Packer::new(header, bits, true),
@@ -83,8 +132,8 @@ impl<W: Write> Png<W> {
     }
 }
 
-impl<W: Write> Encoder for Png<W> {
-    fn write(&mut self, rows: &[u8]) -> Result<()> {
+impl<W: Write + Send> Encoder for Png<W> {
+    fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
         self.packed.clear();
         for row in rows.chunks_exact(self.packer.row_bytes) {
             self.packed.push(NO_FILTER);

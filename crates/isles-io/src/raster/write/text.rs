@@ -3,12 +3,19 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::Encoder;
+use super::target::{Encoder, Holds, Writing, keep_only_cells};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Meaning, Result, Sample, Samples};
 use crate::with_samples;
 
-pub struct Text<W> {
+pub const WRITING: Writing = Writing {
+    extensions: &["txt", "csv", "tsv"],
+    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Characters],
+    keep: keep_only_cells,
+    start: |out, header, extension| Ok(Box::new(Text::new(out, header, extension))),
+};
+
+struct Text<W> {
     out: W,
     separator: char,
     is_characters: bool,
@@ -18,7 +25,12 @@ pub struct Text<W> {
 }
 
 impl<W: Write> Text<W> {
-    pub fn new(out: W, header: &Header, separator: char) -> Self {
+    fn new(out: W, header: &Header, extension: &str) -> Self {
+        let separator = match extension {
+            "csv" => ',',
+            "tsv" => '\t',
+            _ => ' ',
+        };
         Self {
             out,
             separator,
@@ -30,8 +42,8 @@ impl<W: Write> Text<W> {
     }
 }
 
-impl<W: Write> Encoder for Text<W> {
-    fn write(&mut self, rows: &[u8]) -> Result<()> {
+impl<W: Write + Send> Encoder for Text<W> {
+    fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
         let sample = self.row.sample_type();
         self.row.reset(sample, self.width, Limit(u64::MAX))?;
         for row in rows.chunks_exact(self.width * sample.size()) {

@@ -1,70 +1,162 @@
 //! Writing little-endian TIFF in deflated strips, with a page for each plane.
 //!
 //! Each directory follows its strips, and is then linked from the one before. The file is BigTIFF
-//! if its cells might not compress to under 4 GiB.
+//! if its cells might not compress to under 4 GiB. Cells without data that no value stands for are
+//! marked as GDAL does it, by a directory of one bit to a cell after that of their page.
 
 use std::io::{Seek, SeekFrom, Write};
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
-use super::Encoder;
 use super::packing::{self, Packer};
-use crate::raster::tags::{self, ASCII, Field, LONG, LONG8, SHORT};
-use crate::raster::{Header, Meaning, Result, Transparency};
+use super::target::{Encoder, Holds, Writing};
+use super::tiff_fields;
+use crate::raster::meaning::Shading;
+use crate::raster::tags::{self, Field, LONG, LONG8};
+use crate::raster::{Header, Number, Result, SampleType, Transparency};
 
 /// The bytes in a strip before it is packed, unless a row is longer.
 const STRIP: usize = 256 << 10;
 
-const DEFLATE: u64 = 8;
+pub const WRITING: Writing = Writing {
+    extensions: &["tif", "tiff"],
+    holds: &[Holds::AnyNumbers, Holds::Colours, Holds::Volumes],
+    keep,
+    start: |out, header, _| Ok(Box::new(Tiff::new(out, header)?)),
+};
 
-pub struct Tiff<W> {
+fn keep(header: &mut Header) {
+    let has_alpha = header.transparency != Transparency::None;
+    // A palette in TIFF has no alpha, but one transparent index can be the no-data value.
+    let entries = header.palette().unwrap_or_default().iter().zip(0..);
+    let clear: Vec<i128> = entries.filter_map(|(rgba, at)| (rgba[3] == 0).then_some(at)).collect();
+    let needs_mask = clear.len() > usize::from(header.no_data.is_none());
+    header.no_data = header.no_data.or(clear.first().copied().map(Number::Integer));
+    // GDAL knows alpha only in unsigned grey values and colours of up to 16 bits.
+    let is_plain = header.palette().is_none() && header.shading == Shading::Plain;
+    let suits_alpha = is_plain && matches!(header.sample, SampleType::U8 | SampleType::U16);
+    // Most programs would take the masks of a volume for further planes, so only an input that
+    // had them gives them.
+    let is_unasked = header.shape.len() == 3 && !has_alpha && !needs_mask;
+    header.is_masked =
+        !is_unasked && (header.is_masked || needs_mask || (has_alpha && !suits_alpha));
+    header.transparency = match has_alpha && !header.is_masked {
+        true => Transparency::Alpha,
+        false => Transparency::None,
+    };
+}
+
+/// A page or its mask, in the making.
+#[derive(Default)]
+struct Picture {
+    fields: Vec<Field>,
+    /// The rows that are not yet written.
+    packed: Vec<u8>,
+    offsets: Vec<u64>,
+    lengths: Vec<u64>,
+}
+
+struct Tiff<W> {
+    file: Container<W>,
+    packer: Packer,
+    shape: [usize; 2],
+    strip_rows: usize,
+    /// The rows of this page so far.
+    rows: usize,
+    /// A field for the first page only.
+    description: Option<Field>,
+    page: Picture,
+    mask: Option<Picture>,
+    /// Whether the mask is written. A picture gets one only once a cell is absent.
+    is_mask_due: bool,
+}
+
+impl<W: Write + Seek> Tiff<W> {
+    fn new(out: W, header: &Header) -> Result<Self> {
+        let packer = Packer::new(header, packing::bits(header), false);
+        let height = header.shape[header.shape.len() - 2];
+        let strip_rows = (STRIP / packer.row_bytes).clamp(1, height);
+        let picture = |fields| Picture { fields, ..Picture::default() };
+        let page = picture(tiff_fields::of_page(header, strip_rows));
+        Ok(Self {
+            file: Container::new(out, may_pass_4_gib(header, height, &page.fields))?,
+            packer,
+            shape: [height, header.row_cells()],
+            strip_rows,
+            rows: 0,
+            description: tiff_fields::description(header),
+            page,
+            mask: header.is_masked.then(|| picture(tiff_fields::of_mask(header, strip_rows))),
+            is_mask_due: header.shape.len() == 3,
+        })
+    }
+
+    fn write_strips(&mut self) -> Result<()> {
+        if let Some(mask) = &mut self.mask {
+            let rows = std::mem::take(&mut mask.packed);
+            if self.is_mask_due {
+                while mask.offsets.len() < self.page.offsets.len() {
+                    mask.packed.resize(self.strip_rows * self.shape[1].div_ceil(8), 0xFF);
+                    self.file.write_strip(mask)?;
+                }
+                mask.packed = rows;
+                self.file.write_strip(mask)?;
+            }
+        }
+        self.file.write_strip(&mut self.page)
+    }
+}
+
+impl<W: Write + Seek + Send> Encoder for Tiff<W> {
+    fn write(&mut self, rows: &[u8], absent: Option<&[bool]>) -> Result<()> {
+        let [height, width] = self.shape;
+        for (index, row) in rows.chunks_exact(self.packer.row_bytes).enumerate() {
+            self.packer.pack(row, &mut self.page.packed);
+            if let Some(Picture { packed, .. }) = &mut self.mask {
+                let start = packed.len();
+                if let Some(absent) = absent {
+                    packing::narrow::<8>(
+                        bytemuck::cast_slice(&absent[index * width..][..width]),
+                        packed,
+                    );
+                }
+                packed.resize(start + width.div_ceil(8), 0);
+                self.is_mask_due |= packed[start..].iter().any(|&bits| bits != 0);
+                packed[start..].iter_mut().for_each(|bits| *bits = !*bits);
+            }
+            self.rows = (self.rows + 1) % height;
+            if self.rows.is_multiple_of(self.strip_rows) {
+                self.write_strips()?;
+            }
+            if self.rows == 0 {
+                self.file.write_directory(&mut self.page, self.description.take())?;
+                if let Some(mask) = self.mask.as_mut().filter(|_| self.is_mask_due) {
+                    self.file.write_directory(mask, None)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Container<W> {
     out: W,
     /// The bytes in an offset: 4, or 8 in BigTIFF.
     word: usize,
     position: u64,
     /// Where the offset of the next directory belongs.
     link: u64,
-    /// The fields that all pages share.
-    fields: Vec<Field>,
-    packer: Packer,
-    height: usize,
-    strip_rows: usize,
-    /// The rows of this page so far, those of them that are not yet written, and its strips.
-    rows: usize,
-    packed: Vec<u8>,
-    offsets: Vec<u64>,
-    lengths: Vec<u64>,
     deflater: ZlibEncoder<Vec<u8>>,
 }
 
-impl<W: Write + Seek> Tiff<W> {
-    pub fn new(out: W, header: &Header) -> Result<Self> {
-        let packer = Packer::new(header, packing::bits(header), false);
-        let height = header.shape[header.shape.len() - 2];
-        let strip_rows = (STRIP / packer.row_bytes).clamp(1, height);
-        let fields = fields(header, height, strip_rows);
-        let word = if may_pass_4_gib(header, height, &fields) { 8 } else { 4 };
-        let mut tiff = Self {
-            out,
-            word,
-            position: 0,
-            link: word as u64,
-            fields,
-            packer,
-            height,
-            strip_rows,
-            rows: 0,
-            packed: Vec::new(),
-            offsets: Vec::new(),
-            lengths: Vec::new(),
-            deflater: ZlibEncoder::new(Vec::new(), Compression::fast()),
-        };
-        tiff.append(match word {
-            4 => b"II*\0\0\0\0\0",
-            _ => b"II+\0\x08\0\0\0\0\0\0\0\0\0\0\0",
-        })?;
-        Ok(tiff)
+impl<W: Write + Seek> Container<W> {
+    fn new(out: W, is_big: bool) -> Result<Self> {
+        let word = if is_big { 8 } else { 4 };
+        let deflater = ZlibEncoder::new(Vec::new(), Compression::fast());
+        let mut file = Self { out, word, position: 0, link: word as u64, deflater };
+        file.append(if is_big { b"II+\0\x08\0\0\0\0\0\0\0\0\0\0\0" } else { b"II*\0\0\0\0\0" })?;
+        Ok(file)
     }
 
     /// Writes `bytes`, padded to an even length, and returns where they start.
@@ -76,25 +168,26 @@ impl<W: Write + Seek> Tiff<W> {
         Ok(start)
     }
 
-    fn write_strip(&mut self) -> Result<()> {
-        self.deflater.write_all(&self.packed)?;
-        self.packed.clear();
+    fn write_strip(&mut self, picture: &mut Picture) -> Result<()> {
+        self.deflater.write_all(&picture.packed)?;
+        picture.packed.clear();
         let strip = self.deflater.reset(Vec::new())?;
         let offset = self.append(&strip)?;
-        self.offsets.push(offset);
-        self.lengths.push(strip.len() as u64);
+        picture.offsets.push(offset);
+        picture.lengths.push(strip.len() as u64);
         Ok(())
     }
 
-    fn write_directory(&mut self) -> Result<()> {
+    fn write_directory(&mut self, picture: &mut Picture, extra: Option<Field>) -> Result<()> {
         let word = self.word;
         let (kind, count_bytes) = if word == 8 { (LONG8, 8) } else { (LONG, 2) };
-        let mut fields = self.fields.clone();
-        fields.push(Field::unsigned(tags::STRIP_OFFSETS, kind, &self.offsets));
-        fields.push(Field::unsigned(tags::STRIP_BYTE_COUNTS, kind, &self.lengths));
+        let mut fields = picture.fields.clone();
+        fields.push(Field::unsigned(tags::STRIP_OFFSETS, kind, &picture.offsets));
+        fields.push(Field::unsigned(tags::STRIP_BYTE_COUNTS, kind, &picture.lengths));
+        fields.extend(extra);
         fields.sort_by_key(|field| field.tag);
-        self.offsets.clear();
-        self.lengths.clear();
+        picture.offsets.clear();
+        picture.lengths.clear();
 
         let mut directory = (fields.len() as u64).to_le_bytes()[..count_bytes].to_vec();
         for mut field in fields {
@@ -118,74 +211,11 @@ impl<W: Write + Seek> Tiff<W> {
     }
 }
 
-impl<W: Write + Seek> Encoder for Tiff<W> {
-    fn write(&mut self, rows: &[u8]) -> Result<()> {
-        for row in rows.chunks_exact(self.packer.row_bytes) {
-            self.packer.pack(row, &mut self.packed);
-            self.rows = (self.rows + 1) % self.height;
-            if self.rows.is_multiple_of(self.strip_rows) {
-                self.write_strip()?;
-            }
-            if self.rows == 0 {
-                self.write_directory()?;
-            }
-        }
-        Ok(())
-    }
-}
-
 /// Fast deflate may take nine bits for a byte; a quarter more also covers the lists of strips.
 fn may_pass_4_gib(header: &Header, height: usize, fields: &[Field]) -> bool {
     let pages = header.cells() / (height * header.row_cells());
-    let directory = 256 + fields.iter().map(|field| field.bytes.len() + 16).sum::<usize>();
-    let samples = header.cells() * header.channels() * packing::bits(header) / 8 + pages * height;
+    let directory = 512 + fields.iter().map(|field| field.bytes.len() + 16).sum::<usize>();
+    let bits = header.channels() * packing::bits(header) + usize::from(header.is_masked);
+    let samples = header.cells() * bits / 8 + 2 * pages * height;
     u32::try_from((samples + samples / 4).saturating_add(pages.saturating_mul(directory))).is_err()
-}
-
-fn fields(header: &Header, height: usize, strip_rows: usize) -> Vec<Field> {
-    let (bits, channels) = (packing::bits(header), header.channels());
-    let sample_format = match header.sample.kind() {
-        'u' => 1,
-        'i' => 2,
-        _ => 3,
-    };
-    let photometric = match header.meaning {
-        Meaning::Colour => 2,
-        Meaning::Palette(_) => 3,
-        _ => 1,
-    };
-    let mut fields = vec![
-        Field::unsigned(tags::WIDTH, LONG, &[header.row_cells() as u64]),
-        Field::unsigned(tags::HEIGHT, LONG, &[height as u64]),
-        Field::unsigned(tags::BITS_PER_SAMPLE, SHORT, &vec![bits as u64; channels]),
-        Field::unsigned(tags::COMPRESSION, SHORT, &[DEFLATE]),
-        Field::unsigned(tags::PHOTOMETRIC, SHORT, &[photometric]),
-        Field::unsigned(tags::SAMPLES_PER_PIXEL, SHORT, &[channels as u64]),
-        Field::unsigned(tags::ROWS_PER_STRIP, LONG, &[strip_rows as u64]),
-        Field::unsigned(tags::PLANAR_CONFIGURATION, SHORT, &[1]),
-        Field::unsigned(tags::SAMPLE_FORMAT, SHORT, &vec![sample_format; channels]),
-    ];
-    let kept = (header.kept_fields.iter()).filter(|field| field.tag != tags::COLOUR_MAP);
-    fields.extend(kept.cloned());
-    if let Meaning::Palette(colours) = &header.meaning {
-        fields.push(colour_map(header, colours, 1 << bits));
-    }
-    if header.transparency == Transparency::Alpha {
-        fields.push(Field::unsigned(tags::EXTRA_SAMPLES, SHORT, &[2]));
-    }
-    if let Some(no_data) = header.no_data {
-        let bytes = format!("{no_data}\0").into_bytes();
-        fields.push(Field { tag: tags::NO_DATA, kind: ASCII, bytes });
-    }
-    fields
-}
-
-/// The input's own map with all its 16 bits, or else one made from the palette.
-fn colour_map(header: &Header, colours: &[[u8; 4]], entries: usize) -> Field {
-    let is_own = |field: &&Field| field.tag == tags::COLOUR_MAP && field.count() == 3 * entries;
-    header.kept_fields.iter().find(is_own).cloned().unwrap_or_else(|| {
-        let level = |at: usize| colours.get(at % entries).map_or(0, |colour| colour[at / entries]);
-        let levels: Vec<u64> = (0..3 * entries).map(|at| 257 * u64::from(level(at))).collect();
-        Field::unsigned(tags::COLOUR_MAP, SHORT, &levels)
-    })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use isles::{Grid, Regions};
-use isles_io::raster::{self, Options, Raster, SampleType, Section, Slab, View};
+use isles_io::raster::{self, Raster, SampleType, Section, Slab, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
 
@@ -33,7 +33,7 @@ impl Greys {
         if file.is_stdin() && inputs.iter().any(FileArg::is_stdin) {
             return Err(Failure::Fatal(format!("{name}: standard input is the input already")));
         }
-        let options = Options { format: None, ..settings.reading };
+        let options = settings.reading.for_companion();
         match Raster::open(file.as_ref(), options) {
             Ok(raster) => Ok(Self::File { name, raster }),
             Err(error) => Err(Failure::Fatal(format!("{name}: {error}"))),

@@ -6,10 +6,13 @@ mod sheet;
 
 use std::io::Cursor;
 
-use super::{Decoder, SharedFile, rows};
+use super::decoder::Decoder;
+use super::grid_file::{LonePicture, Reading};
+use super::rows;
+use super::shared_file::SharedFile;
 use crate::games::{cell, moving_ai};
 use crate::raster::memory::Limit;
-use crate::raster::{Format, Header, Result, SampleType, Samples};
+use crate::raster::{Header, Result, SampleType, Samples};
 use crate::text::{Diagnostic, Line, decode, lines};
 
 /// A text file and its decoded text may take this many times the size of the file.
@@ -24,25 +27,42 @@ struct Parsed {
     cells: Samples,
 }
 
-pub fn open(source: &SharedFile, format: Format, limit: Limit) -> Result<Decoder> {
+pub const READING: Reading = Reading {
+    signature: None,
+    is_picture: false,
+    open: |source, limit| LonePicture::open(source, limit, |file, limit| open(file, grid, limit)),
+};
+
+pub const MAP_READING: Reading = Reading {
+    open: |source, limit| LonePicture::open(source, limit, |file, limit| open(file, map, limit)),
+    ..READING
+};
+
+fn open(
+    source: &SharedFile,
+    parse: fn(&str, Limit) -> Result<Parsed>,
+    limit: Limit,
+) -> Result<Decoder> {
     limit.probe(source.len.saturating_mul(GROWTH))?;
     let bytes = source.all(limit)?;
     let text = decode(&bytes)?;
     // DOS ends a file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a');
-    let Parsed { mut header, cells } = if format == Format::Map {
-        map(text, limit)?
-    } else if let Some(dialect) = numbers::Dialect::of(text) {
-        dialect.parse(text, limit)?
-    } else if let Some(dialect) = sheet::Dialect::of(text) {
-        dialect.parse(text, limit)?
-    } else {
-        characters::parse(text, limit)?
-    };
+    let Parsed { mut header, cells } = parse(text, limit)?;
     header.streams = false;
     header.memory = cells.bytes().len() as u64;
     let rows = rows::from_reader(Cursor::new(Cells(cells)));
     Ok(Decoder { header, rows })
+}
+
+fn grid(text: &str, limit: Limit) -> Result<Parsed> {
+    if let Some(dialect) = numbers::Dialect::of(text) {
+        dialect.parse(text, limit)
+    } else if let Some(dialect) = sheet::Dialect::of(text) {
+        dialect.parse(text, limit)
+    } else {
+        characters::parse(text, limit)
+    }
 }
 
 /// A Moving AI map, with 1 for the tiles that can be walked on.

@@ -7,11 +7,16 @@ use std::sync::Arc;
 
 use super::super::packing::{Packing, swap_bytes};
 use super::super::rows::{self, Rows};
-use super::codec::{Codec, Extent};
+use super::codec::Codec;
 use super::directory::{Container, Directory};
+use super::extent::Extent;
 use super::predictor::Predictor;
+use super::zstd;
 use crate::raster::{Error, Header, Number, Result, Sample, Samples, tags};
 use crate::with_samples;
+
+/// A decompressor that holds a whole chunk of this many bytes is still small.
+const SMALL_CHUNK: u64 = 256 << 10;
 
 /// The chunks of one page.
 pub struct Chunks {
@@ -38,7 +43,7 @@ impl Chunks {
         header: &Header,
         packing: Packing,
         photometric: u64,
-        skipped: usize,
+        bands: usize,
     ) -> Result<Self> {
         let (height, width) = (header.shape[0], header.shape[1]);
         let tiled = directory.has(tags::TILE_WIDTH);
@@ -49,14 +54,15 @@ impl Chunks {
             let rows = directory.number(tags::ROWS_PER_STRIP)?.filter(|&rows| rows > 0);
             (rows.map_or(height, |rows| height.min(rows as usize)), width)
         };
-        Header::new(&[rows, cols], header.sample)?;
+        Header::new(&[bands, rows, cols], header.sample)?;
+        Header::new(&[bands, height, width], header.sample)?;
         let apart = directory.number(tags::PLANAR_CONFIGURATION)? == Some(2);
-        let runs = if apart { header.channels() } else { 1 };
-        let channels = header.channels() / runs;
+        let runs = if apart { bands } else { 1 };
+        let channels = bands / runs;
         let either =
             |tile, strip| directory.numbers(if directory.has(tile) { tile } else { strip });
         let codec = Codec::new(directory, packing, channels, photometric)?;
-        let mut chunks = Self {
+        Ok(Self {
             file: directory.file.clone(),
             predictor: Predictor::new(directory, packing, &codec)?,
             codec,
@@ -69,9 +75,7 @@ impl Chunks {
             offsets: either(tags::TILE_OFFSETS, tags::STRIP_OFFSETS)?,
             lengths: either(tags::TILE_BYTE_COUNTS, tags::STRIP_BYTE_COUNTS)?,
             blank: blank(header.no_data, packing),
-        };
-        chunks.locate(skipped)?;
-        Ok(chunks)
+        })
     }
 
     fn across(&self) -> usize {
@@ -94,8 +98,9 @@ impl Chunks {
         self.offsets[index] == 0 && self.lengths[index] == 0
     }
 
-    /// Checks that each chunk lies in the file and could hold its cells.
-    fn locate(&mut self, skipped: usize) -> Result<()> {
+    /// Moves on by `skipped` pages, and checks that each chunk lies in the file and could hold its
+    /// cells.
+    pub fn locate(&mut self, skipped: usize) -> Result<()> {
         let count = self.per_run() * self.runs;
         if self.codec.is_raw() && self.offsets.len() >= count {
             self.mend_lengths(count);
@@ -111,9 +116,6 @@ impl Chunks {
             return Err(Error::unsupported("a tile whose rows end inside a byte"));
         }
         if skipped > 0 {
-            if !self.codec.is_raw() {
-                return Err(Error::Cut);
-            }
             let page: usize = (0..count).map(|index| self.extent(index).bytes()).sum();
             let shift = (page as u64).saturating_mul(skipped as u64);
             (self.offsets.iter_mut()).for_each(|offset| *offset = offset.saturating_add(shift));
@@ -138,17 +140,32 @@ impl Chunks {
         }
     }
 
-    /// The bytes that reading takes: a row of tiles, and what the codec holds.
-    pub fn memory(&self) -> u64 {
+    /// The bytes that reading so many bands takes: a row of tiles, and what the codec holds.
+    pub fn memory(&self, bands: usize) -> Result<u64> {
         let longest = self.lengths.iter().copied().max().unwrap_or(0);
         let tiles = if self.tiled { self.across() + 1 } else { 0 };
         let band = (tiles as u64).saturating_mul(self.chunk.bytes() as u64);
-        (band.saturating_add(self.codec.memory(longest, self.chunk)))
-            .saturating_mul(self.runs as u64)
+        let codec = self.codec.memory(longest, self.chunk).saturating_add(self.window()?);
+        Ok(band.saturating_add(codec).saturating_mul(self.runs.min(bands) as u64))
     }
 
-    /// A supply of unpacked rows for each run of chunks.
-    pub fn into_channels(self) -> Vec<Rows> {
+    /// The memory for the largest window of zstd. Only large chunks are worth a look at theirs.
+    fn window(&self) -> Result<u64> {
+        let bytes = self.chunk.bytes() as u64;
+        if !self.codec.is_zstd() || bytes <= SMALL_CHUNK {
+            return Ok(0);
+        }
+        let mut chunks = self.offsets.iter().zip(&self.lengths).take(self.per_run() * self.runs);
+        chunks.try_fold(0, |most, (&offset, &length)| {
+            let header =
+                self.file.source.bytes(offset, length.min(zstd::HEADER), self.file.limit)?;
+            Ok(zstd::memory(&header, bytes).max(most))
+        })
+    }
+
+    /// The unpacked rows of the `picked` bands.
+    pub fn into_rows(self, picked: Vec<usize>) -> Rows {
+        let (size, limit) = (self.packing.sample.size(), self.file.limit);
         let chunks = Arc::new(self);
         let run = |run| {
             let (first, shared) = (run * chunks.per_run(), Arc::clone(&chunks));
@@ -159,9 +176,12 @@ impl Chunks {
                     Ok((shared.open(first + strip)?, shared.extent(first + strip).bytes()))
                 })
             };
-            (chunks.packing).unpack(packed, chunks.width * chunks.chunk.channels, chunks.file.limit)
+            chunks.packing.unpack(packed, chunks.width * chunks.chunk.channels, limit)
         };
-        (0..chunks.runs).map(run).collect()
+        match chunks.runs {
+            1 => rows::pick(run(0), picked, [chunks.width, chunks.chunk.channels, size], limit),
+            _ => rows::interleave(picked.into_iter().map(run).collect(), size, limit),
+        }
     }
 
     /// The stored rows of one chunk.

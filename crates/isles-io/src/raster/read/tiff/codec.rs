@@ -13,8 +13,9 @@ use super::super::packing::Packing;
 use super::super::png::DEFLATE_RATIO;
 use super::super::rows::{self, Rows};
 use super::directory::{Container, Directory};
+use super::extent::Extent;
 use super::fax::Fax;
-use super::page::Y_CB_CR;
+use crate::raster::tags::photometric::Y_CB_CR;
 use crate::raster::{Error, Result, tags};
 
 /// A block of zstd takes at least 4 bytes, and holds at most 128 KiB.
@@ -22,21 +23,6 @@ const ZSTD_RATIO: u64 = 1 << 15;
 
 /// A run of PackBits takes 2 bytes, and holds at most 128.
 const PACK_BITS_RATIO: u64 = 64;
-
-/// The size of a chunk.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    pub rows: usize,
-    pub cols: usize,
-    pub channels: usize,
-    pub row_bytes: usize,
-}
-
-impl Extent {
-    pub fn bytes(self) -> usize {
-        self.rows * self.row_bytes
-    }
-}
 
 pub struct Codec {
     scheme: Scheme,
@@ -96,9 +82,18 @@ impl Codec {
         matches!(self.scheme, Scheme::Raw)
     }
 
-    /// As in libtiff, the other schemes ignore the field.
-    pub fn takes_predictor(&self) -> bool {
-        matches!(self.scheme, Scheme::Lzw | Scheme::Deflate | Scheme::Zstd)
+    pub fn is_zstd(&self) -> bool {
+        matches!(self.scheme, Scheme::Zstd)
+    }
+
+    /// libtiff writes the field with other schemes too, and means nothing by it. tifffile does
+    /// apply it to PackBits.
+    pub fn takes_predictor(&self, directory: &Directory) -> Result<bool> {
+        Ok(match self.scheme {
+            Scheme::Lzw | Scheme::Deflate | Scheme::Zstd => true,
+            Scheme::PackBits => directory.has(tags::PREDICTOR) && directory.precedes_chunks()?,
+            _ => false,
+        })
     }
 
     /// Whether `length` bytes are enough for a chunk, at the scheme's best ratio.

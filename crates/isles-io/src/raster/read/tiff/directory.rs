@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use super::super::SharedFile;
+use super::super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
-use crate::raster::tags::{Field, value_size};
+use crate::raster::tags::{self, DOUBLE, Field, RATIONAL, value_size};
 use crate::raster::{Error, Result};
 
 /// A directory with more fields is not a directory, by the rule of libtiff.
@@ -23,6 +23,7 @@ pub struct Container {
 /// The fields of one picture.
 pub struct Directory {
     pub file: Container,
+    offset: u64,
     entries: Vec<u8>,
     /// Where the next directory is, or 0.
     pub next: u64,
@@ -51,6 +52,7 @@ impl Container {
         let (start, length) = (offset + count_bytes as u64, count * self.entry_bytes() as u64);
         Ok(Directory {
             file: self.clone(),
+            offset,
             entries: self.source.bytes(start, length, self.limit)?,
             next: self.number_at(start + length, self.word)?,
         })
@@ -81,6 +83,13 @@ impl Directory {
 
     pub fn has(&self, tag: u16) -> bool {
         self.entry(tag).is_some()
+    }
+
+    /// Whether it comes before its strips or tiles, as ImageJ and tifffile write it. libtiff writes
+    /// it after them.
+    pub fn precedes_chunks(&self) -> Result<bool> {
+        let offsets = [self.numbers(tags::STRIP_OFFSETS)?, self.numbers(tags::TILE_OFFSETS)?];
+        Ok(offsets.iter().flatten().all(|&chunk| chunk == 0 || chunk > self.offset))
     }
 
     pub fn field(&self, tag: u16) -> Result<Option<Field>> {
@@ -115,6 +124,20 @@ impl Directory {
         let values = field.bytes.chunks_exact(value_size(field.kind).0);
         (numbers.iter_mut().zip(values)).for_each(|(slot, value)| *slot = number(value, false));
         Ok(numbers)
+    }
+
+    /// The fractions, doubles or whole numbers in a field: none if it is missing or has others.
+    pub fn reals(&self, tag: u16) -> Result<Vec<f64>> {
+        let Some(field) = self.field(tag)? else {
+            return Ok(Vec::new());
+        };
+        let real = |bytes: &[u8]| match field.kind {
+            RATIONAL => Some(number(&bytes[..4], false) as f64 / number(&bytes[4..], false) as f64),
+            DOUBLE => Some(f64::from_bits(number(bytes, false))),
+            3 | 4 => Some(number(bytes, false) as f64),
+            _ => None,
+        };
+        Ok(field.bytes.chunks_exact(value_size(field.kind).0).map_while(real).collect())
     }
 
     /// The one number in a field, which may repeat it for each channel.

@@ -11,8 +11,8 @@ use hayro_ccitt::{DecodeError, DecodeSettings, EncodingMode};
 
 use super::super::guard::guarded;
 use super::super::rows::{self, Rows};
-use super::codec::Extent;
 use super::directory::Directory;
+use super::extent::Extent;
 use crate::raster::{Error, Result, tags};
 
 /// The packed rows in a batch take about this many bytes.

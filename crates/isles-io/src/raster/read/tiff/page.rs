@@ -1,25 +1,31 @@
 //! What the fields of one page say about its samples.
 
+use super::super::bands::Bands;
+use super::super::decoder::Decoder;
+use super::super::gdal::{self, BandItems};
 use super::super::packing::Packing;
-use super::super::{Decoder, reorder, rows};
 use super::chunks::Chunks;
 use super::directory::Directory;
-use crate::raster::{Error, Header, Meaning, Number, Result, SampleType, Transparency, tags};
-use crate::text::quoted;
+use super::geotiff;
+use crate::raster::meaning::Shading;
+use crate::raster::tags::photometric::{BLACK_IS_ZERO, MASK, PALETTE, RGB, WHITE_IS_ZERO, Y_CB_CR};
+use crate::raster::{Error, Header, Meaning, Result, SampleType, tags};
 
-pub const WHITE_IS_ZERO: u64 = 0;
-const BLACK_IS_ZERO: u64 = 1;
-const RGB: u64 = 2;
-const PALETTE: u64 = 3;
-const MASK: u64 = 4;
-pub const Y_CB_CR: u64 = 6;
+/// How a page is to be read.
+#[derive(Clone, Copy, Default)]
+pub struct PageRequest {
+    pub band: Option<usize>,
+    /// The page that is wanted lies this many pages after the directory's, and has none.
+    pub skipped: usize,
+    pub stored_values: bool,
+    /// Whether no band is a colour or alpha, whatever the fields say.
+    pub has_plain_bands: bool,
+}
 
-/// Opens the page of `directory`, or the one that lies `skipped` pages after it without one.
-pub fn open(directory: &Directory, skipped: usize) -> Result<Decoder> {
-    let limit = directory.file.limit;
-    let bands = directory.number(tags::SAMPLES_PER_PIXEL)?.unwrap_or(1);
-    let photometric = photometric(directory, bands)?;
-    let packing = packing(directory, photometric)?;
+pub fn open(directory: &Directory, request: PageRequest) -> Result<Decoder> {
+    let photometric = photometric(directory)?;
+    let bands = bands(directory, request.has_plain_bands)?;
+    let packing = packing(directory, photometric == WHITE_IS_ZERO && !request.stored_values)?;
     let mut header = packing.header(
         directory.length(tags::HEIGHT, "height")?,
         directory.length(tags::WIDTH, "width")?,
@@ -27,39 +33,87 @@ pub fn open(directory: &Directory, skipped: usize) -> Result<Decoder> {
     if directory.number(tags::DEPTH)?.is_some_and(|depth| depth > 1) {
         return Err(Error::unsupported("a TIFF with a depth inside each page"));
     }
-    header.meaning = meaning(directory, photometric, packing)?;
-    header.transparency = transparency(directory, bands, &header, photometric)?;
-    header.no_data = no_data(directory, header.sample)?;
-    for tag in [&tags::RESOLUTION[..], &tags::GEOREFERENCING, &[tags::COLOUR_MAP]].concat() {
-        header.kept_fields.extend(directory.field(tag)?);
+    if packing.inverted && bands.alpha.is_some() {
+        return Err(Error::unsupported("a TIFF with white as zero and alpha"));
     }
-
+    match photometric {
+        PALETTE if request.stored_values => header.shading = lookup_table(directory, packing),
+        PALETTE => header.meaning = Meaning::Palette(palette(directory, packing)?),
+        WHITE_IS_ZERO if request.stored_values => header.shading = Shading::WhiteIsZero,
+        _ => {}
+    }
+    let picked = bands.choose(request.band, &mut header)?;
+    describe(directory, picked[0], &mut header)?;
     if !packing.big_endian && matches!(packing.bits, 24 | 40 | 48 | 56) {
         let doubt =
             "programs disagree on the byte order of samples of this width; read high byte first";
         header.warnings.push(doubt.into());
     }
 
-    let chunks = Chunks::new(directory, &header, packing, photometric, skipped)?;
-    header.memory = chunks.memory();
-    let rows = rows::interleave(chunks.into_channels(), header.sample.size(), limit);
-    if packing.inverted {
-        header.no_data = header.no_data.map(|stored| invert(stored, &header));
-    }
-    orient(Decoder { header, rows }.within_palette()?, directory)
+    let mut chunks = Chunks::new(directory, &header, packing, photometric, bands.total)?;
+    chunks.locate(request.skipped)?;
+    header.memory = chunks.memory(picked.len())?;
+    header.invert_no_data();
+    Decoder { header, rows: chunks.into_rows(picked) }.within_palette()
 }
 
-fn photometric(directory: &Directory, bands: u64) -> Result<u64> {
-    let is_fax = matches!(directory.number(tags::COMPRESSION)?, Some(2..=4));
-    Ok(match directory.number(tags::PHOTOMETRIC)? {
-        Some(photometric) => photometric,
-        None if is_fax => WHITE_IS_ZERO,
-        None if bands == 3 => RGB,
-        None => BLACK_IS_ZERO,
+/// Adds what the page says about the values of `band`, and about their place.
+fn describe(directory: &Directory, band: usize, header: &mut Header) -> Result<()> {
+    header.no_data = gdal::no_data(&directory.text(tags::NO_DATA)?, header.sample)?;
+    header.scaling = band_items(directory)?.scaling(band);
+    header.geometry = geotiff::geometry(directory)?;
+    for tag in [&tags::RESOLUTION[..], &tags::GEOREFERENCING, &[tags::COLOUR_MAP]].concat() {
+        header.kept_fields.extend(directory.field(tag)?);
+    }
+    Ok(())
+}
+
+fn band_items(directory: &Directory) -> Result<BandItems> {
+    Ok(match directory.has(tags::GDAL_METADATA) {
+        true => BandItems::parse(&directory.text(tags::GDAL_METADATA)?, directory.file.limit),
+        false => BandItems::default(),
     })
 }
 
-fn packing(directory: &Directory, photometric: u64) -> Result<Packing> {
+pub fn bands(directory: &Directory, are_plain: bool) -> Result<Bands> {
+    let total = directory.number(tags::SAMPLES_PER_PIXEL)?.unwrap_or(1);
+    let colours = if matches!(photometric(directory)?, RGB | Y_CB_CR) { 3 } else { 1 };
+    let total = match u16::try_from(total).map(usize::from) {
+        Ok(total) if total >= colours => total,
+        _ => return Err(Error::damaged(format!("{total} bands do not suit its colours"))),
+    };
+    let extra = directory.numbers(tags::EXTRA_SAMPLES)?;
+    let alpha = match extra.iter().position(|kind| matches!(kind, 1 | 2)) {
+        // OpenCV and others write RGBA without saying what the fourth band is.
+        None if extra.is_empty() && (colours, total) == (3, 4) => Some(3),
+        found => found.map(|index| colours + index).filter(|&alpha| alpha < total),
+    };
+    Ok(Bands {
+        total,
+        is_colour: colours == 3 && !are_plain,
+        alpha: alpha.filter(|_| !are_plain),
+        names: if total > 1 { band_items(directory)?.names(total) } else { Vec::new() },
+    })
+}
+
+fn photometric(directory: &Directory) -> Result<u64> {
+    let is_fax = matches!(directory.number(tags::COMPRESSION)?, Some(2..=4));
+    let model = match directory.number(tags::PHOTOMETRIC)? {
+        Some(known @ (WHITE_IS_ZERO | BLACK_IS_ZERO | RGB | PALETTE | MASK | Y_CB_CR)) => {
+            return Ok(known);
+        }
+        None if is_fax => return Ok(WHITE_IS_ZERO),
+        None if directory.number(tags::SAMPLES_PER_PIXEL)? == Some(3) => return Ok(RGB),
+        None => return Ok(BLACK_IS_ZERO),
+        Some(5) => "CMYK".into(),
+        Some(8..=10) => "L*a*b*".into(),
+        Some(32803 | 34892) => "a camera's raw colours".into(),
+        Some(other) => format!("colour model {other}"),
+    };
+    Err(Error::unsupported(format!("a TIFF in {model}")))
+}
+
+fn packing(directory: &Directory, inverted: bool) -> Result<Packing> {
     let kind = match directory.number(tags::SAMPLE_FORMAT)?.unwrap_or(1) {
         1 | 4 => 'u',
         2 => 'i',
@@ -67,32 +121,18 @@ fn packing(directory: &Directory, photometric: u64) -> Result<Packing> {
         5 | 6 => return Err(Error::unsupported("a TIFF of complex numbers")),
         other => return Err(Error::unsupported(format!("TIFF sample format {other}"))),
     };
-    if kind == 'f' && photometric == WHITE_IS_ZERO {
-        return Err(Error::unsupported("a TIFF of floats with white as zero"));
+    if kind == 'f' && inverted {
+        return Err(Error::unfit(
+            "floats with white as zero have no value for black: add --stored-values",
+        ));
     }
     let bits = directory.number(tags::BITS_PER_SAMPLE)?.unwrap_or(1);
-    Ok(Packing {
-        big_endian: directory.file.big_endian,
-        inverted: photometric == WHITE_IS_ZERO,
-        ..Packing::new(kind, bits as usize)?
-    })
-}
-
-fn meaning(directory: &Directory, photometric: u64, packing: Packing) -> Result<Meaning> {
-    let model = match photometric {
-        WHITE_IS_ZERO | BLACK_IS_ZERO | MASK => return Ok(Meaning::Grey),
-        RGB | Y_CB_CR => return Ok(Meaning::Colour),
-        PALETTE => return palette(directory, packing),
-        5 => "CMYK".into(),
-        8..=10 => "L*a*b*".into(),
-        32803 | 34892 => "a camera's raw colours".into(),
-        other => format!("colour model {other}"),
-    };
-    Err(Error::unsupported(format!("a TIFF in {model}")))
+    let big_endian = directory.file.big_endian;
+    Ok(Packing { big_endian, inverted, ..Packing::new(kind, bits as usize)? })
 }
 
 /// The colour map holds all reds, then all greens, then all blues.
-fn palette(directory: &Directory, packing: Packing) -> Result<Meaning> {
+fn palette(directory: &Directory, packing: Packing) -> Result<Vec<[u8; 4]>> {
     if !matches!(packing.sample, SampleType::U8 | SampleType::U16) {
         return Err(Error::unsupported(format!("a palette with indices of {}", packing.sample)));
     }
@@ -100,71 +140,16 @@ fn palette(directory: &Directory, packing: Packing) -> Result<Meaning> {
     // Some writers leave 8-bit colours unscaled.
     let shift = if map.iter().all(|&level| level < 256) { 0 } else { 8 };
     let entries = map.len() / 3;
-    let levels = (0..entries.min(1 << packing.bits))
-        .flat_map(|index| [0, 1, 2].map(|channel| (map[channel * entries + index] >> shift) as u8));
-    Ok(Meaning::palette(&levels.collect::<Vec<_>>(), |_| 255))
+    let level = |channel: usize, index: usize| (map[channel * entries + index] >> shift) as u8;
+    let colour = |index| [level(0, index), level(1, index), level(2, index), 255];
+    Ok((0..entries.min(1 << packing.bits)).map(colour).collect())
 }
 
-fn transparency(
-    directory: &Directory,
-    bands: u64,
-    header: &Header,
-    photometric: u64,
-) -> Result<Transparency> {
-    let extra = directory.numbers(tags::EXTRA_SAMPLES)?;
-    // OpenCV and others write RGBA without saying what the fourth band is.
-    let is_alpha = matches!(extra[..], [1 | 2]) || (extra.is_empty() && photometric == RGB);
-    match bands.checked_sub(header.colours() as u64) {
-        Some(0) => Ok(Transparency::None),
-        Some(1) if is_alpha && matches!(photometric, BLACK_IS_ZERO | RGB) => {
-            Ok(Transparency::Alpha)
-        }
-        Some(_) => {
-            Err(Error::unsupported(format!("a picture with further bands ({bands} in all)")))
-        }
-        None => Err(Error::damaged(format!("{bands} bands are too few for its colours"))),
+/// A table that lacks some values, as ImageJ's for 16 bits does, is stretched over a range of
+/// them, and is no palette.
+fn lookup_table(directory: &Directory, packing: Packing) -> Shading {
+    match palette(directory, packing) {
+        Ok(colours) if colours.len() == 1 << packing.bits => Shading::Palette(colours),
+        _ => Shading::Plain,
     }
-}
-
-fn no_data(directory: &Directory, sample: SampleType) -> Result<Option<Number>> {
-    let text = directory.text(tags::NO_DATA)?;
-    if text.trim().is_empty() {
-        return Ok(None);
-    }
-    let fault = |_| Error::damaged(format!("its no-data value {} is no number", quoted(&text)));
-    let number: Number = text.trim().replace(',', ".").parse().map_err(fault)?;
-    let (float, extreme) = (number.to_f64(), f64::from(f32::MAX));
-    Ok(Some(match sample {
-        // Rounding its digits can take the extreme `f32` out of range.
-        SampleType::F32 if float.is_finite() && float.abs() > extreme => {
-            Number::Float(extreme.copysign(float))
-        }
-        SampleType::F32 | SampleType::F64 => number,
-        _ => number.to_integer().map_or(number, Number::Integer),
-    }))
-}
-
-/// What a stored value becomes when all its bits are flipped.
-fn invert(stored: Number, header: &Header) -> Number {
-    match stored {
-        Number::Integer(value) => {
-            Number::Integer(header.max_value.map_or(-1, i128::from).saturating_sub(value))
-        }
-        Number::Float(_) => stored,
-    }
-}
-
-/// Viewers obey the orientation. Georeferencing describes the stored grid, so there it is ignored.
-fn orient(mut decoder: Decoder, directory: &Directory) -> Result<Decoder> {
-    let orientation = directory.number(tags::ORIENTATION)?.unwrap_or(1);
-    if !(2..=8).contains(&orientation) || tags::GEOREFERENCING.iter().any(|&tag| directory.has(tag))
-    {
-        return Ok(decoder);
-    }
-    let header = &mut decoder.header;
-    header.kept_fields.retain(|field| !tags::RESOLUTION.contains(&field.tag));
-    header.warnings.push(format!(
-        "turned upright as its orientation ({orientation}) asks, which some programs do not do"
-    ));
-    Ok(reorder::upright(decoder, orientation, directory.file.limit))
 }

@@ -2,8 +2,9 @@
 
 use super::super::packing::{Packing, swap_bytes};
 use super::super::rows::{self, Rows};
-use super::codec::{Codec, Extent};
+use super::codec::Codec;
 use super::directory::Directory;
+use super::extent::Extent;
 use crate::raster::{Error, Result, tags};
 
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ pub enum Predictor {
 impl Predictor {
     pub fn new(directory: &Directory, packing: Packing, codec: &Codec) -> Result<Self> {
         match (directory.number(tags::PREDICTOR)?.unwrap_or(1), packing.bits) {
-            _ if !codec.takes_predictor() => Ok(Self::None),
+            _ if !codec.takes_predictor(directory)? => Ok(Self::None),
             (0 | 1, _) => Ok(Self::None),
             (2, 8 | 16 | 32 | 64) => Ok(Self::Horizontal),
             (3, 16 | 32 | 64) => Ok(Self::Float),

@@ -1,69 +1,113 @@
-//! What the description of the first page says about the pages after it.
+//! What the description of the first page says about all pages.
 //!
-//! ImageJ, OME and tifffile store arrays of four or five dimensions as a flat run of pages, which
-//! would pass for a volume. ImageJ and tifffile may also give a large stack only one directory.
+//! ImageJ, OME and tifffile store arrays of up to five dimensions as a flat run of pages.
 
-use super::directory::Directory;
-use crate::raster::{Error, Result, tags};
+use super::super::grid_file::Stacking;
+use crate::raster::geometry::Geometry;
+use crate::raster::meaning::Scaling;
 
-/// The number of pages in a file that has `directories` directories for them.
-pub fn count_pages(first: &Directory, directories: usize) -> Result<usize> {
-    let text = first.text(tags::DESCRIPTION)?;
-    let bands = first.number(tags::SAMPLES_PER_PIXEL)?.unwrap_or(1) as usize;
-    if first.has(tags::ZEISS_LSM) {
-        return Err(Error::unsupported("a Zeiss LSM file"));
+/// An axis of a stack, as an index into its sizes and strides.
+pub const PLANE: usize = 0;
+pub const CHANNEL: usize = 1;
+pub const FRAME: usize = 2;
+
+/// Where each plane of each channel of each frame is among the pages.
+#[derive(Clone)]
+pub struct Arrangement {
+    pub sizes: [usize; 3],
+    strides: [usize; 3],
+    /// The page at each position, unless the positions are the pages.
+    pages: Option<Vec<usize>>,
+}
+
+impl Arrangement {
+    /// Pages in the `order` of these axes, from the one that varies fastest. The product of the
+    /// sizes must not overflow.
+    pub fn new(sizes: [usize; 3], order: [usize; 3]) -> Self {
+        let (mut strides, mut stride) = ([0; 3], 1);
+        for axis in order {
+            strides[axis] = stride;
+            stride *= sizes[axis];
+        }
+        Self { sizes, strides, pages: None }
     }
-    // The further pages of a slide are overviews, though they are not marked so.
-    if text.starts_with("Aperio") {
-        return Ok(1);
+
+    /// Pages that are listed by frame, then by plane, then by channel.
+    pub fn listed(sizes: [usize; 3], pages: Vec<usize>) -> Self {
+        Self { pages: Some(pages), ..Self::new(sizes, [CHANNEL, PLANE, FRAME]) }
     }
-    let promised = if text.starts_with("ImageJ=") {
-        let size = |key| number_after(&text, &format!("\n{key}="));
-        refuse_hyperstack("an ImageJ", size("channels"), size("slices"), size("frames"))?;
-        size("images")
-    } else if text.contains("<OME") || text.contains(":OME") {
-        let size = |axis| number_after(&text, &format!("Size{axis}="));
-        refuse_hyperstack("an OME", size('C') / bands.max(1), size('Z'), size('T'))?;
-        1
-    } else {
-        array_pages(&text, bands)?
-    };
-    match directories {
-        1 => Ok(promised.max(1)),
-        _ if directories < promised && text.starts_with("ImageJ=") => Err(Error::Cut),
-        _ => Ok(directories),
+
+    pub fn len(&self) -> usize {
+        self.sizes.iter().product()
+    }
+
+    pub fn page(&self, index: [usize; 3]) -> usize {
+        let position = index.iter().zip(self.strides).map(|(index, stride)| index * stride).sum();
+        self.pages.as_ref().map_or(position, |pages: &Vec<usize>| pages[position])
     }
 }
 
-fn refuse_hyperstack(maker: &str, channels: usize, slices: usize, frames: usize) -> Result<()> {
-    if channels > 1 || (slices > 1 && frames > 1) {
-        return Err(Error::unsupported(format!(
-            "{maker} hyperstack (channels: {channels}, slices: {slices}, frames: {frames})"
-        )));
-    }
-    Ok(())
+/// What the bands of a page are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BandRole {
+    /// What its fields say.
+    Declared,
+    /// Perhaps colours, and perhaps an axis of an array that was three or four long.
+    Doubtful,
+    /// The fastest axis of the arrangement, whose positions then count bands.
+    Arranged,
 }
 
-/// The pages that tifffile's `{"shape": [5, 30, 40]}` promises beyond its directories.
-fn array_pages(text: &str, bands: usize) -> Result<usize> {
-    let list = text.strip_prefix(r#"{"shape": ["#).and_then(|rest| rest.split_once(']'));
-    let Some((list, rest)) = list else {
-        return Ok(1);
-    };
-    let sides: Vec<usize> = list.split(',').filter_map(|side| side.trim().parse().ok()).collect();
-    let axes = sides.iter().filter(|&&side| side > 1).count()
-        - usize::from(bands > 1 && sides.contains(&bands));
-    if axes > 3 {
-        return Err(Error::unsupported(format!("a hyperstack of shape {sides:?}")));
-    }
-    let is_truncated = rest.contains(r#""truncated": true"#);
-    let stacked = sides.iter().rev().skip(2 + usize::from(bands > 1));
-    Ok(stacked.copied().max().filter(|_| is_truncated).unwrap_or(1))
+pub struct Stack {
+    pub arrangement: Arrangement,
+    pub stacking: Stacking,
+    pub bands: BandRole,
+    /// Whether its channels may as well be pages.
+    pub has_doubtful_channels: bool,
+    pub channel_names: Vec<String>,
+    /// Whether a palette or white-is-zero is only a way to display the values.
+    pub shades_for_display: bool,
+    /// Whether unsigned samples of 16 bits are signed ones plus 32768.
+    pub is_offset_signed: bool,
+    pub scaling: Option<Scaling>,
+    /// A geometry that outranks the resolution of the pages.
+    pub geometry: Option<Geometry>,
+    pub warnings: Vec<String>,
 }
 
-/// The number that follows `key`, quoted or not, or else 1.
-fn number_after(text: &str, key: &str) -> usize {
-    let rest = text.split_once(key).map_or("", |(_, rest)| rest);
-    let mut words = (rest.trim_start_matches(['"', '\''])).split(|c: char| !c.is_ascii_digit());
-    words.next().and_then(|digits| digits.parse().ok()).unwrap_or(1)
+impl Stack {
+    /// So many pages, of which nothing is known.
+    pub fn flat(pages: usize) -> Self {
+        Self {
+            arrangement: Arrangement::new([pages, 1, 1], [PLANE, CHANNEL, FRAME]),
+            stacking: Stacking::Unnamed,
+            bands: BandRole::Declared,
+            has_doubtful_channels: false,
+            channel_names: Vec::new(),
+            shades_for_display: false,
+            is_offset_signed: false,
+            scaling: None,
+            geometry: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Takes `arrangement`, whose planes, if there are several, are slices.
+    pub fn arrange(&mut self, arrangement: Arrangement) {
+        if arrangement.sizes[PLANE] > 1 {
+            self.stacking = Stacking::Slices;
+        }
+        self.arrangement = arrangement;
+    }
+
+    /// Programs that save a part of a stack often keep the description of the whole.
+    pub fn doubt_description(&mut self, maker: &str) {
+        let doubt = format!("its {maker} description does not fit its pages, so it names no axes");
+        self.warnings.push(doubt);
+    }
+}
+
+/// The product of `sizes`, which is `usize::MAX` if it is more.
+pub fn product(sizes: &[usize]) -> usize {
+    sizes.iter().fold(1, |product, &size| product.saturating_mul(size))
 }

@@ -1,0 +1,233 @@
+//! An open file of any format, and the grids that it holds.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::error::{Error, Result};
+use super::format::Format;
+use super::geometry::Geometry;
+use super::header::{Header, Order};
+use super::memory::Limit;
+use super::options::{NoData, Options};
+use super::read::bands::Channels;
+use super::read::decoder::Decoder;
+use super::read::grid_file::{Address, Axes, GridFile, Stacking};
+use super::read::guard::guarded;
+use super::read::reader::Reader;
+use super::read::shared_file::{self, SharedFile};
+use super::read::sidecar::Sidecars;
+use super::read::{reorder, volume};
+
+/// Which grid of a file to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    /// One of the [`Raster::pages`] as a picture, counted from 0.
+    Page(usize),
+    /// All pages as the planes of one volume. A lone picture is a volume of one plane.
+    Volume,
+    /// That volume without its first side of 1, which makes it a picture. Without such a side it
+    /// stays a volume.
+    Squeezed,
+}
+
+/// An open file that holds a grid, or several pages of them. Clones share the file.
+///
+/// A file may have three axes beside its rows and columns. The [`Options`] choose a channel and a
+/// frame, and the planes that remain are the *pages*. A file of one plane to a frame has its
+/// frames for pages, unless one is chosen.
+#[derive(Clone)]
+pub struct Raster {
+    file: Arc<dyn GridFile>,
+    sidecars: Arc<Sidecars>,
+    format: Format,
+    options: Options,
+}
+
+/// The axis of a file that its pages run along.
+#[derive(Clone, Copy, PartialEq)]
+enum Paging {
+    Planes,
+    Frames,
+    Channels,
+}
+
+impl Raster {
+    /// Opens `path`, or standard input for `-`. A pipe is first copied to a temporary file.
+    pub fn open(path: &Path, options: Options) -> Result<Self> {
+        let (source, format) = SharedFile::open(path, |start| choose(start, Some(path), options))?;
+        let mut raster = Self::new(source, format, options)?;
+        if format.is_picture() {
+            raster.sidecars = Arc::new(Sidecars::beside(path, raster.limit()));
+        }
+        Ok(raster)
+    }
+
+    /// Opens a file that is already in memory. Of `name`, only the extension matters.
+    pub fn from_bytes(bytes: Vec<u8>, name: Option<&Path>, options: Options) -> Result<Self> {
+        let format = choose(&bytes[..bytes.len().min(shared_file::START)], name, options)?;
+        Self::new(SharedFile::from_bytes(bytes), format, options)
+    }
+
+    fn new(source: SharedFile, format: Format, options: Options) -> Result<Self> {
+        let file = guarded(|| (format.reading().open)(source, Limit(options.memory_limit)))?;
+        Ok(Self { file, sidecars: Arc::default(), format, options })
+    }
+
+    /// The format in which the file is read.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The options with which it is read.
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// The same file with another channel, frame, no-data value or `stored_values`. This costs
+    /// nothing, and also works for a pipe. The format and the memory limit stay as they were.
+    ///
+    /// ```
+    /// use isles_io::raster::{Options, Raster, Samples, Section, View};
+    ///
+    /// let colours = Raster::from_bytes(b"P3 2 1 9  1 2 3  4 5 6".into(), None, Options::default())?;
+    /// assert_eq!(colours.channels()?.count, 3);
+    /// let green = colours.with_options(Options { channel: Some(1), ..colours.options() });
+    /// let slab = green.reader(Section::Page(0))?.read_all(View::Grey)?;
+    /// assert_eq!(slab.cells, Samples::U8(vec![2, 5]));
+    /// # Ok::<(), isles_io::raster::Error>(())
+    /// ```
+    pub fn with_options(&self, options: Options) -> Self {
+        let Options { format, memory_limit, .. } = self.options;
+        Self { options: Options { format, memory_limit, ..options }, ..self.clone() }
+    }
+
+    /// The channels that [`Options::channel`] chooses among. Unless they are red, green and blue,
+    /// reading several with none chosen is [`Error::Channels`].
+    pub fn channels(&self) -> Result<Channels> {
+        guarded(|| self.file.channels())
+    }
+
+    /// The number of time points that [`Options::frame`] chooses among. If each has several
+    /// planes, reading with none chosen is [`Error::Frames`].
+    pub fn frames(&self) -> usize {
+        self.file.axes().frames
+    }
+
+    /// The number of pages: those of a TIFF, or the planes of a 3-D array.
+    pub fn pages(&self) -> usize {
+        self.paging(self.options.is_stack).1
+    }
+
+    /// Whether the file itself says that its pages are the planes of one volume.
+    pub fn is_volume(&self) -> bool {
+        self.file.axes().stacking == Stacking::Slices
+    }
+
+    /// Starts a pass over `part`. Only text is decoded before its cells are asked for.
+    pub fn reader(&self, part: Section) -> Result<Reader> {
+        if let (Section::Volume | Section::Squeezed, Stacking::Images(count)) =
+            (part, self.file.axes().stacking)
+        {
+            return Err(Error::unfit(format!(
+                "it holds {count} separate images, which are no volume: add --pages each"
+            )));
+        }
+        let raster = self.clone();
+        Reader::new(Arc::new(move || guarded(|| raster.decoder(part))), self.limit())
+    }
+
+    /// The header of all pages together, for an output that has a plane for each. Unlike
+    /// [`Section::Volume`], this is no claim that they belong together.
+    pub fn stacked_header(&self) -> Result<Header> {
+        let header = guarded(|| self.decoder(Section::Volume))?.header;
+        Ok(Header { order: Order::RowMajor, ..header })
+    }
+
+    fn limit(&self) -> Limit {
+        Limit(self.options.memory_limit)
+    }
+
+    fn paging(&self, is_stack: bool) -> (Paging, usize) {
+        let Axes { planes, frames, doubtful_channels, stacking } = self.file.axes();
+        let Options { channel, frame, .. } = self.options;
+        match doubtful_channels {
+            _ if planes != 1 || stacking == Stacking::Slices => (Paging::Planes, planes),
+            _ if frames > 1 && frame.is_none() => (Paging::Frames, frames),
+            Some(channels) if is_stack && channel.is_none() => (Paging::Channels, channels),
+            _ => (Paging::Planes, 1),
+        }
+    }
+
+    fn decoder(&self, part: Section) -> Result<Decoder> {
+        let (paging, pages) = self.paging(self.options.is_stack || part == Section::Volume);
+        let first = self.first_address(paging)?;
+        let (file, limit) = (Arc::clone(&self.file), self.limit());
+        let page = move |index| {
+            file.plane(match paging {
+                Paging::Planes => Address { plane: index, ..first },
+                Paging::Frames => Address { frame: index, ..first },
+                Paging::Channels => Address { channel: Some(index), ..first },
+            })
+        };
+        let mut decoder = match part {
+            Section::Page(index) if index < pages => page(index)?,
+            Section::Page(index) => {
+                return Err(Error::unfit(format!("there is no page {index}")));
+            }
+            _ => match self.file.volume(first) {
+                Some(volume) => volume?,
+                None => volume::of_pages(pages, page, limit)?,
+            },
+        };
+        decoder.header.has_slices = self.is_volume();
+        if part == Section::Squeezed {
+            decoder = squeezed(reorder::row_major(decoder, limit));
+        }
+        let mut decoder = self.sidecars.apply(decoder, first.channel)?;
+        if self.options.stored_values {
+            decoder.header.set_palette_aside();
+        }
+        match self.options.no_data {
+            NoData::Declared => {}
+            NoData::None => decoder.header.replace_no_data(None),
+            NoData::Value(value) => decoder.header.replace_no_data(Some(value)),
+        }
+        Ok(decoder)
+    }
+
+    fn first_address(&self, paging: Paging) -> Result<Address> {
+        let Options { channel, stored_values, .. } = self.options;
+        let frame = match (self.options.frame, self.frames()) {
+            (None, frames @ 2..) if paging != Paging::Frames => return Err(Error::Frames(frames)),
+            (Some(frame), frames) if frame >= frames => {
+                return Err(Error::missing("frame", frame, frames));
+            }
+            (frame, _) => frame.unwrap_or(0),
+        };
+        Ok(Address { plane: 0, channel, frame, stored_values })
+    }
+}
+
+fn squeezed(mut decoder: Decoder) -> Decoder {
+    let header = &mut decoder.header;
+    if let Some(axis) = header.shape.iter().position(|&side| side == 1) {
+        header.shape.remove(axis);
+        if axis > 0 {
+            header.geometry = Geometry::default();
+            header.kept_fields.clear();
+        }
+    }
+    decoder
+}
+
+fn choose(start: &[u8], name: Option<&Path>, options: Options) -> Result<Format> {
+    if start.is_empty() {
+        return Err(Error::Empty);
+    }
+    let format = match options.format {
+        Some(format) => format,
+        None => Format::recognise(start, name)?,
+    };
+    format.expect_signature(start)?;
+    Ok(format)
+}

@@ -1,0 +1,78 @@
+//! What the user says about a file, beside what it says itself.
+
+use std::str::FromStr;
+
+use super::format::Format;
+use super::samples::Number;
+
+/// How a file is to be read.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The format to assume, in place of the one that the content or the extension names.
+    pub format: Option<Format>,
+    /// The most bytes that a decoder and a slab may take together.
+    pub memory_limit: u64,
+    /// Makes a cell the number that the file stores, with no palette and no white-is-zero. The
+    /// header of a palette picture then says [`Meaning::Grey`](super::Meaning::Grey).
+    pub stored_values: bool,
+    /// The value that marks missing data.
+    pub no_data: NoData,
+    /// The channel or band, from 0. Red, green and blue are 0, 1 and 2.
+    pub channel: Option<usize>,
+    /// The time point, from 0.
+    pub frame: Option<usize>,
+    /// Whether the user takes the file for a stack of pages. That settles a file whose one colour
+    /// page may be three or four planes. [`Section::Volume`](super::Section) says the same.
+    pub is_stack: bool,
+}
+
+impl Options {
+    /// All as the file has it, within `memory_limit`.
+    pub const fn within(memory_limit: u64) -> Self {
+        Self {
+            format: None,
+            memory_limit,
+            stored_values: false,
+            no_data: NoData::Declared,
+            channel: None,
+            frame: None,
+            is_stack: false,
+        }
+    }
+
+    /// The options for a second file of the same run, such as one of intensities. The format, the
+    /// no-data value, the channel and the frame were said of the first file only.
+    pub fn for_companion(self) -> Self {
+        let Self { stored_values, is_stack, .. } = self;
+        Self { stored_values, is_stack, ..Self::within(self.memory_limit) }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::within(8 << 30)
+    }
+}
+
+/// Which value marks missing data. NaN, alpha and masks do so in any case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NoData {
+    /// The file's own no-data value, or its transparent colour.
+    Declared,
+    /// No value does.
+    None,
+    /// This one does, in place of the file's.
+    Value(Number),
+}
+
+impl FromStr for NoData {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.parse() {
+            Ok(number) => Ok(Self::Value(number)),
+            Err(_) if text.eq_ignore_ascii_case("none") => Ok(Self::None),
+            Err(_) => Err("expected a number or `none`"),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The files that GIS programs keep beside a picture: a world file, GDAL's `.aux.xml` and `.msk`.
+//!
+//! As in GDAL, `.aux.xml` outranks the picture's own fields, which outrank the other two.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::decoder::Decoder;
+use super::grid_file::{Address, GridFile};
+use super::guard::guarded;
+use super::shared_file::SharedFile;
+use super::{gdal, tiff, xml};
+use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::meaning::Scaling;
+use crate::raster::memory::Limit;
+use crate::raster::unit::Scale;
+use crate::raster::{Error, Header, Result, tags};
+use crate::text::{decode, quoted};
+
+/// What the files beside one picture say.
+#[derive(Default)]
+pub struct Sidecars {
+    world: Option<Transform>,
+    auxiliary: Auxiliary,
+    mask: Option<(Arc<dyn GridFile>, Limit)>,
+    warnings: Vec<String>,
+}
+
+/// The content of an `.aux.xml`.
+#[derive(Default)]
+struct Auxiliary {
+    transform: Option<Transform>,
+    /// The unit and the EPSG code of its coordinate system.
+    system: Option<(Scale, Option<u32>)>,
+    /// For bands counted from 1, the no-data value and the scaling.
+    bands: Vec<(usize, Option<String>, Option<Scaling>)>,
+}
+
+impl Sidecars {
+    /// One that cannot be read is left out, with a warning.
+    pub fn beside(picture: &Path, limit: Limit) -> Self {
+        let mut found = Self::default();
+        if let Some(path) = world_file(picture) {
+            found.world = found.or_warn(&path, text(&path, limit).and_then(|text| world(&text)));
+        }
+        if let Some(path) = with_suffix(picture, "aux.xml") {
+            let read = text(&path, limit).and_then(|text| Auxiliary::parse(&text, limit));
+            found.auxiliary = found.or_warn(&path, read).unwrap_or_default();
+        }
+        if let Some(path) = with_suffix(picture, "msk") {
+            let is_tiff = |start: &[u8]| match tiff::is_tiff(start) {
+                true => Ok(()),
+                false => Err(Error::UnknownFormat),
+            };
+            let open = || (tiff::READING.open)(SharedFile::open(&path, is_tiff)?.0, limit);
+            found.mask = found.or_warn(&path, guarded(open).ok()).map(|mask| (mask, limit));
+        }
+        found
+    }
+
+    fn or_warn<T>(&mut self, path: &Path, read: Option<T>) -> Option<T> {
+        if read.is_none() {
+            self.warnings.push(format!("{} beside it cannot be read, and is ignored", name(path)));
+        }
+        read
+    }
+
+    pub fn apply(&self, mut decoder: Decoder, channel: Option<usize>) -> Result<Decoder> {
+        let (header, band) = (&mut decoder.header, channel.unwrap_or(0));
+        header.warnings.extend_from_slice(&self.warnings);
+        let own = self.auxiliary.bands.iter().find(|(number, ..)| *number == band + 1);
+        if let Some((_, no_data, scaling)) = own {
+            if let Some(text) = no_data {
+                header.no_data = gdal::no_data(text, header.sample)?;
+                header.invert_no_data();
+            }
+            header.scaling = scaling.clone().or(header.scaling.take());
+        }
+        self.georeference(header);
+        let Some((mask, limit)) = self.mask.as_ref().filter(|_| !header.is_masked) else {
+            return Ok(decoder);
+        };
+        // There is one mask for all bands, or one for each.
+        let channel = Some(if mask.channels()?.count > 1 { band } else { 0 });
+        let mask = mask.plane(Address { channel, ..Address::default() })?;
+        if mask.header.shape != header.shape || header.is_turned {
+            header.warnings.push("the .msk file beside it does not fit it, and is ignored".into());
+            return Ok(decoder);
+        }
+        decoder.masked(mask, *limit)
+    }
+
+    fn georeference(&self, header: &mut Header) {
+        let is_placed = header.geometry.basis == Basis::Map;
+        let transform = self.auxiliary.transform.or(self.world.filter(|_| !is_placed));
+        if transform.is_some() && header.is_turned {
+            let doubt = "the georeferencing beside it is of the unturned picture, and is ignored";
+            return header.warnings.push(doubt.into());
+        }
+        let (geometry, mut replaced) = (&mut header.geometry, Vec::new());
+        if let Some(transform) = transform {
+            // GeoTIFF's keys may name the coordinates that a sidecar gives.
+            let has_keys = header.kept_fields.iter().any(|field| field.tag == tags::GEO_KEYS);
+            let scale = if has_keys { geometry.scale.clone() } else { Scale::Unnamed };
+            *geometry =
+                Geometry { epsg: geometry.epsg, ..Geometry::new(Basis::Map, transform, scale) };
+            replaced.extend([tags::PIXEL_SCALE, tags::TIE_POINTS, tags::TRANSFORMATION]);
+        }
+        if let (Some((scale, epsg)), Basis::Map) = (&self.auxiliary.system, geometry.basis) {
+            (geometry.scale, geometry.epsg) = (scale.clone(), *epsg);
+            replaced.extend(tags::GEOREFERENCING);
+            if epsg.is_none() {
+                let doubt = "the coordinate system in the .aux.xml file beside it has no EPSG \
+                             code, so no output names it";
+                header.warnings.push(doubt.into());
+            }
+        }
+        header.kept_fields.retain(|field| !replaced.contains(&field.tag));
+    }
+}
+
+impl Auxiliary {
+    fn parse(text: &str, limit: Limit) -> Option<Self> {
+        let document = xml::parse(text, limit)?;
+        let root = document.root_element();
+        let transform = match xml::text_of(root, "GeoTransform") {
+            Some(text) => {
+                let [x, x_col, x_row, y, y_col, y_row] = six_numbers(text.split(','))?;
+                Some(Transform::flat([x_col, x_row, x], [y_col, y_row, y]))
+            }
+            None => None,
+        };
+        let bands = xml::children(root, "PAMRasterBand").filter_map(|band| {
+            let number = |name| xml::text_of(band, name)?.trim().parse().ok();
+            let unit = xml::text_of(band, "UnitType");
+            let scaling = Scaling::new(number("Scale"), number("Offset"), unit);
+            let no_data = xml::text_of(band, "NoDataValue").map(String::from);
+            Some((xml::attribute(band, "band")?, no_data, scaling))
+        });
+        let system = xml::text_of(root, "SRS").map(coordinate_system);
+        Some(Self { transform, system, bands: bands.collect() })
+    }
+}
+
+/// The unit and the code of a system in well-known text, where its own come after its parts'.
+fn coordinate_system(text: &str) -> (Scale, Option<u32>) {
+    let unit = text.rsplit_once("UNIT[\"").and_then(|(_, rest)| rest.split('"').next());
+    let scale = match unit {
+        _ if text.trim_start().starts_with("GEOG") => Scale::Other("degrees".into()),
+        unit => Scale::named(unit.unwrap_or_default()),
+    };
+    // The system's own code is closed by two brackets, and that of a part by more.
+    let code = text.rsplit_once("[\"EPSG\",").and_then(|(_, rest)| rest.trim().strip_suffix("]]"));
+    (scale, code.and_then(|code| code.trim_matches('"').parse().ok()))
+}
+
+/// The steps of x and y along a row, those down a column, and the centre of the first cell.
+fn world(text: &str) -> Option<Transform> {
+    let [x_col, y_col, x_row, y_row, x, y] = six_numbers(text.split_whitespace())?;
+    Some(Transform::flat([x_col, x_row, x], [y_col, y_row, y]).counted_from_centre())
+}
+
+fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
+    let number = |word: &str| word.trim().replace(',', ".").parse().ok();
+    let numbers: Vec<f64> = words.take(6).map(number).collect::<Option<_>>()?;
+    numbers.try_into().ok()
+}
+
+fn text(path: &Path, limit: Limit) -> Option<String> {
+    limit.allow(fs::metadata(path).ok()?.len()).ok()?;
+    Some(decode(&fs::read(path).ok()?).ok()?.into_owned())
+}
+
+/// `a.tfw`, `a.tifw` or `a.wld` for `a.tif`.
+fn world_file(picture: &Path) -> Option<PathBuf> {
+    let extension = picture.extension()?.to_str()?.to_ascii_lowercase();
+    let short = String::from_iter([extension.chars().next()?, extension.chars().last()?, 'w']);
+    let names = [short, extension + "w", "wld".into()];
+    names.iter().find_map(|name| in_either_case(name, |name| picture.with_extension(name)))
+}
+
+fn with_suffix(picture: &Path, suffix: &str) -> Option<PathBuf> {
+    in_either_case(suffix, |suffix| picture.with_added_extension(suffix))
+}
+
+fn in_either_case(extension: &str, path: impl Fn(&str) -> PathBuf) -> Option<PathBuf> {
+    [extension, &extension.to_ascii_uppercase()].map(path).into_iter().find(|path| path.is_file())
+}
+
+fn name(path: &Path) -> String {
+    quoted(path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// A warning for each file beside `output` that GIS programs would take for a part of it.
+pub fn stale_sidecar_warnings(output: &Path) -> Vec<String> {
+    let suffixed = ["ovr", "aux.xml", "msk"].map(|suffix| with_suffix(output, suffix));
+    let stale = suffixed.into_iter().chain([world_file(output)]).flatten();
+    let warning = |path: PathBuf| {
+        format!("{} is older, but GIS programs will take it for a part of this file", name(&path))
+    };
+    stale.map(warning).collect()
+}

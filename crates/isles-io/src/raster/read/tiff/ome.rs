@@ -1,0 +1,161 @@
+//! OME-XML: images of five dimensions, whose `TiffData` say which directory holds which plane.
+
+use std::collections::BTreeMap;
+
+use roxmltree::Node;
+
+use super::super::grid_file::Stacking;
+use super::super::xml::{self, attribute, children};
+use super::chain::Place;
+use super::stack::{Arrangement, CHANNEL, FRAME, PLANE, Stack, product};
+use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::memory::Limit;
+use crate::raster::unit::Scale;
+
+/// The part of an image that this file holds.
+struct Image<'a> {
+    pixels: Node<'a, 'a>,
+    /// The number of its planes, channels and frames.
+    sizes: [usize; 3],
+    /// By frame, then by plane, then by channel.
+    pages: Vec<usize>,
+    /// Whether no other file holds more of it.
+    is_whole: bool,
+}
+
+/// The stack of a file whose pages each have `bands` bands.
+pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Stack {
+    let mut stack = Stack { shades_for_display: true, ..Stack::flat(places.len()) };
+    let document = xml::parse(text, limit);
+    let root = document.as_ref().map(|document| document.root_element());
+    if root.is_some_and(|root| children(root, "BinaryOnly").next().is_some()) {
+        stack.warnings.push("its OME description is in another file, which is not read".into());
+        return stack;
+    }
+    let Some(all) = root.map(|root| children(root, "Image").flat_map(|i| children(i, "Pixels")))
+    else {
+        stack.doubt_description("OME");
+        return stack;
+    };
+
+    let first = all.clone().next();
+    let (uuid, mut room) = (root.and_then(|root| root.attribute("UUID")), places.len());
+    let images: Option<Vec<_>> =
+        all.map(|pixels| image(pixels, uuid, places, bands, &mut room)).collect();
+    let mut images = images.unwrap_or_default();
+    images.retain(|image| !image.pages.is_empty());
+    let Some(one) = images.first() else {
+        stack.geometry = first.and_then(geometry);
+        stack.doubt_description("OME");
+        return stack;
+    };
+    let shared = geometry(one.pixels);
+    stack.geometry = match images.iter().all(|image| geometry(image.pixels) == shared) {
+        true => shared,
+        false => Some(Geometry::default()),
+    };
+    if !images.iter().all(|image| image.is_whole) {
+        stack.warnings.push("only a part of its OME image is in this file".into());
+    } else if bands == 1 {
+        let name = |channel: Node<'_, '_>| channel.attribute("Name").unwrap_or_default().into();
+        stack.channel_names = children(one.pixels, "Channel").map(name).collect();
+    }
+    if images.len() == 1 {
+        stack.arrange(Arrangement::listed(one.sizes, one.pages.clone()));
+        return stack;
+    }
+    // The planes and frames of all images are pages, which no volume may join.
+    let channels = one.sizes[CHANNEL];
+    if images.iter().all(|image| image.sizes[CHANNEL] == channels) {
+        let pages: Vec<usize> = images.iter().flat_map(|image| &image.pages).copied().collect();
+        stack.arrangement = Arrangement::listed([pages.len() / channels, channels, 1], pages);
+    } else {
+        stack.warnings.push("its images differ in channels, so each channel is a page".into());
+    }
+    stack.stacking = Stacking::Images(images.len());
+    stack
+}
+
+/// `None` if the description does not fit the file. `room` counts down the pages that no image has
+/// claimed, which also bounds the work.
+fn image<'a>(
+    pixels: Node<'a, 'a>,
+    uuid: Option<&str>,
+    places: &[Place],
+    bands: usize,
+    room: &mut usize,
+) -> Option<Image<'a>> {
+    let size = |name| attribute::<usize>(pixels, name).filter(|&size| size > 0);
+    let per_page = children(pixels, "Channel").next().and_then(|c| attribute(c, "SamplesPerPixel"));
+    let channels = size("SizeC")? / per_page.unwrap_or(bands).max(1);
+    let sizes = [size("SizeZ")?, channels.max(1), size("SizeT")?];
+    let order = order(pixels.attribute("DimensionOrder").unwrap_or("XYZCT"))?;
+    let total = Some(product(&sizes)).filter(|&total| total < usize::MAX)?;
+    let positions = Arrangement::new(sizes, order);
+
+    let mut runs = Vec::new();
+    for data in children(pixels, "TiffData") {
+        let file = xml::text_of(data, "UUID").map(str::trim);
+        if file.zip(uuid).is_none_or(|(file, this)| file == this) {
+            let start =
+                ["FirstZ", "FirstC", "FirstT"].map(|name| attribute(data, name).unwrap_or(0));
+            (0..3).all(|axis| start[axis] < sizes[axis]).then_some(())?;
+            let (number, start) = (attribute::<usize>(data, "IFD"), positions.page(start));
+            let count = attribute(data, "PlaneCount").or(number.and(Some(1)));
+            runs.push((number.unwrap_or(0), start, count.unwrap_or(total).min(total - start)));
+        }
+    }
+    if children(pixels, "TiffData").next().is_none() {
+        runs.push((places.len() - *room, 0, total));
+    }
+
+    let mut found = BTreeMap::new();
+    for (number, start, count) in runs {
+        let page = places.binary_search_by_key(&number, |place| place.number);
+        // One directory that is no page is a thumbnail.
+        if page.is_err() && total == 1 {
+            continue;
+        }
+        let page = page.ok().filter(|page| count <= places.len() - page)?;
+        *room = room.checked_sub(count)?;
+        for step in 0..count {
+            let (mut index, mut rest) = ([0; 3], start + step);
+            for axis in order {
+                (index[axis], rest) = (rest % sizes[axis], rest / sizes[axis]);
+            }
+            found.insert([index[FRAME], index[PLANE], index[CHANNEL]], page + step);
+        }
+    }
+    let present = [1, 2, 0].map(|place| {
+        let mut indices: Vec<usize> = found.keys().map(|key: &[usize; 3]| key[place]).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.len()
+    });
+    let (pages, is_whole) = (Vec::from_iter(found.into_values()), present == sizes);
+    (product(&present) == pages.len()).then_some(Image { pixels, sizes: present, pages, is_whole })
+}
+
+/// The axes of an order such as `XYZCT`, from the one that varies fastest.
+fn order(name: &str) -> Option<[usize; 3]> {
+    let mut axes = [PLANE, CHANNEL, FRAME];
+    let places = [name.find('Z')?, name.find('C')?, name.find('T')?];
+    axes.sort_by_key(|&axis| places[axis]);
+    Some(axes)
+}
+
+/// Sizes are in micrometres unless they say otherwise, and all are given in the unit of x.
+fn geometry(pixels: Node<'_, '_>) -> Option<Geometry> {
+    let physical = |axis| {
+        let size = attribute::<f64>(pixels, &format!("PhysicalSize{axis}"))?;
+        let unit = pixels.attribute(&*format!("PhysicalSize{axis}Unit"));
+        (size > 0.0).then(|| (size, Scale::named(unit.unwrap_or("um"))))
+    };
+    let (width, scale) = physical('X')?;
+    let in_scale = |axis| physical(axis).and_then(|(size, own)| own.convert(size, &scale));
+    let (height, depth) = (in_scale('Y')?, in_scale('Z'));
+    // As in ImageJ, a slice lies at its index.
+    let step = depth.unwrap_or(1.0);
+    let affine = Transform::upright([width, height, step], [0.0, 0.0, -step / 2.0]);
+    Some(Geometry { has_depth: depth.is_some(), ..Geometry::new(Basis::Specimen, affine, scale) })
+}

@@ -1,0 +1,136 @@
+//! Writing one grid in any format, and saying what the format could not keep.
+
+use std::io::{Seek, Write};
+
+use super::error::{Error, Result};
+use super::format::OutputFormat;
+use super::geometry::Basis;
+use super::header::Header;
+use super::meaning::Transparency;
+use super::samples::{Sample, SampleType};
+use super::tags;
+use super::write::content::Content;
+use super::write::target::Encoder;
+use crate::text::counted;
+
+/// The number of cells that are converted and encoded in one step, unless a row is longer.
+const STEP_CELLS: usize = 1 << 16;
+
+/// Writes one grid, in the order in which its input's cells arrive.
+pub struct Writer<'a> {
+    encoder: Box<dyn Encoder + 'a>,
+    header: Header,
+    content: Content,
+    cell_type: SampleType,
+    cells_left: usize,
+    samples: Vec<u8>,
+    loses_marks: bool,
+    /// The absent cells so far, if their marks are lost.
+    unmarked: u64,
+    losses: Vec<String>,
+}
+
+impl<'a> Writer<'a> {
+    /// Starts a grid of the shape and order of `input`, or says why `format` cannot hold it.
+    pub fn new(
+        out: impl Write + Seek + Send + 'a,
+        format: OutputFormat,
+        input: &Header,
+        content: Content,
+    ) -> Result<Self> {
+        let wanted = content.header(input, format.writing)?;
+        let mut header = wanted.clone();
+        (format.writing.keep)(&mut header);
+        format.writing.check(&header)?;
+        Ok(Self {
+            encoder: (format.writing.start)(Box::new(out), &header, format.extension)?,
+            cell_type: content.cell_type(input)?,
+            cells_left: header.cells(),
+            content,
+            samples: Vec::new(),
+            loses_marks: loses_marks(&wanted, &header),
+            unmarked: 0,
+            losses: losses(&wanted, &header),
+            header,
+        })
+    }
+
+    /// Whether cells that are transparent or masked in the input cannot be so in the output. The
+    /// caller must then give them the value of the background.
+    pub fn loses_marks(&self) -> bool {
+        self.loses_marks
+    }
+
+    /// Writes the next whole rows or planes, of the type that the [`Content`] names.
+    ///
+    /// `absent` are the input's cells without data, which stay so where the format has the means.
+    pub fn write<T: Sample>(&mut self, cells: &[T], absent: Option<&[bool]>) -> Result<()> {
+        let row = self.header.row_cells().max(1);
+        let fits = cells.len() <= self.cells_left && cells.len().is_multiple_of(row);
+        if T::TYPE != self.cell_type
+            || !fits
+            || absent.is_some_and(|absent| absent.len() != cells.len())
+        {
+            return Err(Error::unfit(format!(
+                "expected whole rows of {row} cells of {}",
+                self.cell_type
+            )));
+        }
+        self.cells_left -= cells.len();
+        if let (true, Some(absent)) = (self.loses_marks, absent) {
+            self.unmarked += absent.iter().map(|&flag| u64::from(flag)).sum::<u64>();
+        }
+        let step = (STEP_CELLS / row).max(1) * row;
+        for (index, cells) in cells.chunks(step).enumerate() {
+            let absent = absent.map(|absent| &absent[index * step..][..cells.len()]);
+            let rows = self.content.samples(&self.header, cells, absent, &mut self.samples)?;
+            self.encoder.write(rows, absent)?;
+        }
+        Ok(())
+    }
+
+    /// Ends the file, once all cells are written, and returns a warning for each thing that the
+    /// format could not keep.
+    pub fn finish(mut self) -> Result<Vec<String>> {
+        if self.cells_left > 0 {
+            return Err(Error::unfit(format!("{} cells were never written", self.cells_left)));
+        }
+        self.encoder.finish()?;
+        if self.unmarked > 0 {
+            let cells = counted(self.unmarked, "cell");
+            self.losses.push(format!(
+                "the output cannot mark {cells} without data, and has background there"
+            ));
+        }
+        Ok(self.losses)
+    }
+}
+
+fn loses_marks(wanted: &Header, kept: &Header) -> bool {
+    let has_marks = |header: &Header| header.is_masked || header.transparency != Transparency::None;
+    match has_marks(wanted) {
+        true => !has_marks(kept),
+        false => wanted.has_transparency() && !kept.has_transparency(),
+    }
+}
+
+/// What `wanted` says and `kept` does not. A resolution on paper is not worth a warning.
+fn losses(wanted: &Header, kept: &Header) -> Vec<String> {
+    let is_placed = |header: &Header| {
+        let mut fields = header.kept_fields.iter();
+        header.geometry.basis == Basis::Map || fields.any(|f| tags::GEOREFERENCING.contains(&f.tag))
+    };
+    let lost = [
+        (wanted.no_data.filter(|value| kept.no_data.is_none() && !value.to_f64().is_nan()))
+            .map(|value| format!("declare the no-data value {value}")),
+        (wanted.scaling.is_some() && kept.scaling.is_none())
+            .then(|| "keep the scale, offset and unit of the values".into()),
+        (is_placed(wanted) && !is_placed(kept)).then(|| "keep the georeferencing".into()),
+        (wanted.geometry.basis == Basis::Specimen && wanted.geometry != kept.geometry)
+            .then(|| "keep the spacing".into()),
+    ];
+    lost.into_iter()
+        .flatten()
+        .map(|what| format!("the output's format cannot {what}, as tif can"))
+        .collect()
+}
