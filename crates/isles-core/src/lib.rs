@@ -15,6 +15,8 @@ mod bitmap;
 mod buffer;
 mod canvas;
 mod contacts;
+mod dense;
+mod euclid;
 mod fault;
 mod forest;
 mod huge_pages;
@@ -40,6 +42,8 @@ mod workers;
 
 pub use allocation::{collected, filled, limit_spare_memory, reserve};
 pub use canvas::Canvas;
+pub use dense::{Strip, widen};
+pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use forest::Forest;
 pub use interrupt::{checkpoint, interruptible};

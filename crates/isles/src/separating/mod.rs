@@ -1,1 +1,10 @@
 //! Distances, and cutting touching objects apart.
+
+mod basins;
+mod distance;
+mod grow;
+mod neck;
+mod neighbours;
+mod queue;
+mod split;
+mod watershed;

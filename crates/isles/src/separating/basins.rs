@@ -1,0 +1,322 @@
+//! The peaks of a distance map, the cells that climb to each, and the passes between them.
+
+use isles_core::{Plan, Result, filled, reserve};
+
+use super::neighbours::{NONE, Neighbours};
+
+/// The cells of a row that are looked at together.
+const LANES: usize = 16;
+/// How many pairs of basins are remembered, so that a pair's many contacts make few passes.
+const RECENT: usize = 1 << 12;
+
+/// A distance map, which is 0 in the background.
+pub(super) struct Terrain {
+    pub heights: Vec<f32>,
+    pub neighbours: Neighbours,
+    /// The size of a cell along each axis.
+    pub sides: [f64; 3],
+}
+
+/// Where two basins touch.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    /// The lower of the two cells that touch, and its height.
+    pub cell: u32,
+    pub height: f32,
+    pub peaks: [u32; 2],
+}
+
+impl Pass {
+    /// Highest first. No two passes are equal, so the order in which they were found is lost.
+    pub fn rank(&self) -> (u32, u32, [u32; 2]) {
+        (!self.height.to_bits(), self.cell, self.peaks)
+    }
+}
+
+/// The cells from `first` on, with `outside` for those that do not exist.
+#[inline(always)]
+fn block<T: Copy>(cells: &[T], first: usize, outside: T) -> [T; LANES] {
+    match cells.get(first..).and_then(<[T]>::first_chunk) {
+        Some(&block) => block,
+        None => {
+            std::array::from_fn(|lane| *cells.get(first.wrapping_add(lane)).unwrap_or(&outside))
+        }
+    }
+}
+
+/// The end of the chain of parents from a cell, which is shortened on the way.
+#[inline(always)]
+pub(super) fn root(parents: &mut [u32], mut cell: u32) -> u32 {
+    loop {
+        let parent = parents[cell as usize];
+        let next = parents[parent as usize];
+        if next == parent {
+            return parent;
+        }
+        parents[cell as usize] = next;
+        cell = next;
+    }
+}
+
+/// Does `visit` on each cell of the foreground, and skips empty blocks at a glance.
+#[inline(always)]
+pub(super) fn for_foreground(
+    parents: &mut [u32],
+    backwards: bool,
+    mut visit: impl FnMut(&mut [u32], usize),
+) {
+    let blocks = parents.len().div_ceil(LANES);
+    for nth in 0..blocks {
+        let first = LANES * if backwards { blocks - 1 - nth } else { nth };
+        let mut lanes = lanes_where(|lane| block(parents, first, NONE)[lane] != NONE);
+        while lanes != 0 {
+            let lane = if backwards { lanes.ilog2() } else { lanes.trailing_zeros() };
+            visit(parents, first + lane as usize);
+            lanes ^= 1 << lane;
+        }
+    }
+}
+
+#[inline(always)]
+fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
+    let mut lanes = 0;
+    for lane in 0..LANES {
+        lanes |= u32::from(test(lane)) << lane;
+    }
+    lanes
+}
+
+/// A step to a neighbour, for the cells of one row.
+#[derive(Clone, Copy)]
+struct Step {
+    offset: isize,
+    cols: isize,
+    /// The inverse of its length.
+    steepness: f32,
+}
+
+impl Step {
+    /// Whether it stays in the row's `cols` from this column.
+    #[inline(always)]
+    fn fits(self, col: usize, lane: usize, cols: usize) -> bool {
+        (col.wrapping_add_signed(self.cols) as u32).wrapping_add(lane as u32) < cols as u32
+    }
+}
+
+impl Terrain {
+    /// The length of a vector of cells.
+    pub fn length(&self, cells: [isize; 3]) -> f64 {
+        (0..3).map(|axis| (cells[axis] as f64 * self.sides[axis]).powi(2)).sum::<f64>().sqrt()
+    }
+
+    /// Gives `visit` each block of some whole rows that holds foreground: its first cell, its
+    /// column, and those of the first `most` steps that lead to a row of the grid.
+    #[inline(always)]
+    fn for_blocks(
+        &self,
+        cells: std::ops::Range<usize>,
+        most: usize,
+        mut visit: impl FnMut(usize, usize, &[Step]) -> Result<()>,
+    ) -> Result<()> {
+        let Neighbours { shape, steps, offsets } = &self.neighbours;
+        let all: Vec<_> = (steps.iter().zip(offsets).take(most))
+            .map(|(&step, &offset)| {
+                (step, Step { offset, cols: step[2], steepness: self.length(step).recip() as f32 })
+            })
+            .collect();
+        let mut possible = Vec::with_capacity(most);
+        for first in cells.step_by(shape.sides[2]) {
+            let cell = shape.cell_at(first);
+            let inside = all
+                .iter()
+                .filter(|([planes, rows, _], _)| self.neighbours.allows(cell, [*planes, *rows, 0]));
+            possible.clear();
+            possible.extend(inside.map(|&(_, step)| step));
+            for col in (0..shape.sides[2]).step_by(LANES) {
+                let heights = block(&self.heights, first + col, 0.0);
+                if heights.iter().fold(0, |any, height| any | height.to_bits()) != 0 {
+                    visit(first + col, col, &possible)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For each cell the peak that it climbs to, or [`NONE`]; and the peaks, in ascending order.
+    pub fn basins(&self, plan: &Plan) -> Result<(Vec<u32>, Vec<u32>)> {
+        let mut parents = filled(NONE, self.heights.len())?;
+        let band = plan.band(parents.len(), self.neighbours.shape.sides[2]);
+        let flats = plan.map(parents.chunks_mut(band).enumerate(), |(nth, parents)| {
+            plan.level.run(
+                #[inline(always)]
+                || self.climb(nth * band, parents),
+            )
+        })?;
+        let peaks = self.cross_plateaus(flats.iter().flatten().copied(), &mut parents)?;
+        plan.level.run(
+            #[inline(always)]
+            || {
+                // After a sweep backwards, the chains that lead forwards are short too.
+                for_foreground(&mut parents, true, |up, cell| up[cell] = up[up[cell] as usize]);
+                for_foreground(&mut parents, false, |up, cell| up[cell] = root(up, cell as u32));
+            },
+        );
+        Ok((parents, peaks))
+    }
+
+    /// Points the cells from `start` on at their steepest way up, and lists those that have none,
+    /// which point at themselves.
+    #[inline(always)]
+    fn climb(&self, start: usize, parents: &mut [u32]) -> Result<Vec<u32>> {
+        let (cols, mut flats) = (self.neighbours.shape.sides[2], Vec::new());
+        self.for_blocks(
+            start..start + parents.len(),
+            self.neighbours.steps.len(),
+            #[inline(always)]
+            |first, col, steps| {
+                let own = block(&self.heights, first, 0.0);
+                let (mut steepest, mut way) = ([0.0; LANES], [0; LANES]);
+                for step in steps {
+                    let theirs = block(&self.heights, first.wrapping_add_signed(step.offset), 0.0);
+                    for lane in 0..LANES {
+                        let slope = (theirs[lane] - own[lane]) * step.steepness;
+                        let wins = (slope > steepest[lane]) & step.fits(col, lane, cols);
+                        steepest[lane] = if wins { slope } else { steepest[lane] };
+                        way[lane] = if wins { step.offset as u32 } else { way[lane] };
+                    }
+                }
+                let (mut found, len) = ([NONE; LANES], LANES.min(cols - col));
+                for lane in 0..LANES {
+                    let parent = ((first + lane) as u32).wrapping_add(way[lane]);
+                    found[lane] = if own[lane] > 0.0 { parent } else { NONE };
+                }
+                parents[first - start..][..len].copy_from_slice(&found[..len]);
+                let mut level =
+                    lanes_where(|lane| (own[lane] > 0.0) & (way[lane] == 0)) & ((1 << len) - 1);
+                while level != 0 {
+                    reserve(&mut flats, 1)?;
+                    flats.push(first as u32 + level.trailing_zeros());
+                    level &= level - 1;
+                }
+                Ok(())
+            },
+        )?;
+        Ok(flats)
+    }
+
+    /// Points each cell of a plateau towards its nearest way up. A plateau that has none is a
+    /// peak, for which its first cell stands.
+    fn cross_plateaus(
+        &self,
+        flats: impl Iterator<Item = u32> + Clone,
+        parents: &mut [u32],
+    ) -> Result<Vec<u32>> {
+        let level_with = |cell: u32| {
+            let height = self.heights[cell as usize];
+            self.neighbours.of(cell as usize).filter(move |&other| self.heights[other] == height)
+        };
+        // Takes in, breadth first, the cells that still point at themselves.
+        let spread = |reached: &mut Vec<u32>, parents: &mut [u32]| {
+            let mut done = 0;
+            while let Some(&cell) = reached.get(done) {
+                for next in level_with(cell) {
+                    if parents[next] as usize == next && next != reached[0] as usize {
+                        parents[next] = cell;
+                        reserve(reached, 1)?;
+                        reached.push(next as u32);
+                    }
+                }
+                done += 1;
+            }
+            reached.clear();
+            Ok(())
+        };
+        let (mut reached, mut peaks) = (Vec::new(), Vec::new());
+        for cell in flats.clone() {
+            let climbs =
+                |&other: &usize| self.heights[parents[other] as usize] > self.heights[other];
+            if let Some(way) = level_with(cell).find(climbs) {
+                parents[cell as usize] = way as u32;
+                reserve(&mut reached, 1)?;
+                reached.push(cell);
+            }
+        }
+        spread(&mut reached, parents)?;
+        for cell in flats {
+            if parents[cell as usize] == cell {
+                reserve(&mut peaks, 1)?;
+                peaks.push(cell);
+                reached.push(cell);
+                spread(&mut reached, parents)?;
+            }
+        }
+        Ok(peaks)
+    }
+
+    /// The highest pass between each two basins that touch, and some lower ones, highest first.
+    pub fn passes(&self, plan: &Plan, basins: &[u32]) -> Result<Vec<Pass>> {
+        let band = plan.band(basins.len(), self.neighbours.shape.sides[2]);
+        let found = plan.map((0..basins.len()).step_by(band), |first| {
+            let cells = first..basins.len().min(first + band);
+            plan.level.run(
+                #[inline(always)]
+                || self.passes_in(cells, basins),
+            )
+        })?;
+        let mut found = found.into_iter();
+        let mut passes = found.next().unwrap_or_default();
+        for more in found {
+            reserve(&mut passes, more.len())?;
+            passes.extend(more);
+        }
+        passes.sort_unstable_by_key(Pass::rank);
+        Ok(passes)
+    }
+
+    #[inline(always)]
+    fn passes_in(&self, cells: std::ops::Range<usize>, basins: &[u32]) -> Result<Vec<Pass>> {
+        let cols = self.neighbours.shape.sides[2];
+        let (mut passes, mut recent) = (Vec::<Pass>::new(), filled(usize::MAX, RECENT)?);
+        let mut note = |cells: [usize; 2]| {
+            let [one, other] = cells.map(|cell| basins[cell]);
+            let cell = cells[usize::from(self.heights[cells[1]] < self.heights[cells[0]])];
+            let peaks = [one.min(other), one.max(other)];
+            let pass = Pass { cell: cell as u32, height: self.heights[cell], peaks };
+            let hash = (peaks[0].wrapping_mul(0x9E37_79B1) ^ peaks[1]).wrapping_mul(0x85EB_CA6B);
+            let slot = &mut recent[(hash >> (32 - RECENT.ilog2())) as usize];
+            match passes.get_mut(*slot).filter(|known| known.peaks == peaks) {
+                Some(known) if pass.rank() < known.rank() => *known = pass,
+                Some(_) => {}
+                None => {
+                    *slot = passes.len();
+                    reserve(&mut passes, 1)?;
+                    passes.push(pass);
+                }
+            }
+            Ok(())
+        };
+        self.for_blocks(
+            cells,
+            self.neighbours.steps.len() / 2,
+            #[inline(always)]
+            |first, col, steps| {
+                let own = block(basins, first, NONE);
+                for step in steps {
+                    let from = first.wrapping_add_signed(step.offset);
+                    let theirs = block(basins, from, NONE);
+                    let mut lanes = lanes_where(|lane| {
+                        let both = (own[lane] != NONE) & (theirs[lane] != NONE);
+                        both & (own[lane] != theirs[lane]) & step.fits(col, lane, cols)
+                    }) & ((1 << LANES.min(cols - col)) - 1);
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros() as usize;
+                        note([from.wrapping_add(lane), first + lane])?;
+                        lanes &= lanes - 1;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        Ok(passes)
+    }
+}

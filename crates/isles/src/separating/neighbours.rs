@@ -1,0 +1,55 @@
+//! The neighbours of a cell in a dense row-major buffer.
+
+use isles_core::{Cell, Neighbourhood};
+
+use crate::shape::Shape;
+use crate::{Error, Result};
+
+/// Cells are numbered by a `u32`, whose greatest value stands for none.
+pub(super) const NONE: u32 = u32::MAX;
+
+pub(super) struct Neighbours {
+    pub shape: Shape,
+    /// The step to each neighbour, in row-major order. The second half mirrors the first.
+    pub steps: Vec<[isize; 3]>,
+    /// The same steps as differences of index.
+    pub offsets: Vec<isize>,
+}
+
+impl Neighbours {
+    pub fn new(shape: Shape, neighbourhood: Neighbourhood) -> Result<Self> {
+        if shape.cells() > NONE as usize {
+            return Err(Error::Limit {
+                what: "cells in a grid to split or flood",
+                most: NONE.into(),
+            });
+        }
+        let is_possible =
+            |step: &[isize; 3]| (0..3).all(|axis| shape.sides[axis] > step[axis].unsigned_abs());
+        let steps: Vec<_> = neighbourhood.steps().filter(is_possible).collect();
+        let [_, rows, cols] = shape.sides.map(|side| side as isize);
+        let offsets = steps.iter().map(|[plane, row, col]| (plane * rows + row) * cols + col);
+        Ok(Self { shape, offsets: offsets.collect(), steps })
+    }
+
+    /// Whether a step from a cell stays in the grid.
+    #[inline(always)]
+    pub fn allows(&self, cell: Cell, step: [isize; 3]) -> bool {
+        (0..3).all(|axis| cell[axis].wrapping_add_signed(step[axis]) < self.shape.sides[axis])
+    }
+
+    /// The index of each neighbour of the cell at `index`.
+    pub fn of(&self, index: usize) -> impl Iterator<Item = usize> {
+        let cell = self.shape.cell_at(index);
+        let inside = self.steps.iter().zip(&self.offsets);
+        inside
+            .filter(move |&(&step, _)| self.allows(cell, step))
+            .map(move |(_, &offset)| index.wrapping_add_signed(offset))
+    }
+
+    /// The index of a cell.
+    #[inline(always)]
+    pub fn index(&self, [plane, row, col]: Cell) -> usize {
+        (plane * self.shape.sides[1] + row) * self.shape.sides[2] + col
+    }
+}

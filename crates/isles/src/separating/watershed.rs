@@ -1,0 +1,224 @@
+//! Flooding a relief from markers.
+//!
+//! No flood leaves its region of the mask. So each region is flooded alone, which keeps the work
+//! in the cache, and one whose markers all have the same label is simply filled.
+
+use std::ops::Range;
+
+use isles_core::{Ink, Labelling, Plan, filled, reserve, widen};
+
+use super::neighbours::Neighbours;
+use super::queue::Queue;
+use crate::error::OrError;
+use crate::{Error, Grid, Input, Label, Labeller, Result, Sample};
+
+/// A cell that no flood has reached, and that one may.
+const DRY: u8 = 1;
+/// A cell on the grid's edge, some of whose neighbours do not exist.
+const EDGE: u8 = 2;
+
+impl Labeller {
+    /// Floods a relief from markers, lowest cells first.
+    ///
+    /// `labels` is a row-major image of the markers, with 0 elsewhere. Each cell gets the label of
+    /// the flood that reaches it first: on a plateau, in the fewest steps. Floods keep within the
+    /// `mask`, and all outside it becomes 0. NaN within it is an error.
+    ///
+    /// ```
+    /// let relief = isles::Grid::new(&[1, 2, 9, 5, 4, 3, 0], &[1, 7])?;
+    /// let mut labels = [1, 0, 0, 0, 0, 2, 0];
+    /// isles::Labeller::new().watershed(&relief, Some(&relief.nonzero()), &mut labels)?;
+    /// assert_eq!(labels, [1, 1, 1, 2, 2, 2, 0]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn watershed<T: Sample, L: Label>(
+        &self,
+        relief: &Grid<'_, T>,
+        mask: Option<&Input<'_>>,
+        labels: &mut [L],
+    ) -> Result<()> {
+        relief.shape.require_length(labels.len())?;
+        let plan = self.plan(relief.shape.volume)?;
+        let neighbours = Neighbours::new(relief.shape, plan.neighbourhood)?;
+        let everything =
+            Grid::strided(&[true], relief.shape(), &[0; 3][..relief.shape().len()], 0)?;
+        let everything = everything.nonzero();
+        let mask = mask.unwrap_or(&everything);
+        relief.shape.require_same(&mask.sides())?;
+        if mask.values.is_some() {
+            return Err(Error::Value {
+                name: "a watershed's mask",
+                expected: "a mask, not by value",
+            });
+        }
+        let mut copy = Vec::new();
+        if relief.as_slice().is_none() {
+            reserve(&mut copy, labels.len()).or_error()?;
+            relief.iter().for_each(|height| copy.push(height));
+        }
+        let heights = relief.as_slice().unwrap_or(&copy);
+        let frame = mask.selection.row_major_frame().or_error()?;
+        let regions = Labelling::new(&plan, &mask.selection, frame).or_error()?;
+        let land = Land { plan, neighbours, regions };
+
+        let mut has_nan = false;
+        if T::default().to_integer().is_none() {
+            land.for_each_run(|_, cells| {
+                has_nan |=
+                    heights[cells].iter().fold(false, |nan, at| nan | at.to_float().is_nan());
+            })?;
+        }
+        if has_nan {
+            return Err(Error::Value {
+                name: "each cell of a relief",
+                expected: "a number, not NaN",
+            });
+        }
+        land.flood(&|cell| rank(heights[cell]), L::ink(labels))
+    }
+}
+
+/// A number that is in the order of the samples.
+#[inline(always)]
+fn rank<T: Sample>(sample: T) -> u64 {
+    if let Some((value, least)) = sample.to_integer().zip(T::LEAST.to_integer()) {
+        return (value - least) as u64;
+    }
+    // Adding zero turns -0.0 into 0.0.
+    let bits = (sample.to_float() + 0.0).to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+}
+
+struct Land {
+    plan: Plan,
+    neighbours: Neighbours,
+    regions: Labelling,
+}
+
+impl Land {
+    /// Gives `visit` each run's region, counted from 0, and its cells.
+    fn for_each_run(&self, mut visit: impl FnMut(usize, Range<usize>)) -> Result<()> {
+        let each = self.regions.for_each_run(|run| {
+            let first = self.neighbours.index(run.start);
+            visit(run.label - 1, first..first + run.len);
+        });
+        each.or_error()
+    }
+
+    fn flood<I: Ink>(&self, height: &dyn Fn(usize) -> u64, labels: &mut [I]) -> Result<()> {
+        // For each region, one of its markers' labels, and whether there is another.
+        let mut owners = filled((I::default(), false), self.regions.count() as usize).or_error()?;
+        self.for_each_run(|region, cells| {
+            let (owner, contested) = &mut owners[region];
+            for &label in labels[cells].iter().filter(|&&label| widen(label) != 0) {
+                *contested |= widen(*owner) != 0 && widen(*owner) != widen(label);
+                *owner = label;
+            }
+        })?;
+
+        let mut states = self.edges()?;
+        let (mut markers, mut done, mut room) = (Vec::new(), 0, Ok(()));
+        self.for_each_run(|region, cells| {
+            labels[done..cells.start].fill(I::default());
+            done = cells.end;
+            let (owner, contested) = owners[region];
+            if !contested {
+                return labels[cells].fill(owner);
+            }
+            for (state, &label) in states[cells.clone()].iter_mut().zip(&labels[cells.clone()]) {
+                *state |= if widen(label) == 0 { DRY } else { 0 };
+            }
+            // Markers are listed by the first cell of each stretch of them.
+            let mut after_marker = false;
+            for cell in cells {
+                let is_marker = states[cell] & DRY == 0;
+                if is_marker && !after_marker && room.is_ok() {
+                    room = reserve(&mut markers, 1)
+                        .map(|()| markers.push([region as u32, cell as u32, 0]));
+                }
+                if let (true, Some([.., len])) = (is_marker, markers.last_mut()) {
+                    *len += 1;
+                }
+                after_marker = is_marker;
+            }
+        })?;
+        room.or_error()?;
+        labels[done..].fill(I::default());
+        markers.sort_unstable();
+
+        let mut flood = Flood { neighbours: &self.neighbours, height, states, queue: Queue::new() };
+        for markers in markers.chunk_by(|one, other| one[0] == other[0]) {
+            let cells = markers.iter().flat_map(|&[_, first, len]| first..first + len);
+            self.plan
+                .level
+                .run(
+                    #[inline(always)]
+                    || flood.spread(cells, labels),
+                )
+                .or_error()?;
+        }
+        Ok(())
+    }
+
+    /// [`EDGE`] on the edge of the grid, and 0 within.
+    fn edges(&self) -> Result<Vec<u8>> {
+        let (shape, [planes, rows, cols]) = (self.neighbours.shape, self.neighbours.shape.sides);
+        let mut states = filled(0, shape.cells()).or_error()?;
+        let is_end = |at, side| side > 1 && (at == 0 || at + 1 == side);
+        for (line, states) in states.chunks_mut(cols.max(1)).enumerate() {
+            if is_end(line / rows, planes) || is_end(line % rows, rows) {
+                states.fill(EDGE);
+            }
+            (states[0], states[cols - 1]) = (EDGE, EDGE);
+        }
+        Ok(states)
+    }
+}
+
+struct Flood<'a> {
+    neighbours: &'a Neighbours,
+    height: &'a dyn Fn(usize) -> u64,
+    states: Vec<u8>,
+    queue: Queue,
+}
+
+impl Flood<'_> {
+    /// A bit for each neighbour that is dry.
+    #[inline(always)]
+    fn dry_around(&self, cell: usize) -> u32 {
+        let Neighbours { shape, steps, offsets } = self.neighbours;
+        let is_dry = |offset| u32::from(self.states[cell.wrapping_add_signed(offset)] & DRY);
+        if self.states[cell] & EDGE == 0 {
+            return offsets.iter().rev().fold(0, |dry, &offset| dry << 1 | is_dry(offset));
+        }
+        let at = shape.cell_at(cell);
+        let inside = (0..steps.len()).filter(|&nth| self.neighbours.allows(at, steps[nth]));
+        inside.map(|nth| is_dry(offsets[nth]) << nth).sum()
+    }
+
+    #[inline(always)]
+    fn spread<I: Ink>(
+        &mut self,
+        markers: impl Iterator<Item = u32>,
+        labels: &mut [I],
+    ) -> isles_core::Result<()> {
+        for cell in markers {
+            if self.dry_around(cell as usize) != 0 {
+                self.queue.push((self.height)(cell as usize), cell)?;
+            }
+        }
+        while let Some(cell) = self.queue.pop()? {
+            let cell = cell as usize;
+            let mut dry = self.dry_around(cell);
+            while dry != 0 {
+                let offset = self.neighbours.offsets[dry.trailing_zeros() as usize];
+                let next = cell.wrapping_add_signed(offset);
+                self.states[next] &= !DRY;
+                labels[next] = labels[cell];
+                self.queue.push((self.height)(next), next as u32)?;
+                dry &= dry - 1;
+            }
+        }
+        Ok(())
+    }
+}
