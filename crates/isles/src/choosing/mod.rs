@@ -1,5 +1,16 @@
 //! Choosing the foreground of a grey picture.
 
+mod choose;
+mod filters;
+mod histogram;
+mod li;
 mod otsu;
+mod sauvola;
+mod settings;
+mod triangle;
 
+pub use choose::Chosen;
+pub use li::li;
 pub use otsu::otsu;
+pub use settings::{Choosing, Threshold};
+pub use triangle::triangle;

@@ -1,1 +1,5 @@
 //! Thresholds, distances and cuts, against brute force.
+
+mod choosing;
+mod distances;
+mod pieces;

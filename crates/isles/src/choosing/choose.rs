@@ -1,0 +1,266 @@
+//! From a grey picture to a mask.
+
+use isles_core::{Canvas, Plan, filled};
+
+use super::filters::{flatten, smooth};
+use super::histogram::{finite, range};
+use super::sauvola::{Reader, Sauvola};
+use super::{Choosing, Threshold, li, otsu, triangle};
+use crate::error::OrError;
+use crate::shape::Shape;
+use crate::{Grid, Input, Labeller, Result, Sample};
+
+const WINDOW: u64 = 25;
+
+/// The foreground that [`Labeller::choose`] found.
+#[derive(Clone, Debug)]
+pub struct Chosen {
+    shape: Shape,
+    mask: Vec<bool>,
+    /// True where a cell holds no data. It is empty if all do.
+    missing: Vec<bool>,
+    threshold: Option<f64>,
+}
+
+impl Chosen {
+    /// The mask, to be labelled. It remembers which cells hold no data.
+    pub fn input(&self) -> Result<Input<'_>> {
+        let input = Grid::new(&self.mask, self.shape.as_slice())?.nonzero();
+        match self.missing.is_empty() {
+            true => Ok(input),
+            false => input.no_data(Grid::new(&self.missing, self.shape.as_slice())?.nonzero()),
+        }
+    }
+
+    /// The one number that the filtered picture was compared with, if there was one.
+    pub fn threshold(&self) -> Option<f64> {
+        self.threshold
+    }
+
+    /// True in the foreground, in row-major order.
+    pub fn into_vec(self) -> Vec<bool> {
+        self.mask
+    }
+}
+
+impl Labeller {
+    /// Chooses the foreground of a grey picture.
+    ///
+    /// NaN and the cells that `missing` selects are never chosen. Like infinities, they stay out of
+    /// the filters and of the statistics.
+    ///
+    /// ```
+    /// use isles::{Choosing, Grid, Labeller, Threshold};
+    ///
+    /// let slope = Grid::new(&[10_u8, 50, 20, 30, 40, 90, 60, 60], &[1, 8])?;
+    /// let chosen = Labeller::new().choose(&slope, None, &Choosing::new(Threshold::Otsu).flatten(3))?;
+    /// assert_eq!(Labeller::new().label(&chosen.input()?)?.to_vec::<u8>()?, [0, 1, 0, 0, 0, 2, 0, 0]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn choose<T: Sample>(
+        &self,
+        grid: &Grid<'_, T>,
+        missing: Option<&Input<'_>>,
+        choosing: &Choosing,
+    ) -> Result<Chosen> {
+        choosing.check()?;
+        let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
+        let missing = missing_cells(grid, missing)?;
+        let mut mask = filled(false, shape.cells()).or_error()?;
+        let mut threshold = None;
+        if !mask.is_empty() {
+            let picture = Picture { grid: *grid, missing: &missing, plan, choosing };
+            threshold = picture.choose(&mut mask)?;
+        }
+        Ok(Chosen { shape, mask, missing, threshold })
+    }
+}
+
+fn missing_cells<T: Sample>(grid: &Grid<'_, T>, missing: Option<&Input<'_>>) -> Result<Vec<bool>> {
+    let mut known = grid.between(T::LEAST, T::GREATEST);
+    let frame = known.frame()?;
+    if let Some(missing) = missing {
+        known = known.no_data(missing.clone())?;
+    } else if T::default().to_integer().is_some() {
+        return Ok(Vec::new());
+    }
+    let gaps = isles_core::Mask::full(frame).or_error()?.minus(&known.mask(frame)?);
+    if gaps.area() == 0 {
+        return Ok(Vec::new());
+    }
+    let mut cells = filled(false, grid.shape.cells()).or_error()?;
+    gaps.mark(Canvas::new(&mut cells, grid.shape.sides, false));
+    Ok(cells)
+}
+
+/// A grid that is not empty.
+struct Picture<'a, T> {
+    grid: Grid<'a, T>,
+    missing: &'a [bool],
+    plan: Plan,
+    choosing: &'a Choosing,
+}
+
+impl<T: Sample> Picture<'_, T> {
+    fn choose(&self, mask: &mut [bool]) -> Result<Option<f64>> {
+        let Choosing { threshold, dark, smooth: sigma, flatten: width, .. } = *self.choosing;
+        if sigma == 0.0 && width.is_none() {
+            return match (threshold, self.grid.as_slice()) {
+                (Threshold::Sauvola, _) => self.sauvola(&|first, out| self.read(first, out), mask),
+                (_, Some(cells)) if self.missing.is_empty() => {
+                    self.cut(cells.iter().copied(), &self.grid, mask)
+                }
+                _ => {
+                    let is_known = |at: &usize| self.missing.get(*at) != Some(&true);
+                    let known = self.grid.iter().enumerate().filter(|(at, _)| is_known(at));
+                    self.cut(known.map(|(_, cell)| cell), &self.grid, mask)
+                }
+            };
+        }
+        let (plan, shape) = (&self.plan, &self.grid.shape);
+        let mut cells = filled(0.0, mask.len()).or_error()?;
+        for (row, out) in cells.chunks_mut(shape.sides[2]).enumerate() {
+            self.read(row * out.len(), out);
+        }
+        if sigma > 0.0 {
+            smooth(plan, shape, &mut cells, sigma).or_error()?;
+        }
+        if let Some(width) = width {
+            flatten(plan, shape, &mut cells, width, dark).or_error()?;
+        }
+        let filtered = Grid::new(&cells, shape.as_slice())?;
+        if threshold == Threshold::Sauvola {
+            self.sauvola(&|first, out| out.copy_from_slice(&cells[first..][..out.len()]), mask)
+        } else if sigma == 0.0 && T::default().to_integer().is_some() {
+            // Flattened integers are still whole, and keep a bin for each.
+            self.cut(finite(cells.iter().copied()).map(|cell| cell as i64), &filtered, mask)
+        } else {
+            self.cut(cells.iter().copied(), &filtered, mask)
+        }
+    }
+
+    /// Writes the row that starts at an index, with NaN where a cell is missing.
+    fn read(&self, first: usize, out: &mut [f64]) {
+        match self.grid.as_slice() {
+            Some(cells) => self.plan.level.run(
+                #[inline(always)]
+                || {
+                    out.iter_mut()
+                        .zip(&cells[first..])
+                        .for_each(|(out, cell)| *out = cell.to_float());
+                },
+            ),
+            None => {
+                let row = self.grid.line(self.grid.shape.cell_at(first), 2, out.len());
+                out.iter_mut().zip(row).for_each(|(out, cell)| *out = cell.to_float());
+            }
+        }
+        for (out, &missing) in out.iter_mut().zip(self.missing.get(first..).unwrap_or_default()) {
+            *out = if missing { f64::NAN } else { *out };
+        }
+    }
+
+    /// Applies a global threshold to `grid`, whose known cells are the `samples`.
+    fn cut<S: Sample, G: Sample>(
+        &self,
+        samples: impl Iterator<Item = S> + Clone,
+        grid: &Grid<'_, G>,
+        mask: &mut [bool],
+    ) -> Result<Option<f64>> {
+        let exact = |found: S| {
+            let cut = found.to_integer().map_or(G::from_float(found.to_float()), G::from_integer);
+            (found.to_float(), Some(cut))
+        };
+        let given = |number: f64| (number, not_above(number));
+        let found = match self.choosing.threshold {
+            Threshold::Otsu => otsu(samples).map(exact),
+            Threshold::Triangle => triangle(samples).map(exact),
+            Threshold::Li => li(samples).map(given),
+            Threshold::Value(number) | Threshold::Between(number, _) => Some(given(number)),
+            Threshold::Sauvola => None,
+        };
+        // With no finite cell, any threshold will do.
+        let cut = found.map_or(Some(G::default()), |(_, cut)| cut);
+        let at_most = |cut: Option<G>| cut.map_or(grid.above(G::GREATEST), |cut| grid.at_most(cut));
+        let (input, threshold) = match self.choosing.threshold {
+            Threshold::Between(_, high) => (at_most(not_above(high)).no_data(at_most(cut))?, None),
+            _ if self.choosing.dark => (at_most(cut), found),
+            _ => (cut.map_or(grid.at_most(G::GREATEST), |cut| grid.above(cut)), found),
+        };
+        input.mask(input.frame()?)?.mark(Canvas::new(mask, grid.shape.sides, false));
+        mask.iter_mut().zip(self.missing).for_each(|(chosen, missing)| *chosen &= !missing);
+        Ok(threshold.map(|(number, _)| number))
+    }
+
+    fn sauvola(&self, read: &Reader<'_>, mask: &mut [bool]) -> Result<Option<f64>> {
+        let (shape, Choosing { dark, flatten, window, .. }) = (self.grid.shape, *self.choosing);
+        let (mut bounds, mut has_gaps) =
+            (Some((T::LEAST.to_float(), T::GREATEST.to_float())), !self.missing.is_empty());
+        if size_of::<T>() > 1 {
+            let mut row = filled(0.0, shape.sides[2]).or_error()?;
+            bounds = None;
+            for first in (0..mask.len()).step_by(row.len()) {
+                read(first, &mut row);
+                let (extremes, gaps) = self.plan.level.run(
+                    #[inline(always)]
+                    || extremes(&row),
+                );
+                bounds = range(
+                    finite(extremes.into_iter()).chain(bounds.into_iter().flat_map(<[_; 2]>::from)),
+                );
+                has_gaps |= gaps;
+            }
+        }
+        let (low, high) = bounds.unwrap_or_default();
+        let range = high - low;
+        // The method takes the ground to be bright, which a flattened one of 0 must be made again.
+        let turn = match (dark, flatten) {
+            (true, None) => [1.0, 0.0],
+            (false, None) => [-1.0, low + high],
+            (true, Some(_)) => [1.0, range],
+            (false, Some(_)) => [-1.0, range],
+        };
+        let sauvola =
+            Sauvola { shape, read, has_gaps, window: window.unwrap_or(WINDOW), range, turn };
+        sauvola.choose(&self.plan, mask).or_error()?;
+        Ok(None)
+    }
+}
+
+/// The least and the greatest finite cell, and whether there is any other.
+#[inline(always)]
+fn extremes(cells: &[f64]) -> ([f64; 2], bool) {
+    const LANES: usize = 16;
+    let (mut low, mut high) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+    let mut take = |block: &[f64]| {
+        for ((low, high), &cell) in low.iter_mut().zip(&mut high).zip(block) {
+            *low = if cell.is_finite() & (cell < *low) { cell } else { *low };
+            *high = if cell.is_finite() & (cell > *high) { cell } else { *high };
+        }
+    };
+    let (blocks, rest) = cells.as_chunks::<LANES>();
+    blocks.iter().for_each(|block| take(block));
+    take(rest);
+    let gaps = cells.iter().fold(false, |gaps, cell| gaps | !cell.is_finite());
+    (
+        [
+            low.into_iter().fold(f64::INFINITY, f64::min),
+            high.into_iter().fold(f64::NEG_INFINITY, f64::max),
+        ],
+        gaps,
+    )
+}
+
+/// The greatest sample that is not above a number, if there is one. The `f32` that prints as 0.1 is
+/// a little more than 0.1, but nobody expects it to be above that, so a float is the nearest.
+fn not_above<T: Sample>(number: f64) -> Option<T> {
+    match T::LEAST.to_integer() {
+        Some(least) => {
+            Some(number.floor() as i128).filter(|&whole| whole >= least).map(T::from_integer)
+        }
+        None if number.is_finite() && T::from_float(number) == T::GREATEST => {
+            Some(T::from_float(f32::MAX.into()))
+        }
+        None => Some(T::from_float(number)),
+    }
+}

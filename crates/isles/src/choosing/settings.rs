@@ -1,0 +1,129 @@
+//! How the foreground of a grey picture is chosen.
+
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// A blur's cost grows with its sigma.
+const MOST_SIGMA: f64 = 1000.0;
+
+/// What parts the foreground from the background.
+///
+/// It can be parsed from `otsu`, `li`, `triangle`, `sauvola`, a number or `LO..HI`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Threshold {
+    /// See [`otsu`](crate::otsu).
+    #[default]
+    Otsu,
+    /// See [`li`](crate::li).
+    Li,
+    /// See [`triangle`](crate::triangle).
+    Triangle,
+    /// Sauvola's threshold for each cell, from the mean and the deviation in a window round it.
+    Sauvola,
+    /// This number.
+    Value(f64),
+    /// The foreground is above the first number, and at most the second.
+    Between(f64, f64),
+}
+
+impl FromStr for Threshold {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let expected = "otsu, li, triangle, sauvola, a number or LO..HI";
+        let number = |text: &str| {
+            let number = text.trim().parse().ok().filter(|number: &f64| !number.is_nan());
+            number.ok_or(Error::Value { name: "threshold", expected })
+        };
+        Ok(match text.trim().to_ascii_lowercase().as_str() {
+            "otsu" => Self::Otsu,
+            "li" => Self::Li,
+            "triangle" => Self::Triangle,
+            "sauvola" => Self::Sauvola,
+            // 1...5 could end at 5 or at .5, so it is left to fail as one number.
+            text => match text.split_once("..").filter(|_| !text.contains("...")) {
+                Some((low, high)) => Self::Between(number(low)?, number(high)?),
+                None => Self::Value(number(text)?),
+            },
+        })
+    }
+}
+
+/// What [`Labeller::choose`](crate::Labeller::choose) does: it smooths, flattens and applies the
+/// threshold, in that order. Sizes are in cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Choosing {
+    pub(super) threshold: Threshold,
+    pub(super) dark: bool,
+    pub(super) smooth: f64,
+    pub(super) flatten: Option<u64>,
+    pub(super) window: Option<u64>,
+}
+
+impl Choosing {
+    /// Chooses the cells above a threshold, with no filter.
+    pub fn new(threshold: Threshold) -> Self {
+        Self { threshold, ..Self::default() }
+    }
+
+    /// Chooses the cells at or below the threshold instead.
+    #[must_use]
+    pub fn dark(self, dark: bool) -> Self {
+        Self { dark, ..self }
+    }
+
+    /// Blurs with a Gaussian, which is cut at 4 sigma, with the edges repeated. Sigma is from 0,
+    /// which does nothing, to 1000.
+    #[must_use]
+    pub fn smooth(self, sigma: f64) -> Self {
+        Self { smooth: sigma, ..self }
+    }
+
+    /// Takes away uneven light: the picture's opening by a box this wide, or if dark its closing.
+    /// The ground becomes 0. The box must be wider than the objects.
+    #[must_use]
+    pub fn flatten(self, cells: u64) -> Self {
+        Self { flatten: Some(cells), ..self }
+    }
+
+    /// Sets the width of Sauvola's window, which is odd, and 25 by default.
+    #[must_use]
+    pub fn window(self, cells: u64) -> Self {
+        Self { window: Some(cells), ..self }
+    }
+
+    /// Refuses what choosing would refuse, before there is a grid. The error is an
+    /// [`Error::Value`] whose name is that of a method here, or `threshold`.
+    ///
+    /// ```
+    /// use isles::{Choosing, Threshold};
+    ///
+    /// assert!(Choosing::new(Threshold::Sauvola).window(15).check().is_ok());
+    /// assert!(Choosing::new(Threshold::Sauvola).window(16).check().is_err());
+    /// assert!(Choosing::new(Threshold::Otsu).window(15).check().is_err());
+    /// ```
+    pub fn check(&self) -> Result<()> {
+        let (name, expected) = match (self.threshold, self.window) {
+            _ if !(0.0..=MOST_SIGMA).contains(&self.smooth) => {
+                ("smooth", "a number from 0 to 1000")
+            }
+            _ if self.flatten.is_some_and(|cells| cells < 2) => ("flatten", "at least 2"),
+            (Threshold::Sauvola, Some(cells)) if cells < 3 || cells % 2 == 0 => {
+                ("window", "odd, and at least 3")
+            }
+            (Threshold::Sauvola, _) => return Ok(()),
+            (_, Some(_)) => ("window", "left out unless the threshold is sauvola"),
+            (Threshold::Value(value), _) if value.is_nan() => ("threshold", "a number, not NaN"),
+            (Threshold::Between(low, high), _) if low >= high || low.is_nan() || high.is_nan() => {
+                ("threshold", "a range from a lower number to a higher one")
+            }
+            (Threshold::Between(..), _) if self.dark => {
+                ("dark", "left out if the threshold is a range")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Value { name, expected })
+    }
+}
