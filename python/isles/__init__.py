@@ -24,7 +24,9 @@ from isles._label import count, label
 from isles._measure import measure
 from isles._otsu import otsu
 from isles._photo import Die, PhotoThrow, dice_photo
+from isles._separate import distance, grow, split, watershed
 from isles._solvers import Mines, Reach, Throw, dice, mines, reach
+from isles._threshold import threshold
 
 __all__ = [
     "Die",
@@ -36,14 +38,19 @@ __all__ = [
     "count",
     "dice",
     "dice_photo",
+    "distance",
     "fill_holes",
     "flood",
+    "grow",
     "label",
     "measure",
     "mines",
     "ndimage",
     "otsu",
     "reach",
+    "split",
+    "threshold",
+    "watershed",
 ]
 __version__: str = _native.VERSION
 

@@ -15,6 +15,8 @@ from reference import assert_same
 
 from isles import ndimage
 
+WITH_STRUCTURE = ["binary_fill_holes", "label"]
+
 
 def outcome(function, *arguments, **options):
     """What a call returns and leaves in its arguments, or the type of what it raises."""
@@ -45,7 +47,7 @@ def test_signatures(name):
     assert ours == theirs
 
 
-@pytest.mark.parametrize("name", ndimage.__all__)
+@pytest.mark.parametrize("name", WITH_STRUCTURE)
 def test_every_symmetric_structure(rng, name):
     structures = [symmetric(flags, 1) for flags in ([0], [1])]
     structures += [symmetric(flags, 2) for flags in itertools.product((0, 1), repeat=4)]
@@ -102,7 +104,7 @@ RING = np.pad([[0]], 1, constant_values=1)
         (DOTS[:256], None, np.int8),
     ],
 )
-@pytest.mark.parametrize("name", ndimage.__all__)
+@pytest.mark.parametrize("name", WITH_STRUCTURE)
 def test_results_and_exceptions(name, arguments):
     assert_as_scipy(name, *arguments)
 
@@ -124,11 +126,54 @@ def test_fill_holes_along_axes(rng, axes):
     assert_as_scipy("binary_fill_holes", mask, [[1, 0, 0], [1, 1, 1], [0, 0, 1]], axes=axes)
 
 
+def test_distances_and_indices_with_scipys_ties(rng):
+    for _ in range(150):
+        ndim = rng.integers(1, 4)
+        mask = rng.random(rng.integers(1, (0, 300, 90, 40)[ndim], ndim)) > 0.5 ** rng.integers(
+            1, 12
+        )
+        sampling = rng.choice([0.5, 1, 2, 3], ndim) if rng.random() < 0.5 else None
+        assert_as_scipy("distance_transform_edt", mask, sampling, True, True)
+        assert_as_scipy("distance_transform_edt", mask.T)
+        sampling = rng.uniform(0.1, 3, ndim)
+        np.testing.assert_allclose(
+            ndimage.distance_transform_edt(mask, sampling),
+            scipy.ndimage.distance_transform_edt(mask, sampling),
+            rtol=1e-14,
+        )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (0,),
+        (np.ones((0, 3)),),
+        (np.ones((2, 3)), (2, 3), True, True),
+        ([1, np.nan, 0, -0.0, 0.5],),
+        (np.ma.masked_equal([1, 9, 0], 9),),
+        (RING * 1j, -2),
+        (RING, [1, 1, 1]),
+        (RING, None, False, False),
+        (RING, None, False, True),
+        (RING, None, False, True, np.zeros((3, 3))),
+        (RING, None, True, False, np.zeros((3, 3))),
+        (RING, None, True, False, np.zeros((3, 3), "f4")),
+        (RING, None, True, False, np.zeros((3, 4))),
+        (RING, None, True, False, None, np.zeros((2, 3, 3), "i4")),
+        (RING, None, True, True, None, np.zeros((2, 3, 3), "i4")),
+        (RING, None, True, True, None, np.zeros((2, 3, 3), "i8")),
+    ],
+)
+def test_distance_results_and_exceptions(arguments):
+    assert_as_scipy("distance_transform_edt", *arguments)
+
+
 @pytest.mark.parametrize(
     "call",
     [
         lambda: ndimage.label(np.ones((2,) * 4)),
         lambda: ndimage.binary_fill_holes(np.ones((2,) * 4)),
+        lambda: ndimage.distance_transform_edt(np.ones((2,) * 4)),
         lambda: ndimage.binary_fill_holes(RING, origin=(0, 1)),
     ],
 )
@@ -139,14 +184,15 @@ def test_what_is_not_supported_is_refused(call):
 
 def test_scipys_own_tests(tmp_path):
     modules = [f"scipy.ndimage.tests.test_{name}" for name in ("measurements", "morphology")]
-    chosen = "test_label or ticket_742 or issue_3025 or fill_holes"
+    chosen = "test_label or ticket_742 or issue_3025 or fill_holes or transform_edt"
     options = ["-p", "swap_into_scipy", "-p", "no:cacheprovider", "-q", "-k", chosen]
+    folders = [Path(__file__).parent, Path(ndimage.__file__).parents[2]]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", *options, "--pyargs", *modules],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, folders))},
         capture_output=True,
         text=True,
     )
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "isles answered: binary_fill_holes, label" in run.stdout
+    assert "isles answered: binary_fill_holes, distance_transform_edt, label" in run.stdout

@@ -1,7 +1,170 @@
 //! Thresholds, distances, and cutting touching objects apart.
 
+use isles::{Choosing, Connectivity, Error, Input, Labeller, Spacing, Threshold};
+use isles_core::{Frame, Neighbourhood, Plan, Search, Ties};
+use numpy::{PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::arrays::{
+    Array, Output, grid, unsuitable, with_integer_type, with_sample_type, with_type,
+};
+use crate::error::{Result, detached};
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(threshold, module)?)?;
+    module.add_function(wrap_pyfunction!(distance, module)?)?;
+    module.add_function(wrap_pyfunction!(watershed, module)?)?;
+    module.add_function(wrap_pyfunction!(split, module)?)?;
+    module.add_function(wrap_pyfunction!(grow, module)?)?;
+    module.add_function(wrap_pyfunction!(nearest, module)?)
+}
+
+fn labeller(neighbours: Option<u32>, threads: usize) -> Result<Labeller> {
+    let (labeller, connectivity) =
+        (Labeller::new().threads(threads), neighbours.map(Connectivity::new));
+    Ok(connectivity.transpose()?.map_or(labeller, |chosen| labeller.connectivity(chosen)))
+}
+
+fn spacing(sizes: Option<Vec<f64>>) -> Result<Spacing> {
+    Ok(sizes.map_or(Ok(Spacing::default()), |sizes| Spacing::new(&sizes))?)
+}
+
+fn nonzero<'a>(cells: &'a Array<'_>) -> Result<Input<'a>> {
+    with_sample_type!(cells, T => Ok(grid::<T>(cells)?.nonzero()))
+}
+
+/// The shape of a row-major output, where one axis is one row.
+fn row_major_shape(out: &Output<'_>) -> Result<Vec<usize>> {
+    match out.array().shape() {
+        _ if !out.array().is_c_contiguous() => Err(unsuitable().into()),
+        &[cols] => Ok(vec![1, cols]),
+        shape => Ok(shape.to_vec()),
+    }
+}
+
+/// A threshold as text, or as a number.
+#[derive(FromPyObject)]
+enum Method {
+    Named(String),
+    Value(f64),
+}
+
+/// The method, dark, smooth, flatten and window.
+type Choices = (Method, bool, f64, Option<u64>, Option<u64>);
+
+/// The mask, flattened in row-major order.
+#[pyfunction]
+fn threshold<'py>(
+    cells: &Array<'py>,
+    missing: Option<&Array<'py>>,
+    choices: Choices,
+    threads: usize,
+) -> Result<Bound<'py, PyArray1<bool>>> {
+    let (method, dark, smooth, flatten, window) = choices;
+    let choosing = Choosing::new(match method {
+        Method::Named(name) => name.parse()?,
+        Method::Value(number) => Threshold::Value(number),
+    });
+    let choosing = choosing.dark(dark).smooth(smooth);
+    let choosing = flatten.map_or(choosing, |cells| choosing.flatten(cells));
+    let choosing = window.map_or(choosing, |cells| choosing.window(cells));
+    let (labeller, missing) = (labeller(None, threads)?, missing.map(nonzero).transpose()?);
+    let chosen = with_sample_type!(cells, T => {
+        let grid = grid::<T>(cells)?;
+        detached(cells.py(), || Ok(labeller.choose(&grid, missing.as_ref(), &choosing)?))
+    })?;
+    Ok(PyArray1::from_vec(cells.py(), chosen.into_vec()))
+}
+
+#[pyfunction]
+fn distance(
+    cells: &Array<'_>,
+    by_value: bool,
+    sizes: Option<Vec<f64>>,
+    border: bool,
+    threads: usize,
+    mut out: Output<'_>,
+) -> Result<()> {
+    let input = match by_value {
+        true => with_integer_type!(cells, T => Result::Ok(grid::<T>(cells)?.by_value(Some(0))))?,
+        false => nonzero(cells)?,
+    };
+    let (labeller, spacing, out) = (labeller(None, threads)?, spacing(sizes)?, out.items()?);
+    detached(cells.py(), || Ok(labeller.distance(&input, &spacing, border, out)?))
+}
+
+/// `labels` is a fresh copy of the markers.
+#[pyfunction]
+fn watershed(
+    relief: &Array<'_>,
+    mask: Option<&Array<'_>>,
+    neighbours: Option<u32>,
+    mut labels: Output<'_>,
+) -> Result<()> {
+    let (labeller, mask) = (labeller(neighbours, 0)?, mask.map(nonzero).transpose()?);
+    with_sample_type!(relief, T => {
+        let heights = grid::<T>(relief)?;
+        with_integer_type!(labels.array(), L => {
+            let labels = labels.items::<L>()?;
+            detached(relief.py(), || Ok(labeller.watershed(&heights, mask.as_ref(), labels)?))
+        })
+    })
+}
+
+/// Paints the pieces, and gives their number.
+#[pyfunction]
+fn split(
+    cells: &Array<'_>,
+    depth: Option<f64>,
+    sizes: Option<Vec<f64>>,
+    neighbours: Option<u32>,
+    mut out: Output<'_>,
+) -> Result<u64> {
+    let (labeller, spacing, mask) = (labeller(neighbours, 0)?, spacing(sizes)?, nonzero(cells)?);
+    let order = out.order();
+    with_integer_type!(out.array(), L => {
+        let labels = out.items::<L>()?;
+        detached(cells.py(), || {
+            let pieces = labeller.label(&mask)?.split(depth, &spacing)?;
+            pieces.paint(labels, order)?;
+            Ok(pieces.count())
+        })
+    })
+}
+
+#[pyfunction]
+fn grow(
+    py: Python<'_>,
+    mut labels: Output<'_>,
+    distance: f64,
+    sizes: Option<Vec<f64>>,
+) -> Result<()> {
+    let (shape, spacing) = (row_major_shape(&labels)?, spacing(sizes)?);
+    with_integer_type!(labels.array(), L => {
+        let labels = labels.items::<L>()?;
+        detached(py, || Ok(Labeller::new().grow(labels, &shape, distance, &spacing)?))
+    })
+}
+
+/// Grows unsigned labels with SciPy's ties and arithmetic. `distances` may be empty.
+#[pyfunction]
+fn nearest(
+    py: Python<'_>,
+    mut labels: Output<'_>,
+    within: f64,
+    sides: [f64; 3],
+    mut distances: Output<'_>,
+) -> Result<()> {
+    let frame = match row_major_shape(&labels)?[..] {
+        [rows, cols] => Frame::new([1, rows, cols], false, false),
+        [planes, rows, cols] => Frame::new([planes, rows, cols], true, false),
+        _ => return Err(unsuitable().into()),
+    };
+    let search =
+        Search { frame: frame.or(Err(Error::TooLarge))?, sides, within, ties: Ties::First };
+    let (plan, distances) = (Plan::new(Neighbourhood::within(1, false), 0), distances.items()?);
+    with_type!(@among labels.array(), L => {
+        let labels = labels.items::<L>()?;
+        detached(py, || Ok(isles_core::nearest(&plan, &search, labels, distances)?))
+    }; (b'u', 1) u8, (b'u', 2) u16, (b'u', 4) u32, (b'u', 8) u64,)
 }
