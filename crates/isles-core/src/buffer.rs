@@ -6,9 +6,9 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
-use crate::Result;
 use crate::allocation::{most_spare, reserve};
 use crate::interrupt::checkpoint;
+use crate::{Fault, Result};
 
 /// Smaller blocks are served well by the allocator itself.
 const LEAST_POOLED_BYTES: usize = 32 << 10;
@@ -42,7 +42,9 @@ impl<T: Pooled> Buffer<T> {
     #[inline(always)]
     pub fn with_capacity(capacity: usize) -> Result<Self> {
         if capacity < LEAST_POOLED_BYTES / size_of::<T>() {
-            return Ok(Self(Vec::with_capacity(capacity)));
+            let mut items = Vec::new();
+            items.try_reserve_exact(capacity).map_err(|_| Fault::OutOfMemory)?;
+            return Ok(Self(items));
         }
         Self::large(capacity)
     }

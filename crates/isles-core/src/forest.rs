@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use crate::buffer::Buffer;
 use crate::contacts::Pairs;
-use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
+use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint_every};
 use crate::isa::{Isa, set_bits, window};
 use crate::{Fault, Result};
 
@@ -113,16 +113,9 @@ impl Forest {
         let mut labels = self.parents;
         let all = &mut labels[..];
         let mut count = 0;
-        let mut first = 1;
-        while first < padded {
-            if first > 1 {
-                checkpoint();
-            }
-            let stop = padded.min(first + CELLS_PER_CHECKPOINT);
-            while first < stop {
-                count = isa.number(all, first, count);
-                first += 16;
-            }
+        for first in (1..padded).step_by(16) {
+            checkpoint_every(CELLS_PER_CHECKPOINT / 16, first / 16);
+            count = isa.number(all, first, count);
         }
         labels.truncate(nodes + 1);
         labels.extend_from_slice(&[0; SLACK]);

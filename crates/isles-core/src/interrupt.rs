@@ -37,6 +37,7 @@ pub fn interruptible<T, R: Send + 'static>(
 }
 
 /// A place where a job may be stopped. No lock may be held here.
+#[cold]
 #[inline(never)]
 pub fn checkpoint() {
     // The watcher is taken out while it runs, since it may start jobs of its own.
@@ -48,7 +49,7 @@ pub fn checkpoint() {
     }
 }
 
-/// A checkpoint at every `period`th step of a loop, but not at its start.
+/// A checkpoint at the last of each `period` steps of a loop, so that a short loop has none.
 #[inline(always)]
 pub(crate) fn checkpoint_every(period: usize, step: usize) {
     if step % period == period - 1 {

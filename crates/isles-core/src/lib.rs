@@ -8,7 +8,8 @@
 //!
 //! A grid is cut into parts of whole layers (the rows of a picture, the planes of a volume). Each
 //! part is labelled alone and then stitched to the one before it, whether the parts come from
-//! threads or from a stream. `docs/architecture.md` explains the method.
+//! threads or from a stream. [`Mask::reached_from_outside`] uses the same parts to find holes.
+//! `docs/architecture.md` explains the method.
 
 mod allocation;
 mod bitmap;

@@ -36,13 +36,14 @@ pub fn enforce(limit: u64) {
     let _ = REFUSAL.set(Refusal { of_file: format!("it {needs}"), of_run });
 
     // Lists hold room that they have not touched yet, so a run that really fits the limit may have
-    // allocated somewhat more. A fifth more keeps the peak within a quarter more.
+    // allocated somewhat more. A seventh more leaves the system's allocator some waste of its own
+    // before the peak is a quarter more.
     let limit = usize::try_from(limit).unwrap_or(usize::MAX);
-    let ceiling = limit.saturating_add(limit / 5).saturating_sub(PROGRAM + GRACE);
+    let ceiling = limit.saturating_add(limit / 7).saturating_sub(PROGRAM + GRACE);
     let ceiling = ceiling.max(LEAST_CEILING);
     HEAP.set_ceiling(ceiling);
     isles_core::limit_spare_memory(ceiling / 16);
-    system::map_blocks_from(ceiling / 64);
+    system::map_blocks_from(ceiling / 128);
 }
 
 /// Makes an abort end the run with `status`, and name the limit if that was its cause.
