@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from .growth import checkerboard
 from .process import run_isles
 from .solvers import as_case
 from .workloads import spiral
@@ -49,6 +50,11 @@ def rows(scratch: Path) -> Iterator[list[str]]:
     if not np.array_equal(centres.ravel(), np.arange(centres.size) + 1):
         raise SystemExit("the labels of the blobs are wrong")
     out.unlink()
+
+    side = 4000
+    write_bitmap(path, side, checkerboard(side)[:2])
+    flags = "--dark", "--fill-holes", "--max-memory", "64M"
+    yield row("holes of a checkerboard, limit 64 MiB", side, "1", "count", path, *flags)
 
     side = 46_341
     write_bitmap(path, side, np.ones((1, side), bool))

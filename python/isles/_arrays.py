@@ -41,7 +41,7 @@ def _refuse_vast_broadcast(cells: Array, name: str) -> None:
         try:
             np.empty(cells.size // 8, np.uint8)
         except MemoryError:
-            raise MemoryError(f"there is not enough memory for {name} of {cells.shape}") from None
+            raise MemoryError(f"{name} of shape {cells.shape} is too large for memory") from None
 
 
 def as_grey(image: object, name: str = "image") -> Array:

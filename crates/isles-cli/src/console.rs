@@ -94,8 +94,10 @@ impl Console {
     /// Reports a fault of `input`, and passes on any failure that ends the run.
     pub fn report(&mut self, input: &FileArg, outcome: Outcome) -> Outcome {
         let Err(Failure::Input { fault, hint }) = outcome else {
-            // An abort in the work on a later file must not take these results with it.
-            return outcome.and_then(|()| self.flush());
+            // An abort in the work on a later file must not take these results with it. If they fail
+            // to go out, `finish` reports that.
+            let _ = self.out.flush();
+            return outcome;
         };
         let (fault, hint) = match memory::take_refusal() {
             Some(refusal) => (Diagnostic::new(refusal), Some(RAISE_LIMIT)),

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::allocation::filled;
 use crate::buffer::Buffer;
 use crate::canvas::Canvas;
+use crate::interrupt::{CELLS_PER_CHECKPOINT, Pace};
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::layout::BitLayout;
 use crate::part::Part;
@@ -87,7 +88,11 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
     let mut renamed = Buffer::default();
     if let Some(table) = table {
         renamed = Buffer::with_capacity(part.labels.len())?;
-        renamed.extend(part.labels.iter().map(|&local| table[local as usize]));
+        let mut pace = Pace::default();
+        for locals in part.labels.chunks(CELLS_PER_CHECKPOINT) {
+            renamed.extend(locals.iter().map(|&local| table[local as usize]));
+            pace.advance(locals.len());
+        }
     }
     let labels = if table.is_some() { &renamed[..] } else { &part.labels[..] };
     dispatch!(level, isa => {

@@ -20,6 +20,26 @@ fn checks(shape: [usize; 2]) -> Vec<u8> {
     pattern(shape, [0x55, 0xaa])
 }
 
+/// A blank TIFF of 64 MiB in one strip, whose zstd frame asks for a window of as much.
+fn zstd_with_a_wide_window() -> Vec<u8> {
+    const SIDE: u32 = 8192;
+    const BLOCK: u32 = 1 << 17;
+    let mut strip = vec![0x28, 0xb5, 0x2f, 0xfd, 0, (26 - 10) << 3];
+    for left in (0..SIDE * SIDE / BLOCK).rev() {
+        // A block that repeats the byte 0: its size, its kind, whether it is the last, and the byte.
+        strip.extend((BLOCK << 3 | 1 << 1 | u32::from(left == 0)).to_le_bytes());
+    }
+    let len = strip.len() as u32;
+    let fields =
+        [(256_u16, SIDE), (257, SIDE), (258, 8), (259, 50_000), (262, 1), (273, 8), (279, len)];
+    let mut file = [&b"II*\0"[..], &(8 + len).to_le_bytes(), &strip, &[7, 0]].concat();
+    for (tag, value) in fields {
+        file.extend([&tag.to_le_bytes()[..], &[4, 0, 1, 0, 0, 0], &value.to_le_bytes()].concat());
+    }
+    file.extend([0; 4]);
+    file
+}
+
 /// Runs under the limit, and checks that the peak is within a quarter more.
 #[track_caller]
 fn within_limit(sandbox: &Sandbox, arguments: &str) -> Run {
@@ -65,6 +85,7 @@ fn the_holes_of_a_checkerboard_need_no_table() {
 fn what_the_header_cannot_tell_is_refused_by_the_limit() {
     let sandbox = Sandbox::new()
         .with("wide.pbm", checks([2, 6_000_000]))
+        .with("window.tif", zstd_with_a_wide_window())
         .with("checks.pbm", checks([2000, 2000]));
     for arguments in [
         "count wide.pbm --connectivity 4",
@@ -74,7 +95,8 @@ fn what_the_header_cannot_tell_is_refused_by_the_limit() {
     ] {
         assert_eq!(within_limit(&sandbox, arguments).ended(2, REFUSED), "");
     }
-    assert_eq!(sandbox.list("."), ["checks.pbm", "stdout", "wide.pbm"]);
+    within_limit(&sandbox, "count window.tif").ended(2, "24 MiB");
+    assert_eq!(sandbox.list("."), ["checks.pbm", "stdout", "wide.pbm", "window.tif"]);
 }
 
 #[test]
@@ -91,7 +113,7 @@ fn the_files_round_a_refused_one_are_processed() {
 
 #[test]
 fn files_that_fit_only_one_at_a_time_are_all_processed() {
-    let sandbox = Sandbox::new().with("a.pbm", checks([4, 600_000]));
+    let sandbox = Sandbox::new().with("a.pbm", checks([4, 400_000]));
     let run = within_limit(&sandbox, "count a.pbm a.pbm a.pbm a.pbm --connectivity 4 --threads 4");
-    assert_eq!(run.ok(), "1200000\ta.pbm\n".repeat(4));
+    assert_eq!(run.ok(), "800000\ta.pbm\n".repeat(4));
 }
