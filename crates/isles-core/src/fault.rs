@@ -5,7 +5,7 @@
 // With a one-byte error, results are copied at odd offsets, which stalls every small labelling.
 #[repr(usize)]
 pub enum Fault {
-    /// The grid is beyond the limits of [`Frame::new`].
+    /// The grid is beyond the limits of [`Frame::new`](crate::Frame::new).
     TooLarge,
     /// The allocator refused a request.
     OutOfMemory,
