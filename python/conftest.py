@@ -65,7 +65,7 @@ class Command:
 @pytest.fixture(scope="session")
 def binary() -> Path:
     """The debug build of the command, which cargo brings up to date."""
-    arguments = ["cargo", "build", "--quiet", "--bin", "isles", "--message-format", "json"]
+    arguments = ["cargo", "build", "--quiet", "-p", "isles-cli", "--message-format", "json"]
     built = subprocess.run(arguments, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
     messages = map(json.loads, built.stdout.splitlines())
     return next(Path(message["executable"]) for message in messages if message.get("executable"))

@@ -19,7 +19,7 @@ pub enum Error {
     #[error("the file is empty")]
     Empty,
     /// Neither the content nor the extension names a format.
-    #[error("the format is unknown: not PNG, TIFF, JPEG, BMP, GIF, WebP, Netpbm, NPY or text")]
+    #[error("the format is unknown: neither the content nor the extension names one that is read")]
     UnknownFormat,
     /// The file holds less than its header promises.
     #[error("the file is cut short: it holds less data than its header promises")]

@@ -7,6 +7,7 @@ use super::error::{Error, Result};
 use super::format::Format;
 use super::geometry::Geometry;
 use super::header::{Header, Order};
+use super::meaning::Meaning;
 use super::memory::Limit;
 use super::options::{NoData, Options};
 use super::read::bands::Channels;
@@ -180,6 +181,10 @@ impl Raster {
             },
         };
         decoder.header.has_slices = self.is_volume();
+        decoder.header.geometry.has_depth &= paging == Paging::Planes;
+        if (part, pages, &decoder.header.meaning) == (Section::Volume, 1, &Meaning::Colour) {
+            decoder.header.warnings.push("it is one picture in colour, and so one plane".into());
+        }
         if part == Section::Squeezed {
             decoder = squeezed(reorder::row_major(decoder, limit));
         }

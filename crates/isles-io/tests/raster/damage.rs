@@ -4,6 +4,7 @@ use fastrand::Rng;
 use isles_io::raster::{Error, Options, View};
 
 use crate::support::*;
+use crate::tiff_builder::{plain, tiff};
 
 const ROUNDS: usize = 150;
 
@@ -16,12 +17,21 @@ fn originals() -> Vec<(String, Vec<u8>)> {
         "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\nab",
         "1;0,5;-3\n2;nan;1e9\n",
         "0 1 2\n3 4 5\n",
+        "A title\r\n,a,b\r\n0,1,2\r\n1,3,4\r\n# end",
+        "Some map\n#.é\n..#\n# end\n",
         " #é#\n #. \n",
         "type octile\nheight 2\nwidth 2\nmap\n.@\nT.\n",
     ];
     let mut all = files("");
     all.retain(|(name, _)| !name.starts_with("large"));
     all.extend(typed.map(|text| (text.into(), text.into())));
+    let ome = r#"<OME><Image><Pixels SizeZ="2" SizeC="1" SizeT="1" PhysicalSizeX="2" PhysicalSizeY="2"
+        DimensionOrder="XYZCT"><TiffData IFD="1" FirstZ="0"/><TiffData IFD="0" FirstZ="1"/></Pixels></Image></OME>"#;
+    let imagej = "ImageJ=1\nimages=2\nslices=2\nchannels=1\nunit=\\u00B5m\nspacing=2\ncf=0\nc0=1\n";
+    for text in [ome, imagej, r#"{"shape": [2, 2, 3], "axes": "ZYX", "truncated": true}"#] {
+        let first = plain().text(270, text).resolution(2, 3, 1).text(42113, "-1.#INF");
+        all.push((text.into(), tiff(&[first, plain()])));
+    }
     all
 }
 

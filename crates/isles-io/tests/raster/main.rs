@@ -2,10 +2,12 @@
 #![cfg(feature = "raster")]
 
 mod damage;
+mod geometry;
 mod reading;
 mod support;
 mod text;
 mod tiff;
+mod tiff_builder;
 mod writing;
 
 /// An allocation past this cap fails, as it would under `ulimit -v`.

@@ -114,6 +114,20 @@ fn jpeg_is_upright_and_close_to_its_original() {
 }
 
 #[test]
+fn grey_values_that_are_not_as_stored_come_with_a_warning() {
+    let warnings = |name, stored_values| {
+        let reader = open_with(&file(name), Options { stored_values, ..Options::default() });
+        reader.unwrap().header().warnings_as_intensity().concat()
+    };
+    for name in ["palette.png", "palette.tif", "grey4-white-is-zero"] {
+        assert!(warnings(name, false).contains("--stored-values"), "{name}");
+        assert_eq!(warnings(name, true), "");
+    }
+    assert!(warnings("ramp-turned", false).contains("turned"));
+    assert_eq!(warnings("ramp-progressive", false), "");
+}
+
+#[test]
 fn other_kinds_of_jpeg_are_refused_by_name() {
     let original = file("ramp-turned");
     let frame = original.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();

@@ -96,14 +96,57 @@ fn characters_that_may_be_a_table_are_doubted() {
 }
 
 #[test]
+fn titles_names_and_footers_are_skipped_with_a_warning() {
+    let grids = ["1 0 0 1 0\n0 1 0 0 0", "1,0,0,1,0\n0,1,0,0,0", "10010\n01000", "1..1.\n.1..."];
+    for grid in grids.into_iter().chain(["1,.,.,1,.\n.,1,.,.,."]) {
+        for (above, below, skipped) in [
+            ("My own grid\n", "", 1),
+            ("Map 7\r\n\r\n", "\r\n", 1),
+            ("", "\n# end\n", 1),
+            ("Über\nsecond line\n", "\n\n# end", 3),
+        ] {
+            let text = format!("{above}{grid}{below}");
+            assert_eq!(cells(&text, View::AnyOf("1")), "1 0 0 1 0 0 1 0 0 0", "{text:?}");
+            assert_eq!(open(&text).header().warnings.len(), skipped, "{text:?}");
+        }
+    }
+    for (text, warning) in [
+        ("x,y\n5,6\n7,8", "line 1 is taken for no row, and skipped: `x,y`"),
+        ("c0\tc1\n5\t6\n7\t8", "line 1"),
+        (",0,1\n0,5,6\n1,7,8", "first column"),
+        ("\"\",\"V1\",\"V2\"\n\"1\",5,6\n\"2\",7,8", "first column"),
+        ("\"V1\" \"V2\"\n\"1\" 5 6\n\"2\" 7 8", "first column"),
+    ] {
+        assert_eq!(cells(text, View::Value), "5 6 7 8");
+        assert!(open(text).header().warnings.last().unwrap().contains(warning), "{text:?}");
+    }
+}
+
+#[test]
+fn rows_that_look_like_words_stay_rows() {
+    for (text, rows) in [
+        ("nan nan\n1 2\n3 4", 3),
+        ("true,false\n1,0", 2),
+        ("abc\n...\nxyz", 3),
+        ("  AA\n## ###\n#   #\n## ###", 4),
+    ] {
+        assert_eq!(open(text).header().shape[0], rows, "{text:?}");
+    }
+}
+
+#[test]
 fn faults_are_located() {
     for (text, cause) in [
         ("1 0\n1\n0 1", "2:2: expected 2 cells, as on line 1, found 1"),
         ("#..\n#.\n", "2:3: expected 3 cells, as on line 1, found 2"),
-        ("My own grid\n#..\n#..", "2:4: expected 11 cells"),
-        ("x,y\n1,0\n0,1", "1:1: expected a number, found `x`"),
+        ("abba\nbab\naab", "2:4: expected 4 cells"),
+        ("1,x\n1,0\n0,1", "1:3: expected a number, found `x`"),
+        ("#DIV/0!,0,1\n1,0,1", "1:1: expected a number"),
+        ("1,0\n0,1\n#N/A,1", "3:1: expected a number"),
+        (",1,0\n1,0,1", "1:1: expected a number, found an empty cell"),
+        ("Title\n1 0\nwords\n0 1\n1 1", "3:1: expected a number, found `words`"),
         ("ncols 2\nnrows 1\ncellsize 30\n1 0", "1:1: expected a number, found `ncols`"),
-        ("My map\n#,.\n.,#", "1:1: expected one character"),
+        ("##,.\n#,.\n.,#", "1:1: expected one character"),
         ("#,.,#\n#,,#", "2:3: expected one character, found an empty"),
         ("1,0,1\n1,,1", "2:3: expected a number, found an empty cell"),
         ("1,000;0\n0;0", "1:1: the comma in `1,000` may be"),

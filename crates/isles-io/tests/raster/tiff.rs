@@ -1,77 +1,9 @@
-//! TIFF files put together field by field.
+//! The layouts and fields of TIFF.
 
 use isles_io::raster::{Content, Number, Options, Raster, Section, View};
 
 use crate::support::*;
-
-/// A directory of 8-bit grey cells in one strip, until fields are set otherwise.
-#[derive(Clone)]
-struct Page {
-    fields: Vec<(u16, u16, Vec<u8>)>,
-    data: Vec<u8>,
-}
-
-impl Page {
-    fn new(height: u32, data: &[u8]) -> Self {
-        let page = Self { fields: Vec::new(), data: data.into() };
-        let width = data.len() as u32 / height;
-        page.with(256, &[width]).with(257, &[height]).with(258, &[8]).with(262, &[1])
-    }
-
-    fn with(self, tag: u16, values: &[u32]) -> Self {
-        self.field(tag, 4, values.iter().flat_map(|value| value.to_le_bytes()).collect())
-    }
-
-    fn text(self, tag: u16, text: &str) -> Self {
-        self.field(tag, 2, format!("{text}\0").into())
-    }
-
-    fn field(mut self, tag: u16, kind: u16, bytes: Vec<u8>) -> Self {
-        self.fields.retain(|field| field.0 != tag);
-        self.fields.push((tag, kind, bytes));
-        self
-    }
-
-    fn file(self) -> Vec<u8> {
-        tiff(&[self])
-    }
-}
-
-fn tiff(pages: &[Page]) -> Vec<u8> {
-    let (mut file, mut link) = (b"II*\0\0\0\0\0".to_vec(), 4);
-    let end = |file: &[u8]| (file.len() as u32).to_le_bytes();
-    for page in pages {
-        let mut page = page.clone();
-        if !page.fields.iter().any(|field| field.0 == 273) {
-            let length = page.data.len() as u32;
-            page = page.with(273, &[file.len() as u32]).with(279, &[length]);
-        }
-        file.extend(page.data);
-        let mut directory = (page.fields.len() as u16).to_le_bytes().to_vec();
-        for (tag, kind, mut bytes) in page.fields {
-            let count = (if kind == 2 { bytes.len() } else { bytes.len() / 4 }) as u32;
-            if bytes.len() > 4 {
-                let offset = end(&file).into();
-                file.extend(std::mem::replace(&mut bytes, offset));
-            }
-            bytes.resize(4, 0);
-            directory.extend(
-                [&tag.to_le_bytes()[..], &kind.to_le_bytes(), &count.to_le_bytes(), &bytes]
-                    .concat(),
-            );
-        }
-        let offset = end(&file);
-        file[link..link + 4].copy_from_slice(&offset);
-        file.extend(directory);
-        link = file.len();
-        file.extend([0; 4]);
-    }
-    file
-}
-
-fn plain() -> Page {
-    Page::new(2, &[1, 2, 3, 4, 5, 6])
-}
+use crate::tiff_builder::*;
 
 #[test]
 fn all_eight_orientations() {

@@ -83,6 +83,27 @@ fn labels_are_32_bits_or_16_if_they_fit() {
 }
 
 #[test]
+fn ids_keep_their_type_or_fit_in_16_bits() {
+    let ids = |format, id: i64| {
+        write(format, &header(&[1, 2]), Content::Ids(SampleType::I64), &[0, id], None)
+    };
+    for (format, id, sample) in [
+        ("tif", i64::MIN, SampleType::I64),
+        ("npy", 1, SampleType::I64),
+        ("png", 65_535, SampleType::U16),
+    ] {
+        let bytes = ids(format, id).unwrap();
+        assert_eq!(
+            (open(&bytes).header().sample, cells(&bytes, View::Value)),
+            (sample, format!("0 {id}"))
+        );
+    }
+    for id in [-1, 65_536] {
+        assert!(ids("png", id).unwrap_err().to_string().contains("does not fit"));
+    }
+}
+
+#[test]
 fn masks_keep_the_polarity_of_the_input() {
     for (format, dark, expected) in [
         ("png", false, "255 0"),

@@ -14,13 +14,17 @@ use super::grid_file::{LonePicture, Reading};
 use super::packing::Packing;
 use super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
-use crate::raster::{Error, Meaning, Result, Transparency};
+use crate::raster::unit::{Scale, Unit};
+use crate::raster::{Error, Geometry, Meaning, Result, Transparency};
 
 /// Where the offset of the pixels stands.
 const PIXELS_AT: usize = 10;
 
 /// Where the second header starts. Its first field is its own length.
 const INFO: usize = 14;
+
+/// Where that header has the pixels to a metre, across and then down.
+const RESOLUTION: usize = INFO + 24;
 
 /// Where that header has the length of the palette, or 0 if it is full.
 const COLOURS_USED: usize = INFO + 32;
@@ -45,6 +49,11 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let (width, height) = decoder.dimensions();
     let mut header = Packing::new('u', 8)?.header(height as usize, width as usize)?;
     source.expect(header.cells(), RLE_RATIO)?;
+    if source.little_endian(INFO as u64, 4)? >= (COLOURS_USED - INFO) as u64 {
+        let cells = |at: usize| source.little_endian(at as u64, 4).map(|cells| cells as f64);
+        let resolution = [cells(RESOLUTION)?, cells(RESOLUTION + 4)?];
+        header.geometry = Geometry::of_resolution(resolution, Scale::of(Unit::Metre));
+    }
     let channels = usize::from(decoder.color_type().channel_count());
     let decode = |bytes: &[u8], out: &mut [u8]| -> Result<()> {
         Ok(BmpDecoder::new(Cursor::new(bytes))?.read_image(out)?)

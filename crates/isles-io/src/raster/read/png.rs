@@ -1,5 +1,8 @@
 //! PNG, row by row and with its samples untouched. An interlaced file is decoded whole.
 
+use std::io::{self, BufRead, Read};
+
+use flate2::write::ZlibDecoder;
 use png::{ColorType, DecodingError, Info, PixelDimensions};
 
 use super::decoder::Decoder;
@@ -17,6 +20,14 @@ pub const DEFLATE_RATIO: u64 = 1032;
 
 /// How many rows the decoder and the steps after it may hold at once.
 const ROWS_HELD: usize = 8;
+
+/// So many bytes at the end of a file are searched for the chunks that follow its pixels.
+const TAIL: u64 = 16 << 10;
+
+/// A last chunk of data that is no longer than this may hold only the end of the stream.
+const TRAILER: usize = 16;
+
+const WRONG_CHECKSUM: &str = "a checksum is wrong";
 
 pub const READING: Reading = Reading {
     signature: Some(|start| start.starts_with(b"\x89PNG")),
@@ -43,7 +54,10 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
 
     let mut reader = decoder.read_info()?;
     describe(reader.info(), &mut header)?;
-    let packed: Rows = if reader.info().interlaced {
+    let tail = source.bytes(source.len.saturating_sub(TAIL), source.len.min(TAIL), limit)?;
+    let exif = reader.info().exif_metadata.as_deref().or_else(|| last_chunk(&tail, b"eXIf"));
+    header.warnings.extend(exif::ignored_orientation(exif));
+    let mut packed: Rows = if reader.info().interlaced {
         header.streams = false;
         header.memory += (height * row_bytes) as u64;
         rows::at_once(height * row_bytes, limit, move |out| Ok(reader.next_frame(out).map(drop)?))
@@ -61,8 +75,46 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
             Ok(())
         })
     };
+    // The decoder stops at the last pixel, and so misses a checksum in a chunk after that.
+    if last_chunk(&tail, b"IDAT").is_some_and(|data| data.len() <= TRAILER) {
+        let mut unchecked = Some(source.clone());
+        packed = Box::new(move |out| {
+            packed(out)?;
+            unchecked.take().map_or(Ok(()), |source| inflate(&source))
+        });
+    }
     let rows = packing.unpack(packed, samples, limit);
     Decoder { header, rows }.within_palette()
+}
+
+/// The data of the last chunk of this name in the end of a file.
+fn last_chunk<'a>(tail: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    let (before, chunk) = tail.split_at(memchr::memmem::rfind(tail, name)?);
+    chunk[4..].get(..u32::from_be_bytes(*before.last_chunk()?) as usize)
+}
+
+/// Decompresses all data for nothing but its checksum.
+fn inflate(source: &SharedFile) -> Result<()> {
+    let (mut file, mut inflater) = (source.reader(), ZlibDecoder::new(io::sink()));
+    // The signature, and then for each chunk a length, a name, the data and a CRC.
+    file.seek_relative(8)?;
+    let mut head = [[0; 4]; 2];
+    while head[1] != *b"IEND" && !file.fill_buf()?.is_empty() {
+        file.read_exact(head.as_flattened_mut())?;
+        let mut data = file.by_ref().take(u32::from_be_bytes(head[0]).into());
+        match (head[1] == *b"IDAT").then(|| io::copy(&mut data, &mut inflater)) {
+            // The stream has ended, and what follows it is ignored.
+            Some(Err(error)) if error.kind() == io::ErrorKind::WriteZero => break,
+            Some(Err(error)) if error.raw_os_error().is_none() => {
+                return Err(Error::damaged(WRONG_CHECKSUM));
+            }
+            Some(Err(error)) => return Err(error.into()),
+            _ => {}
+        }
+        let left = data.limit() as i64;
+        file.seek_relative(left + 4)?;
+    }
+    Ok(())
 }
 
 fn describe(info: &Info<'_>, header: &mut Header) -> Result<()> {
@@ -99,7 +151,6 @@ fn describe(info: &Info<'_>, header: &mut Header) -> Result<()> {
             _ => Geometry::of_resolution(resolution, Scale::Unnamed),
         };
     }
-    header.warnings.extend(exif::ignored_orientation(info.exif_metadata.as_deref()));
     Ok(())
 }
 
@@ -110,7 +161,12 @@ impl From<DecodingError> for Error {
             DecodingError::LimitsExceeded => {
                 Self::unfit("the PNG decoder reached the memory limit")
             }
-            _ if error.to_string().starts_with("CRC error") => Self::damaged("a checksum is wrong"),
+            _ if ["CRC error", "WrongChecksum"]
+                .iter()
+                .any(|cause| error.to_string().contains(cause)) =>
+            {
+                Self::damaged(WRONG_CHECKSUM)
+            }
             _ => Self::damaged(error),
         }
     }

@@ -14,8 +14,9 @@ use super::{gdal, tiff, xml};
 use crate::raster::geometry::{Basis, Geometry, Transform};
 use crate::raster::meaning::Scaling;
 use crate::raster::memory::Limit;
+use crate::raster::tags::{self, Field};
 use crate::raster::unit::Scale;
-use crate::raster::{Error, Header, Result, tags};
+use crate::raster::{Error, Header, Result};
 use crate::text::{decode, quoted};
 
 /// What the files beside one picture say.
@@ -101,8 +102,9 @@ impl Sidecars {
         let (geometry, mut replaced) = (&mut header.geometry, Vec::new());
         if let Some(transform) = transform {
             // GeoTIFF's keys may name the coordinates that a sidecar gives.
-            let has_keys = header.kept_fields.iter().any(|field| field.tag == tags::GEO_KEYS);
-            let scale = if has_keys { geometry.scale.clone() } else { Scale::Unnamed };
+            let keys = header.kept_fields.iter_mut().find(|field| field.tag == tags::GEO_KEYS);
+            let scale = if keys.is_some() { geometry.scale.clone() } else { Scale::Unnamed };
+            keys.into_iter().for_each(count_from_corner);
             *geometry =
                 Geometry { epsg: geometry.epsg, ..Geometry::new(Basis::Map, transform, scale) };
             replaced.extend([tags::PIXEL_SCALE, tags::TIE_POINTS, tags::TRANSFORMATION]);
@@ -118,6 +120,18 @@ impl Sidecars {
         }
         header.kept_fields.retain(|field| !replaced.contains(&field.tag));
     }
+}
+
+/// Makes GeoTIFF's keys say that cells are areas, as the transform of a sidecar does.
+fn count_from_corner(keys: &mut Field) {
+    let entry = |value| {
+        Field::unsigned(keys.tag, tags::SHORT, &[tags::geo_key::RASTER_TYPE, 0, 1, value]).bytes
+    };
+    let (area, point) = (entry(1), entry(2));
+    keys.bytes
+        .chunks_exact_mut(8)
+        .filter(|key| *key == point)
+        .for_each(|key| key.copy_from_slice(&area));
 }
 
 impl Auxiliary {

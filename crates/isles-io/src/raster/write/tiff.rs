@@ -39,8 +39,9 @@ fn keep(header: &mut Header) {
     // Most programs would take the masks of a volume for further planes, so only an input that
     // had them gives them.
     let is_unasked = header.shape.len() == 3 && !has_alpha && !needs_mask;
-    header.is_masked =
-        !is_unasked && (header.is_masked || needs_mask || (has_alpha && !suits_alpha));
+    // Those that read ImageJ's description take every directory for a plane.
+    let may_mask = !is_unasked && tiff_fields::description(header).is_none();
+    header.is_masked = may_mask && (header.is_masked || needs_mask || (has_alpha && !suits_alpha));
     header.transparency = match has_alpha && !header.is_masked {
         true => Transparency::Alpha,
         false => Transparency::None,

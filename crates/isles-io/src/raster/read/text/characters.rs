@@ -3,22 +3,23 @@
 //! White space around the grid is layout. Inside it, spaces are cells, unless they stand between
 //! all other characters. A rectangle that is one only with its spaces is taken as it stands.
 
-use super::{Parsed, lines, rows_of, wrong_length};
+use super::captions::Passage;
+use super::rectangle::{Parsed, rows_of, wrong_length};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Meaning, Result, Samples};
 use crate::text::{Line, quoted};
 
-pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
+pub fn parse(text: Passage<'_>, limit: Limit) -> Result<Parsed> {
     let is_literal = is_padded_rectangle(text);
     let is_blank = move |line: &Line<'_>| {
         if is_literal { line.text.is_empty() } else { line.is_blank() }
     };
-    let rows = rows_of(lines(text), is_blank)?;
+    let rows = rows_of(text.lines(), is_blank)?;
     let layout = CharacterSpacing::of(rows.clone(), is_literal);
     let width = layout.width(rows.clone())?;
     let shape = [rows.clone().count(), width];
     let cells = rows.clone().map(|row| layout.cells(row));
-    let mut parsed = grid(cells, shape, text.is_ascii(), limit)?;
+    let mut parsed = grid(cells, shape, text.text.is_ascii(), limit)?;
     parsed.header.warnings = layout.doubts(rows, width);
     Ok(parsed)
 }
@@ -55,8 +56,8 @@ fn codes<T: bytemuck::Pod>(
 }
 
 /// Whether the lines are equally long, though they differ in the spaces at their ends.
-fn is_padded_rectangle(text: &str) -> bool {
-    let rows = lines(text).map(|line| line.text).filter(|row| !row.is_empty());
+fn is_padded_rectangle(text: Passage<'_>) -> bool {
+    let rows = text.lines().map(|line| line.text).filter(|row| !row.is_empty());
     let margins =
         |row: &str| (row.len() - row.trim_start().len(), row.len() - row.trim_end().len());
     let first = rows.clone().next().unwrap_or_default();

@@ -1,7 +1,9 @@
 //! Text grids: numbers or characters with separators, or else one cell for each character.
 
+mod captions;
 mod characters;
 mod numbers;
+mod rectangle;
 mod sheet;
 
 use std::io::Cursor;
@@ -13,19 +15,12 @@ use super::shared_file::SharedFile;
 use crate::games::{cell, moving_ai};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Result, SampleType, Samples};
-use crate::text::{Diagnostic, Line, decode, lines};
+use crate::text::decode;
+use captions::Passage;
+use rectangle::{Parsed, is_ragged};
 
 /// A text file and its decoded text may take this many times the size of the file.
 const GROWTH: u64 = 4;
-
-/// How many rows are examined to choose a separator.
-const SAMPLE_ROWS: usize = 16;
-
-/// A grid that has been parsed.
-struct Parsed {
-    header: Header,
-    cells: Samples,
-}
 
 pub const READING: Reading = Reading {
     signature: None,
@@ -56,6 +51,24 @@ fn open(
 }
 
 fn grid(text: &str, limit: Limit) -> Result<Parsed> {
+    let whole = Passage::whole(text);
+    let trimmed = whole.trim_words().filter(|_| numbers::Dialect::of(whole).is_none());
+    let Some(trimmed) = trimmed else {
+        return cells(whole, limit);
+    };
+    // Where short rows are padded, a line of letters may be one of them.
+    if is_ragged(trimmed.body.lines().filter(|line| !line.is_blank()))
+        && numbers::Dialect::of(trimmed.body).is_none()
+        && let Ok(parsed) = cells(whole, limit)
+    {
+        return Ok(parsed);
+    }
+    let mut parsed = cells(trimmed.body, limit)?;
+    parsed.header.warnings.splice(..0, trimmed.warnings());
+    Ok(parsed)
+}
+
+fn cells(text: Passage<'_>, limit: Limit) -> Result<Parsed> {
     if let Some(dialect) = numbers::Dialect::of(text) {
         dialect.parse(text, limit)
     } else if let Some(dialect) = sheet::Dialect::of(text) {
@@ -84,55 +97,4 @@ impl AsRef<[u8]> for Cells {
     fn as_ref(&self) -> &[u8] {
         self.0.bytes()
     }
-}
-
-/// The lines that are rows. Blank ones around the grid are dropped, and so is one after every row.
-///
-/// Any other blank line could end the grid, be a row or be a slip, so it is an error.
-fn rows_of<'a>(
-    lines: impl Iterator<Item = Line<'a>> + Clone,
-    is_blank: impl Fn(&Line<'a>) -> bool + Clone,
-) -> Result<impl Iterator<Item = Line<'a>> + Clone> {
-    let numbered = lines.enumerate().filter(move |(_, line)| !is_blank(line));
-    let pairs = numbered.clone().zip(numbered.clone().skip(1));
-    let mut gaps = pairs.map(|((above, _), (below, line))| (below - above, line));
-    if !gaps.clone().all(|(gap, _)| gap == 2)
-        && let Some((_, line)) = gaps.find(|&(gap, _)| gap > 1)
-    {
-        return Err(line.error(0, "a blank line parts this row from the rows above").into());
-    }
-    let rows = numbered.map(|(_, line)| line);
-    match rows.clone().next() {
-        Some(_) => Ok(rows),
-        None => Err(Diagnostic::new("the file holds no grid, only blank lines").into()),
-    }
-}
-
-/// Whether the rows would make no rectangle if each character were a cell.
-fn is_ragged<'a>(rows: impl Iterator<Item = Line<'a>>) -> bool {
-    let mut lengths = rows.map(|row| row.text.trim_end().chars().count());
-    let first = lengths.next();
-    lengths.any(|length| Some(length) != first)
-}
-
-/// The `length` that all rows must have.
-fn common_width<'a>(
-    rows: impl Iterator<Item = Line<'a>>,
-    mut length: impl FnMut(Line<'a>) -> Result<usize>,
-) -> Result<usize> {
-    let mut model = None;
-    for row in rows {
-        let found = length(row)?;
-        let &mut (line, width) = model.get_or_insert((row.number, found));
-        if found != width {
-            return Err(wrong_length(row, found, line, width).into());
-        }
-    }
-    Ok(model.map_or(0, |(_, width)| width))
-}
-
-/// The fault of a row that has `found` cells, where the row on line `model` has `expected`.
-fn wrong_length(line: Line<'_>, found: usize, model: usize, expected: usize) -> Diagnostic {
-    let end = line.text.trim_end().chars().count();
-    line.error(end, format!("expected {expected} cells, as on line {model}, found {found}"))
 }

@@ -3,7 +3,8 @@
 //! One pass checks the rows and finds the narrowest type that holds every number exactly, and a
 //! second fills the cells.
 
-use super::{Parsed, SAMPLE_ROWS, common_width, is_ragged, lines, rows_of};
+use super::captions::{Passage, has_word};
+use super::rectangle::{Parsed, SAMPLE_ROWS, common_width, is_ragged, rows_of};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Number, Result, Sample, SampleType, Samples};
 use crate::text::{Diagnostic, Line, quoted};
@@ -14,16 +15,19 @@ use crate::with_samples;
 pub struct Dialect {
     /// A space stands for any run of white space.
     separator: char,
+    /// Whether the first field of each row is its name.
+    has_row_names: bool,
 }
 
 impl Dialect {
     /// The dialect in which most of the first rows are mostly numbers, if there is one. A long title
     /// can outnumber them, so the last row alone decides for a text that is no rectangle.
-    pub fn of(text: &str) -> Option<Self> {
+    pub fn of(text: Passage<'_>) -> Option<Self> {
         // Where a comma is not the only candidate, it is the decimal mark.
-        let dialects = [';', '\t', ',', ' '].map(|separator| Self { separator });
+        let dialects =
+            [';', '\t', ',', ' '].map(|separator| Self { separator, has_row_names: false });
         dialects.into_iter().find(|dialect| {
-            let rows = content(text).filter(|row| !dialect.is_blank(row));
+            let rows = content(text).lines().filter(|row| !dialect.is_blank(row));
             let first = rows.clone().take(SAMPLE_ROWS);
             let numeric = first.clone().filter(|&row| dialect.is_numeric(row)).count();
             let ends_numeric = || rows.clone().last().is_some_and(|row| dialect.is_numeric(row));
@@ -51,6 +55,7 @@ impl Dialect {
             .split(parts)
             .map(move |field| field.trim_matches(is_padding))
             .filter(move |field| separator != ' ' || !field.is_empty())
+            .skip(self.has_row_names.into())
     }
 
     fn number(self, field: &str) -> Option<Number> {
@@ -64,8 +69,63 @@ impl Dialect {
         }
     }
 
-    pub fn parse(self, text: &str, limit: Limit) -> Result<Parsed> {
-        let rows = rows_of(content(text), move |row| self.is_blank(row))?;
+    /// Whether a line is a comment, a title or names, and not a row of `width` with a slip in it.
+    fn is_caption(self, text: &str, width: usize) -> bool {
+        let line = Line { number: 0, text };
+        match self.fields(line).any(|field| self.number(field).is_some()) {
+            _ if self.is_blank(&line) => false,
+            _ if text.starts_with("# ") => true,
+            true => {
+                has_word(text)
+                    && !self.is_numeric(line)
+                    && self.fields(line).count() != width
+                    && self.number(text.trim()).is_none()
+            }
+            false => text.contains(char::is_alphabetic) || !text.contains(char::is_numeric),
+        }
+    }
+
+    /// Whether `header` has no name for the first column of `row`, as when pandas or R saves the
+    /// names of rows there.
+    fn names_rows(self, header: Line<'_>, row: Line<'_>) -> bool {
+        let (names, cells) = (self.fields(header).count(), self.fields(row).count());
+        let is_quoted = header.text.starts_with('"') && row.text.starts_with('"');
+        (names == cells && self.fields(header).next() == Some(""))
+            || (is_quoted && names + 1 == cells)
+    }
+
+    pub fn parse(mut self, text: Passage<'_>, limit: Limit) -> Result<Parsed> {
+        let text = content(text);
+        // The lines above an ESRI grid say which cells have no data, and must not be skipped.
+        let is_esri =
+            text.text.trim_start().get(..5).is_some_and(|key| key.eq_ignore_ascii_case("ncols"));
+        let first =
+            text.lines().next().map(|line| line.text).filter(|&text| self.is_numbered(text));
+        let is_first = |line: &str| first.is_some_and(|first| std::ptr::eq(first, line));
+        let model = text.lines().find(|&row| self.is_numeric(row));
+        let width = model.map_or(0, |row| self.fields(row).count());
+        let trimmed =
+            text.trim(|line| !is_esri && (is_first(line) || self.is_caption(line, width)));
+        let row = trimmed.body.lines().find(|row| !self.is_blank(row));
+        let header = trimmed.above.last().zip(row);
+        self.has_row_names = header.is_some_and(|(&header, row)| self.names_rows(header, row));
+
+        let mut parsed = self.parse_rows(trimmed.body, limit)?;
+        let names =
+            self.has_row_names.then(|| "the first column names the rows, and is skipped".into());
+        parsed.header.warnings.splice(..0, trimmed.warnings().chain(names));
+        Ok(parsed)
+    }
+
+    /// Whether a line is `,0,1,2`, which pandas writes above columns that have no names.
+    fn is_numbered(self, text: &str) -> bool {
+        let mut fields = self.fields(Line { number: 0, text });
+        fields.next() == Some("")
+            && fields.zip(0..).all(|(field, index)| field.parse() == Ok::<usize, _>(index))
+    }
+
+    fn parse_rows(self, text: Passage<'_>, limit: Limit) -> Result<Parsed> {
+        let rows = rows_of(text.lines(), move |row| self.is_blank(row))?;
         let mut survey = Survey::default();
         let width = common_width(rows.clone(), |row| self.survey(row, &mut survey))?;
         if let (Some(doubt), false) = (survey.doubtful_comma.take(), survey.has_decimal_comma) {
@@ -102,11 +162,13 @@ impl Dialect {
     }
 }
 
-/// The lines but for NumPy's comments and Excel's `sep=`.
-fn content(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    lines(text).skip_while(|line| {
+/// The text without NumPy's comments and Excel's `sep=` at its start.
+fn content(text: Passage<'_>) -> Passage<'_> {
+    let is_preamble = |line: &Line<'_>| {
         line.is_blank() || line.text.starts_with("# ") || line.text.starts_with("sep=")
-    })
+    };
+    let first = text.lines().find(|line| !is_preamble(line));
+    first.map_or(Passage::whole(""), |line| text.starting_at(line))
 }
 
 /// What is known about the numbers so far.

@@ -1,6 +1,8 @@
 //! Grids of characters as a spreadsheet saves them: one to a field, perhaps padded or quoted.
 
-use super::{Parsed, SAMPLE_ROWS, characters, common_width, is_ragged, lines, rows_of};
+use super::captions::Passage;
+use super::characters;
+use super::rectangle::{Parsed, SAMPLE_ROWS, common_width, is_ragged, rows_of};
 use crate::raster::Result;
 use crate::raster::memory::Limit;
 use crate::text::{Line, quoted};
@@ -14,7 +16,7 @@ pub struct Dialect {
 impl Dialect {
     /// The dialect that the first rows have, if there is one. A comma can be a cell too, so a
     /// rectangle of characters is a sheet only if every row fits.
-    pub fn of(text: &str) -> Option<Self> {
+    pub fn of(text: Passage<'_>) -> Option<Self> {
         let dialects = ['\t', ',', ';'].map(|separator| Self { separator });
         dialects.into_iter().find(|dialect| {
             let rows = content(text).filter(|row| !dialect.is_blank(row));
@@ -42,12 +44,12 @@ impl Dialect {
         })
     }
 
-    pub fn parse(self, text: &str, limit: Limit) -> Result<Parsed> {
+    pub fn parse(self, text: Passage<'_>, limit: Limit) -> Result<Parsed> {
         let rows = rows_of(content(text), move |row| self.is_blank(row))?;
         let width = common_width(rows.clone(), |row| self.length(row))?;
         let shape = [rows.clone().count(), width];
         let rows = rows.map(|row| self.fields(row).filter_map(cell));
-        characters::grid(rows, shape, text.is_ascii(), limit)
+        characters::grid(rows, shape, text.text.is_ascii(), limit)
     }
 
     fn length(self, row: Line<'_>) -> Result<usize> {
@@ -64,8 +66,8 @@ impl Dialect {
 }
 
 /// The lines but for Excel's `sep=`.
-fn content(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    lines(text).skip_while(|line| line.text.starts_with("sep="))
+fn content(text: Passage<'_>) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.lines().skip_while(|line| line.text.starts_with("sep="))
 }
 
 /// The character in a field. A space that stands alone is one too.

@@ -15,9 +15,6 @@ use super::zstd;
 use crate::raster::{Error, Header, Number, Result, Sample, Samples, tags};
 use crate::with_samples;
 
-/// A decompressor that holds a whole chunk of this many bytes is still small.
-const SMALL_CHUNK: u64 = 256 << 10;
-
 /// The chunks of one page.
 pub struct Chunks {
     file: Container,
@@ -69,7 +66,13 @@ impl Chunks {
             packing,
             height,
             width,
-            chunk: Extent { rows, cols, channels, row_bytes: packing.row_bytes(cols * channels) },
+            chunk: Extent {
+                rows,
+                full_rows: rows,
+                cols,
+                channels,
+                row_bytes: packing.row_bytes(cols * channels),
+            },
             tiled,
             runs,
             offsets: either(tags::TILE_OFFSETS, tags::STRIP_OFFSETS)?,
@@ -152,13 +155,13 @@ impl Chunks {
     /// The memory for the largest window of zstd. Only large chunks are worth a look at theirs.
     fn window(&self) -> Result<u64> {
         let bytes = self.chunk.bytes() as u64;
-        if !self.codec.is_zstd() || bytes <= SMALL_CHUNK {
+        if !self.codec.is_zstd() || bytes <= zstd::SMALL_WINDOW {
             return Ok(0);
         }
         let mut chunks = self.offsets.iter().zip(&self.lengths).take(self.per_run() * self.runs);
         chunks.try_fold(0, |most, (&offset, &length)| {
             let header =
-                self.file.source.bytes(offset, length.min(zstd::HEADER), self.file.limit)?;
+                self.file.source.bytes(offset, length.min(zstd::START), self.file.limit)?;
             Ok(zstd::memory(&header, bytes).max(most))
         })
     }

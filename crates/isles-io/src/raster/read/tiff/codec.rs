@@ -3,18 +3,18 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::ZlibDecoder;
-use ruzstd::decoding::StreamingDecoder;
 use weezl::{BitOrder, LzwStatus, decode::Configuration};
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 
 use super::super::gif::LZW_RATIO;
-use super::super::jpeg::{JPEG_RATIO, Jpeg};
+use super::super::jpeg::{JPEG_RATIO, Jpeg, scans};
 use super::super::packing::Packing;
 use super::super::png::DEFLATE_RATIO;
 use super::super::rows::{self, Rows};
 use super::directory::{Container, Directory};
 use super::extent::Extent;
 use super::fax::Fax;
+use super::zstd::Zstd;
 use crate::raster::tags::photometric::Y_CB_CR;
 use crate::raster::{Error, Result, tags};
 
@@ -131,9 +131,7 @@ impl Codec {
             Scheme::PackBits => rows::from_reader(PackBits { input, run: None, left: 0 }),
             Scheme::Lzw => rows::from_reader(Lzw::new(input)?),
             Scheme::Deflate => verified(ZlibDecoder::new(input), extent.bytes()),
-            Scheme::Zstd => {
-                verified(StreamingDecoder::new(input).map_err(Error::damaged)?, extent.bytes())
-            }
+            Scheme::Zstd => verified(Zstd::new(input, extent.padded_bytes())?, extent.bytes()),
             Scheme::Fax(fax) => {
                 let mut bytes = file.limit.zeroed(length as usize)?;
                 input.read_exact(&mut bytes)?;
@@ -146,7 +144,7 @@ impl Codec {
                 if let ([tables @ .., _, _], 2..) = (&tables[..], bytes.len()) {
                     bytes.splice(..2, tables.iter().copied());
                 }
-                rows::from_reader(io::Cursor::new(jpeg(&bytes, *to_rgb, extent, file)?))
+                rows::from_reader(io::Cursor::new(jpeg(bytes, *to_rgb, extent, file)?))
             }
         })
     }
@@ -187,8 +185,9 @@ fn verified(mut input: impl Read + Send + 'static, mut left: usize) -> Rows {
     })
 }
 
-fn jpeg(bytes: &[u8], to_rgb: bool, extent: Extent, file: &Container) -> Result<Vec<u8>> {
-    let jpeg = Jpeg::new(bytes)?;
+fn jpeg(mut bytes: Vec<u8>, to_rgb: bool, extent: Extent, file: &Container) -> Result<Vec<u8>> {
+    scans::complete(&mut bytes, file.limit)?;
+    let jpeg = Jpeg::new(&bytes)?;
     let fits = jpeg.width == extent.cols && jpeg.height >= extent.rows;
     if !fits || jpeg.colours.num_components() != extent.channels {
         return Err(Error::damaged("a JPEG strip or tile has the wrong size"));

@@ -92,6 +92,13 @@ impl Directory {
         Ok(offsets.iter().flatten().all(|&chunk| chunk == 0 || chunk > self.offset))
     }
 
+    /// Whether its last strip is the end of the file, but for a byte of padding.
+    pub fn ends_file(&self) -> Result<bool> {
+        let last = |tag| self.numbers(tag).map(|numbers| numbers.last().copied().unwrap_or(0));
+        let end = last(tags::STRIP_OFFSETS)?.saturating_add(last(tags::STRIP_BYTE_COUNTS)?);
+        Ok([end, end.saturating_add(end % 2)].contains(&self.file.source.len))
+    }
+
     pub fn field(&self, tag: u16) -> Result<Option<Field>> {
         let Some(entry) = self.entry(tag) else {
             return Ok(None);

@@ -3,6 +3,8 @@
 #[derive(Clone, Copy)]
 pub struct Extent {
     pub rows: usize,
+    /// The rows of a whole chunk. The last strip has fewer, though some writers pad it.
+    pub full_rows: usize,
     pub cols: usize,
     pub channels: usize,
     pub row_bytes: usize,
@@ -11,5 +13,9 @@ pub struct Extent {
 impl Extent {
     pub fn bytes(self) -> usize {
         self.rows * self.row_bytes
+    }
+
+    pub fn padded_bytes(self) -> u64 {
+        (self.full_rows * self.row_bytes) as u64
     }
 }

@@ -151,7 +151,7 @@ fn describe(first: &Directory, places: &[Place], bands: usize) -> Result<Stack> 
     // Pages without a directory are never compressed, and follow the first. Any other lone page
     // that is described as a stack was saved from one.
     let is_raw = first.number(tags::COMPRESSION)?.is_none_or(|code| code == 1);
-    let may_run_on = pages == 1 && is_raw && first.precedes_chunks()?;
+    let may_run_on = pages == 1 && is_raw && first.precedes_chunks()? && !first.ends_file()?;
     // The further pages of a slide are overviews, though they are not marked so.
     if text.starts_with("Aperio") {
         return Ok(Stack::flat(1));

@@ -60,6 +60,8 @@ impl Shape {
         let (rows, cols) =
             (first.length(tags::HEIGHT, "height")?, first.length(tags::WIDTH, "width")?);
         let shape = Vec::from_iter(self.sides.iter().map(|side| side.length));
+        let has_columns_as_bands =
+            bands > 1 && !is_planar && self.sides.last().is_some_and(|side| side.letter == 'X');
         let mut inner = [rows, cols, if is_planar { 1 } else { bands }].into_iter().rev();
         let fits = inner.all(|length| length == 1 || self.take(length).is_some());
         let band_side = is_planar.then(|| self.take(bands));
@@ -70,6 +72,11 @@ impl Shape {
         let promised = product(&Vec::from_iter(self.sides.iter().map(|side| side.length)));
         let pages = if self.is_truncated && may_run_on { promised } else { pages };
         let mut stack = Stack::flat(pages);
+        if has_columns_as_bands {
+            stack
+                .warnings
+                .push(format!("its last axis, X, is read as {bands} bands, as it was saved"));
+        }
         match band_side.flatten() {
             Some(side @ Side { letter: 'Z' | 'T', .. }) => {
                 self.sides.push(side);

@@ -1,5 +1,8 @@
 //! JPEG, turned upright by its Exif orientation.
 
+mod codes;
+pub mod scans;
+
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::errors::UnsupportedSchemes::LosslessHuffman;
@@ -13,7 +16,8 @@ use super::packing::Packing;
 use super::shared_file::SharedFile;
 use super::{exif, reorder};
 use crate::raster::memory::Limit;
-use crate::raster::{Error, Meaning, Result};
+use crate::raster::unit::{Scale, Unit};
+use crate::raster::{Error, Geometry, Meaning, Result};
 
 /// Each block of 64 pixels takes at least one bit.
 pub const JPEG_RATIO: u64 = 512;
@@ -70,7 +74,7 @@ pub const READING: Reading = Reading {
 };
 
 fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
-    let bytes = source.all(limit)?;
+    let mut bytes = source.all(limit)?;
     let jpeg = Jpeg::new(&bytes)?;
     let mut header = Packing::new('u', 8)?.header(jpeg.height, jpeg.width)?;
     source.expect(header.cells(), JPEG_RATIO)?;
@@ -81,11 +85,22 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
             ColorSpace::RGB
         }
     };
+    header.geometry = density(&bytes).unwrap_or_default();
     let orientation = exif::orientation(jpeg.decoder.exif().map(|exif| &exif[..]));
-    let decoder = Decoder::whole(header, jpeg.scratch(), limit, move |out| {
+    let decoder = Decoder::whole(header, jpeg.scratch() + source.len, limit, move |out| {
+        scans::complete(&mut bytes, limit)?;
         Jpeg::new(&bytes)?.decode(colours, out)
     });
     Ok(reorder::upright(decoder, orientation, limit))
+}
+
+/// The resolution in a JFIF segment, which comes first. Without a unit it is only a ratio.
+fn density(bytes: &[u8]) -> Option<Geometry> {
+    let fields = bytes.get(6..)?.strip_prefix(b"JFIF\0")?;
+    let &[_, _, unit, across_high, across, down_high, down] = fields.first_chunk()?;
+    let unit = [Unit::Inch, Unit::Centimetre].into_iter().nth(usize::from(unit).checked_sub(1)?)?;
+    let cells = [[across_high, across], [down_high, down]].map(|n| u16::from_be_bytes(n).into());
+    Some(Geometry::of_resolution(cells, Scale::of(unit)))
 }
 
 impl From<DecodeErrors> for Error {

@@ -1,0 +1,220 @@
+"""Planes, channels, frames and images are told apart."""
+
+import itertools
+
+import numpy as np
+import pytest
+import tifffile
+from pictures import blocks, described, geotiff, values
+from PIL import Image
+
+SIZES = {"T": 2, "Z": 5, "C": 3, "Y": 6, "X": 7}
+
+
+def noise(rng, axes, dtype="u1"):
+    return rng.integers(1, 200, [SIZES[axis] for axis in axes]).astype(dtype)
+
+
+ORDERS = ["".join(order) + "YX" for order in itertools.permutations("TZC")]
+
+
+@pytest.mark.parametrize(
+    ("axes", "options"),
+    [
+        ("TZCYX", {"imagej": True}),
+        ("TZCYX", {"imagej": True, "truncate": True}),
+        ("TZCYX", {"imagej": True, "compression": "zlib"}),
+        ("TZCYX", {"truncate": True, "photometric": "minisblack"}),
+        ("TZCYX", {"photometric": "minisblack", "planarconfig": "separate"}),
+        ("TZYXC", {"photometric": "minisblack", "planarconfig": "contig"}),
+        ("TCZYX", {"photometric": "minisblack", "planarconfig": "separate"}),
+        *[(axes, {"ome": True, "photometric": "minisblack"}) for axes in ORDERS],
+        *[(axes, {"photometric": "minisblack"}) for axes in ORDERS],
+    ],
+)
+def test_a_hyperstack_gives_any_volume(command, rng, axes, options):
+    stack = noise(rng, axes)
+    tifffile.imwrite("a.tif", stack, metadata={"axes": axes}, **options)
+    stack = stack.transpose([axes.index(axis) for axis in "TCZYX"])
+    for frame, channel in [(0, 1), (1, 2)]:
+        read = values(command, f"a.tif --frame {frame} --channel {channel}")
+        assert np.array_equal(read, stack[frame, channel])
+    command("count a.tif --frame 0", fails="3 channels (0, 1, 2): add --channel")
+    command("count a.tif --channel 0 --pages volume", fails="2 frames: add --frame")
+    command("count a.tif --frame 0 --channel 3", fails="no channel 3")
+    command("count a.tif --frame 2 --channel 0", fails="no frame 2")
+
+
+def test_channels_are_listed_by_name(command, rng):
+    names = ["DAPI", "GFP", "a < b"]
+    metadata = {"axes": "CYX", "Channel": {"Name": names}}
+    tifffile.imwrite("a.ome.tif", noise(rng, "CYX"), metadata=metadata, photometric="minisblack")
+    geotiff("a.tif", noise(rng, "CYX", "i2"), descriptions=names)
+    for name in ["a.ome.tif", "a.tif"]:
+        command(f"count {name}", fails="(0 `DAPI`, 1 `GFP`, 2 `a < b`)")
+
+
+@pytest.mark.parametrize("interleave", ["pixel", "band"])
+@pytest.mark.parametrize("layout", [{}, {"tiled": True, "compress": "lzw", "predictor": 2}])
+@pytest.mark.parametrize("dtype", ["u1", "i2", "f8"])
+def test_any_band_of_a_raster(command, rng, interleave, layout, dtype):
+    bands = noise(rng, "ZYX", dtype)
+    geotiff("a.tif", bands, interleave=interleave, **layout)
+    command("count a.tif --by-value", fails="--channel")
+    for band in [0, 4]:
+        assert np.array_equal(values(command, f"a.tif --channel {band}", warns=""), bands[band])
+
+
+@pytest.mark.parametrize("extension", ["png", "tif", "bmp", "ppm", "webp"])
+def test_red_green_and_blue_are_channels(command, rng, extension):
+    colours = noise(rng, "YXC")
+    Image.fromarray(colours).save(f"a.{extension}", lossless=True)
+    for channel in range(3):
+        read = values(command, f"a.{extension} --channel {channel}")
+        assert np.array_equal(read, colours[..., channel])
+    command(f"count a.{extension} --channel 3", fails="no channel 3")
+
+
+def test_a_channel_keeps_what_is_transparent(command):
+    colours = np.array([[[1, 2, 3, 255], [1, 5, 6, 0], [1, 8, 9, 255]]], "u1")
+    Image.fromarray(colours).save("alpha.png")
+    Image.fromarray(colours[..., :3]).save("key.png", transparency=(1, 5, 6))
+    for name in ["alpha.png", "key.png"]:
+        assert values(command, f"{name} --channel 0", warns="1 cell").tolist() == [[1, 0, 1]]
+    assert values(command, "alpha.png --channel 3").tolist() == [[255, 0, 255]]
+
+
+@pytest.mark.parametrize("maker", [{"imagej": True}, {"ome": True}, {}])
+def test_frames_alone_are_pages_unless_one_is_chosen(command, rng, maker):
+    film = noise(rng, "TYX")
+    tifffile.imwrite("a.tif", film, metadata={"axes": "TYX"}, **maker)
+    for flag in ["--frame", "--pages each"]:
+        command("count a.tif --by-value", fails=flag)
+    assert np.array_equal(values(command, "a.tif --frame 1"), film[1])
+    for pages in ["each", "volume"]:
+        assert np.array_equal(values(command, f"a.tif --pages {pages}"), film)
+
+
+@pytest.mark.parametrize("planes", [3, 4])
+@pytest.mark.parametrize("dtype", ["u1", "u2", "f4"])
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_short_stack_that_tifffile_saved_as_colours(command, rng, planes, dtype):
+    stack = rng.integers(0, 3, (planes, 6, 7)).astype(dtype)
+    colours = {"photometric": "rgb", "planarconfig": "separate"}
+    tifffile.imwrite("a.tif", stack, **colours)
+    for flags in ["--pages volume", "--connectivity 6", "--pages each"]:
+        assert np.array_equal(values(command, f"a.tif {flags}"), stack)
+    assert np.array_equal(values(command, "a.tif --channel 1"), stack[1])
+    command("count a.tif --threshold 1", warns="--pages volume")
+    tifffile.imwrite("a.tif", stack, metadata={"axes": "ZYX"}, **colours)
+    assert np.array_equal(values(command, "a.tif"), stack)
+
+
+def test_a_narrow_stack_that_tifffile_saved_as_colours_is_doubted(command, rng):
+    tifffile.imwrite("a.tif", noise(rng, "YXC"), photometric="rgb")
+    command("count a.tif --threshold 100")
+    command("count a.tif --threshold 100 --pages volume", warns="in colour")
+    tifffile.imwrite("a.tif", noise(rng, "YXC"), photometric="rgb", metadata={"axes": "ZYX"})
+    command("count a.tif --threshold 100", warns="3 bands")
+
+
+def test_tifffile_s_channels_may_still_be_pages(command, rng):
+    stack = noise(rng, "ZYX")
+    tifffile.imwrite("a.tif", stack, metadata={"axes": "CYX", "gain": float("nan")})
+    command("count a.tif --by-value", fails="--channel")
+    assert np.array_equal(values(command, "a.tif --pages each"), stack)
+
+
+def ome(pixels, inside="<TiffData/>"):
+    return (
+        '<?xml version="1.0"?><!-- SizeT="1" --><o:OME xmlns:o="urn:o" UUID="urn:uuid:1"><o:Image>'
+        f'<o:Pixels {pixels} SizeX="7" SizeY="6">{inside}</o:Pixels></o:Image></o:OME>'
+    )
+
+
+def test_ome_sizes_are_attributes_and_not_substrings(command, rng):
+    stack = noise(rng, "TZYX")
+    sizes = "PhysicalSizeZ=\"0.5\" DimensionOrder='XYZTC' SizeZ = '5' SizeC='1' SizeT='2'"
+    described("a.tif", stack, ome(sizes))
+    command("count a.tif --by-value --pages volume", fails="--frame")
+    assert np.array_equal(values(command, "a.tif --frame 1"), stack[1])
+
+
+def test_ome_says_which_page_is_which_plane(command, rng):
+    stack, sizes = noise(rng, "ZYX"), 'DimensionOrder="XYZCT" SizeZ="5" SizeT="1"'
+    backwards = "".join(f'<TiffData IFD="{4 - z}" FirstZ="{z}"/>' for z in range(5))
+    described("a.tif", stack, ome(f'{sizes} SizeC="1"', backwards))
+    assert np.array_equal(values(command, "a.tif"), stack[::-1])
+
+    part = '<TiffData FirstC="{0}" PlaneCount="5"><UUID>urn:uuid:{0}</UUID></TiffData>'
+    described("a.tif", stack, ome(f'{sizes} SizeC="2"', part.format(0) + part.format(1)))
+    assert np.array_equal(values(command, "a.tif", warns="only a part"), stack)
+
+
+def test_two_images_are_not_fused(command, rng):
+    first, second = noise(rng, "ZYX"), noise(rng, "ZYX")
+    for name in ["a.ome.tif", "a.tif"]:
+        with tifffile.TiffWriter(name) as file:
+            for stack in [first, second]:
+                file.write(stack, metadata={"axes": "ZYX"})
+    command("count a.ome.tif --by-value", fails="--pages each")
+    command("count a.ome.tif --by-value --pages volume", fails="2 separate images")
+    assert np.array_equal(values(command, "a.ome.tif --pages each"), [*first, *second])
+    command("count a.tif --by-value --pages volume", warns="does not fit its pages")
+
+
+@pytest.mark.parametrize("maker", [{"imagej": True}, {"ome": True}, {}, {"truncate": True}])
+@pytest.mark.parametrize("compression", ["tiff_lzw", "raw"])
+def test_one_slice_saved_with_the_description_of_its_stack(command, rng, maker, compression):
+    stack = noise(rng, "ZYX")
+    tifffile.imwrite("stack.tif", stack, metadata={"axes": "ZYX"}, **maker)
+    with Image.open("stack.tif") as picture:
+        picture.save("a.tif", compression=compression, description=picture.tag_v2[270])
+    assert np.array_equal(values(command, "a.tif", warns="does not fit"), stack[0])
+
+
+@pytest.mark.parametrize("flag", [0, 1])
+def test_the_picture_below_a_thumbnail(command, flag):
+    with tifffile.TiffWriter("a.tif") as file:
+        file.write(blocks()[::2, ::2], subfiletype=flag, subifds=1, metadata=None)
+        file.write(blocks(), subfiletype=0, metadata=None)
+    assert np.array_equal(values(command, "a.tif"), blocks())
+
+
+def test_of_a_pyramid_the_full_size(command):
+    with tifffile.TiffWriter("a.ome.tif") as file:
+        file.write(blocks(), subifds=1)
+        file.write(blocks()[::2, ::2], subfiletype=1)
+    assert np.array_equal(values(command, "a.ome.tif"), blocks())
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("order", "CF")
+def test_a_volume_with_a_side_of_one(command, axis, order):
+    ring = np.zeros((7, 8), bool)
+    ring[1:6, 1:6], ring[2:5, 2:5] = True, False
+    np.save("a.npy", np.expand_dims(ring, axis).copy(order))
+    assert command("measure a.npy --fill-holes", warns="4 or 8").column("area") == [16]
+    assert command("count a.npy --drop-border", warns="4 or 8").stdout == "0\n"
+    flags = "--fill-holes --drop-border --connectivity 4"
+    assert command(f"measure a.npy {flags}").column("col_stop") == [6]
+    command(f"label a.npy {flags} -o b.npy")
+    assert np.load("b.npy").squeeze(axis)[1:6, 1:6].sum() == np.load("b.npy").sum() == 25
+    command(f"label a.npy {flags} -o b.png")
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_each_plane_of_an_array(command, rng, order):
+    stack = noise(rng, "ZYX", ">i2")
+    np.save("a.npy", stack.copy(order))
+    assert np.array_equal(values(command, "a.npy --pages each"), stack)
+    command("count a.npy --by-value --connectivity 8", fails="--pages each")
+
+
+@pytest.mark.parametrize("extension", ["png", "webp"])
+def test_an_orientation_that_is_not_followed_is_told(command, extension):
+    exif = Image.Exif()
+    exif[274] = 6
+    Image.fromarray(blocks()).save(f"a.{extension}", exif=exif, lossless=True)
+    run = command(f"measure a.{extension} --threshold 100", warns="orientation")
+    assert run.column("col_stop") == [5, 15]

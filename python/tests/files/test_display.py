@@ -1,0 +1,112 @@
+"""A lookup table or a polarity is not taken for data."""
+
+import numpy as np
+import pytest
+import tifffile
+from pictures import blocks, described, ramp, values
+from PIL import Image
+
+MEANS = "--threshold 100 --with intensity"
+MAKERS = [{"imagej": True}, {"ome": True}]
+
+
+@pytest.mark.parametrize("maker", MAKERS)
+@pytest.mark.parametrize("channel", range(3))
+def test_a_lookup_table_is_only_display(command, maker, channel):
+    tifffile.imwrite("a.tif", blocks(), colormap=ramp(channel), **maker)
+    assert command(f"measure a.tif {MEANS}").column("mean") == [200, 150]
+    np.save("mask.npy", blocks() > 100)
+    assert command("measure mask.npy --intensity a.tif").column("mean") == [200, 150]
+
+
+@pytest.mark.parametrize("maker", MAKERS)
+@pytest.mark.parametrize("dtype", ["u1", "u2", "i2", "f4"])
+def test_white_is_zero_is_only_display(command, maker, dtype):
+    tifffile.imwrite("a.tif", blocks(dtype), photometric="miniswhite", **maker)
+    assert command(f"measure a.tif {MEANS}").column("mean") == [200, 150]
+
+
+def test_a_short_table_over_16_bits_is_only_display(command):
+    table = [(320, "H", 768, ramp(1).ravel(), True)]
+    described("a.tif", blocks("u2") * 10, "ImageJ=1.54f\n", extratags=table)
+    with tifffile.TiffFile("a.tif", mode="r+") as file:
+        file.pages[0].tags["PhotometricInterpretation"].overwrite(3)
+    assert np.array_equal(values(command, "a.tif"), blocks("u2") * 10)
+
+
+INVERTED = np.tile(np.arange(255, -1, -1, dtype="u2") * 257, (3, 1))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "options"),
+    [
+        (bool, {}),
+        (bool, {"metadata": None}),
+        (bool, {"ome": True}),
+        ("u1", {"imagej": True, "photometric": "miniswhite"}),
+        ("u1", {"imagej": True, "colormap": INVERTED}),
+    ],
+)
+def test_an_inverted_mask_gives_its_objects_with_or_without_dark(command, dtype, options):
+    tifffile.imwrite("a.tif", ((blocks() > 100) * 255).astype(dtype), **options)
+    assert command("measure a.tif").column("area") == [16, 15]
+    for flags in ["", "--threshold 0", "--threshold otsu"]:
+        run = command(f"measure a.tif --dark {flags}", warns="--stored-values")
+        assert run.column("area") == [16, 15]
+    assert command("measure a.tif --dark --stored-values").column("area") == [169]
+
+    command("clean a.tif -o plain.tif")
+    assert np.array_equal(tifffile.imread("plain.tif") > 0, blocks() > 100)
+    command("clean a.tif --dark -o dark.tif", warns="--stored-values")
+    assert command("measure dark.tif --dark").column("area") == [16, 15]
+
+
+def test_a_scan_keeps_black_as_zero(command):
+    Image.fromarray(blocks() < 100).save("a.tif", compression="group4", tiffinfo={262: 0})
+    assert command("measure a.tif --dark").column("area") == [16, 15]
+
+
+def test_imagej_has_signed_samples_by_an_offset(command):
+    signed = np.array([[400, -400, 0, 32767, -32768]])
+    calibration = "ImageJ=1.54f\ncf=0\nc0=-32768.0\nc1=1.0\nvunit=Gray Value\n"
+    for order in "<>":
+        described("a.tif", (signed + 32768).astype("u2"), calibration, byteorder=order)
+        read = values(command, "a.tif")
+        assert (read.dtype, read.tolist()) == (np.int16, signed.tolist())
+
+
+def test_another_calibration_is_not_dropped_in_silence(command):
+    described("a.tif", blocks(), "ImageJ=1.54f\ncf=2\nc0=1\nc1=2\nc2=3\n")
+    command("count a.tif --threshold 100", warns="calibration")
+
+
+@pytest.mark.parametrize("extension", ["png", "gif", "bmp", "tif"])
+def test_stored_values_are_the_indices_of_a_palette(command, extension):
+    picture = Image.fromarray(blocks())
+    picture.putpalette((ramp(2).T >> 8).astype("u1").tobytes())
+    picture.save(f"a.{extension}", optimize=False)
+    assert command(f"measure a.{extension} {MEANS} --stored-values").column("mean") == [200, 150]
+    run = command(f"measure a.{extension} --threshold 10 --with intensity", warns="")
+    assert run.column("mean") == [23, 17]
+
+
+def test_stored_values_are_not_inverted(command):
+    for dtype in ["u1", "f4"]:
+        tifffile.imwrite("a.tif", blocks(dtype), photometric="miniswhite")
+        assert command(f"measure a.tif {MEANS} --stored-values").column("mean") == [200, 150]
+    command("count a.tif --threshold 100", fails="--stored-values")
+    for bitmap in [b"P1 3 1 1 0 0", b"P4 3 1 \x80"]:
+        (command.folder / "a.pbm").write_bytes(bitmap)
+        assert values(command, "a.pbm --stored-values").tolist() == [[1, 0, 0]]
+        assert values(command, "a.pbm").tolist() == [[0, 1, 1]]
+
+
+@pytest.mark.parametrize("display", [{"colormap": ramp(1)}, {"photometric": "miniswhite"}])
+def test_clean_keeps_the_values_and_their_display(command, display):
+    tifffile.imwrite("a.tif", blocks(), imagej=True, **display)
+    command("clean a.tif --by-value -o b.tif")
+    with tifffile.TiffFile("a.tif") as before, tifffile.TiffFile("b.tif") as after:
+        assert np.array_equal(after.asarray(), blocks())
+        assert after.pages[0].photometric == before.pages[0].photometric
+        assert np.array_equal(after.pages[0].colormap, before.pages[0].colormap)
+    assert command(f"measure b.tif {MEANS}").column("mean") == [200, 150]
