@@ -6,14 +6,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import arrays, cluster, growth, large, report, solvers, workloads
+from . import arrays, cluster, growth, label_images, large, report, solvers, workloads
 from .race import Race, run, use_cores
 from .workloads import Workload
 
 ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": arrays.measure}
 # These jobs make sense on real pictures, and their peers take minutes on noise.
 ON_PICTURES = {"flood": arrays.flood, "holes": arrays.holes, "shapes": arrays.every_measure}
-SUITES = [*ON_ANY_GRID, *ON_PICTURES, "tiny", "solvers", "dask", "growth", "large"]
+ON_THEIR_OWN = {"tiny": arrays.tiny, "labels": label_images.races, "dask": cluster.races}
+SUITES = [*ON_ANY_GRID, *ON_PICTURES, *ON_THEIR_OWN, "solvers", "growth", "large"]
 
 
 def arguments() -> argparse.Namespace:
@@ -42,12 +43,11 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
         for suite in jobs:
             if suite in suites:
                 yield from jobs[suite](workload)
-    if "tiny" in suites:
-        yield from arrays.tiny()
+    for suite, own_races in ON_THEIR_OWN.items():
+        if suite in suites:
+            yield from own_races()
     if "solvers" in suites:
         yield from solvers.races(scratch)
-    if "dask" in suites:
-        yield from cluster.races()
 
 
 def main(scratch: Path) -> None:

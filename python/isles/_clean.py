@@ -1,12 +1,22 @@
 """Filling holes and dropping unwanted regions."""
 
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any, SupportsFloat, SupportsIndex, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from isles._arrays import Array, Mask, as_array, marked, unmask
-from isles._options import at_least, flag, held_as, query
+from isles._arrays import (
+    Array,
+    Mask,
+    as_array,
+    marked,
+    unmask,
+    viewable,
+    warn_if_flat,
+    with_holes_filled,
+)
+from isles._options import Spacing, flattened, held_as, neighbours, query
+from isles._steps import Steps, find, first_with
 
 
 def clean(
@@ -14,34 +24,47 @@ def clean(
     *,
     connectivity: SupportsIndex | None = None,
     by_value: bool = False,
+    by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
-    fill_holes: bool = False,
-    drop_border: bool = False,
-    min_area: SupportsIndex | None = None,
-    max_area: SupportsIndex | None = None,
-    largest: SupportsIndex | None = None,
+    spacing: Spacing | None = None,
+    **steps: Unpack[Steps],
 ) -> Array:
     """Fill holes and drop unwanted regions. The steps run in the order of the parameters.
 
+    `label`, `count` and `measure` take the same keywords.
+
     Parameters
     ----------
-    image, connectivity, by_value, background, threads
+    image, connectivity, by_value, by_label, background, threads
         As for `label`.
+    spacing : float or sequence of float, optional
+        A cell's size along each axis, for the steps that take a distance. Areas stay in cells.
     fill_holes : bool
         Fill the holes, as `fill_holes` does. For masks only.
+    split : bool
+        Cut a mask's touching objects apart, as `split` does. A mask cannot hold the result, so
+        this is for `label`, `count` and `measure`.
+    split_depth : float, optional
+        Split with this depth.
     drop_border : bool
         Drop the regions that touch the array's edge.
     min_area, max_area : int, optional
         Drop the regions of fewer cells, or of more. A region of exactly this area stays.
     largest : int, optional
         Keep only this many regions, the largest. A tie goes to the lower label.
+    grow : float, optional
+        Give each region the background cells within this distance that are nearest to it. Regions
+        that `drop_border` removed still claim their share, which stays background. As with
+        `split`, a mask cannot hold the result.
+    renumber : bool
+        By label, make the ids 1 to N in ascending order, and the background 0.
 
     Returns
     -------
     ndarray
-        True in the regions that remain. With `by_value`, a copy of the image in which the dropped
-        cells are the background, or are masked if a masked array has no background.
+        True in the regions that remain. By value or by label, a copy of the image in which the
+        dropped cells are the background, or are masked if a masked array has no background.
 
     Examples
     --------
@@ -51,18 +74,23 @@ def clean(
     array([[4, 4, 0, 9, 9, 9]])
     """
     cells = as_array(image)
-    question = query(cells, connectivity, by_value, background, threads)
-    if by_value and fill_holes:
-        raise ValueError("fill_holes is for masks, and cannot go with by_value=True")
-    regions = question.clean(
-        fill_holes=flag(fill_holes, "fill_holes"),
-        drop_border=flag(drop_border, "drop_border"),
-        min_area=at_least(0, min_area, "min_area"),
-        max_area=at_least(0, max_area, "max_area"),
-        largest=at_least(0, largest, "largest"),
-    )
+    grid = flattened(cells, connectivity)
+    question = query(grid, connectivity, by_value, background, threads, by_label)
+    is_mask, parting = not (by_value or by_label), first_with(steps, "makes touch")
+    if is_mask and parting:
+        raise ValueError(f"a mask cannot hold the regions that {parting} gives: use isles.label")
+    regions = find(question, grid, steps, spacing)
     kept = marked(regions, cells)
-    return _keep_values(cells, kept, background) if by_value else kept
+    if is_mask:
+        return kept
+    result = _keep_values(cells, kept, 0 if steps.get("renumber") else background)
+    if first_with(steps, "rewrites", "makes touch"):
+        # A cell of the type in which the engine read the values.
+        (read,) = viewable(np.zeros(1, np.uint8 if cells.dtype == bool else cells.dtype))
+        values = np.empty_like(kept, read.dtype)
+        regions.stamp(values)
+        np.copyto(np.asarray(result), values, "unsafe", where=kept)
+    return result
 
 
 def fill_holes(mask: ArrayLike, *, connectivity: SupportsIndex | None = None) -> Mask:
@@ -91,7 +119,10 @@ def fill_holes(mask: ArrayLike, *, connectivity: SupportsIndex | None = None) ->
     >>> isles.fill_holes(diamond, connectivity=4)[1]
     array([ True, False,  True])
     """
-    return clean(as_array(mask, "mask"), connectivity=connectivity, fill_holes=True)
+    cells = as_array(mask, "mask")
+    grid = flattened(cells, connectivity)
+    warn_if_flat(grid, "fill_holes")
+    return with_holes_filled(grid, neighbours(connectivity, grid.ndim)).reshape(cells.shape)
 
 
 def _keep_values(cells: Array, kept: Mask, background: Any) -> Array:

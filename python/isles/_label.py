@@ -1,13 +1,16 @@
 """Labelling and counting."""
 
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any, SupportsFloat, SupportsIndex, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from isles._arrays import as_array, label_type, order_of, paint_into
+from isles import _native
+from isles._arrays import Array, as_array, label_type, order_of, paint_into
 from isles._native import label_plain
-from isles._options import query
+from isles._options import Spacing, flattened, held_as, query
+from isles._steps import Steps, find
+from isles._tables import as_dict
 
 
 def label(
@@ -15,9 +18,12 @@ def label(
     *,
     connectivity: SupportsIndex | None = None,
     by_value: bool = False,
+    by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
     out: NDArray[np.integer[Any]] | None = None,
+    spacing: Spacing | None = None,
+    **steps: Unpack[Steps],
 ) -> tuple[NDArray[np.integer[Any]], int]:
     """Number the connected regions of an array.
 
@@ -29,21 +35,28 @@ def label(
         dimensions are always a volume, never a colour picture.
     connectivity : int, optional
         The number of neighbours of a cell: 4 or 8, and in a volume 6, 18 or 26. The default is
-        the greatest.
+        the greatest. 4 or 8 takes a volume that is one cell thick for a picture.
     by_value : bool
         Join neighbours only if their values are equal.
+    by_label : bool
+        The image is a label image: each value is one region, connected or not, and keeps its id.
+        Ids are integers, or floats that are whole.
     background : number or None
-        With `by_value`, the value that belongs to no region. With None, every value has regions.
+        By value or by label, the value that belongs to no region. With None, every value has
+        regions.
     threads : int, optional
         The most threads to use. The default is one for each core. It never changes the result.
     out : ndarray, optional
         An array of integers, of the image's shape, to hold the labels. It may be the image.
+    spacing, **steps
+        As for `clean`.
 
     Returns
     -------
     labels : ndarray
         0 for the background, and 1 to `count` in the row-major order of the regions' first cells.
         It is `out`, or else int32 (int64 from 2**31 cells on) in the image's memory order.
+        By label it has the image's ids, background and integer type, or int64 for floats.
     count : int
         The number of regions.
 
@@ -66,19 +79,25 @@ def label(
             [0, 2, 0],
             [3, 0, 0]], dtype=int32), 3)
     """
-    if out is None and by_value is False and type(background) is int and background == 0:
+    is_plain = by_value is by_label is False and out is spacing is None and not steps
+    if is_plain and type(background) is int and background == 0:
         labelled = label_plain(image, connectivity, threads)
         if labelled is not None:
             return labelled
     cells = as_array(image)
-    question = query(cells, connectivity, by_value, background, threads)
+    grid = flattened(cells, connectivity)
+    question = query(grid, connectivity, by_value, background, threads, by_label)
     # The output comes first, so that a wrong or an impossibly large one fails before the work.
     if out is None:
-        out = np.empty(cells.shape, label_type(cells.size), order_of(cells))
+        dtype = _id_type(cells) if by_label else label_type(cells.size)
+        out = np.empty(cells.shape, dtype, order_of(cells))
     else:
         _check_out(out, cells.shape)
-    regions = question.label()
-    paint_into(regions, out)
+    regions = find(question, grid, steps, spacing)
+    if by_label and not steps.get("renumber"):
+        _paint_ids(regions, held_as(cells.dtype, background), out)
+    else:
+        paint_into(regions, out)
     return out, regions.count
 
 
@@ -87,15 +106,20 @@ def count(
     *,
     connectivity: SupportsIndex | None = None,
     by_value: bool = False,
+    by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    spacing: Spacing | None = None,
+    **steps: Unpack[Steps],
 ) -> int:
     """Count the connected regions of an array, without making a label image.
 
     Parameters
     ----------
-    image, connectivity, by_value, background, threads
+    image, connectivity, by_value, by_label, background, threads
         As for `label`.
+    spacing, **steps
+        As for `clean`.
 
     Returns
     -------
@@ -109,7 +133,11 @@ def count(
     >>> isles.count(np.eye(3), connectivity=4)
     3
     """
-    return query(as_array(image), connectivity, by_value, background, threads).count()
+    cells = flattened(as_array(image), connectivity)
+    question = query(cells, connectivity, by_value, background, threads, by_label)
+    if steps or spacing is not None:
+        return find(question, cells, steps, spacing).count
+    return question.count()
 
 
 def _check_out(out: object, shape: tuple[int, ...]) -> None:
@@ -121,3 +149,27 @@ def _check_out(out: object, shape: tuple[int, ...]) -> None:
         raise ValueError(f"out must have the image's shape {shape}, not {out.shape}")
     if not out.flags.writeable:
         raise ValueError("out must be writable, but is read-only")
+
+
+def _id_type(cells: Array) -> np.dtype[Any]:
+    """The integer type in which the ids of a label image are written."""
+    if cells.dtype.kind in "iu":
+        return cells.dtype.newbyteorder("=")
+    return np.dtype(np.uint8 if cells.dtype == bool else np.int64)
+
+
+def _paint_ids(regions: _native.Regions, background: Any, out: Array) -> None:
+    """Writes the ids with the background between them, or with 0 if that is no id."""
+    ground = held_as(out.dtype, background)
+    if ground is None and regions.has_id(0):
+        covered = as_dict(regions.tabulate())["area"].sum()
+        if covered < out.size:
+            raise ValueError(
+                f"0 is an id, so background must be a value of {out.dtype} for the cells of no "
+                "region to take: give one, or renumber=True"
+            )
+    is_direct = out.flags.forc and _native.is_viewable(out)
+    ids = out if is_direct else np.empty(out.shape, out.dtype.newbyteorder("="), order_of(out))
+    regions.paint_ids(ids, ground or 0)
+    if not is_direct:
+        out[...] = ids

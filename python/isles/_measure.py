@@ -1,19 +1,25 @@
 """The table of measures."""
 
 from collections.abc import Iterable
-from typing import SupportsFloat, SupportsIndex
+from typing import SupportsFloat, SupportsIndex, Unpack
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from isles import _native
-from isles._arrays import Array, as_array, as_grey, comparable, unmask
-from isles._options import query
-
-Table = dict[str, Array]
-
-_EXTRAS = ("holes", "parent", "touches_border", "perimeter", "axes", "intensity")
-_AXES = ("plane", "row", "col")
+from isles._arrays import as_array, is_long_double
+from isles._options import Spacing, flattened, query
+from isles._steps import Steps, find
+from isles._tables import (
+    Channel,
+    Measure,
+    Table,
+    as_dict,
+    catalogue_as_text,
+    channels,
+    in_type,
+    own_channel,
+    request,
+    values_at,
+)
 
 
 def measure(
@@ -21,29 +27,37 @@ def measure(
     *,
     connectivity: SupportsIndex | None = None,
     by_value: bool = False,
+    by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
-    extra: str | Iterable[str] = (),
+    extra: Measure | Iterable[Measure] = (),
     intensity: ArrayLike | None = None,
+    spacing: Spacing | None = None,
+    skip_missing: bool = False,
+    **steps: Unpack[Steps],
 ) -> Table:
-    """Measure the connected regions of an array, without making a label image.
+    """Measure the regions of an array, without making a label image.
 
     Parameters
     ----------
-    image, connectivity, by_value, background, threads
-        As for `label`.
+    image, connectivity, by_value, by_label, background, threads
+        As for `label`. To measure a label image, such as a segmentation, give ``by_label=True``.
     extra : str or iterable of str
-        Further measures:
+        Further measures, with their columns:
 
-        - "holes": the number of holes in the region (masks only).
-        - "parent": the label of the region in whose hole it lies, or 0 (masks only).
-        - "touches_border": whether it has a cell on the array's edge.
-        - "perimeter": Crofton's estimate with four directions (2-D only).
-        - "axes": ``major_axis``, ``minor_axis`` and ``orientation`` (2-D only).
-        - "intensity": ``mean``, ``min`` and ``max`` of the values under the region.
+        {measures}
     intensity : array_like, optional
-        The values for "intensity", which it implies, in the image's shape. The default is the
-        image. A region that covers a NaN or a masked value gets NaN.
+        The grey values, in the image's shape, which imply "intensity". The default is the image.
+        With one more axis, last, each grey-value column comes once for each channel, as
+        ``mean_0``, ``mean_1``.
+    spacing : float or sequence of float, optional
+        A cell's size along each axis. Areas, lengths and positions are then in its unit. Boxes
+        and ``pixels`` stay in cells.
+    skip_missing : bool
+        Leave NaN and masked grey values out. Without this, a region that covers one gets NaN,
+        with a warning.
+    **steps
+        As for `clean`.
 
     Returns
     -------
@@ -62,101 +76,32 @@ def measure(
     (array([8, 2]), array([1. , 1.5]))
     >>> table["holes"], table["mean"]
     (array([1, 0]), array([1., 7.]))
+    >>> table = isles.measure([[70, 70, 8, 0, 70]], by_label=True, spacing=0.5)
+    >>> table["label"], table["area"]
+    (array([ 8, 70]), array([0.25, 0.75]))
     """
-    cells = as_array(image)
-    question = query(cells, connectivity, by_value, background, threads)
-    wanted = _wanted(extra, cells.ndim, by_value)
-    samples = None
-    if intensity is not None:
-        samples = _samples(intensity, cells.shape)
-    elif "intensity" in wanted:
-        samples = np.asarray(as_grey(image))
+    whole = as_array(image)
+    cells = flattened(whole, connectivity)
+    question = query(cells, connectivity, by_value, background, threads, by_label)
+    is_mask, has_intensity = not (by_value or by_label), intensity is not None
+    asked = request(cells.shape, is_mask, extra, has_intensity, spacing, skip_missing)
+    greys: list[Channel] = []
+    grey_type = None
+    if has_intensity:
+        greys, grey_type = channels(intensity, whole.shape)
+    elif asked.needs_greys:
+        greys, grey_type = own_channel(image)
+    if cells is not whole:
+        greys = [channel.reshaped(cells.shape) for channel in greys]
 
-    regions = question.label()
-    block = tabulate(regions, cells.ndim)
-    table = name_columns(block)
-    if by_value:
+    regions = find(question, cells, steps, spacing)
+    table = as_dict(regions.tabulate(asked.native(), greys), grey_type)
+    if by_value and is_long_double(cells):
         table["value"] = values_at(cells, regions.first_cells())
-    if not wanted.isdisjoint(("holes", "parent")):
-        nesting = zip(("holes", "parent"), regions.nesting(), strict=True)
-        table.update((name, column) for name, column in nesting if name in wanted)
-    if "touches_border" in wanted:
-        table["touches_border"] = _touches_border(block, cells.shape)
-    if "perimeter" in wanted:
-        table["perimeter"] = regions.perimeters()
-    if "axes" in wanted:
-        table["major_axis"], table["minor_axis"], table["orientation"] = regions.axes()
-    if samples is not None:
-        table["mean"], *extremes = regions.intensities(comparable(samples, "intensity"))
-        table["min"], table["max"] = (_as_type_of(samples, column) for column in extremes)
+    elif by_value:
+        table["value"] = in_type(cells.dtype, table["value"])
     return table
 
 
-def tabulate(regions: _native.Regions, ndim: int, *, exact: bool = False) -> Array:
-    """The basic measures as the rows of one block of uint64. `parts_of` tells them apart.
-
-    With `exact`, the sums of the coordinates stand in place of the centroids.
-    """
-    block = np.empty((2 + 3 * max(ndim, 2), regions.count), np.uint64)
-    regions.tabulate(block, exact)
-    return block
-
-
-def parts_of(block: Array) -> tuple[Array, Array, Array, Array]:
-    """Views of a block's areas, and of its starts, stops and centroids with a row for each axis."""
-    ndim = (len(block) - 2) // 3
-    return block[1], block[2:-ndim:2], block[3:-ndim:2], block[-ndim:]
-
-
-def name_columns(block: Array) -> Table:
-    signed = block.view(np.int64)
-    areas, starts, stops, centroids = parts_of(signed)
-    axes = _AXES[-len(starts) :]
-    table = {"label": signed[0], "area": areas}
-    for axis, start, stop in zip(axes, starts, stops, strict=True):
-        table[f"{axis}_start"], table[f"{axis}_stop"] = start, stop
-    for axis, centroid in zip(axes, centroids.view(np.float64), strict=True):
-        table[f"centroid_{axis}"] = centroid
-    return table
-
-
-def values_at(cells: Array, indices: Array) -> Array:
-    """The cells with these row-major indices."""
-    values = np.asarray(cells).flat[indices]
-    return (
-        np.not_equal(values.view(np.uint8), 0)
-        if cells.dtype == bool
-        else _as_type_of(cells, values)
-    )
-
-
-def _as_type_of(cells: Array, column: Array) -> Array:
-    """A column of the cells' type in this machine's byte order, which pandas needs."""
-    return column.astype(cells.dtype.newbyteorder("="), copy=False)
-
-
-def _wanted(extra: str | Iterable[str], ndim: int, by_value: bool) -> set[str]:
-    if not isinstance(extra, Iterable):
-        raise TypeError(f"extra must be a name or a list of names, not {extra!r}")
-    names = [extra] if isinstance(extra, str) else list(extra)
-    for name in names:
-        if not isinstance(name, str) or name not in _EXTRAS:
-            raise ValueError(f"extra takes {', '.join(map(repr, _EXTRAS))}, not {name!r}")
-        if by_value and name in ("holes", "parent"):
-            raise ValueError(f"extra {name!r} is for masks, and cannot go with by_value=True")
-        if ndim == 3 and name in ("perimeter", "axes"):
-            raise ValueError(f"extra {name!r} needs a 2-D image, not a volume")
-    return set(names)
-
-
-def _samples(intensity: ArrayLike, shape: tuple[int, ...]) -> Array:
-    samples, missing = unmask(as_grey(intensity, "intensity"))
-    if samples.shape != shape:
-        raise ValueError(f"intensity must have the image's shape {shape}, not {samples.shape}")
-    return samples if missing is None else np.where(missing, np.nan, samples)
-
-
-def _touches_border(block: Array, shape: tuple[int, ...]) -> Array:
-    _, starts, stops, _ = parts_of(block)
-    sides = np.array((1, *shape)[-len(stops) :], np.uint64)
-    return np.asarray(((starts == 0) | (stops == sides[:, None])).any(axis=0))
+if measure.__doc__:
+    measure.__doc__ = measure.__doc__.replace("{measures}", catalogue_as_text(measure.__doc__))

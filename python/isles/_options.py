@@ -58,12 +58,24 @@ def neighbours(connectivity: SupportsIndex | None, ndim: int) -> int | None:
     return number
 
 
-def cell_sizes(spacing: Spacing | None) -> list[float] | None:
-    """The numbers of a spacing. Whether they suit the array is for the library to say."""
+def flattened(cells: Array, connectivity: SupportsIndex | None) -> Array:
+    """A volume one cell thick as the picture that a connectivity of 4 or 8 takes it for."""
+    is_flat = cells.ndim == 3 and 1 in cells.shape and connectivity is not None
+    if is_flat and integer(connectivity, "connectivity") in (4, 8):
+        return cells.squeeze(cells.shape.index(1))
+    return cells
+
+
+def cell_sizes(spacing: Spacing | None, ndim: int = 2) -> list[float] | None:
+    """The numbers of a spacing. Whether they suit the array is for the library to say.
+
+    To the library an array of one dimension is a row, which must not add to an area.
+    """
     if spacing is None:
         return None
     sizes: Any = spacing if np.ndim(spacing) else [np.asarray(spacing)[()]]
-    return [float(real(size, "spacing")) for size in sizes]
+    numbers = [float(real(size, "spacing")) for size in sizes]
+    return [1.0, *numbers] if ndim == len(numbers) == 1 else numbers
 
 
 def cell(position: Any, name: str) -> tuple[int, ...]:
@@ -108,19 +120,29 @@ def query(
     by_value: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    by_label: bool = False,
 ) -> _native.Query:
     """The regions that these options choose from the result of `as_array`."""
     connectivity = neighbours(connectivity, cells.ndim)
     most_threads = at_least(1, threads, "threads") or 0
     cells, missing = unmask(cells)
-    if by_value is not False and flag(by_value, "by_value"):
+    by_label = by_label is not False and flag(by_label, "by_label")
+    by_value = by_value is not False and flag(by_value, "by_value")
+    if by_label and by_value:
+        raise ValueError(
+            "by_label makes one region of each value, and by_value one of each connected patch: "
+            "give one of them"
+        )
+    if by_label or by_value:
         value = held_as(cells.dtype, background)
-        if is_long_double(cells):
+        if is_long_double(cells) and by_value:
             cells, value = _ranks(cells, value), 0
-        return _native.Query(comparable(cells), missing, connectivity, most_threads, True, value)
+        cells = comparable(cells)
+        return _native.Query(cells, missing, connectivity, most_threads, by_value, value, by_label)
     if background is None or real(background, "background") != 0:
         raise ValueError(
-            f"background={background!r} needs by_value=True: a mask's background is always 0"
+            f"background={background!r} needs by_value=True or by_label=True: "
+            "a mask's background is always 0"
         )
     if not _native.is_viewable(cells):
         cells = viewable(np.sign(cells) if is_long_double(cells) else cells)

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from isles import _native
 from isles._arrays import Array, Mask, as_array, marked
-from isles._measure import Table, name_columns, tabulate
 from isles._options import Cell, cell, cell_within, neighbours, query
+from isles._tables import Table, as_dict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -177,7 +177,7 @@ def reach(
         _warn(notes)
     area, sealed = _native.reach(floor, origin, neighbours(connectivity, 2) or 4)
     reached = floor & ~marked(sealed, floor)
-    return Reach(area=area, reached=reached, sealed=name_columns(tabulate(sealed, 2)))
+    return Reach(area=area, reached=reached, sealed=as_dict(sealed.tabulate()))
 
 
 def _content(source: object, name: str) -> bytes | None:

@@ -54,3 +54,33 @@ def assert_same(ours, theirs):
         assert [(name, column.dtype) for name, column in ours.items()] == [
             (name, column.dtype) for name, column in theirs.items()
         ]
+
+
+def label_images(rng, ndim, count=8):
+    """Label images with noise, blobs, single cells, lines, and regions in several pieces."""
+    for nth in range(count):
+        shape = rng.integers(1, 40 if ndim == 2 else 11, ndim)
+        field = rng.random(shape)
+        if nth % 4 > 1:
+            field = scipy.ndimage.gaussian_filter(field, 1.5)
+        levels = np.quantile(field, np.sort(rng.random(rng.integers(1, 6))))
+        labels = np.digitize(field, levels) * 3
+        if nth % 2:
+            labels = skimage.measure.label(labels // 3)
+        labels[tuple(rng.integers(shape))] = 900
+        labels[(*rng.integers(shape[:-1]), slice(2, 7))] = 901
+        yield labels
+
+
+def assert_close(ours, theirs, name="", tolerance=1e-9):
+    np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance, err_msg=name)
+
+
+def assert_tables_close(ours, theirs):
+    """Sums of floats may differ in their last digits, and all else is exact."""
+    assert [(name, column.dtype) for name, column in ours.items()] == [
+        (name, column.dtype) for name, column in theirs.items()
+    ]
+    for name, column in ours.items():
+        compare = assert_close if column.dtype.kind == "f" else np.testing.assert_array_equal
+        compare(column, theirs[name], name)

@@ -13,6 +13,7 @@ COLUMNS = "label area row_start row_stop col_start col_stop centroid_row centroi
 def test_the_public_names():
     functions = "clean count dice dice_photo fill_holes flood label measure mines otsu reach"
     others = "Die Mines PhotoThrow Reach Throw ndimage"
+    functions += " distance grow split threshold watershed"
     assert set(isles.__all__) == {*functions.split(), *others.split()}
     assert isles.__version__.count(".") == 2
 

@@ -1,25 +1,28 @@
 //! The regions of a grid that is wholly in memory.
 
+mod gather;
+
 use std::sync::Arc;
 
-use crate::Result;
 use crate::allocation::filled;
 use crate::canvas::Canvas;
+use crate::fault::{Fault, Result};
 use crate::isa::dispatch;
 use crate::layout::{Cell, Frame};
 use crate::mask::Mask;
 use crate::packable::Packable;
 use crate::paint::{Ink, paint_parts};
-use crate::part::{Part, Run};
+use crate::part::Part;
 use crate::plan::Plan;
 use crate::seams::{Ids, Merge, Numbering, Seams};
-use crate::tally::{Ledger, Tally, tally_part};
 
-/// Regions numbered from 1 by their first cell in the owner's row-major order.
+/// Runs with an owner. The owners are numbered from 1, by their first cell in the caller's row-major
+/// order until they are [relabelled](Self::relabel).
 #[derive(Clone, Debug)]
 pub struct Labelling {
     scan: Arc<Scan>,
-    /// The final label for each label in scan order, where they differ. A dropped region has 0.
+    /// The final label for each label in scan order, where they differ. A dropped region has 0,
+    /// and regions that were united have the same.
     renamed: Option<Vec<u64>>,
     count: u64,
 }
@@ -118,18 +121,53 @@ impl Labelling {
     }
 
     /// Drops the regions that `keep` refuses, and numbers the rest afresh in the same order.
-    pub fn retain(&mut self, mut keep: impl FnMut(u64) -> bool) {
-        let (mut kept, mut labels) = (0, vec![0]);
+    pub fn retain(&mut self, keep: impl FnMut(u64) -> bool) {
+        self.retain_in(Vec::new(), keep);
+    }
+
+    /// The same with an empty list to work in, which the caller may have made room in.
+    pub fn retain_in(&mut self, mut labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {
+        let mut kept = 0;
+        labels.push(0);
         labels.extend((1..=self.count).map(|label| {
             let keeps = u64::from(keep(label));
             kept += keeps;
             kept * keeps
         }));
+        self.relabel(labels, kept);
+    }
+
+    /// Gives region `n` the label `labels[n]`. That drops it if it is 0, and unites it with any
+    /// other that gets the same. `labels[0]` is 0, and each of 1 to `count` occurs.
+    pub fn relabel(&mut self, labels: Vec<u64>, count: u64) {
         match &mut self.renamed {
             Some(renamed) => renamed.iter_mut().for_each(|label| *label = labels[*label as usize]),
             None => self.renamed = Some(labels),
         }
-        self.count = kept;
+        self.count = count;
+    }
+
+    /// Gives each region of a fresh labelling by value another value, as [`Self::values`] lists them.
+    pub fn set_values(&mut self, values: &[u64]) -> Result<()> {
+        for nth in 0..self.scan.parts.len() {
+            let table =
+                self.table(nth, |label| label.checked_sub(1).map_or(0, |at| values[at as usize]))?;
+            let part = &mut Arc::get_mut(&mut self.scan).ok_or(Fault::Changed)?.parts[nth];
+            let of_runs = part.runs.values.iter_mut().flat_map(|values| values.of_run.iter_mut());
+            of_runs
+                .zip(part.labels.iter())
+                .for_each(|(value, &local)| *value = table[local as usize]);
+        }
+        Ok(())
+    }
+
+    /// The number of connected pieces that each region was united from.
+    pub fn pieces(&self) -> Result<Vec<u64>> {
+        let mut pieces = filled(u64::from(self.renamed.is_none()), self.count as usize)?;
+        for &label in self.renamed.iter().flatten().filter(|&&label| label != 0) {
+            pieces[label as usize - 1] += 1;
+        }
+        Ok(pieces)
     }
 
     #[inline]
@@ -161,6 +199,18 @@ impl Labelling {
         paint_parts(plan, parts, &frame.layout, canvas.turned(frame), table)
     }
 
+    /// Writes the low bits of `ink(label)` in each region's cells, and 0 in the background.
+    pub fn paint_as<T: Ink>(
+        &self,
+        canvas: Canvas<'_, T>,
+        ink: impl Fn(u64) -> u64 + Sync,
+    ) -> Result<()> {
+        let Scan { plan, frame, parts, .. } = &*self.scan;
+        let ink = |label| T::from_label(if label == 0 { 0 } else { ink(label) });
+        let table = |nth| self.table(nth, ink).map(Some);
+        paint_parts(plan, parts, &frame.layout, canvas.turned(frame), table)
+    }
+
     /// The cells of the regions that `keep` accepts.
     pub fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
         let Scan { plan, frame, parts, .. } = &*self.scan;
@@ -177,64 +227,5 @@ impl Labelling {
             mask.bits.copy(part.layers.start * frame.layout.layer_bits(), &bits, part.own_bits());
         }
         Ok(mask)
-    }
-
-    /// Each region's tally, in label order.
-    pub fn tallies(&self) -> Result<Vec<Tally>> {
-        let Scan { plan, frame, parts, ids, merges, .. } = &*self.scan;
-        // The first part's list becomes the whole table, and growing it would cost more than
-        // filling it.
-        let later = parts.iter().skip(1).map(|part| part.count as usize).sum();
-        let room = |part: &Part| if part.layers.start == 0 { later } else { 0 };
-        let mut pieces = plan.map(parts.iter(), |part| tally_part(plan.level, part, room(part)))?;
-        let scanned = if ids.is_empty() {
-            pieces.pop().unwrap_or_default()
-        } else {
-            let mut ledger = Ledger::default();
-            ids.iter().zip(pieces).try_for_each(|(ids, tallies)| ledger.add(ids, tallies))?;
-            ledger.merge(merges);
-            ledger.finish()
-        };
-        let Some(renamed) = &self.renamed else {
-            let mut tallies = scanned;
-            if frame.transposed {
-                tallies.iter_mut().for_each(|tally| *tally = tally.turned(frame));
-            }
-            return Ok(tallies);
-        };
-        let mut tallies = filled(Tally::EMPTY, self.count as usize)?;
-        for (tally, &label) in scanned.iter().zip(&renamed[1..]).filter(|&(_, &label)| label != 0) {
-            tallies[label as usize - 1] = tally.turned(frame);
-        }
-        Ok(tallies)
-    }
-
-    /// Gives `visit` every run of every region, in scan order.
-    #[inline]
-    pub fn for_each_run(&self, mut visit: impl FnMut(Run)) -> Result<()> {
-        for (nth, part) in self.scan.parts.iter().enumerate() {
-            let labels =
-                if self.is_plain() { Vec::new() } else { self.table(nth, |at| at as usize)? };
-            part.for_each_run::<true>(self.scan.plan.level, |run| {
-                let label = labels.get(run.label).copied().unwrap_or(run.label);
-                if label != 0 {
-                    visit(Run { label, ..run });
-                }
-            });
-        }
-        Ok(())
-    }
-
-    /// The index of each region's first cell in the owner's row-major order.
-    pub fn first_cells(&self) -> Result<Vec<usize>> {
-        let frame = self.frame();
-        let [_, rows, cols] = frame.shape();
-        let strides = frame.turn([rows.saturating_mul(cols), cols, 1]);
-        let mut firsts = filled(usize::MAX, self.count as usize)?;
-        self.for_each_run(|run| {
-            let first = &mut firsts[run.label - 1];
-            *first = (*first).min((0..3).map(|axis| run.start[axis] * strides[axis]).sum());
-        })?;
-        Ok(firsts)
     }
 }

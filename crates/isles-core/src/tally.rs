@@ -22,6 +22,12 @@ pub struct Tally {
     pub value: u64,
 }
 
+impl Default for Tally {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl Tally {
     /// The tally of no cells.
     pub const EMPTY: Self =
@@ -36,6 +42,15 @@ impl Tally {
             self.sums[axis] += other.sums[axis];
             self.start[axis] = self.start[axis].min(other.start[axis]);
             self.stop[axis] = self.stop[axis].max(other.stop[axis]);
+        }
+    }
+
+    /// Makes the tally of a block's piece that of the grid in which the block begins at `origin`.
+    pub fn shift(&mut self, origin: Cell) {
+        for (axis, offset) in origin.into_iter().enumerate() {
+            self.sums[axis] += self.area * offset as u64;
+            self.start[axis] += offset as u32;
+            self.stop[axis] += offset as u32;
         }
     }
 

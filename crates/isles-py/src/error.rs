@@ -72,7 +72,7 @@ impl From<Error> for Failure {
         Self::from(match error {
             Error::OutOfMemory => PyMemoryError::new_err(message),
             Error::Outside { .. } => PyIndexError::new_err(message),
-            Error::LabelOverflow { .. } => {
+            Error::LabelOverflow { .. } | Error::IdOverflow { .. } => {
                 PyOverflowError::new_err(format!("out is too narrow: {message}"))
             }
             _ => PyValueError::new_err(message),

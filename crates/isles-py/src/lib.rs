@@ -8,12 +8,14 @@ mod arrays;
 mod error;
 mod fast_path;
 mod holes;
+mod measuring;
 mod photo;
 mod query;
 mod regions;
 mod seams;
 mod separating;
 mod solvers;
+mod steps;
 
 #[pyo3::pymodule]
 mod _native {
@@ -26,11 +28,15 @@ mod _native {
     #[pymodule_export]
     use crate::holes::{fill_holes, mark_unreached};
     #[pymodule_export]
+    use crate::measuring::{Measuring, catalogue};
+    #[pymodule_export]
     use crate::query::{Flood, Query, otsu};
     #[pymodule_export]
     use crate::regions::Regions;
     #[pymodule_export]
     use crate::seams::{links, renumber, unite};
+    #[pymodule_export]
+    use crate::steps::step_options;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

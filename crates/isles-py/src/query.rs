@@ -1,13 +1,17 @@
 //! An array with the options that choose its regions, and the questions that read its cells.
 
-use isles::{Cleaning, Connectivity, Grid, Input, Labeller};
-use numpy::PyUntypedArray;
+use isles::internal::{Block, Subtotals};
+use isles::{Connectivity, Grid, Input, Labeller};
+use numpy::{PyArray1, PyUntypedArray};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::arrays::{Array, Item, Output, grid, is_bool, with_sample_type};
 use crate::error::{Failure, Result, detached};
+use crate::measuring::{Channel, Measuring, grey_values};
 use crate::regions::Regions;
+use crate::steps::steps;
 
 /// A number of neighbours, or the flags of a 3 x 3 or 3 x 3 x 3 structure.
 pub struct Neighbours(pub Connectivity);
@@ -29,7 +33,9 @@ pub struct Query {
     cells: Py<PyUntypedArray>,
     /// True where a cell holds no data.
     missing: Option<Py<PyUntypedArray>>,
+    #[pyo3(get)]
     by_value: bool,
+    by_label: bool,
     background: Option<Py<PyAny>>,
     labeller: Labeller,
 }
@@ -37,7 +43,7 @@ pub struct Query {
 #[pymethods]
 impl Query {
     #[new]
-    #[pyo3(signature = (cells, missing=None, connectivity=None, threads=0, by_value=false, background=None))]
+    #[pyo3(signature = (cells, missing=None, connectivity=None, threads=0, by_value=false, background=None, by_label=false))]
     fn new(
         cells: Py<PyUntypedArray>,
         missing: Option<Py<PyUntypedArray>>,
@@ -45,12 +51,13 @@ impl Query {
         threads: usize,
         by_value: bool,
         background: Option<Py<PyAny>>,
+        by_label: bool,
     ) -> Self {
         let mut labeller = Labeller::new().threads(threads);
         if let Some(Neighbours(connectivity)) = connectivity {
             labeller = labeller.connectivity(connectivity);
         }
-        Self { cells, missing, by_value, background, labeller }
+        Self { cells, missing, by_value, by_label, background, labeller }
     }
 
     fn count(&self, py: Python<'_>) -> Result<u64> {
@@ -63,22 +70,31 @@ impl Query {
         detached(py, || Ok(Regions(self.labeller.label(&input)?)))
     }
 
-    #[pyo3(signature = (*, fill_holes, drop_border, min_area, max_area, largest))]
-    fn clean(
+    /// The regions after the steps that these keywords ask for.
+    fn find(
         &self,
         py: Python<'_>,
-        fill_holes: bool,
-        drop_border: bool,
-        min_area: Option<u64>,
-        max_area: Option<u64>,
-        largest: Option<u64>,
+        keywords: &Bound<'_, PyDict>,
+        spacing: Option<Vec<f64>>,
     ) -> Result<Regions> {
-        let cleaning = Cleaning::new().fill_holes(fill_holes).drop_border(drop_border);
-        let cleaning = min_area.map_or(cleaning, |cells| cleaning.min_area(cells));
-        let cleaning = max_area.map_or(cleaning, |cells| cleaning.max_area(cells));
-        let cleaning = largest.map_or(cleaning, |regions| cleaning.largest(regions));
-        let input = self.input(py)?;
-        detached(py, || Ok(Regions(self.labeller.clean(&input, &cleaning)?.regions)))
+        let (input, steps) = (self.input(py)?, steps(keywords, spacing)?);
+        detached(py, || Ok(Regions(self.labeller.find(&input, &steps)?.regions)))
+    }
+
+    /// The totals of a chunk of a label image that begins at `origin`, after any halo.
+    fn subtotals<'py>(
+        &self,
+        py: Python<'py>,
+        measuring: &Measuring,
+        origin: Vec<usize>,
+        greys: Vec<Channel<'py>>,
+    ) -> Result<Bound<'py, PyArray1<u8>>> {
+        let greys = grey_values(&greys)?;
+        let block = Block { labels: self.input(py)?, origin: &origin, greys: &greys, values: None };
+        let bytes = detached(py, || {
+            Ok(Subtotals::of_block(&measuring.0, &self.labeller, block)?.into_bytes()?)
+        })?;
+        Ok(PyArray1::from_vec(py, bytes))
     }
 
     fn flood(&self, py: Python<'_>, seed: Vec<usize>, tolerance: f64) -> Result<Flood> {
@@ -99,10 +115,11 @@ impl Query {
         let cells = self.cells.bind(py);
         let input: Result<_> = with_sample_type!(cells, T => {
             let grid = grid::<T>(cells)?;
-            Ok(match &self.background {
-                _ if !self.by_value => grid.nonzero(),
-                Some(background) => grid.by_value(Some(background.extract(py)?)),
-                None => grid.by_value(None),
+            let background = self.background.as_ref().map(|value| value.extract(py)).transpose()?;
+            Ok(match (self.by_label, self.by_value) {
+                (true, _) => grid.by_label(background),
+                (false, true) => grid.by_value(background),
+                (false, false) => grid.nonzero(),
             })
         });
         self.known(py, input?)

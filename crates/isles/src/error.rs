@@ -104,8 +104,56 @@ pub enum Error {
         /// The greatest label of the type.
         most: u64,
     },
+    /// An id is beyond the type that was to hold it.
+    #[error("the label type cannot hold the id {id}")]
+    #[non_exhaustive]
+    IdOverflow {
+        /// The id.
+        id: i128,
+    },
+    /// A label image holds a float that is no id.
+    #[error("the ids of a label image must be whole numbers within 64 bits, not {found}")]
+    #[non_exhaustive]
+    Id {
+        /// The float, as text.
+        found: String,
+    },
+    /// A name is not that of a [`Measure`](crate::Measure).
+    #[error("there is no measure {found:?}")]
+    #[non_exhaustive]
+    UnknownMeasure {
+        /// The name.
+        found: String,
+    },
+    /// A measure is not defined for these regions, or lacks an input.
+    #[error("the measure {measure} needs {needs}")]
+    #[non_exhaustive]
+    MeasureNeeds {
+        /// The measure's name.
+        measure: &'static str,
+        /// What it needs, in words.
+        needs: &'static str,
+    },
+    /// Two options cannot go together.
+    #[error("{option} cannot go with {other}")]
+    #[non_exhaustive]
+    Conflict {
+        /// One of the options.
+        option: &'static str,
+        /// The other.
+        other: &'static str,
+    },
+    /// An option means nothing without another.
+    #[error("{option} needs {needs}")]
+    #[non_exhaustive]
+    OptionNeeds {
+        /// The option that was given.
+        option: &'static str,
+        /// The option that was not.
+        needs: &'static str,
+    },
     /// Holes, parents or a solver's answer were asked of a grid by value.
-    #[error("solvers, holes and parents are defined for masks, not by value")]
+    #[error("solvers, parents and fill_holes need a mask, and not regions by value or by label")]
     NeedsMask,
     /// Holes or parents were asked with a connectivity that has no complement.
     #[error("holes and parents need connectivity 4, 8, 6, 18 or 26")]

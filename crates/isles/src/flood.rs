@@ -49,7 +49,7 @@ impl Labeller {
             Window { start: seed, stop: seed.map(|at| at + 1) }.widened(reach, reach, &shape);
         loop {
             let selection = input.selection.window(window.start, window.sides());
-            let regions = self.label(&Input { selection, values: input.values })?;
+            let regions = self.label(&input.connected(selection))?;
             let label = regions.labelling.label_at(relative(seed, window.start)).unwrap_or(0);
             let wider = match label {
                 _ if label == 0 || window.sides() == shape.sides => window,

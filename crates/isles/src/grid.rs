@@ -1,10 +1,10 @@
 //! A view of the caller's samples, and the rules that choose cells from it.
 
-use std::any::TypeId;
 use std::fmt;
 
 use isles_core::{Band, Cell, Lane, Selection};
 
+use crate::input::Joining;
 use crate::shape::Shape;
 use crate::{Error, Input, Result, Sample};
 
@@ -113,9 +113,20 @@ impl<'a, T: Sample> Grid<'a, T> {
     }
 
     #[inline]
-    fn at(&self, cell: Cell) -> T {
+    pub(crate) fn at(&self, cell: Cell) -> T {
+        self.samples[self.index(cell)]
+    }
+
+    /// The samples from a cell of the grid to the end of the memory, if an axis has no gaps.
+    #[inline]
+    pub(crate) fn contiguous_from(&self, first: Cell, axis: usize) -> Option<&'a [T]> {
+        (self.strides[axis] == 1).then(|| &self.samples[self.index(first)..])
+    }
+
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
         let step = |axis: usize| cell[axis].wrapping_mul(self.strides[axis] as usize);
-        self.samples[(0..3).map(step).fold(self.offset, usize::wrapping_add)]
+        (0..3).map(step).fold(self.offset, usize::wrapping_add)
     }
 
     /// `len` samples along an axis, all of which must be in the grid.
@@ -199,8 +210,18 @@ impl<'a, T: Sample> Grid<'a, T> {
             None => self.between(T::LEAST, T::GREATEST),
         };
         input.selection.by_value = true;
-        input.values = Some(TypeId::of::<T>());
+        input.values = Some(T::TYPE);
+        input.joining = Joining::ByValue;
         input
+    }
+
+    /// A label image: each value but `background` is one region, connected or not.
+    ///
+    /// The regions are numbered from 1 in ascending order of those values, which are their
+    /// [ids](crate::Regions::ids). A float that is not a whole number is [`Error::Id`].
+    #[inline]
+    pub fn by_label(&self, background: Option<T>) -> Input<'a> {
+        Input { joining: Joining::ByLabel, ..self.by_value(background) }
     }
 
     fn nothing(&self) -> Input<'a> {
@@ -219,7 +240,7 @@ impl<'a, T: Sample> Grid<'a, T> {
             by_value: false,
             no_data: Vec::new(),
         };
-        Input { selection, values: None }
+        Input { selection, values: None, joining: Joining::Mask }
     }
 }
 

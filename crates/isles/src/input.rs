@@ -1,25 +1,49 @@
 //! A grid together with the rule that chooses its regions.
 
-use std::any::TypeId;
 use std::fmt;
 
-use isles_core::{Frame, Mask, Selection};
+use isles_core::{Cell, Frame, Mask, Selection};
 
 use crate::error::OrError;
+use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Error, Result};
 
-/// What is to be labelled: a mask, or a grid by value. The methods of [`Grid`](crate::Grid) make
+/// What is to be labelled: a mask, or a grid by value or by label. The methods of [`Grid`](crate::Grid) make
 /// one.
 ///
 /// In a **mask** all foreground cells that touch are joined. **By value**, only equal ones are.
+/// **By label**, equal cells are one region even if they do not touch.
 /// An input only borrows the grid: no cell is read until it is labelled.
 #[derive(Clone)]
 #[must_use = "an input does nothing until it is labelled"]
 pub struct Input<'a> {
     pub(crate) selection: Selection<'a>,
-    /// The sample type, if the input is by value.
-    pub(crate) values: Option<TypeId>,
+    /// The sample type, if the input is by value or by label.
+    pub(crate) values: Option<SampleType>,
+    pub(crate) joining: Joining,
+}
+
+/// Which cells make one region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joining {
+    /// Those that touch.
+    Mask,
+    /// Those that touch and are equal.
+    ByValue,
+    /// Those that are equal.
+    ByLabel,
+}
+
+impl Joining {
+    /// The option that asks for it.
+    pub fn option(self) -> &'static str {
+        match self {
+            Self::Mask => "a mask",
+            Self::ByValue => "by_value",
+            Self::ByLabel => "by_label",
+        }
+    }
 }
 
 impl<'a> Input<'a> {
@@ -68,6 +92,17 @@ impl<'a> Input<'a> {
         Shape { sides: self.selection.shape, volume: self.selection.volume }
     }
 
+    /// Other cells that join as these do, but only where they touch.
+    pub(crate) fn connected(&self, selection: Selection<'a>) -> Self {
+        let joining = if self.values.is_some() { Joining::ByValue } else { Joining::Mask };
+        Self { selection, joining, ..*self }
+    }
+
+    /// The box of these sides whose first cell is `origin`. It must lie within the grid.
+    pub(crate) fn window(&self, origin: Cell, sides: Cell) -> Self {
+        Self { selection: self.selection.window(origin, sides), ..*self }
+    }
+
     #[inline]
     pub(crate) fn frame(&self) -> Result<Frame> {
         self.selection.fastest_frame().or_error()
@@ -82,10 +117,9 @@ impl<'a> Input<'a> {
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let by_value = self.selection.by_value;
         out.debug_struct("Input")
             .field("shape", &self.shape())
-            .field("by_value", &by_value)
+            .field("joining", &self.joining)
             .finish_non_exhaustive()
     }
 }

@@ -3,6 +3,7 @@
 use isles_core::{Labelling, Mask, Plan};
 
 use crate::error::OrError;
+use crate::input::Joining;
 use crate::{Connectivity, Error, Input, Regions, Result};
 
 /// Finds regions. It holds only settings, so it is cheap to make and to copy.
@@ -48,6 +49,9 @@ impl Labeller {
 
     /// Counts the regions.
     pub fn count(&self, input: &Input<'_>) -> Result<u64> {
+        if input.joining == Joining::ByLabel {
+            return Ok(self.label(input)?.count());
+        }
         let plan = self.plan(input.selection.volume)?;
         Labelling::count_of(&plan, &input.selection, input.frame()?).or_error()
     }
@@ -56,7 +60,11 @@ impl Labeller {
     pub fn label(&self, input: &Input<'_>) -> Result<Regions> {
         let plan = self.plan(input.selection.volume)?;
         let labelling = Labelling::new(&plan, &input.selection, input.frame()?).or_error()?;
-        Ok(Regions::new(labelling, input.values))
+        let mut regions = Regions::new(labelling, input.values);
+        if let (Joining::ByLabel, Some(sample)) = (input.joining, input.values) {
+            regions.unite_equal_values(sample)?;
+        }
+        Ok(regions)
     }
 
     #[inline]

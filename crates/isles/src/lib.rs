@@ -27,7 +27,8 @@
 //!
 //! - Axes are (row, col), or (plane, row, col). Positions count from 0 and boxes are half-open.
 //! - Regions are numbered from 1 by their first cell in row-major order, and 0 is the background.
-//!   Threads, the processor, strides and streaming never change a result.
+//!   Threads, the processor, strides and streaming never change a result. The regions of a
+//!   [label image](Grid::by_label) are numbered in the order of their ids.
 //! - A list with an entry for each region is in label order, so label `n` is at index `n - 1`.
 //! - NaN belongs to no region.
 //! - A bad argument gives an [`Error`], never a panic.
@@ -35,24 +36,30 @@
 //! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same
 //! engine, and [`dice_photo`] reads real dice from a photograph.
 
+mod by_label;
 mod choosing;
-mod clean;
 mod connectivity;
 mod error;
 mod flood;
 mod grid;
 mod holes;
 mod input;
+#[doc(hidden)]
+pub mod internal;
 mod labeller;
+mod lists;
 mod measures;
 #[cfg(feature = "photo")]
 mod photo;
+mod redrawing;
 mod regions;
 mod sample;
+mod sample_type;
 mod separating;
 mod shape;
 mod solvers;
 mod spacing;
+mod steps;
 mod stream;
 
 #[cfg(doctest)]
@@ -60,21 +67,22 @@ mod stream;
 struct Manual;
 
 pub use choosing::*;
-pub use clean::{Cleaned, Cleaning};
 pub use connectivity::Connectivity;
 pub use error::{Error, Result};
 pub use flood::Flood;
 pub use grid::Grid;
 pub use input::Input;
 pub use labeller::Labeller;
-pub use measures::{Axes, Intensity, Nesting, Region, Table};
+pub use measures::{
+    Axes, Column, Columns, GreyValues, Intensity, Measure, Measuring, Nesting, Region, Table,
+};
 #[cfg(feature = "photo")]
 pub use photo::{DieWarning, PhotoDie, PhotoThrow, dice_photo};
 pub use regions::Regions;
 pub use sample::{Label, Sample};
-#[allow(unused_imports)]
-pub use separating::*;
+pub use sample_type::Values;
 pub use shape::Order;
 pub use solvers::*;
 pub use spacing::Spacing;
+pub use steps::{Cleaned, Cleaning, Steps};
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};

@@ -1,15 +1,18 @@
 //! The result of a labelling.
 
-use std::any::TypeId;
 use std::fmt;
+use std::sync::Arc;
 
 use isles_core::{Labelling, Mask, filled};
 
 use crate::error::OrError;
+use crate::lists::with_capacity;
+use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Connectivity, Label, Labeller, Order, Result};
 
-/// The regions of a grid, numbered from 1 by their first cell in row-major order.
+/// The regions of a grid, numbered from 1 by their first cell in row-major order. Those of a label
+/// image are numbered in the order of their [`ids`](Self::ids).
 ///
 /// They are held as runs of cells, in far less memory than a label image, and do not borrow the
 /// grid.
@@ -35,14 +38,32 @@ use crate::{Connectivity, Label, Labeller, Order, Result};
 pub struct Regions {
     pub(crate) labelling: Labelling,
     pub(crate) shape: Shape,
-    /// The sample type, if the regions were found by value.
-    pub(crate) values: Option<TypeId>,
+    /// The sample type, unless the regions are those of a mask.
+    pub(crate) values: Option<SampleType>,
+    pub(crate) naming: Naming,
+}
+
+/// What tells regions apart in a table.
+#[derive(Clone)]
+pub(crate) enum Naming {
+    /// Their labels.
+    Numbers,
+    /// Their labels, with their values beside them.
+    Values,
+    /// The ids that they have in a label image of this type.
+    Ids(Arc<Vec<i128>>, SampleType),
+}
+
+impl Naming {
+    pub fn of(values: Option<SampleType>) -> Self {
+        if values.is_some() { Self::Values } else { Self::Numbers }
+    }
 }
 
 impl Regions {
     #[inline]
-    pub(crate) fn new(labelling: Labelling, values: Option<TypeId>) -> Self {
-        Self { shape: Shape::of(&labelling.frame()), labelling, values }
+    pub(crate) fn new(labelling: Labelling, values: Option<SampleType>) -> Self {
+        Self { shape: Shape::of(&labelling.frame()), labelling, values, naming: Naming::of(values) }
     }
 
     /// The number of regions, which is also the greatest label.
@@ -71,7 +92,27 @@ impl Regions {
     /// Keeps the regions whose label `keep` accepts, and numbers them afresh in the same order.
     /// `keep` is called once for each label, in ascending order.
     pub fn retain(&mut self, keep: impl FnMut(u64) -> bool) {
-        self.labelling.retain(keep);
+        self.retain_in(Vec::new(), keep);
+    }
+
+    /// The same, but an error if memory is short.
+    pub(crate) fn try_retain(&mut self, keep: impl FnMut(u64) -> bool) -> Result<()> {
+        self.retain_in(with_capacity(self.count() as usize + 1)?, keep);
+        Ok(())
+    }
+
+    fn retain_in(&mut self, labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {
+        let Naming::Ids(ids, _) = &mut self.naming else {
+            return self.labelling.retain_in(labels, keep);
+        };
+        let (ids, mut kept) = (Arc::make_mut(ids), 0);
+        self.labelling.retain_in(labels, |label| {
+            let keeps = keep(label);
+            ids[kept] = ids[label as usize - 1];
+            kept += usize::from(keeps);
+            keeps
+        });
+        ids.truncate(kept);
     }
 
     /// Writes every cell's label into `out`, which needs one item for each cell.
@@ -103,10 +144,14 @@ impl Regions {
 
     /// A labeller with the settings that found these regions.
     pub(crate) fn labeller(&self) -> Labeller {
-        let plan = self.labelling.plan();
-        let connectivity =
-            Connectivity { neighbourhood: plan.neighbourhood, volume: self.shape.volume };
-        Labeller::new().connectivity(connectivity).threads(plan.threads)
+        Labeller::new().connectivity(self.connectivity()).threads(self.labelling.plan().threads)
+    }
+
+    pub(crate) fn connectivity(&self) -> Connectivity {
+        Connectivity {
+            neighbourhood: self.labelling.plan().neighbourhood,
+            volume: self.shape.volume,
+        }
     }
 
     /// A list with `value` for each region.

@@ -28,7 +28,9 @@ pub trait Label: Copy + Default + sealed::Label {}
 pub(crate) mod sealed {
     use super::{Ink, Lane};
 
-    pub(crate) trait Sample: Copy {
+    const SIGN: u64 = 1 << 63;
+
+    pub(crate) trait Sample: Copy + crate::sample_type::Typed {
         /// The type in which the engine compares samples.
         type Lane: Lane;
         const LEAST: Self;
@@ -47,6 +49,29 @@ pub(crate) mod sealed {
         fn to_float(self) -> f64;
         /// The nearest value to a float.
         fn from_float(value: f64) -> Self;
+
+        /// A number that orders samples as they compare, in one type for all.
+        #[inline]
+        fn rank(self) -> u64 {
+            if let (Some(value), Some(least)) = (self.to_integer(), Self::LEAST.to_integer()) {
+                return (value - least) as u64;
+            }
+            // The bits of a positive float grow with it, and those of a negative one shrink.
+            let bits = self.to_float().to_bits();
+            if bits & SIGN == 0 { bits | SIGN } else { !bits }
+        }
+
+        #[inline]
+        fn from_rank(rank: u64) -> Self {
+            match Self::LEAST.to_integer() {
+                Some(least) => Self::from_integer(least + i128::from(rank)),
+                None => Self::from_float(f64::from_bits(if rank & SIGN == 0 {
+                    !rank
+                } else {
+                    rank ^ SIGN
+                })),
+            }
+        }
     }
 
     pub(crate) trait Label: Sized {

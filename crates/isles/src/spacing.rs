@@ -55,3 +55,8 @@ impl Spacing {
         }
     }
 }
+
+pub(crate) fn require_length(length: f64, name: &'static str) -> Result<()> {
+    let expected = "a number that is not negative";
+    if length >= 0.0 { Ok(()) } else { Err(Error::Value { name, expected }) }
+}

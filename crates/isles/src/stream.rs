@@ -3,12 +3,13 @@
 //! A bad argument is refused and changes nothing. A failure part of the way through a slab
 //! breaks the stream, and every later call repeats it.
 
-use std::any::TypeId;
 use std::fmt;
 
 use isles_core::Plan;
 
 use crate::error::OrError;
+use crate::input::Joining;
+use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Error, Input, Label, Labeller, Order, Result, Table};
 
@@ -163,7 +164,7 @@ debug_as_slabs!(CountStream, MeasureStream, LabelStream, Painter);
 struct Slabs {
     labeller: Labeller,
     /// The shape of the slabs together, and their sample type if they are by value.
-    so_far: Option<(Shape, Option<TypeId>)>,
+    so_far: Option<(Shape, Option<SampleType>)>,
     /// A failure part of the way through a slab, after which no answer could be trusted.
     broken: Option<Error>,
 }
@@ -191,6 +192,12 @@ impl Slabs {
         work: impl FnOnce(&Plan) -> isles_core::Result<()>,
     ) -> Result<()> {
         self.check()?;
+        if slab.joining == Joining::ByLabel {
+            return Err(Error::Value {
+                name: "the slab of a stream",
+                expected: "a mask or by value",
+            });
+        }
         let mut whole = slab.sides();
         if let Some((so_far, values)) = self.so_far {
             let axis = so_far.first_axis();

@@ -6,7 +6,7 @@ single task unites those and numbers the regions by their first cells.
 """
 
 try:
-    from isles.dask._graph import label, measure
+    from isles.dask._functions import label, measure
 except ModuleNotFoundError as error:
     if error.name is None or error.name.partition(".")[0] != "dask":
         raise

@@ -1,22 +1,21 @@
-"""What the tasks do. Each is a pure function of NumPy arrays, so Dask may repeat any of them.
+"""The tasks that label. Each is a pure function of NumPy arrays, so Dask may repeat any of them.
 
 A *piece* is a region of one chunk. Its id holds the chunk's number in the high 32 bits and its
 label in the low 32.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from isles import _native
 from isles._arrays import Array, as_array, label_type, order_of
-from isles._measure import Table, name_columns, parts_of, tabulate, values_at
 from isles._options import query
-
-Shape = tuple[int, ...]
+from isles._tables import Shape, values_at
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,35 @@ class Job:
     dtype: np.dtype[Any]
     connectivity: int | None
     by_value: bool
+    by_label: bool
     background: Any
+
+    @property
+    def label_type(self) -> type[np.signedinteger[Any]]:
+        return label_type(math.prod(self.shape))
 
     def find(self, cells: Array) -> _native.Regions:
         # Dask keeps the cores busy, so each task takes one thread.
         return query(cells, self.connectivity, self.by_value, self.background, 1).label()
+
+
+class Place(NamedTuple):
+    """Where a chunk lies."""
+
+    origin: Shape
+    shape: Shape
+
+    def cells(self, chunk: object, dtype: np.dtype[Any] | None, more: Shape = ()) -> Array:
+        """The chunk, if it is as its array declares. It may have `more` axes."""
+        origin, shape = self.origin, self.shape + more
+        cells = np.asanyarray(chunk) if more else as_array(chunk, "a chunk")
+        if cells.shape != shape:
+            raise ValueError(
+                f"the chunk at {origin} has the shape {cells.shape}, but declares {shape}"
+            )
+        if dtype is not None and not np.can_cast(cells.dtype, dtype):
+            raise TypeError(f"the chunk at {origin} is of {cells.dtype}, but declares {dtype}")
+        return cells if dtype is None else cells.astype(dtype, copy=False)
 
 
 @dataclass(frozen=True)
@@ -48,19 +71,20 @@ class Pieces:
     """A chunk's regions in label order, in the whole array's coordinates."""
 
     first_cells: Array
-    block: Array | None = None
-    values: Array | None = None
+    values: Array | None
+    totals: Array | None = None
 
 
-def survey(
-    job: Job, number: int, origin: Shape, shape: Shape, measuring: bool, chunk: object
+def find(
+    job: Job,
+    number: int,
+    place: Place,
+    measure: Callable[[Place, _native.Regions, object], Array] | None,
+    chunk: object,
+    greys: object,
 ) -> tuple[Faces, Pieces, Array | None]:
-    """Labels a chunk. Unless measuring, the last result is what `paint` needs of it."""
-    cells = as_array(chunk, "a chunk")
-    if cells.shape != shape:
-        raise ValueError(f"the chunk at {origin} has the shape {cells.shape}, but declares {shape}")
-    if job.by_value and not np.can_cast(cells.dtype, job.dtype):
-        raise TypeError(f"the chunk at {origin} is of {cells.dtype}, but declares {job.dtype}")
+    """Labels a chunk. Unless it is measured, the last result is what `paint` needs of it."""
+    cells, (origin, shape) = place.cells(chunk, job.dtype if job.by_value else None), place
     regions = job.find(cells)
     labels = np.empty(shape, np.uint32, order_of(cells))
     regions.paint(labels)
@@ -69,24 +93,15 @@ def survey(
     local = regions.first_cells()
     indices = np.add(np.unravel_index(local, shape), np.reshape(origin, (-1, 1)))
     first_cells = np.asarray(np.ravel_multi_index(tuple(indices), job.shape), np.int64)
-    if not measuring:
-        return faces, Pieces(first_cells), cells if job.by_value else np.packbits(labels != 0, -1)
     values = values_at(cells, local) if job.by_value else None
-    return faces, Pieces(first_cells, _tabulate_at(origin, regions), values), None
+    if measure:
+        return faces, Pieces(first_cells, values, measure(place, regions, greys)), None
+    kept = cells if job.by_value else np.packbits(labels != 0, -1)
+    return faces, Pieces(first_cells, values), kept
 
 
 def _ends(cells: Array) -> list[Array]:
     return [np.moveaxis(cells, axis, 0)[[0, -1]] for axis in range(cells.ndim)]
-
-
-def _tabulate_at(origin: Shape, regions: _native.Regions) -> Array:
-    block = tabulate(regions, len(origin), exact=True)
-    areas, starts, stops, sums = parts_of(block)
-    shift = np.array(origin, np.uint64)[:, None]
-    starts += shift
-    stops += shift
-    sums += shift * areas
-    return block
 
 
 def stitch(job: Job, spans: Shape, chunks: Sequence[Faces]) -> Array:
@@ -135,29 +150,9 @@ def count_of(united: tuple[list[Array], int]) -> Array:
 
 
 def paint(job: Job, shape: Shape, kept: Array, numbers: Sequence[Array]) -> Array:
-    """Labels what `survey` kept of a chunk again, and gives the pieces their final labels."""
+    """Labels what `find` kept of a chunk again, and gives the pieces their final labels."""
     cells = kept if job.by_value else np.unpackbits(kept, -1, shape[-1])
-    labels = np.empty(shape, label_type(np.prod(job.shape).item()), order_of(cells))
+    labels = np.empty(shape, job.label_type, order_of(cells))
     job.find(cells).paint(labels)
     _native.renumber(labels, np.concatenate([[0], *numbers]))
     return labels
-
-
-def merge_tables(job: Job, chunks: Sequence[Pieces], links: Sequence[Array]) -> Table:
-    """Adds up the measures of each region's pieces."""
-    numbers, count = unite(chunks, links)
-    block = np.zeros((2 + 3 * len(job.shape), count), np.uint64)
-    block[0] = np.arange(1, count + 1)
-    areas, starts, _, sums = parts_of(block)
-    starts[...] = np.array(job.shape)[:, None]
-    values = np.empty(count, job.dtype.newbyteorder("="))
-    for pieces, labels in zip(chunks, numbers, strict=False):
-        assert pieces.block is not None
-        merges = (np.add, np.minimum, np.maximum, np.add)
-        for merge, whole, part in zip(merges, parts_of(block), parts_of(pieces.block), strict=True):
-            for total, row in zip(np.atleast_2d(whole), np.atleast_2d(part), strict=True):
-                merge.at(total, labels - 1, row)
-        if pieces.values is not None:
-            values[labels - 1] = pieces.values
-    sums.view(np.float64)[...] = sums / areas
-    return name_columns(block) | ({"value": values} if job.by_value else {})

@@ -1,12 +1,33 @@
-//! Measures of regions. Each is a pass of its own over the runs, so only what is asked for is paid for.
+//! Measures of regions.
+//!
+//! ```text
+//! Regions -> Objects -> accumulators -> Totals -> each measure's formula -> Columns
+//!            (runs)                    (merge)
+//! ```
+//!
+//! The [`catalogue`] has a file for each measure. Only the accumulators that the chosen measures
+//! name are gathered, each once, so only what is asked for is paid for.
 
-mod axes;
-mod intensity;
+mod accumulator;
+mod blocks;
+mod catalogue;
+mod columns;
+mod greys;
+mod measure;
+mod measuring;
 mod nesting;
-mod perimeter;
+mod objects;
+mod run_index;
 mod table;
+mod totals;
+mod wire;
 
-pub use axes::Axes;
-pub use intensity::Intensity;
+pub use blocks::{Block, Subtotals};
+pub use catalogue::{Axes, Intensity, SCIKIT_IMAGE};
+pub use columns::{Column, Columns};
+pub use greys::GreyValues;
+pub use measure::Measure;
+pub use measuring::Measuring;
 pub use nesting::Nesting;
+pub(crate) use table::touches_border;
 pub use table::{Region, Table};

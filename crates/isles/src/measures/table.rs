@@ -1,11 +1,12 @@
 //! Area, box and centroid.
 
-use std::any::TypeId;
 use std::ops::Range;
 
 use isles_core::Tally;
 
 use crate::error::OrError;
+use crate::regions::Naming;
+use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Error, Regions, Result, Sample};
 
@@ -25,20 +26,24 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn measure(&self) -> Result<Table> {
-        Ok(Table::new(self.labelling.tallies().or_error()?, self.shape, self.values))
+        Ok(Table::new(
+            self.labelling.tallies().or_error()?,
+            self.shape,
+            self.values.filter(|_| !matches!(self.naming, Naming::Numbers)),
+        ))
     }
 }
 
 /// The area, box and centroid of each region, in label order. The background has no entry.
 #[derive(Clone, Debug)]
 pub struct Table {
-    tallies: Vec<Tally>,
-    shape: Shape,
-    values: Option<TypeId>,
+    pub(super) tallies: Vec<Tally>,
+    pub(super) shape: Shape,
+    pub(super) values: Option<SampleType>,
 }
 
 impl Table {
-    pub(crate) fn new(tallies: Vec<Tally>, shape: Shape, values: Option<TypeId>) -> Self {
+    pub(crate) fn new(tallies: Vec<Tally>, shape: Shape, values: Option<SampleType>) -> Self {
         Self { tallies, shape, values }
     }
 
@@ -73,7 +78,7 @@ impl Table {
 
     /// The value of each region that was found by value. `T` must be the grid's own type.
     pub fn values<T: Sample>(&self) -> Result<Vec<T>> {
-        if self.values != Some(TypeId::of::<T>()) {
+        if self.values != Some(T::TYPE) {
             return Err(Error::NoValues);
         }
         Ok(self.tallies.iter().map(|tally| T::from_raw(tally.value)).collect())
@@ -147,9 +152,7 @@ impl Region<'_> {
     /// Whether a cell lies on the grid's edge.
     #[inline]
     pub fn touches_border(&self) -> bool {
-        let touches =
-            |axis| self.span(axis).start == 0 || self.span(axis).end == self.grid.sides[axis];
-        (self.grid.first_axis()..3).any(touches)
+        touches_border(self.tally, self.grid)
     }
 
     #[inline]
@@ -161,4 +164,11 @@ impl Region<'_> {
     fn centroid(&self, axis: usize) -> f64 {
         self.tally.sums[axis] as f64 / self.tally.area as f64
     }
+}
+
+#[inline]
+pub(crate) fn touches_border(tally: &Tally, grid: &Shape) -> bool {
+    let touches =
+        |axis: usize| tally.start[axis] == 0 || tally.stop[axis] as usize == grid.sides[axis];
+    (grid.first_axis()..3).any(touches)
 }

@@ -1,0 +1,108 @@
+//! The catalogue of measures, grey values on their way in, and tables on their way out.
+
+use isles::internal::{SCIKIT_IMAGE, Subtotals};
+use isles::{Columns, GreyValues, Measure, Spacing, Values};
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, grid, unsuitable, with_sample_type};
+use crate::error::{Result, detached};
+
+#[pyclass(frozen, module = "isles._native")]
+pub struct Measuring(pub isles::Measuring);
+
+#[pymethods]
+impl Measuring {
+    #[new]
+    fn new(names: Vec<String>, spacing: Option<Vec<f64>>, skip_missing: bool) -> Result<Self> {
+        let mut measuring = isles::Measuring::new().skip_missing(skip_missing);
+        for name in names {
+            let hidden = SCIKIT_IMAGE.iter().copied().find(|measure| measure.name() == name);
+            measuring = measuring.with(hidden.map_or_else(|| Measure::named(&name), Ok)?);
+        }
+        if let Some(sizes) = spacing {
+            measuring = measuring.spacing(Spacing::new(&sizes)?);
+        }
+        Ok(Self(measuring))
+    }
+
+    fn check(&self, shape: Vec<usize>, is_mask: bool) -> Result<()> {
+        Ok(self.0.check(&shape, is_mask)?)
+    }
+
+    #[getter]
+    fn needs_halo(&self) -> bool {
+        Subtotals::needs_halo(&self.0)
+    }
+
+    /// The table of an array of this shape, from the totals of its chunks, of which there is at
+    /// least one. If those were of pieces, `labels` has the final label of each.
+    fn merge<'py>(
+        &self,
+        py: Python<'py>,
+        chunks: Vec<PyReadonlyArray1<'py, u8>>,
+        labels: Vec<PyReadonlyArray1<'py, i64>>,
+        shape: Vec<usize>,
+    ) -> Result<Table<'py>> {
+        let chunks = chunks.iter().map(|bytes| bytes.as_slice());
+        let chunks = chunks.collect::<std::result::Result<Vec<_>, _>>().map_err(PyErr::from)?;
+        let labels: Vec<_> = labels.iter().map(|labels| labels.as_array()).collect();
+        let columns = detached(py, || {
+            let mut all = None;
+            for (nth, bytes) in chunks.into_iter().enumerate() {
+                let mut chunk = Subtotals::from_bytes(&self.0, bytes)?;
+                chunk.rename(labels.get(nth).into_iter().flatten().map(|&label| label.into()));
+                all.get_or_insert_with(|| chunk.emptied()).absorb(&chunk)?;
+            }
+            Ok(all.ok_or_else(unsuitable)?.finish(&shape, false)?)
+        })?;
+        Ok(table(py, columns))
+    }
+}
+
+/// Each measure's name, help, columns in 2-D and in 3-D, and whether it is of grey values and
+/// whether it merges.
+#[pyfunction]
+pub fn catalogue() -> Vec<(&'static str, &'static str, [Vec<&'static str>; 2], bool, bool)> {
+    let entry = |measure: &&Measure| {
+        let columns = [2, 3].map(|axes| measure.columns(axes).to_vec());
+        (measure.name(), measure.help(), columns, measure.needs_intensity(), measure.merges())
+    };
+    Measure::all().iter().map(entry).collect()
+}
+
+/// Grey values, which of them are masked, and the number that their columns end in.
+pub type Channel<'py> = (Array<'py>, Option<Array<'py>>, Option<usize>);
+
+pub fn grey_values<'a>(channels: &'a [Channel<'_>]) -> Result<Vec<GreyValues<'a>>> {
+    let view = |(samples, missing, number): &'a Channel<'_>| {
+        let greys: Result<_> =
+            with_sample_type!(samples, T => Ok(GreyValues::new(&grid::<T>(samples)?)));
+        let greys = match missing {
+            Some(missing) => greys?.no_data(grid::<u8>(missing)?.nonzero())?,
+            None => greys?,
+        };
+        Ok(number.iter().fold(greys, |greys, &number| greys.channel(number)))
+    };
+    channels.iter().map(view).collect()
+}
+
+/// Each column's name, its entries and which are missing. Then the number of regions that cover
+/// missing grey values.
+pub type Table<'py> = (Vec<(String, Bound<'py, PyAny>, Option<Bound<'py, PyArray1<bool>>>)>, usize);
+
+/// The arrays take over the columns' memory.
+pub fn table(py: Python<'_>, table: Columns) -> Table<'_> {
+    macro_rules! array {
+        ($values:expr; $($variant:ident)*) => {
+            match $values {
+                $(Values::$variant(list) => PyArray1::from_vec(py, list).into_any(),)*
+            }
+        };
+    }
+    let columns = table.columns.into_iter().map(|column| {
+        let entries = array!(column.values; Bool U8 U16 U32 U64 I8 I16 I32 I64 F32 F64);
+        (column.name, entries, column.missing.map(|missing| PyArray1::from_vec(py, missing)))
+    });
+    (columns.collect(), table.over_missing)
+}

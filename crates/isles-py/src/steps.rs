@@ -1,0 +1,47 @@
+//! The library's steps, set by their names.
+
+use isles::internal::{Effect, STAGES, Setter, Stage, StepOption};
+use isles::{Spacing, Steps};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::error::Result;
+
+fn options() -> impl Iterator<Item = (&'static Stage, &'static StepOption)> {
+    STAGES.iter().flat_map(|&stage| stage.options.iter().map(move |option| (stage, option)))
+}
+
+/// Each keyword's name, the kind of its value, and what its stage does to the regions' cells.
+#[pyfunction]
+pub fn step_options() -> Vec<(&'static str, &'static str, &'static str)> {
+    let effect = |effect| match effect {
+        Effect::Drops => "drops",
+        Effect::Rewrites => "rewrites",
+        Effect::MakesTouch => "makes touch",
+    };
+    let kind = |setter| match setter {
+        Setter::Switch(_) => "switch",
+        Setter::Count(_) => "count",
+        Setter::Length(_) => "length",
+    };
+    options()
+        .map(|(stage, option)| (option.name, kind(option.setter), effect(stage.effect)))
+        .collect()
+}
+
+/// `keywords` has only those that are given, with values of their kinds.
+pub fn steps(keywords: &Bound<'_, PyDict>, spacing: Option<Vec<f64>>) -> Result<Steps> {
+    let mut steps = match spacing {
+        Some(sizes) => Steps::new().spacing(Spacing::new(&sizes)?),
+        None => Steps::new(),
+    };
+    for (_, option) in options() {
+        match (keywords.get_item(option.name)?, option.setter) {
+            (None, _) => {}
+            (Some(_), Setter::Switch(set)) => set(&mut steps),
+            (Some(value), Setter::Count(set)) => set(&mut steps, value.extract()?),
+            (Some(value), Setter::Length(set)) => set(&mut steps, value.extract()?),
+        }
+    }
+    Ok(steps)
+}

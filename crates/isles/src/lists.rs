@@ -1,0 +1,35 @@
+//! Lists that grow with the job, for which a lack of memory is an error and no abort.
+
+use crate::Result;
+use crate::error::OrError;
+
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    isles_core::filled(value, len).or_error()
+}
+
+pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    reserve(&mut list, capacity)?;
+    Ok(list)
+}
+
+#[inline]
+pub(crate) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
+    isles_core::reserve(list, more).or_error()
+}
+
+#[inline]
+pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(list, 1)?;
+    list.push(item);
+    Ok(())
+}
+
+/// `items` must know an upper bound of their number.
+#[inline]
+pub(crate) fn collect<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let (least, most) = items.size_hint();
+    let mut list = with_capacity(most.unwrap_or(least))?;
+    list.extend(items);
+    Ok(list)
+}

@@ -1,0 +1,114 @@
+//! The ellipse or the ellipsoid that has a region's second moments.
+
+use std::f64::consts::FRAC_PI_4;
+
+use isles_core::Tally;
+
+use super::moments::Moments;
+use crate::lists::collect;
+use crate::measures::accumulator::{Accumulator, accumulator};
+use crate::measures::measure::{Formula, Measure, Needs};
+use crate::measures::objects::Objects;
+use crate::measures::totals::column;
+use crate::{Regions, Result};
+
+pub static AXES: Measure = Measure {
+    name: "axes",
+    help: "The axes of the ellipse or ellipsoid with its second moments, and in 2-D their angle",
+    picture: &["major_axis", "minor_axis", "orientation"],
+    volume: &["major_axis", "middle_axis", "minor_axis"],
+    needs: Needs::Nothing,
+    accumulators: &[accumulator::<Moments>()],
+    formula: Formula::Merged(|facts| {
+        let regions = facts.list::<Tally>().iter().zip(facts.list::<Moments>());
+        let rows = collect(regions.map(|(tally, moments)| {
+            let covariances = moments.covariances(tally, facts.sides);
+            if facts.grid.volume {
+                return ellipsoid(covariances);
+            }
+            let Axes { major, minor, orientation } = ellipse(covariances);
+            [major, minor, orientation]
+        }))?;
+        (0..3).map(|nth| column(rows.iter().map(|row| row[nth]))).collect()
+    }),
+};
+
+/// The ellipse that has a region's second moments, as scikit-image defines it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axes {
+    major: f64,
+    minor: f64,
+    orientation: f64,
+}
+
+impl Axes {
+    /// The full length of the longer axis.
+    pub fn major(&self) -> f64 {
+        self.major
+    }
+
+    /// The full length of the shorter axis.
+    pub fn minor(&self) -> f64 {
+        self.minor
+    }
+
+    /// The angle from the row axis to the longer axis, anticlockwise, from -π/2 to π/2.
+    pub fn orientation(&self) -> f64 {
+        self.orientation
+    }
+}
+
+impl Regions {
+    /// The axes of each region of a picture.
+    pub fn axes(&self) -> Result<Vec<Axes>> {
+        self.shape.require_picture("finding axes")?;
+        let objects = Objects::new(self, [0; 3], Vec::new());
+        let regions = Tally::gather(&objects, 0)?.into_iter().zip(Moments::gather(&objects, 0)?);
+        collect(regions.map(|(tally, moments)| ellipse(moments.covariances(&tally, [1.0; 3]))))
+    }
+}
+
+pub fn ellipse([_, [_, rows, both], [_, _, cols]]: [[f64; 3]; 3]) -> Axes {
+    let (mean, spread) = ((rows + cols) / 2.0, ((rows - cols) / 2.0).hypot(both));
+    let orientation = match rows == cols {
+        true if both > 0.0 => FRAC_PI_4,
+        true => -FRAC_PI_4,
+        false => (2.0 * both).atan2(rows - cols) / 2.0,
+    };
+    Axes {
+        major: 4.0 * (mean + spread).sqrt(),
+        minor: 4.0 * (mean - spread).max(0.0).sqrt(),
+        orientation,
+    }
+}
+
+/// The full lengths of the axes, longest first. A solid ellipsoid's variance along an axis is a
+/// twentieth of the square of its length.
+///
+/// Jacobi's method turns the matrix until it is diagonal. Unlike the closed formula, it keeps its
+/// digits where two axes are nearly equal.
+fn ellipsoid(mut matrix: [[f64; 3]; 3]) -> [f64; 3] {
+    // Each sweep squares the error, so that these are more than enough.
+    const SWEEPS: usize = 8;
+    for [p, q, r] in [[0, 1, 2], [0, 2, 1], [1, 2, 0]].into_iter().cycle().take(3 * SWEEPS) {
+        let both = matrix[p][q];
+        if both.abs() <= f64::EPSILON.powi(2) * (matrix[p][p] + matrix[q][q]).abs() {
+            continue;
+        }
+        let cotangent = (matrix[q][q] - matrix[p][p]) / (2.0 * both);
+        let tangent = cotangent.signum() / (cotangent.abs() + (cotangent.powi(2) + 1.0).sqrt());
+        let cosine = (tangent.powi(2) + 1.0).sqrt().recip();
+        let (with_p, with_q) = (matrix[r][p], matrix[r][q]);
+        matrix[p][p] -= tangent * both;
+        matrix[q][q] += tangent * both;
+        let turned = [cosine * (with_p - tangent * with_q), cosine * (with_q + tangent * with_p)];
+        for ([one, other], entry) in
+            [[p, q], [r, p], [r, q]].into_iter().zip([0.0, turned[0], turned[1]])
+        {
+            (matrix[one][other], matrix[other][one]) = (entry, entry);
+        }
+    }
+    let mut lengths = [0, 1, 2].map(|axis| (20.0 * matrix[axis][axis].max(0.0)).sqrt());
+    lengths.sort_by(|one, other| other.total_cmp(one));
+    lengths
+}

@@ -1,0 +1,61 @@
+//! Feret's diameters: the greatest and the least width between parallel jaws.
+//!
+//! As in scikit-image, the jaws close on the outline of the cells within the convex hull, which runs
+//! through the midpoints of their edges.
+
+use super::hull::{Hull, Point, turn};
+use crate::lists::collect;
+use crate::measures::accumulator::accumulator;
+use crate::measures::measure::{Formula, Measure, Needs};
+use crate::measures::totals::column;
+
+pub static FERET: Measure = Measure {
+    name: "feret",
+    help: "The greatest and the least width of that hull's outline",
+    picture: &["feret_max", "feret_min"],
+    volume: &[],
+    needs: Needs::Nothing,
+    accumulators: &[accumulator::<Hull>()],
+    formula: Formula::Merged(|facts| {
+        let (mut outline, mut covered, mut corners) =
+            (Hull::default(), Hull::default(), Vec::new());
+        let halves = [facts.sides[1] / 2.0, facts.sides[2] / 2.0];
+        let widths = collect(facts.list::<Hull>().iter().map(|hull| {
+            hull.outline(&mut outline);
+            covered.clear();
+            outline.covered_rows().for_each(|(row, ends)| covered.add_row(row, ends));
+            covered.outline(&mut outline);
+            corners.clear();
+            corners.extend(outline.corners());
+            corners.dedup();
+            if corners.first() == corners.last() {
+                corners.pop();
+            }
+            calipers(&corners, halves)
+        }))?;
+        (0..2).map(|nth| column(widths.iter().map(|widths| widths[nth]))).collect()
+    }),
+};
+
+/// The greatest and the least width of a convex polygon, whose coordinates count in these `units`.
+///
+/// One jaw lies on each edge in turn, and the other on the corner that is farthest from it, which
+/// only ever moves on. Stretching an axis does not change which corner that is.
+fn calipers(corners: &[Point], units: [f64; 2]) -> [f64; 2] {
+    let at = |nth: usize| corners[if nth < corners.len() { nth } else { nth % corners.len() }];
+    let squared = |one: Point, other: Point| {
+        (0..2).map(|axis| ((one[axis] - other[axis]) as f64 * units[axis]).powi(2)).sum::<f64>()
+    };
+    let (mut greatest, mut least, mut far) = (0.0_f64, f64::INFINITY, 1);
+    for edge in 0..corners.len() {
+        let (from, to) = (at(edge), at(edge + 1));
+        let height = |nth| turn(from, to, at(nth));
+        while height(far + 1) > height(far) {
+            far += 1;
+        }
+        // An edge that is parallel to this one has its turn as well, for the corner after `far`.
+        greatest = greatest.max(squared(from, at(far))).max(squared(to, at(far)));
+        least = least.min((height(far) as f64 * units[0] * units[1]).powi(2) / squared(from, to));
+    }
+    [greatest.sqrt(), least.sqrt()]
+}

@@ -1,0 +1,66 @@
+//! The one list of measures. The command, Python, Dask, the help and the docs all read it.
+
+mod axes;
+mod base;
+mod border_cells;
+mod convex;
+mod crofton;
+mod euler;
+mod feret;
+mod holes;
+mod hull;
+mod inscribed;
+mod intensity;
+mod median;
+mod moments;
+mod shape;
+mod spread;
+mod weighted;
+
+pub use axes::Axes;
+pub(super) use base::base_columns;
+pub(super) use intensity::GreySums;
+pub use intensity::Intensity;
+
+use super::Measure;
+use crate::{Error, Result};
+
+static CATALOGUE: &[&Measure] = &[
+    &holes::HOLES,
+    &holes::FILLED,
+    &holes::PARENT,
+    &euler::EULER,
+    &base::PIECES,
+    &base::PIXELS,
+    &base::TOUCHES_BORDER,
+    &crofton::PERIMETER,
+    &crofton::SURFACE,
+    &crofton::BOUNDARY,
+    &axes::AXES,
+    &shape::SHAPE,
+    &convex::CONVEX,
+    &feret::FERET,
+    &inscribed::INSCRIBED,
+    &intensity::INTENSITY,
+    &intensity::SUM,
+    &spread::STD,
+    &median::MEDIAN,
+    &weighted::WEIGHTED,
+    &base::POSITION,
+];
+
+/// What only the drop-in for scikit-image needs.
+pub static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];
+
+impl Measure {
+    /// Every measure. A later release may have more.
+    pub fn all() -> &'static [&'static Self] {
+        CATALOGUE
+    }
+
+    /// The measure of this name.
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = CATALOGUE.iter().find(|measure| measure.name == name);
+        found.copied().ok_or_else(|| Error::UnknownMeasure { found: name.into() })
+    }
+}

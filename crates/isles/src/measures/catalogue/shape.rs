@@ -1,0 +1,44 @@
+//! Plain descriptions of shape, from the area, the box, the moments and the perimeter.
+
+use std::f64::consts::PI;
+
+use isles_core::Tally;
+
+use super::axes::ellipse;
+use super::crofton::{Crossings, crofton_weights};
+use super::moments::Moments;
+use crate::measures::accumulator::accumulator;
+use crate::measures::measure::{Formula, Measure, Needs};
+
+pub static SHAPE: Measure = Measure {
+    name: "shape",
+    help: "The diameter of a disc or ball of its size, the share of its box that it fills, and in 2-D how long and how round it is",
+    picture: &["equivalent_diameter", "extent", "eccentricity", "circularity"],
+    volume: &["equivalent_diameter", "extent"],
+    needs: Needs::Nothing,
+    accumulators: &[accumulator::<Moments>(), accumulator::<Crossings>()],
+    formula: Formula::Merged(|facts| {
+        let size = |tally: &Tally| tally.area as f64 * facts.cell_size();
+        let diameters = facts.tally_column(|tally| match facts.grid.volume {
+            true => (6.0 * size(tally) / PI).cbrt(),
+            false => (4.0 * size(tally) / PI).sqrt(),
+        })?;
+        let extents = facts.tally_column(|tally| {
+            let sides = (0..3).map(|axis| f64::from(tally.stop[axis] - tally.start[axis]));
+            tally.area as f64 / sides.product::<f64>()
+        })?;
+        if facts.grid.volume {
+            return Ok(vec![diameters, extents]);
+        }
+        let eccentricities = facts.column(|tally, moments: &Moments| {
+            let axes = ellipse(moments.covariances(tally, facts.sides));
+            if tally.area == 1 { 0.0 } else { (1.0 - (axes.minor() / axes.major()).powi(2)).sqrt() }
+        })?;
+        let weights = crofton_weights(facts.sides, false);
+        // The estimate of a small region's perimeter can fall short of a circle's.
+        let circularities = facts.column(|tally, crossings: &Crossings| {
+            (4.0 * PI * size(tally) / crossings.weighted(&weights).powi(2)).min(1.0)
+        })?;
+        Ok(vec![diameters, extents, eccentricities, circularities])
+    }),
+};

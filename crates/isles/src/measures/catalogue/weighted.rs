@@ -1,0 +1,60 @@
+//! The centroid with each cell weighted by its grey value.
+
+use isles_core::Run;
+
+use crate::Result;
+use crate::measures::accumulator::{Accumulator, Reads, accumulator};
+use crate::measures::measure::{Formula, Measure, Needs};
+use crate::measures::objects::Objects;
+use crate::measures::wire::Wire;
+
+pub static WEIGHTED: Measure = Measure {
+    name: "weighted",
+    help: "The centroid with each cell weighted by its grey value",
+    picture: &["weighted_row", "weighted_col"],
+    volume: &["weighted_row", "weighted_col", "weighted_plane"],
+    needs: Needs::Greys,
+    accumulators: &[accumulator::<Weights>()],
+    formula: Formula::Merged(|facts| {
+        let coordinate = |axis: usize| {
+            facts.column(|_, sums: &Weights| sums.moments[axis] / sums.weight * facts.sides[axis])
+        };
+        [1, 2, 0].into_iter().take(facts.axes().len()).map(coordinate).collect()
+    }),
+};
+
+#[derive(Clone, Copy, Default)]
+struct Weights {
+    weight: f64,
+    /// The sum of the weights times their coordinates, on each axis.
+    moments: [f64; 3],
+}
+
+impl Accumulator for Weights {
+    const READS: Reads = Reads::Greys;
+
+    fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>> {
+        let (greys, frame, origin) = (&objects.greys[channel], objects.frame(), objects.origin);
+        let add = |sums: &mut Self, run: Run| {
+            greys.floats((run.start, run.len), &mut |start, values| {
+                let (start, weight) = (frame.turn(start), values.iter().sum::<f64>());
+                let mut moments =
+                    [0, 1, 2].map(|axis| (origin[axis] + start[axis]) as f64 * weight);
+                let steps = values.iter().zip(0..).map(|(value, step)| value * f64::from(step));
+                moments[frame.run_axis()] += steps.sum::<f64>();
+                sums.merge(&Self { weight, moments });
+            });
+        };
+        objects.fold(add, Self::merge)
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.weight += other.weight;
+        self.moments.iter_mut().zip(other.moments).for_each(|(ours, theirs)| *ours += theirs);
+    }
+
+    fn fields(&mut self, wire: &mut Wire<'_>) -> Result<()> {
+        wire.field(&mut self.weight)?;
+        wire.field(&mut self.moments)
+    }
+}

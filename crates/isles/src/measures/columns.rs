@@ -1,0 +1,74 @@
+//! A table as named columns.
+
+use crate::Result;
+use crate::lists::collect;
+use crate::sample::sealed::Sample as _;
+use crate::sample_type::{Values, with_typed};
+
+/// A table with a row for each region, in label order. See [`Regions::tabulate`](crate::Regions::tabulate).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Columns {
+    /// The number of rows.
+    pub rows: usize,
+    /// The label, area, box and centroid, by value the value, and then the further measures.
+    pub columns: Vec<Column>,
+    /// The number of regions that have no grey-value measures, because they cover missing values.
+    pub over_missing: usize,
+}
+
+impl Columns {
+    /// The column of this name.
+    pub fn get(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+}
+
+/// One column of a table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Column {
+    /// Its name, such as `area` or `mean_0`.
+    pub name: String,
+    /// An entry for each region. Counts are `i64` and estimates `f64`. Values of cells, such as the
+    /// least grey value, have the type of their grid.
+    pub values: Values,
+    /// Which entries mean nothing, if any. Only integers need this: a float is NaN instead.
+    pub missing: Option<Vec<bool>>,
+}
+
+impl Column {
+    pub(crate) fn new(name: impl Into<String>, values: Values) -> Self {
+        Self { name: name.into(), values, missing: None }
+    }
+
+    /// The entries as floats, with NaN for those that are missing.
+    pub fn to_floats(&self) -> Result<Vec<f64>> {
+        let mut floats = with_typed!(Values, &self.values, list => {
+            collect(list.iter().map(|entry| entry.to_float()))?
+        });
+        blank(&mut floats, self.missing.as_deref().unwrap_or_default(), f64::NAN);
+        Ok(floats)
+    }
+
+    /// Makes floats NaN in the rows that are `void`, and integers missing in those that are
+    /// `void` or `empty`. A float's formula gives its own answer for a row that is empty.
+    pub(crate) fn void(&mut self, void: &[bool], empty: &[bool]) -> Result<()> {
+        match &mut self.values {
+            Values::F32(list) => blank(list, void, f32::NAN),
+            Values::F64(list) => blank(list, void, f64::NAN),
+            _ => {
+                let missing = collect(void.iter().zip(empty).map(|(void, empty)| void | empty))?;
+                self.missing = missing.contains(&true).then_some(missing);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn blank<T: Copy>(list: &mut [T], rows: &[bool], nan: T) {
+    list.iter_mut()
+        .zip(rows)
+        .filter(|&(_, &is_blank)| is_blank)
+        .for_each(|(entry, _)| *entry = nan);
+}

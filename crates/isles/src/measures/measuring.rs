@@ -1,0 +1,234 @@
+//! Which measures a table has, and the way from regions to its columns.
+
+use isles_core::Tally;
+
+use super::accumulator::{Reads, accumulator};
+use super::catalogue::{GreySums, base_columns};
+use super::measure::{Formula, Measure, Needs};
+use super::objects::Objects;
+use super::totals::{Facts, Totals};
+use super::{Column, Columns, GreyValues, Table};
+use crate::lists::{collect, filled};
+use crate::regions::Naming;
+use crate::sample_type::SampleType;
+use crate::shape::Shape;
+use crate::{Error, Regions, Result, Spacing};
+
+/// What [`Regions::tabulate`] measures, beyond the label, area, box and centroid.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measuring {
+    measures: Vec<&'static Measure>,
+    spacing: Option<Spacing>,
+    skip_missing: bool,
+    transform: Option<[[f64; 4]; 3]>,
+}
+
+/// A channel's number for the names of its columns, and its type.
+pub(crate) type Channel = (Option<usize>, SampleType);
+
+impl Measuring {
+    /// No further measures, and all in cells.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a measure's columns after those so far, unless they are there already.
+    #[must_use]
+    pub fn with(mut self, measure: &'static Measure) -> Self {
+        if !self.measures.contains(&measure) {
+            self.measures.push(measure);
+        }
+        self
+    }
+
+    /// Gives areas, lengths and positions in the unit of this spacing. Boxes stay in cells.
+    #[must_use]
+    pub fn spacing(self, spacing: Spacing) -> Self {
+        Self { spacing: Some(spacing), ..self }
+    }
+
+    /// Leaves missing grey values out. Without this, a region that covers one gets NaN.
+    #[must_use]
+    pub fn skip_missing(self, skip_missing: bool) -> Self {
+        Self { skip_missing, ..self }
+    }
+
+    /// Sets the coordinates of the measure `position`. x, y and z are each the sum of their four
+    /// numbers times a cell's plane, row, column and 1.
+    #[must_use]
+    pub fn transform(self, transform: [[f64; 4]; 3]) -> Self {
+        Self { transform: Some(transform), ..self }
+    }
+
+    /// The further measures, in the order of their columns.
+    pub fn measures(&self) -> &[&'static Measure] {
+        &self.measures
+    }
+
+    /// Refuses what does not suit a grid of this shape, before any work is done on it.
+    pub fn check(&self, shape: &[usize], is_mask: bool) -> Result<()> {
+        let grid = Shape::new(shape)?;
+        self.spacing.unwrap_or_default().sides(&grid)?;
+        for measure in &self.measures {
+            let needs = match measure.needs {
+                _ if measure.columns(shape.len()).is_empty() && grid.volume => "a 2-D grid",
+                _ if measure.columns(shape.len()).is_empty() => "a 3-D grid",
+                Needs::Mask if !is_mask => "a mask, whose regions do not touch",
+                Needs::Transform if self.transform.is_none() => "a file with coordinates",
+                _ => continue,
+            };
+            return Err(measure.refusal(needs));
+        }
+        Ok(())
+    }
+
+    /// Whether a block of a grid needs the cells just before it.
+    pub(crate) fn needs_halo(&self) -> bool {
+        let mut types = self.measures.iter().flat_map(|measure| measure.accumulators);
+        types.any(|kind| kind.reads == Reads::Windows)
+    }
+
+    /// The totals that the measures need, as yet of no region.
+    pub(crate) fn totals(&self, channels: usize) -> Result<Totals> {
+        let of_greys = self.measures.iter().find(|measure| measure.needs_intensity());
+        if let (Some(measure), 0) = (of_greys, channels) {
+            return Err(measure.refusal("grey values"));
+        }
+        // The sums also count the values that are present, which every grey column depends on.
+        let always = [Some(accumulator::<Tally>()), of_greys.map(|_| accumulator::<GreySums>())];
+        let named = self.measures.iter().flat_map(|measure| measure.accumulators).copied();
+        Ok(Totals::new(always.into_iter().flatten().chain(named), channels))
+    }
+
+    /// Applies the formulas. Without `objects`, only those of merged accumulators can be had.
+    pub(crate) fn finish(
+        &self,
+        totals: &Totals,
+        (grid, naming, values): (Shape, &Naming, Option<SampleType>),
+        channels: &[Channel],
+        objects: Option<&Objects<'_>>,
+    ) -> Result<Columns> {
+        let facts = Facts {
+            totals,
+            grid,
+            has_spacing: self.spacing.is_some(),
+            sides: self.spacing.unwrap_or_default().sides(&grid)?,
+            transform: self.transform,
+            channel: 0,
+            grey_type: SampleType::F64,
+        };
+        let mut columns = base_columns(&facts, facts.list(), naming, values)?;
+        let rows = facts.list::<Tally>().len();
+        let mut is_over_missing = Vec::new();
+        for measure in &self.measures {
+            let apply = |facts: &Facts<'_>| {
+                let lists = match (measure.formula, objects) {
+                    (Formula::Merged(formula), _) => formula(facts)?,
+                    (Formula::Whole(formula), Some(objects)) => formula(facts, objects)?,
+                    (Formula::Whole(_), None) => return Err(measure.refusal("the whole grid")),
+                };
+                let names = measure.columns(grid.as_slice().len());
+                debug_assert_eq!(names.len(), lists.len(), "{measure:?}");
+                Ok(names.iter().zip(lists).map(|(&name, list)| Column::new(name, list)).collect())
+            };
+            if !measure.needs_intensity() {
+                columns.append(&mut apply(&facts)?);
+                continue;
+            }
+            if is_over_missing.is_empty() {
+                is_over_missing = filled(false, rows)?;
+            }
+            let mut numbered = Vec::new();
+            for (channel, &(number, grey_type)) in channels.iter().enumerate() {
+                let facts = Facts { channel, grey_type, ..facts };
+                let of_channel =
+                    self.of_channel(&facts, apply(&facts)?, number, &mut is_over_missing);
+                numbered.extend(of_channel?.into_iter().enumerate());
+            }
+            // The channels of one column stand together.
+            numbered.sort_by_key(|&(nth, _)| nth);
+            columns.extend(numbered.into_iter().map(|(_, column)| column));
+        }
+        let over_missing = is_over_missing.into_iter().filter(|&is_over| is_over).count();
+        Ok(Columns { rows, columns, over_missing })
+    }
+
+    /// Names a channel's columns, and voids the rows of regions that cover its missing values.
+    fn of_channel(
+        &self,
+        facts: &Facts<'_>,
+        mut columns: Vec<Column>,
+        number: Option<usize>,
+        is_over_missing: &mut [bool],
+    ) -> Result<Vec<Column>> {
+        let regions = || facts.list::<Tally>().iter().zip(facts.list::<GreySums>());
+        if regions().any(|(tally, sums)| sums.present < tally.area) {
+            let lacks = regions().map(|(tally, sums)| sums.present < tally.area);
+            let void = collect(lacks.map(|lacks| lacks && !self.skip_missing))?;
+            let empty = collect(regions().map(|(_, sums)| sums.present == 0))?;
+            columns.iter_mut().try_for_each(|column| column.void(&void, &empty))?;
+            is_over_missing.iter_mut().zip(void).for_each(|(is_over, void)| *is_over |= void);
+        }
+        if let Some(number) = number {
+            columns.iter_mut().for_each(|column| column.name += &format!("_{number}"));
+        }
+        Ok(columns)
+    }
+}
+
+impl Regions {
+    /// A table of any [`Measure`]s, with the columns that the command and the Python package give.
+    /// `greys` has a channel for each set of grey-value columns, and may be empty if there are none.
+    ///
+    /// ```
+    /// use isles::{GreyValues, Grid, Labeller, Measure, Measuring, Spacing};
+    ///
+    /// let cells = Grid::new(&[7, 7, 0, 3], &[1, 4])?.by_label(Some(0));
+    /// let stain = Grid::new(&[10.0, 20.0, 0.0, 5.0], &[1, 4])?;
+    /// let measuring = Measuring::new().with(Measure::named("sum")?).spacing(Spacing::new(&[0.5])?);
+    ///
+    /// let table = Labeller::new().label(&cells)?.tabulate(&measuring, &[GreyValues::new(&stain)])?;
+    /// let column = |name| table.get(name).unwrap().to_floats();
+    /// assert_eq!(column("label")?, [3.0, 7.0]);
+    /// assert_eq!(column("area")?, [0.25, 0.5]);
+    /// assert_eq!(column("sum")?, [5.0, 30.0]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn tabulate(&self, measuring: &Measuring, greys: &[GreyValues<'_>]) -> Result<Columns> {
+        measuring.check(self.shape(), self.values.is_none())?;
+        let objects = objects(self, [0; 3], greys)?;
+        let mut totals = measuring.totals(greys.len())?;
+        totals.gather(&objects, |_| true)?;
+        let owners = (self.shape, &self.naming, self.values);
+        measuring.finish(&totals, owners, &channels(greys)?, Some(&objects))
+    }
+}
+
+impl Table {
+    /// The table as [`Regions::tabulate`] gives it, if the measures need no more than it holds.
+    pub(crate) fn tabulate(self, measuring: &Measuring) -> Result<Columns> {
+        measuring.check(self.shape.as_slice(), self.values.is_none())?;
+        let naming = Naming::of(self.values);
+        let totals = Totals::of_tallies(self.tallies);
+        measuring.finish(&totals, (self.shape, &naming, self.values), &[], None)
+    }
+}
+
+pub(crate) fn objects<'a>(
+    regions: &'a Regions,
+    origin: [usize; 3],
+    greys: &[GreyValues<'a>],
+) -> Result<Objects<'a>> {
+    let greys = greys.iter().map(|greys| greys.for_frame(regions.labelling.frame()));
+    Ok(Objects::new(regions, origin, greys.collect::<Result<_>>()?))
+}
+
+pub(crate) fn channels(greys: &[GreyValues<'_>]) -> Result<Vec<Channel>> {
+    let repeats = |(at, one): (usize, &GreyValues<'_>)| {
+        greys[..at].iter().any(|other| other.channel == one.channel)
+    };
+    if greys.iter().enumerate().any(repeats) {
+        return Err(Error::Value { name: "each channel", expected: "named only once" });
+    }
+    Ok(greys.iter().map(|greys| (greys.channel, greys.sample_type())).collect())
+}

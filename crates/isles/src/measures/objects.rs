@@ -1,0 +1,77 @@
+//! What a measure is given: runs with an owner, however the owners were found.
+
+use std::cell::OnceCell;
+
+use isles_core::{Cell, Frame, Run};
+
+use super::greys::Greys;
+use super::run_index::{RunIndex, Span};
+use crate::error::OrError;
+use crate::lists::{push, with_capacity};
+use crate::{Regions, Result};
+
+/// The fewest runs that are worth a thread.
+const RUNS_PER_THREAD: usize = 1 << 14;
+
+/// The regions of a grid, or of one block of it.
+pub(crate) struct Objects<'a> {
+    pub regions: &'a Regions,
+    /// Where the block begins in the whole grid.
+    pub origin: Cell,
+    /// Each channel of grey values.
+    pub greys: Vec<Greys<'a>>,
+    index: OnceCell<RunIndex>,
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(regions: &'a Regions, origin: Cell, greys: Vec<Greys<'a>>) -> Self {
+        Self { regions, origin, greys, index: OnceCell::new() }
+    }
+
+    /// Turns the axes of runs into the grid's. Runs lie along whichever axis is dense in memory.
+    pub fn frame(&self) -> Frame {
+        self.regions.labelling.frame()
+    }
+
+    /// Adds each region's runs to a total, in no stated order.
+    #[inline]
+    pub fn fold<A: Clone + Default + Send>(
+        &self,
+        add: impl Fn(&mut A, Run) + Sync,
+        merge: impl Fn(&mut A, &A),
+    ) -> Result<Vec<A>> {
+        self.regions.labelling.accumulate(add, merge).or_error()
+    }
+
+    /// Calls `measure` with all the runs of each region. Its first argument is for it to reuse.
+    #[inline]
+    pub fn map<S: Default, R: Send>(
+        &self,
+        measure: impl Fn(&mut S, &[Span]) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let index = match self.index.get() {
+            Some(index) => index,
+            None => {
+                let index = RunIndex::new(&self.regions.labelling)?;
+                self.index.get_or_init(|| index)
+            }
+        };
+        let (plan, count) = (self.regions.labelling.plan(), self.regions.count() as usize);
+        let jobs = plan.workers().min(index.runs() / RUNS_PER_THREAD).max(1);
+        let lists = plan.map(0..jobs, |job| {
+            let (share, mut scratch) = (count * job / jobs..count * (job + 1) / jobs, S::default());
+            Ok(with_capacity(if job == 0 { count } else { share.len() }).and_then(|mut list| {
+                for region in share {
+                    push(&mut list, measure(&mut scratch, index.of(region))?)?;
+                }
+                Ok(list)
+            }))
+        });
+        let mut lists = lists.or_error()?.into_iter();
+        let mut all = lists.next().unwrap_or(Ok(Vec::new()))?;
+        for list in lists {
+            all.append(&mut list?);
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,141 @@
+//! The accumulators of one table, and what a measure's formula sees of them.
+
+use std::any::{Any, TypeId};
+
+use isles_core::Tally;
+
+use super::accumulator::{Accumulator, AccumulatorType, Accumulators, Reads, accumulator};
+use super::objects::Objects;
+use super::wire::Wire;
+use crate::Result;
+use crate::lists::collect;
+use crate::sample_type::{SampleType, Typed, Values};
+use crate::shape::Shape;
+
+/// A list of accumulators for each type, and for each channel if they read grey values.
+pub(crate) struct Totals {
+    lists: Vec<(AccumulatorType, usize, Box<dyn Accumulators>)>,
+}
+
+impl Totals {
+    /// The totals of no region. A type may be named more than once.
+    pub fn new(types: impl Iterator<Item = AccumulatorType>, channels: usize) -> Self {
+        let mut lists: Vec<(AccumulatorType, _, _)> = Vec::new();
+        for kind in types {
+            if lists.iter().all(|(other, ..)| other.id != kind.id) {
+                let channels = if kind.reads == Reads::Greys { channels } else { 1 };
+                lists.extend((0..channels).map(|channel| (kind, channel, (kind.empty)())));
+            }
+        }
+        Self { lists }
+    }
+
+    pub fn of_tallies(tallies: Vec<Tally>) -> Self {
+        Self { lists: vec![(accumulator::<Tally>(), 0, Box::new(tallies))] }
+    }
+
+    /// Totals of the same types, and of no region.
+    pub fn emptied(&self) -> Self {
+        let lists = self.lists.iter().map(|&(kind, channel, _)| (kind, channel, (kind.empty)()));
+        Self { lists: lists.collect() }
+    }
+
+    /// Fills the lists of the accumulators that `is_wanted` accepts.
+    pub fn gather(&mut self, objects: &Objects<'_>, is_wanted: fn(Reads) -> bool) -> Result<()> {
+        for (kind, channel, list) in self.lists.iter_mut().filter(|list| is_wanted(list.0.reads)) {
+            *list = (kind.gather)(objects, *channel)?;
+        }
+        Ok(())
+    }
+
+    /// Grows to `len` regions, and merges each region of `other` into the one that `rows` names.
+    pub fn absorb(&mut self, other: &Self, rows: &[usize], len: usize) -> Result<()> {
+        (self.lists.iter_mut().zip(&other.lists))
+            .try_for_each(|((.., ours), (.., theirs))| ours.absorb(&**theirs, rows, len))
+    }
+
+    pub fn negate(&mut self) {
+        self.lists.iter_mut().for_each(|(.., list)| list.negate());
+    }
+
+    pub fn fields(&mut self, wire: &mut Wire<'_>) -> Result<()> {
+        self.lists.iter_mut().try_for_each(|(.., list)| list.fields(wire))
+    }
+
+    /// The list of a type, which is empty if that type was not asked for.
+    pub fn list<A: Accumulator>(&self, channel: usize) -> &[A] {
+        let channel = if A::READS == Reads::Greys { channel } else { 0 };
+        let mut lists = self.lists.iter();
+        let found = lists.find(|(kind, of, _)| kind.id == TypeId::of::<A>() && *of == channel);
+        let list = found.and_then(|(.., list)| (&**list as &dyn Any).downcast_ref::<Vec<A>>());
+        list.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn tallies_mut(&mut self) -> &mut [Tally] {
+        let mut lists = self.lists.iter_mut().map(|(.., list)| &mut **list as &mut dyn Any);
+        lists.find_map(|list| list.downcast_mut::<Vec<Tally>>()).map_or(&mut [], Vec::as_mut_slice)
+    }
+}
+
+/// All that a formula may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Facts<'a> {
+    pub totals: &'a Totals,
+    pub grid: Shape,
+    /// Whether a spacing was given. Without one, areas are whole numbers.
+    pub has_spacing: bool,
+    /// A cell's size along each axis.
+    pub sides: [f64; 3],
+    /// From a cell's plane, row, column and 1 to x, y and z.
+    pub transform: Option<[[f64; 4]; 3]>,
+    /// For a measure of grey values, which channel, and its type.
+    pub channel: usize,
+    pub grey_type: SampleType,
+}
+
+impl<'a> Facts<'a> {
+    pub fn list<A: Accumulator>(&self) -> &'a [A] {
+        self.totals.list(self.channel)
+    }
+
+    /// A column with an entry from each region's tally and its accumulator of type `A`.
+    pub fn column<A: Accumulator, T: Typed>(
+        &self,
+        entry: impl Fn(&Tally, &A) -> T,
+    ) -> Result<Values> {
+        let regions = self.list::<Tally>().iter().zip(self.list());
+        column(regions.map(|(tally, total)| entry(tally, total)))
+    }
+
+    /// A column with an entry from each region's tally.
+    pub fn tally_column<T: Typed>(&self, entry: impl Fn(&Tally) -> T) -> Result<Values> {
+        column(self.list::<Tally>().iter().map(entry))
+    }
+
+    /// The area or the volume of one cell.
+    pub fn cell_size(&self) -> f64 {
+        self.sides.iter().product()
+    }
+
+    /// A column of areas or volumes from numbers of cells.
+    pub fn areas(&self, cells: impl Iterator<Item = u64>) -> Result<Values> {
+        self.scaled(cells, self.cell_size())
+    }
+
+    /// A column of whole numbers, or with a spacing of those times a size.
+    pub fn scaled(&self, counts: impl Iterator<Item = u64>, size: f64) -> Result<Values> {
+        match self.has_spacing {
+            true => column(counts.map(|count| count as f64 * size)),
+            false => column(counts.map(|count| count as i64)),
+        }
+    }
+
+    /// The engine's axes that the grid has.
+    pub fn axes(&self) -> std::ops::Range<usize> {
+        self.grid.first_axis()..3
+    }
+}
+
+pub(crate) fn column<T: Typed>(entries: impl Iterator<Item = T>) -> Result<Values> {
+    Ok(T::erase_list(collect(entries)?))
+}

@@ -1,0 +1,69 @@
+//! Regions whose cells a step has changed, and writing them back into their grid.
+
+use isles_core::Mask;
+
+use crate::error::OrError;
+use crate::regions::Naming;
+use crate::sample_type::SampleType;
+use crate::{Error, Grid, Input, Order, Regions, Result, Sample};
+
+impl Regions {
+    /// The same regions, as ones that may touch each other although they came from a mask.
+    pub(crate) fn touching(self) -> Self {
+        Self { values: self.values.or(Some(SampleType::U32)), ..self }
+    }
+
+    /// The same regions, with their ids or values, in the cells that a row-major image of their
+    /// labels gives them. The cells that `input` has no data for are left out. No region may vanish.
+    pub(crate) fn redrawn(&self, labels: &[u32], input: &Input<'_>) -> Result<Self> {
+        let mut cells = Grid::new(labels, self.shape())?.by_label(Some(0));
+        let mut missing = Vec::new();
+        if let Some(known) = input.selection.known() {
+            let frame = input.frame()?;
+            let known = Mask::of(&known, frame).or_error()?;
+            missing = crate::lists::filled(false, labels.len())?;
+            Mask::full(frame)
+                .or_error()?
+                .minus(&known)
+                .mark(self.shape.canvas(&mut missing, Order::RowMajor)?);
+        }
+        if !missing.is_empty() {
+            cells = cells.no_data(Grid::new(&missing, self.shape())?.nonzero())?;
+        }
+        let mut labelling = self.labeller().label(&cells)?.labelling;
+        debug_assert_eq!(labelling.count(), self.count());
+        labelling.set_values(&self.labelling.values().or_error()?).or_error()?;
+        Ok(Self { labelling, naming: self.naming.clone(), ..*self }.touching())
+    }
+
+    /// Writes each region's value, or else its id or its label, into its cells, and leaves the other
+    /// cells as they are.
+    pub(crate) fn stamp<T: Sample>(&self, cells: &mut [T], order: Order) -> Result<()> {
+        self.shape.require_length(cells.len())?;
+        let values = match self.naming {
+            Naming::Values if self.values != Some(T::TYPE) => return Err(Error::NoValues),
+            Naming::Values => self.labelling.values().or_error()?,
+            _ => Vec::new(),
+        };
+        let mut stamps = crate::lists::with_capacity(self.count() as usize)?;
+        for index in 0..self.count() as usize {
+            let id = self.ids().map_or(index as i128 + 1, |ids| ids[index]);
+            let stamp = values.get(index).map_or(T::from_integer(id), |&raw| T::from_raw(raw));
+            if values.is_empty() && stamp.to_integer().unwrap_or(stamp.to_float() as i128) != id {
+                return Err(Error::IdOverflow { id });
+            }
+            stamps.push(stamp);
+        }
+        let [planes, rows, cols] = self.shape.sides;
+        let strides = self.labelling.frame().turn(match order {
+            Order::RowMajor => [rows * cols, cols, 1],
+            Order::ColumnMajor => [1, planes, planes * rows],
+        });
+        let write = |run: isles_core::Run| {
+            let first: usize = (0..3).map(|axis| run.start[axis] * strides[axis]).sum();
+            let line = cells[first..].iter_mut().step_by(strides[2]).take(run.len);
+            line.for_each(|cell| *cell = stamps[run.label - 1]);
+        };
+        self.labelling.for_each_run(write).or_error()
+    }
+}

@@ -1,0 +1,74 @@
+//! Grids and lists whose sample type is known only at run time.
+
+use crate::Grid;
+
+/// Declares all that has a variant for each type of [`Sample`](crate::Sample).
+macro_rules! sample_types {
+    ($d:tt $($variant:ident $type:ty),*) => {
+        /// A type of [`Sample`](crate::Sample).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum SampleType {
+            $($variant),*
+        }
+
+        impl SampleType {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
+        /// A [`Grid`] of any type.
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) enum AnyGrid<'a> {
+            $($variant(Grid<'a, $type>)),*
+        }
+
+        /// The entries of a [`Column`](crate::Column), in their own type.
+        #[derive(Clone, Debug, PartialEq)]
+        #[allow(missing_docs)]
+        pub enum Values {
+            $($variant(Vec<$type>)),*
+        }
+
+        $(impl Typed for $type {
+            const TYPE: SampleType = SampleType::$variant;
+
+            fn erase_grid(grid: Grid<'_, Self>) -> AnyGrid<'_> {
+                AnyGrid::$variant(grid)
+            }
+            fn erase_list(list: Vec<Self>) -> Values {
+                Values::$variant(list)
+            }
+        })*
+
+        /// Evaluates `$body` with `$alias` as the type that a [`SampleType`] stands for.
+        macro_rules! with_type {
+            ($d sample:expr, $d alias:ident => $d body:expr) => {
+                match $d sample {
+                    $($crate::sample_type::SampleType::$variant => {
+                        type $d alias = $type;
+                        $d body
+                    })*
+                }
+            };
+        }
+
+        /// Evaluates `$body` with what is inside an [`AnyGrid`] or [`Values`].
+        macro_rules! with_typed {
+            ($d kind:ident, $d erased:expr, $d inner:pat => $d body:expr) => {
+                match $d erased {
+                    $($crate::sample_type::$d kind::$variant($d inner) => $d body,)*
+                }
+            };
+        }
+    };
+}
+sample_types!($ Bool bool, U8 u8, U16 u16, U32 u32, U64 u64, I8 i8, I16 i16, I32 i32, I64 i64, F32 f32, F64 f64);
+#[expect(clippy::single_component_path_imports, reason = "it gives the macros a path")]
+pub(crate) use {with_type, with_typed};
+
+/// The way from a type to its variants.
+pub(crate) trait Typed: Sized {
+    const TYPE: SampleType;
+
+    fn erase_grid(grid: Grid<'_, Self>) -> AnyGrid<'_>;
+    fn erase_list(list: Vec<Self>) -> Values;
+}

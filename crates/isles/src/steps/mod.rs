@@ -1,0 +1,70 @@
+//! The steps between a grid and its final regions, as one list of stages.
+//!
+//! The command makes its flags from that list, and Python takes its keywords by it.
+
+mod cleaning;
+mod dropping;
+mod fill_holes;
+mod grow;
+mod renumber;
+mod settings;
+mod split;
+mod stage;
+
+pub use cleaning::{Cleaned, Cleaning};
+pub use settings::Steps;
+pub use stage::{Effect, Sees, Setter, Stage, StepOption};
+
+use crate::{Input, Labeller, Result};
+use stage::Work;
+
+/// Every stage, in the order in which they run.
+pub static STAGES: &[&Stage] = &[
+    &fill_holes::FILL_HOLES,
+    &split::SPLIT,
+    &dropping::LIMITS,
+    &dropping::LARGEST,
+    &grow::GROW,
+    &renumber::RENUMBER,
+];
+
+/// The stages that `steps` asks for, each with the first of its options that does so.
+pub fn stages_of(steps: &Steps) -> impl Iterator<Item = (&'static Stage, &'static StepOption)> {
+    STAGES.iter().filter_map(|&stage| {
+        Some((stage, stage.options.iter().find(|option| (option.is_given)(steps))?))
+    })
+}
+
+impl Labeller {
+    /// Finds the regions that survive a cleaning.
+    ///
+    /// ```
+    /// use isles::{Cleaning, Grid, Labeller};
+    ///
+    /// let ring_and_speck = Grid::new(&[
+    ///     1, 1, 1, 0, 1,
+    ///     1, 0, 1, 0, 0,
+    ///     1, 1, 1, 0, 0,
+    /// ], &[3, 5])?.nonzero();
+    /// let cleaned = Labeller::new().clean(&ring_and_speck, &Cleaning::new().fill_holes(true).min_area(2))?;
+    /// assert_eq!(cleaned.too_small, 1);
+    /// assert_eq!(cleaned.regions.to_vec::<u8>()?, [
+    ///     1, 1, 1, 0, 0,
+    ///     1, 1, 1, 0, 0,
+    ///     1, 1, 1, 0, 0,
+    /// ]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn clean(&self, input: &Input<'_>, cleaning: &Cleaning) -> Result<Cleaned> {
+        self.find(input, &Steps::new().cleaning(*cleaning))
+    }
+
+    /// Finds the regions, and takes them through all [`Steps`].
+    pub fn find(&self, input: &Input<'_>, steps: &Steps) -> Result<Cleaned> {
+        steps.spacing.unwrap_or_default().sides(&input.sides())?;
+        stages_of(steps).try_for_each(|(stage, _)| (stage.check)(steps, input.joining))?;
+        let mut work = Work::new(self, input, steps);
+        stages_of(steps).try_for_each(|(stage, _)| (stage.run)(&mut work))?;
+        work.finish()
+    }
+}

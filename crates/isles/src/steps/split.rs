@@ -1,0 +1,56 @@
+//! The stage that cuts touching objects apart.
+
+use super::Steps;
+use super::stage::{Effect, Sees, Setter, Stage, StepOption};
+use crate::Error;
+use crate::input::Joining;
+use crate::spacing::require_length;
+
+pub static SPLIT: Stage = Stage {
+    options: &[
+        StepOption {
+            name: "split",
+            value_name: "",
+            help: "Cut a mask's touching, roundish objects apart at their necks",
+            setter: Setter::Switch(|steps| steps.split = true),
+            is_given: |steps| steps.split,
+        },
+        StepOption {
+            name: "split_depth",
+            value_name: "D",
+            help: "Split, but only where a peak of the distance map rises D above its pass",
+            setter: Setter::Length(|steps, depth| steps.split_depth = Some(depth)),
+            is_given: |steps| steps.split_depth.is_some(),
+        },
+    ],
+    sees: Sees::Grid,
+    effect: Effect::MakesTouch,
+    bytes_per_cell: 10,
+    check: |steps, joining| match joining {
+        Joining::Mask => {
+            steps.split_depth.map_or(Ok(()), |depth| require_length(depth, "split_depth"))
+        }
+        _ => Err(Error::Conflict { option: "split", other: joining.option() }),
+    },
+    run: |work| {
+        let (depth, spacing) = (work.steps.split_depth, work.steps.spacing.unwrap_or_default());
+        let pieces = work.so_far()?.regions.split(depth, &spacing)?;
+        work.replace(pieces.touching());
+        Ok(())
+    },
+};
+
+impl Steps {
+    /// Cuts a mask's objects apart, as [`Regions::split`](crate::Regions::split) does, after holes
+    /// are filled and before any region is dropped.
+    #[must_use]
+    pub fn split(self, split: bool) -> Self {
+        Self { split, ..self }
+    }
+
+    /// Splits with this depth.
+    #[must_use]
+    pub fn split_depth(self, depth: f64) -> Self {
+        Self { split_depth: Some(depth), ..self }
+    }
+}

@@ -1,0 +1,126 @@
+//! What a stage declares, and the work that passes from one to the next.
+
+use isles_core::Tally;
+
+use super::{Cleaned, Steps};
+use crate::error::OrError;
+use crate::input::Joining;
+use crate::{Input, Labeller, Regions, Result};
+
+/// One step of the way from a grid to its final regions.
+pub struct Stage {
+    /// The options that ask for it, or that tune it.
+    pub options: &'static [StepOption],
+    /// What it must see at once.
+    pub sees: Sees,
+    /// What it does to the regions' cells.
+    pub effect: Effect,
+    /// The memory that it needs beside the grid and its regions.
+    pub bytes_per_cell: u64,
+    /// Refuses options that make no sense together, or for regions that are joined in this way.
+    pub check: fn(&Steps, Joining) -> Result<()>,
+    pub(super) run: fn(&mut Work<'_>) -> Result<()>,
+}
+
+/// What a stage must see at once, which decides whether a grid can stream through it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sees {
+    /// Only the regions' numbers. It needs no pass of its own.
+    Numbers,
+    /// The whole grid.
+    Grid,
+}
+
+/// What a stage does to the regions' cells, which decides how the result can be written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// The cells that remain are as they were.
+    Drops,
+    /// A cell may get another value than it had.
+    Rewrites,
+    /// So it may, and regions that were apart may touch, which a mask cannot show.
+    MakesTouch,
+}
+
+/// A flag of the command, and a keyword in Python.
+pub struct StepOption {
+    /// The name as Python and Rust spell it.
+    pub name: &'static str,
+    /// What the help calls its value.
+    pub value_name: &'static str,
+    /// What it does, in a line.
+    pub help: &'static str,
+    /// Sets it.
+    pub setter: Setter,
+    pub(super) is_given: fn(&Steps) -> bool,
+}
+
+/// The type of an option's value, and how to set it.
+#[derive(Clone, Copy)]
+pub enum Setter {
+    /// On or off.
+    Switch(fn(&mut Steps)),
+    /// A whole number that is not negative.
+    Count(fn(&mut Steps, u64)),
+    /// A distance, in the unit of the spacing.
+    Length(fn(&mut Steps, f64)),
+}
+
+/// The regions of one grid on their way through the stages.
+pub(super) struct Work<'a> {
+    pub labeller: &'a Labeller,
+    pub input: &'a Input<'a>,
+    pub steps: &'a Steps,
+    /// The input is labelled only when a stage asks, since a first stage may change the mask.
+    so_far: Option<Cleaned>,
+    /// The tallies of the regions so far, if a stage has needed them.
+    tallies: Option<Vec<Tally>>,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(labeller: &'a Labeller, input: &'a Input<'a>, steps: &'a Steps) -> Self {
+        Self { labeller, input, steps, so_far: None, tallies: None }
+    }
+
+    pub fn so_far(&mut self) -> Result<&mut Cleaned> {
+        let cleaned = self.take()?;
+        Ok(self.so_far.insert(cleaned))
+    }
+
+    /// Starts afresh from other regions. No stage that drops any may have run.
+    pub fn replace(&mut self, regions: Regions) {
+        (self.so_far, self.tallies) = (Some(Cleaned::new(regions)), None);
+    }
+
+    /// Gives the regions so far other cells.
+    pub fn redraw(&mut self, regions: Regions) -> Result<()> {
+        (self.so_far()?.regions, self.tallies) = (regions, None);
+        Ok(())
+    }
+
+    pub fn tallies(&mut self) -> Result<&[Tally]> {
+        let tallies = match self.tallies.take() {
+            Some(tallies) => tallies,
+            None => self.so_far()?.regions.labelling.tallies().or_error()?,
+        };
+        Ok(self.tallies.insert(tallies))
+    }
+
+    /// Drops the regions that are not `kept`, and gives their number.
+    pub fn retain(&mut self, kept: &[bool]) -> Result<u64> {
+        let regions = &mut self.so_far()?.regions;
+        let before = regions.count();
+        regions.try_retain(|label| kept[label as usize - 1])?;
+        let (dropped, mut kept) = (before - regions.count(), kept.iter());
+        self.tallies.iter_mut().for_each(|tallies| tallies.retain(|_| kept.next() == Some(&true)));
+        Ok(dropped)
+    }
+
+    pub fn finish(mut self) -> Result<Cleaned> {
+        self.take()
+    }
+
+    fn take(&mut self) -> Result<Cleaned> {
+        self.so_far.take().map_or_else(|| Ok(Cleaned::new(self.labeller.label(self.input)?)), Ok)
+    }
+}

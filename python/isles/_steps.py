@@ -1,0 +1,61 @@
+"""The keywords that clean and separate regions, which every function that finds regions takes."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, SupportsIndex, TypedDict
+
+from isles import _native
+from isles._arrays import Array, is_long_double, warn_if_flat
+from isles._options import Spacing, at_least, cell_sizes, flag, real
+
+
+class Steps(TypedDict, total=False):
+    """`isles.clean` explains them. The library has the same list, and a test compares the two."""
+
+    fill_holes: bool
+    split: bool
+    split_depth: float | None
+    drop_border: bool
+    min_area: SupportsIndex | None
+    max_area: SupportsIndex | None
+    largest: SupportsIndex | None
+    grow: float | None
+    renumber: bool
+
+
+# Each gives the value to pass on, or None if the keyword is as good as left out.
+_CHECKS: dict[str, Callable[[Any, str], object]] = {
+    "switch": lambda value, name: flag(value, name) or None,
+    "count": lambda value, name: at_least(0, value, name),
+    "length": lambda value, name: None if value is None else float(real(value, name)),
+}
+_KINDS = {name: kind for name, kind, _ in _native.step_options()}
+_EFFECTS = {name: effect for name, _, effect in _native.step_options()}
+
+
+def checked(steps: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords that ask for something, with values that the library takes."""
+    given = {}
+    for name, value in steps.items():
+        if name not in _KINDS:
+            raise TypeError(f"got an unexpected keyword argument {name!r}")
+        given[name] = _CHECKS[_KINDS[name]](value, name)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def first_with(steps: Mapping[str, Any], *effects: str) -> str | None:
+    """The first keyword whose step has one of these effects on the regions' cells."""
+    return next((name for name in checked(steps) if _EFFECTS[name] in effects), None)
+
+
+def find(
+    question: _native.Query, cells: Array, steps: Mapping[str, Any], spacing: Spacing | None
+) -> _native.Regions:
+    """The regions of `cells` that `question` chooses, after these steps."""
+    given = checked(steps)
+    for name in sorted(given.keys() & {"fill_holes", "drop_border"}):
+        warn_if_flat(cells, name)
+    if is_long_double(cells) and question.by_value:
+        step = first_with(given, "rewrites", "makes touch")
+        if step:
+            raise ValueError(f"{step} cannot go with by_value on long doubles: use astype(float)")
+    return question.find(given, cell_sizes(spacing, cells.ndim))

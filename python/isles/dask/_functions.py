@@ -1,0 +1,170 @@
+"""The functions of `isles.dask`, which check their options and lay out a graph."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from operator import itemgetter
+from typing import SupportsFloat, SupportsIndex
+
+import dask.array as da
+import numpy as np
+from dask.base import tokenize
+from dask.delayed import Delayed
+
+from isles._arrays import as_array
+from isles._options import Spacing, neighbours, query
+from isles._tables import CATALOGUE, Measure, request
+from isles.dask import _tables, _tasks
+from isles.dask._graph import Graph
+from isles.dask._tasks import Job
+
+
+def label(
+    array: da.Array,
+    *,
+    connectivity: SupportsIndex | None = None,
+    by_value: bool = False,
+    background: SupportsFloat | None = 0,
+) -> tuple[da.Array, da.Array]:
+    """Number the connected regions of a Dask array, lazily.
+
+    Parameters
+    ----------
+    array : dask.array.Array
+        2 or 3 dimensions, in chunks of any known sizes.
+    connectivity, by_value, background
+        As for `isles.label`.
+
+    Returns
+    -------
+    labels : dask.array.Array
+        The labels that `isles.label` gives, in the input's chunks.
+    count : dask.array.Array
+        The number of regions, with no dimensions. Compute both in one call to share the work.
+
+    Examples
+    --------
+    >>> import dask, dask.array as da
+    >>> labels, count = isles.dask.label(da.eye(3, chunks=1))
+    >>> labels.compute()
+    array([[1, 0, 0],
+           [0, 1, 0],
+           [0, 0, 1]], dtype=int32)
+    >>> int(count)
+    1
+    """
+    job = _job(array, connectivity, by_value, background)
+    graph = Graph(array, job, tokenize(array.name, job))
+    united = graph.layers.add("unite", (), _tasks.unite, *graph.find_pieces())
+    graph.layers.add("count", (), _tasks.count_of, united)
+    count = graph.layers.array("count", (), np.int64)
+    graph.paint(united)
+    return graph.layers.array("label", array.chunks, job.label_type), count
+
+
+def measure(
+    array: da.Array,
+    *,
+    connectivity: SupportsIndex | None = None,
+    by_value: bool = False,
+    by_label: bool = False,
+    background: SupportsFloat | None = 0,
+    extra: Measure | Iterable[Measure] = (),
+    intensity: da.Array | None = None,
+    spacing: Spacing | None = None,
+    skip_missing: bool = False,
+) -> Delayed:
+    """Measure the regions of a Dask array, lazily.
+
+    Parameters
+    ----------
+    array, connectivity, by_value, background
+        As for `isles.dask.label`.
+    by_label, extra, spacing, skip_missing
+        As for `isles.measure`. A region may lie in any number of chunks. The measures that need a
+        whole region at once are refused by name.
+    intensity : dask.array.Array, optional
+        As for `isles.measure`, in any chunks.
+
+    Returns
+    -------
+    dask.delayed.Delayed
+        Its ``compute()`` gives what `isles.measure` gives.
+
+    Examples
+    --------
+    >>> import dask.array as da
+    >>> table = isles.dask.measure(da.eye(3, chunks=1), extra="boundary").compute()
+    >>> table["area"], table["centroid_row"], table["boundary"]
+    (array([3]), array([1.]), array([12.]))
+    """
+    job = _job(array, connectivity, by_value, background, by_label)
+    if math.prod(array.shape) * max(array.shape) >= 2**64:
+        raise ValueError(f"array is too large for exact centroids: its shape is {array.shape}")
+    is_mask = not (by_value or by_label)
+    asked = request(array.shape, is_mask, extra, intensity is not None, spacing, skip_missing)
+    for name in asked.names:
+        if not CATALOGUE[name].merges:
+            raise ValueError(
+                f"extra {name!r} needs whole regions, which chunks do not have: use isles.measure"
+            )
+    greys = None if intensity is None else _in_chunks_of(array, intensity)
+    source = array if greys is None else greys
+    tabling = _tables.Tabling(job, asked, source.dtype, source.shape[array.ndim :], greys is None)
+    # Trying the options on no cells raises now what the tasks would raise later.
+    tabling.of_nothing()
+
+    graph = Graph(array, job, tokenize(array.name, source.name, tabling))
+    grey_keys = graph.keys_of(source) if asked.needs_greys else {}
+    if by_label:
+        totals = graph.measure_labels(tabling, graph.keys, grey_keys)
+        return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals)
+    if not asked.native().needs_halo:
+        pieces, links = graph.find_pieces(tabling, grey_keys)
+        return graph.layers.delayed(
+            "measure", partial(_tables.merge_pieces, tabling), pieces, links
+        )
+    # A cell's neighbours in other chunks must have their final labels.
+    pieces, links = graph.find_pieces()
+    united = graph.layers.add("unite", (), _tasks.unite, pieces, links)
+    totals = graph.measure_labels(tabling, graph.paint(united), grey_keys)
+    numbers = graph.layers.add("labels", (), itemgetter(0), united)
+    return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals, pieces, numbers)
+
+
+def _job(
+    array: da.Array,
+    connectivity: SupportsIndex | None,
+    by_value: bool,
+    background: SupportsFloat | None,
+    by_label: bool = False,
+) -> Job:
+    _check(array, "array")
+    if array.ndim not in (2, 3):
+        raise ValueError(f"array must have 2 or 3 dimensions, not {array.ndim}")
+    empty = as_array(np.empty((0,) * array.ndim, array.dtype), "array")
+    query(empty, connectivity, by_value, background, None, by_label)
+    connectivity = neighbours(connectivity, array.ndim)
+    return Job(array.shape, array.dtype, connectivity, by_value, by_label, background)
+
+
+def _in_chunks_of(array: da.Array, intensity: da.Array) -> da.Array:
+    """The grey values in the array's chunks, with all channels in each."""
+    _check(intensity, "intensity")
+    if array.shape not in (intensity.shape, intensity.shape[:-1]):
+        raise ValueError(
+            f"intensity must have the array's shape {array.shape}, with or without one more axis "
+            f"for channels, not {intensity.shape}"
+        )
+    chunks = (*array.chunks, *((side,) for side in intensity.shape[array.ndim :]))
+    rechunked: da.Array = intensity if chunks == intensity.chunks else intensity.rechunk(chunks)
+    return rechunked
+
+
+def _check(array: object, name: str) -> None:
+    if not isinstance(array, da.Array):
+        raise TypeError(
+            f"{name} must be a Dask array, not {type(array).__name__}: use dask.array.from_array"
+        )
+    if any(map(math.isnan, array.shape)):
+        raise ValueError(f"{name} has chunks of unknown sizes: call {name}.compute_chunk_sizes()")

@@ -1,0 +1,76 @@
+"""`skimage.measure.label`."""
+
+from typing import Any, Literal, overload
+
+import numpy as np
+
+from isles import _native
+from isles._arrays import Array
+from isles._options import query
+
+# The neighbours of a cell for each number of axes, by how many axes a step may move along.
+_NEIGHBOURS = {1: (4,), 2: (4, 8), 3: (6, 18, 26)}
+
+
+@overload
+def label(
+    label_image: Array,
+    background: int | None = None,
+    return_num: Literal[False] = False,
+    connectivity: int | None = None,
+) -> Array: ...
+@overload
+def label(
+    label_image: Array,
+    background: int | None = None,
+    *,
+    return_num: Literal[True],
+    connectivity: int | None = None,
+) -> tuple[Array, int]: ...
+@overload
+def label(
+    label_image: Array,
+    background: int | None = None,
+    return_num: bool = False,
+    connectivity: int | None = None,
+) -> Array | tuple[Array, int]: ...
+def label(
+    label_image: Array,
+    background: int | None = None,
+    return_num: bool = False,
+    connectivity: int | None = None,
+) -> Array | tuple[Array, int]:
+    """Number the connected regions of equal value, as `skimage.measure.label` does.
+
+    Floats are cut to integers. `connectivity` is the number of axes along which a step may move,
+    and all of them by default. The labels are int32 for booleans, and else int64.
+
+    >>> isles.skimage.label(np.array([[3, 3, 0, 3, 5]]))
+    array([[1, 1, 0, 2, 3]])
+    """
+    cells = np.asarray(label_image)
+    regions = patches(cells, background, connectivity)
+    labels = np.empty(cells.shape, np.int32 if cells.dtype == bool else np.intp)
+    regions.paint(labels)
+    return (labels, regions.count) if return_num else labels
+
+
+def patches(cells: Array, background: Any, connectivity: int | None) -> _native.Regions:
+    """The regions that `label` numbers."""
+    if cells.ndim not in _NEIGHBOURS:
+        raise NotImplementedError(f"an image must have 1 to 3 dimensions, not {cells.ndim}")
+    steps = cells.ndim if connectivity is None else connectivity
+    if not 1 <= steps <= cells.ndim:
+        raise ValueError(f"connectivity must be from 1 to {cells.ndim}, not {connectivity}")
+    if cells.dtype == bool:
+        return query(~cells if background == 1 else cells, neighbours(cells.ndim, steps)).label()
+    if cells.dtype.kind not in "iu" or cells.dtype == np.uint64:
+        cells = cells.astype(np.intp)
+    return query(cells, neighbours(cells.ndim, steps), True, int(background or 0)).label()
+
+
+def neighbours(ndim: int, steps: int) -> int:
+    """isles's connectivity for scikit-image's, which is brought into its range."""
+    if ndim not in _NEIGHBOURS:
+        raise NotImplementedError(f"an image must have 1 to 3 dimensions, not {ndim}")
+    return _NEIGHBOURS[ndim][min(max(int(steps), 1), ndim) - 1]
