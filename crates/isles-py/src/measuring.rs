@@ -60,10 +60,12 @@ impl Measuring {
     }
 }
 
-/// Each measure's name, help, columns in 2-D and in 3-D, and whether it is of grey values and
+/// A measure's name, help, columns in 2-D and in 3-D, and whether it is of grey values and
 /// whether it merges.
+type Entry = (&'static str, &'static str, [Vec<&'static str>; 2], bool, bool);
+
 #[pyfunction]
-pub fn catalogue() -> Vec<(&'static str, &'static str, [Vec<&'static str>; 2], bool, bool)> {
+pub fn catalogue() -> Vec<Entry> {
     let entry = |measure: &&Measure| {
         let columns = [2, 3].map(|axes| measure.columns(axes).to_vec());
         (measure.name(), measure.help(), columns, measure.needs_intensity(), measure.merges())
