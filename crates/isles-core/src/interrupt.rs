@@ -67,11 +67,12 @@ pub(crate) fn is_watched() -> bool {
 
 /// Passes checkpoints in a loop over rows of any length.
 #[derive(Default)]
-pub(crate) struct Pace {
+pub struct Pace {
     cells: usize,
 }
 
 impl Pace {
+    /// Counts some more cells as done.
     #[inline(always)]
     pub fn advance(&mut self, cells: usize) {
         self.cells += cells;

@@ -47,7 +47,7 @@ pub use dense::{Strip, widen};
 pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use forest::Forest;
-pub use interrupt::{checkpoint, interruptible};
+pub use interrupt::{Pace, checkpoint, interruptible};
 pub use isa::SimdLevel;
 pub use labelling::Labelling;
 pub use layout::{Cell, Frame};

@@ -6,7 +6,8 @@
 
 use bytemuck::must_cast_slice_mut;
 
-use super::lines::{LANES, Lines, Span};
+use super::lines::{LANES, Lines};
+use super::span::Span;
 use super::{Band, FAR, Lattice};
 use crate::Result;
 use crate::allocation::filled;

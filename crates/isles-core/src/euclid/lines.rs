@@ -1,91 +1,52 @@
 //! For each cell of a line, the least of `cost + gap^2` over all its cells.
 //!
 //! Most cells are near their answer. So a block of cells first tries ever wider gaps together,
-//! with no branch for a single cell, until the gap alone exceeds what each has found. A line with a
-//! cell that is farther goes to the lower envelope of its parabolas, in time linear in its length.
+//! with no branch for a single cell, until the gap alone exceeds what each has found.
+//!
+//! A line with a cell that is farther is searched instead. From one end of a line to the other,
+//! the best site never moves back. So the best sites at the two ends of a block bracket those of
+//! its cells, and the one for the middle of a line halves the search for all the others. The ends
+//! lie between cells, so that a site which ties at a cell is never left out.
+
+use std::ops::RangeInclusive;
 
 use crate::Result;
-use crate::allocation::{filled, reserve};
+use crate::allocation::filled;
 use crate::isa::{window, window_mut};
 
 /// The cells in a block.
 pub(super) const LANES: usize = 16;
+/// The widest gap that is tried. Beyond it, searching is the cheaper way.
+const REACH: usize = 32;
+/// Each lane's place in its block.
+const PLACES: [f64; LANES] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 
 /// What a site hands on to the cells that it wins. Of two that are equally near, the lower wins.
 pub(super) trait Key: Copy + Default + Ord {
-    /// The widest gap that is tried before the envelope is the cheaper way.
-    const REACH: usize;
+    const LAST: Self;
 }
 
 impl Key for () {
-    const REACH: usize = 64;
+    const LAST: Self = ();
 }
 
 impl Key for u64 {
-    const REACH: usize = 24;
+    const LAST: Self = Self::MAX;
 }
 
-/// Where some lines that are side by side lie in a buffer.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub first: usize,
-    /// The step along a line.
-    pub stride: usize,
-    /// The number of lines.
-    pub lanes: usize,
-    pub len: usize,
-}
-
-impl Span {
-    /// Copies the lines out of a buffer. Lanes that are left over get the default.
-    #[inline(always)]
-    pub fn gather<const ABREAST: usize, S: Copy, T: Copy + Default>(
-        self,
-        cells: &[S],
-        lines: &mut [T],
-        convert: impl Fn(S) -> T,
-    ) {
-        if ABREAST == 1 {
-            return map(&cells[self.first..][..self.len], lines, &convert);
-        }
-        for (at, out) in lines.as_chunks_mut::<ABREAST>().0[..self.len].iter_mut().enumerate() {
-            let cells = &cells[self.first + at * self.stride..][..self.lanes];
-            if self.lanes == ABREAST {
-                map(window::<S, ABREAST>(cells, 0), out, &convert);
-            } else {
-                out.fill(T::default());
-                map(cells, out, &convert);
-            }
-        }
-    }
-
-    /// Copies the lines back.
-    #[inline(always)]
-    pub fn scatter<const ABREAST: usize, S: Copy, T>(
-        self,
-        lines: &[S],
-        cells: &mut [T],
-        convert: impl Fn(S) -> T,
-    ) {
-        if ABREAST == 1 {
-            return map(lines, &mut cells[self.first..][..self.len], &convert);
-        }
-        for (at, line) in lines.as_chunks::<ABREAST>().0[..self.len].iter().enumerate() {
-            let out = &mut cells[self.first + at * self.stride..][..self.lanes];
-            if self.lanes == ABREAST {
-                map(line, window_mut::<T, ABREAST>(out, 0), &convert);
-            } else {
-                map(line, out, &convert);
-            }
-        }
-    }
+/// `f64::min` without its care for NaN, which takes several instructions.
+#[inline(always)]
+fn lesser(one: f64, other: f64) -> f64 {
+    if other < one { other } else { one }
 }
 
 #[inline(always)]
-fn map<S: Copy, T>(from: &[S], to: &mut [T], convert: &impl Fn(S) -> T) {
-    for (to, &from) in to.iter_mut().zip(from) {
-        *to = convert(from);
+fn any(cells: &[f64; LANES], test: impl Fn(f64) -> bool) -> bool {
+    let mut any = false;
+    for &cell in cells {
+        any |= test(cell);
     }
+    any
 }
 
 /// One line, or [`LANES`] of them with their cells interleaved.
@@ -98,24 +59,14 @@ pub(super) struct Lines<K, const ABREAST: usize> {
     keys: Vec<K>,
     /// A bound for each cell, which solving lowers to its result. It is 0 after the last cell.
     pub least: Vec<f64>,
+    /// The key of each cell whose result is less than `beyond`.
     pub winners: Vec<K>,
-    envelope: Vec<Parabola<K>>,
-}
-
-#[derive(Clone, Copy)]
-struct Parabola<K> {
-    at: f64,
-    cost: f64,
-    key: K,
-}
-
-#[inline(always)]
-fn beats<K: Key>((cost, key): (f64, K), (other, other_key): (f64, K)) -> bool {
-    (cost < other) | ((cost == other) & (key < other_key))
+    /// The best site at each end of a block.
+    brackets: Vec<usize>,
 }
 
 impl<K: Key, const ABREAST: usize> Lines<K, ABREAST> {
-    const MARGIN: usize = K::REACH * ABREAST;
+    const MARGIN: usize = REACH * ABREAST;
 
     pub fn new(len: usize, side: f64, beyond: f64) -> Result<Self> {
         let cells = (len * ABREAST).next_multiple_of(LANES);
@@ -128,7 +79,7 @@ impl<K: Key, const ABREAST: usize> Lines<K, ABREAST> {
             keys: filled(K::default(), padded)?,
             least: filled(0.0, cells)?,
             winners: filled(K::default(), cells)?,
-            envelope: Vec::new(),
+            brackets: filled(0, len.div_ceil(LANES) + 1)?,
         })
     }
 
@@ -152,104 +103,153 @@ impl<K: Key, const ABREAST: usize> Lines<K, ABREAST> {
         &mut self.least[..self.len * ABREAST]
     }
 
-    /// Solves the first `lanes` lines.
+    /// Gives the first block that the gaps within reach do not settle.
     #[inline(always)]
-    pub fn solve(&mut self, lanes: usize) -> Result<()> {
+    fn try_gaps(&mut self) -> Option<usize> {
+        let rises: [f64; REACH + 2] = std::array::from_fn(|gap| (gap as f64 * self.side).powi(2));
         for block in (0..self.least.len()).step_by(LANES) {
-            if !self.try_gaps(block) {
-                self.envelope.clear();
-                reserve(&mut self.envelope, self.len)?;
-                for lane in 0..lanes {
-                    self.find_envelope(lane);
-                    self.read_envelope(lane, block / ABREAST);
+            let costs = &self.costs[block..][..2 * Self::MARGIN + LANES];
+            let keys = &self.keys[block..][..2 * Self::MARGIN + LANES];
+            let sides = |gap: usize| [Self::MARGIN - gap * ABREAST, Self::MARGIN + gap * ABREAST];
+            let mut least: [f64; LANES] = *window(&self.least, block);
+            let own: &[f64; LANES] = window(costs, Self::MARGIN);
+            for lane in 0..LANES {
+                least[lane] = lesser(least[lane], own[lane]);
+            }
+            let mut tried = 0;
+            while tried + 1 < self.len && any(&least, |least| least >= rises[tried + 1]) {
+                if tried + 2 > REACH {
+                    return Some(block);
                 }
-                break;
+                for gap in [tried + 1, tried + 2] {
+                    let [before, after] = sides(gap);
+                    let [before, after]: [&[f64; LANES]; 2] =
+                        [window(costs, before), window(costs, after)];
+                    for lane in 0..LANES {
+                        least[lane] =
+                            lesser(least[lane], lesser(before[lane], after[lane]) + rises[gap]);
+                    }
+                }
+                tried += 2;
             }
-        }
-        Ok(())
-    }
-
-    /// Whether the gaps within reach settle every cell of a block.
-    #[inline(always)]
-    fn try_gaps(&mut self, block: usize) -> bool {
-        let costs = &self.costs[block..][..2 * Self::MARGIN + LANES];
-        let keys = &self.keys[block..][..2 * Self::MARGIN + LANES];
-        let mut least: [f64; LANES] = *window(&self.least, block);
-        let mut winners: [K; LANES] = *window(keys, Self::MARGIN);
-        let own: &[f64; LANES] = window(costs, Self::MARGIN);
-        for lane in 0..LANES {
-            least[lane] = if own[lane] < least[lane] { own[lane] } else { least[lane] };
-        }
-        let mut settled = false;
-        for pair in 0..K::REACH / 2 {
-            let rises = [2 * pair + 1, 2 * pair + 2].map(|gap| (gap as f64 * self.side).powi(2));
-            let mut open = false;
-            for least in least {
-                open |= least >= rises[0];
+            *window_mut(&mut self.least, block) = least;
+            if size_of::<K>() == 0 || !any(&least, |least| least < self.beyond) {
+                continue;
             }
-            if !open || 2 * pair + 1 >= self.len {
-                settled = true;
-                break;
-            }
-            for (nth, rise) in rises.into_iter().enumerate() {
-                let gap = (2 * pair + 1 + nth) * ABREAST;
-                for from in [Self::MARGIN - gap, Self::MARGIN + gap] {
+            let mut winners = [K::LAST; LANES];
+            for (gap, rise) in rises[..=tried].iter().enumerate() {
+                for from in sides(gap) {
                     let (costs, keys): (&[f64; LANES], &[K; LANES]) =
                         (window(costs, from), window(keys, from));
                     for lane in 0..LANES {
-                        let offer = (costs[lane] + rise, keys[lane]);
-                        let wins = beats(offer, (least[lane], winners[lane]));
-                        winners[lane] = if wins { offer.1 } else { winners[lane] };
-                        least[lane] = if offer.0 < least[lane] { offer.0 } else { least[lane] };
+                        let key =
+                            if costs[lane] + rise == least[lane] { keys[lane] } else { K::LAST };
+                        winners[lane] = winners[lane].min(key);
                     }
                 }
             }
+            *window_mut(&mut self.winners, block) = winners;
         }
-        *window_mut(&mut self.least, block) = least;
-        *window_mut(&mut self.winners, block) = winners;
-        settled
+        None
+    }
+}
+
+impl<K: Key> Lines<K, LANES> {
+    /// Solves the first `lanes` lines. `alone` is a line of the same length, to search them in.
+    #[inline(always)]
+    pub fn solve(&mut self, lanes: usize, alone: &mut Lines<K, 1>) {
+        let Some(block) = self.try_gaps() else {
+            return;
+        };
+        for lane in 0..lanes {
+            for at in 0..self.len {
+                let cell = at * LANES + lane;
+                alone.costs[REACH + at] = self.costs[Self::MARGIN + cell];
+                alone.keys[REACH + at] = self.keys[Self::MARGIN + cell];
+                alone.least[at] = self.least[cell];
+            }
+            alone.search(block / LANES / LANES);
+            for at in block / LANES..self.len {
+                self.least[at * LANES + lane] = alone.least[at];
+                self.winners[at * LANES + lane] = alone.winners[at];
+            }
+        }
+    }
+}
+
+impl<K: Key> Lines<K, 1> {
+    #[inline(always)]
+    pub fn solve(&mut self) {
+        if let Some(block) = self.try_gaps() {
+            self.search(block / LANES);
+        }
     }
 
-    /// Keeps the parabolas that are lowest somewhere, if only in a tie.
+    /// Solves the blocks from the `first` on.
     #[inline(always)]
-    fn find_envelope(&mut self, lane: usize) {
-        let (envelope, square) = (&mut self.envelope, self.side * self.side);
-        envelope.clear();
-        for at in 0..self.len {
-            let cell = Self::MARGIN + at * ABREAST + lane;
-            let new = Parabola { at: at as f64, cost: self.costs[cell], key: self.keys[cell] };
-            if new.cost >= self.beyond {
-                continue;
+    fn search(&mut self, first: usize) {
+        let blocks = self.brackets.len() - 1;
+        self.brackets[blocks] = self.len - 1;
+        for level in (0..=blocks.ilog2()).rev() {
+            for end in (1 << level..blocks).step_by(2 << level) {
+                let sites = self.brackets[end - (1 << level)]
+                    ..=self.brackets[blocks.min(end + (1 << level))];
+                self.brackets[end] = self.best_site(end * LANES, sites);
             }
-            while let [.., first, middle] = envelope[..] {
-                // The middle one meets the new one before it meets the first.
-                let (left, right) = (middle.at - first.at, new.at - middle.at);
-                let lift = (middle.cost - first.cost) * right - (new.cost - middle.cost) * left;
-                if lift <= square * (left * right * (left + right)) {
-                    break;
+        }
+        for nth in first..blocks {
+            let (first, last) = (self.brackets[nth], self.brackets[nth + 1]);
+            let mut least: [f64; LANES] = *window(&self.least, nth * LANES);
+            let mut winners = [K::LAST; LANES];
+            let mut gaps = PLACES;
+            for gap in &mut gaps {
+                *gap += (nth * LANES) as f64 - first as f64;
+            }
+            for (cost, &key) in
+                self.costs[REACH..][first..=last].iter().zip(&self.keys[REACH + first..])
+            {
+                for lane in 0..LANES {
+                    let offer = cost + (gaps[lane] * self.side).powi(2);
+                    let tied =
+                        if offer == least[lane] { winners[lane].min(key) } else { winners[lane] };
+                    winners[lane] = if offer < least[lane] { key } else { tied };
+                    least[lane] = lesser(least[lane], offer);
+                    gaps[lane] -= 1.0;
                 }
-                envelope.pop();
             }
-            envelope.push(new);
+            *window_mut(&mut self.least, nth * LANES) = least;
+            *window_mut(&mut self.winners, nth * LANES) = winners;
         }
     }
 
-    /// Lowers the cells from `first` on to the envelope.
+    /// The first of the best sites for the place just before a cell.
     #[inline(always)]
-    fn read_envelope(&mut self, lane: usize, first: usize) {
-        let (side, mut rest) = (self.side, &self.envelope[..]);
-        for at in first..self.len {
-            let offer = |of: &Parabola<K>| (of.cost + ((at as f64 - of.at) * side).powi(2), of.key);
-            let Some(mut best) = rest.first().map(offer) else {
-                return;
-            };
-            while let Some(next) = rest.get(1).map(offer).filter(|next| next.0 <= best.0) {
-                best = if beats(next, best) { next } else { best };
-                rest = &rest[1..];
-            }
-            let cell = at * ABREAST + lane;
-            self.least[cell] = if best.0 < self.least[cell] { best.0 } else { self.least[cell] };
-            self.winners[cell] = best.1;
+    fn best_site(&self, cell: usize, sites: RangeInclusive<usize>) -> usize {
+        const WIDE: usize = LANES / 2;
+        let (first, last) = sites.into_inner();
+        if first == last {
+            return first;
         }
+        let start = first as f64 - (cell as f64 - 0.5);
+        let (mut least, mut best, mut gaps) = ([f64::INFINITY; WIDE], [start; WIDE], [start; WIDE]);
+        for lane in 0..WIDE {
+            gaps[lane] += PLACES[lane];
+        }
+        for costs in &self.costs[REACH + first..].as_chunks::<WIDE>().0[..=(last - first) / WIDE] {
+            for lane in 0..WIDE {
+                let offer = costs[lane] + (gaps[lane] * self.side).powi(2);
+                best[lane] = if offer < least[lane] { gaps[lane] } else { best[lane] };
+                least[lane] = lesser(least[lane], offer);
+                gaps[lane] += WIDE as f64;
+            }
+        }
+        // Numbers that are not negative are in the order of their bits, which vectors can reduce.
+        let lowest = least.iter().fold(u64::MAX, |lowest, least| lowest.min(least.to_bits()));
+        let mut ahead = u64::MAX;
+        for lane in 0..WIDE {
+            let bits = (best[lane] - start).to_bits();
+            ahead = ahead.min(if least[lane].to_bits() == lowest { bits } else { u64::MAX });
+        }
+        last.min(first + f64::from_bits(ahead) as usize)
     }
 }

@@ -8,14 +8,17 @@
 mod distance;
 mod lines;
 mod nearest;
+mod span;
 
 pub use distance::distance;
 pub use nearest::{Search, Ties, nearest};
 
-use lines::{Key, LANES, Lines, Span};
+use lines::{Key, LANES, Lines};
+use span::Span;
 
 use crate::Result;
 use crate::allocation::filled;
+use crate::interrupt::Pace;
 use crate::layout::Cell;
 
 /// The number of steps to a site that does not exist.
@@ -75,6 +78,8 @@ impl Lattice {
         let mut row = Lines::<B::Key, 1>::new(cols, self.sides[2], beyond)?;
         let height = if self.volume { rows } else { 0 };
         let mut columns = Lines::<B::Key, LANES>::new(height, self.sides[1], beyond)?;
+        let mut column = Lines::<B::Key, 1>::new(height, self.sides[1], beyond)?;
+        let mut pace = Pace::default();
         let mut plane = filled(0.0, height * cols)?;
         for layer in (0..band.steps().len()).step_by(self.layer_cells()) {
             for col in (0..if self.volume { cols } else { 0 }).step_by(LANES) {
@@ -82,7 +87,7 @@ impl Lattice {
                 let span = Span { first: layer + col, stride: cols, lanes, len: rows };
                 span.gather::<LANES, _, _>(band.steps(), columns.costs(), cost);
                 band.prepare(&mut columns, span);
-                columns.solve(lanes)?;
+                columns.solve(lanes, &mut column);
                 band.keep(&columns, span);
                 Span { first: col, ..span }.scatter::<LANES, _, _>(
                     &columns.least,
@@ -97,8 +102,9 @@ impl Lattice {
                     false => span.gather::<1, _, _>(band.steps(), row.costs(), cost),
                 }
                 band.prepare(&mut row, span);
-                row.solve(1)?;
+                row.solve();
                 band.finish(&row, span);
+                pace.advance(cols);
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Gives each cell the label of the nearest cell that has one.
 
-use super::lines::{LANES, Lines, Span};
+use super::lines::{LANES, Lines};
+use super::span::Span;
 use super::{Band, FAR, Lattice};
 use crate::Result;
 use crate::allocation::filled;

@@ -2,7 +2,7 @@
 //!
 //! A cell that is not finite takes no part in a filter, and keeps its value.
 
-use isles_core::{Plan, Result, Strip, filled, reserve};
+use isles_core::{Pace, Plan, Result, Strip, filled, reserve};
 
 use crate::shape::Shape;
 
@@ -192,6 +192,7 @@ fn filter_strip(
     let padded = before + len + after;
     let room = padded * ABREAST.min(strip.width) + BLOCK;
     let (mut lines, mut out) = (filled(0.0, room)?, filled(0.0, room)?);
+    let mut pace = Pace::default();
     for top in (0..rows).step_by(len) {
         for col in (0..strip.width).step_by(ABREAST) {
             let abreast = ABREAST.min(strip.width - col);
@@ -203,6 +204,7 @@ fn filter_strip(
             for at in stop..padded * abreast {
                 lines[at] = lines[at - abreast];
             }
+            pace.advance(padded * abreast);
             let used = padded * abreast + BLOCK;
             filter.apply(&mut lines[..used], abreast, &mut out[..used]);
             strip.write(top..top + len, col..col + abreast, &out[..len * abreast]);

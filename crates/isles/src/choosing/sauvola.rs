@@ -3,7 +3,7 @@
 //! The window slides along each axis in turn, taking in one cell and dropping another, so its
 //! width costs nothing. Sums are held for one layer only. Beyond an edge the picture is mirrored.
 
-use isles_core::{Plan, Result, filled};
+use isles_core::{Pace, Plan, Result, filled};
 
 use crate::shape::Shape;
 
@@ -133,6 +133,7 @@ impl Sauvola<'_> {
         // Over the window along the first axis; along all but the last; and along all.
         let mut layer = filled([0.0; N], cells)?;
         let (mut line, mut whole) = (filled([0.0; N], cols)?, filled([0.0; N], cols)?);
+        let mut pace = Pace::default();
         for (at, mask) in (first..).zip(mask.chunks_mut(cells)) {
             let [comes, goes] = through.exchange(at);
             for (row, sums) in layer.chunks_mut(cols).enumerate() {
@@ -160,6 +161,7 @@ impl Sauvola<'_> {
                 across.along(if self.shape.volume { &line } else { &layer }, &mut whole);
                 (self.read)(at * cells + row * cols, &mut coming);
                 self.compare(&coming, &whole, mask);
+                pace.advance(cols);
             }
         }
         Ok(())

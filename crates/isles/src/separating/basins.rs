@@ -1,6 +1,6 @@
 //! The peaks of a distance map, the cells that climb to each, and the passes between them.
 
-use isles_core::{Plan, Result, filled, reserve};
+use isles_core::{Pace, Plan, Result, filled, reserve};
 
 use super::neighbours::{NONE, Neighbours};
 
@@ -68,7 +68,8 @@ pub(super) fn for_foreground(
     let blocks = parents.len().div_ceil(LANES);
     for nth in 0..blocks {
         let first = LANES * if backwards { blocks - 1 - nth } else { nth };
-        let mut lanes = lanes_where(|lane| block(parents, first, NONE)[lane] != NONE);
+        let own = block(parents, first, NONE);
+        let mut lanes = lanes_where(|lane| own[lane] != NONE);
         while lanes != 0 {
             let lane = if backwards { lanes.ilog2() } else { lanes.trailing_zeros() };
             visit(parents, first + lane as usize);
@@ -124,12 +125,13 @@ impl Terrain {
                 (step, Step { offset, cols: step[2], steepness: self.length(step).recip() as f32 })
             })
             .collect();
-        let mut possible = Vec::with_capacity(most);
+        let (mut possible, mut pace) = (Vec::with_capacity(most), Pace::default());
         for first in cells.step_by(shape.sides[2]) {
             let cell = shape.cell_at(first);
             let inside = all
                 .iter()
                 .filter(|([planes, rows, _], _)| self.neighbours.allows(cell, [*planes, *rows, 0]));
+            pace.advance(shape.sides[2]);
             possible.clear();
             possible.extend(inside.map(|&(_, step)| step));
             for col in (0..shape.sides[2]).step_by(LANES) {

@@ -2,6 +2,7 @@
 
 mod basins;
 mod distance;
+mod front;
 mod grow;
 mod neck;
 mod neighbours;

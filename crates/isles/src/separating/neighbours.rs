@@ -27,9 +27,16 @@ impl Neighbours {
         let is_possible =
             |step: &[isize; 3]| (0..3).all(|axis| shape.sides[axis] > step[axis].unsigned_abs());
         let steps: Vec<_> = neighbourhood.steps().filter(is_possible).collect();
-        let [_, rows, cols] = shape.sides.map(|side| side as isize);
-        let offsets = steps.iter().map(|[plane, row, col]| (plane * rows + row) * cols + col);
-        Ok(Self { shape, offsets: offsets.collect(), steps })
+        let mut neighbours = Self { shape, steps, offsets: Vec::new() };
+        neighbours.offsets = neighbours.steps.iter().map(|&step| neighbours.offset(step)).collect();
+        Ok(neighbours)
+    }
+
+    /// A step as a difference of index.
+    pub fn offset(&self, step: [isize; 3]) -> isize {
+        (0..3).fold(0_isize, |offset, axis| {
+            offset.wrapping_mul(self.shape.sides[axis] as isize).wrapping_add(step[axis])
+        })
     }
 
     /// Whether a step from a cell stays in the grid.

@@ -7,15 +7,10 @@ use std::ops::Range;
 
 use isles_core::{Ink, Labelling, Plan, filled, reserve, widen};
 
+use super::front::Front;
 use super::neighbours::Neighbours;
-use super::queue::Queue;
 use crate::error::OrError;
 use crate::{Error, Grid, Input, Label, Labeller, Result, Sample};
-
-/// A cell that no flood has reached, and that one may.
-const DRY: u8 = 1;
-/// A cell on the grid's edge, some of whose neighbours do not exist.
-const EDGE: u8 = 2;
 
 impl Labeller {
     /// Floods a relief from markers, lowest cells first.
@@ -116,7 +111,7 @@ impl Land {
             }
         })?;
 
-        let mut states = self.edges()?;
+        let mut front = Front::new(&self.neighbours, height).or_error()?;
         let (mut markers, mut done, mut room) = (Vec::new(), 0, Ok(()));
         self.for_each_run(|region, cells| {
             labels[done..cells.start].fill(I::default());
@@ -125,13 +120,11 @@ impl Land {
             if !contested {
                 return labels[cells].fill(owner);
             }
-            for (state, &label) in states[cells.clone()].iter_mut().zip(&labels[cells.clone()]) {
-                *state |= if widen(label) == 0 { DRY } else { 0 };
-            }
+            front.admit(cells.start, &labels[cells.clone()]);
             // Markers are listed by the first cell of each stretch of them.
             let mut after_marker = false;
             for cell in cells {
-                let is_marker = states[cell] & DRY == 0;
+                let is_marker = widen(labels[cell]) != 0;
                 if is_marker && !after_marker && room.is_ok() {
                     room = reserve(&mut markers, 1)
                         .map(|()| markers.push([region as u32, cell as u32, 0]));
@@ -146,78 +139,15 @@ impl Land {
         labels[done..].fill(I::default());
         markers.sort_unstable();
 
-        let mut flood = Flood { neighbours: &self.neighbours, height, states, queue: Queue::new() };
         for markers in markers.chunk_by(|one, other| one[0] == other[0]) {
             let cells = markers.iter().flat_map(|&[_, first, len]| first..first + len);
             self.plan
                 .level
                 .run(
                     #[inline(always)]
-                    || flood.spread(cells, labels),
+                    || front.spread(cells, labels),
                 )
                 .or_error()?;
-        }
-        Ok(())
-    }
-
-    /// [`EDGE`] on the edge of the grid, and 0 within.
-    fn edges(&self) -> Result<Vec<u8>> {
-        let (shape, [planes, rows, cols]) = (self.neighbours.shape, self.neighbours.shape.sides);
-        let mut states = filled(0, shape.cells()).or_error()?;
-        let is_end = |at, side| side > 1 && (at == 0 || at + 1 == side);
-        for (line, states) in states.chunks_mut(cols.max(1)).enumerate() {
-            if is_end(line / rows, planes) || is_end(line % rows, rows) {
-                states.fill(EDGE);
-            }
-            (states[0], states[cols - 1]) = (EDGE, EDGE);
-        }
-        Ok(states)
-    }
-}
-
-struct Flood<'a> {
-    neighbours: &'a Neighbours,
-    height: &'a dyn Fn(usize) -> u64,
-    states: Vec<u8>,
-    queue: Queue,
-}
-
-impl Flood<'_> {
-    /// A bit for each neighbour that is dry.
-    #[inline(always)]
-    fn dry_around(&self, cell: usize) -> u32 {
-        let Neighbours { shape, steps, offsets } = self.neighbours;
-        let is_dry = |offset| u32::from(self.states[cell.wrapping_add_signed(offset)] & DRY);
-        if self.states[cell] & EDGE == 0 {
-            return offsets.iter().rev().fold(0, |dry, &offset| dry << 1 | is_dry(offset));
-        }
-        let at = shape.cell_at(cell);
-        let inside = (0..steps.len()).filter(|&nth| self.neighbours.allows(at, steps[nth]));
-        inside.map(|nth| is_dry(offsets[nth]) << nth).sum()
-    }
-
-    #[inline(always)]
-    fn spread<I: Ink>(
-        &mut self,
-        markers: impl Iterator<Item = u32>,
-        labels: &mut [I],
-    ) -> isles_core::Result<()> {
-        for cell in markers {
-            if self.dry_around(cell as usize) != 0 {
-                self.queue.push((self.height)(cell as usize), cell)?;
-            }
-        }
-        while let Some(cell) = self.queue.pop()? {
-            let cell = cell as usize;
-            let mut dry = self.dry_around(cell);
-            while dry != 0 {
-                let offset = self.neighbours.offsets[dry.trailing_zeros() as usize];
-                let next = cell.wrapping_add_signed(offset);
-                self.states[next] &= !DRY;
-                labels[next] = labels[cell];
-                self.queue.push((self.height)(next), next as u32)?;
-                dry &= dry - 1;
-            }
         }
         Ok(())
     }

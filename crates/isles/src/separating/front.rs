@@ -1,0 +1,116 @@
+//! The front of a flood, as it moves from the markers over the dry cells.
+
+use isles_core::{Ink, Pace, Result, filled, widen};
+
+use super::neighbours::Neighbours;
+use super::queue::Queue;
+
+/// A cell that no flood has reached, and that one may.
+const DRY: u8 = 1;
+/// A cell on the grid's edge, some of whose neighbours do not exist.
+const EDGE: u8 = 2;
+
+/// Up to three neighbours that lie side by side.
+struct Row {
+    /// From a cell to the leftmost of the three places.
+    offset: isize,
+    /// [`DRY`] in the byte of each place that is a neighbour.
+    places: u32,
+}
+
+pub(super) struct Front<'a> {
+    neighbours: &'a Neighbours,
+    rows: Vec<Row>,
+    /// The offset of each place, with three for each row.
+    offsets: [isize; 32],
+    height: &'a dyn Fn(usize) -> u64,
+    /// One for each cell, and one more so that four can be read at once.
+    states: Vec<u8>,
+    queue: Queue,
+    pace: Pace,
+}
+
+impl<'a> Front<'a> {
+    /// A front that may enter no cell yet.
+    pub fn new(neighbours: &'a Neighbours, height: &'a dyn Fn(usize) -> u64) -> Result<Self> {
+        let (cells, [planes, lines, cols]) = (neighbours.shape.cells(), neighbours.shape.sides);
+        let mut states = filled(0, cells + 1)?;
+        let is_end = |at, side| side > 1 && (at == 0 || at + 1 == side);
+        for (line, states) in states[..cells].chunks_mut(cols.max(1)).enumerate() {
+            if is_end(line / lines, planes) || is_end(line % lines, lines) {
+                states.fill(EDGE);
+            }
+            (states[0], states[cols - 1]) = (EDGE, EDGE);
+        }
+        let (mut rows, mut offsets) = (Vec::new(), [0; 32]);
+        for steps in neighbours.steps.chunk_by(|one, other| one[..2] == other[..2]) {
+            let offset = neighbours.offset([steps[0][0], steps[0][1], -1]);
+            offsets[3 * rows.len()..][..3].copy_from_slice(&[offset, offset + 1, offset + 2]);
+            let places = steps.iter().map(|step| u32::from(DRY) << (8 * (step[2] + 1))).sum();
+            rows.push(Row { offset, places });
+        }
+        let (queue, pace) = (Queue::new(), Pace::default());
+        Ok(Self { neighbours, rows, offsets, height, states, queue, pace })
+    }
+
+    /// Lets the front enter those cells from `first` on that have no label.
+    pub fn admit<I: Ink>(&mut self, first: usize, labels: &[I]) {
+        for (state, &label) in self.states[first..].iter_mut().zip(labels) {
+            *state |= if widen(label) == 0 { DRY } else { 0 };
+        }
+    }
+
+    /// A bit for each place round a cell that is a dry neighbour.
+    #[inline(always)]
+    fn dry_around(&self, cell: usize) -> u32 {
+        if self.states[cell] & EDGE != 0 {
+            return self.dry_around_edge(cell);
+        }
+        self.rows.iter().rev().fold(0, |dry, row| {
+            let states = self.states[cell.wrapping_add_signed(row.offset)..].first_chunk();
+            let bytes = states.map_or(0, |&states| u32::from_le_bytes(states)) & row.places;
+            // The product has bits 0, 8 and 16 side by side, from bit 16 on.
+            dry << 3 | bytes.wrapping_mul(1 << 16 | 1 << 9 | 1 << 2) >> 16 & 7
+        })
+    }
+
+    fn dry_around_edge(&self, cell: usize) -> u32 {
+        let (at, mut dry) = (self.neighbours.shape.cell_at(cell), 0);
+        let rows = self.neighbours.steps.chunk_by(|one, other| one[..2] == other[..2]);
+        for (row, steps) in rows.enumerate() {
+            for step in steps.iter().filter(|&&step| self.neighbours.allows(at, step)) {
+                let place = 3 * row + (step[2] + 1) as usize;
+                dry |= u32::from(self.states[cell.wrapping_add_signed(self.offsets[place])] & DRY)
+                    << place;
+            }
+        }
+        dry
+    }
+
+    /// Floods all that can be reached from some markers.
+    #[inline(always)]
+    pub fn spread<I: Ink>(
+        &mut self,
+        markers: impl Iterator<Item = u32>,
+        labels: &mut [I],
+    ) -> Result<()> {
+        for cell in markers {
+            if self.dry_around(cell as usize) != 0 {
+                self.queue.push((self.height)(cell as usize), cell)?;
+            }
+        }
+        while let Some(cell) = self.queue.pop()? {
+            let cell = cell as usize;
+            let (label, mut dry) = (labels[cell], self.dry_around(cell));
+            while dry != 0 {
+                let next = cell.wrapping_add_signed(self.offsets[dry.trailing_zeros() as usize]);
+                self.states[next] &= !DRY;
+                labels[next] = label;
+                self.queue.push((self.height)(next), next as u32)?;
+                dry &= dry - 1;
+            }
+            self.pace.advance(self.neighbours.steps.len());
+        }
+        Ok(())
+    }
+}
