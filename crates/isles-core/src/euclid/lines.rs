@@ -8,6 +8,7 @@
 //! its cells, and the one for the middle of a line halves the search for all the others. The ends
 //! lie between cells, so that a site which ties at a cell is never left out.
 
+use std::hint::{black_box, select_unpredictable};
 use std::ops::RangeInclusive;
 
 use crate::Result;
@@ -138,13 +139,14 @@ impl<K: Key, const ABREAST: usize> Lines<K, ABREAST> {
             }
             let mut winners = [K::LAST; LANES];
             for (gap, rise) in rises[..=tried].iter().enumerate() {
-                for from in sides(gap) {
+                // Left to itself, the compiler would put gaps side by side in a vector, not lanes.
+                for from in sides(black_box(gap)) {
                     let (costs, keys): (&[f64; LANES], &[K; LANES]) =
                         (window(costs, from), window(keys, from));
                     for lane in 0..LANES {
-                        let key =
-                            if costs[lane] + rise == least[lane] { keys[lane] } else { K::LAST };
-                        winners[lane] = winners[lane].min(key);
+                        let wins =
+                            (costs[lane] + rise == least[lane]) & (keys[lane] < winners[lane]);
+                        winners[lane] = select_unpredictable(wins, keys[lane], winners[lane]);
                     }
                 }
             }
@@ -243,6 +245,8 @@ impl<K: Key> Lines<K, 1> {
                 gaps[lane] += WIDE as f64;
             }
         }
+        // This keeps the loop above in whole vectors, whatever is done with its lanes here.
+        let (least, best) = black_box((least, best));
         // Numbers that are not negative are in the order of their bits, which vectors can reduce.
         let lowest = least.iter().fold(u64::MAX, |lowest, least| lowest.min(least.to_bits()));
         let mut ahead = u64::MAX;

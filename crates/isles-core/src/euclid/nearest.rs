@@ -1,5 +1,7 @@
 //! Gives each cell the label of the nearest cell that has one.
 
+use std::hint::select_unpredictable;
+
 use super::lines::{LANES, Lines};
 use super::span::Span;
 use super::{Band, FAR, Lattice};
@@ -101,7 +103,7 @@ fn hand_on<T: Ink>(
         for ((label, steps), (carried, walked)) in cells.zip(carried.iter_mut().zip(&mut walked)) {
             let given = widen(*label) != 0;
             *walked = if given { 0 } else { walked.saturating_add(1) };
-            *carried = if given { *label } else { *carried };
+            *carried = select_unpredictable(given, *label, *carried);
             (*label, *steps) = (*carried, *walked);
         }
     }
@@ -111,7 +113,7 @@ fn hand_on<T: Ink>(
             let offer = walked.saturating_add(1);
             let lower = lowest & ((widen(*carried) ^ flip) < (widen(*label) ^ flip));
             let wins = (offer < *steps) | ((offer == *steps) & lower);
-            *carried = if wins { *carried } else { *label };
+            *carried = select_unpredictable(wins, *carried, *label);
             *walked = offer.min(*steps);
             (*label, *steps) = (*carried, *walked);
         }

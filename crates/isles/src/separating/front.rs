@@ -1,6 +1,6 @@
 //! The front of a flood, as it moves from the markers over the dry cells.
 
-use isles_core::{Ink, Pace, Result, filled, widen};
+use isles_core::{Ink, Pace, Result, filled, prefetch, widen};
 
 use super::neighbours::Neighbours;
 use super::queue::Queue;
@@ -18,12 +18,21 @@ struct Row {
     places: u32,
 }
 
+/// The heights of the cells, whatever their type.
+#[derive(Clone, Copy)]
+pub(super) struct Relief<'a> {
+    /// A number for each cell, in the order of their heights.
+    pub rank: &'a dyn Fn(usize) -> u64,
+    /// Where the first height lies and the size of each, for prefetching alone.
+    pub memory: (*const u8, usize),
+}
+
 pub(super) struct Front<'a> {
     neighbours: &'a Neighbours,
     rows: Vec<Row>,
     /// The offset of each place, with three for each row.
     offsets: [isize; 32],
-    height: &'a dyn Fn(usize) -> u64,
+    relief: Relief<'a>,
     /// One for each cell, and one more so that four can be read at once.
     states: Vec<u8>,
     queue: Queue,
@@ -32,7 +41,7 @@ pub(super) struct Front<'a> {
 
 impl<'a> Front<'a> {
     /// A front that may enter no cell yet.
-    pub fn new(neighbours: &'a Neighbours, height: &'a dyn Fn(usize) -> u64) -> Result<Self> {
+    pub fn new(neighbours: &'a Neighbours, relief: Relief<'a>) -> Result<Self> {
         let (cells, [planes, lines, cols]) = (neighbours.shape.cells(), neighbours.shape.sides);
         let mut states = filled(0, cells + 1)?;
         let is_end = |at, side| side > 1 && (at == 0 || at + 1 == side);
@@ -50,7 +59,7 @@ impl<'a> Front<'a> {
             rows.push(Row { offset, places });
         }
         let (queue, pace) = (Queue::new(), Pace::default());
-        Ok(Self { neighbours, rows, offsets, height, states, queue, pace })
+        Ok(Self { neighbours, rows, offsets, relief, states, queue, pace })
     }
 
     /// Lets the front enter those cells from `first` on that have no label.
@@ -96,17 +105,30 @@ impl<'a> Front<'a> {
     ) -> Result<()> {
         for cell in markers {
             if self.dry_around(cell as usize) != 0 {
-                self.queue.push((self.height)(cell as usize), cell)?;
+                self.queue.push((self.relief.rank)(cell as usize), cell)?;
             }
         }
-        while let Some(cell) = self.queue.pop()? {
+        let arrays = [
+            self.relief.memory,
+            (self.states.as_ptr(), 1),
+            (labels.as_ptr().cast(), size_of::<I>()),
+        ];
+        let announce = |cell: u32| {
+            for row in &self.rows {
+                let middle = (cell as usize).wrapping_add_signed(row.offset + 1);
+                for (first, size) in arrays {
+                    prefetch(first.wrapping_add(middle.wrapping_mul(size)));
+                }
+            }
+        };
+        while let Some(cell) = self.queue.pop(announce)? {
             let cell = cell as usize;
-            let (label, mut dry) = (labels[cell], self.dry_around(cell));
+            let mut dry = self.dry_around(cell);
             while dry != 0 {
                 let next = cell.wrapping_add_signed(self.offsets[dry.trailing_zeros() as usize]);
                 self.states[next] &= !DRY;
-                labels[next] = label;
-                self.queue.push((self.height)(next), next as u32)?;
+                labels[next] = labels[cell];
+                self.queue.push((self.relief.rank)(next), next as u32)?;
                 dry &= dry - 1;
             }
             self.pace.advance(self.neighbours.steps.len());

@@ -14,6 +14,11 @@ const BUCKETS: usize = 8 * 256;
 /// A bucket that has held more than this gives its memory back.
 const MOST_KEPT: usize = 256;
 
+/// How many cells ahead of their turn are announced.
+const NOTICE: usize = 8;
+/// A bucket of up to this many cells is announced all at once.
+const SOON: usize = 64;
+
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 struct Waiting {
@@ -23,6 +28,8 @@ struct Waiting {
 
 pub(super) struct Queue {
     level: u64,
+    /// The cells up to this height have been announced.
+    announced: u64,
     /// The cells at or below the level.
     ready: VecDeque<u32>,
     buckets: Vec<Vec<Waiting>>,
@@ -34,7 +41,14 @@ pub(super) struct Queue {
 impl Queue {
     pub fn new() -> Self {
         let buckets = vec![Vec::new(); BUCKETS];
-        Self { level: 0, ready: VecDeque::new(), buckets, used: [0; _], used_words: 0 }
+        Self {
+            level: 0,
+            announced: 0,
+            ready: VecDeque::new(),
+            buckets,
+            used: [0; _],
+            used_words: 0,
+        }
     }
 
     #[inline(always)]
@@ -55,18 +69,22 @@ impl Queue {
         Ok(())
     }
 
-    /// The next cell. When there is none, the queue is as new.
+    /// The next cell. When there is none, the queue is as new. Most cells are given to `announce`
+    /// shortly before their turn.
     #[inline(always)]
-    pub fn pop(&mut self) -> Result<Option<u32>> {
+    pub fn pop(&mut self, announce: impl Fn(u32)) -> Result<Option<u32>> {
         if self.ready.is_empty() {
-            self.rise()?;
+            self.rise(&announce)?;
+        }
+        if let Some(&cell) = self.ready.get(NOTICE) {
+            announce(cell);
         }
         Ok(self.ready.pop_front())
     }
 
-    fn rise(&mut self) -> Result<()> {
+    fn rise(&mut self, announce: &impl Fn(u32)) -> Result<()> {
         if self.used_words == 0 {
-            self.level = 0;
+            (self.level, self.announced) = (0, 0);
             return Ok(());
         }
         let word = self.used_words.trailing_zeros() as usize;
@@ -75,6 +93,12 @@ impl Queue {
         self.used_words ^= u32::from(self.used[word] == 0) << word;
         let mut lowest = take(&mut self.buckets[bucket]);
         self.level = lowest.iter().fold(u64::MAX, |level, waiting| level.min(waiting.height));
+        if lowest.len() <= SOON && self.level > self.announced {
+            for waiting in &lowest {
+                announce(waiting.cell);
+                self.announced = self.announced.max(waiting.height);
+            }
+        }
         for waiting in lowest.drain(..) {
             self.push(waiting.height, waiting.cell)?;
         }

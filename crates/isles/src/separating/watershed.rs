@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use isles_core::{Ink, Labelling, Plan, filled, reserve, widen};
 
-use super::front::Front;
+use super::front::{Front, Relief};
 use super::neighbours::Neighbours;
 use crate::error::OrError;
 use crate::{Error, Grid, Input, Label, Labeller, Result, Sample};
@@ -69,7 +69,8 @@ impl Labeller {
                 expected: "a number, not NaN",
             });
         }
-        land.flood(&|cell| rank(heights[cell]), L::ink(labels))
+        let memory = (heights.as_ptr().cast(), size_of::<T>());
+        land.flood(Relief { rank: &|cell| rank(heights[cell]), memory }, L::ink(labels))
     }
 }
 
@@ -100,7 +101,7 @@ impl Land {
         each.or_error()
     }
 
-    fn flood<I: Ink>(&self, height: &dyn Fn(usize) -> u64, labels: &mut [I]) -> Result<()> {
+    fn flood<I: Ink>(&self, relief: Relief<'_>, labels: &mut [I]) -> Result<()> {
         // For each region, one of its markers' labels, and whether there is another.
         let mut owners = filled((I::default(), false), self.regions.count() as usize).or_error()?;
         self.for_each_run(|region, cells| {
@@ -111,7 +112,7 @@ impl Land {
             }
         })?;
 
-        let mut front = Front::new(&self.neighbours, height).or_error()?;
+        let mut front = Front::new(&self.neighbours, relief).or_error()?;
         let (mut markers, mut done, mut room) = (Vec::new(), 0, Ok(()));
         self.for_each_run(|region, cells| {
             labels[done..cells.start].fill(I::default());
