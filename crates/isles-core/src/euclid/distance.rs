@@ -50,10 +50,12 @@ fn transform(
     if out.is_empty() {
         return Ok(());
     }
-    let lattice = Lattice { shape: mask.frame().shape(), volume: mask.frame().is_volume(), sides };
+    let lattice = Lattice::new(mask.frame(), sides);
+    let is_slice = mask.frame().is_volume() && !lattice.volume;
+    let most = if border && is_slice { lattice.sides[0] as f32 } else { f32::INFINITY };
     let (width, edge) = (lattice.layer_cells(), if border { 0 } else { FAR });
     let mut inside = filled(false, out.len())?;
-    mask.mark(Canvas::new(&mut inside, lattice.shape, false));
+    mask.mark(Canvas::new(&mut inside, mask.frame().shape(), false));
     let steps: &mut [u32] = must_cast_slice_mut(out);
     plan.map(plan.strips(steps, width).into_iter(), |mut strip| {
         dispatch!(plan.level, _isa => count_steps(&lattice, &inside, walls, edge, &mut strip))
@@ -61,7 +63,15 @@ fn transform(
     drop(inside);
     plan.for_bands(steps, width, |first, cells| {
         let walls = walls.get(first..).unwrap_or_default();
-        let mut band = Distances { cells, walls, edge, flags: Vec::new(), behind: Vec::new() };
+        let mut band = Distances {
+            cells,
+            walls,
+            axes: lattice.axes,
+            edge,
+            most,
+            flags: Vec::new(),
+            behind: Vec::new(),
+        };
         if border || !walls.is_empty() {
             let longest = lattice.most_in_hand();
             (band.flags, band.behind) = (filled(0, longest)?, filled(0, longest)?);
@@ -128,7 +138,7 @@ fn count_steps(
     edge: u32,
     strip: &mut Strip<'_, u32>,
 ) -> Result<()> {
-    let (first, width, bit) = (strip.first, strip.width, 1 << lattice.first_axis());
+    let (first, width, bit) = (strip.first, strip.width, 1 << lattice.axes[lattice.first_axis()]);
     let cells = |layer: usize| first + layer * lattice.layer_cells()..;
     let (mut last, open) = (filled(edge, width)?, filled(0, width)?);
     let before =
@@ -159,8 +169,11 @@ struct Distances<'a> {
     cells: &'a mut [u32],
     /// Empty for a mask.
     walls: &'a [u8],
+    axes: [usize; 3],
     /// The steps of a cell just outside the grid.
     edge: u32,
+    /// The distance to the border across a volume that is one cell thick.
+    most: f32,
     /// For the lines in hand, the walls and the steps to the cell behind the nearest. They are empty
     /// if there can be none.
     flags: Vec<u8>,
@@ -181,7 +194,7 @@ impl Band for Distances<'_> {
             return lines.bounds().fill(f64::INFINITY);
         }
         if !self.walls.is_empty() {
-            let bit = if ABREAST == 1 { 1 << 2 } else { 1 << 1 };
+            let bit = 1 << self.axes[if ABREAST == 1 { 2 } else { 1 }];
             span.gather::<ABREAST, _, _>(self.walls, &mut self.flags, |wall| wall & bit);
         }
         let flags = &self.flags.as_chunks::<ABREAST>().0[..span.len];
@@ -211,6 +224,10 @@ impl Band for Distances<'_> {
 
     #[inline(always)]
     fn finish(&mut self, row: &Lines<(), 1>, span: Span) {
-        span.scatter::<1, _, _>(&row.least, self.cells, |cost| (cost.sqrt() as f32).to_bits());
+        // Numbers that are not negative are in the order of their bits.
+        let most = self.most.to_bits();
+        span.scatter::<1, _, _>(&row.least, self.cells, |cost| {
+            (cost.sqrt() as f32).to_bits().min(most)
+        });
     }
 }

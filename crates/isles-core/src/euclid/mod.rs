@@ -19,7 +19,7 @@ use span::Span;
 use crate::Result;
 use crate::allocation::filled;
 use crate::interrupt::Pace;
-use crate::layout::Cell;
+use crate::layout::{Cell, Frame};
 
 /// The number of steps to a site that does not exist.
 const FAR: u32 = u32::MAX;
@@ -50,9 +50,24 @@ struct Lattice {
     shape: Cell,
     volume: bool,
     sides: [f64; 3],
+    /// The grid's own number for each axis.
+    axes: [usize; 3],
 }
 
 impl Lattice {
+    /// A volume that is one cell thick becomes a picture, whose layers are far smaller.
+    fn new(frame: Frame, sides: [f64; 3]) -> Self {
+        let shape = frame.shape();
+        let axes = match shape {
+            [1, _, _] => [0, 1, 2],
+            [_, 1, _] => [1, 0, 2],
+            [_, _, 1] => [2, 0, 1],
+            _ => [0, 1, 2],
+        };
+        let (shape, sides) = (axes.map(|axis| shape[axis]), axes.map(|axis| sides[axis]));
+        Self { shape, volume: shape[0] > 1, sides, axes }
+    }
+
     fn first_axis(&self) -> usize {
         usize::from(!self.volume)
     }

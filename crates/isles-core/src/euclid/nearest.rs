@@ -50,7 +50,7 @@ pub fn nearest<T: Ink>(
         return Ok(());
     }
     let Search { frame, sides, within, ties } = *search;
-    let lattice = Lattice { shape: frame.shape(), volume: frame.is_volume(), sides };
+    let lattice = Lattice::new(frame, sides);
     let (width, beyond) = (lattice.layer_cells(), least_cost_beyond(within));
     let mut steps = filled(0, labels.len())?;
     let strips = plan.strips(labels, width).into_iter().zip(plan.strips(&mut steps, width));

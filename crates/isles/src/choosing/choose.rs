@@ -220,6 +220,8 @@ impl<T: Sample> Picture<'_, T> {
             (true, Some(_)) => [1.0, range],
             (false, Some(_)) => [-1.0, range],
         };
+        // With one plane, the window is the same in each of its mirror images.
+        let shape = Shape { volume: shape.sides[0] > 1, ..shape };
         let sauvola =
             Sauvola { shape, read, has_gaps, window: window.unwrap_or(WINDOW), range, turn };
         sauvola.choose(&self.plan, mask).or_error()?;

@@ -1,13 +1,13 @@
-//! The peaks of a distance map, the cells that climb to each, and the passes between them.
+//! The peaks of a distance map, and the cells that climb to each.
+
+use std::ops::Range;
 
 use isles_core::{Pace, Plan, Result, filled, reserve};
 
 use super::neighbours::{NONE, Neighbours};
 
 /// The cells of a row that are looked at together.
-const LANES: usize = 16;
-/// How many pairs of basins are remembered, so that a pair's many contacts make few passes.
-const RECENT: usize = 1 << 12;
+pub(super) const LANES: usize = 16;
 
 /// A distance map, which is 0 in the background.
 pub(super) struct Terrain {
@@ -17,25 +17,9 @@ pub(super) struct Terrain {
     pub sides: [f64; 3],
 }
 
-/// Where two basins touch.
-#[derive(Clone, Copy)]
-pub(super) struct Pass {
-    /// The lower of the two cells that touch, and its height.
-    pub cell: u32,
-    pub height: f32,
-    pub peaks: [u32; 2],
-}
-
-impl Pass {
-    /// Highest first. No two passes are equal, so the order in which they were found is lost.
-    pub fn rank(&self) -> (u32, u32, [u32; 2]) {
-        (!self.height.to_bits(), self.cell, self.peaks)
-    }
-}
-
 /// The cells from `first` on, with `outside` for those that do not exist.
 #[inline(always)]
-fn block<T: Copy>(cells: &[T], first: usize, outside: T) -> [T; LANES] {
+pub(super) fn block<T: Copy>(cells: &[T], first: usize, outside: T) -> [T; LANES] {
     match cells.get(first..).and_then(<[T]>::first_chunk) {
         Some(&block) => block,
         None => {
@@ -79,7 +63,7 @@ pub(super) fn for_foreground(
 }
 
 #[inline(always)]
-fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
+pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
     let mut lanes = 0;
     for lane in 0..LANES {
         lanes |= u32::from(test(lane)) << lane;
@@ -89,8 +73,8 @@ fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
 
 /// A step to a neighbour, for the cells of one row.
 #[derive(Clone, Copy)]
-struct Step {
-    offset: isize,
+pub(super) struct Step {
+    pub offset: isize,
     cols: isize,
     /// The inverse of its length.
     steepness: f32,
@@ -99,7 +83,7 @@ struct Step {
 impl Step {
     /// Whether it stays in the row's `cols` from this column.
     #[inline(always)]
-    fn fits(self, col: usize, lane: usize, cols: usize) -> bool {
+    pub fn fits(self, col: usize, lane: usize, cols: usize) -> bool {
         (col.wrapping_add_signed(self.cols) as u32).wrapping_add(lane as u32) < cols as u32
     }
 }
@@ -113,9 +97,9 @@ impl Terrain {
     /// Gives `visit` each block of some whole rows that holds foreground: its first cell, its
     /// column, and those of the first `most` steps that lead to a row of the grid.
     #[inline(always)]
-    fn for_blocks(
+    pub fn for_blocks(
         &self,
-        cells: std::ops::Range<usize>,
+        cells: Range<usize>,
         most: usize,
         mut visit: impl FnMut(usize, usize, &[Step]) -> Result<()>,
     ) -> Result<()> {
@@ -253,72 +237,5 @@ impl Terrain {
             }
         }
         Ok(peaks)
-    }
-
-    /// The highest pass between each two basins that touch, and some lower ones, highest first.
-    pub fn passes(&self, plan: &Plan, basins: &[u32]) -> Result<Vec<Pass>> {
-        let band = plan.band(basins.len(), self.neighbours.shape.sides[2]);
-        let found = plan.map((0..basins.len()).step_by(band), |first| {
-            let cells = first..basins.len().min(first + band);
-            plan.level.run(
-                #[inline(always)]
-                || self.passes_in(cells, basins),
-            )
-        })?;
-        let mut found = found.into_iter();
-        let mut passes = found.next().unwrap_or_default();
-        for more in found {
-            reserve(&mut passes, more.len())?;
-            passes.extend(more);
-        }
-        passes.sort_unstable_by_key(Pass::rank);
-        Ok(passes)
-    }
-
-    #[inline(always)]
-    fn passes_in(&self, cells: std::ops::Range<usize>, basins: &[u32]) -> Result<Vec<Pass>> {
-        let cols = self.neighbours.shape.sides[2];
-        let (mut passes, mut recent) = (Vec::<Pass>::new(), filled(usize::MAX, RECENT)?);
-        let mut note = |cells: [usize; 2]| {
-            let [one, other] = cells.map(|cell| basins[cell]);
-            let cell = cells[usize::from(self.heights[cells[1]] < self.heights[cells[0]])];
-            let peaks = [one.min(other), one.max(other)];
-            let pass = Pass { cell: cell as u32, height: self.heights[cell], peaks };
-            let hash = (peaks[0].wrapping_mul(0x9E37_79B1) ^ peaks[1]).wrapping_mul(0x85EB_CA6B);
-            let slot = &mut recent[(hash >> (32 - RECENT.ilog2())) as usize];
-            match passes.get_mut(*slot).filter(|known| known.peaks == peaks) {
-                Some(known) if pass.rank() < known.rank() => *known = pass,
-                Some(_) => {}
-                None => {
-                    *slot = passes.len();
-                    reserve(&mut passes, 1)?;
-                    passes.push(pass);
-                }
-            }
-            Ok(())
-        };
-        self.for_blocks(
-            cells,
-            self.neighbours.steps.len() / 2,
-            #[inline(always)]
-            |first, col, steps| {
-                let own = block(basins, first, NONE);
-                for step in steps {
-                    let from = first.wrapping_add_signed(step.offset);
-                    let theirs = block(basins, from, NONE);
-                    let mut lanes = lanes_where(|lane| {
-                        let both = (own[lane] != NONE) & (theirs[lane] != NONE);
-                        both & (own[lane] != theirs[lane]) & step.fits(col, lane, cols)
-                    }) & ((1 << LANES.min(cols - col)) - 1);
-                    while lanes != 0 {
-                        let lane = lanes.trailing_zeros() as usize;
-                        note([from.wrapping_add(lane), first + lane])?;
-                        lanes &= lanes - 1;
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        Ok(passes)
     }
 }

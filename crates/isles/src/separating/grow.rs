@@ -4,7 +4,8 @@ use isles_core::{Frame, Search, Ties, nearest};
 
 use crate::error::OrError;
 use crate::shape::Shape;
-use crate::{Error, Label, Labeller, Result, Spacing};
+use crate::spacing::require_length;
+use crate::{Label, Labeller, Result, Spacing};
 
 /// Three cells of 0.1 are within 0.3, though as floats they are a little more.
 const SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
@@ -40,11 +41,6 @@ impl Labeller {
         };
         nearest(&self.plan(shape.volume)?, &search, L::ink(labels), &mut []).or_error()
     }
-}
-
-pub(super) fn require_length(length: f64, name: &'static str) -> Result<()> {
-    let expected = "a number that is not negative";
-    if length >= 0.0 { Ok(()) } else { Err(Error::Value { name, expected }) }
 }
 
 /// A cell's shortest side, and all its sides in that unit. With equal sides, squared distances are

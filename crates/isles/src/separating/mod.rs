@@ -6,6 +6,7 @@ mod front;
 mod grow;
 mod neck;
 mod neighbours;
+mod passes;
 mod queue;
 mod split;
 mod watershed;

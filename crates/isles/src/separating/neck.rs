@@ -15,7 +15,8 @@
 
 use isles_core::{Cell, Labelling};
 
-use super::basins::{Pass, Terrain};
+use super::basins::Terrain;
+use super::passes::Pass;
 
 /// The least sag, as a share of the line's height.
 const SAG: f64 = 0.1;

@@ -6,14 +6,15 @@
 use isles_core::{Labelling, filled};
 
 use super::basins::{Terrain, for_foreground, root};
-use super::grow::{in_shortest_sides, require_length};
+use super::grow::in_shortest_sides;
 use super::neighbours::{NONE, Neighbours};
 use crate::error::OrError;
+use crate::spacing::require_length;
 use crate::{Error, Grid, Regions, Result, Spacing};
 
 impl Regions {
     /// Cuts a mask's touching, roundish objects apart at their necks. No cell is lost or gained,
-    /// and each piece is connected.
+    /// and each piece is connected. Since pieces touch, they are no longer the regions of a mask.
     ///
     /// With no `depth`, what counts as a neck follows the size of each object, and a convex region
     /// stays whole. With one, a peak of the distance map makes a piece if it rises at least that
@@ -43,7 +44,7 @@ impl Regions {
         let neighbours = Neighbours::new(self.shape, plan.neighbourhood)?;
         let mask = self.mask(|_| true)?;
         if [0, self.shape.cells() as u64].contains(&mask.area()) {
-            return Ok(self.clone());
+            return Ok(self.clone().touching());
         }
         let mut heights = filled(0.0, self.shape.cells()).or_error()?;
         mask.distance(plan, sides, &mut heights).or_error()?;
@@ -52,7 +53,7 @@ impl Regions {
             pieces(terrain, depth.map(|depth| depth / unit), &self.labelling).or_error()?;
         let pieces =
             self.labeller().label(&Grid::new(&pieces, self.shape())?.by_value(Some(NONE)))?;
-        Ok(Self::new(pieces.labelling, None))
+        Ok(Self::new(pieces.labelling, None).touching())
     }
 }
 
@@ -64,16 +65,7 @@ fn pieces(
 ) -> isles_core::Result<Vec<u32>> {
     let plan = regions.plan();
     let (mut pieces, peaks) = terrain.basins(plan)?;
-    // The peaks that higher passes link, whether those were cut or not.
-    let mut clumps = filled(0, peaks.len())?;
-    (0..).zip(&mut clumps).for_each(|(nth, clump)| *clump = nth);
-    for pass in terrain.passes(plan, &pieces)? {
-        let nth = |peak| peaks.partition_point(|&other| other < peak) as u32;
-        let [one, other] = pass.peaks.map(|peak| root(&mut clumps, nth(peak)));
-        if one == other {
-            continue;
-        }
-        clumps[one.max(other) as usize] = one.min(other);
+    for pass in terrain.passes(plan, &pieces, &peaks)? {
         let [one, other] = pass.peaks.map(|peak| root(&mut pieces, peak));
         let is_higher = (terrain.height(one), other) > (terrain.height(other), one);
         let [high, low] = if is_higher { [one, other] } else { [other, one] };

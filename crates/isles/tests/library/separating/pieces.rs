@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use isles::{Error, Grid, Labeller, Spacing};
+use isles::{Choosing, Error, Grid, Labeller, Spacing, Threshold};
 
 use crate::cases::{Case, for_seeds, members};
 
@@ -73,6 +73,24 @@ fn only_masks_are_split_or_bound_a_flood() {
     let by_value = grid.by_value(None);
     let split = Labeller::new().label(&by_value).unwrap().split(None, &Spacing::default());
     assert!(matches!(split, Err(Error::Value { .. })));
+    let pieces = Labeller::new().label(&grid.nonzero()).unwrap().split(None, &Spacing::default());
+    assert_eq!(pieces.unwrap().nesting().err(), Some(Error::NeedsMask));
     let flooded = Labeller::new().watershed(&grid, Some(&by_value), &mut [1, 0]);
     assert!(matches!(flooded, Err(Error::Value { .. })));
+}
+
+#[test]
+fn threads_change_no_cut_distance_or_choice() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let cells: Vec<_> = (0..520 * 260).map(|_| rng.u8(..12)).collect();
+    let (grid, unit) = (Grid::new(&cells, &[520, 260]).unwrap(), Spacing::default());
+    let [one, two] = [1, 2].map(|threads| {
+        let (labeller, mut distances) = (Labeller::new().threads(threads), vec![0.0; cells.len()]);
+        labeller.distance(&grid.by_value(Some(0)), &unit, true, &mut distances).unwrap();
+        let pieces = labeller.label(&grid.nonzero()).unwrap().split(None, &unit).unwrap();
+        let choosing = Choosing::new(Threshold::Sauvola).smooth(0.3).flatten(4);
+        let chosen = labeller.choose(&grid, None, &choosing).unwrap();
+        (distances, pieces.to_vec::<u32>().unwrap(), chosen.into_vec())
+    });
+    assert!(one == two);
 }

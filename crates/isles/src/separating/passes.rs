@@ -1,0 +1,117 @@
+//! The passes between the basins of a distance map.
+//!
+//! A pass matters only if no higher ones link its two basins already. Those that matter make a
+//! forest, so there are fewer of them than peaks, however many basins touch.
+
+use std::ops::Range;
+
+use isles_core::{Plan, Result, checkpoint, collected, filled, reserve};
+
+use super::basins::{LANES, Terrain, block, lanes_where, root};
+use super::neighbours::NONE;
+
+/// How many pairs of basins are remembered, so that a pair's many contacts make few passes.
+const RECENT: usize = 1 << 12;
+
+/// Where two basins touch.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    /// The lower of the two cells that touch, and its height.
+    pub cell: u32,
+    pub height: f32,
+    pub peaks: [u32; 2],
+}
+
+impl Pass {
+    /// Highest first. No two passes are equal, so the order in which they were found is lost.
+    fn rank(&self) -> (u32, u32, [u32; 2]) {
+        (!self.height.to_bits(), self.cell, self.peaks)
+    }
+}
+
+/// Sorts passes, and drops those that do not matter. What is dropped from some passes would be
+/// dropped from all, so this may be done at any time.
+fn prune(passes: &mut Vec<Pass>, peaks: &[u32]) -> Result<()> {
+    checkpoint();
+    passes.sort_unstable_by_key(Pass::rank);
+    let mut linked = collected(0..peaks.len() as u32)?;
+    passes.retain(|pass| {
+        let nth = |peak| peaks.partition_point(|&other| other < peak) as u32;
+        let [one, other] = pass.peaks.map(|peak| root(&mut linked, nth(peak)));
+        linked[one.max(other) as usize] = one.min(other);
+        one != other
+    });
+    Ok(())
+}
+
+impl Terrain {
+    /// The passes that matter, highest first.
+    pub fn passes(&self, plan: &Plan, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
+        let band = plan.band(basins.len(), self.neighbours.shape.sides[2]);
+        let found = plan.map((0..basins.len()).step_by(band), |first| {
+            let cells = first..basins.len().min(first + band);
+            plan.level.run(
+                #[inline(always)]
+                || self.passes_in(cells, basins, peaks),
+            )
+        })?;
+        let mut found = found.into_iter();
+        let mut passes = found.next().unwrap_or_default();
+        for more in found {
+            reserve(&mut passes, more.len())?;
+            passes.extend(more);
+        }
+        prune(&mut passes, peaks)?;
+        Ok(passes)
+    }
+
+    #[inline(always)]
+    fn passes_in(&self, cells: Range<usize>, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
+        let cols = self.neighbours.shape.sides[2];
+        let (mut passes, mut recent) = (Vec::<Pass>::new(), filled(usize::MAX, RECENT)?);
+        let mut note = |cells: [usize; 2]| {
+            let [one, other] = cells.map(|cell| basins[cell]);
+            let cell = cells[usize::from(self.heights[cells[1]] < self.heights[cells[0]])];
+            let pair = [one.min(other), one.max(other)];
+            let pass = Pass { cell: cell as u32, height: self.heights[cell], peaks: pair };
+            let hash = (pair[0].wrapping_mul(0x9E37_79B1) ^ pair[1]).wrapping_mul(0x85EB_CA6B);
+            let slot = &mut recent[(hash >> (32 - RECENT.ilog2())) as usize];
+            match passes.get_mut(*slot).filter(|known| known.peaks == pair) {
+                Some(known) if pass.rank() < known.rank() => *known = pass,
+                Some(_) => {}
+                None => {
+                    if passes.len() > 2 * peaks.len() + RECENT {
+                        prune(&mut passes, peaks)?;
+                    }
+                    *slot = passes.len();
+                    reserve(&mut passes, 1)?;
+                    passes.push(pass);
+                }
+            }
+            Ok(())
+        };
+        self.for_blocks(
+            cells,
+            self.neighbours.steps.len() / 2,
+            #[inline(always)]
+            |first, col, steps| {
+                let own = block(basins, first, NONE);
+                for step in steps {
+                    let from = first.wrapping_add_signed(step.offset);
+                    let theirs = block(basins, from, NONE);
+                    let mut lanes = lanes_where(|lane| {
+                        let both = (own[lane] != NONE) & (theirs[lane] != NONE);
+                        both & (own[lane] != theirs[lane]) & step.fits(col, lane, cols)
+                    }) & ((1 << LANES.min(cols - col)) - 1);
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros() as usize;
+                        note([from.wrapping_add(lane), first + lane])?;
+                        lanes &= lanes - 1;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        Ok(passes)
+    }
+}
