@@ -3,6 +3,7 @@
 `python -m peers.separating`, in the folder above, runs them alone.
 """
 
+import ctypes
 import multiprocessing
 import tempfile
 from collections.abc import Callable, Iterator
@@ -154,6 +155,8 @@ def calls(labels: np.ndarray) -> dict[str, Callable[[], np.ndarray]]:
 def scratch_bytes(path: Path, work: str) -> int:
     """What one call adds to a fresh process, less its result."""
     call = calls(np.load(path))[work]
+    # The call would reuse, unseen, what was freed in making its input.
+    ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
     before = status_bytes("VmRSS")
     result = call()
