@@ -9,18 +9,16 @@
 
 #[path = "../../crates/isles/tests/library/reference.rs"]
 mod reference;
+mod timing;
 
-use std::error::Error;
 use std::hint::black_box;
 use std::path::Path;
-use std::time::Instant;
 
 use imageproc::image::{GrayImage, Luma};
 use imageproc::region_labelling::{self, connected_components};
 use isles::{Connectivity, Grid, Labeller, Order};
 use isles_io::raster::{Options, Raster, Samples, Section, View};
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use timing::{Result, median, timed};
 
 const SIDE: u32 = 2048;
 
@@ -81,17 +79,6 @@ fn race(mask: &GrayImage, neighbours: u32) -> Result<[f64; 4]> {
         );
     }
     Ok([median(ours), median(floor), imageproc, naive])
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    let result = black_box(work());
-    (result, start.elapsed().as_secs_f64())
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
 }
 
 fn made_up() -> Vec<(String, GrayImage)> {

@@ -2,8 +2,10 @@
 
 use isles_core::{Mask, filled, reserve};
 
+use super::chords::{Board, Chords, MOST_CELLS, Square};
+use super::memory::list;
 use crate::error::OrError;
-use crate::{Input, Labeller, Regions, Result};
+use crate::{Error, Input, Labeller, Regions, Result};
 
 /// Solves a Minesweeper board whose mines are the cells of the mask `mines`.
 ///
@@ -68,6 +70,46 @@ impl Mines {
         reserve(&mut clicks, self.clicks() as usize).or_error()?;
         clicks.extend(openings.chain(numbers).map(|[_, row, col]| [row, col]));
         Ok(clicks)
+    }
+
+    /// The fewest clicks when flags and chords are allowed too, for a player who knows the board.
+    ///
+    /// The search has a limit on its work, far above what an expert board takes. Past it, the
+    /// result has the best moves that were found and a lower bound. The limit does not count
+    /// time, so the result is the same on every machine. A board may have 2^20 cells.
+    ///
+    /// ```
+    /// use isles::Move;
+    ///
+    /// let board = isles::Grid::new(b"\
+    ///     ...\
+    ///     .*.\
+    ///     ...", &[3, 3])?;
+    /// let solved = isles::mines(&board.equal(b'*'))?;
+    /// let chords = solved.chords()?;
+    /// assert_eq!((solved.clicks(), chords.clicks(), chords.proved()), (8, 5, true));
+    /// assert!(chords.moves().contains(&Move::Flag([1, 1])));
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn chords(&self) -> Result<Chords> {
+        Chords::of(&self.board()?)
+    }
+
+    pub(super) fn board(&self) -> Result<Board> {
+        let shape = self.openings.shape;
+        if shape.cells() > MOST_CELLS {
+            let what = "cells in a board that is solved with chords";
+            return Err(Error::Limit { what, most: MOST_CELLS as u64 });
+        }
+        let labels = self.openings.to_vec::<u32>()?.into_iter().enumerate();
+        let squares = list(labels.map(|(index, label)| match label {
+            1.. => Square::Zero(label),
+            _ if self.mines.contains(shape.cell_at(index)) => Square::Mine,
+            _ if self.lone_numbers.contains(shape.cell_at(index)) => Square::Lone,
+            _ => Square::Border,
+        }))?;
+        let [_, rows, cols] = shape.sides;
+        Ok(Board { shape: [rows, cols], squares })
     }
 
     /// The number of mines beside each cell, in row-major order.

@@ -1,9 +1,13 @@
 //! Three classic problems, each a short use of the engine.
 
+mod bits;
+mod chords;
 mod dice;
+mod memory;
 mod mines;
 mod reach;
 
+pub use chords::{Chords, Move};
 pub use dice::{Throw, dice};
 pub use mines::{Mines, mines};
-pub use reach::{Reach, reach};
+pub use reach::{Door, Reach, reach, reach_with_doors};

@@ -1,5 +1,9 @@
 //! The solvers against the reference.
 
+mod chords;
+mod minesweeper;
+mod steps;
+
 use isles::{Connectivity, Grid};
 
 use crate::cases::{Case, for_seeds, members};

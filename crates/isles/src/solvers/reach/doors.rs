@@ -1,0 +1,66 @@
+//! Doors, and which of them keeps a walker from a cell.
+
+use std::collections::VecDeque;
+
+use crate::solvers::memory::filled;
+use crate::{Error, Result};
+
+/// Cells that are walls until one of some other cells has been reached. See
+/// [`reach_with_doors`](crate::reach_with_doors).
+#[derive(Clone, Debug)]
+pub struct Door {
+    pub(super) cells: Vec<[usize; 2]>,
+    pub(super) keys: Vec<[usize; 2]>,
+}
+
+impl Door {
+    /// A door in all of `cells`, which any of `keys` opens. Each is a `[row, col]`.
+    pub fn new(cells: Vec<[usize; 2]>, mut keys: Vec<[usize; 2]>) -> Self {
+        keys.sort_unstable();
+        keys.dedup();
+        Self { cells, keys }
+    }
+}
+
+/// What a cell is to a walker who may force doors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    Wall,
+    Floor,
+    Locked,
+}
+
+/// For each cell, the first locked cell on a way from `start` through the fewest locked cells.
+/// Cells go by their row-major index. One that needs no such way, or has none, gets `start`.
+pub fn first_locks(
+    mut grounds: Vec<Ground>,
+    cols: usize,
+    start: usize,
+    has_diagonals: bool,
+) -> Result<Vec<usize>> {
+    let (mut locks, rows) = (filled(start, grounds.len())?, grounds.len() / cols);
+    // Floor goes to the front and locks to the back, so each lock is forced as late as possible.
+    let mut queue = VecDeque::from([start]);
+    grounds[start] = Ground::Wall;
+    while let Some(cell) = queue.pop_front() {
+        queue.try_reserve(8).map_err(|_| Error::OutOfMemory)?;
+        let (row, col) = (cell / cols, cell % cols);
+        for near_row in row.saturating_sub(1)..rows.min(row + 2) {
+            let near_cols = col.saturating_sub(1)..cols.min(col + 2);
+            for near_col in
+                near_cols.filter(|&near| has_diagonals || near == col || near_row == row)
+            {
+                let near = near_row * cols + near_col;
+                let ground = std::mem::replace(&mut grounds[near], Ground::Wall);
+                match ground {
+                    Ground::Wall => continue,
+                    Ground::Floor => queue.push_front(near),
+                    Ground::Locked => queue.push_back(near),
+                }
+                let is_first = ground == Ground::Locked && locks[cell] == start;
+                locks[near] = if is_first { near } else { locks[cell] };
+            }
+        }
+    }
+    Ok(locks)
+}
