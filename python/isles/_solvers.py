@@ -2,16 +2,19 @@
 
 import os
 import warnings
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from isles import _native
-from isles._arrays import Array, Mask, as_array, marked
+from isles._arrays import Array, Mask, as_array
 from isles._options import Cell, cell, cell_within, neighbours, query
 from isles._tables import Table, as_dict
+
+_MOVES = "open", "flag", "chord"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,12 +31,21 @@ class Mines:
         The number of 8-connected regions of the numbered cells that border no opening.
     click_list : ndarray
         A shortest sequence of clicks, with a (row, col) pair in each row.
+    chord_clicks : int or None
+        With ``chords=True``, the fewest clicks when flags and chords are allowed.
+    proved : bool or None
+        Whether that is proved to be the least. If not, a warning gave its bounds.
+    moves : tuple of (str, int, int), or None
+        Those clicks in order: ``"open"``, ``"flag"`` or ``"chord"``, a row and a column.
     """
 
     clicks: int
     openings: int
     islands: int
     click_list: NDArray[np.int64] = field(repr=False, compare=False)
+    chord_clicks: int | None = field(default=None, repr=False)
+    proved: bool | None = field(default=None, repr=False)
+    moves: tuple[tuple[str, int, int], ...] | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,21 +73,27 @@ class Reach:
         True in those cells.
     sealed : dict of str to ndarray
         The areas of floor that cannot be reached, in the columns of `measure`.
+    steps : ndarray of int64, or None
+        With ``steps=True``, the fewest steps to each cell, and -1 where it cannot be reached.
     """
 
     area: int
     reached: Mask = field(repr=False, compare=False)
     sealed: Table = field(repr=False, compare=False)
+    steps: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
 
 
-def mines(board: str | bytes | ArrayLike) -> Mines:
+def mines(board: str | bytes | ArrayLike, *, chords: bool = False) -> Mines:
     """Find the fewest clicks that clear a Minesweeper board.
 
     Parameters
     ----------
     board : str, bytes or array_like
         An array that is true at the mines, or the content of one board: rows of ``*`` (mine) and
-        ``.``, a board link, RAWVF, or MBF in hex or in bytes. A string is never a path.
+        ``.``, a board link, MBF in hex or in bytes, or an EVF, MVF, RAWVF or RMV replay. A string
+        is never a path.
+    chords : bool
+        Also find the fewest clicks with flags and chords, for a player who knows the board.
 
     Returns
     -------
@@ -91,13 +109,25 @@ def mines(board: str | bytes | ArrayLike) -> Mines:
     Mines(clicks=4, openings=1, islands=1)
     >>> solved.click_list.tolist()
     [[0, 0], [0, 3], [1, 2], [1, 3]]
+    >>> isles.mines("...\\n.*.\\n...", chords=True).chord_clicks
+    5
     """
     content = _content(board, "board")
     if content is not None:
         board, notes = _native.read_board(content)
         _warn(notes)
-    clicks, openings, islands, cells = _native.mines(query(_picture(board, "board")))
-    return Mines(clicks=clicks, openings=openings, islands=islands, click_list=cells.reshape(-1, 2))
+    clicks, openings, islands, cells, found = _native.mines(
+        query(_picture(board, "board")), bool(chords)
+    )
+    solved = Mines(clicks=clicks, openings=openings, islands=islands, click_list=cells)
+    if found is None:
+        return solved
+    least, fields = found
+    moves = tuple((_MOVES[kind], row, col) for kind, row, col in fields.tolist())
+    if least < len(moves):
+        bounds = f"the fewest clicks are only known to be from {least} to {len(moves)}"
+        _warn([f"board: the search reached its limit, so {bounds}"])
+    return replace(solved, chord_clicks=len(moves), proved=least == len(moves), moves=moves)
 
 
 def dice(text: str | bytes) -> Throw:
@@ -138,6 +168,8 @@ def reach(
     start: Cell | str | None = None,
     walls: str | None = None,
     connectivity: SupportsIndex = 4,
+    doors: Mapping[str, str] | Iterable[tuple[str | ArrayLike, str | ArrayLike]] | None = None,
+    steps: bool = False,
 ) -> Reach:
     """Find the cells of a level that can be reached from the start.
 
@@ -153,6 +185,13 @@ def reach(
         included, every line is a row, and the cells past the end of a short row are walls.
     connectivity : int
         4 for straight steps, or 8 for diagonal ones too.
+    doors : dict, or iterable of (door, key), optional
+        Each door is a wall until one of its keys has been reached, and floor from then on. In a
+        text both are characters, which makes it a level as `walls` does. With an array both are
+        masks of its shape.
+    steps : bool
+        Also count the fewest steps to each cell, with the walks that fetch keys, of which there
+        may then be 16 kinds.
 
     Returns
     -------
@@ -168,16 +207,26 @@ def reach(
     (3, array([3]))
     >>> isles.reach("S ~ K", start="S", walls="~").reached
     array([[ True,  True, False, False, False]])
+    >>> isles.reach("K@D.#.", doors={"D": "K"}, steps=True).steps
+    array([[ 1,  0,  3,  4, -1, -1]])
     """
-    content = _content(level, "level")
+    content, pairs = _content(level, "level"), _pairs(doors)
     if content is None:
         floor, origin = _floor_of_array(level, start, walls)
+        locks = [[_cells_of_mask(mask, floor.shape) for mask in pair] for pair in pairs]
     else:
-        floor, origin, notes = _native.read_level(content, _text_start(start), _walls(walls))
+        floor, origin, locks, notes = _native.read_level(
+            content, _text_start(start), _walls(walls), _characters(pairs)
+        )
         _warn(notes)
-    area, sealed = _native.reach(floor, origin, neighbours(connectivity, 2) or 4)
-    reached = floor & ~marked(sealed, floor)
-    return Reach(area=area, reached=reached, sealed=as_dict(sealed.tabulate()))
+    area, reached, sealed, counts = _native.reach(
+        floor, origin, neighbours(connectivity, 2) or 4, locks, bool(steps)
+    )
+    reached = reached.reshape(floor.shape)
+    found = Reach(area=area, reached=reached, sealed=as_dict(sealed.tabulate()))
+    if counts is None:
+        return found
+    return replace(found, steps=counts.view(np.int64).reshape(floor.shape))
 
 
 def _content(source: object, name: str) -> bytes | None:
@@ -209,8 +258,36 @@ def _floor_of_array(level: object, start: object, walls: object) -> tuple[Mask, 
         raise ValueError("walls is for a text: the walls of an array are its false cells")
     if start is None:
         raise ValueError("start must be given as (row, col) when level is an array")
-    floor = np.ma.filled((cells != 0) & (cells == cells), False)
-    return floor, list(cell_within(cells.shape, start, "start"))
+    return _truth(cells), list(cell_within(cells.shape, start, "start"))
+
+
+def _truth(cells: Array) -> Mask:
+    return np.ma.filled((cells != 0) & (cells == cells), False)
+
+
+def _pairs(doors: object) -> list[tuple[object, object]]:
+    pairs = doors.items() if isinstance(doors, Mapping) else () if doors is None else doors
+    if isinstance(pairs, Iterable):
+        listed = list(pairs)
+        if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in listed):
+            return [(door, key) for door, key in listed]
+    raise TypeError("doors must be a dict from each door to its key, or pairs of (door, key)")
+
+
+def _characters(pairs: list[tuple[object, object]]) -> list[tuple[str, str]]:
+    texts = [(door, key) for door, key in pairs if isinstance(door, str) and isinstance(key, str)]
+    if len(texts) < len(pairs):
+        raise TypeError("the doors and keys of a text must be characters")
+    return texts
+
+
+def _cells_of_mask(mask: object, shape: tuple[int, ...]) -> Array:
+    if isinstance(mask, str):
+        raise TypeError("the doors and keys of an array must be masks, not characters")
+    cells = _picture(mask, "doors")
+    if cells.shape != shape:
+        raise ValueError(f"the masks in doors must have shape {shape}, not {cells.shape}")
+    return np.argwhere(_truth(cells)).astype(np.int64, copy=False)
 
 
 def _text_start(start: object) -> str | tuple[int, ...]:

@@ -43,6 +43,33 @@ def test_the_click_list_clears_the_board(rng):
         assert (solved.clicks, solved.openings) == (len(solved.click_list), count)
 
 
+def test_chords():
+    solved = isles.mines("...\n.*.\n...", chords=True)
+    assert (solved.clicks, solved.chord_clicks, solved.proved) == (8, 5, True)
+    assert [move for move, _, _ in solved.moves[:3]] == ["open", "flag", "chord"]
+    assert (solved.moves[1], len(solved.moves)) == (("flag", 1, 1), 5)
+    assert isles.mines(BOARD).chord_clicks is None
+    assert isles.mines(np.ones((2, 2)), chords=True).moves == ()
+
+
+def test_memory_order_does_not_change_the_moves(rng):
+    mines = rng.random((16, 30)) < 0.2
+    found = [isles.mines(board, chords=True).moves for board in (mines, np.asfortranarray(mines))]
+    assert found[0] == found[1]
+
+
+def test_a_board_past_the_limit_warns_of_its_bounds(rng):
+    with pytest.warns(UserWarning, match="only known to be from") as caught:
+        solved = isles.mines(rng.random((64, 64)) < 0.22, chords=True)
+    assert (solved.proved, caught[0].filename) == (False, __file__)
+    assert solved.chord_clicks == len(solved.moves) < 0.7 * solved.clicks
+
+
+def test_a_replay_is_known_by_its_content():
+    evf = bytes([3, 0, 0, 5, 5, 0, MINES.sum(), 16, *[0] * 15, *np.packbits(MINES)])
+    assert isles.mines(evf).clicks == 8
+
+
 def test_dice():
     assert isles.dice("7 2\nX*X.**.\n***.*X.\n0 0").pips == (1, 2)
     assert isles.dice("*X\nX*").pips == (2,)
@@ -70,6 +97,34 @@ def test_reach_in_arrays(rng, connectivity):
         areas = np.bincount(labels.ravel())
         assert level.area == areas[labels[start]]
         assert level.sealed["area"].tolist() == np.delete(areas, [0, labels[start]]).tolist()
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+def test_steps_are_rounds_of_dilation(rng, connectivity):
+    floor = np.asfortranarray(rng.random((37, 70)) < 0.7)
+    floor[20, 30] = True
+    structure = scipy.ndimage.generate_binary_structure(2, connectivity // 4)
+    steps = np.full(floor.shape, -1)
+    steps[20, 30] = 0
+    while (new := scipy.ndimage.binary_dilation(steps >= 0, structure) & floor & (steps < 0)).any():
+        steps[new] = steps.max() + 1
+    level = isles.reach(floor, start=(20, 30), connectivity=connectivity, steps=True)
+    assert np.array_equal(level.steps, steps)
+    assert isles.reach(floor, start=(20, 30)).steps is None
+
+
+def test_doors_in_texts_and_arrays():
+    text = "k@K.L.#l"
+    cells = np.array([list(text)])
+    masks = [(cells == door, cells == door.lower()) for door in "KL"]
+    for level in (
+        isles.reach(text, doors={"K": "k", "L": "l"}, steps=True),
+        isles.reach(text, walls="#KL", doors=[("K", "k"), ("L", "l")], steps=True),
+        isles.reach(cells != "#", start=(0, 1), doors=masks, steps=True),
+    ):
+        assert level.steps.tolist() == [[1, 0, 3, 4, -1, -1, -1, -1]]
+        assert np.array_equal(level.reached, level.steps >= 0)
+        assert (level.area, level.sealed["col_start"].tolist()) == (4, [5, 7])
 
 
 def test_warnings_about_a_text_reach_the_caller():
@@ -138,6 +193,14 @@ def test_results_are_frozen_values():
         (lambda: isles.reach([[1, 0]], start=(0, 1)), ValueError, "start .* in a wall"),
         (lambda: isles.reach([[1, 0]], start=(1, 0)), IndexError, "start .* outside"),
         (lambda: isles.reach([[1]], start=(0, 0), walls="#"), ValueError, "walls is for a text"),
+        (lambda: isles.reach("@D#", doors={"D": "K"}), ValueError, "the door `D` has no key"),
+        (lambda: isles.reach("@K#", doors={"D": "K"}), ValueError, "`D` appears nowhere"),
+        (lambda: isles.reach("@K#", doors={"Door": "K"}), ValueError, "one character"),
+        (lambda: isles.reach("@DK", doors="D=K"), TypeError, "doors must be a dict"),
+        (lambda: isles.reach("@DK", doors={"D": 1}), TypeError, "must be characters"),
+        (lambda: isles.reach([[1]], start=(0, 0), doors={"D": "K"}), TypeError, "must be masks"),
+        (lambda: isles.reach([[1]], start=(0, 0), doors=[([1, 0], [1])]), ValueError, "shape"),
+        (lambda: isles.reach('<map width="1"/>'), ValueError, "only by the command"),
         (lambda: isles.dice_photo("dice.jpg"), TypeError, "not a path"),
         (lambda: isles.dice_photo(np.ones((4, 4, 2))), ValueError, "image must have shape"),
         (lambda: isles.dice_photo(photo() * -1.0), ValueError, "values from 0 up"),
@@ -173,7 +236,12 @@ print("solved")
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limit on address space")
 @pytest.mark.parametrize(
     "call",
-    ["isles.mines(dots)", "isles.mines(text)", "isles.dice(text)"],
+    [
+        "isles.mines(dots)",
+        "isles.mines(text)",
+        "isles.dice(text)",
+        "isles.reach(dots, start=(0, 0), steps=True)",
+    ],
 )
 def test_refused_memory_is_a_memory_error(call):
     run = subprocess.run(

@@ -2,10 +2,11 @@
 
 use std::io;
 
-use isles_core::reserve;
-use isles_io::games::{Case, Game, Rules, Start, cell, single};
+use isles::{Door, Move, Order};
+use isles_core::{filled, reserve};
+use isles_io::games::{Case, Game, Rules, Start, cell, single_with};
 use isles_io::text::Diagnostic;
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
+use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, grid};
@@ -14,6 +15,8 @@ use crate::query::{Neighbours, Query};
 use crate::regions::Regions;
 
 type Mask<'py> = Bound<'py, PyArray2<bool>>;
+/// A row and a column in each row.
+type Cells<'py> = Bound<'py, PyArray2<i64>>;
 type Warnings = Vec<String>;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -25,17 +28,19 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     Ok(())
 }
 
-/// The one grid in the argument `name`.
-fn read(
+/// What `keep` makes of the one grid in the argument `name`.
+fn read<T: Send>(
     py: Python<'_>,
     name: &str,
     game: &Game,
     content: &[u8],
-) -> Result<(Case<'static>, Warnings)> {
+    keep: impl Fn(&Case<'_>) -> std::result::Result<T, Diagnostic> + Send,
+) -> Result<(T, Warnings)> {
     detached(py, || {
-        let (case, warnings) = single(game, content).map_err(|fault| failure(name, &fault))?;
+        let (kept, warnings) =
+            single_with(game, content, keep).map_err(|fault| failure(name, &fault))?;
         let warnings = warnings.iter().map(|warning| warning.in_file(name).to_string());
-        Ok((case, warnings.collect()))
+        Ok((kept, warnings.collect()))
     })
 }
 
@@ -59,6 +64,11 @@ fn array<T: Element>(
     Ok(PyArray1::from_vec(py, all))
 }
 
+fn cells<'py>(py: Python<'py>, cells: &[[usize; 2]]) -> Result<Cells<'py>> {
+    let indices = cells.iter().flatten().map(|&index| index as i64);
+    Ok(array(py, 2 * cells.len(), indices)?.reshape([cells.len(), 2])?)
+}
+
 fn mask<'py>(py: Python<'py>, case: &Case<'_>, select: fn(&u8) -> bool) -> Result<Mask<'py>> {
     let [rows, cols] = case.shape();
     Ok(array(py, rows * cols, case.rows().flatten().map(select))?.reshape([rows, cols])?)
@@ -67,7 +77,7 @@ fn mask<'py>(py: Python<'py>, case: &Case<'_>, select: fn(&u8) -> bool) -> Resul
 /// Where the mines are.
 #[pyfunction]
 pub fn read_board<'py>(py: Python<'py>, content: &[u8]) -> Result<(Mask<'py>, Warnings)> {
-    let (case, warnings) = read(py, "board", &Game::Mines, content)?;
+    let (case, warnings) = read(py, "board", &Game::Mines, content, |case| case.detached())?;
     Ok((mask(py, &case, |&byte| byte == cell::MINE)?, warnings))
 }
 
@@ -77,59 +87,108 @@ pub enum MarkOrCell {
     Cell([usize; 2]),
 }
 
-/// Where the floor is, and the start.
+/// Where the floor is, the start, and the `doors`, each a character with that of its key.
 #[pyfunction]
 pub fn read_level<'py>(
     py: Python<'py>,
     content: &[u8],
     start: MarkOrCell,
     walls: Option<String>,
-) -> Result<(Mask<'py>, Option<[usize; 2]>, Warnings)> {
+    doors: Vec<(String, String)>,
+) -> Result<(Mask<'py>, Option<[usize; 2]>, Vec<[Cells<'py>; 2]>, Warnings)> {
     let start = match start {
         MarkOrCell::Mark(mark) => Start::Mark(mark),
         MarkOrCell::Cell(cell) => Start::Cell(cell),
     };
-    let rules = Rules { start, is_level: walls.is_some(), walls };
-    let (case, warnings) = read(py, "level", &Game::Reach(rules), content)?;
-    Ok((mask(py, &case, |&byte| byte != cell::WALL)?, case.start(), warnings))
+    let is_level = walls.is_some() || !doors.is_empty();
+    let game = Game::Reach(Rules { start, is_level, walls, ..Rules::default() });
+    let find = |case: &Case<'_>| {
+        let found = doors
+            .iter()
+            .map(|(door, key)| case.door(door, key)?.ok_or_else(|| case.lacks("door", door)));
+        found.collect::<std::result::Result<Vec<_>, _>>()
+    };
+    let ((case, doors), warnings) =
+        read(py, "level", &game, content, |case| Ok((case.detached()?, find(case)?)))?;
+    let doors = doors.iter().map(|[door, keys]| Ok([cells(py, door)?, cells(py, keys)?]));
+    let floor = mask(py, &case, |&byte| byte != cell::WALL)?;
+    Ok((floor, case.start(), doors.collect::<Result<_>>()?, warnings))
 }
 
-/// The numbers of clicks, openings and islands, and the row and column of each click in turn.
+/// A lower bound, and each move as the index of its kind, its row and its column.
+type Chords<'py> = (u64, Bound<'py, PyArray2<i64>>);
+
+/// The numbers of clicks, openings and islands, the clicks, and the answer with `chords`.
 #[pyfunction]
 pub fn mines<'py>(
     py: Python<'py>,
     board: &Query,
-) -> Result<(u64, u64, u64, Bound<'py, PyArray1<i64>>)> {
+    chords: bool,
+) -> Result<(u64, u64, u64, Cells<'py>, Option<Chords<'py>>)> {
     let input = board.input(py)?;
-    let (solved, islands, clicks) = detached(py, || {
+    let (solved, islands, clicks, chords) = detached(py, || {
         let solved = isles::mines(&input)?;
         let (islands, clicks) = (solved.islands()?.count(), solved.click_list()?);
-        Ok((solved, islands, clicks))
+        let chords = chords.then(|| solved.chords()).transpose()?;
+        Ok((solved, islands, clicks, chords))
     })?;
-    let clicks = array(py, 2 * clicks.len(), clicks.iter().flatten().map(|&index| index as i64))?;
-    Ok((solved.clicks(), solved.openings().count(), islands, clicks))
+    let chords = chords.map(|chords| -> Result<_> {
+        let fields = chords.moves().iter().flat_map(|&one| match one {
+            Move::Open([row, col]) => [0, row, col],
+            Move::Flag([row, col]) => [1, row, col],
+            Move::Chord([row, col]) => [2, row, col],
+        });
+        let count = chords.moves().len();
+        let moves = array(py, 3 * count, fields.map(|field| field as i64))?.reshape([count, 3])?;
+        Ok((chords.lower_bound(), moves))
+    });
+    let (openings, click_list) = (solved.openings().count(), cells(py, &clicks)?);
+    Ok((solved.clicks(), openings, islands, click_list, chords.transpose()?))
 }
 
 /// The pips on each die, in no order.
 #[pyfunction]
 pub fn dice<'py>(py: Python<'py>, content: &[u8]) -> Result<(Bound<'py, PyArray1<u64>>, Warnings)> {
-    let (case, warnings) = read(py, "text", &Game::Dice, content)?;
+    let (case, warnings) = read(py, "text", &Game::Dice, content, |case| case.detached())?;
     let throw = detached(py, || Ok(case.dice()?))?;
     let pips = throw.pips_by_die();
     Ok((array(py, pips.len(), pips.iter().copied())?, warnings))
 }
 
-/// The area that is reached, and the areas that are sealed off.
+type Steps<'py> = Bound<'py, PyArray1<u64>>;
+
+/// The area that is reached, its cells, the areas that are sealed off, and the `steps` to each
+/// cell. Each of `doors` is its cells and those of its keys.
 #[pyfunction]
-pub fn reach(
-    py: Python<'_>,
-    floor: &Array<'_>,
+pub fn reach<'py>(
+    py: Python<'py>,
+    floor: &Array<'py>,
     start: [usize; 2],
     connectivity: Neighbours,
-) -> Result<(u64, Regions)> {
+    doors: Vec<[PyReadonlyArray2<'py, i64>; 2]>,
+    steps: bool,
+) -> Result<(u64, Bound<'py, PyArray1<bool>>, Regions, Option<Steps<'py>>)> {
     let floor = grid::<u8>(floor)?.nonzero();
-    detached(py, || {
-        let reached = isles::reach(&floor, start, connectivity.0)?;
-        Ok((reached.area(), Regions(reached.sealed())))
-    })
+    let doors = doors.iter().map(|[door, keys]| Ok(Door::new(listed(door)?, listed(keys)?)));
+    let doors = doors.collect::<Result<_>>()?;
+    let (area, reached, sealed, steps) = detached(py, || {
+        let found = isles::reach_with_doors(&floor, start, connectivity.0, doors)?;
+        let mut reached = filled(false, floor.shape().iter().product())?;
+        found.mark(&mut reached, Order::RowMajor)?;
+        Ok((
+            found.area(),
+            reached,
+            found.try_sealed()?,
+            steps.then(|| found.step_map()).transpose()?,
+        ))
+    })?;
+    let steps = steps.map(|steps| PyArray1::from_vec(py, steps));
+    Ok((area, PyArray1::from_vec(py, reached), Regions(sealed), steps))
+}
+
+fn listed(cells: &PyReadonlyArray2<'_, i64>) -> Result<Vec<[usize; 2]>> {
+    let (cells, mut all) = (cells.as_array(), Vec::new());
+    reserve(&mut all, cells.nrows())?;
+    all.extend(cells.rows().into_iter().map(|cell| [cell[0] as usize, cell[1] as usize]));
+    Ok(all)
 }

@@ -17,7 +17,7 @@ const MAX_SIDE: usize = 250;
 #[derive(Clone, Copy)]
 pub struct Glyph {
     character: char,
-    is_marked: bool,
+    mark: char,
     ground: Option<Rgb>,
 }
 
@@ -25,7 +25,7 @@ impl Glyph {
     /// A character in the terminal's own colours. One that is unsafe or invisible becomes `?`.
     pub fn new(character: char) -> Self {
         let is_fit = !is_harmful(character) && character.width().is_some_and(|width| width > 0);
-        Self { character: if is_fit { character } else { '?' }, is_marked: false, ground: None }
+        Self { character: if is_fit { character } else { '?' }, mark: ' ', ground: None }
     }
 
     /// A region's cell: a letter for its label, on its colour.
@@ -41,7 +41,12 @@ impl Glyph {
 
     /// The same character, followed by `<` if `is_marked`.
     pub fn marked(self, is_marked: bool) -> Self {
-        Self { is_marked, ..self }
+        self.followed_by(if is_marked { '<' } else { ' ' })
+    }
+
+    /// The same character, with an ASCII `mark` in the cell's second column.
+    pub fn followed_by(self, mark: char) -> Self {
+        Self { mark, ..self }
     }
 
     fn style(self) -> Style {
@@ -100,7 +105,7 @@ fn spelled(glyphs: &[Glyph]) -> String {
     for glyph in glyphs {
         text.push(glyph.character);
         if glyph.character.width() == Some(1) {
-            text.push(if glyph.is_marked { '<' } else { ' ' });
+            text.push(glyph.mark);
         }
     }
     text

@@ -60,6 +60,33 @@ impl Tiles {
         self.canvas.ring(self.centre(cell), 0.44 * side, 0.08 * side, colour);
     }
 
+    /// Draws a square along the edges of a cell.
+    pub fn frame(&mut self, cell: [usize; 2], colour: Rgb) {
+        if self.side < SMALLEST_LINED_TILE {
+            return self.fill(cell, colour);
+        }
+        let ([top, left], side, line) = (self.corner(cell), self.side - 1, self.side.div_ceil(12));
+        for inset in [0, side - line] {
+            self.canvas.fill(top + inset..top + inset + line, left..left + side, colour);
+            self.canvas.fill(top..top + side, left + inset..left + inset + line, colour);
+        }
+    }
+
+    /// Draws a pennant on a pole, in place of what the cell showed.
+    pub fn flag(&mut self, cell: [usize; 2], ground: Rgb, colour: Rgb) {
+        if self.side < SMALLEST_LINED_TILE {
+            return self.fill(cell, colour);
+        }
+        self.fill(cell, ground);
+        let ([top, left], side) = (self.corner(cell), self.side);
+        let (top, pole, cloth) = (top + side / 6, left + side / 4, side / 2);
+        for row in 0..cloth {
+            let length = 2 * (row + 1).min(cloth - row);
+            self.canvas.fill(top + row..top + row + 1, pole..pole + length + 1, colour);
+        }
+        self.canvas.fill(top..top + 2 * side / 3, pole..pole + side.div_ceil(16), Rgb::INK);
+    }
+
     /// Draws a circle around a cell, if tiles are so small that it could be overlooked.
     pub fn point_out(&mut self, cell: [usize; 2], colour: Rgb) {
         if self.side < SMALLEST_LINED_TILE {
@@ -95,7 +122,8 @@ impl Tiles {
         self.canvas
     }
 
-    fn fill(&mut self, cell: [usize; 2], colour: Rgb) {
+    /// Gives a cell another colour.
+    pub fn fill(&mut self, cell: [usize; 2], colour: Rgb) {
         let [top, left] = self.corner(cell);
         let mut side = self.side;
         if side >= SMALLEST_LINED_TILE {

@@ -103,3 +103,22 @@ fn the_input_format_overrides_content_and_extension() {
     assert_eq!(sandbox.run("mines game.mbf --input-format avf").ok(), "1\n");
     sandbox.feed("mines --input-format rawvf", ".*").ended(2, "expected a line `Board:`");
 }
+
+const RING: &str = "...\n.*.\n...\n";
+
+#[test]
+fn chords_are_counted_listed_and_sketched() {
+    let sandbox = Sandbox::new();
+    let listed = sandbox.feed("mines --chords --clicks", RING).ok();
+    let found = sandbox.feed("mines --chords --format jsonl", RING).json().remove(0);
+    let spell = |one: &serde_json::Value| {
+        format!("{} {},{}\n", one["move"].as_str().unwrap(), one["row"], one["col"])
+    };
+    let moves: String = found["moves"].as_array().unwrap().iter().map(spell).collect();
+    assert_eq!(listed, format!("5\n{moves}"));
+    assert!(moves.starts_with("open ") && moves.contains("flag 1,1\nchord "));
+
+    let sketch = sandbox.feed("mines --chords --show", RING).ok();
+    assert_eq!(sketch.matches(['F', '<', '+']).count() + 2 * sketch.matches('#').count(), 5);
+    assert_eq!(sandbox.feed("mines --chords", format!("1\n3\n{RING}")).ok(), "Case #1: 5\n");
+}

@@ -66,3 +66,27 @@ fn each_region_has_a_colour_of_its_own() {
         }
     }
 }
+
+#[test]
+fn each_move_with_chords_is_drawn_on_its_cell() {
+    let sandbox = Sandbox::new();
+    let board = ".....*......\n.*........*.\n............\n";
+    let moves = sandbox.feed("mines --chords --clicks --picture out.png", board).ok();
+    let pixels = sandbox.picture("out.png");
+    let left = (pixels[0].len() - 12 * 32) / 2;
+    for (name, colour, [down, across]) in [
+        ("open", [0xf2, 0x7d, 0x0c], [6, 6]),
+        ("flag", [0xcf, 0x22, 0x2e], [12, 12]),
+        ("chord", [0x82, 0x50, 0xdf], [0, 0]),
+    ] {
+        assert!(moves.contains(name));
+        for (row, col) in (0..3).flat_map(|row| (0..12).map(move |col| (row, col))) {
+            let is_drawn = pixels[16 + 32 * row + down][left + 32 * col + across] == colour;
+            assert_eq!(
+                is_drawn,
+                moves.contains(&format!("{name} {row},{col}\n")),
+                "{name} {row},{col}"
+            );
+        }
+    }
+}

@@ -93,3 +93,85 @@ fn a_long_winding_corridor_is_walked_to_its_end() {
         .replacen('.', "@", 1);
     assert_eq!(Sandbox::new().feed("reach", room).ok(), format!("{}\n", 401 * side + 400));
 }
+
+const KEEP: &str = "\
+k.@.K.E
+#####L#
+l#.X...
+";
+
+#[test]
+fn steps_count_the_walk_to_a_key() {
+    let run = |flags| level().feed(&format!("reach --steps {flags}"), KEEP);
+    assert_eq!(run("--require E").ok(), "13\n0,6 4\n");
+    assert_eq!(run("--require EX --door K=k --to 0,2").ok(), "13\n0,6 8\n2,3 11\n0,2 0\n");
+    assert_eq!(run("--require E --door K=k --door K=l").ended(1, "`l`"), "4\n0,6 unreachable\n");
+    assert_eq!(run("--require E --door K=k --wall #K").ok(), "13\n0,6 8\n");
+}
+
+#[test]
+fn a_goal_behind_a_door_names_the_door_and_its_key() {
+    let run = level().feed("reach --door K=k --door L=l --require Xl", KEEP);
+    let wanted = "\
+<stdin>:3:1: `l` at 2,0 cannot be reached
+<stdin>:3:4: `X` at 2,3 cannot be reached: it is behind the door `L` at 1,5, and its key `l` at 2,0 is out of reach
+";
+    assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (1, "7\n", wanted));
+}
+
+#[test]
+fn a_door_needs_its_key_in_its_level_and_must_be_in_some_level() {
+    let sandbox = Sandbox::new().with("keep", KEEP).with("hall", "@.#");
+    assert_eq!(
+        sandbox.run("reach hall keep --door K=k").ok(),
+        "==> hall <==\n2\n==> keep <==\n13\n"
+    );
+    for (flags, words) in [
+        ("--door Z=k", "the door character `Z` appears nowhere"),
+        ("--door K=z", "the door `K` has no key: the key character `z` appears nowhere"),
+        ("--door Gate=k", "one character, not `Gate`"),
+        ("--door K=", "as in D=K"),
+        ("--door K=k --input-format contest", "read a level"),
+        ("--steps", "--steps needs a goal from --require or --to"),
+        ("--wall-layer Walls", "a level in text takes --wall"),
+        ("--wall-layer Walls --wall #", "cannot be used with"),
+    ] {
+        sandbox.run(&format!("reach keep {flags}")).ended(2, words);
+    }
+    assert_eq!(sandbox.feed("reach --door ==k", "#k@=.").ok(), "4\n");
+}
+
+#[test]
+fn each_level_of_a_project_is_checked_under_its_own_number() {
+    let level = |name: &str, walls: [u8; 3], objects: &[(&str, u8)]| {
+        let entity = |&(name, col): &(&str, u8)| json!({"__identifier": name, "px": [8 * col, 0]});
+        json!({"identifier": name, "layerInstances": [
+            {"__identifier": "Things", "__type": "Entities", "entityInstances": Vec::from_iter(objects.iter().map(entity))},
+            {"__identifier": "Walls", "__type": "IntGrid", "__cWid": 3, "__cHei": 1, "__gridSize": 8, "intGridCsv": walls},
+        ]})
+    };
+    let both = [("Hero", 0), ("Exit", 2)];
+    let project = json!({"levels": [
+        level("Bare", [0; 3], &both[1..]),
+        level("Endless", [0; 3], &both[..1]),
+        {"identifier": "Blocked", "externalRelPath": "game/Blocked.ldtkl"},
+    ]});
+    let sandbox = Sandbox::new()
+        .with("data/game.ldtk", project.to_string())
+        .with("data/game/Blocked.ldtkl", level("Blocked", [0, 1, 0], &both).to_string());
+    let run = sandbox
+        .run("reach data/game.ldtk --wall-layer Walls --from Hero --require Exit --format jsonl");
+    for words in [
+        "level `Bare`: the start object `Hero` appears nowhere",
+        "level `Endless`: the required object `Exit` appears nowhere; the objects are `Hero`",
+        "data/game.ldtk:1:1: level `Blocked`: `Exit` at 0,2 cannot be reached\n",
+    ] {
+        assert!(run.stderr.contains(words), "{run:?}");
+    }
+    assert!(run.ended(2, "").contains(r#""case":3,"area":1"#));
+    sandbox
+        .run("reach data/game.ldtk")
+        .ended(2, "the layers of tiles are `Walls`\nhint: name a layer");
+    sandbox.run("reach data/game.ldtk --wall #").ended(2, "takes --wall-layer");
+    assert_eq!(sandbox.feed("reach --wall #", "{@\"#").ok(), "3\n");
+}

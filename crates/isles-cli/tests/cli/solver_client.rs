@@ -83,3 +83,44 @@ fn what_the_three_share() {
         assert!(!sandbox.picture("a.png").is_empty());
     }
 }
+
+#[test]
+fn chords_and_replays() {
+    let evf = [&[0, 0, 1, 4, 0, 1, 16][..], &[0; 14], &[0b0010_0000]].concat();
+    let rmv = [&b"*rmv\0\x01"[..], &[0; 26], &[4, 1, 0, 1, 2, 0]].concat();
+    let mvf = [&b"\x11M"[..], &[b'7'; 82], &[4, 1, 0, 1, 3, 1]].concat();
+    let wanted = json!({
+        "file": "-", "case": 1, "clicks": 2, "openings": 1, "islands": 1, "chord_clicks": 2, "proved": true,
+        "moves": [{"move": "open", "row": 0, "col": 0}, {"move": "open", "row": 0, "col": 3}],
+    });
+    for (format, replay) in [("evf", evf), ("rmv", rmv), ("mvf", mvf)] {
+        let run = |flags| {
+            Sandbox::new().feed(&format!("mines --input-format {format} --chords {flags}"), &replay)
+        };
+        assert_eq!(run("--clicks").ok(), "2\nopen 0,0\nopen 0,3\n");
+        assert_eq!(run("--format jsonl").json(), std::slice::from_ref(&wanted));
+    }
+}
+
+#[test]
+fn steps_doors_and_layers() {
+    let map = r#"<map width="5" height="1" tilewidth="1" tileheight="1">
+        <layer name="Ground"><data encoding="csv">1,1,1,1,1</data></layer>
+        <layer name="Rocks"><data encoding="csv">0,0,0,1,0</data></layer>
+        <objectgroup><object name="Key" x="0"/><object name="Hero" x="1"/><object name="Gate" x="2"/></objectgroup>
+    </map>"#;
+    let flags = "--wall-layer Rocks --floor-layer Ground --from Hero --door Gate=Key --require Gate --to 0,4 --steps";
+    let run = |more| {
+        Sandbox::new().feed(&format!("reach --input-format tiled {flags} {more}"), map).ended(1, "")
+    };
+    assert_eq!(run(""), "3\n0,2 3\n0,4 unreachable\n");
+    assert_eq!(
+        serde_json::from_str::<Value>(&run("--format jsonl")).unwrap()["goals"],
+        json!([{"row": 0, "col": 2, "steps": 3}, {"row": 0, "col": 4, "steps": null}])
+    );
+    let level = r#"{"layerInstances": [{"__identifier": "A", "__type": "Tiles", "__cWid": 2, "__cHei": 1, "__gridSize": 1}]}"#;
+    assert_eq!(
+        Sandbox::new().feed("reach --input-format ldtk --wall-layer A --from 0,0", level).ok(),
+        "2\n"
+    );
+}

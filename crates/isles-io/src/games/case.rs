@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::cell;
 use super::game::Start;
+use super::scene::Scene;
 use crate::text::{Diagnostic, Line, counted, decode_lossy, line_end, lines_from, quoted};
 
 /// A grid of [`cell`]s with at least one row and one column.
@@ -16,6 +17,7 @@ pub struct Case<'a> {
     pub(super) start: Option<[usize; 2]>,
     pub(super) is_numbered: bool,
     pub(super) excerpt: Excerpt<'a>,
+    pub(super) scene: Option<&'a Scene>,
 }
 
 /// The lines of the file that hold a case's rows.
@@ -48,6 +50,7 @@ impl<'a> Case<'a> {
             start: None,
             is_numbered: false,
             excerpt: Excerpt::NONE,
+            scene: None,
         }
     }
 
@@ -56,11 +59,11 @@ impl<'a> Case<'a> {
     }
 
     /// A copy that outlives the file's text.
-    pub(super) fn detached(&self) -> Result<Case<'static>, Diagnostic> {
+    pub fn detached(&self) -> Result<Case<'static>, Diagnostic> {
         let mut cells = Vec::new();
         cells.try_reserve_exact(self.cells.len()).map_err(std::io::Error::from)?;
         cells.extend_from_slice(&self.cells);
-        Ok(Case { cells: Cow::Owned(cells), excerpt: Excerpt::NONE, ..*self })
+        Ok(Case { cells: Cow::Owned(cells), excerpt: Excerpt::NONE, scene: None, ..*self })
     }
 
     /// The numbers of rows and of columns.
@@ -86,6 +89,14 @@ impl<'a> Case<'a> {
     /// Whether the file expects its answers as `Case #1: ...`.
     pub fn is_numbered(&self) -> bool {
         self.is_numbered
+    }
+
+    /// A message about this case, with the name of the level if its file holds several.
+    pub fn in_level(&self, fault: Diagnostic) -> Diagnostic {
+        match self.scene.and_then(|scene| scene.name.as_ref()) {
+            Some(name) => Diagnostic::new(format!("level {}: {}", quoted(name), fault.message())),
+            None => fault,
+        }
     }
 
     /// The cells as the file spells them.
@@ -117,12 +128,13 @@ impl<'a> Case<'a> {
 
     /// Settles where the walk starts. A mark has been read as [`cell::START`], unless it is a wall.
     #[inline]
-    pub(super) fn place(&mut self, start: Start) -> Result<(), Diagnostic> {
-        self.start = Some(match start {
+    pub(super) fn place(&mut self, start: &Start) -> Result<(), Diagnostic> {
+        self.start = Some(match *start {
             Start::Cell(at @ [row, col]) if self.get(at) == Some(cell::WALL) => {
                 return Err(self.error(at, format!("the start {row},{col} is in a wall")));
             }
             Start::Cell(at) => self.expect_inside(at, "the start").map(|()| at)?,
+            Start::Object(ref name) => return Err(start_in_text(name)),
             Start::Mark(mark) => {
                 let mut marks = memchr::memchr_iter(cell::START, &self.cells);
                 match (marks.next(), marks.next()) {
@@ -152,6 +164,15 @@ impl<'a> Case<'a> {
             }
         }
     }
+}
+
+/// The fault of asking a text for an object.
+#[cold]
+pub(super) fn start_in_text(name: &str) -> Diagnostic {
+    Diagnostic::new(format!(
+        "expected one character, or a row and a column, as the start in a text, found {}",
+        quoted(name)
+    ))
 }
 
 /// The text of a case's rows.

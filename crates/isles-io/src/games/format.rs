@@ -1,6 +1,6 @@
 //! Which format a file is in: by its content, then by its extension.
 
-use super::boards::{link, mbf, rawvf};
+use super::boards::{evf, link, mbf, mvf, rawvf, rmv};
 use super::game::Game;
 use super::moving_ai;
 use super::rows::is_numbers;
@@ -20,10 +20,18 @@ pub enum Format {
     Rawvf,
     /// A replay from Minesweeper Arbiter.
     Avf,
+    /// A replay from Metasweeper.
+    Evf,
+    /// A replay from Viennasweeper.
+    Rmv,
+    /// A replay from Minesweeper Clone.
+    Mvf,
     /// A game level in any alphabet.
     Level,
     /// A Moving AI map.
     MovingAi,
+    /// A Tiled map or an LDtk project, which `read_levels` reads.
+    Editor,
 }
 
 impl Format {
@@ -33,6 +41,7 @@ impl Format {
         Ok(match game {
             Game::Mines => return Self::of_board(head, &extension),
             Game::Reach(_) if moving_ai::is_map(head) => Self::MovingAi,
+            Game::Reach(_) if is_from_editor(head, &extension) => Self::Editor,
             Game::Reach(rules) if rules.is_level => Self::Level,
             Game::Reach(_) | Game::Dice => Self::Contest,
         })
@@ -43,26 +52,51 @@ impl Format {
         let first = lines(&text).find(|line| !line.is_blank()).map_or("", |line| line.text.trim());
         // A binary board may have no zero byte, and start as text does: a width of 46 is a `.`.
         let is_binary = text.contains('\0')
-            || (matches!(extension, "mbf" | "abf" | "avf")
+            || (matches!(extension, "mbf" | "abf" | "avf" | "evf" | "rmv" | "mvf")
                 && text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace()));
         Ok(match extension {
             // Only a whole, valid board counts as content: MBF has no magic number.
             _ if mbf::read_binary(head).is_ok() || mbf::is_hex(&text) => Self::Mbf,
+            _ if head.starts_with(rmv::SIGNATURE) => Self::Rmv,
             _ if !is_binary && (is_numbers(first) || first.starts_with(['.', '*'])) => {
                 Self::Contest
+            }
+            _ if mvf::is_replay(head) => Self::Mvf,
+            _ if evf::read(head).is_ok() && !matches!(extension, "mbf" | "abf" | "avf") => {
+                Self::Evf
             }
             _ if rawvf::is_replay(&text) => Self::Rawvf,
             _ if !is_binary && lines(&text).any(|line| link::is_link(line.text)) => Self::Link,
             "mbf" | "abf" => Self::Mbf,
             "avf" => Self::Avf,
             "rawvf" => Self::Rawvf,
+            "evf" => Self::Evf,
+            "rmv" => Self::Rmv,
+            "mvf" => Self::Mvf,
             _ if mbf::has_its_length(head) => Self::Mbf,
             _ if is_binary => {
                 return Err(Diagnostic::new(
-                    "this is neither text nor a whole MBF board; an AVF replay is known only by the extension `.avf`",
+                    "this is neither text nor a whole MBF board or replay; an AVF replay is known only by the extension `.avf`",
                 ));
             }
             _ => Self::Contest,
         })
     }
+}
+
+/// A level in text may start with any character, so it takes a word of the editors' too.
+fn is_from_editor(head: &[u8], extension: &str) -> bool {
+    const WORDS: [&str; 8] = [
+        "<map ",
+        "\"tilewidth\"",
+        "\"compressionlevel\"",
+        "\"layers\"",
+        "\"__header__\"",
+        "\"jsonVersion\"",
+        "\"levels\"",
+        "\"layerInstances\"",
+    ];
+    let text = sample(head);
+    matches!(extension, "tmx" | "tmj" | "ldtk" | "ldtkl")
+        || text.trim_start().starts_with(['<', '{']) && WORDS.iter().any(|word| text.contains(word))
 }

@@ -22,15 +22,21 @@ pub struct Rules {
     pub walls: Option<String>,
     /// Whether a file in no other format is a [`Format::Level`] and not a contest file.
     pub is_level: bool,
+    /// The layers of an editor's level in which a tile is a wall.
+    pub wall_layers: Vec<String>,
+    /// Its layers in which a tile is floor. If there are any, all other cells are walls.
+    pub floor_layers: Vec<String>,
 }
 
 /// Where a walk starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Start {
     /// At the only cell written with this character.
     Mark(char),
     /// At this 0-based row and column.
     Cell([usize; 2]),
+    /// At the only object with this name or class, in an editor's level.
+    Object(String),
 }
 
 impl Default for Start {

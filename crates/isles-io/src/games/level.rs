@@ -48,7 +48,7 @@ fn parse<'a>(text: &'a str, rules: &Rules) -> Result<Case<'a>, Diagnostic> {
     }
     let excerpt = Excerpt { bytes: text.as_bytes(), first_line: 1, is_literal: true };
     let mut case = Case::new(cells, [rows, cols]).written_in(excerpt);
-    case.place(rules.start)?;
+    case.place(&rules.start)?;
     Ok(case)
 }
 

@@ -8,12 +8,16 @@ mod boards;
 mod case;
 pub mod cell;
 mod contest;
+#[cfg(feature = "levels")]
+mod editors;
+mod features;
 mod format;
 mod game;
 mod level;
 pub mod moving_ai;
 mod read;
 mod rows;
+mod scene;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -21,7 +25,10 @@ mod window;
 
 pub use boards::link::is_link;
 pub use case::{Case, Spot, Writing};
+#[cfg(feature = "levels")]
+pub use editors::read_levels;
+pub use features::Feature;
 pub use format::Format;
 pub use game::{Game, Rules, Start};
-pub use read::{read, single};
+pub use read::{read, single, single_with};
 pub use window::Window;

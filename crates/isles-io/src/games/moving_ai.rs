@@ -44,7 +44,7 @@ pub(super) fn with_start<'a>(bytes: &'a [u8], rules: &Rules) -> Result<Case<'a>,
             "a Moving AI map marks no start (its `@` is a wall), so one must be given",
         ));
     }
-    case.place(rules.start)?;
+    case.place(&rules.start)?;
     Ok(case)
 }
 

@@ -1,6 +1,6 @@
 //! From a case's cells to the solvers' inputs. The command and the Python package both go this way.
 
-use isles::{Connectivity, Grid, Mines, Reach, Result, Throw};
+use isles::{Connectivity, Door, Grid, Mines, Reach, Result, Throw};
 
 use super::case::Case;
 use super::cell::{DIE, MINE, PIP, WALL};
@@ -21,8 +21,9 @@ impl Case<'_> {
 
     /// Solves the case as a room, from its [`start`](Self::start) or else from its top left cell.
     #[inline]
-    pub fn reach(&self, connectivity: Connectivity) -> Result<Reach> {
-        isles::reach(&self.grid()?.not_equal(WALL), self.start.unwrap_or_default(), connectivity)
+    pub fn reach(&self, connectivity: Connectivity, doors: Vec<Door>) -> Result<Reach> {
+        let (floor, start) = (self.grid()?.not_equal(WALL), self.start.unwrap_or_default());
+        isles::reach_with_doors(&floor, start, connectivity, doors)
     }
 
     #[inline]

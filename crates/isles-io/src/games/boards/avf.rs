@@ -3,7 +3,8 @@
 //! The byte at offset 5 names the level. A custom level goes on with its width less one, its height
 //! less one and a big-endian count of mines. Each mine follows as a 1-based (row, column) pair.
 
-use super::mine_list::{cut_header, mine_pairs, with_mines};
+use super::fields::cut_header;
+use super::mine_list::{mine_pairs, with_mines};
 use crate::games::case::Case;
 use crate::text::Diagnostic;
 

@@ -3,7 +3,8 @@
 //! The width and the height take a byte each, and the number of mines two, big-endian. Each mine
 //! follows as a 0-based (x, y) pair of bytes.
 
-use super::mine_list::{cut_header, mine_pairs, with_mines};
+use super::fields::cut_header;
+use super::mine_list::pair_list;
 use crate::games::case::Case;
 use crate::games::window::{Window, sample};
 use crate::text::{Diagnostic, counted, decode, lines, quoted};
@@ -69,13 +70,12 @@ fn header(bytes: &[u8]) -> Option<([usize; 2], usize, &[u8])> {
 }
 
 pub fn read_binary(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
-    let (shape, count, rest) = header(bytes).ok_or_else(cut_header)?;
-    let mines = mine_pairs(rest, count)?;
+    let (_, count, rest) = header(bytes).ok_or_else(cut_header)?;
     if rest.len() > 2 * count {
         let announced = counted(count, "mine");
         return Err(Diagnostic::new(format!(
             "the file announces {announced}, but goes on after the last"
         )));
     }
-    with_mines(shape, mines.iter().map(|&[x, y]| [y.into(), x.into()]))
+    pair_list(bytes, 0).map(|(case, _)| case)
 }

@@ -1,5 +1,6 @@
 //! Boards that are stored as a list of their mines.
 
+use super::fields::Fields;
 use crate::games::case::Case;
 use crate::games::cell::{EMPTY, MINE};
 use crate::text::{Diagnostic, counted};
@@ -45,6 +46,21 @@ pub fn mine_pairs(bytes: &[u8], count: usize) -> Result<&[[u8; 2]], Diagnostic> 
     })
 }
 
-pub fn cut_header() -> Diagnostic {
-    Diagnostic::new("the file is cut off: it ends inside its header")
+/// The board at the start of `bytes`, and its number of mines. A byte each gives the width and the
+/// height, two the number, and then a byte each the x and the y of every mine, counted from `first`.
+pub fn pair_list(bytes: &[u8], first: i16) -> Result<(Case<'static>, usize), Diagnostic> {
+    let mut fields = Fields(bytes);
+    let ([cols, rows], count) = (fields.array()?.map(usize::from), fields.count()?);
+    let mines = mine_pairs(fields.0, count)?.iter();
+    let case =
+        with_mines([rows, cols], mines.map(|&[x, y]| [y, x].map(|at| i16::from(at) - first)))?;
+    Ok((case, count))
+}
+
+pub fn expect_count(announced: usize, found: usize) -> Result<(), Diagnostic> {
+    if announced == found {
+        return Ok(());
+    }
+    let announced = counted(announced, "mine");
+    Err(Diagnostic::new(format!("the header announces {announced}, but the board has {found}")))
 }

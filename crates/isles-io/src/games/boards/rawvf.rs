@@ -10,10 +10,11 @@
 //! Events:
 //! ```
 
+use super::mine_list::expect_count;
 use crate::games::case::Case;
 use crate::games::cell::{EMPTY, MINE};
 use crate::games::rows::{Alphabet, cut_off, length, number};
-use crate::text::{Diagnostic, Line, counted, decode_lossy, lines};
+use crate::text::{Diagnostic, Line, decode_lossy, lines};
 
 /// Whether `text` has one of the fields with which replays start.
 pub fn is_replay(text: &str) -> bool {
@@ -41,16 +42,10 @@ pub fn read(bytes: &[u8]) -> Result<Case<'static>, Diagnostic> {
         return Err(cut_off(rows.last().unwrap_or(header.board), case.shape[0], wanted_rows));
     }
     let found = case.cells.iter().filter(|&&cell| cell == MINE).count();
-    match header.mines {
-        Some((announced, line)) if announced != found => Err(line.error(
-            0,
-            format!(
-                "the header announces {}, but the board has {found}",
-                counted(announced, "mine")
-            ),
-        )),
-        _ => Ok(case),
+    if let Some((announced, line)) = header.mines {
+        expect_count(announced, found).map_err(|fault| line.error(0, fault.message()))?;
     }
+    Ok(case)
 }
 
 /// The line `Events:` may be missing, so the name of an event ends the board too. Letters in the

@@ -46,6 +46,7 @@ pub(super) fn next<'w>(file: &'w mut File<'_>) -> Result<Option<(Case<'w>, Span)
         stride: block.stride,
         start: None,
         is_numbered: false,
+        scene: None,
         excerpt: Excerpt { bytes, first_line: file.line + block.header.lines, is_literal: false },
     };
     Ok(Some((case, span)))

@@ -33,7 +33,7 @@ pub(super) fn read<E: From<Diagnostic>>(
     let mut file = File { window, line: 1, dialect: Dialect::of(game) };
     let announced = file.opening(game)?;
     let start = match game {
-        Game::Reach(rules) => Some(rules.start),
+        Game::Reach(rules) => Some(&rules.start),
         Game::Mines | Game::Dice => None,
     };
     let mut hand_over = |case: &mut Case<'_>| {

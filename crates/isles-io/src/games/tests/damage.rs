@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::boards::{AVF, HEX, LINK, MBF, RAWVF};
 use super::levels::{MAP, level};
+use super::replays::{evf, mvf, rmv};
 use super::{Reading, reach, utf16};
 use crate::games::{Format, Game, Start, Window, read};
 use crate::text::Diagnostic;
@@ -25,7 +26,7 @@ const SPLINTERS: [&[u8]; 14] = [
     b"\x1b[2J",
 ];
 
-fn damaged(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
+pub fn damaged(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     for _ in 0..rng.usize(1..4) {
         let start = rng.usize(..=bytes.len());
@@ -47,7 +48,7 @@ fn damaged(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn every_parser_survives_damage() {
-    let samples: [(Game, Format, &[u8]); 13] = [
+    let samples: [(Game, Format, &[u8]); 16] = [
         (Game::Mines, Format::Contest, b"2 3\n..*\n*..\n1 1\n.\n"),
         (Game::Mines, Format::Contest, b"2\r\n2\r\n.*\r\n..\r\n1\r\n*\r\n"),
         (Game::Dice, Format::Contest, b" . * x\n X * .\n"),
@@ -56,6 +57,9 @@ fn every_parser_survives_damage() {
         (Game::Mines, Format::Mbf, MBF),
         (Game::Mines, Format::Mbf, HEX.as_bytes()),
         (Game::Mines, Format::Avf, AVF),
+        (Game::Mines, Format::Evf, &evf(4, 0)),
+        (Game::Mines, Format::Rmv, &rmv(1)),
+        (Game::Mines, Format::Mvf, &mvf('7')),
         (Game::Mines, Format::Link, LINK.as_bytes()),
         (Game::Mines, Format::Rawvf, RAWVF.as_bytes()),
         (level(None, Start::Cell([0, 1])), Format::MovingAi, MAP.as_bytes()),

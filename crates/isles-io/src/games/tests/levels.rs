@@ -4,7 +4,7 @@ use crate::games::{Game, Rules, Start, moving_ai};
 pub const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS.\n@OTW\n";
 
 pub fn level(walls: Option<&str>, start: Start) -> Game {
-    Game::Reach(Rules { start, walls: walls.map(String::from), is_level: true })
+    Game::Reach(Rules { start, walls: walls.map(String::from), is_level: true, ..Rules::default() })
 }
 
 fn plain() -> Game {

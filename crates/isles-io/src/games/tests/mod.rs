@@ -3,7 +3,10 @@
 mod boards;
 mod contest;
 mod damage;
+#[cfg(feature = "levels")]
+mod editors;
 mod levels;
+mod replays;
 
 use std::io::Read;
 

@@ -1,0 +1,127 @@
+//! `isles mines`: the fewest clicks that clear a Minesweeper board.
+
+mod board;
+
+use std::path::Path;
+
+use board::Board;
+use clap::{Args, ValueEnum};
+use isles::Chords;
+use isles_io::games::{Format, Game, Window, is_link};
+use isles_io::text::Diagnostic;
+
+use super::{Answers, Presentation};
+use crate::console::Console;
+use crate::failure::Outcome;
+use crate::file_arg::FileArg;
+
+const EXAMPLES: &str = "\
+Examples:
+  isles mines boards.in                     One number for each board
+  isles mines game.avf --format jsonl       Clicks, openings and islands of a replay
+  isles mines board.mbf --clicks --show     Where to click
+  isles mines game.evf --chords --clicks    The fewest moves with flags and chords
+  isles mines '?b=1&m=...' --picture b.png  Draw the board in a link";
+
+/// Count the fewest clicks that clear a Minesweeper board (its 3BV)
+///
+/// One click opens a whole region of cells that have no mine beside them, and the numbers around
+/// it. Every other safe cell takes a click of its own.
+///
+/// A board is rows of `*` (mine) and `.`. With several in a file, each has the header `rows cols`.
+/// Kick Start files, MBF and ABF boards, board links, and AVF, EVF, MVF, RAWVF and RMV replays
+/// are read too.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    /// Files or board links; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    inputs: Vec<FileArg>,
+
+    /// The format of the files, if their content and extension do not tell
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    input_format: Option<InputFormat>,
+
+    /// Allow flags and chords, and count the fewest clicks with them
+    ///
+    /// Opening a cell, flagging a mine and chording a number each take one click. The count is
+    /// proved to be the least, unless a warning gives its bounds. With --clicks, each line is
+    /// `open`, `flag` or `chord` and then the cell.
+    #[arg(long)]
+    chords: bool,
+
+    /// List a shortest sequence of clicks after each count, as ROW,COL from 0
+    #[arg(long, help_heading = "Output")]
+    clicks: bool,
+
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    /// Rows of `*` and `.`, with or without headers
+    #[value(alias = "text")]
+    Contest,
+    /// MBF or ABF, binary or in hex
+    #[value(aliases = ["abf", "hex"])]
+    Mbf,
+    /// Board links, one to a line
+    Link,
+    /// A replay in text
+    Rawvf,
+    /// A replay from Minesweeper Arbiter
+    Avf,
+    /// A replay from Metasweeper
+    Evf,
+    /// A replay from Viennasweeper
+    Rmv,
+    /// A replay from Minesweeper Clone
+    Mvf,
+}
+
+impl Command {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        self.presentation.each_input(console, &self.inputs, |answers| {
+            let (window, format) = self.open(answers)?;
+            answers.each_case(window, &Game::Mines, format, |answers, case| {
+                let mines = &case.mines()?;
+                let chords = self.chords.then(|| mines.chords()).transpose()?;
+                let (chords, lists_clicks) = (chords.as_ref(), self.clicks);
+                answers.present(&Board { case, mines, chords, lists_clicks })?;
+                if let Some(chords) = chords.filter(|chords| !chords.proved()) {
+                    answers.warn_all(&[unproved(answers.count, chords)]);
+                }
+                Ok(())
+            })
+        })
+    }
+
+    fn open<'a>(&self, answers: &mut Answers<'a>) -> Outcome<(Window<'a>, Format)> {
+        let input = answers.input;
+        if is_link(input.argument()) && !Path::exists(input.as_ref()) {
+            return Ok((Window::new(input.argument().as_bytes())?, Format::Link));
+        }
+        let window = answers.open()?;
+        let format = match self.input_format {
+            None => Format::detect(&Game::Mines, window.head(), input.extension())?,
+            Some(InputFormat::Contest) => Format::Contest,
+            Some(InputFormat::Mbf) => Format::Mbf,
+            Some(InputFormat::Link) => Format::Link,
+            Some(InputFormat::Rawvf) => Format::Rawvf,
+            Some(InputFormat::Avf) => Format::Avf,
+            Some(InputFormat::Evf) => Format::Evf,
+            Some(InputFormat::Rmv) => Format::Rmv,
+            Some(InputFormat::Mvf) => Format::Mvf,
+        };
+        Ok((window, format))
+    }
+}
+
+fn unproved(case: usize, chords: &Chords) -> Diagnostic {
+    Diagnostic::new(format!(
+        "case {case}: the search reached its limit, so the fewest clicks are only known to be from {} to {}",
+        chords.lower_bound(),
+        chords.clicks()
+    ))
+}
