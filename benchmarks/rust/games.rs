@@ -1,4 +1,4 @@
-//! Times, on one thread, the fewest clicks with chords, and the steps through a level beside a plain
+//! Times the fewest clicks with chords, on one thread, and the steps through a level beside a plain
 //! breadth-first search.
 //!
 //! `cargo bench --bench games` uses random boards, and maps of 1024 x 1024 in the styles of the

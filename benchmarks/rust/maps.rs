@@ -81,7 +81,7 @@ fn obstacles(rng: &mut Rng, count: usize, size: usize, norm: fn(f32, f32) -> f32
 /// A lattice of rooms with doorways: those of a random spanning tree, and a `share` of the others.
 fn rooms(rng: &mut Rng, pitch: usize, doorway: usize, share: f32) -> Vec<bool> {
     let count = SIDE / pitch;
-    let is_room = |at: usize| at % pitch > 0 && at < count * pitch;
+    let is_room = |at: usize| !at.is_multiple_of(pitch) && at < count * pitch;
     let mut floor: Vec<bool> =
         (0..SIDE * SIDE).map(|at| is_room(at / SIDE) && is_room(at % SIDE)).collect();
     let mut is_seen = vec![false; count * count];

@@ -17,6 +17,10 @@ use crate::regions::Regions;
 type Mask<'py> = Bound<'py, PyArray2<bool>>;
 /// A row and a column in each row.
 type Cells<'py> = Bound<'py, PyArray2<i64>>;
+/// The cells of each door, and those of its keys.
+type Doors<'py> = Vec<[Cells<'py>; 2]>;
+type Flat<'py, T> = Bound<'py, PyArray1<T>>;
+type Steps<'py> = Option<Flat<'py, u64>>;
 type Warnings = Vec<String>;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -57,7 +61,7 @@ fn array<T: Element>(
     py: Python<'_>,
     len: usize,
     items: impl Iterator<Item = T>,
-) -> Result<Bound<'_, PyArray1<T>>> {
+) -> Result<Flat<'_, T>> {
     let mut all = Vec::new();
     reserve(&mut all, len)?;
     all.extend(items);
@@ -95,7 +99,7 @@ pub fn read_level<'py>(
     start: MarkOrCell,
     walls: Option<String>,
     doors: Vec<(String, String)>,
-) -> Result<(Mask<'py>, Option<[usize; 2]>, Vec<[Cells<'py>; 2]>, Warnings)> {
+) -> Result<(Mask<'py>, Option<[usize; 2]>, Doors<'py>, Warnings)> {
     let start = match start {
         MarkOrCell::Mark(mark) => Start::Mark(mark),
         MarkOrCell::Cell(cell) => Start::Cell(cell),
@@ -148,14 +152,12 @@ pub fn mines<'py>(
 
 /// The pips on each die, in no order.
 #[pyfunction]
-pub fn dice<'py>(py: Python<'py>, content: &[u8]) -> Result<(Bound<'py, PyArray1<u64>>, Warnings)> {
+pub fn dice<'py>(py: Python<'py>, content: &[u8]) -> Result<(Flat<'py, u64>, Warnings)> {
     let (case, warnings) = read(py, "text", &Game::Dice, content, |case| case.detached())?;
     let throw = detached(py, || Ok(case.dice()?))?;
     let pips = throw.pips_by_die();
     Ok((array(py, pips.len(), pips.iter().copied())?, warnings))
 }
-
-type Steps<'py> = Bound<'py, PyArray1<u64>>;
 
 /// The area that is reached, its cells, the areas that are sealed off, and the `steps` to each
 /// cell. Each of `doors` is its cells and those of its keys.
@@ -167,7 +169,7 @@ pub fn reach<'py>(
     connectivity: Neighbours,
     doors: Vec<[PyReadonlyArray2<'py, i64>; 2]>,
     steps: bool,
-) -> Result<(u64, Bound<'py, PyArray1<bool>>, Regions, Option<Steps<'py>>)> {
+) -> Result<(u64, Flat<'py, bool>, Regions, Steps<'py>)> {
     let floor = grid::<u8>(floor)?.nonzero();
     let doors = doors.iter().map(|[door, keys]| Ok(Door::new(listed(door)?, listed(keys)?)));
     let doors = doors.collect::<Result<_>>()?;

@@ -172,6 +172,9 @@ fn each_level_of_a_project_is_checked_under_its_own_number() {
     sandbox
         .run("reach data/game.ldtk")
         .ended(2, "the layers of tiles are `Walls`\nhint: name a layer");
+    let run = sandbox.run("reach data/game.ldtk --wall-layer Walls");
+    assert_eq!((run.stderr.lines().count(), run.ended(2, "--from NAME")), (2, String::new()));
+    sandbox.feed("reach --wall-layer Walls", "<?xml v").ended(2, "cut off");
     sandbox.run("reach data/game.ldtk --wall #").ended(2, "takes --wall-layer");
     assert_eq!(sandbox.feed("reach --wall #", "{@\"#").ok(), "3\n");
 }

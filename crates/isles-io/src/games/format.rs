@@ -1,7 +1,7 @@
 //! Which format a file is in: by its content, then by its extension.
 
 use super::boards::{evf, link, mbf, mvf, rawvf, rmv};
-use super::game::Game;
+use super::game::{Game, Rules};
 use super::moving_ai;
 use super::rows::is_numbers;
 use super::window::sample;
@@ -41,7 +41,7 @@ impl Format {
         Ok(match game {
             Game::Mines => return Self::of_board(head, &extension),
             Game::Reach(_) if moving_ai::is_map(head) => Self::MovingAi,
-            Game::Reach(_) if is_from_editor(head, &extension) => Self::Editor,
+            Game::Reach(rules) if is_from_editor(head, &extension, rules) => Self::Editor,
             Game::Reach(rules) if rules.is_level => Self::Level,
             Game::Reach(_) | Game::Dice => Self::Contest,
         })
@@ -84,8 +84,9 @@ impl Format {
     }
 }
 
-/// A level in text may start with any character, so it takes a word of the editors' too.
-fn is_from_editor(head: &[u8], extension: &str) -> bool {
+/// A level in text may start with any character, so it also takes a word of the editors', or rules
+/// that name a layer.
+fn is_from_editor(head: &[u8], extension: &str, rules: &Rules) -> bool {
     const WORDS: [&str; 8] = [
         "<map ",
         "\"tilewidth\"",
@@ -98,5 +99,6 @@ fn is_from_editor(head: &[u8], extension: &str) -> bool {
     ];
     let text = sample(head);
     matches!(extension, "tmx" | "tmj" | "ldtk" | "ldtkl")
-        || text.trim_start().starts_with(['<', '{']) && WORDS.iter().any(|word| text.contains(word))
+        || text.trim_start().starts_with(['<', '{'])
+            && (rules.names_layers() || WORDS.iter().any(|word| text.contains(word)))
 }

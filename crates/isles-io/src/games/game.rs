@@ -28,6 +28,13 @@ pub struct Rules {
     pub floor_layers: Vec<String>,
 }
 
+impl Rules {
+    /// Whether these are the rules for a level from an editor.
+    pub fn names_layers(&self) -> bool {
+        !(self.wall_layers.is_empty() && self.floor_layers.is_empty())
+    }
+}
+
 /// Where a walk starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Start {

@@ -10,4 +10,4 @@ mod reach;
 pub use chords::{Chords, Move};
 pub use dice::{Throw, dice};
 pub use mines::{Mines, mines};
-pub use reach::{Door, Reach, reach, reach_with_doors};
+pub use reach::{Door, LockedDoor, Reach, reach, reach_with_doors};

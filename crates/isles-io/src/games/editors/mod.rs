@@ -14,7 +14,7 @@ use document::Document;
 use draft::Draft;
 
 use super::case::Case;
-use super::game::Rules;
+use super::game::{Rules, Start};
 use super::window::Window;
 use crate::text::Diagnostic;
 
@@ -35,6 +35,8 @@ pub fn read_levels<E: From<Diagnostic>>(
         let mut case = Case { scene: Some(&scene), ..Case::new(cells, shape) };
         match draft::place_start(&mut case, &rules.start) {
             Ok(()) => visit(Ok(&case)),
+            // With no start given, every level would fail alike.
+            Err(fault) if rules.start == Start::default() => Err(fault.into()),
             Err(fault) => visit(Err(case.in_level(fault))),
         }
     };

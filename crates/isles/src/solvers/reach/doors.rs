@@ -22,6 +22,16 @@ impl Door {
     }
 }
 
+/// Where a door bars the way. See [`Reach::doors_in_the_way`](crate::Reach::doors_in_the_way).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LockedDoor {
+    /// The door's index in the list that was given.
+    pub door: usize,
+    /// Its `[row, col]`.
+    pub cell: [usize; 2],
+}
+
 /// What a cell is to a walker who may force doors.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ground {

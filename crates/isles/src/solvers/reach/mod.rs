@@ -4,8 +4,8 @@ mod doors;
 mod keys;
 mod wave;
 
-pub use doors::Door;
 use doors::Ground;
+pub use doors::{Door, LockedDoor};
 use wave::{Floor, Place};
 
 use super::memory::{filled, list};
@@ -149,12 +149,9 @@ impl Reach {
         floor.steps_to_all(self.shape(), &mut starts)
     }
 
-    /// For each of `goals` that only locked doors keep out of reach, the first of them on the way:
-    /// its index among the doors, and its cell. The way is one through the fewest locked cells.
-    pub fn doors_in_the_way(
-        &self,
-        goals: &[[usize; 2]],
-    ) -> Result<Vec<Option<(usize, [usize; 2])>>> {
+    /// For each of `goals` that only locked doors keep out of reach, the first of them on the way.
+    /// The way is one through the fewest locked cells.
+    pub fn doors_in_the_way(&self, goals: &[[usize; 2]]) -> Result<Vec<Option<LockedDoor>>> {
         let [rows, cols] = self.shape();
         let index = |[row, col]: [usize; 2]| row * cols + col;
         let locked = self.doors.iter().enumerate().filter(|(_, door)| !self.opens(door));
@@ -174,7 +171,9 @@ impl Reach {
         list(goals.iter().map(|&goal| {
             let lock = self.areas.label_at(&goal).map(|_| locks[index(goal)])?;
             let found = locked.get(locked.partition_point(|&(_, cell)| index(cell) < lock));
-            found.copied().filter(|&(_, cell)| index(cell) == lock)
+            found
+                .filter(|&&(_, cell)| index(cell) == lock)
+                .map(|&(door, cell)| LockedDoor { door, cell })
         }))
     }
 

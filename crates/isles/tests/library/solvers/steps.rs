@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use fastrand::Rng;
-use isles::{Connectivity, Door, Error, Grid, Reach};
+use isles::{Connectivity, Door, Error, Grid, LockedDoor, Reach};
 
 use crate::cases::for_seeds;
 use crate::reference::{neighbours, offsets};
@@ -99,7 +99,7 @@ fn steps_and_locked_doors_are_those_of_a_plain_search() {
         let with_all_keys = level.steps(u32::MAX);
         for (cell, blame) in found.doors_in_the_way(&cells).unwrap().into_iter().enumerate() {
             assert_eq!(blame.is_some(), steps[cell].is_none() && with_all_keys[cell].is_some());
-            if let Some((nth, [row, col])) = blame {
+            if let Some(LockedDoor { door: nth, cell: [row, col], .. }) = blame {
                 let ([door, keys], lock) = (&level.doors[nth], row * level.shape[1] + col);
                 assert!(door.contains(&lock) && keys.iter().all(|&key| steps[key].is_none()));
                 assert!(level.around(lock).iter().any(|&near| steps[near].is_some()));
@@ -135,7 +135,8 @@ fn the_door_that_is_blamed_is_on_the_way_through_the_fewest() {
     let doors = [1, 2, 3].map(|cell| [vec![cell], vec![5]]).into();
     let floor = (0..9).map(|cell| cell != 4).collect();
     let level = Level { shape: [3, 3], floor, start: 0, has_diagonals: false, doors };
-    assert_eq!(level.solve().doors_in_the_way(&[[1, 2]]).unwrap(), [Some((2, [1, 0]))]);
+    let found = level.solve().doors_in_the_way(&[[1, 2]]).unwrap();
+    assert!(matches!(found[..], [Some(LockedDoor { door: 2, cell: [1, 0], .. })]));
 }
 
 #[test]

@@ -19,10 +19,12 @@ impl DoorTally {
         Self { absences: vec![None; locks.len()], cases: 0 }
     }
 
-    pub fn note(&mut self, case: &Case<'_>, locks: &[Lock], has_door: &[bool]) {
-        for ((absence, lock), &has_door) in self.absences.iter_mut().zip(locks).zip(has_door) {
-            if has_door || self.cases == 0 {
-                *absence = (!has_door).then(|| case.lacks("door", &lock.door));
+    pub fn note(&mut self, case: &Case<'_>, locks: &[Lock]) {
+        for (absence, Lock { door, .. }) in self.absences.iter_mut().zip(locks) {
+            if self.cases == 0 || absence.is_some() {
+                let is_absent = case.features(&[door]).is_ok_and(|found| found.is_empty());
+                *absence =
+                    is_absent.then(|| absence.take().unwrap_or_else(|| case.lacks("door", door)));
             }
         }
         self.cases += 1;

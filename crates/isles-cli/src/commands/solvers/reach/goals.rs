@@ -28,8 +28,7 @@ pub struct Progress<'a> {
     pub goals: Vec<Goal>,
     /// For each goal the fewest steps, if they were asked for.
     pub steps: Option<Vec<Option<u64>>>,
-    /// Whether the level has the door of each of the quest's locks, and the locks of those it has.
-    pub has_door: Vec<bool>,
+    /// Those of the quest's locks whose door the level has.
     pub locks: Vec<&'a Lock>,
 }
 
@@ -50,12 +49,12 @@ impl<'a> Quest<'a> {
 
     #[inline]
     fn walk(&self, case: &Case<'_>) -> Outcome<Progress<'a>> {
-        let (mut doors, mut has_door, mut locks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut doors, mut locks) = (Vec::new(), Vec::new());
         for lock in self.locks {
-            let door = case.door(&lock.door, &lock.key)?;
-            has_door.push(door.is_some());
-            locks.extend(door.is_some().then_some(lock));
-            doors.extend(door.map(|[cells, keys]| Door::new(cells, keys)));
+            if let Some([cells, keys]) = case.door(&lock.door, &lock.key)? {
+                doors.push(Door::new(cells, keys));
+                locks.push(lock);
+            }
         }
         let features = self.features(case)?;
         let reach = case.reach(self.connectivity, doors)?;
@@ -71,7 +70,7 @@ impl<'a> Quest<'a> {
             feature,
         };
         let goals = features.into_iter().map(goal).collect();
-        Ok(Progress { reach, goals, steps, has_door, locks })
+        Ok(Progress { reach, goals, steps, locks })
     }
 
     /// A goal that the level does not have is a fault, or a typing error would pass the check.
@@ -111,7 +110,7 @@ impl Progress<'_> {
         let keys = keys.collect::<Result<Vec<_>, _>>()?;
         let explain = |goal: &Feature| {
             let in_the_way = doors.by_ref().take(goal.cells().count()).flatten();
-            let why = match in_the_way.min() {
+            let why = match in_the_way.map(|locked| (locked.door, locked.cell)).min() {
                 Some((nth, at)) => {
                     let door = named(&self.locks[nth].door, at);
                     format!(": it is behind the door {door}, and {} out of reach", keys[nth])

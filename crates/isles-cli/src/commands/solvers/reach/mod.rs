@@ -136,7 +136,7 @@ impl Command {
 
     fn solve(&self, answers: &mut Answers<'_>, rules: &Rules, tally: &mut DoorTally) -> Outcome {
         let (window, game) = (answers.open()?, Game::Reach(rules.clone()));
-        let format = self.format(answers, &game, &window)?;
+        let format = self.format(answers, rules, &window)?;
         let quest = Quest {
             cells: &self.to,
             names: self.required_names(format),
@@ -147,8 +147,8 @@ impl Command {
         let mut was_read = false;
         let mut answer = |answers: &mut Answers<'_>, case: &Case<'_>| {
             was_read = true;
+            tally.note(case, &self.door);
             let progress = quest.attempt(case)?;
-            tally.note(case, &self.door, &progress.has_door);
             let walk = Walk { case, progress: &progress };
             // The verdict must stand even if nobody reads the answer.
             let presented = answers.present(&walk);
@@ -159,19 +159,24 @@ impl Command {
             Format::Editor => each_level(answers, window, rules, &mut answer),
             _ => answers.each_case(window, &game, format, &mut answer),
         };
-        outcome
-            .map_err(|failure| if was_read { failure } else { self.with_advice(failure, format) })
+        outcome.map_err(
+            |failure| if was_read { failure } else { self.with_advice(failure, format, rules) },
+        )
     }
 
     /// The format of an input, which the flags must suit.
     fn format(
         &self,
         answers: &mut Answers<'_>,
-        game: &Game,
+        rules: &Rules,
         window: &Window<'_>,
     ) -> Outcome<Format> {
         let format = match self.input_format {
-            None => Format::detect(game, window.head(), answers.input.extension())?,
+            None => Format::detect(
+                &Game::Reach(rules.clone()),
+                window.head(),
+                answers.input.extension(),
+            )?,
             Some(InputFormat::Contest) => Format::Contest,
             Some(InputFormat::Level) => Format::Level,
             Some(InputFormat::Map) => Format::MovingAi,
@@ -182,7 +187,7 @@ impl Command {
                 "--wall is for a level in text, and this one from an editor takes --wall-layer",
             )),
             Format::Editor => Ok(format),
-            _ if self.names_layers() => Err(Failure::input(
+            _ if rules.names_layers() => Err(Failure::input(
                 "--wall-layer and --floor-layer are for Tiled and LDtk, and a level in text takes --wall",
             )),
             Format::MovingAi if self.connectivity == Connectivity::EIGHT => {
@@ -192,10 +197,6 @@ impl Command {
             }
             _ => Ok(format),
         }
-    }
-
-    fn names_layers(&self) -> bool {
-        !(self.wall_layer.is_empty() && self.floor_layer.is_empty())
     }
 
     /// In a text, each character of --require is a name.
@@ -208,7 +209,7 @@ impl Command {
     }
 
     /// A file that fails before its first case may only lack a flag.
-    fn with_advice(&self, failure: Failure, format: Format) -> Failure {
+    fn with_advice(&self, failure: Failure, format: Format, rules: &Rules) -> Failure {
         let is_located =
             matches!(&failure, Failure::Input { fault, .. } if fault.position().is_some());
         match format {
@@ -218,8 +219,11 @@ impl Command {
             Format::MovingAi if self.from.is_none() => {
                 failure.with_hint("give the start with --from ROW,COL")
             }
-            Format::Editor if !self.names_layers() => {
+            Format::Editor if !rules.names_layers() => {
                 failure.with_hint("name a layer with --wall-layer NAME or --floor-layer NAME")
+            }
+            Format::Editor if self.from.is_none() => {
+                failure.with_hint("give the start with --from NAME or --from ROW,COL")
             }
             _ => failure,
         }
@@ -236,12 +240,7 @@ fn each_level(
     let folder = answers.input.as_ref().parent().unwrap_or(Path::new(""));
     let warnings = read_levels(window, folder, rules, |level| {
         let number = answers.count + 1;
-        let outcome =
-            match level {
-                Ok(case) => answer(answers, case),
-                Err(fault) => Err(Failure::from(fault)
-                    .with_hint("--from takes ROW,COL or the name of one object")),
-            };
+        let outcome = level.map_err(Failure::from).and_then(|case| answer(answers, case));
         answers.count = number;
         answers.console.report(answers.input, outcome)
     })?;
