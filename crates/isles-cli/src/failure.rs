@@ -49,6 +49,32 @@ impl From<io::Error> for Failure {
 
 impl From<isles::Error> for Failure {
     fn from(error: isles::Error) -> Self {
-        Self::input(error)
+        Self::input(in_flags(&error))
+    }
+}
+
+/// The flag for an option of the library.
+pub fn flag(option: &str) -> String {
+    format!("--{}", option.replace('_', "-"))
+}
+
+/// The library's message, with its options spelled as flags.
+pub fn in_flags(error: &isles::Error) -> String {
+    use isles::Error::*;
+    // What has a space in it is no name, but a description.
+    let named = |name: &str| if name.contains(' ') { name.into() } else { flag(name) };
+    match error {
+        Conflict { option, other, .. } => {
+            format!("{} cannot go with {}", named(option), named(other))
+        }
+        OptionNeeds { option, needs, .. } => format!("{} needs {}", named(option), named(needs)),
+        Value { name, expected, .. } => format!("{} must be {expected}", named(name)),
+        MeasureNeeds { measure, needs, .. } => format!("--with {measure} needs {needs}"),
+        SpacingRank { given, axes, .. } => {
+            format!("--spacing has {given} numbers, but the grid has {axes} axes")
+        }
+        NeedsMask => "--fill-holes needs a mask, and not regions by value or by label".into(),
+        Id { .. } => format!("--by-label: {error}"),
+        _ => error.to_string(),
     }
 }

@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use regions::{clean, count, label, measure};
+use regions::{clean, count, distance, label, measure};
 use solvers::{dice, mines, reach};
 
 /// Find, count and measure connected regions in text maps, pictures and volumes
@@ -35,6 +35,7 @@ enum Command {
     Measure(measure::Command),
     Label(label::Command),
     Clean(clean::Command),
+    Distance(distance::Command),
     Mines(mines::Command),
     Dice(dice::Command),
     Reach(reach::Command),
@@ -48,6 +49,7 @@ impl Cli {
             Command::Measure(command) => command.run(console),
             Command::Label(command) => command.run(console),
             Command::Clean(command) => command.run(console),
+            Command::Distance(command) => command.run(console),
             Command::Mines(command) => command.run(console),
             Command::Dice(command) => command.run(console),
             Command::Reach(command) => command.run(console),

@@ -3,7 +3,7 @@
 use isles::{Cleaning, Connectivity, Grid, Labeller};
 use isles_io::raster::{Header, Slab, Transparency};
 
-use super::Settings;
+use super::settings::Settings;
 
 /// The reader's own doubts, and those that follow from the header and the settings.
 pub fn of_header(header: &Header, settings: &Settings) -> Vec<String> {
@@ -15,7 +15,7 @@ pub fn of_header(header: &Header, settings: &Settings) -> Vec<String> {
                 .into(),
         );
     }
-    let effect = match (settings.fills_holes, settings.drops_border) {
+    let effect = match (settings.has_step("fill_holes"), settings.has_step("drop_border")) {
         (_, true) => Some("--drop-border drops every region"),
         (true, _) => Some("--fill-holes finds no hole"),
         _ => None,

@@ -3,38 +3,56 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{
-    NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser,
-};
+use clap::builder::NonEmptyStringValueParser;
 use isles::Connectivity;
-use isles_io::raster::{Format, NoData, Number};
+use isles_io::raster::{Format, NoData};
 
-use super::settings::{Pages, Threshold};
+use super::step_flags::StepFlags;
+use super::values::{
+    CellSizes, Frames, Pages, Threshold, cell_sizes, connectivity, format, frames, index, length,
+    size, threshold, whole_number,
+};
 
 const CHOOSING: &str = "Choosing regions";
-const CLEANING: &str = "Cleaning, in this order";
 const SEEING: &str = "Seeing";
 const READING: &str = "Reading";
 
 /// [`Settings::resolve`](super::Settings::resolve) checks that they make sense together.
 #[derive(Args)]
 pub struct Flags {
-    /// The foreground is above this grey value; `otsu` finds one for each grid
+    /// The foreground is above this grey value; `otsu`, `li` or `triangle` finds one for each grid
     ///
+    /// `sauvola` finds one for each cell, and LO..HI chooses what is above LO and at most HI.
     /// N is in the file's own range, with black as 0, and colours count by their luminance. Without
     /// a flag of this group, the foreground is what is not 0 in a grid that has only two values.
-    #[arg(long, value_name = "N|otsu", value_parser = threshold, allow_hyphen_values = true, help_heading = CHOOSING)]
+    #[arg(long, value_name = "N|METHOD", value_parser = threshold, allow_hyphen_values = true, help_heading = CHOOSING)]
     pub(super) threshold: Option<Threshold>,
 
     /// The foreground is the other side: black, or at or below the threshold
     #[arg(long, help_heading = CHOOSING)]
     pub(super) dark: bool,
 
+    /// Blur with a Gaussian before the threshold
+    #[arg(long, value_name = "SIGMA", value_parser = length, allow_negative_numbers = true, help_heading = CHOOSING)]
+    pub(super) smooth: Option<f64>,
+
+    /// Take away uneven light before the threshold, with a box of N cells that is wider than the objects
+    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true, help_heading = CHOOSING)]
+    pub(super) flatten: Option<u64>,
+
+    /// The width of the window of `--threshold sauvola`, which is odd [default: 25]
+    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true, help_heading = CHOOSING)]
+    pub(super) window: Option<u64>,
+
     /// Join neighbours of equal value: palette index, grey value, colour or character
     #[arg(long, help_heading = CHOOSING)]
     pub(super) by_value: bool,
 
-    /// By value, what belongs to no region: a number, #rrggbb, a character or `none`
+    /// The input is a label image: each value is one region, connected or not, and keeps its id
+    #[arg(long, help_heading = CHOOSING)]
+    pub(super) by_label: bool,
+
+    /// By value or by label, what belongs to no region: a number, #rrggbb, a character or `none`
     ///
     /// The default is 0, or none where the file declares a no-data value.
     #[arg(long, value_name = "V|none", allow_hyphen_values = true, help_heading = CHOOSING)]
@@ -56,9 +74,9 @@ pub struct Flags {
     #[arg(long, value_name = "N", value_parser = index, allow_negative_numbers = true, help_heading = CHOOSING)]
     pub(super) channel: Option<usize>,
 
-    /// The time point to read, from 0
-    #[arg(long, value_name = "N", value_parser = index, allow_negative_numbers = true, help_heading = CHOOSING)]
-    pub(super) frame: Option<usize>,
+    /// The time point to read, from 0, or `each`
+    #[arg(long, value_name = "N|each", value_parser = frames, allow_negative_numbers = true, help_heading = CHOOSING)]
+    pub(super) frame: Option<Frames>,
 
     /// The value that marks cells without data, in place of the file's own
     #[arg(long, value_name = "V|none", allow_hyphen_values = true, help_heading = CHOOSING)]
@@ -70,25 +88,8 @@ pub struct Flags {
     #[arg(long, help_heading = CHOOSING)]
     pub(super) stored_values: bool,
 
-    /// Fill the background that regions enclose
-    #[arg(long, help_heading = CLEANING)]
-    pub(super) fill_holes: bool,
-
-    /// Drop the regions that touch the edge
-    #[arg(long, help_heading = CLEANING)]
-    pub(super) drop_border: bool,
-
-    /// Drop the regions of fewer than N cells
-    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true, help_heading = CLEANING)]
-    pub(super) min_area: Option<u64>,
-
-    /// Drop the regions of more than N cells
-    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true, help_heading = CLEANING)]
-    pub(super) max_area: Option<u64>,
-
-    /// Keep only the K largest regions
-    #[arg(long, value_name = "K", value_parser = whole_number, allow_negative_numbers = true, help_heading = CLEANING)]
-    pub(super) largest: Option<u64>,
+    #[command(flatten)]
+    pub(super) steps: StepFlags,
 
     /// Draw the regions of a small grid in the terminal
     #[arg(long, help_heading = SEEING)]
@@ -100,6 +101,13 @@ pub struct Flags {
     #[arg(long, value_name = "PATH", help_heading = SEEING)]
     pub(super) picture: Option<PathBuf>,
 
+    /// A cell's size, as R,C or P,R,C or one number for every axis, or `file` for the file's own
+    ///
+    /// Areas, lengths and positions in a table, and distances, are then in its unit. Boxes and the
+    /// limits on areas stay in cells.
+    #[arg(long, value_name = "SIZES|file", value_parser = cell_sizes, allow_hyphen_values = true, help_heading = READING)]
+    pub(super) spacing: Option<CellSizes>,
+
     /// The format of the input, if its content and extension do not tell
     #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true, help_heading = READING)]
     pub(super) input_format: Option<Format>,
@@ -108,64 +116,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", help_heading = READING)]
     pub(super) threads: Option<usize>,
 
-    /// The most memory for grids that cannot stream, such as 500M or 32G
+    /// The most memory to use, such as 500M or 32G
     #[arg(long, value_name = "SIZE", value_parser = size, default_value = "8G", help_heading = READING)]
     pub(super) max_memory: u64,
-}
-
-fn threshold(text: &str) -> Result<Threshold, &'static str> {
-    match text.parse() {
-        _ if text.eq_ignore_ascii_case("otsu") => Ok(Threshold::Otsu),
-        Ok(Number::Float(float)) if float.is_nan() => Err("no value is above or below NaN"),
-        Ok(number) => Ok(Threshold::At(number)),
-        Err(_) => Err("expected a number or `otsu`"),
-    }
-}
-
-fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
-    let known = text.parse().ok().and_then(|n| Connectivity::new(n).ok());
-    known.ok_or("expected 4 or 8, or for a volume 6, 18 or 26")
-}
-
-fn whole_number(text: &str) -> Result<u64, &'static str> {
-    text.parse().map_err(|_| "expected a whole number that is not negative")
-}
-
-fn index(text: &str) -> Result<usize, &'static str> {
-    whole_number(text).map(|index| index.try_into().unwrap_or(usize::MAX))
-}
-
-fn format() -> impl TypedValueParser<Value = Format> {
-    let names = Format::extensions()
-        .map(|names| PossibleValue::new(names[0]).aliases(names[1..].iter().copied()));
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
-}
-
-/// A number of bytes. The units are powers of 1024, however they are spelled.
-fn size(text: &str) -> Result<u64, &'static str> {
-    let text = text.to_ascii_uppercase();
-    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit);
-    match (amount.trim().parse::<f64>(), power) {
-        (Ok(amount), Some(power)) if amount > 0.0 => {
-            Ok((amount * 1024f64.powi(power as i32)) as u64)
-        }
-        _ => Err("expected a size such as 500M or 32G"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_read_in_their_usual_spellings() {
-        for text in ["1536M", "1.5G", "1.5 GiB", "1.5gb", "1610612736"] {
-            assert_eq!(size(text), Ok(3 << 29), "{text}");
-        }
-        for text in ["", "G", "-1G", "0", "2X", "inf", "2 Gigs"] {
-            assert!(size(text).is_err(), "{text}");
-        }
-    }
 }

@@ -3,13 +3,16 @@
 
 use std::io::{self, IsTerminal};
 
+use isles::internal::Joining;
 use isles::{Cleaned, Input};
 use isles_io::raster::Number;
 use isles_io::text::{Diagnostic, counted};
 
+use super::origin::Origin;
+use super::plan::Task;
 use super::rule::Rule;
+use super::settings::Settings;
 use super::slabs::SlabSource;
-use super::{Origin, Settings, Task};
 use crate::console::Console;
 
 /// A foreground that takes more of a picture than this is probably its ground.
@@ -42,7 +45,9 @@ impl Notes {
             && (settings.reading.stored_values || !source.header().shows_high_as_dark());
         Self {
             is_watched,
-            polarity: (is_picture && !settings.is_by_value() && (is_watched || !is_dark))
+            polarity: (is_picture
+                && settings.joining() == Joining::Mask
+                && (is_watched || !is_dark))
                 .then_some(is_dark),
             threshold: match rule {
                 Rule::Threshold { threshold, .. } => Some(threshold),
@@ -65,6 +70,12 @@ impl Notes {
             self.foreground += slab.area()?;
         }
         Ok(())
+    }
+
+    pub fn see_threshold(&mut self, threshold: Option<f64>) {
+        self.threshold = threshold.map(|threshold| {
+            Number::Float(format!("{threshold:.4e}").parse().unwrap_or(threshold))
+        });
     }
 
     pub fn see_count(&mut self, count: u64) {

@@ -1,22 +1,33 @@
 //! One grid under study. It gives the same answers whether it streams or is held in memory.
 
-use isles::{Cleaned, Input, Label, Labeller, Regions, Table};
-use isles_io::raster::{Header, Number, Raster, Section, Slab};
+use isles::internal::{Joining, table_suffices, tabulate};
+use isles::{Cleaned, Columns, Grid, Input, Label, Labeller, Measuring, Painter, Spacing};
+use isles_io::raster::{Header, Number, Raster, SampleType, Samples, Section, Slab, Unit, View};
+use isles_io::text::counted;
+use isles_io::with_samples;
 
-use super::Origin;
+use super::explain::explain;
+use super::greys::{GreyReaders, GreySource};
 use super::notes::Notes;
-use super::rule::Rule;
-use super::settings::{Choice, Settings, Threshold};
+use super::origin::Origin;
+use super::rule::{Rule, absent};
+use super::settings::{Choice, Settings};
+use super::slab_totals::SlabTotals;
 use super::slabs::SlabSource;
+use super::values::CellSizes;
 use super::{doubts, otsu};
 use crate::failure::{Failure, Outcome};
 
 /// A grid, with the rule that chooses its regions.
 pub struct OpenGrid<'a> {
     pub origin: Origin<'a>,
+    pub labeller: Labeller,
+    /// The size of a cell if `--spacing` gives one, and its unit if the file names that.
+    pub spacing: Option<Spacing>,
+    pub unit: Option<Unit>,
+    settings: &'a Settings,
     source: SlabSource<'a>,
     rule: Rule,
-    labeller: Labeller,
     /// The cleaned regions, if the grid is held in memory.
     cleaned: Option<Cleaned>,
     notes: Notes,
@@ -27,35 +38,64 @@ impl<'a> OpenGrid<'a> {
     pub(super) fn new(
         origin: Origin<'a>,
         mut source: SlabSource<'a>,
-        settings: &Settings,
+        settings: &'a Settings,
         labeller: Labeller,
     ) -> Outcome<Self> {
+        let (spacing, unit) = spacing(settings.cell_sizes, source.header())?;
+        let dark = settings.takes_low_side(source.header());
         let rule = match settings.choice {
-            Choice::TwoValued { .. } | Choice::Characters(_) => Rule::NonZero,
-            Choice::ByValue { ref background } => {
-                Rule::by_value(background.as_deref(), source.header())?
+            Choice::TwoValued { .. } | Choice::Characters(_) | Choice::Filtered { .. } => {
+                Rule::NonZero
             }
-            Choice::Threshold { threshold, .. } => Rule::Threshold {
-                threshold: match threshold {
-                    Threshold::At(number) => number,
-                    Threshold::Otsu => otsu::threshold(&mut source)?,
-                },
-                dark: settings.takes_low_side(source.header()),
-            },
+            Choice::Values { ref background, by_label } => {
+                Rule::of_values(background.as_deref(), by_label, source.header())?
+            }
+            Choice::Threshold { threshold: Some(threshold), .. } => {
+                Rule::Threshold { threshold, dark }
+            }
+            Choice::Threshold { .. } => {
+                Rule::Threshold { threshold: otsu::threshold(&mut source)?, dark }
+            }
         };
-        let mut notes = Notes::new(&source, settings, rule);
-        let mut cleaned = None;
-        if source.plan.is_whole {
-            if settings.fills_holes {
-                let header = source.header().clone();
-                let doubt = doubts::of_unfilled(&header, source.whole()?, labeller)?;
-                doubt.into_iter().for_each(|doubt| notes.warn(doubt));
-            }
-            let input = rule.input(source.whole()?)?;
-            notes.see_slab(&input)?;
-            notes.see_cleaned(cleaned.insert(labeller.clean(&input, &settings.cleaning)?));
+        let notes = Notes::new(&source, settings, rule);
+        let mut grid =
+            Self { origin, labeller, spacing, unit, settings, source, rule, cleaned: None, notes };
+        if grid.source.plan.is_whole {
+            grid.cleaned = Some(grid.find(dark)?);
         }
-        Ok(Self { origin, source, rule, labeller, cleaned, notes })
+        Ok(grid)
+    }
+
+    /// Chooses the cells of a grid that is held, and takes its regions through the steps.
+    fn find(&mut self, dark: bool) -> Outcome<Cleaned> {
+        let (header, labeller) = (self.header().clone(), self.labeller);
+        let slab = &*self.source.whole()?;
+        if self.settings.has_step("fill_holes") {
+            let doubt = doubts::of_unfilled(&header, slab, labeller)?;
+            doubt.into_iter().for_each(|doubt| self.notes.warn(doubt));
+        }
+        let chosen;
+        let input = match self.settings.choice {
+            Choice::Filtered { choosing, .. } => {
+                let (choosing, absent) = (choosing.dark(dark), absent(slab)?);
+                chosen = with_samples!(&slab.cells, cells => {
+                    labeller.choose(&Grid::new(cells, &slab.shape)?, absent.as_ref(), &choosing)?
+                });
+                self.notes.see_threshold(chosen.threshold());
+                chosen.input()?
+            }
+            _ => self.rule.input(slab)?,
+        };
+        self.notes.see_slab(&input)?;
+        let steps = self.settings.steps.clone().spacing(self.spacing.unwrap_or_default());
+        let cleaned = labeller.find(&input, &steps)?;
+        self.notes.see_cleaned(&cleaned);
+        Ok(cleaned)
+    }
+
+    /// The type of the cells as they are read.
+    pub fn sample_type(&self) -> Outcome<SampleType> {
+        self.settings.view_of(self.header()).sample_type(self.header()).map_err(explain)
     }
 
     pub fn header(&self) -> &Header {
@@ -67,15 +107,15 @@ impl<'a> OpenGrid<'a> {
         (self.source.raster, self.source.part)
     }
 
-    /// By value, the value that belongs to no region.
+    /// By value or by label, the value that belongs to no region.
     pub fn background(&self) -> Option<Number> {
         match self.rule {
-            Rule::ByValue { background } => background,
+            Rule::Values { background, .. } => background,
             _ => None,
         }
     }
 
-    /// The cells and the regions of a grid whose [`Task`](super::Task) or settings keep it in memory.
+    /// The cells and the regions of a grid whose [`Task`](super::plan::Task) or settings keep it in memory.
     pub fn held(&mut self) -> Outcome<(&mut Slab, &Cleaned)> {
         match &self.cleaned {
             Some(cleaned) => Ok((self.source.whole()?, cleaned)),
@@ -83,14 +123,12 @@ impl<'a> OpenGrid<'a> {
         }
     }
 
-    /// The regions of such a grid.
-    pub fn regions(&mut self) -> Outcome<&Regions> {
-        Ok(&self.held()?.1.regions)
-    }
-
     pub fn count(&mut self) -> Outcome<u64> {
         if let Some(cleaned) = &self.cleaned {
             return Ok(cleaned.regions.count());
+        }
+        if self.settings.joining() == Joining::ByLabel {
+            return Ok(self.measure(&Measuring::new(), &GreySource::default())?.rows as u64);
         }
         let mut stream = self.labeller.count_stream();
         self.first_pass(|slab| stream.push(slab))?;
@@ -98,15 +136,64 @@ impl<'a> OpenGrid<'a> {
         Ok(stream.count())
     }
 
-    pub fn measure(&mut self) -> Outcome<Table> {
-        if let Some(cleaned) = &self.cleaned {
-            return Ok(cleaned.regions.measure()?);
+    /// The table, in the grid's own spacing and coordinates.
+    pub fn measure(&mut self, measuring: &Measuring, greys: &GreySource) -> Outcome<Columns> {
+        let measuring = self.spacing.into_iter().fold(measuring.clone(), Measuring::spacing);
+        let measuring = measuring.transform(transform(self.header()));
+        measuring.check(&self.header().shape, self.settings.joining() == Joining::Mask)?;
+        let mut readers = GreyReaders::default();
+        if measuring.measures().iter().any(|measure| measure.needs_intensity()) {
+            let is_grey = self.settings.view_of(self.header()) == View::Grey;
+            let warn = &mut |warning| self.notes.warn(warning);
+            readers = greys.open(&self.source, self.origin, is_grey, warn)?;
         }
-        let mut stream = self.labeller.measure_stream();
-        self.first_pass(|slab| stream.push(slab))?;
-        let table = stream.finish()?;
-        self.notes.see_count(table.len() as u64);
+        let table = match &self.cleaned {
+            Some(cleaned) => {
+                cleaned.regions.tabulate(&measuring, &readers.under(self.source.whole()?)?)?
+            }
+            None => {
+                let table = self.measure_slabs(&measuring, readers)?;
+                self.notes.see_count(table.rows as u64);
+                table
+            }
+        };
+        if table.over_missing > 0 {
+            self.warn(format!(
+                "the intensity of {} includes cells that have no data, and so is NaN; \
+                 --skip-missing leaves those cells out",
+                counted(table.over_missing, "region")
+            ));
+        }
         Ok(table)
+    }
+
+    fn measure_slabs(&mut self, measuring: &Measuring, mut greys: GreyReaders) -> Outcome<Columns> {
+        let (joining, rule) = (self.settings.joining(), self.rule);
+        if joining != Joining::ByLabel && table_suffices(measuring) {
+            let mut stream = self.labeller.measure_stream();
+            self.first_pass(|slab| stream.push(slab))?;
+            return Ok(tabulate(stream.finish()?, measuring)?);
+        }
+        let mut totals = SlabTotals::new(measuring, self.labeller);
+        if joining == Joining::ByLabel {
+            self.source.pass(|slab| {
+                self.notes.see_slab(&rule.input(slab)?)?;
+                totals.add(slab, rule, &greys.under(slab)?, None)
+            })?;
+        } else {
+            // The regions' final labels make a label image, of which only a slab exists at a time.
+            let mut stream = self.labeller.label_stream();
+            self.first_pass(|slab| stream.push(slab))?;
+            let (mut painter, mut painted) = (stream.finish()?, Slab::default());
+            self.source.pass(|slab| {
+                paint(&mut painter, &rule.input(slab)?, &mut painted)?;
+                let by_label =
+                    Rule::Values { background: Some(Number::Integer(0)), by_label: true };
+                let values = (joining == Joining::ByValue).then_some(slab);
+                totals.add(&painted, by_label, &greys.under(slab)?, values)
+            })?;
+        }
+        totals.finish(&self.header().shape, self.settings.has_step("renumber"))
     }
 
     /// Gives `write` the number of regions, the labels and the cells without data, in pieces of
@@ -149,6 +236,54 @@ impl<'a> OpenGrid<'a> {
             Ok(push(&input)?)
         })
     }
+}
+
+/// The size of a cell and its unit.
+fn spacing(sizes: Option<CellSizes>, header: &Header) -> Outcome<(Option<Spacing>, Option<Unit>)> {
+    let (spacing, unit) = match sizes {
+        None => return Ok((None, None)),
+        Some(CellSizes::Given(spacing)) => (spacing, None),
+        Some(CellSizes::OfFile) => {
+            let size = header.cell_size().map_err(|why| {
+                Failure::input(format!("--spacing file: {why}; give the sizes as numbers instead"))
+            })?;
+            (Spacing::new(&size.sides)?, size.unit)
+        }
+    };
+    Measuring::new().spacing(spacing).check(&header.shape, true)?;
+    Ok((Some(spacing), unit))
+}
+
+/// The file's coordinates of a cell's centre, in the library's form.
+fn transform(header: &Header) -> [[f64; 4]; 3] {
+    let transform = header.geometry.transform().unwrap_or_default();
+    let first = transform.of_centre([0.0; 3]);
+    std::array::from_fn(|axis| {
+        let [col, row, plane, _] = transform.0[axis];
+        [plane, row, col, first[axis]]
+    })
+}
+
+/// Makes `labels` the next slab of a label image.
+fn paint(painter: &mut Painter, slab: &Input<'_>, labels: &mut Slab) -> Outcome {
+    fn into<L: Label>(
+        painter: &mut Painter,
+        slab: &Input<'_>,
+        mut cells: Vec<L>,
+    ) -> Outcome<Vec<L>> {
+        resize(&mut cells, slab.shape().iter().product())?;
+        painter.paint(slab, &mut cells)?;
+        Ok(cells)
+    }
+    labels.shape = slab.shape().to_vec();
+    labels.cells = match std::mem::take(&mut labels.cells) {
+        Samples::U32(cells) => Samples::U32(into(painter, slab, cells)?),
+        _ if u32::try_from(painter.count()).is_ok() => {
+            Samples::U32(into(painter, slab, Vec::new())?)
+        }
+        _ => Samples::I64(into(painter, slab, Vec::new())?),
+    };
+    Ok(())
 }
 
 /// `Vec::resize`, but an error if memory is short.

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 use isles_io::raster::{Number, Samples, Slab};
 use isles_io::with_samples;
 
-use super::Sample;
+use super::rule::Sample;
 use super::slabs::SlabSource;
 use crate::failure::Outcome;
 

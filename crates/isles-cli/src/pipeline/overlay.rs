@@ -1,19 +1,16 @@
 //! Draws the regions of a picture, or of a volume's middle plane: `--show` and `--picture`.
 
 use isles::Cleaned;
-use isles_io::raster::{Header, Picture};
+use isles_io::raster::Picture;
 
-use super::{OpenGrid, explain, resize};
+use super::explain::explain;
+use super::open_grid::{OpenGrid, resize};
+use super::plan::plane_shape;
 use crate::draw::{Canvas, Glyph, Map, Rgb, Sketch};
 use crate::failure::Outcome;
 
 /// What a sketch shows for the labels from 1 on. After the last it starts again.
 const SYMBOLS: &[u8] = b"123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
-/// The rows and columns that are drawn.
-pub fn plane_shape(header: &Header) -> [usize; 2] {
-    *header.shape.last_chunk().unwrap_or(&[0; 2])
-}
 
 /// The sketch, or a warning and no sketch if the grid is too large.
 pub fn sketch(grid: &mut OpenGrid<'_>) -> Outcome<Option<Sketch>> {
@@ -49,10 +46,12 @@ fn marks(cleaned: &Cleaned, [rows, cols]: [usize; 2]) -> Outcome<Vec<u64>> {
     for (row, marks) in marks.chunks_mut(cols.max(1)).enumerate() {
         for (col, mark) in marks.iter_mut().enumerate() {
             let cell = &[sides[0] / 2, row, col][3 - sides.len()..];
-            if cleaned.found.label_at(cell).is_some_and(|label| label > 0) {
-                let kept = cleaned.regions.label_at(cell).filter(|&label| label > 0);
-                *mark = kept.unwrap_or(Map::DROPPED);
-            }
+            let [kept, found] =
+                [&cleaned.regions, &cleaned.found].map(|regions| regions.label_at(cell));
+            *mark = match (kept.unwrap_or(0), found.unwrap_or(0)) {
+                (0, 1..) => Map::DROPPED,
+                (label, _) => label,
+            };
         }
     }
     Ok(marks)

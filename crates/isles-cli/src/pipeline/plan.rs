@@ -5,29 +5,36 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
+use isles::Measure;
+use isles::internal::{Joining, stages_of};
 use isles_io::raster::{Bytes, Header, SampleType};
 
-use super::slabs::explain;
-use super::{Settings, overlay};
+use super::explain::explain;
+use super::settings::{Choice, Settings};
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
 use crate::memory::{RAISE_LIMIT, system_grants};
 
 /// The most bytes of slabs that are kept for a further pass, which spares decoding them again.
 const MOST_KEPT: u64 = 32 << 20;
+/// The most bytes for which a grid is held although its further measures could stream. To stream
+/// them, a mask must be labelled twice.
+const MOST_HELD: u64 = 256 << 20;
+/// Bytes for each cell that filters and their mask take.
+const FILTERS: u64 = 10;
 /// Bytes for each cell that are set aside for the engine. Only a very busy grid takes more.
 const ENGINE: u64 = 1;
 /// Bytes for each cell of a drawn plane: the input in colour, the labels, depths and the canvas.
 const DRAWING: u64 = 15;
 
 /// What a command wants of each grid.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Task {
     Count,
     /// The table of areas, boxes and centroids.
     Measure,
-    /// Measures beyond that table, and the option that asks for them.
-    MeasureMore(&'static str),
+    /// Measures beyond that table, and the one that asks the most: one that does not merge, if any.
+    MeasureMore(&'static Measure),
     Label,
     Clean,
 }
@@ -47,26 +54,47 @@ pub struct ReadPlan {
 impl ReadPlan {
     /// Fails before any cell is read if the grid must be held and cannot be.
     pub fn new(header: &Header, settings: &Settings, task: Task) -> Outcome<Self> {
-        let sample = settings.view().sample_type(header).map_err(explain)?;
+        let sample = settings.view_of(header).sample_type(header).map_err(explain)?;
         let per_cell = sample.size() as u64 + u64::from(header.may_lack_cells());
         let (cells, limit) = (header.cells() as u64, settings.reading.memory_limit);
-        let Some(option) = obstacle(header, sample, settings, task) else {
-            let passes = 1 + usize::from(settings.uses_otsu()) + usize::from(task == Task::Label);
-            let keeps_slabs = passes > 1 && cells * per_cell <= MOST_KEPT.min(limit / 4);
-            return Ok(Self {
-                is_whole: false,
-                keeps_slabs,
-                passes: if keeps_slabs { 1 } else { passes },
-                bytes: header.memory + u64::from(keeps_slabs) * cells * per_cell,
-            });
-        };
-        let drawn = settings.picture.as_ref().map(|_| overlay::plane_shape(header));
+        let drawn = settings.picture.as_ref().map(|_| plane_shape(header));
         let drawn = drawn.map_or(0, |[rows, cols]| (rows * cols) as u64);
-        let bytes = cells * (per_cell + ENGINE + task.bytes_per_cell(header)) + drawn * DRAWING;
-        let bytes = bytes.saturating_add(header.memory);
-        require(bytes, limit, option)?;
-        Ok(Self { is_whole: true, keeps_slabs: false, passes: 1, bytes })
+        let filters = matches!(settings.choice, Choice::Filtered { .. }).then_some(FILTERS);
+        let steps = stages_of(&settings.steps).map(|(stage, _)| stage.bytes_per_cell);
+        let working = steps.chain(filters).fold(task.bytes_per_cell(header), u64::max);
+        let bytes = cells * (per_cell + ENGINE + working) + drawn * DRAWING;
+        let whole = Self {
+            is_whole: true,
+            keeps_slabs: false,
+            passes: 1,
+            bytes: bytes.saturating_add(header.memory),
+        };
+        if let Some(option) = obstacle(header, sample, settings, task) {
+            require(whole.bytes, limit, &option)?;
+            return Ok(whole);
+        }
+        let labels_twice = match task {
+            Task::MeasureMore(_) => settings.joining() != Joining::ByLabel,
+            _ => task == Task::Label,
+        };
+        let is_small = whole.bytes <= MOST_HELD.min(limit / 4);
+        if cells == 0 || labels_twice && task != Task::Label && is_small {
+            return Ok(whole);
+        }
+        let passes = 1 + usize::from(settings.uses_otsu()) + usize::from(labels_twice);
+        let keeps_slabs = passes > 1 && cells * per_cell <= MOST_KEPT.min(limit / 4);
+        Ok(Self {
+            is_whole: false,
+            keeps_slabs,
+            passes: if keeps_slabs { 1 } else { passes },
+            bytes: header.memory + u64::from(keeps_slabs) * cells * per_cell,
+        })
     }
+}
+
+/// The rows and columns that are drawn.
+pub fn plane_shape(header: &Header) -> [usize; 2] {
+    *header.shape.last_chunk().unwrap_or(&[0; 2])
 }
 
 impl Task {
@@ -87,17 +115,23 @@ fn obstacle(
     sample: SampleType,
     settings: &Settings,
     task: Task,
-) -> Option<&'static str> {
+) -> Option<String> {
     let has_few_levels = matches!(sample, SampleType::U8 | SampleType::U16);
-    let fits_sketch = Sketch::check_size(overlay::plane_shape(header)).is_ok();
-    settings.cleaning_flag.or(match task {
-        Task::MeasureMore(option) => Some(option),
-        Task::Clean => Some("`isles clean`"),
+    let fits_sketch = Sketch::check_size(plane_shape(header)).is_ok();
+    let other = match (task, &settings.choice) {
+        _ if settings.holder.is_some() => settings.holder,
+        (Task::MeasureMore(measure), _) if !measure.merges() => {
+            return settings.step_of_whole_grid().or(Some(format!("--with {}", measure.name())));
+        }
+        (Task::Clean, _) => Some("`isles clean`"),
+        (Task::Label, Choice::Values { by_label: true, .. }) => Some("`isles label --by-label`"),
+        (_, Choice::Filtered { flag, .. }) => Some(*flag),
         _ if settings.picture.is_some() => Some("--picture"),
         _ if settings.show && fits_sketch => Some("--show"),
         _ if settings.uses_otsu() && !has_few_levels => Some("--threshold otsu"),
         _ => None,
-    })
+    };
+    settings.step_of_whole_grid().or(other.map(String::from))
 }
 
 fn require(bytes: u64, limit: u64, option: &str) -> Outcome {

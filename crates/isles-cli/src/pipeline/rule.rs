@@ -5,7 +5,7 @@ use isles_io::raster::{self, Header, Meaning, Number, SampleType, Samples, Slab,
 use isles_io::text::quoted;
 use isles_io::with_samples;
 
-use super::slabs::explain;
+use super::explain::explain;
 use crate::failure::{Failure, Outcome};
 
 /// A number that files hold and the library takes.
@@ -22,40 +22,47 @@ pub enum Rule {
         threshold: Number,
         dark: bool,
     },
-    ByValue {
+    Values {
         background: Option<Number>,
+        by_label: bool,
     },
 }
 
 impl Rule {
-    /// By value, with the `--background` that was typed or else the file's default.
-    pub fn by_value(typed: Option<&str>, header: &Header) -> Outcome<Self> {
+    /// By value or by label, with the `--background` that was typed or else the file's default.
+    pub fn of_values(typed: Option<&str>, by_label: bool, header: &Header) -> Outcome<Self> {
+        let digits;
+        let header = match header.meaning {
+            Meaning::Characters if by_label => {
+                digits = Header::new(&header.shape, SampleType::U8).map_err(explain)?;
+                &digits
+            }
+            _ => header,
+        };
         let background = match typed {
             None if header.no_data.is_some() => None,
             None => header.parse_value("0"),
             Some(text) if text.eq_ignore_ascii_case("none") => None,
             Some(text) => Some(background(text, header)?),
         };
-        Ok(Self::ByValue { background })
+        Ok(Self::Values { background, by_label })
     }
 
     /// The foreground of a row-major slab.
     pub fn input(self, slab: &Slab) -> isles::Result<Input<'_>> {
         let input =
             with_samples!(&slab.cells, cells => self.select(Grid::new(cells, &slab.shape)?))?;
-        match &slab.absent {
-            Some(absent) => input.no_data(Grid::new(absent, &slab.shape)?.nonzero()),
-            None => Ok(input),
-        }
+        absent(slab)?.into_iter().try_fold(input, Input::no_data)
     }
 
     fn select<'a, T: Sample>(self, grid: Grid<'a, T>) -> isles::Result<Input<'a>> {
         Ok(match self {
             Self::NonZero => grid.nonzero(),
-            Self::ByValue { background } => {
+            Self::Values { background, by_label } => {
                 // NaN belongs to no region as it is, and equals no value.
                 let background = background.and_then(T::from_number);
-                grid.by_value(background.filter(|value| !value.to_f64().is_nan()))
+                let background = background.filter(|value| !value.to_f64().is_nan());
+                if by_label { grid.by_label(background) } else { grid.by_value(background) }
             }
             Self::Threshold { threshold, dark } => match (cut(threshold), dark) {
                 (Cut::At(cut), false) => grid.above(cut),
@@ -67,6 +74,11 @@ impl Rule {
             },
         })
     }
+}
+
+/// The cells of a row-major slab that have no data, if any.
+pub fn absent(slab: &Slab) -> isles::Result<Option<Input<'_>>> {
+    slab.absent.as_ref().map(|absent| Ok(Grid::new(absent, &slab.shape)?.nonzero())).transpose()
 }
 
 fn nothing<'a, T: Sample>(grid: Grid<'a, T>) -> Input<'a> {

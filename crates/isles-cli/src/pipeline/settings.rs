@@ -4,28 +4,31 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::thread;
 
-use clap::ValueEnum;
-use isles::{Cleaning, Connectivity};
-use isles_io::raster::{Header, NoData, Number, Options, View};
+use isles::internal::{Effect, Joining, STAGES, Sees, Stage, stages_of};
+use isles::{Choosing, Connectivity, Steps};
+use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
-use super::Flags;
-use crate::failure::{Failure, Outcome};
+use super::flags::Flags;
+use super::values::{CellSizes, Frames, Pages, Threshold};
+use crate::failure::{Failure, Outcome, flag, in_flags};
 
 /// What a run does with each of its grids.
 pub struct Settings {
     pub choice: Choice,
     pub connectivity: Option<Connectivity>,
     pub pages: Option<Pages>,
-    pub cleaning: Cleaning,
-    pub fills_holes: bool,
-    pub drops_border: bool,
-    /// The first cleaning flag that was given, for messages.
-    pub cleaning_flag: Option<&'static str>,
+    pub is_each_frame: bool,
+    pub steps: Steps,
+    pub cell_sizes: Option<CellSizes>,
     pub show: bool,
     pub picture: Option<PathBuf>,
     /// Whether standard output is meant for a program, and so has no room for a sketch.
     pub is_stdout_data: bool,
     pub reading: Options,
+    /// How a second file is read, such as one of intensities.
+    pub companion: Options,
+    /// The command, as messages name it, if it needs each grid in memory whatever the flags.
+    pub holder: Option<&'static str>,
     /// At least 1.
     pub threads: usize,
 }
@@ -36,68 +39,82 @@ pub enum Choice {
     TwoValued {
         dark: bool,
     },
+    /// One side of a number, or with none of Otsu's threshold. These can stream.
     Threshold {
-        threshold: Threshold,
+        threshold: Option<Number>,
         dark: bool,
+    },
+    /// Any other threshold, or any after a filter, with the flag that makes it so.
+    Filtered {
+        choosing: Choosing,
+        dark: bool,
+        flag: &'static str,
     },
     Characters(String),
     /// The background is as it was typed, since its meaning depends on the file.
-    ByValue {
+    Values {
         background: Option<String>,
+        by_label: bool,
     },
-}
-
-#[derive(Clone, Copy)]
-pub enum Threshold {
-    At(Number),
-    Otsu,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Pages {
-    /// The planes of one volume, as a 3-D connectivity implies
-    Volume,
-    /// Separate pictures
-    Each,
 }
 
 impl Settings {
     pub fn resolve(flags: Flags, is_stdout_data: bool) -> Outcome<Self> {
         if let Some(conflict) = conflict(&flags) {
-            return Err(Failure::Fatal(conflict.into()));
+            return Err(Failure::Fatal(conflict));
         }
-        let (cleaning, cleaning_flag) = cleaning(&flags);
-        let dark = flags.dark;
-        let choice = match (flags.threshold, flags.foreground) {
-            (Some(threshold), _) => Choice::Threshold { threshold, dark },
-            (_, Some(characters)) => Choice::Characters(characters),
-            _ if flags.by_value => Choice::ByValue { background: flags.background },
-            _ => Choice::TwoValued { dark },
-        };
         let threads = flags.threads.and_then(NonZeroUsize::new);
         let threads = threads.or_else(|| thread::available_parallelism().ok());
-        Ok(Self {
-            choice,
+        let reading = Options {
+            format: flags.input_format,
+            memory_limit: flags.max_memory,
+            stored_values: flags.stored_values,
+            no_data: flags.nodata.unwrap_or(NoData::Declared),
+            channel: flags.channel,
+            frame: if let Some(Frames::One(frame)) = flags.frame { Some(frame) } else { None },
+            is_stack: flags.pages.is_some() || flags.connectivity.map(axes) == Some(3),
+        };
+        let settings = Self {
+            choice: choice(&flags)?,
             connectivity: flags.connectivity,
             pages: flags.pages,
-            cleaning,
-            fills_holes: flags.fill_holes,
-            drops_border: flags.drop_border,
-            cleaning_flag,
+            is_each_frame: flags.frame == Some(Frames::Each),
+            steps: flags.steps.steps,
+            cell_sizes: flags.spacing,
             show: flags.show,
             picture: flags.picture,
             is_stdout_data,
-            reading: Options {
-                format: flags.input_format,
-                memory_limit: flags.max_memory,
-                stored_values: flags.stored_values,
-                no_data: flags.nodata.unwrap_or(NoData::Declared),
-                channel: flags.channel,
-                frame: flags.frame,
-                is_stack: flags.pages.is_some() || flags.connectivity.map(axes) == Some(3),
-            },
+            reading: Options { stored_values: flags.stored_values || flags.by_label, ..reading },
+            companion: reading.for_companion(),
+            holder: None,
             threads: threads.map_or(1, NonZeroUsize::get),
-        })
+        };
+        let check = |(stage, _): (&Stage, _)| (stage.check)(&settings.steps, settings.joining());
+        stages_of(&settings.steps).try_for_each(check).map_err(refusal)?;
+        Ok(settings)
+    }
+
+    /// The same settings for a command that needs each grid in memory.
+    pub fn holding(self, command: &'static str) -> Self {
+        Self { holder: Some(command), ..self }
+    }
+
+    /// Whether the step of this name is asked for.
+    pub fn has_step(&self, name: &str) -> bool {
+        let mut options = STAGES.iter().flat_map(|stage| stage.options);
+        options.any(|option| option.name == name && (option.is_given)(&self.steps))
+    }
+
+    /// The flag of the first step that has this effect, or a stronger one.
+    pub fn step_that(&self, effect: Effect) -> Option<String> {
+        let found = stages_of(&self.steps).find(|(stage, _)| stage.effect >= effect);
+        found.map(|(_, option)| flag(option.name))
+    }
+
+    /// The flag of the first step that must see the whole grid.
+    pub fn step_of_whole_grid(&self) -> Option<String> {
+        let found = stages_of(&self.steps).find(|(stage, _)| stage.sees == Sees::Grid);
+        found.map(|(_, option)| flag(option.name))
     }
 
     /// The number of axes that the connectivity is for, if one was given.
@@ -105,15 +122,21 @@ impl Settings {
         self.connectivity.map(axes)
     }
 
-    pub fn is_by_value(&self) -> bool {
-        matches!(self.choice, Choice::ByValue { .. })
+    pub fn joining(&self) -> Joining {
+        match self.choice {
+            Choice::Values { by_label: true, .. } => Joining::ByLabel,
+            Choice::Values { .. } => Joining::ByValue,
+            _ => Joining::Mask,
+        }
     }
 
     pub fn is_dark(&self) -> bool {
-        matches!(
-            self.choice,
-            Choice::TwoValued { dark: true } | Choice::Threshold { dark: true, .. }
-        )
+        match self.choice {
+            Choice::TwoValued { dark }
+            | Choice::Threshold { dark, .. }
+            | Choice::Filtered { dark, .. } => dark,
+            Choice::Characters(_) | Choice::Values { .. } => false,
+        }
     }
 
     /// Whether `--dark` means the high values of this grid. It names what the file shows as dark,
@@ -131,21 +154,25 @@ impl Settings {
     pub fn view_of(&self, header: &Header) -> View<'_> {
         match self.view() {
             View::Mask { .. } => View::Mask { dark: self.takes_low_side(header) },
+            // The id that a digit stands for is its number.
+            _ if self.joining() == Joining::ByLabel && header.meaning == Meaning::Characters => {
+                View::Grey
+            }
             other => other,
         }
     }
 
     pub fn uses_otsu(&self) -> bool {
-        matches!(self.choice, Choice::Threshold { threshold: Threshold::Otsu, .. })
+        matches!(self.choice, Choice::Threshold { threshold: None, .. })
     }
 
     /// How the cells of a file are read, but for the side of a mask: see [`Self::view_of`].
     pub fn view(&self) -> View<'_> {
         match &self.choice {
             &Choice::TwoValued { dark } => View::Mask { dark },
-            Choice::Threshold { .. } => View::Grey,
+            Choice::Threshold { .. } | Choice::Filtered { .. } => View::Grey,
             Choice::Characters(characters) => View::AnyOf(characters),
-            Choice::ByValue { .. } => View::Value,
+            Choice::Values { .. } => View::Value,
         }
     }
 }
@@ -157,31 +184,77 @@ fn axes(connectivity: Connectivity) -> usize {
     }
 }
 
+/// The library's refusal of some options, as one of the run.
+pub fn refusal(error: isles::Error) -> Failure {
+    Failure::Fatal(in_flags(&error))
+}
+
+fn choice(flags: &Flags) -> Outcome<Choice> {
+    let dark = flags.dark;
+    let filters = [
+        flags.smooth.and(Some("--smooth")),
+        flags.flatten.and(Some("--flatten")),
+        flags.window.and(Some("--window")),
+    ];
+    let filter = filters.into_iter().flatten().next();
+    let threshold = match (flags.threshold, filter) {
+        (None, Some(filter)) => {
+            return Err(Failure::Fatal(format!(
+                "{filter} is a step of choosing by grey value: add --threshold"
+            )));
+        }
+        (None, None) if flags.by_value || flags.by_label => {
+            return Ok(Choice::Values {
+                background: flags.background.clone(),
+                by_label: flags.by_label,
+            });
+        }
+        (None, None) => {
+            return Ok(flags
+                .foreground
+                .clone()
+                .map_or(Choice::TwoValued { dark }, Choice::Characters));
+        }
+        (Some(Threshold::At(number)), None) => {
+            return Ok(Choice::Threshold { threshold: Some(number), dark });
+        }
+        (Some(Threshold::Found(isles::Threshold::Otsu)), None) => {
+            return Ok(Choice::Threshold { threshold: None, dark });
+        }
+        (Some(Threshold::At(number)), _) => isles::Threshold::Value(number.to_f64()),
+        (Some(Threshold::Found(found)), _) => found,
+    };
+    let choosing = Choosing::new(threshold).dark(dark).smooth(flags.smooth.unwrap_or(0.0));
+    let choosing = flags.flatten.into_iter().fold(choosing, Choosing::flatten);
+    let choosing = flags.window.into_iter().fold(choosing, Choosing::window);
+    choosing.check().map_err(refusal)?;
+    Ok(Choice::Filtered { choosing, dark, flag: filter.unwrap_or("this --threshold") })
+}
+
 /// Why the flags cannot all hold, if they cannot.
-fn conflict(flags: &Flags) -> Option<&'static str> {
-    let (by_value, threshold) = (flags.by_value, flags.threshold.is_some());
-    let (characters, axes) = (flags.foreground.is_some(), flags.connectivity.map(axes));
-    let limits = flags.min_area.zip(flags.max_area);
+fn conflict(flags: &Flags) -> Option<String> {
+    let (threshold, characters) = (flags.threshold.is_some(), flags.foreground.is_some());
+    let (by_values, axes) = (flags.by_value || flags.by_label, flags.connectivity.map(axes));
     let conflicts = [
         (
-            by_value && threshold,
-            "--threshold makes a mask and --by-value keeps the values apart: give one of them",
+            flags.by_value && flags.by_label,
+            "--by-label makes one region of each value, and --by-value one of each connected patch: give one of them",
         ),
         (
-            by_value && characters,
-            "--foreground makes a mask and --by-value keeps the values apart: give one of them",
+            by_values && threshold,
+            "--threshold makes a mask and {by} keeps the values apart: give one of them",
         ),
         (
-            by_value && flags.dark,
-            "--dark chooses a side of a mask, and --by-value has no sides: name its --background instead",
+            by_values && characters,
+            "--foreground makes a mask and {by} keeps the values apart: give one of them",
         ),
         (
-            by_value && flags.fill_holes,
-            "--fill-holes needs a mask: with --by-value, regions have no holes",
+            by_values && flags.dark,
+            "--dark chooses a side of a mask, and {by} has no sides: name its --background instead",
         ),
         (
-            !by_value && flags.background.is_some(),
-            "--background names the value that --by-value leaves out: add --by-value",
+            !by_values && flags.background.is_some(),
+            "--background names the value that is left out by value or by label: add --by-value or --by-label",
         ),
         (
             characters && threshold,
@@ -199,31 +272,8 @@ fn conflict(flags: &Flags) -> Option<&'static str> {
             flags.pages == Some(Pages::Volume) && axes == Some(2),
             "--pages volume gives a volume, whose --connectivity is 6, 18 or 26",
         ),
-        (
-            limits.is_some_and(|(least, most)| least > most),
-            "--min-area is above --max-area, so no region could be kept",
-        ),
+        (flags.steps.limits_cross, "--min-area is above --max-area, so no region could be kept"),
     ];
-    conflicts.into_iter().find_map(|(holds, why)| holds.then_some(why))
-}
-
-fn cleaning(flags: &Flags) -> (Cleaning, Option<&'static str>) {
-    let mut cleaning = Cleaning::new()
-        .fill_holes(flags.fill_holes)
-        .drop_border(flags.drop_border)
-        .min_area(flags.min_area.unwrap_or(0));
-    if let Some(cells) = flags.max_area {
-        cleaning = cleaning.max_area(cells);
-    }
-    if let Some(regions) = flags.largest {
-        cleaning = cleaning.largest(regions);
-    }
-    let given = [
-        flags.fill_holes.then_some("--fill-holes"),
-        flags.drop_border.then_some("--drop-border"),
-        flags.min_area.and(Some("--min-area")),
-        flags.max_area.and(Some("--max-area")),
-        flags.largest.and(Some("--largest")),
-    ];
-    (cleaning, given.into_iter().flatten().next())
+    let by = if flags.by_label { "--by-label" } else { "--by-value" };
+    conflicts.into_iter().find(|&(holds, _)| holds).map(|(_, why)| why.replace("{by}", by))
 }

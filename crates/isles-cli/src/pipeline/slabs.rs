@@ -2,11 +2,12 @@
 
 use isles_io::raster::{self, Format, Header, Order, Raster, Reader, Section, Slab, View};
 
-use super::plan::ReadPlan;
+use super::explain::explain;
+use super::plan::{ReadPlan, Task};
 use super::progress::Meter;
-use super::{Pages, Settings, Task};
+use super::settings::{Choice, Settings};
+use super::values::Pages;
 use crate::failure::{Failure, Outcome};
-use crate::memory::RAISE_LIMIT;
 
 /// The grids that a file holds under these settings.
 pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Section>> {
@@ -63,7 +64,11 @@ impl<'a> SlabSource<'a> {
     ) -> Outcome<Self> {
         // A column-major file streams as its transpose, but only a bare count is the same for both.
         let is_drawn = settings.show || settings.picture.is_some();
-        let may_transpose = task == Task::Count && !is_drawn && settings.cleaning_flag.is_none();
+        let is_filtered = matches!(settings.choice, Choice::Filtered { .. });
+        let may_transpose = task == Task::Count
+            && !is_drawn
+            && settings.step_of_whole_grid().is_none()
+            && !is_filtered;
         let reader = reader(raster, part, may_transpose).map_err(explain)?;
         let header = reader.header().clone();
         check(&header, raster.format(), settings)?;
@@ -120,11 +125,6 @@ impl<'a> SlabSource<'a> {
     }
 }
 
-/// A grid as one row-major slab.
-pub fn read_whole(raster: &Raster, part: Section, view: View<'_>) -> raster::Result<Slab> {
-    reader(raster, part, false)?.read_all(view)
-}
-
 fn reader(raster: &Raster, part: Section, may_transpose: bool) -> raster::Result<Reader> {
     let reader = raster.reader(part)?;
     if may_transpose { Ok(reader) } else { reader.into_row_major() }
@@ -151,23 +151,4 @@ fn check(header: &Header, format: Format, settings: &Settings) -> Outcome {
         _ => return Ok(()),
     };
     Err(Failure::input(fault))
-}
-
-/// A reader's error, with the flags that would help.
-pub fn explain(error: raster::Error) -> Failure {
-    match error {
-        raster::Error::Text(fault) => fault.into(),
-        raster::Error::OverLimit { .. } => Failure::input(error).with_hint(RAISE_LIMIT),
-        raster::Error::Channels(_) => Failure::input(format!("{error}: add --channel N")),
-        raster::Error::Frames(_) => Failure::input(format!("{error}: add --frame N")),
-        raster::Error::Ambiguous => Failure::input(format!(
-            "{error}: add --threshold N or --threshold otsu to choose the foreground, \
-             or --by-value to keep the values apart"
-        )),
-        raster::Error::NotANumber(_) => Failure::input(format!(
-            "{error}: add --foreground CHARS to choose the foreground, \
-             or --by-value to keep the characters apart"
-        )),
-        _ => Failure::input(error),
-    }
 }

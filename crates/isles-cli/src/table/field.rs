@@ -19,6 +19,8 @@ pub enum Field {
     Double(f64),
     /// A float that people are shown with two decimals. Programs get it in full.
     Estimate(f64),
+    /// A float that people are shown with three digits and an exponent.
+    Small(f64),
     Flag(bool),
     Text(String),
     /// The name `-`, which is no formula.
@@ -39,11 +41,16 @@ impl Field {
             (&Self::Estimate(float), Format::Table) if float.abs() < 1e15 => {
                 spell_hundredths(float, out)
             }
-            (&(Self::Double(float) | Self::Estimate(float)), _) if float.is_finite() => {
+            (&Self::Small(float), Format::Table) if float.is_finite() => {
+                put(&format!("{float:.2e}"))
+            }
+            (&(Self::Double(float) | Self::Estimate(float) | Self::Small(float)), _)
+                if float.is_finite() =>
+            {
                 put(zmij::Buffer::new().format_finite(float));
             }
             (&Self::Single(float), _) => put(beyond_numbers(float.into(), format)),
-            (&(Self::Double(float) | Self::Estimate(float)), _) => {
+            (&(Self::Double(float) | Self::Estimate(float) | Self::Small(float)), _) => {
                 put(beyond_numbers(float, format))
             }
             (&Self::Flag(flag), Format::Jsonl) => put(if flag { "true" } else { "false" }),

@@ -5,13 +5,13 @@
 mod aligned;
 mod field;
 
-use std::sync::Arc;
-
 use clap::ValueEnum;
+use isles::Values;
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
+use crate::pipeline::Origin;
 use aligned::Aligned;
 pub use field::Field;
 
@@ -28,7 +28,7 @@ pub enum Format {
 /// The rows that one grid adds to a table.
 pub struct Sheet {
     rows: usize,
-    names: Vec<&'static str>,
+    names: Vec<String>,
     columns: Vec<Column>,
 }
 
@@ -44,30 +44,60 @@ impl Sheet {
             true => Field::Stdin,
             false => Field::Text(input.argument().into()),
         };
-        Self { rows, names: vec!["file"], columns: vec![Column::Same(file)] }
+        Self { rows, names: vec!["file".into()], columns: vec![Column::Same(file)] }
     }
 
     /// Adds a column that has the same value in every row.
-    pub fn constant(&mut self, name: &'static str, value: impl Into<Field>) {
-        self.names.push(name);
+    pub fn constant(&mut self, name: &str, value: impl Into<Field>) {
+        self.names.push(name.into());
         self.columns.push(Column::Same(value.into()));
     }
 
     /// Adds a column, whose values `cell` gives by row.
-    pub fn column(&mut self, name: &'static str, cell: impl Fn(usize) -> Field + Send + 'static) {
-        self.names.push(name);
+    pub fn column(&mut self, name: &str, cell: impl Fn(usize) -> Field + Send + 'static) {
+        self.names.push(name.into());
         self.columns.push(Column::Each(Box::new(cell)));
     }
 
-    /// Adds a column that has a cell for each of `items`.
-    pub fn list<T: Send + Sync + 'static>(
-        &mut self,
-        name: &'static str,
-        items: &Arc<Vec<T>>,
-        cell: impl Fn(&T) -> Field + Send + 'static,
-    ) {
-        let items = Arc::clone(items);
-        self.column(name, move |row| cell(&items[row]));
+    /// Adds the columns that tell the grids of one file apart.
+    pub fn places(&mut self, origin: Origin<'_>) {
+        for (name, place) in [("page", origin.page), ("frame", origin.frame)] {
+            place.into_iter().for_each(|place| self.constant(name, place));
+        }
+    }
+
+    /// Adds a column of one of the library's tables.
+    pub fn add(&mut self, column: isles::Column) {
+        let isles::Column { name, values, missing, .. } = column;
+        macro_rules! add {
+            ($list:ident, $field:expr) => {
+                self.column(&name, move |row| match &missing {
+                    Some(missing) if missing[row] => Field::Double(f64::NAN),
+                    _ => $field($list[row]),
+                })
+            };
+        }
+        match values {
+            Values::Bool(list) => add!(list, Field::Flag),
+            Values::U8(list) => add!(list, Field::from),
+            Values::U16(list) => add!(list, Field::from),
+            Values::U32(list) => add!(list, Field::from),
+            Values::U64(list) => add!(list, Field::from),
+            Values::I8(list) => add!(list, Field::from),
+            Values::I16(list) => add!(list, Field::from),
+            Values::I32(list) => add!(list, Field::from),
+            Values::I64(list) => add!(list, Field::from),
+            Values::F32(list) => add!(list, Field::from),
+            // A cell's own value is no estimate.
+            Values::F64(list) if ["value", "min", "max"].contains(&stem(&name)) => {
+                add!(list, Field::from)
+            }
+            // Two decimals would say nothing of areas in square metres, or of faint grey values.
+            Values::F64(list) if name != "orientation" && is_faint(&list) => {
+                add!(list, Field::Small)
+            }
+            Values::F64(list) => add!(list, Field::Estimate),
+        }
     }
 
     /// Prints the rows as CSV or JSON Lines.
@@ -101,11 +131,21 @@ impl Sheet {
     }
 }
 
+/// A column's name without the number of its channel.
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|character: char| character.is_ascii_digit()).trim_end_matches('_')
+}
+
+fn is_faint(floats: &[f64]) -> bool {
+    floats.iter().all(|float| float.is_nan() || float.abs() < 0.1)
+        && floats.iter().any(|&float| float != 0.0)
+}
+
 /// Prints the sheets of a run as one table.
 pub struct Printer {
     format: Format,
     /// The columns of the first sheet.
-    names: Vec<&'static str>,
+    names: Vec<String>,
     aligned: Aligned,
 }
 
@@ -122,11 +162,16 @@ impl Printer {
                 writeln!(console, "{}", self.names.join(","))?;
             }
         }
-        // Within a run, only the number of axes can change the columns.
         if sheet.names != self.names {
-            return Err(Failure::input(
-                "pictures and volumes cannot share a table: measure them in separate runs",
-            ));
+            // Within a run, only the numbers of axes and of channels can change the columns.
+            let is_volume = |names: &[String]| names.iter().any(|name| name == "plane_start");
+            let unlike = match is_volume(&sheet.names) == is_volume(&self.names) {
+                true => "files with different numbers of channels",
+                false => "pictures and volumes",
+            };
+            return Err(Failure::input(format!(
+                "{unlike} cannot share a table: measure them in separate runs"
+            )));
         }
         match self.format {
             Format::Table => self.aligned.add(console, sheet, is_alone),

@@ -52,7 +52,8 @@ pub struct StepOption {
     pub help: &'static str,
     /// Sets it.
     pub setter: Setter,
-    pub(super) is_given: fn(&Steps) -> bool,
+    /// Whether it has been set.
+    pub is_given: fn(&Steps) -> bool,
 }
 
 /// The type of an option's value, and how to set it.

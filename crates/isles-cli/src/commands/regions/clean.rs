@@ -1,8 +1,9 @@
 //! `isles clean`: the input with its holes filled and its unwanted regions gone.
 
 use clap::Args;
+use isles::internal::{Effect, Joining, stamp};
 use isles::{Order, Regions};
-use isles_io::raster::{Content, Number, Slab};
+use isles_io::raster::{Content, Meaning, Number, SampleType, Slab};
 use isles_io::with_samples;
 
 use super::export::{Export, Files};
@@ -18,8 +19,8 @@ Examples:
 
 /// Write the input with its holes filled and its unwanted regions gone
 ///
-/// A mask is written as black and white, in the input's polarity. By value, the type and the values
-/// stay, and dropped cells become the background, or else the no-data value.
+/// A mask is written as black and white, in the input's polarity. By value or by label, the type and
+/// the values stay, and dropped cells become the background, or else the no-data value.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -34,11 +35,18 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
         let (files, dark) = (self.files, settings.is_dark());
-        if settings.is_by_value() {
-            files.export(console, &settings, Content::Values, write_values)
-        } else {
-            files.export(console, &settings, Content::Mask { dark }, write_mask)
+        if settings.joining() != Joining::Mask {
+            let write = |grid: &mut OpenGrid<'_>, export: &mut Export<'_>| {
+                write_values(grid, export, &settings)
+            };
+            return files.export(console, &settings, Content::Values, write);
         }
+        if let Some(flag) = settings.step_that(Effect::MakesTouch) {
+            return Err(Failure::Fatal(format!(
+                "a mask cannot hold the regions that {flag} gives, since they touch: use `isles label`"
+            )));
+        }
+        files.export(console, &settings, Content::Mask { dark }, write_mask)
     }
 }
 
@@ -48,10 +56,20 @@ fn write_mask(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
     export.write::<u8>(bytemuck::cast_slice(&kept), absent.as_deref())
 }
 
-fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    let (background, no_data) = (grid.background(), grid.header().no_data_value());
+fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
+    let (mut background, no_data) = (grid.background(), grid.header().no_data_value());
+    if settings.has_step("renumber") {
+        background = Some(Number::Integer(0));
+    }
+    if settings.joining() == Joining::ByLabel && grid.header().meaning == Meaning::Characters {
+        // The digits were read as numbers, and are written so.
+        export.content = Content::Ids(SampleType::U8);
+    }
     let has_marks = grid.header().has_transparency();
     let (Slab { cells, absent, .. }, cleaned) = grid.held()?;
+    if settings.step_that(Effect::Rewrites).is_some() {
+        with_samples!(&mut *cells, cells => stamp(&cleaned.regions, cells, Order::RowMajor))?;
+    }
     let mut stays = cells_of(&cleaned.regions)?;
     // Dropped cells then have no data, and GDAL heeds only the marks of a file that has both.
     if has_marks && background.is_none() {

@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   isles count scan.tif --dark                        The black marks on a page
   isles count *.png --threshold otsu --min-area 50   The bright objects in each picture, less specks
+  isles count nuclei.tif --threshold otsu --split    Round objects that touch, one by one
   isles count landcover.tif --by-value               The patches of equal value
   isles count map.txt --foreground '#' --show        The islands of a text map, drawn";
 
@@ -57,16 +58,11 @@ impl Command {
 fn sheet(origin: Origin<'_>, count: u64) -> Sheet {
     let mut sheet = Sheet::new(origin.input, 1);
     sheet.constant("count", count);
-    if let Some(page) = origin.page {
-        sheet.constant("page", page);
-    }
+    sheet.places(origin);
     sheet
 }
 
 fn name(origin: Origin<'_>) -> String {
-    let file = origin.input.argument();
-    match origin.page_of_several() {
-        Some(page) => format!("{file}[{page}]"),
-        None => file.into(),
-    }
+    let places = origin.places().map(|(_, number)| format!("[{number}]"));
+    origin.input.argument().to_owned() + &places.collect::<String>()
 }

@@ -2,6 +2,7 @@
 
 pub mod clean;
 pub mod count;
+pub mod distance;
 mod export;
 pub mod label;
 pub mod measure;

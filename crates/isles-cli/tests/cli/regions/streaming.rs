@@ -59,7 +59,7 @@ fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
     for (command, name) in [
         ("count --fill-holes", "--fill-holes needs the whole grid"),
         ("label -o out.npy --largest 1", "--largest needs"),
-        ("measure --with touches_border,axes", "--with axes needs"),
+        ("measure --with axes,holes", "--with holes needs"),
         ("count --picture out.png", "--picture needs"),
         ("clean -o out.png", "`isles clean` needs"),
     ] {

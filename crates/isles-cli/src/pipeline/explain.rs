@@ -1,0 +1,26 @@
+//! A reader's errors, with the flags that would help.
+
+use isles_io::raster;
+
+use crate::failure::Failure;
+use crate::memory::RAISE_LIMIT;
+
+pub fn explain(error: raster::Error) -> Failure {
+    match error {
+        raster::Error::Text(fault) => fault.into(),
+        raster::Error::OverLimit { .. } => Failure::input(error).with_hint(RAISE_LIMIT),
+        raster::Error::Channels(_) => Failure::input(format!("{error}: add --channel N")),
+        raster::Error::Frames(_) => {
+            Failure::input(format!("{error}: add --frame N or --frame each"))
+        }
+        raster::Error::Ambiguous => Failure::input(format!(
+            "{error}: add --threshold N or --threshold otsu to choose the foreground, \
+             --by-label if it is a label image, or --by-value to keep the values apart"
+        )),
+        raster::Error::NotANumber(_) => Failure::input(format!(
+            "{error}: add --foreground CHARS to choose the foreground, \
+             or --by-value to keep the characters apart"
+        )),
+        _ => Failure::input(error),
+    }
+}

@@ -1,0 +1,177 @@
+//! The grey values under the regions, from the input itself or from `--intensity FILE`.
+
+use isles::{GreyValues, Grid};
+use isles_io::raster::{self, Options, Raster, Reader, Section, Slab, View};
+use isles_io::with_samples;
+
+use super::explain::explain;
+use super::origin::Origin;
+use super::rule::absent;
+use super::settings::Settings;
+use super::slabs::SlabSource;
+use crate::failure::{Failure, Outcome};
+use crate::file_arg::FileArg;
+
+/// The channels that each get their own grey-value columns.
+#[derive(Clone)]
+pub enum Channels {
+    All,
+    These(Vec<usize>),
+}
+
+/// Where the grey values of a run come from.
+#[derive(Default)]
+pub struct GreySource {
+    /// The file, and what messages call it.
+    file: Option<(Raster, String)>,
+    channels: Option<Channels>,
+}
+
+impl GreySource {
+    pub fn new(
+        file: Option<&FileArg>,
+        channels: Option<Channels>,
+        inputs: &[FileArg],
+        settings: &Settings,
+    ) -> Outcome<Self> {
+        let Some(file) = file else {
+            return Ok(Self { file: None, channels });
+        };
+        let name = format!("--intensity {}", file.argument());
+        if file.is_stdin() && inputs.iter().any(FileArg::is_stdin) {
+            return Err(Failure::Fatal(format!("{name}: standard input is the input already")));
+        }
+        match Raster::open(file.as_ref(), settings.companion) {
+            Ok(raster) => Ok(Self { file: Some((raster, name)), channels }),
+            Err(error) => Err(Failure::Fatal(format!("{name}: {error}"))),
+        }
+    }
+
+    /// Starts to read the grey values for a grid. If that `is_grey`, its own slabs may serve.
+    pub(super) fn open(
+        &self,
+        grid: &SlabSource<'_>,
+        origin: Origin<'_>,
+        is_grey: bool,
+        warn: &mut dyn FnMut(String),
+    ) -> Outcome<GreyReaders> {
+        let (raster, name) = match &self.file {
+            Some((raster, name)) => (raster, Some(name.clone())),
+            None => (grid.raster, None),
+        };
+        let mut readers = GreyReaders { uses_own: false, channels: Vec::new(), name };
+        if self.file.is_none() && self.channels.is_none() && is_grey {
+            grid.header().grey_warnings().into_iter().for_each(warn);
+            return Ok(GreyReaders { uses_own: true, ..readers });
+        }
+        let numbers = match &self.channels {
+            None => vec![None],
+            Some(Channels::These(numbers)) => numbers.iter().copied().map(Some).collect(),
+            Some(Channels::All) => {
+                (0..raster.channels().map_err(|error| readers.blame(error))?.count)
+                    .map(Some)
+                    .collect()
+            }
+        };
+        for number in numbers {
+            // A second file of one frame serves all the frames of the input.
+            let frame = grid.raster.options().frame.filter(|_| raster.frames() > 1);
+            let channel = number.or(raster.options().channel);
+            let raster = raster.with_options(Options { channel, frame, ..raster.options() });
+            let part = match self.file {
+                Some(_) => {
+                    matching_part(&raster, grid, origin).map_err(|why| readers.about(&why))?
+                }
+                None => grid.part,
+            };
+            let reader = raster.reader(part).and_then(Reader::into_row_major);
+            let reader = reader.map_err(|error| readers.blame(error))?;
+            let (header, shape) = (reader.header(), &grid.header().shape);
+            if header.shape != *shape {
+                let found = &header.shape;
+                return Err(
+                    readers.about(&format!("its shape is {found:?}, and the input's is {shape:?}"))
+                );
+            }
+            match (&readers.name, readers.channels.is_empty()) {
+                (_, false) => {}
+                (Some(name), _) => {
+                    header
+                        .warnings_as_intensity()
+                        .iter()
+                        .for_each(|doubt| warn(format!("{name}: {doubt}")));
+                }
+                (None, _) => header.grey_warnings().into_iter().for_each(&mut *warn),
+            }
+            readers.channels.push((reader, Slab::default(), number));
+        }
+        Ok(readers)
+    }
+}
+
+/// The grid of a second file that goes with `grid`: the same page, its only page, or all together.
+fn matching_part(
+    raster: &Raster,
+    grid: &SlabSource<'_>,
+    origin: Origin<'_>,
+) -> Result<Section, String> {
+    match (raster.pages(), origin.page) {
+        _ if grid.header().shape.len() == 3 => Ok(Section::Volume),
+        (1, _) => Ok(Section::Page(0)),
+        _ if grid.part == Section::Squeezed => Ok(Section::Squeezed),
+        (pages, Some(page)) if pages == origin.pages => Ok(Section::Page(page)),
+        (pages, _) => Err(format!("it has {pages} pages, and the input has {}", origin.pages)),
+    }
+}
+
+/// The grey values of one grid, read in step with its slabs. The default has none.
+#[derive(Default)]
+pub struct GreyReaders {
+    uses_own: bool,
+    /// Each channel's reader, its latest slab, and the number that its columns end in.
+    channels: Vec<(Reader, Slab, Option<usize>)>,
+    name: Option<String>,
+}
+
+impl GreyReaders {
+    /// Each channel's values under the grid's next slab.
+    pub fn under<'a>(&'a mut self, slab: &'a Slab) -> Outcome<Vec<GreyValues<'a>>> {
+        if self.uses_own {
+            return Ok(vec![grey_values(slab)?]);
+        }
+        let read = |(reader, greys, _): &mut (Reader, Slab, _)| {
+            reader.read(View::Grey, slab.shape[0], greys).map(drop)
+        };
+        self.channels.iter_mut().try_for_each(read).map_err(|error| self.blame(error))?;
+        let view = |(_, greys, number): &'a (_, Slab, Option<usize>)| {
+            Ok(number.iter().copied().fold(grey_values(greys)?, GreyValues::channel))
+        };
+        self.channels.iter().map(view).collect()
+    }
+
+    fn blame(&self, error: raster::Error) -> Failure {
+        match (error, &self.name) {
+            (error @ raster::Error::NotANumber(_), None) => {
+                Failure::input(format!("{error}, so its grey values need --intensity FILE"))
+            }
+            (error @ raster::Error::Channels(_), _) => {
+                self.about(&format!("{error}: add --intensity-channel N,N or all"))
+            }
+            (error, None) => explain(error),
+            (error, Some(_)) => self.about(&error.to_string()),
+        }
+    }
+
+    fn about(&self, message: &str) -> Failure {
+        Failure::input(
+            self.name.as_ref().map_or(message.into(), |name| format!("{name}: {message}")),
+        )
+    }
+}
+
+/// The cells of a row-major slab as grey values.
+pub fn grey_values(slab: &Slab) -> isles::Result<GreyValues<'_>> {
+    let greys =
+        with_samples!(&slab.cells, cells => GreyValues::new(&Grid::new(cells, &slab.shape)?));
+    absent(slab)?.into_iter().try_fold(greys, GreyValues::no_data)
+}

@@ -1,0 +1,236 @@
+"""The command and the package give the same tables and grids, in memory and streamed."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import tifffile
+from PIL import Image
+from reference import assert_close, assert_same, label_images
+
+import isles
+from isles._tables import CATALOGUE
+
+
+def table_of(run):
+    table = pd.read_csv(io.StringIO(run.stdout), float_precision="round_trip")
+    return {name: table[name].to_numpy() for name in table.columns[1:]}
+
+
+def flags_of(options):
+    flags = []
+    for name, value in options.items():
+        flags.append("--" + name.replace("_", "-"))
+        if value is not True:
+            flags.append(",".join(map(str, np.ravel(value))))
+    return " ".join(flags)
+
+
+def assert_agree(printed, table):
+    """Only the columns of every table, which come first, have an order of their own."""
+    base = list(table).index("value" if "value" in table else "centroid_col") + 1
+    assert sorted(list(printed)[:base]) == sorted(list(table)[:base])
+    assert list(printed)[base:] == list(table)[base:]
+    for name, column in table.items():
+        assert_close(printed[name].astype(float), column, name)
+
+
+# Each way of choosing regions, as flags, and as the image and the keywords that mean the same.
+WAYS = {
+    "mask": ("mask.npy", lambda labels, grey: labels > 0, {}),
+    "dark": ("mask.npy --dark", lambda labels, grey: labels == 0, {}),
+    "number": ("grey.npy --threshold 400", lambda labels, grey: grey > 400, {}),
+    "otsu": ("grey.npy --threshold otsu", lambda labels, grey: grey > isles.otsu(grey), {}),
+    "filtered": (
+        "grey.npy --threshold li --smooth 1 --flatten 5",
+        lambda labels, grey: isles.threshold(grey, "li", smooth=1, flatten=5),
+        {},
+    ),
+    "sauvola": (
+        "grey.npy --threshold sauvola --window 5 --dark",
+        lambda labels, grey: isles.threshold(grey, "sauvola", window=5, dark=True),
+        {},
+    ),
+    "by value": ("labels.npy", lambda labels, grey: labels, {"by_value": True}),
+    "by label": ("labels.npy", lambda labels, grey: labels, {"by_label": True}),
+    "cleaned": ("mask.npy", lambda labels, grey: labels > 0, {"fill_holes": True, "min_area": 3}),
+    "split": ("mask.npy", lambda labels, grey: labels > 0, {"split": True, "grow": 1.5}),
+    "renumbered": (
+        "labels.npy",
+        lambda labels, grey: labels,
+        {"by_label": True, "background": 3, "largest": 3, "grow": 2, "renumber": True},
+    ),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("ndim", [2, 3])
+def test_the_whole_catalogue(command, rng, way, ndim):
+    choosing, image_of, options = WAYS[way]
+    extra = [name for name, entry in CATALOGUE.items() if entry.columns[ndim - 2]][::-1]
+    if options.keys() & {"by_value", "by_label", "split"}:
+        extra.remove("parent")
+    for nth, labels in enumerate(label_images(rng, ndim, 3)):
+        grey = rng.integers(0, 999, labels.shape).astype(np.uint16)
+        for name, cells in {"labels": labels, "mask": labels > 0, "grey": grey}.items():
+            np.save(name, cells)
+        spaced = options | ({"spacing": (2, 0.5, 3)[-ndim:]} if nth else {})
+        flags, image = f"{choosing} {flags_of(spaced)}", image_of(labels, grey)
+
+        run = command(f"measure {flags} --with {','.join(extra)} --intensity grey.npy", warns="")
+        assert_agree(table_of(run), isles.measure(image, extra=extra, intensity=grey, **spaced))
+        numbered, count = isles.label(image, **spaced)
+        assert command(f"count {flags}", warns="").stdout == f"{count}\n"
+        command(f"label {flags} -o out.npy", warns="")
+        assert_same({"": np.load("out.npy")}, {"": numbered})
+        if options.keys() & {"by_value", "by_label"}:
+            command(f"clean {flags} -o out.npy", warns="")
+            assert_same(np.load("out.npy"), isles.clean(image, **spaced))
+        command(f"distance {flags} --border -o out.npy", warns="")
+        distances = isles.distance(
+            numbered, by_label=True, border=True, spacing=spaced.get("spacing")
+        )
+        assert_same(np.load("out.npy"), distances)
+
+
+@pytest.mark.parametrize("way", [{}, {"by_value": True}, {"by_label": True}])
+@pytest.mark.parametrize("shape", [(2400, 1000), (40, 250, 240)])
+def test_measures_that_merge_stream(command, rng, way, shape):
+    coarse = rng.integers(1, 9, [side // 10 + 1 for side in shape], np.uint8)
+    coarse *= rng.random(coarse.shape) < 0.3
+    blocks = np.kron(coarse, np.ones((10,) * len(shape), np.uint8))
+    cells = blocks[tuple(slice(3, side + 3) for side in shape)].copy()
+    image = cells if way else cells > 0
+    grey = rng.integers(0, 255, shape, np.uint8)
+    # Only the later slabs have cells with no data.
+    cells[-shape[0] // 2 :].flat[::1001] = 200
+    np.save("cells.npy", cells if way else np.where(cells == 200, 200, image).astype(np.uint8))
+    np.save("grey.npy", grey)
+    extra = [
+        name for name, entry in CATALOGUE.items() if entry.merges and entry.columns[len(shape) - 2]
+    ]
+    flags = f"{flags_of(way)} {'--background 0' * bool(way)} --nodata 200 --intensity grey.npy"
+    arguments = f"measure cells.npy {flags} --max-memory 8M --with {','.join(extra)}"
+    table = isles.measure(np.ma.array(image, mask=cells == 200), extra=extra, intensity=grey, **way)
+    assert_agree(table_of(command(arguments)), table)
+    command(f"{arguments},median", fails="--with median needs the whole grid")
+
+
+def test_channels_and_a_spacing_from_the_file(command, rng):
+    labels = np.array([[7, 7, 0, 2], [7, 0, 0, 2]], np.uint16)
+    stains = rng.integers(0, 999, (3, *labels.shape), np.uint16)
+    calibrated = {"imagej": True, "resolution": (4, 2)}
+    tifffile.imwrite("labels.tif", labels, metadata={"unit": "micron"}, **calibrated)
+    tifffile.imwrite("stains.tif", stains, imagej=True, metadata={"axes": "CYX"})
+    arguments = "measure labels.tif --by-label --spacing file --intensity stains.tif"
+    command(arguments, fails="--intensity-channel")
+    command(f"{arguments} --intensity-channel 3", fails="channel 3")
+
+    printed = table_of(command(f"{arguments} --intensity-channel all --with std"))
+    assert printed.pop("unit").tolist() == ["um", "um"]
+    options = {"by_label": True, "spacing": (0.5, 0.25), "extra": "std"}
+    table = isles.measure(labels, intensity=np.moveaxis(stains, 0, -1), **options)
+    assert_agree(printed, table)
+    printed = table_of(command(f"{arguments} --intensity-channel 2,0"))
+    assert list(printed)[-6:] == ["mean_2", "mean_0", "min_2", "min_0", "max_2", "max_0"]
+    assert_close(printed["mean_2"], table["mean_2"])
+
+    own = command("measure stains.tif --channel 0 --threshold -1 --intensity-channel 1", warns="")
+    assert_close(own.column("mean_1"), [stains[1].mean()])
+    tifffile.imwrite("other.tif", labels, metadata={"unit": "mm"}, **calibrated)
+    command("measure labels.tif other.tif --by-label --spacing file", warns="other.tif: its unit")
+    command("measure stains.tif --channel 0 --by-label --spacing file", fails="--spacing file")
+
+
+def test_positions_are_in_the_files_coordinates(command):
+    rasterio = pytest.importorskip("rasterio")
+    transform = rasterio.Affine(30, 0, 500_000, 0, -30, 4_000_000)
+    cells = np.array([[0, 0, 0], [0, 1, 1]], np.uint8)
+    size = {"height": 2, "width": 3, "count": 1, "dtype": "uint8"}
+    with rasterio.open("map.tif", "w", transform=transform, crs="EPSG:32633", **size) as file:
+        file.write(cells, 1)
+    np.save("plain.npy", cells)
+    run = command("measure map.tif plain.npy --with position")
+    assert (run.column("x"), run.column("y")) == ([500_060, 2], [3_999_955, 1.5])
+
+
+def test_grey_values_with_no_data(command):
+    np.save("mask.npy", [[True] * 4 + [False, True]])
+    greys = np.array([[10, 20, -9999, 30, 0, 7]], np.int16)
+    tifffile.imwrite("grey.tif", greys, extratags=[(42113, "s", 0, "-9999", True)])
+    arguments = "measure mask.npy --intensity grey.tif"
+    rows = command(arguments, warns="--skip-missing").stdout.splitlines()
+    assert [row.split(",")[-3:] for row in rows[1:]] == [["nan"] * 3, ["7.0", "7", "7"]]
+    assert command(f"{arguments} --skip-missing").column("mean") == [20, 7]
+    command("measure mask.npy --skip-missing", fails="--intensity")
+
+
+def test_grey_values_that_are_not_as_stored_get_a_warning(command):
+    np.save("mask.npy", [[True, False]])
+    picture = Image.fromarray(np.array([[200, 10]], np.uint8)).convert("P")
+    picture.putpalette([0, 0, 0] * 200 + [0, 0, 200])
+    picture.save("palette.png")
+    arguments = "measure mask.npy --intensity palette.png"
+    assert command(arguments, warns="--stored-values").column("mean") == [23]
+    assert command(f"{arguments} --stored-values").column("mean") == [200]
+
+    exif = Image.Exif()
+    exif[0x0112] = 3
+    Image.new("L", (2, 1), 90).save("turned.jpg", exif=exif)
+    command("measure mask.npy --intensity turned.jpg", warns="turned")
+
+    blue = np.zeros((3, 256), np.uint16)
+    blue[2] = np.arange(256) * 257
+    tifffile.imwrite("blue.tif", np.array([[200, 10]], np.uint8), imagej=True, colormap=blue)
+    assert command("measure mask.npy --intensity blue.tif").column("mean") == [200]
+
+
+def test_ids_of_every_kind(command):
+    np.save("vast.npy", np.array([[2**64 - 1, 0, 5]], np.uint64))
+    labels = [row.split(",")[1] for row in command("measure vast.npy --by-label").stdout.split()]
+    assert labels == ["label", "5", str(2**64 - 1)]
+    Image.fromarray(np.array([[[1, 2, 3], [0, 0, 0], [1, 2, 3]]], np.uint8)).save("colours.png")
+    assert command("measure colours.png --by-label").column("label") == [0x010203]
+    (command.folder / "digits.txt").write_text("7007\n0220\n")
+    assert command("measure digits.txt --by-label").column("label") == [2, 7]
+    for verb in "label", "clean":
+        run = command(f"{verb} digits.txt --by-label --background 2 --max-area 2 -o -")
+        assert run.stdout == "7 2 2 7\n2 2 2 2\n"
+    command("label digits.txt --by-label --background none --largest 1 -o -", fails="0 is an id")
+    np.save("fraction.npy", [[1.0, 2.5]])
+    command("count fraction.npy --by-label", fails="not 2.5")
+
+
+def test_each_frame(command):
+    movie = np.zeros((3, 2, 4, 5), np.uint8)
+    movie[1, :, 0, 0] = movie[2, 0, 0, 0] = movie[2, 1, 3, 4] = 1
+    tifffile.imwrite("movie.tif", movie, imagej=True, metadata={"axes": "TZYX"})
+    run = command("count movie.tif --frame each", warns="frame 0: nothing is foreground")
+    assert run.stdout == "0\tmovie.tif[0]\n1\tmovie.tif[1]\n2\tmovie.tif[2]\n"
+    run = command("measure movie.tif --frame each --intensity movie.tif", warns="")
+    assert (run.column("frame"), run.column("area")) == ([1, 2, 2], [2, 1, 1])
+    command("label movie.tif --frame each -o out.npy", fails="--frame N")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("count a.npy --by-label --threshold 1", "--by-label keeps the values apart"),
+        ("count a.npy --renumber", "--renumber needs --by-label"),
+        ("count a.npy --by-value --split", "--split cannot go with --by-value"),
+        ("count a.npy --grow -1", "not negative"),
+        ("count a.npy --smooth 2", "add --threshold"),
+        ("count a.npy --threshold otsu --window 5", "--window must be left out"),
+        ("count a.npy --spacing 1,1,1", "--spacing has 3 numbers"),
+        ("count a.npy --spacing 1,nan", "positive numbers"),
+        ("clean a.npy --grow 1 -o b.npy", "isles label"),
+        ("measure a.npy --with surface", "--with surface needs a 3-D grid"),
+        ("measure a.npy --with solidty", "possible values"),
+        ("measure a.npy --split --with parent", "--with parent needs a mask"),
+        ("measure a.npy --intensity-channel 0,0", "twice"),
+    ],
+)
+def test_what_makes_no_sense_is_refused_by_name(command, arguments, message):
+    np.save("a.npy", np.eye(3))
+    command(arguments, fails=message)
