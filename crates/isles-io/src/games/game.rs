@@ -20,7 +20,7 @@ pub struct Rules {
     pub start: Start,
     /// The characters of a level that are walls, in place of its format's own.
     pub walls: Option<String>,
-    /// Whether a file in no other format is a [`Format::Level`] and not a contest file.
+    /// Whether a file in no other format is a level and not a contest file.
     pub is_level: bool,
     /// The layers of an editor's level in which a tile is a wall.
     pub wall_layers: Vec<String>,

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::text::{Diagnostic, decode, lines, quoted};
 
-/// The largest file. Parsed JSON takes about twenty times its size.
+/// The largest file. Parsed JSON can take twenty times its size.
 const MOST_BYTES: u64 = 256 << 20;
 /// The deepest nesting of XML, which is parsed by recursion. The JSON parser has the same limit.
 const DEEPEST: usize = 128;

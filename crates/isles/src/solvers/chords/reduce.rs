@@ -1,4 +1,4 @@
-//! Drops the candidates that some best set of chords does without: about half of them.
+//! Drops the candidates that some best set of chords does without: a good third of them.
 //!
 //! Each test shows that any set with the candidate has a rival without it that costs no more. A
 //! drop can leave a mine to one candidate alone, so the candidates near it are tested again.
