@@ -61,3 +61,9 @@ def values(command: Any, arguments: str, **expected: Any) -> Array:
     """The cells as the command reads them, with 0 where there is no data."""
     command(f"clean {arguments} --by-value --background 0 -o values.npy", **expected)
     return np.load("values.npy")
+
+
+def info(command: Any, name: str, **expected: Any) -> dict[str, str]:
+    """What `isles info` says of a file."""
+    lines = (line.split(":", 1) for line in command(f"info {name}", **expected).stdout.splitlines())
+    return {key: text.strip() for key, text in lines}

@@ -1,6 +1,7 @@
 //! The commands. Each module holds one command's flags, its help and its work.
 
 mod completions;
+mod info;
 mod regions;
 mod solvers;
 
@@ -36,6 +37,7 @@ enum Command {
     Label(label::Command),
     Clean(clean::Command),
     Distance(distance::Command),
+    Info(info::Command),
     Mines(mines::Command),
     Dice(dice::Command),
     Reach(reach::Command),
@@ -50,6 +52,7 @@ impl Cli {
             Command::Label(command) => command.run(console),
             Command::Clean(command) => command.run(console),
             Command::Distance(command) => command.run(console),
+            Command::Info(command) => command.run(console),
             Command::Mines(command) => command.run(console),
             Command::Dice(command) => command.run(console),
             Command::Reach(command) => command.run(console),

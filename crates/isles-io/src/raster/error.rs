@@ -6,6 +6,9 @@ use std::io::{self, ErrorKind};
 use super::bytes::Bytes;
 use crate::text::{Diagnostic, counted, harmless, quoted};
 
+/// A message lists no more names than this.
+pub(super) const MOST_LISTED: usize = 16;
+
 /// The result of reading or writing a grid.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -82,6 +85,12 @@ impl Error {
         let count = counted(count as u64, what);
         Self::unfit(format!("there is no {what} {index}: it has {count}, counted from 0"))
     }
+}
+
+/// The first of the names that a user may choose among.
+pub(super) fn listed(names: &[String]) -> String {
+    let more = (names.len() > MOST_LISTED).then(|| "and so on".into());
+    Vec::from_iter(names.iter().take(MOST_LISTED).map(quoted).chain(more)).join(", ")
 }
 
 impl From<io::Error> for Error {

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::error::{Error, Result};
+use super::paths::{is_gz, without_gz};
 use super::read::grid_file::Reading;
-use super::read::{bmp, gif, jpeg, netpbm, npy, png, text, tiff, webp};
+use super::read::{bmp, gif, jpeg, netpbm, nifti, npy, npz, png, text, tiff, webp, zarr};
 use super::write::{self, target::Writing};
 use crate::games::moving_ai;
 use crate::text::Encoding;
@@ -54,17 +55,27 @@ formats! {
     Netpbm: ["netpbm", "pbm", "pgm", "ppm", "pnm", "pam"], netpbm::READING, write::netpbm::WRITINGS;
     /// A NumPy array.
     Npy: ["npy"], npy::READING, [write::npy::WRITING];
+    /// An archive of NumPy arrays.
+    Npz: ["npz"], npz::READING, [];
+    /// NIfTI 1 and 2, in one file.
+    Nifti: ["nifti", "nii"], nifti::READING, [write::nifti::WRITING];
+    /// Zarr 2 and 3, and OME-Zarr.
+    Zarr: ["zarr"], zarr::READING, [write::zarr::WRITING];
+    /// An ESRI ASCII grid.
+    Asc: ["asc"], text::ESRI_READING, [write::esri::WRITING];
     /// A grid of characters, or of numbers with separators.
     Text: ["text", "txt", "csv", "tsv"], text::READING, [write::text::WRITING];
     /// A Moving AI map.
     Map: ["map"], text::MAP_READING, [];
 }
 
+const PAIR: &str = "a NIfTI in two files, .hdr and .img,";
+
 /// Files that users may bring and that deserve better than "unknown": offset, signature, name.
-const FOREIGN: [(usize, &[u8], &str); 13] = [
+const FOREIGN: [(usize, &[u8], &str); 15] = [
     (0, b"\x1f\x8b", "a gzip-compressed file"),
     (0, b"\x28\xb5\x2f\xfd", "a zstd-compressed file"),
-    (0, b"PK\x03\x04", "a zip archive such as NPZ or XLSX"),
+    (0, b"PK\x03\x04", "a zip archive such as XLSX"),
     (0, b"%PDF-", "PDF"),
     (0, b"\x89HDF", "HDF5"),
     (0, b"8BPS\0", "a Photoshop file"),
@@ -74,13 +85,20 @@ const FOREIGN: [(usize, &[u8], &str); 13] = [
     (4, b"jP  \r\n", "JPEG 2000"),
     (4, b"JXL \r\n", "JPEG XL"),
     (4, b"ftyp", "HEIC, AVIF or MP4"),
+    (4, b"ni2\0", PAIR),
     (128, b"DICM", "DICOM"),
+    (344, b"ni1\0", PAIR),
 ];
 
 impl Format {
     /// Each format's name, followed by its other extensions.
     pub fn extensions() -> impl Iterator<Item = &'static [&'static str]> {
         TABLE.iter().map(|row| row.names)
+    }
+
+    /// The name that [`FromStr`] and the docs know it by.
+    pub fn name(self) -> &'static str {
+        TABLE[self as usize].names[0]
     }
 
     /// Whether its files are pictures, as against arrays and text.
@@ -92,15 +110,15 @@ impl Format {
         TABLE[self as usize].reading
     }
 
-    /// The binary format, or Netpbm, whose signature `start` begins with.
+    /// The format whose signature `start` begins with.
     pub fn from_signature(start: &[u8]) -> Option<Self> {
         let is_signed = |row: &&Row| row.reading.signature.is_some_and(|begins| begins(start));
         TABLE.iter().find(is_signed).map(|row| row.format)
     }
 
-    /// The format that the extension of `path` names.
+    /// The format that the extension of `path` names, or the one before `.gz`.
     pub fn from_extension(path: &Path) -> Option<Self> {
-        path.extension()?.to_str()?.parse().ok()
+        without_gz(path).extension()?.to_str()?.parse().ok()
     }
 
     /// Goes by content, then by extension, and takes the rest for text if it can be text.
@@ -118,7 +136,7 @@ impl Format {
             Encoding::from_start(start).0 != Encoding::Utf8 || !start.iter().any(is_control);
         match path.and_then(Self::from_extension) {
             _ if is_text && moving_ai::is_map(start) => Ok(Self::Map),
-            Some(Self::Map) | None if is_text => Ok(Self::Text),
+            Some(Self::Map | Self::Asc) | None if is_text => Ok(Self::Text),
             Some(format) => Ok(format),
             None => Err(Error::UnknownFormat),
         }
@@ -150,18 +168,26 @@ impl FromStr for Format {
 pub struct OutputFormat {
     pub(super) extension: &'static str,
     pub(super) writing: &'static Writing,
+    pub(super) is_gzipped: bool,
     format: Format,
 }
 
 impl OutputFormat {
-    /// The format that the extension of `path` names. Standard output, `-`, takes text.
+    /// The format that the extension of `path` names. `.gz` may follow it, and standard output,
+    /// `-`, takes text.
     pub fn of(path: &Path) -> Result<Self> {
         let is_stream = path == Path::new("-") || path.parent() == Some(Path::new("/dev"));
-        let extension = path.extension().unwrap_or(if is_stream { "txt" } else { "" }.as_ref());
-        Self::all().find(|known| extension.eq_ignore_ascii_case(known.extension)).ok_or_else(|| {
+        let extension =
+            without_gz(path).extension().unwrap_or(if is_stream { "txt" } else { "" }.as_ref());
+        let found = Self::all().find(|known| extension.eq_ignore_ascii_case(known.extension));
+        let found = found.ok_or_else(|| {
             let known = Vec::from_iter(Self::all().map(|known| known.extension)).join(", ");
             Error::unfit(format!("the extension must be one of {known}"))
-        })
+        })?;
+        if is_gz(path) && matches!(found.format, Format::Tiff | Format::Zarr) {
+            return Err(Error::unfit("this format is compressed already: leave out .gz"));
+        }
+        Ok(Self { is_gzipped: is_gz(path), ..found })
     }
 
     /// The format in which such a file is read.
@@ -172,7 +198,12 @@ impl OutputFormat {
     fn all() -> impl Iterator<Item = Self> {
         TABLE.iter().flat_map(|&Row { format, writings, .. }| {
             writings.iter().flat_map(move |writing| {
-                writing.extensions.iter().map(move |&extension| Self { extension, writing, format })
+                writing.extensions.iter().map(move |&extension| Self {
+                    extension,
+                    writing,
+                    is_gzipped: false,
+                    format,
+                })
             })
         })
     }

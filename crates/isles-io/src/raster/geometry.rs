@@ -38,6 +38,13 @@ impl Transform {
         self
     }
 
+    /// The same map, counted from the point `[plane, row, col]`.
+    pub(super) fn starting_at(mut self, point: [f64; 3]) -> Self {
+        let start = self.of_corner(point);
+        self.0.iter_mut().zip(start).for_each(|(line, start)| line[3] = start);
+        self
+    }
+
     /// x, y and z of `[plane, row, col]`, where whole numbers are the corners of cells.
     pub fn of_corner(&self, [plane, row, col]: [f64; 3]) -> [f64; 3] {
         self.0.map(|line| line[3] + line[0] * col + line[1] * row + line[2] * plane)
@@ -120,6 +127,23 @@ impl Geometry {
         match is_finite && (0..3).all(|axis| affine.step(axis).is_normal()) {
             true => Self { basis, affine, scale, ..Self::default() },
             false => Self::default(),
+        }
+    }
+
+    pub(super) fn with_depth(self, has_depth: bool) -> Self {
+        Self { has_depth: has_depth && self.basis != Basis::None, ..self }
+    }
+
+    /// Leaves a specimen only its spacing, if its axes are turned or mirrored in a way that ImageJ
+    /// has no words for.
+    pub(super) fn straighten(&mut self) {
+        let is_straight = matches!(
+            self.affine.0,
+            [[(0.0..), 0.0, 0.0, _], [0.0, _, 0.0, _], [0.0, 0.0, (0.0..), _]]
+        );
+        if self.basis == Basis::Specimen && !is_straight {
+            let steps = [0, 1, 2].map(|axis| self.affine.step(axis));
+            self.affine = Transform::upright(steps, [0.0, 0.0, -steps[2] / 2.0]);
         }
     }
 

@@ -9,9 +9,12 @@
 //! | Whether it is data | `transparency`, `is_masked`, `no_data` |
 //! | Where it lies | `geometry`, `has_slices` |
 
+use std::sync::Arc;
+
 use super::error::{Error, Result};
 use super::geometry::{CellSize, Geometry, NoCellSize};
 use super::meaning::{Meaning, Scaling, Shading, Transparency};
+use super::nifti::NiftiHeader;
 use super::samples::{Number, SampleType};
 use super::tags::Field;
 
@@ -61,6 +64,17 @@ pub struct Header {
     pub(super) has_slices: bool,
     /// The TIFF fields that a TIFF made from this grid keeps, such as its georeferencing.
     pub(super) kept_fields: Vec<Field>,
+    /// Whether the cells are coded as in a fax, and so are best written that way too.
+    pub(super) is_fax: bool,
+    pub(super) lineage: Lineage,
+}
+
+/// What an output takes over if it is of the input's format.
+#[derive(Clone, Debug)]
+pub enum Lineage {
+    Plain,
+    Nifti(Arc<NiftiHeader>),
+    OmeZarr,
 }
 
 /// The order of cells in a file or a slab.
@@ -101,7 +115,19 @@ impl Header {
             is_turned: false,
             has_slices: false,
             kept_fields: Vec::new(),
+            is_fax: false,
+            lineage: Lineage::Plain,
         })
+    }
+
+    /// The header of one plane of this volume, in its place. That of a picture stays as it is.
+    pub(super) fn of_plane(&self, plane: usize) -> Self {
+        let mut header = self.clone();
+        header.shape.drain(..self.shape.len() - 2);
+        if let Some(affine) = self.geometry.transform() {
+            header.geometry.affine = affine.starting_at([plane as f64, 0.0, 0.0]);
+        }
+        header
     }
 
     /// The number of cells.

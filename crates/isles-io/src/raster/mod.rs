@@ -12,6 +12,8 @@
 //! | Measure in the file's units | [`Header::cell_size`] |
 //! | Give places in its coordinates | [`Geometry::transform`], [`Geometry::epsg`] |
 //! | Measure its grey values | [`Header::grey_warnings`], [`Header::warnings_as_intensity`] |
+//! | Expand a folder into its files | [`is_zarr`], [`grids_in`], [`stem`] |
+//! | Start an output, be it a file or a folder | [`OutputFormat::create`] |
 //! | Write labels that keep their ids | [`Content::Ids`] |
 //!
 //! ```
@@ -29,14 +31,18 @@
 //! ```
 
 mod bytes;
+mod create;
 mod error;
 mod format;
 mod geometry;
 mod header;
+mod locate;
 mod meaning;
 mod memory;
+mod nifti;
 mod open;
 mod options;
+mod paths;
 mod read;
 mod samples;
 mod tags;
@@ -49,9 +55,11 @@ pub use error::{Error, Result};
 pub use format::{Format, OutputFormat};
 pub use geometry::{CellSize, Geometry, NoCellSize, Transform};
 pub use header::{Header, Order};
+pub use locate::grids_in;
 pub use meaning::{Meaning, Transparency};
 pub use open::{Raster, Section};
 pub use options::{NoData, Options};
+pub use paths::{is_zarr, natural_order, stem};
 pub use read::bands::Channels;
 pub use read::picture::Picture;
 pub use read::reader::{Reader, Slab};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::error::{Error, Result};
 use super::format::Format;
 use super::geometry::Geometry;
-use super::header::{Header, Order};
+use super::header::{Header, Lineage, Order};
+use super::locate;
 use super::meaning::Meaning;
 use super::memory::Limit;
 use super::options::{NoData, Options};
@@ -15,7 +16,6 @@ use super::read::decoder::Decoder;
 use super::read::grid_file::{Address, Axes, GridFile, Stacking};
 use super::read::guard::guarded;
 use super::read::reader::Reader;
-use super::read::shared_file::{self, SharedFile};
 use super::read::sidecar::Sidecars;
 use super::read::{reorder, volume};
 
@@ -54,23 +54,22 @@ enum Paging {
 
 impl Raster {
     /// Opens `path`, or standard input for `-`. A pipe is first copied to a temporary file.
+    ///
+    /// The path may be gzipped, a Zarr, `FILE.npz:NAME`, or with [`Options::is_stack`] a folder
+    /// whose pictures are the pages.
     pub fn open(path: &Path, options: Options) -> Result<Self> {
-        let (source, format) = SharedFile::open(path, |start| choose(start, Some(path), options))?;
-        let mut raster = Self::new(source, format, options)?;
-        if format.is_picture() {
-            raster.sidecars = Arc::new(Sidecars::beside(path, raster.limit()));
-        }
-        Ok(raster)
+        let (file, format) = locate::open(path, options)?;
+        let sidecars = match format {
+            Format::Asc => Sidecars::beside_esri(path, Limit(options.memory_limit)),
+            _ if format.is_picture() => Sidecars::beside(path, Limit(options.memory_limit)),
+            _ => Sidecars::default(),
+        };
+        Ok(Self { file, sidecars: Arc::new(sidecars), format, options })
     }
 
     /// Opens a file that is already in memory. Of `name`, only the extension matters.
     pub fn from_bytes(bytes: Vec<u8>, name: Option<&Path>, options: Options) -> Result<Self> {
-        let format = choose(&bytes[..bytes.len().min(shared_file::START)], name, options)?;
-        Self::new(SharedFile::from_bytes(bytes), format, options)
-    }
-
-    fn new(source: SharedFile, format: Format, options: Options) -> Result<Self> {
-        let file = guarded(|| (format.reading().open)(source, Limit(options.memory_limit)))?;
+        let (file, format) = locate::open_bytes(bytes, name, options)?;
         Ok(Self { file, sidecars: Arc::default(), format, options })
     }
 
@@ -220,19 +219,8 @@ fn squeezed(mut decoder: Decoder) -> Decoder {
         if axis > 0 {
             header.geometry = Geometry::default();
             header.kept_fields.clear();
+            header.lineage = Lineage::Plain;
         }
     }
     decoder
-}
-
-fn choose(start: &[u8], name: Option<&Path>, options: Options) -> Result<Format> {
-    if start.is_empty() {
-        return Err(Error::Empty);
-    }
-    let format = match options.format {
-        Some(format) => format,
-        None => Format::recognise(start, name)?,
-    };
-    format.expect_signature(start)?;
-    Ok(format)
 }

@@ -38,6 +38,7 @@ pub const ZEISS_LSM: u16 = 34412;
 pub const GEO_KEYS: u16 = 34735;
 pub const GDAL_METADATA: u16 = 42112;
 pub const NO_DATA: u16 = 42113;
+pub const LERC_PARAMETERS: u16 = 50674;
 
 /// The resolution across and down, and its unit.
 pub const RESOLUTION: [u16; 3] = [X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT];

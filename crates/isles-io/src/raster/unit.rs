@@ -27,6 +27,19 @@ impl Unit {
         self.entry().0
     }
 
+    /// The name in full, as OME-Zarr spells it.
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Nanometre => "nanometer",
+            Self::Micrometre => "micrometer",
+            Self::Millimetre => "millimeter",
+            Self::Centimetre => "centimeter",
+            Self::Metre => "meter",
+            Self::Inch => "inch",
+            Self::Foot => "foot",
+        }
+    }
+
     /// How many of `other` make one of this.
     pub(super) fn ratio(self, other: Self) -> f64 {
         self.entry().1 / other.entry().1

@@ -10,7 +10,8 @@ use super::meaning::Transparency;
 use super::samples::{Sample, SampleType};
 use super::tags;
 use super::write::content::Content;
-use super::write::target::Encoder;
+use super::write::gzip::Gzip;
+use super::write::target::{Encoder, Sink};
 use crate::text::counted;
 
 /// The number of cells that are converted and encoded in one step, unless a row is longer.
@@ -19,6 +20,7 @@ const STEP_CELLS: usize = 1 << 16;
 /// Writes one grid, in the order in which its input's cells arrive.
 pub struct Writer<'a> {
     encoder: Box<dyn Encoder + 'a>,
+    gzip: Option<Gzip<'a>>,
     header: Header,
     content: Content,
     cell_type: SampleType,
@@ -32,6 +34,8 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Starts a grid of the shape and order of `input`, or says why `format` cannot hold it.
+    ///
+    /// For a Zarr, `out` must come from [`OutputFormat::create`].
     pub fn new(
         out: impl Write + Seek + Send + 'a,
         format: OutputFormat,
@@ -42,8 +46,13 @@ impl<'a> Writer<'a> {
         let mut header = wanted.clone();
         (format.writing.keep)(&mut header);
         format.writing.check(&header)?;
+        let (mut out, mut gzip): (Box<dyn Sink + 'a>, _) = (Box::new(out), None);
+        if format.is_gzipped {
+            out = Box::new(gzip.insert(Gzip::new(out)).clone());
+        }
         Ok(Self {
-            encoder: (format.writing.start)(Box::new(out), &header, format.extension)?,
+            encoder: (format.writing.start)(out, &header, format.extension)?,
+            gzip,
             cell_type: content.cell_type(input)?,
             cells_left: header.cells(),
             content,
@@ -96,6 +105,7 @@ impl<'a> Writer<'a> {
             return Err(Error::unfit(format!("{} cells were never written", self.cells_left)));
         }
         self.encoder.finish()?;
+        self.gzip.map_or(Ok(()), Gzip::finish)?;
         if self.unmarked > 0 {
             let cells = counted(self.unmarked, "cell");
             self.losses.push(format!(
@@ -120,17 +130,27 @@ fn losses(wanted: &Header, kept: &Header) -> Vec<String> {
         let mut fields = header.kept_fields.iter();
         header.geometry.basis == Basis::Map || fields.any(|f| tags::GEOREFERENCING.contains(&f.tag))
     };
+    let names_system = |header: &Header| {
+        header.geometry.epsg.is_some() || header.kept_fields.iter().any(|f| f.tag == tags::GEO_KEYS)
+    };
+    let is_changed = wanted.geometry.basis == Basis::Specimen && wanted.geometry != kept.geometry;
+    let mut straight = wanted.geometry.clone();
+    straight.straighten();
+    let is_straightened = is_changed && straight == kept.geometry;
     let lost = [
         (wanted.no_data.filter(|value| kept.no_data.is_none() && !value.to_f64().is_nan()))
             .map(|value| format!("declare the no-data value {value}")),
         (wanted.scaling.is_some() && kept.scaling.is_none())
             .then(|| "keep the scale, offset and unit of the values".into()),
         (is_placed(wanted) && !is_placed(kept)).then(|| "keep the georeferencing".into()),
-        (wanted.geometry.basis == Basis::Specimen && wanted.geometry != kept.geometry)
-            .then(|| "keep the spacing".into()),
+        (is_placed(kept) && names_system(wanted) && !names_system(kept))
+            .then(|| "name the coordinate system".into()),
+        (is_changed && !is_straightened).then(|| "keep the spacing".into()),
     ];
+    let turned = "the output's format keeps the spacing, but cannot keep the affine, as nii can";
     lost.into_iter()
         .flatten()
         .map(|what| format!("the output's format cannot {what}, as tif can"))
+        .chain(is_straightened.then(|| turned.into()))
         .collect()
 }

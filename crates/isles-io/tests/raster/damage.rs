@@ -1,7 +1,9 @@
 //! Damaged files give cells or an error, but no panic, hang or large allocation.
 
+use std::io::Cursor;
+
 use fastrand::Rng;
-use isles_io::raster::{Error, Options, View};
+use isles_io::raster::{Content, Error, Header, Options, OutputFormat, SampleType, View, Writer};
 
 use crate::support::*;
 use crate::tiff_builder::{plain, tiff};
@@ -20,6 +22,7 @@ fn originals() -> Vec<(String, Vec<u8>)> {
         "A title\r\n,a,b\r\n0,1,2\r\n1,3,4\r\n# end",
         "Some map\n#.é\n..#\n# end\n",
         " #é#\n #. \n",
+        "ncols 2\nnrows 2\nxllcorner 0\nyllcenter 1\ncellsize 2\nnodata_value -9\n1 -9\n0 2.5\n",
         "type octile\nheight 2\nwidth 2\nmap\n.@\nT.\n",
     ];
     let mut all = files("");
@@ -31,6 +34,15 @@ fn originals() -> Vec<(String, Vec<u8>)> {
     for text in [ome, imagej, r#"{"shape": [2, 2, 3], "axes": "ZYX", "truncated": true}"#] {
         let first = plain().text(270, text).resolution(2, 3, 1).text(42113, "-1.#INF");
         all.push((text.into(), tiff(&[first, plain()])));
+    }
+    let header = Header::new(&[2, 2, 3], SampleType::I16).unwrap();
+    for name in ["a.nii", "a.nii.gz", "a.npy.gz"] {
+        let (mut bytes, format) = (Cursor::new(Vec::new()), OutputFormat::of(name.as_ref()));
+        let mut writer =
+            Writer::new(&mut bytes, format.unwrap(), &header, Content::Values).unwrap();
+        writer.write(&[-3i16; 12], None).unwrap();
+        writer.finish().unwrap();
+        all.push((name.into(), bytes.into_inner()));
     }
     all
 }

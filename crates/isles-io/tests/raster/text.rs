@@ -145,7 +145,7 @@ fn faults_are_located() {
         ("1,0\n0,1\n#N/A,1", "3:1: expected a number"),
         (",1,0\n1,0,1", "1:1: expected a number, found an empty cell"),
         ("Title\n1 0\nwords\n0 1\n1 1", "3:1: expected a number, found `words`"),
-        ("ncols 2\nnrows 1\ncellsize 30\n1 0", "1:1: expected a number, found `ncols`"),
+        ("ncols 2\nnrows 1\ncellsize 30\n1 0", "its header has no `xllcorner`"),
         ("##,.\n#,.\n.,#", "1:1: expected one character"),
         ("#,.,#\n#,,#", "2:3: expected one character, found an empty"),
         ("1,0,1\n1,,1", "2:3: expected a number, found an empty cell"),

@@ -98,7 +98,7 @@ fn georeferencing_is_kept_and_no_data_only_with_values() {
 fn other_kinds_are_refused_by_name() {
     let described = |text| plain().text(270, text);
     for (page, cause) in [
-        (plain().with(259, &[34925]), "LZMA"),
+        (plain().with(259, &[34712]), "JPEG 2000"),
         (plain().with(262, &[5]), "CMYK"),
         (plain().with(339, &[6]), "complex"),
         (plain().with(277, &[2]), "2 channels (0, 1)"),

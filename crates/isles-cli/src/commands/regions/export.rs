@@ -22,7 +22,8 @@ pub struct Files {
     #[arg(value_name = "FILE")]
     input: FileArg,
 
-    /// The file to write: .npy, .tif, .png, .pgm, .txt, .csv or .tsv; - is text on standard output
+    /// The file to write: .npy, .tif, .png, .pgm, .nii, .nii.gz, .zarr, .asc, .txt, .csv or .tsv; - is
+    /// text on standard output
     #[arg(short, long, value_name = "OUT")]
     output: FileArg,
 }
@@ -45,7 +46,7 @@ impl Files {
         let (inputs, path) = (slice::from_ref(&self.input), self.output.as_ref());
         let format = OutputFormat::of(path).map_err(|error| cannot_write(&self.output, error))?;
         let mut file =
-            OutputFile::create(path, inputs).map_err(|error| cannot_write(&self.output, error))?;
+            format.create(path, inputs).map_err(|error| cannot_write(&self.output, error))?;
         let task = match content {
             Content::Labels { .. } | Content::Ids(_) => Task::Label,
             Content::Mask { .. } | Content::Values => Task::Clean,
@@ -103,7 +104,8 @@ impl<'a> Export<'a> {
     ) -> Outcome<Self> {
         let (raster, part) = first.file();
         // An array keeps the side of 1 that it was read without.
-        let keeps_side = raster.is_volume() && format.format() == Format::Npy;
+        let keeps_side = raster.is_volume()
+            && matches!(format.format(), Format::Npy | Format::Nifti | Format::Zarr);
         let mut header = first.header().clone();
         if first.origin.grids > 1 || (keeps_side && part != Section::Volume) {
             header = raster.stacked_header().map_err(explain)?;

@@ -2,12 +2,10 @@
 
 use super::decoder::Decoder;
 use super::rows::{self, Rows};
+use crate::raster::error::MOST_LISTED;
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Meaning, Result, Transparency};
 use crate::text::quoted;
-
-/// A message lists the names of no more channels than this.
-const MOST_LISTED: usize = 16;
 
 /// The channels or bands of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -23,10 +23,14 @@ const PICKLED: &str = "an array of Python objects is not supported, since loadin
     or run Cellpose with --save_tif";
 
 pub const READING: Reading = Reading {
-    signature: Some(|start| start.starts_with(b"\x93NUMPY")),
+    signature: Some(is_npy),
     is_picture: false,
     open: |source, limit| Ok(Arc::new(open(source, limit)?)),
 };
+
+pub fn is_npy(start: &[u8]) -> bool {
+    start.starts_with(b"\x93NUMPY")
+}
 
 struct Npy {
     source: SharedFile,
@@ -67,11 +71,7 @@ impl Npy {
         // Samples fill whole bytes, so that any number of them may stand for a row.
         let mut rows = self.packing.unpack(rows::from_reader(body), 1, self.limit);
         if header.max_value == Some(1) {
-            // Any byte but 0 is true: Pillow's is 255.
-            rows = rows::then(rows, |bytes| {
-                bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
-                Ok(())
-            });
+            rows = rows::truths(rows);
         }
         Ok(Decoder { header, rows })
     }
@@ -153,11 +153,15 @@ fn value_of<'a>(key: &str, line: &'a str) -> Result<&'a str> {
         .ok_or_else(|| Error::damaged(format!("its header has no `{key}`")))
 }
 
-/// The packing for a type such as `'<u2'`, and whether that is `bool`.
 fn packing(value: &str) -> Result<(Packing, bool)> {
     let Some((name, _)) = value.strip_prefix('\'').and_then(|rest| rest.split_once('\'')) else {
         return Err(Error::unsupported("an array of records"));
     };
+    packing_of(name)
+}
+
+/// The packing for a type such as `<u2`, and whether that is `bool`.
+pub fn packing_of(name: &str) -> Result<(Packing, bool)> {
     let code = name.trim_start_matches(['<', '>', '|', '=']);
     let (kind, bytes) = match *code.as_bytes() {
         [b'b', b'1'] | [b'?'] => ('b', 1),

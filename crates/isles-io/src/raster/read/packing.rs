@@ -131,7 +131,7 @@ fn look_up<const N: usize>(table: &[[u8; N]; 256], row: &[u8], out: &mut [u8]) {
 }
 
 /// The value of an IEEE half-precision float.
-fn from_half(half: u16) -> f32 {
+pub fn from_half(half: u16) -> f32 {
     let (sign, rest) = (u32::from(half & 0x8000) << 16, u32::from(half & 0x7FFF) << 13);
     // In an `f32` the same bits have an exponent that is 112 too small, subnormals included.
     let magnitude = match half & 0x7C00 {

@@ -45,6 +45,14 @@ pub fn then(mut inner: Rows, step: impl Fn(&mut [u8]) -> Result<()> + Send + 'st
     })
 }
 
+/// Makes 1 of each byte that is not 0. Any such is true in NumPy, and Pillow's is 255.
+pub fn truths(inner: Rows) -> Rows {
+    then(inner, |bytes| {
+        bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+        Ok(())
+    })
+}
+
 /// Refuses unsigned samples of `size` bytes, 1 or 2, that are above `max`.
 pub fn at_most(inner: Rows, size: usize, max: u16, what: &'static str) -> Rows {
     if u32::from(max) + 1 == 1 << (8 * size) {

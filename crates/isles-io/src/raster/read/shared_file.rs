@@ -16,10 +16,10 @@ const SPOOL_IN_MEMORY: usize = 4 << 20;
 
 const BUFFER: u64 = 64 << 10;
 
-trait Store: Read + Seek + Send {}
+pub trait Store: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Store for T {}
 
-/// A shared file of known length.
+/// A shared file. Its length is known, or for a gzipped one the most that it can be.
 #[derive(Clone)]
 pub struct SharedFile {
     store: Arc<Mutex<dyn Store>>,
@@ -27,6 +27,7 @@ pub struct SharedFile {
 }
 
 /// A position of its own in a [`SharedFile`], and a point at which to stop.
+#[derive(Clone)]
 pub struct Cursor {
     source: SharedFile,
     position: u64,
@@ -48,7 +49,15 @@ impl SharedFile {
         Ok((Self::new(file, metadata.len()), verdict))
     }
 
-    fn spool<T>(
+    /// Opens what is known to be a regular file.
+    pub fn of_file(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(Error::Io)?;
+        let len = file.metadata()?.len();
+        Ok(Self::new(file, len))
+    }
+
+    /// A copy of all that `pipe` gives.
+    pub fn spool<T>(
         mut pipe: impl Read,
         inspect: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<(Self, T)> {
@@ -80,7 +89,7 @@ impl SharedFile {
         Self::new(io::Cursor::new(bytes), len)
     }
 
-    fn new(store: impl Store + 'static, len: u64) -> Self {
+    pub fn new(store: impl Store + 'static, len: u64) -> Self {
         let store = Arc::new(Mutex::new(store));
         Self { store, len }
     }
@@ -107,6 +116,16 @@ impl SharedFile {
         let mut bytes = limit.zeroed(len.try_into().unwrap_or(usize::MAX))?;
         section.read_exact(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// The bytes by which a format is recognised.
+    pub fn start(&self) -> Result<Vec<u8>> {
+        start_of(&mut self.cursor(0, self.len))
+    }
+
+    /// Takes a file that is [unpacked](super::unpacked) as it is read through its checksum.
+    pub fn read_past_end(&self) -> Result<()> {
+        Ok(self.cursor(u64::MAX - 1, u64::MAX).read(&mut [0]).map(drop)?)
     }
 
     /// The little-endian number of up to eight bytes at `offset`.

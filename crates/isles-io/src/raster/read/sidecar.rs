@@ -14,6 +14,7 @@ use super::{gdal, tiff, xml};
 use crate::raster::geometry::{Basis, Geometry, Transform};
 use crate::raster::meaning::Scaling;
 use crate::raster::memory::Limit;
+use crate::raster::paths::is_gz;
 use crate::raster::tags::{self, Field};
 use crate::raster::unit::Scale;
 use crate::raster::{Error, Header, Result};
@@ -24,6 +25,8 @@ use crate::text::{decode, quoted};
 pub struct Sidecars {
     world: Option<Transform>,
     auxiliary: Auxiliary,
+    /// The unit and the EPSG code in a `.prj`.
+    projection: Option<(Scale, Option<u32>)>,
     mask: Option<(Arc<dyn GridFile>, Limit)>,
     warnings: Vec<String>,
 }
@@ -56,6 +59,17 @@ impl Sidecars {
             };
             let open = || (tiff::READING.open)(SharedFile::open(&path, is_tiff)?.0, limit);
             found.mask = found.or_warn(&path, guarded(open).ok()).map(|mask| (mask, limit));
+        }
+        found
+    }
+
+    /// An ESRI grid has only its coordinate system beside it.
+    pub fn beside_esri(grid: &Path, limit: Limit) -> Self {
+        let mut found = Self::default();
+        let plain = if is_gz(grid) { grid.with_extension("") } else { grid.into() };
+        if let Some(path) = in_either_case("prj", |extension| plain.with_extension(extension)) {
+            let system = text(&path, limit).map(|text| coordinate_system(&text));
+            found.projection = found.or_warn(&path, system);
         }
         found
     }
@@ -117,6 +131,9 @@ impl Sidecars {
                              code, so no output names it";
                 header.warnings.push(doubt.into());
             }
+        }
+        if let Some(system) = &self.projection {
+            (geometry.scale, geometry.epsg) = system.clone();
         }
         header.kept_fields.retain(|field| !replaced.contains(&field.tag));
     }

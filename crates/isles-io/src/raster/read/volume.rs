@@ -11,13 +11,24 @@ pub fn of_pages(
     page: impl Fn(usize) -> Result<Decoder> + Send + 'static,
     limit: Limit,
 ) -> Result<Decoder> {
+    of_named(count, page, |index| format!("page {index}"), limit)
+}
+
+/// The same, of pages that a message calls by their `name`.
+pub fn of_named(
+    count: usize,
+    page: impl Fn(usize) -> Result<Decoder> + Send + 'static,
+    name: impl Fn(usize) -> String,
+    limit: Limit,
+) -> Result<Decoder> {
     let Decoder { header: first, rows } = reorder::row_major(page(0)?, limit);
     let mut header = first.clone();
     for index in 1..count {
         let other = page(index)?.header;
         if let Some(difference) = difference(&first, &other) {
+            let [misfit, model] = [index, 0].map(name);
             return Err(Error::unfit(format!(
-                "its pages are no volume: page {index} differs from page 0 in {difference}"
+                "its pages are no volume: {misfit} differs from {model} in {difference}"
             )));
         }
         header.memory = header.memory.max(other.memory);

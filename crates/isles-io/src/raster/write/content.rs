@@ -1,8 +1,11 @@
 //! What is written: labels, a mask or the input's own values.
 
+use std::sync::Arc;
+
 use bytemuck::cast_slice;
 
 use super::target::{Holds, Writing};
+use crate::raster::header::Lineage;
 use crate::raster::{Error, Header, Meaning, Result, Sample, SampleType, Transparency, View, tags};
 
 const WIDER: &str = "16 bits: use the extension npy or tif";
@@ -55,7 +58,14 @@ impl Content {
             Self::Mask { .. } => (SampleType::U8, Some(255)),
         };
         let kept = (input.kept_fields.iter()).filter(|field| field.tag != tags::COLOUR_MAP);
+        let lineage = match (self, &input.lineage) {
+            (Self::Ids(sample), _) if sample.kind() != 'f' => input.lineage.clone(),
+            (_, Lineage::Nifti(fields)) => Lineage::Nifti(Arc::new(fields.for_new_values())),
+            (_, other) => other.clone(),
+        };
         Ok(Header {
+            lineage,
+            is_fax: input.is_fax && matches!(self, Self::Mask { .. }),
             order: input.order,
             max_value,
             geometry: input.geometry.clone(),

@@ -5,7 +5,10 @@
 //! that it describes, and the format's [`Encoder`](target::Encoder) takes those in whole rows.
 
 pub mod content;
+pub mod esri;
+pub mod gzip;
 pub mod netpbm;
+pub mod nifti;
 pub mod npy;
 mod packing;
 pub mod png;
@@ -13,3 +16,4 @@ pub mod target;
 pub mod text;
 pub mod tiff;
 mod tiff_fields;
+pub mod zarr;

@@ -2,7 +2,9 @@
 
 use std::io::{Seek, Write};
 
+use crate::raster::geometry::Basis;
 use crate::raster::meaning::Shading;
+use crate::raster::unit::Scale;
 use crate::raster::{Error, Geometry, Header, Meaning, Order, Result, SampleType, Transparency};
 
 pub trait Sink: Write + Seek + Send {}
@@ -82,4 +84,13 @@ pub fn keep_only_cells(header: &mut Header) {
     (header.shading, header.scaling) = (Shading::Plain, None);
     header.geometry = Geometry::default();
     header.kept_fields.clear();
+}
+
+/// For a format that also holds a map to coordinates in a unit of length, but none to the Earth.
+pub fn keep_cells_and_spacing(header: &mut Header) {
+    let geometry = header.geometry.clone();
+    keep_only_cells(header);
+    if geometry.basis != Basis::None && !matches!(geometry.scale, Scale::Other(_)) {
+        header.geometry = Geometry { basis: Basis::Specimen, epsg: None, ..geometry };
+    }
 }

@@ -1,4 +1,4 @@
-//! Writing little-endian TIFF in deflated strips, with a page for each plane.
+//! Writing little-endian TIFF with a page for each plane, in strips of deflate or of Group 4.
 //!
 //! Each directory follows its strips, and is then linked from the one before. The file is BigTIFF
 //! if its cells might not compress to under 4 GiB. Cells without data that no value stands for are
@@ -19,6 +19,9 @@ use crate::raster::{Header, Number, Result, SampleType, Transparency};
 /// The bytes in a strip before it is packed, unless a row is longer.
 const STRIP: usize = 256 << 10;
 
+/// The longest code of Group 4 for a change of colour.
+const MOST_FAX_BITS: usize = 7;
+
 pub const WRITING: Writing = Writing {
     extensions: &["tif", "tiff"],
     holds: &[Holds::AnyNumbers, Holds::Colours, Holds::Volumes],
@@ -27,6 +30,8 @@ pub const WRITING: Writing = Writing {
 };
 
 fn keep(header: &mut Header) {
+    header.geometry.straighten();
+    header.is_fax &= packing::bits(header) == 1;
     let has_alpha = header.transparency != Transparency::None;
     // A palette in TIFF has no alpha, but one transparent index can be the no-data value.
     let entries = header.palette().unwrap_or_default().iter().zip(0..);
@@ -56,6 +61,8 @@ struct Picture {
     packed: Vec<u8>,
     offsets: Vec<u64>,
     lengths: Vec<u64>,
+    /// The cells in a row, if the rows are coded in Group 4.
+    fax_width: Option<usize>,
 }
 
 struct Tiff<W> {
@@ -79,7 +86,8 @@ impl<W: Write + Seek> Tiff<W> {
         let height = header.shape[header.shape.len() - 2];
         let strip_rows = (STRIP / packer.row_bytes).clamp(1, height);
         let picture = |fields| Picture { fields, ..Picture::default() };
-        let page = picture(tiff_fields::of_page(header, strip_rows));
+        let mut page = picture(tiff_fields::of_page(header, strip_rows));
+        page.fax_width = header.is_fax.then(|| header.row_cells());
         Ok(Self {
             file: Container::new(out, may_pass_4_gib(header, height, &page.fields))?,
             packer,
@@ -170,9 +178,14 @@ impl<W: Write + Seek> Container<W> {
     }
 
     fn write_strip(&mut self, picture: &mut Picture) -> Result<()> {
-        self.deflater.write_all(&picture.packed)?;
+        let strip = match picture.fax_width {
+            Some(width) => group_4(&picture.packed, width),
+            None => {
+                self.deflater.write_all(&picture.packed)?;
+                self.deflater.reset(Vec::new())?
+            }
+        };
         picture.packed.clear();
-        let strip = self.deflater.reset(Vec::new())?;
         let offset = self.append(&strip)?;
         picture.offsets.push(offset);
         picture.lengths.push(strip.len() as u64);
@@ -212,11 +225,26 @@ impl<W: Write + Seek> Container<W> {
     }
 }
 
+/// The codes call a bit of 0 white, whatever the page makes of it.
+fn group_4(packed: &[u8], width: usize) -> Vec<u8> {
+    let mut encoder = fax::encoder::Encoder::new(fax::VecWriter::new());
+    for row in packed.chunks_exact(width.div_ceil(8)) {
+        let colour = |col: usize| match row[col / 8] << (col % 8) {
+            ..0x80 => fax::Color::White,
+            _ => fax::Color::Black,
+        };
+        let Ok(()) = encoder.encode_line((0..width).map(colour), width as u32);
+    }
+    let Ok(codes) = encoder.finish();
+    codes.finish()
+}
+
 /// Fast deflate may take nine bits for a byte; a quarter more also covers the lists of strips.
 fn may_pass_4_gib(header: &Header, height: usize, fields: &[Field]) -> bool {
     let pages = header.cells() / (height * header.row_cells());
     let directory = 512 + fields.iter().map(|field| field.bytes.len() + 16).sum::<usize>();
-    let bits = header.channels() * packing::bits(header) + usize::from(header.is_masked);
+    let bits = if header.is_fax { MOST_FAX_BITS } else { packing::bits(header) };
+    let bits = header.channels() * bits + usize::from(header.is_masked);
     let samples = header.cells() * bits / 8 + 2 * pages * height;
     u32::try_from((samples + samples / 4).saturating_add(pages.saturating_mul(directory))).is_err()
 }

@@ -9,6 +9,7 @@ use crate::raster::tags::{self, Field, LONG, RATIONAL, SHORT, geo_key, photometr
 use crate::raster::unit::{Scale, Unit};
 use crate::raster::{Header, Meaning, Transparency};
 
+const GROUP_4: u64 = 4;
 const DEFLATE: u64 = 8;
 
 /// The values of the resolution's unit.
@@ -66,11 +67,12 @@ pub fn of_mask(header: &Header, strip_rows: usize) -> Vec<Field> {
 }
 
 fn layout(header: &Header, strip_rows: usize, photometric: u64, bits: &[u64]) -> Vec<Field> {
+    let is_fax = header.is_fax && photometric != photometric::MASK;
     vec![
         Field::unsigned(tags::WIDTH, LONG, &[header.row_cells() as u64]),
         Field::unsigned(tags::HEIGHT, LONG, &[header.shape[header.shape.len() - 2] as u64]),
         Field::unsigned(tags::BITS_PER_SAMPLE, SHORT, bits),
-        Field::unsigned(tags::COMPRESSION, SHORT, &[DEFLATE]),
+        Field::unsigned(tags::COMPRESSION, SHORT, &[if is_fax { GROUP_4 } else { DEFLATE }]),
         Field::unsigned(tags::PHOTOMETRIC, SHORT, &[photometric]),
         Field::unsigned(tags::SAMPLES_PER_PIXEL, SHORT, &[bits.len() as u64]),
         Field::unsigned(tags::ROWS_PER_STRIP, LONG, &[strip_rows as u64]),

@@ -2,6 +2,7 @@
 
 mod captions;
 mod characters;
+mod esri;
 mod numbers;
 mod rectangle;
 mod sheet;
@@ -30,6 +31,14 @@ pub const READING: Reading = Reading {
 
 pub const MAP_READING: Reading = Reading {
     open: |source, limit| LonePicture::open(source, limit, |file, limit| open(file, map, limit)),
+    ..READING
+};
+
+pub const ESRI_READING: Reading = Reading {
+    signature: Some(esri::is_esri),
+    open: |source, limit| {
+        LonePicture::open(source, limit, |file, limit| open(file, esri::parse, limit))
+    },
     ..READING
 };
 

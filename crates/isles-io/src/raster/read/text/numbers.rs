@@ -173,7 +173,7 @@ fn content(text: Passage<'_>) -> Passage<'_> {
 
 /// What is known about the numbers so far.
 #[derive(Default)]
-struct Survey {
+pub struct Survey {
     least: i128,
     greatest: i128,
     has_floats: bool,
@@ -184,7 +184,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn add(&mut self, number: Number, row: Line<'_>, field: &str) {
+    pub fn add(&mut self, number: Number, row: Line<'_>, field: &str) {
         // A whole number is one however it is spelled, as in NumPy's `1.000000e+00`.
         match number.to_integer::<i128>() {
             Some(value) => {
@@ -210,7 +210,7 @@ impl Survey {
         }
     }
 
-    fn sample_type(&self) -> SampleType {
+    pub fn sample_type(&self) -> SampleType {
         let bits = |value: i128| (128 - value.leading_zeros()) as usize;
         let integer = match self.least {
             0.. => SampleType::holding('u', bits(self.greatest)),
@@ -220,7 +220,7 @@ impl Survey {
     }
 }
 
-fn fill<T: Sample>(cells: &mut [T], numbers: impl Iterator<Item = Number>) {
+pub fn fill<T: Sample>(cells: &mut [T], numbers: impl Iterator<Item = Number>) {
     (cells.iter_mut().zip(numbers.filter_map(T::from_number)))
         .for_each(|(cell, number)| *cell = number);
 }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use super::super::packing::{Packing, swap_bytes};
 use super::super::rows::{self, Rows};
+use super::super::zstd;
 use super::codec::Codec;
 use super::directory::{Container, Directory};
 use super::extent::Extent;
 use super::predictor::Predictor;
-use super::zstd;
 use crate::raster::{Error, Header, Number, Result, Sample, Samples, tags};
 use crate::with_samples;
 

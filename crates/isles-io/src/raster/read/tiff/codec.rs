@@ -3,23 +3,32 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::ZlibDecoder;
+use lzma_rust2::XzReader;
 use weezl::{BitOrder, LzwStatus, decode::Configuration};
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 
 use super::super::gif::LZW_RATIO;
+use super::super::inflate::classify;
 use super::super::jpeg::{JPEG_RATIO, Jpeg, scans};
 use super::super::packing::Packing;
 use super::super::png::DEFLATE_RATIO;
 use super::super::rows::{self, Rows};
+use super::super::zstd::Zstd;
 use super::directory::{Container, Directory};
 use super::extent::Extent;
 use super::fax::Fax;
-use super::zstd::Zstd;
+use super::lerc::Lerc;
 use crate::raster::tags::photometric::Y_CB_CR;
 use crate::raster::{Error, Result, tags};
 
 /// A block of zstd takes at least 4 bytes, and holds at most 128 KiB.
 const ZSTD_RATIO: u64 = 1 << 15;
+
+/// A match of LZMA holds at most 273 bytes, and takes over a quarter of a bit.
+const LZMA_RATIO: u64 = 1 << 13;
+
+/// The dictionary of LZMA at its usual level.
+const LZMA_DICTIONARY: u64 = 8 << 20;
 
 /// A run of PackBits takes 2 bytes, and holds at most 128.
 const PACK_BITS_RATIO: u64 = 64;
@@ -36,6 +45,8 @@ enum Scheme {
     Lzw,
     Deflate,
     Zstd,
+    Lzma,
+    Lerc(Lerc),
     Fax(Fax),
     Jpeg {
         /// The start of every chunk's stream, which the page stores once.
@@ -62,6 +73,8 @@ impl Codec {
             5 => Scheme::Lzw,
             8 | 32946 => Scheme::Deflate,
             32773 => Scheme::PackBits,
+            34887 => Scheme::Lerc(Lerc::new(directory, packing)?),
+            34925 => Scheme::Lzma,
             50000 | 34926 => Scheme::Zstd,
             code => {
                 return Err(Error::unsupported(format!(
@@ -90,7 +103,7 @@ impl Codec {
     /// apply it to PackBits.
     pub fn takes_predictor(&self, directory: &Directory) -> Result<bool> {
         Ok(match self.scheme {
-            Scheme::Lzw | Scheme::Deflate | Scheme::Zstd => true,
+            Scheme::Lzw | Scheme::Deflate | Scheme::Zstd | Scheme::Lzma => true,
             Scheme::PackBits => directory.has(tags::PREDICTOR) && directory.precedes_chunks()?,
             _ => false,
         })
@@ -104,6 +117,9 @@ impl Codec {
             Scheme::Lzw => (extent.bytes(), LZW_RATIO),
             Scheme::Deflate => (extent.bytes(), DEFLATE_RATIO),
             Scheme::Zstd => (extent.bytes(), ZSTD_RATIO),
+            Scheme::Lzma => (extent.bytes(), LZMA_RATIO),
+            // A chunk of one value is a mere header.
+            Scheme::Lerc(_) => (1, 1),
             Scheme::Fax(_) => (extent.rows, 8),
             Scheme::Jpeg { .. } => (extent.rows * extent.cols, JPEG_RATIO),
         };
@@ -115,6 +131,8 @@ impl Codec {
         match self.scheme {
             Scheme::Fax(_) => length.saturating_add(Fax::memory(extent)),
             Scheme::Jpeg { .. } => length.saturating_add(2 * extent.bytes() as u64),
+            Scheme::Lerc(_) => length.saturating_add(Lerc::memory(extent)),
+            Scheme::Lzma => LZMA_DICTIONARY + extent.row_bytes as u64,
             _ => extent.row_bytes as u64,
         }
     }
@@ -132,6 +150,14 @@ impl Codec {
             Scheme::Lzw => rows::from_reader(Lzw::new(input)?),
             Scheme::Deflate => verified(ZlibDecoder::new(input), extent.bytes()),
             Scheme::Zstd => verified(Zstd::new(input, extent.padded_bytes())?, extent.bytes()),
+            Scheme::Lzma => {
+                let kibibytes = (file.limit.0 >> 10).try_into().unwrap_or(u32::MAX);
+                verified(XzReader::new_mem_limit(input, false, kibibytes), extent.bytes())
+            }
+            Scheme::Lerc(lerc) => {
+                let stored = file.source.bytes(offset, length, file.limit)?;
+                rows::from_reader(io::Cursor::new(lerc.decode(stored, extent, file.limit)?))
+            }
             Scheme::Fax(fax) => {
                 let mut bytes = file.limit.zeroed(length as usize)?;
                 input.read_exact(&mut bytes)?;
@@ -160,8 +186,6 @@ fn name(code: u64) -> &'static str {
         33003..=33005 | 34712 => "JPEG 2000",
         34661 => "JBIG",
         34676 | 34677 => "SGI LogLuv",
-        34887 => "LERC",
-        34925 => "LZMA",
         34933 => "PNG",
         50001 | 34927 => "WebP",
         50002 | 52546 => "JPEG XL",
@@ -171,10 +195,6 @@ fn name(code: u64) -> &'static str {
 
 /// Reads `left` bytes and then one more, which takes the decompressor through its checksum.
 fn verified(mut input: impl Read + Send + 'static, mut left: usize) -> Rows {
-    let classify = |error: io::Error| match error.kind() {
-        io::ErrorKind::Other => Error::damaged(error),
-        _ => error.into(),
-    };
     Box::new(move |out| {
         input.read_exact(out).map_err(classify)?;
         left -= out.len();

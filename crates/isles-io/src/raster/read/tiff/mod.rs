@@ -15,12 +15,12 @@ mod fax;
 mod file;
 mod geotiff;
 mod imagej;
+mod lerc;
 mod ome;
 mod page;
 mod predictor;
 mod stack;
 mod tifffile;
-mod zstd;
 
 use std::sync::Arc;
 

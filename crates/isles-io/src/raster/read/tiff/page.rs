@@ -61,6 +61,7 @@ pub fn open(directory: &Directory, request: PageRequest) -> Result<Decoder> {
 fn describe(directory: &Directory, band: usize, header: &mut Header) -> Result<()> {
     header.no_data = gdal::no_data(&directory.text(tags::NO_DATA)?, header.sample)?;
     header.scaling = band_items(directory)?.scaling(band);
+    header.is_fax = is_fax(directory)?;
     header.geometry = geotiff::geometry(directory)?;
     for tag in [&tags::RESOLUTION[..], &tags::GEOREFERENCING, &[tags::COLOUR_MAP]].concat() {
         header.kept_fields.extend(directory.field(tag)?);
@@ -96,13 +97,16 @@ pub fn bands(directory: &Directory, are_plain: bool) -> Result<Bands> {
     })
 }
 
+fn is_fax(directory: &Directory) -> Result<bool> {
+    Ok(matches!(directory.number(tags::COMPRESSION)?, Some(2..=4)))
+}
+
 fn photometric(directory: &Directory) -> Result<u64> {
-    let is_fax = matches!(directory.number(tags::COMPRESSION)?, Some(2..=4));
     let model = match directory.number(tags::PHOTOMETRIC)? {
         Some(known @ (WHITE_IS_ZERO | BLACK_IS_ZERO | RGB | PALETTE | MASK | Y_CB_CR)) => {
             return Ok(known);
         }
-        None if is_fax => return Ok(WHITE_IS_ZERO),
+        None if is_fax(directory)? => return Ok(WHITE_IS_ZERO),
         None if directory.number(tags::SAMPLES_PER_PIXEL)? == Some(3) => return Ok(RGB),
         None => return Ok(BLACK_IS_ZERO),
         Some(5) => "CMYK".into(),

@@ -4,11 +4,17 @@
 //! leaves nothing behind. [`OutputFile::commit`] gives that file a name and renames it over the
 //! target. A target that cannot be replaced, such as a pipe or `/dev/stdout`, receives a copy.
 
+mod folder;
+
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+
+pub(crate) use folder::add_to_folder;
+
+pub(crate) const OVERWRITES_INPUT: &str = "the output would overwrite the input";
 
 /// The longest chain of symbolic links that is followed, as in Linux.
 const MAX_LINKS: usize = 40;
@@ -25,6 +31,7 @@ pub struct OutputFile {
 #[derive(Debug)]
 enum Target {
     Replace(PathBuf),
+    Folder(PathBuf),
     Append(PathBuf),
     Stdout,
 }
@@ -35,11 +42,28 @@ impl OutputFile {
     /// It is an error if `path` is one of `inputs` under any name; there `-` is standard input.
     pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<Self> {
         if inputs.iter().any(|input| is_same(input.as_ref(), path)) {
-            return Err(io::Error::other("the output would overwrite the input"));
+            return Err(io::Error::other(OVERWRITES_INPUT));
         }
-        let target = Target::of(path)?;
+        Self::start(Target::of(path)?)
+    }
+
+    /// Starts a folder, whose files [`add_to_folder`] takes. It replaces whatever `path` is.
+    pub(crate) fn create_folder(path: &Path) -> io::Result<Self> {
+        if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "the folder is read-only"));
+        }
+        // A final slash would hide a link.
+        match Target::behind_links(path.components().collect())? {
+            Target::Replace(path) => Self::start(Target::Folder(path)),
+            _ => Err(ErrorKind::NotADirectory.into()),
+        }
+    }
+
+    fn start(target: Target) -> io::Result<Self> {
         let draft = match &target {
-            Target::Replace(path) => tempfile::tempfile_in(directory_of(path))?,
+            Target::Replace(path) | Target::Folder(path) => {
+                tempfile::tempfile_in(directory_of(path))?
+            }
             Target::Append(_) | Target::Stdout => tempfile::tempfile()?,
         };
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), target, failure: None })
@@ -54,6 +78,7 @@ impl OutputFile {
         draft.rewind()?;
         match self.target {
             Target::Replace(path) => replace(&path, &draft),
+            Target::Folder(path) => folder::replace(&path, directory_of(&path), &draft),
             Target::Append(path) => copy(&draft, OpenOptions::new().append(true).open(path)?),
             Target::Stdout => copy(&draft, io::stdout().lock()),
         }

@@ -1,0 +1,241 @@
+//! NIfTI: a header, and then the cells with i varying fastest. So the axes are (k, j, i).
+
+use std::sync::Arc;
+
+use super::bands::{Bands, Channels};
+use super::decoder::Decoder;
+use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
+use super::packing::Packing;
+use super::rows::{self, Rows};
+use super::shared_file::SharedFile;
+use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::header::Lineage;
+use crate::raster::memory::Limit;
+use crate::raster::nifti::{self, NiftiHeader};
+use crate::raster::unit::{Scale, Unit};
+use crate::raster::{Error, Header, Result, Sample, SampleType, Samples};
+use crate::with_samples;
+
+/// Longer extensions are not kept for an output. Version 1 stores their end as a 32-bit float.
+const MOST_KEPT: u64 = 1 << 24;
+
+/// The share by which the two sizes of a cell in a header may differ without a warning.
+const MOST_DIFFERENCE: f64 = 1e-3;
+
+pub const READING: Reading = Reading {
+    signature: Some(|start| NiftiHeader::parse(start).is_some()),
+    is_picture: false,
+    open: |source, limit| Ok(Arc::new(open(source, limit)?)),
+};
+
+struct Nifti {
+    source: SharedFile,
+    limit: Limit,
+    /// Of one frame and channel, as stored.
+    header: Header,
+    packing: Packing,
+    /// The samples in a cell: 1, or 3 or 4 for colours.
+    bands: Bands,
+    frames: usize,
+    /// The length of the fifth axis.
+    channels: usize,
+    start: u64,
+    /// The slope and the intercept, if they change any value.
+    scaling: Option<[f64; 2]>,
+}
+
+fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
+    let mut fields = NiftiHeader::parse(&source.start()?).ok_or(Error::Cut)?;
+    let (axes, [cols, rows, planes, frames, channels]) = sides(&fields)?;
+    let (sample, total) = cell(&fields)?;
+    let mut header = Header::new(&[planes, rows, cols][usize::from(axes < 3)..], sample)?;
+    let packing = Packing {
+        big_endian: fields.big_endian,
+        ..Packing::new(sample.kind(), 8 * sample.size())?
+    };
+    if total > 1 && channels > 1 {
+        return Err(Error::unsupported("a NIfTI of colours with a fifth axis"));
+    }
+    header.max_value = (total > 1).then_some(255);
+
+    let [offset] = fields.get(nifti::VOX_OFFSET);
+    let least = fields.bytes.len() as u64;
+    // Some writers leave the offset at 0, as it is where the header is a file of its own.
+    let start = if offset == 0.0 { least } else { offset as u64 };
+    if start < least {
+        return Err(Error::damaged(format!("its cells start at {offset}, inside its header")));
+    }
+    let factors = [frames, channels, total * sample.size()];
+    let length = factors.into_iter().try_fold(header.cells(), usize::checked_mul);
+    source.section(start, length.ok_or(Error::Cut)? as u64)?;
+    if start <= MOST_KEPT {
+        fields.bytes = source.bytes(0, start, limit)?;
+    }
+
+    header.geometry = geometry(&fields, axes, &mut header.warnings);
+    let scaling = scaling(&fields)?.filter(|_| total == 1);
+    header.lineage = Lineage::Nifti(Arc::new(fields));
+    let alpha = (total == 4).then_some(3);
+    let bands = Bands { total, is_colour: total > 1, alpha, names: Vec::new() };
+    Ok(Nifti { source, limit, header, packing, bands, frames, channels, start, scaling })
+}
+
+/// The number of axes, and the lengths of the first five.
+fn sides(fields: &NiftiHeader) -> Result<(usize, [usize; 5])> {
+    let [axes, lengths @ ..] = fields.get::<8>(nifti::DIM);
+    if !(1.0..=7.0).contains(&axes) {
+        return Err(Error::damaged(format!("it has {axes} axes")));
+    }
+    let lengths = &lengths[..axes as usize];
+    if let Some(length) = lengths.iter().find(|&&length| length < 1.0) {
+        return Err(Error::damaged(format!("one of its axes has the length {length}")));
+    }
+    if lengths.iter().skip(5).any(|&length| length > 1.0) {
+        return Err(Error::unsupported("a NIfTI with a sixth axis, such as CIFTI,"));
+    }
+    let side = |axis| lengths.get(axis).map_or(1, |&length: &f64| length as usize);
+    Ok((lengths.len(), std::array::from_fn(side)))
+}
+
+/// The type and the number of the samples in a cell.
+fn cell(fields: &NiftiHeader) -> Result<(SampleType, usize)> {
+    let code = fields.get::<1>(nifti::DATATYPE)[0] as u16;
+    match (code, nifti::TYPES.iter().find(|known| known.0 == code)) {
+        (_, Some(&(_, sample))) => Ok((sample, 1)),
+        (128, _) => Ok((SampleType::U8, 3)),
+        (2304, _) => Ok((SampleType::U8, 4)),
+        (32 | 1792 | 2048, _) => Err(Error::unsupported("a NIfTI of complex numbers")),
+        _ => Err(Error::unsupported(format!("NIfTI data type {code}"))),
+    }
+}
+
+fn scaling(fields: &NiftiHeader) -> Result<Option<[f64; 2]>> {
+    match fields.get(nifti::SCALING) {
+        [1.0, 0.0] | [0.0, _] => Ok(None),
+        [slope, _] if !slope.is_finite() => Ok(None),
+        [_, intercept] if !intercept.is_finite() => {
+            Err(Error::damaged(format!("its intercept is {intercept}")))
+        }
+        both => Ok(Some(both)),
+    }
+}
+
+/// The standard's three methods, the best first: the matrix, the quaternion, and the mere steps.
+fn geometry(fields: &NiftiHeader, axes: usize, warnings: &mut Vec<String>) -> Geometry {
+    let [handedness, steps @ ..] = fields.get::<4>(nifti::PIXDIM);
+    let steps = [0, 1, 2].map(|axis| match steps[axis].abs() {
+        step if axis >= axes && !step.is_normal() => 1.0,
+        step => step,
+    });
+    let is_set = |code| fields.get::<1>(code)[0] > 0.0;
+    let mut affine = Transform::upright(steps, [0.0; 3]);
+    if is_set(nifti::SFORM_CODE) {
+        affine.0.as_flattened_mut().copy_from_slice(&fields.get::<12>(nifti::SROW));
+    } else if is_set(nifti::QFORM_CODE) {
+        let [b, c, d, origin @ ..] = fields.get::<6>(nifti::QUATERNION);
+        let (turn, [i, j, k]) = (rotation(b, c, d), steps);
+        let k = if handedness < 0.0 { -k } else { k };
+        affine.0 = [0, 1, 2].map(|n| [turn[n][0] * i, turn[n][1] * j, turn[n][2] * k, origin[n]]);
+    }
+    let differs = |axis| (affine.step(axis) / steps[axis] - 1.0).abs() > MOST_DIFFERENCE;
+    if (0..axes.min(3)).any(differs) {
+        warnings
+            .push("its affine and its pixdim give different spacings: the affine counts".into());
+    }
+    let unit = match fields.get::<1>(nifti::UNITS)[0] as i64 as u8 & 7 {
+        nifti::METRES => Unit::Metre,
+        nifti::MICROMETRES => Unit::Micrometre,
+        _ => Unit::Millimetre,
+    };
+    Geometry::new(Basis::Specimen, affine.starting_at([-0.5; 3]), Scale::of(unit))
+        .with_depth(axes >= 3)
+}
+
+/// The matrix of the unit quaternion whose real part is not negative.
+fn rotation(b: f64, c: f64, d: f64) -> [[f64; 3]; 3] {
+    let squares = b * b + c * c + d * d;
+    // For a half turn, the root would magnify the rounding of the other three.
+    let a =
+        if 1.0 - squares < 3.0 * f64::from(f32::EPSILON) { 0.0 } else { (1.0 - squares).sqrt() };
+    let s = 2.0 / (a * a + squares);
+    [
+        [1.0 - s * (c * c + d * d), s * (b * c - a * d), s * (b * d + a * c)],
+        [s * (b * c + a * d), 1.0 - s * (b * b + d * d), s * (c * d - a * b)],
+        [s * (b * d - a * c), s * (c * d + a * b), 1.0 - s * (b * b + c * c)],
+    ]
+}
+
+impl Nifti {
+    /// The grid of `header`, which starts at the plane of `address`.
+    fn decoder(&self, mut header: Header, address: Address) -> Result<Decoder> {
+        let (channel, band) = match self.bands.is_colour {
+            true => (0, address.channel),
+            false => (self.channels()?.choose(address.channel)?.unwrap_or(0), None),
+        };
+        let skipped = (channel * self.frames + address.frame) * self.header.cells()
+            + address.plane * header.cells();
+        let bytes = |cells| self.packing.row_bytes(cells * self.bands.total) as u64;
+        let body = self.source.section(self.start + bytes(skipped), bytes(header.cells()))?;
+        let mut rows = self.packing.unpack(rows::from_reader(body), 1, self.limit);
+        if let Some(scaling) = self.scaling {
+            (header.sample, rows) = scaled(rows, header.sample, scaling, self.limit);
+        }
+        self.bands.pick(Decoder { header, rows }, band, self.limit)
+    }
+}
+
+impl GridFile for Nifti {
+    fn axes(&self) -> Axes {
+        let picture = Axes { frames: self.frames, ..Axes::PICTURE };
+        match self.header.shape[..] {
+            [planes, _, _] => Axes { planes, stacking: Stacking::Slices, ..picture },
+            _ => picture,
+        }
+    }
+
+    fn channels(&self) -> Result<Channels> {
+        Ok(match self.bands.is_colour {
+            true => self.bands.channels(),
+            false => Channels { count: self.channels, ..Channels::ONE },
+        })
+    }
+
+    fn plane(&self, address: Address) -> Result<Decoder> {
+        self.decoder(self.header.of_plane(address.plane), address)
+    }
+
+    fn volume(&self, address: Address) -> Option<Result<Decoder>> {
+        (self.header.shape.len() == 3).then(|| self.decoder(self.header.clone(), address))
+    }
+}
+
+/// Applies a slope and an intercept. Whole ones keep narrow integers whole, as a CT's are.
+fn scaled(rows: Rows, stored: SampleType, scaling: [f64; 2], limit: Limit) -> (SampleType, Rows) {
+    let [slope, intercept] = scaling;
+    let is_whole = stored.size() <= 2
+        && scaling.iter().all(|number| number.fract() == 0.0)
+        && 65_535.0 * slope.abs() + intercept.abs() <= i32::MAX.into();
+    let value = move |sample: f64| sample * slope + intercept;
+    match is_whole {
+        true => (SampleType::I32, mapped(rows, stored, move |sample| value(sample) as i32, limit)),
+        false => (SampleType::F64, mapped(rows, stored, value, limit)),
+    }
+}
+
+fn mapped<T: Sample>(
+    mut rows: Rows,
+    stored: SampleType,
+    value: impl Fn(f64) -> T + Send + 'static,
+    limit: Limit,
+) -> Rows {
+    let mut samples = Samples::default();
+    Box::new(move |out| {
+        samples.reset(stored, out.len() / size_of::<T>(), limit)?;
+        rows(samples.bytes_mut())?;
+        let cells = out.chunks_exact_mut(size_of::<T>());
+        with_samples!(&samples, samples => for (cell, sample) in cells.zip(samples) {
+            cell.copy_from_slice(bytemuck::bytes_of(&value(sample.to_f64())));
+        });
+        Ok(())
+    })
+}

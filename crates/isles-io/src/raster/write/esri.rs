@@ -1,0 +1,85 @@
+//! Writing ESRI ASCII grids.
+
+use std::fmt::Write as _;
+use std::io::Write;
+
+use super::target::{Encoder, Holds, Writing, keep_only_cells};
+use crate::raster::geometry::Basis;
+use crate::raster::memory::Limit;
+use crate::raster::{Geometry, Header, Number, Result, Sample, Samples, Transparency};
+use crate::with_samples;
+
+/// The usual no-data value, which is neither a label nor a value of a mask.
+const NO_LABEL: Number = Number::Integer(-9999);
+
+pub const WRITING: Writing = Writing {
+    extensions: &["asc"],
+    holds: &[Holds::AnyNumbers, Holds::Truths],
+    keep,
+    start: |out, header, _| Ok(Box::new(Esri::new(out, header)?)),
+};
+
+fn keep(header: &mut Header) {
+    // Only labels and masks are masked without alpha, and so have a value to spare.
+    let is_masked = header.is_masked && header.transparency == Transparency::None;
+    let (no_data, geometry) = (header.no_data, header.geometry.clone());
+    keep_only_cells(header);
+    (header.no_data, header.is_masked) = (no_data, is_masked);
+    if let (Basis::Map, [[(0.0..), 0.0, ..], [0.0, ..0.0, ..], _]) =
+        (geometry.basis, geometry.affine.0)
+    {
+        header.geometry = Geometry { epsg: None, ..geometry };
+    }
+}
+
+struct Esri<W> {
+    out: W,
+    no_data: Option<Number>,
+    is_masked: bool,
+    width: usize,
+    cells: Samples,
+    text: String,
+}
+
+impl<W: Write> Esri<W> {
+    fn new(mut out: W, header: &Header) -> Result<Self> {
+        let (rows, cols) = (header.shape[0], header.shape[1]);
+        let [width, height, west, south] = match header.geometry.transform().map(|map| map.0) {
+            Some([[width, .., west], [_, down, _, north], _]) => {
+                [width, -down, west, north + down * rows as f64]
+            }
+            None => [1.0, 1.0, 0.0, 0.0],
+        };
+        writeln!(out, "ncols {cols}\nnrows {rows}\nxllcorner {west}\nyllcorner {south}")?;
+        // ArcGIS knows only square cells, and GDAL these others too.
+        match (width / height - 1.0).abs() < 1e-12 {
+            true => writeln!(out, "cellsize {width}")?,
+            false => writeln!(out, "dx {width}\ndy {height}")?,
+        }
+        let Header { is_masked, sample, .. } = *header;
+        let no_data = header.no_data.or(is_masked.then_some(NO_LABEL));
+        no_data.iter().try_for_each(|value| writeln!(out, "NODATA_value {value}"))?;
+        let cells = Samples::empty(sample);
+        Ok(Self { out, no_data, is_masked, width: cols, cells, text: String::new() })
+    }
+}
+
+impl<W: Write + Send> Encoder for Esri<W> {
+    fn write(&mut self, rows: &[u8], absent: Option<&[bool]>) -> Result<()> {
+        let sample = self.cells.sample_type();
+        self.cells.reset(sample, rows.len() / sample.size(), Limit(u64::MAX))?;
+        self.cells.bytes_mut().copy_from_slice(rows);
+        self.text.clear();
+        let absent = absent.filter(|_| self.is_masked);
+        with_samples!(&self.cells, cells => for (index, cell) in cells.iter().enumerate() {
+            let is_absent = absent.is_some_and(|absent| absent[index]) || cell.to_f64().is_nan();
+            // Writing to a string cannot fail.
+            let _ = match is_absent {
+                true => write!(self.text, "{}", self.no_data.unwrap_or(Number::Float(f64::NAN))),
+                false => write!(self.text, "{cell:?}"),
+            };
+            self.text.push(if (index + 1) % self.width == 0 { '\n' } else { ' ' });
+        });
+        Ok(self.out.write_all(self.text.as_bytes())?)
+    }
+}

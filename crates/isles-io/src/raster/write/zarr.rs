@@ -1,0 +1,190 @@
+//! Writing Zarr 3 in gzipped chunks, as an OME-Zarr 0.5 image of one level if the input was one.
+
+use std::io::Write;
+
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
+
+use super::gzip::LEVEL;
+use super::target::{Encoder, Holds, Writing, keep_cells_and_spacing, keep_only_cells};
+use crate::output::add_to_folder;
+use crate::raster::header::Lineage;
+use crate::raster::memory::Limit;
+use crate::raster::unit::Scale;
+use crate::raster::{Header, Meaning, Result};
+
+/// The greatest chunk of a picture, which is a volume of one plane, and that of a volume.
+const PICTURE_CHUNK: [usize; 3] = [1, 1024, 1024];
+const VOLUME_CHUNK: [usize; 3] = [32, 256, 256];
+
+/// A layer of chunks is held until it is whole, and is made thinner to fit in this many bytes.
+const LAYER: usize = 8 << 20;
+
+pub const WRITING: Writing = Writing {
+    extensions: &["zarr"],
+    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes],
+    keep: |header| match header.lineage {
+        Lineage::OmeZarr => keep_cells_and_spacing(header),
+        _ => keep_only_cells(header),
+    },
+    start: |out, header, _| Ok(Box::new(Zarr::new(out, header)?)),
+};
+
+struct Zarr<W> {
+    out: W,
+    /// What the name of each chunk starts with.
+    prefix: String,
+    is_volume: bool,
+    /// The rows in a layer of chunks, and the bytes in each.
+    rows: usize,
+    row_bytes: usize,
+    /// The planes and the rows of a chunk, and the bytes in each of its rows.
+    chunk: [usize; 3],
+    layer: Vec<u8>,
+    filled: usize,
+    layers_done: usize,
+}
+
+impl<W: Write> Zarr<W> {
+    fn new(mut out: W, header: &Header) -> Result<Self> {
+        let (shape, size) = (&header.shape, header.sample.size());
+        let (is_volume, first) = (shape.len() == 3, 3 - shape.len());
+        let mut chunk = if is_volume { VOLUME_CHUNK } else { PICTURE_CHUNK };
+        chunk[first..].iter_mut().zip(shape).for_each(|(side, &most)| *side = most.min(*side));
+        chunk[first] = chunk[first].min(LAYER / (header.layer_cells() * size)).max(1);
+
+        let mut array = array(header, &chunk[first..]);
+        let mut describe = |folder: &str, json: &Value| {
+            add_to_folder(&mut out, &format!("{folder}zarr.json"), format!("{json:#}").as_bytes())
+        };
+        let mut folder = "";
+        if let Lineage::OmeZarr = header.lineage {
+            describe("", &image(header))?;
+            (folder, array["dimension_names"]) = ("0/", json!(["z", "y", "x"][first..]));
+        }
+        describe(folder, &array)?;
+        let (rows, row_bytes) =
+            (if is_volume { shape[1] } else { chunk[1] }, header.row_cells() * size);
+        Ok(Self {
+            out,
+            prefix: format!("{folder}c"),
+            is_volume,
+            rows,
+            row_bytes,
+            chunk: [chunk[0], chunk[1], chunk[2] * size],
+            layer: Limit(u64::MAX).zeroed(chunk[0] * rows * row_bytes)?,
+            filled: 0,
+            layers_done: 0,
+        })
+    }
+
+    fn write_layer(&mut self) -> Result<()> {
+        self.layer[self.filled..].fill(0);
+        let [planes, height, width] = self.chunk;
+        let mut cells = vec![0; planes * height * width];
+        for top in (0..self.rows).step_by(height) {
+            for left in (0..self.row_bytes).step_by(width) {
+                cells.fill(0);
+                let length = width.min(self.row_bytes - left);
+                for (index, line) in cells.chunks_exact_mut(width).enumerate() {
+                    let (plane, row) = (index / height, top + index % height);
+                    if row < self.rows {
+                        let at = (plane * self.rows + row) * self.row_bytes + left;
+                        line[..length].copy_from_slice(&self.layer[at..][..length]);
+                    }
+                }
+                self.write_chunk([top / height, left / width], &cells)?;
+            }
+        }
+        (self.filled, self.layers_done) = (0, self.layers_done + 1);
+        Ok(())
+    }
+
+    /// A chunk that holds only the fill value is left out.
+    fn write_chunk(&mut self, [down, across]: [usize; 2], cells: &[u8]) -> Result<()> {
+        if cells.iter().fold(0, |any, byte| any | byte) == 0 {
+            return Ok(());
+        }
+        let name = match self.is_volume {
+            true => format!("{}/{}/{down}/{across}", self.prefix, self.layers_done),
+            false => format!("{}/{}/{across}", self.prefix, self.layers_done),
+        };
+        let mut gzip = GzEncoder::new(Vec::new(), LEVEL);
+        gzip.write_all(cells)?;
+        Ok(add_to_folder(&mut self.out, &name, &gzip.finish()?)?)
+    }
+}
+
+impl<W: Write + Send> Encoder for Zarr<W> {
+    fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
+        for row in rows.chunks_exact(self.row_bytes) {
+            self.layer[self.filled..][..row.len()].copy_from_slice(row);
+            self.filled += row.len();
+            if self.filled == self.layer.len() {
+                self.write_layer()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        if self.filled > 0 { self.write_layer() } else { Ok(()) }
+    }
+}
+
+fn array(header: &Header, chunk: &[usize]) -> Value {
+    // OME's viewers know no `bool`.
+    let is_bool = header.max_value == Some(1)
+        && header.meaning == Meaning::Grey
+        && !matches!(header.lineage, Lineage::OmeZarr);
+    let bits = 8 * header.sample.size();
+    let (data_type, fill) = match header.sample.kind() {
+        _ if is_bool => ("bool".into(), json!(false)),
+        'u' => (format!("uint{bits}"), json!(0)),
+        'i' => (format!("int{bits}"), json!(0)),
+        _ => (format!("float{bits}"), json!(0.0)),
+    };
+    let endian = if cfg!(target_endian = "big") { "big" } else { "little" };
+    json!({
+        "zarr_format": 3,
+        "node_type": "array",
+        "shape": header.shape,
+        "data_type": data_type,
+        "fill_value": fill,
+        "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": chunk}},
+        "chunk_key_encoding": {"name": "default", "configuration": {"separator": "/"}},
+        "codecs": [
+            {"name": "bytes", "configuration": {"endian": endian}},
+            {"name": "gzip", "configuration": {"level": LEVEL.level()}},
+        ],
+    })
+}
+
+fn image(Header { shape, geometry, .. }: &Header) -> Value {
+    let (times, unit) = match geometry.scale {
+        Scale::Length(times, unit) => (times, Some(unit)),
+        _ => (1.0, None),
+    };
+    let centres = geometry.affine.starting_at([0.5; 3]).0;
+    let (mut axes, mut scale, mut translation) = (Vec::new(), Vec::new(), Vec::new());
+    for axis in (0..shape.len()).rev() {
+        let (name, is_known) = (["x", "y", "z"][axis], axis < 2 || geometry.has_depth);
+        axes.push(match unit.filter(|_| is_known) {
+            Some(unit) => json!({"name": name, "type": "space", "unit": unit.word()}),
+            None => json!({"name": name, "type": "space"}),
+        });
+        scale.push(times * centres[axis][axis]);
+        translation.push(times * centres[axis][3]);
+    }
+    let changes = json!([
+        {"type": "scale", "scale": scale},
+        {"type": "translation", "translation": translation},
+    ]);
+    let pyramid =
+        json!({"axes": axes, "datasets": [{"path": "0", "coordinateTransformations": changes}]});
+    json!({
+        "zarr_format": 3,
+        "node_type": "group",
+        "attributes": {"ome": {"version": "0.5", "multiscales": [pyramid]}},
+    })
+}

@@ -1,0 +1,63 @@
+"""LZMA and LERC in a TIFF that is read, and Group 4 in one that is written."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rasterio
+import tifffile
+from pictures import geotiff, values
+from PIL import Image
+
+TILES = {"tiled": True, "blockxsize": 16, "blockysize": 32}
+
+
+@pytest.mark.parametrize("compress", ["lzma", "lerc", "lerc_deflate", "lerc_zstd"])
+@pytest.mark.parametrize("layout", [{"blockysize": 16}, TILES, {"interleave": "band"}])
+def test_what_gdal_writes(command, rng, compress, layout):
+    for dtype, bands in [("u1", 1), ("i2", 2), ("u4", 1), ("f4", 2), ("f8", 1)]:
+        cells = (rng.random((bands, 37, 41)) * 200).astype(dtype)
+        cells[:, :20, :20] = 7
+        geotiff("a.tif", cells, compress=compress, **layout)
+        assert np.array_equal(values(command, f"a.tif --channel {bands - 1}", warns=""), cells[-1])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"compression": "lzma", "predictor": True}, {"compression": "lerc", "rowsperstrip": 8}],
+)
+def test_what_tifffile_writes_and_its_damage(command, rng, options):
+    cells = rng.integers(0, 999, (37, 41), "u2")
+    tifffile.imwrite("a.tif", cells, **options)
+    assert np.array_equal(values(command, "a.tif"), cells)
+    damaged = bytearray(Path("a.tif").read_bytes())
+    damaged[-200] ^= 1
+    Path("a.tif").write_bytes(damaged)
+    command("count a.tif --by-value", fails="the file is")
+
+
+def test_the_mask_of_lerc_is_nan_or_alpha(command, rng):
+    hidden = rng.random((37, 41)) < 0.3
+    cells = np.where(hidden, np.nan, rng.random(hidden.shape)).astype("f4")
+    geotiff("a.tif", cells, compress="lerc", max_z_error=0.01)
+    command("clean a.tif --by-value -o b.tif")
+    with rasterio.open("a.tif") as file:
+        assert np.array_equal(tifffile.imread("b.tif"), file.read(1), equal_nan=True)
+
+    colours = np.stack([*rng.integers(1, 256, (3, *hidden.shape)), 255 * ~hidden]).astype("u1")
+    geotiff("a.tif", colours, compress="lerc", photometric="rgb", alpha="yes")
+    assert np.array_equal(values(command, "a.tif --channel 1", warns=""), colours[1] * ~hidden)
+
+
+@pytest.mark.parametrize("compression", ["group3", "group4", "tiff_lzw"])
+@pytest.mark.parametrize("width", [1, 61, 6000])
+def test_a_mask_from_a_fax_is_group_4(command, rng, compression, width):
+    page = rng.random((90, width)) < np.linspace(-0.1, 1.1, 90)[:, None]
+    page = np.repeat(page, rng.integers(1, 3, 90), axis=0)
+    Image.fromarray(page).save("a.tif", compression=compression)
+    for flags in ["", "--dark"]:
+        command(f"clean a.tif {flags} -o b.tif", warns="")
+        with Image.open("b.tif") as written:
+            assert (written.info["compression"] == "group4") == (compression != "tiff_lzw")
+            assert np.array_equal(written, page)
+        assert np.array_equal(tifffile.imread("b.tif"), page)

@@ -1,0 +1,154 @@
+"""NIfTI, read and written as nibabel does it."""
+
+import gzip
+import struct
+from pathlib import Path
+
+import nibabel
+import numpy as np
+import pytest
+import tifffile
+from nibabel.eulerangles import euler2mat
+from pictures import blocks, geotiff, info, values
+from scipy import ndimage
+
+CUBE = np.ones((3, 3, 3))
+OBLIQUE = nibabel.affines.from_matvec(euler2mat(0.3, -0.2, 2) * [0.5, 0.75, -3], [10, -20, 30])
+
+
+def save(name, cells, affine=OBLIQUE, kind=nibabel.Nifti1Image, endian="<"):
+    image = kind(cells, affine, kind.header_class(endianness=endian), dtype=cells.dtype)
+    image.to_filename(name)
+    return image
+
+
+def load(name):
+    return nibabel.load(name)
+
+
+def patch(name, offset, layout, *numbers):
+    data = bytearray(Path(name).read_bytes())
+    struct.pack_into(layout, data, offset, *numbers)
+    Path(name).write_bytes(data)
+
+
+@pytest.mark.parametrize("kind", [nibabel.Nifti1Image, nibabel.Nifti2Image])
+@pytest.mark.parametrize("endian", "<>")
+def test_every_type_comes_back_under_its_own_header(command, rng, kind, endian):
+    for dtype in ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"]:
+        cells = rng.integers(0, 100, (5, 4, 3)).astype(dtype)
+        save("a.nii.gz", cells, kind=kind, endian=endian)
+        assert np.array_equal(values(command, "a.nii.gz", warns="spacing"), cells.T)
+        command("clean a.nii.gz --by-value -o b.nii.gz")
+        assert np.array_equal(load("b.nii.gz").dataobj, cells)
+        assert load("b.nii.gz").header == load("a.nii.gz").header
+
+
+@pytest.mark.parametrize("shape", [(9, 8, 7), (9, 8), (9, 8, 1), (9, 1, 7), (9, 8, 7, 1)])
+def test_labels_overlay_the_scan_without_its_names_and_window(command, rng, shape):
+    mask = rng.random(shape) < 0.2
+    scan = nibabel.Nifti1Image(mask.astype("u1"), OBLIQUE)
+    scan.header["cal_max"], scan.header["descrip"] = 1, b"a scan"
+    scan.header.extensions.append(nibabel.nifti1.Nifti1Extension(6, b"1 is the liver"))
+    scan.to_filename("a.nii")
+    command(f"label a.nii -o b.nii {'--connectivity 8' * (1 in shape[:3])}")
+    labels = load("b.nii")
+    expected, _ = ndimage.label(mask.T, np.ones([3] * len(shape)))
+    assert np.array_equal(labels.dataobj, expected.T)
+    assert np.array_equal(labels.affine, load("a.nii").affine)
+    assert (labels.header["cal_max"], labels.header["descrip"]) == (0, b"a scan")
+    assert not labels.header.extensions
+    command("clean a.nii --by-value -o c.nii")
+    assert load("c.nii").header.extensions == load("a.nii").header.extensions
+
+
+@pytest.mark.parametrize(
+    ("scaling", "dtype"), [((1, -1024), "i4"), ((0.25, 3), "f8"), ((0, 5), "i2"), ((1, 0), "i2")]
+)
+def test_the_slope_and_the_intercept_are_applied(command, rng, scaling, dtype):
+    save("a.nii", rng.integers(-30_000, 30_000, (5, 4, 3), "i2"))
+    patch("a.nii", 112, "<2f", *scaling)
+    command("clean a.nii --by-value -o b.nii")
+    assert load("b.nii").get_data_dtype() == dtype
+    assert np.array_equal(load("b.nii").get_fdata(), load("a.nii").get_fdata())
+
+
+def test_frames_channels_and_single_planes(command, rng):
+    cells = rng.integers(0, 9, (6, 5, 4, 3, 2), "u1")
+    save("a.nii.gz", cells)
+    command("count a.nii.gz --by-value --channel 0", fails="3 frames: add --frame")
+    command("count a.nii.gz --by-value --frame 0", fails="2 channels")
+    for pages in ["volume", "each"]:
+        command(f"clean a.nii.gz --by-value --frame 2 --channel 1 --pages {pages} -o b.nii")
+        assert np.array_equal(load("b.nii").dataobj, cells[..., 2, 1])
+    assert info(command, "a.nii.gz")["axes"] == "frame 3, channel 2, plane 4, row 5, col 6"
+
+
+def test_colours(command, rng):
+    cells = rng.integers(0, 256, (5, 4, 3, 3), "u1")
+    save("a.nii", cells.view([(name, "u1") for name in "RGB"])[..., 0])
+    assert np.array_equal(values(command, "a.nii --channel 1", warns=""), cells[..., 1].T)
+
+
+@pytest.mark.parametrize(
+    ("unit", "spelled"), [("unknown", "mm"), ("mm", "mm"), ("micron", "um"), ("meter", "m")]
+)
+@pytest.mark.parametrize("codes", [(0, 0), (1, 0), (0, 2)])
+def test_the_spacing(command, unit, spelled, codes):
+    image = nibabel.Nifti1Image(CUBE, OBLIQUE)
+    image.header.set_xyzt_units(unit, "sec")
+    image.to_filename("a.nii")
+    patch("a.nii", 252, "<2h", *codes)
+    assert info(command, "a.nii")["spacing"] == f"3,0.75,0.5 {spelled}"
+
+
+def test_two_spacings_that_disagree_get_a_warning(command):
+    save("a.nii", CUBE)
+    patch("a.nii", 80, "<f", 9)
+    assert info(command, "a.nii", warns="pixdim")["spacing"] == "3,0.75,0.5 mm"
+
+
+def test_the_spacing_passes_to_and_from_other_formats(command):
+    stack = np.stack([blocks()] * 2)
+    metadata = {"axes": "ZYX", "unit": "nm", "spacing": 3000}
+    tifffile.imwrite("a.tif", stack, imagej=True, resolution=(1 / 500, 1 / 250), metadata=metadata)
+    command("label a.tif --threshold 99 -o a.nii")
+    header = load("a.nii").header
+    assert (header.get_zooms(), header.get_xyzt_units()[0]) == ((0.5, 0.25, 3), "micron")
+
+    save("b.nii", stack.T)
+    command("label b.nii --threshold 99 -o b.tif", warns="cannot keep the affine")
+    assert info(command, "b.tif")["spacing"] == "3,0.75,0.5 mm"
+
+    geotiff("c.tif", blocks())
+    command("label c.tif --threshold 99 -o c.nii", warns="georeferencing")
+    assert np.array_equal(load("c.nii").affine[:2], [[10, 0, 0, 500_005], [0, -20, 0, 3_999_990]])
+
+
+def test_a_long_side_takes_version_2(command):
+    np.save("a.npy", np.ones((2, 40_000), bool))
+    command("label a.npy -o a.nii", warns="everything is foreground")
+    assert np.array_equal(load("a.nii").dataobj, np.ones((40_000, 2)))
+
+
+@pytest.mark.parametrize(
+    ("offset", "layout", "numbers", "cause"),
+    [
+        (42, "<3h", [32_000] * 3, "cut short"),
+        (42, "<3h", [3, 3, 4], "cut short"),
+        (40, "<h", [9], "9 axes"),
+        (44, "<h", [-3], "length -3"),
+        (70, "<h", [32], "complex"),
+        (108, "<f", [1e30], "cut short"),
+        (108, "<f", [8], "inside its header"),
+        (344, "4s", [b"ni1"], "two files"),
+    ],
+)
+def test_a_header_that_lies(command, offset, layout, numbers, cause):
+    save("a.nii", CUBE)
+    patch("a.nii", offset, layout, *numbers)
+    Path("a.nii.gz").write_bytes(gzip.compress(Path("a.nii").read_bytes()))
+    Path("b.nii").write_text("old")
+    for name in ["a.nii", "a.nii.gz"]:
+        command(f"label {name} --max-memory 20M -o b.nii", fails=cause)
+    assert Path("b.nii").read_text() == "old"

@@ -1,0 +1,215 @@
+"""Zarr and OME-Zarr, read and written as zarr-python does it."""
+
+import json
+from pathlib import Path
+
+import numcodecs
+import numpy as np
+import pytest
+import zarr
+from pictures import blocks, info, values
+from scipy import ndimage
+from zarr.codecs import BloscCodec, BytesCodec, Crc32cCodec, GzipCodec, ShardingCodec
+from zarr.codecs import TransposeCodec as Transpose
+
+LAYOUTS = [
+    {},
+    {"compressors": None, "chunk_key_encoding": {"name": "v2"}},
+    {"compressors": [GzipCodec(), Crc32cCodec()], "serializer": BytesCodec(endian="big")},
+    {"compressors": BloscCodec(), "filters": [Transpose(order=(2, 0, 1))] * 2},
+    {"chunk_key_encoding": {"name": "default", "separator": "."}},
+    {"shards": (4, 6, 8)},
+    {
+        "compressors": None,
+        "serializer": ShardingCodec(chunk_shape=(1, 3, 2), index_location="start"),
+    },
+    {"zarr_format": 2},
+    {"zarr_format": 2, "order": "F", "compressors": numcodecs.Zlib()},
+    {"zarr_format": 2, "compressors": numcodecs.LZ4(), "filters": [numcodecs.Shuffle(2)]},
+    {"zarr_format": 2, "chunk_key_encoding": {"name": "v2", "separator": "/"}},
+]
+
+
+def save(name, cells, **options):
+    options = {"shape": cells.shape, "dtype": cells.dtype, "overwrite": True, **options}
+    zarr.create_array(name, **options)[...] = cells
+
+
+def edit(path, **changes):
+    Path(path).write_text(json.dumps(json.loads(Path(path).read_text()) | changes))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def image(cells, version=3, path="full"):
+    """Saves five axes as `a.zarr`, with a smaller level and with labels."""
+    space = [("z", "nanometer"), ("y", "micrometer"), ("x", "micrometer")]
+    axes = [{"name": "t", "type": "time"}, {"name": "c", "type": "channel"}]
+    axes += [{"name": name, "type": "space", "unit": unit} for name, unit in space]
+    changes = [
+        {"type": "scale", "scale": [1, 1, 3000, 0.25, 0.125]},
+        {"type": "translation", "translation": [0, 0, 1000, 2, 3]},
+    ]
+    pyramid = {
+        "axes": axes,
+        "datasets": [{"path": path, "coordinateTransformations": changes}, {"path": "0"}],
+        "coordinateTransformations": [{"type": "scale", "scale": [1, 1, 1, 2, 2]}],
+    }
+    ome = {"multiscales": [pyramid], "omero": {"channels": [{"label": "DAPI"}, {"label": "GFP"}]}}
+    attributes = {"ome": ome} if version == 3 else ome
+    group = zarr.create_group("a.zarr", zarr_format=version, attributes=attributes, overwrite=True)
+    group.create_array("full", data=cells, chunks=(2, 2, 2, 3, 4))
+    group.create_array("0", data=cells[..., ::2, ::2])
+    group.create_group("labels")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_with_absent_chunks(command, rng, layout):
+    cells = rng.integers(-999, 999, (7, 8, 9), "i2")
+    cells[:4, :6] = cells[4:6, :3] = -7
+    save("a.zarr", cells, chunks=(2, 3, 4), fill_value=-7, **layout)
+    assert np.array_equal(values(command, "a.zarr"), cells)
+    assert np.array_equal(values(command, "a.zarr --pages each"), cells)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_every_type_and_its_fill_value(command, version):
+    fills = {"?": True, "i1": -3, ">u2": 258, "u8": 2**64 - 1, "f2": -0.1, "f4": -np.inf, "f8": 0.1}
+    for dtype, fill in fills.items():
+        cells = np.full((3, 4), fill, dtype)
+        cells[0, 0] = 0
+        save("a.zarr", cells, chunks=(2, 2), fill_value=fill, zarr_format=version)
+        assert np.array_equal(values(command, "a.zarr"), cells)
+    save("a.zarr", np.full((3, 4), np.nan), fill_value=np.nan, zarr_format=version)
+    assert command("count a.zarr --threshold=-1", warns="").stdout == "0\n"
+
+
+@pytest.mark.parametrize("name", ["blosclz", "lz4", "lz4hc", "zlib", "zstd"])
+@pytest.mark.parametrize("shuffle", [0, 1, 2])
+def test_blosc(command, rng, name, shuffle):
+    # Long runs, noise, and repeats from far back.
+    row = np.r_[rng.integers(0, 99, 9000), np.zeros(700), np.arange(307)]
+    for dtype, rows, block in [("u1", 8, 0), ("u2", 7, 0), ("f4", 8, 4096), ("u8", 1, 1000)]:
+        cells = np.tile(row, (rows, 1)).astype(dtype)
+        blosc = numcodecs.Blosc(name, 9 * (rows > 1), shuffle, block)
+        save("a.zarr", cells, chunks=cells.shape, zarr_format=2, compressors=blosc)
+        assert np.array_equal(values(command, "a.zarr"), cells)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_an_image_keeps_its_axes_and_place(command, rng, version):
+    cells = rng.integers(0, 9, (3, 2, 5, 6, 7), "u1")
+    image(cells, version)
+    command("count a.zarr --by-value --frame 0", fails="0 `DAPI`, 1 `GFP`")
+    command("count a.zarr --by-value --channel 0", fails="3 frames")
+    assert info(command, "a.zarr") == {
+        "file": "a.zarr",
+        "format": "zarr",
+        "axes": "frame 3, channel 2, plane 5, row 6, col 7",
+        "type": "u8",
+        "channels": "2 (0 `DAPI`, 1 `GFP`)",
+        "spacing": "3,0.5,0.25 um",
+        "no-data": "none",
+        "streams": "yes",
+    }
+    command("clean a.zarr --by-value --frame 2 --channel 1 -o b.zarr")
+    assert np.array_equal(zarr.open_array("b.zarr/0")[...], cells[2, 1])
+    ome = json.loads(Path("b.zarr/zarr.json").read_text())["attributes"]["ome"]
+    [pyramid] = ome["multiscales"]
+    scale, translation = pyramid["datasets"][0]["coordinateTransformations"]
+    assert ome["version"] == "0.5"
+    assert pyramid["axes"] == [{"name": n, "type": "space", "unit": "micrometer"} for n in "zyx"]
+    assert (scale["scale"], translation["translation"]) == ([3, 0.5, 0.25], [1, 4, 6])
+
+
+def test_a_group_is_read_if_it_has_one_array(command):
+    group = zarr.create_group("a.zarr")
+    group.create_array("x/first", data=blocks()[None], dimension_names=["band", "y", "x"])
+    assert np.array_equal(values(command, "a.zarr"), blocks())
+    group.create_array("second", data=blocks().T)
+    command("count a.zarr", fails="2 arrays (`second`, `x/first`)")
+    assert np.array_equal(values(command, "a.zarr/second"), blocks().T)
+
+
+@pytest.mark.parametrize("shape", [(1030, 1100), (35, 260, 3), (2, 3, 300)])
+def test_what_is_written(command, rng, shape):
+    mask = rng.random(shape) < 0.01
+    mask[:1024, :256] &= len(shape) == 3
+    np.save("a.npy", mask)
+    command("label a.npy -o out.zarr", warns="")
+    labels, _ = ndimage.label(mask, np.ones([3] * len(shape)))
+    assert np.array_equal(zarr.open_array("out.zarr", zarr_format=3)[...], labels)
+    command("clean a.npy -o out.zarr/", warns="")
+    assert zarr.open_array("out.zarr").dtype == bool
+    assert np.array_equal(zarr.open_array("out.zarr")[...], mask)
+    assert sorted(path.name for path in Path().iterdir()) == ["a.npy", "out.zarr"]
+
+
+def test_only_another_zarr_is_replaced(command):
+    zarr.create_group("a.zarr").create_array("x.zarr", data=blocks())
+    Path("folder.zarr").mkdir()
+    Path("folder.zarr/thesis").write_text("years of work")
+    Path("file.zarr").write_text("a file")
+    before = contents(".")
+    for name in ["folder.zarr", "file.zarr"]:
+        command(f"label a.zarr --by-value -o {name}", fails="is no Zarr")
+    for files in ["a.zarr -o a.zarr", "a.zarr/x.zarr -o a.zarr", "a.zarr -o a.zarr/x.zarr"]:
+        command(f"label {files} --by-value", fails="overwrite the input")
+    assert contents(".") == before
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_damaged_chunk_is_named_and_the_output_stays(command, rng, layout):
+    save("a.zarr", rng.integers(0, 9, (4, 6, 8), "i2"), chunks=(2, 3, 4), **layout)
+    save("out.zarr", blocks())
+    before = contents("out.zarr")
+    chunk = max(path for path in contents("a.zarr") if path.name[-1].isdigit())
+    whole = chunk.read_bytes()
+    for damaged in [b"", whole[:-1], whole[1:], rng.bytes(len(whole) + 9)]:
+        chunk.write_bytes(damaged)
+        name = chunk.relative_to("a.zarr")
+        command("label a.zarr --by-value --max-memory 20M -o out.zarr", fails=f"`{name}`")
+    assert contents("out.zarr") == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"shape": [9, 10**9]}, "limit"),
+        ({"chunks": [10**6, 10**6]}, "limit"),
+        ({"chunks": [5, 20]}, "more than its shape"),
+        ({"chunks": [20, 20]}, "needs 400"),
+        ({"chunks": [0, 20]}, "chunks have the shape"),
+        ({"shape": [-1, 20]}, "shape"),
+        ({"fill_value": 256}, "fill value"),
+        ({"dtype": "<c8"}, "complex"),
+        ({"filters": [{"id": "pickle"}]}, "codec `pickle` is not supported"),
+    ],
+)
+def test_a_description_that_lies(command, changes, cause):
+    save("a.zarr", blocks(), zarr_format=2)
+    edit("a.zarr/.zarray", **changes)
+    command("count a.zarr --by-value --max-memory 20M", fails=cause)
+
+
+def test_nothing_outside_the_folder_is_read(command):
+    cells = np.ones((1, 1, 2, 3, 4), "u1")
+    save("other.zarr", cells)
+    Path("link").symlink_to("../other.zarr")
+    for path in ["../other.zarr", str(Path("other.zarr").absolute()), "link"]:
+        image(cells, path=path)
+        if path == "link":
+            Path("link").rename("a.zarr/link")
+        command("count a.zarr", fails="leads out of its folder")
+    chunk = Path("other.zarr/c/0/0/0/0/0")
+    chunk.unlink()
+    chunk.symlink_to("nowhere")
+    command("count other.zarr", fails="a link to nothing")
+
+
+def test_it_takes_the_memory_of_a_layer_of_chunks(command):
+    array = zarr.create_array("a.zarr", shape=(64, 1000, 1000), chunks=(4, 250, 250), dtype="u1")
+    array[::8, 5, 5] = 1
+    assert command("count a.zarr --max-memory 20M").stdout == "8\n"
