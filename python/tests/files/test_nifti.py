@@ -102,6 +102,18 @@ def test_the_spacing(command, unit, spelled, codes):
     assert info(command, "a.nii")["spacing"] == f"3,0.75,0.5 {spelled}"
 
 
+@pytest.mark.parametrize("affine", [OBLIQUE, np.diag([-2, -3, 4, 1]), np.diag([2, -3, 4, 1])])
+@pytest.mark.parametrize("codes", [(1, 0), (0, 2)])
+def test_a_position_goes_through_the_quaternion_or_the_matrix(command, affine, codes):
+    cells = np.zeros((5, 6, 7), "u1")
+    cells[1, 3, 4] = 1
+    save("a.nii", cells, affine)
+    patch("a.nii", 252, "<2h", *codes)
+    table = command("measure a.nii --with position")
+    found = [table.column(axis)[0] for axis in "xyz"]
+    assert np.allclose(found, nibabel.affines.apply_affine(affine, [1, 3, 4]), atol=1e-4)
+
+
 def test_two_spacings_that_disagree_get_a_warning(command):
     save("a.nii", CUBE)
     patch("a.nii", 80, "<f", 9)
