@@ -45,7 +45,7 @@ def test_labels_mark_the_cells_without_data(command):
 
 
 def test_degrees_are_no_spacing_and_a_turned_grid_is_not_placed(command):
-    geotiff("a.asc", blocks(), driver="AAIGrid", crs="EPSG:4326", transform=Affine.scale(1, -1))
+    geotiff("a.asc", blocks(), driver="AAIGrid", crs="EPSG:4326", transform=Affine.scale(2, -2))
     assert "degrees" in info(command, "a.asc")["spacing"]
     geotiff("a.tif", blocks(), transform=Affine.rotation(30))
     command("clean a.tif --by-value -o b.asc", warns="georeferencing")

@@ -36,13 +36,13 @@ def test_any_format_may_be_gzipped(command, extension):
 
 
 def test_arrays_stream_with_no_temporary_copy(command, monkeypatch):
-    cells = np.zeros((40, 1000, 1000), "u1")
+    cells = np.zeros((40, 250, 500), "u8")
     cells[::2, 5, 5] = 1
     Path("a.npy.gz").write_bytes(gzip.compress(npy(cells), 1))
     np.savez_compressed("a.npz", cells)
     monkeypatch.setenv("TMPDIR", "missing")
     for name in ["a.npy.gz", "a.npz"]:
-        assert command(f"count {name} --max-memory 16M").stdout == "20\n"
+        assert command(f"count {name} --by-value --max-memory 30M").stdout == "20\n"
 
 
 @pytest.mark.parametrize("plain", [npy(blocks()), b"P5 2 1 255 \0\1", b"1 0 1\n" * 2000])

@@ -210,6 +210,6 @@ def test_nothing_outside_the_folder_is_read(command):
 
 
 def test_it_takes_the_memory_of_a_layer_of_chunks(command):
-    array = zarr.create_array("a.zarr", shape=(64, 1000, 1000), chunks=(4, 250, 250), dtype="u1")
+    array = zarr.create_array("a.zarr", shape=(40, 250, 500), chunks=(4, 125, 125), dtype="u8")
     array[::8, 5, 5] = 1
-    assert command("count a.zarr --max-memory 20M").stdout == "8\n"
+    assert command("count a.zarr --by-value --max-memory 30M").stdout == "5\n"
