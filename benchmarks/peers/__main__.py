@@ -6,14 +6,14 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import arrays, cluster, growth, label_images, large, report, solvers, workloads
+from . import arrays, cluster, growth, label_images, large, report, separating, solvers, workloads
 from .race import Race, run, use_cores
 from .workloads import Workload
 
 ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": arrays.measure}
 # These jobs make sense on real pictures, and their peers take minutes on noise.
 ON_PICTURES = {"flood": arrays.flood, "holes": arrays.holes, "shapes": arrays.every_measure}
-ON_THEIR_OWN = {"tiny": arrays.tiny, "labels": label_images.races, "dask": cluster.races}
+ON_THEIR_OWN = {"tiny": arrays.tiny, "labels": label_images.races, "separating": separating.races, "dask": cluster.races}
 SUITES = [*ON_ANY_GRID, *ON_PICTURES, *ON_THEIR_OWN, "solvers", "growth", "large"]
 
 
@@ -72,6 +72,8 @@ def main(scratch: Path) -> None:
     if "growth" in options.suites and pictures:
         largest = max(pictures, key=lambda workload: workload.cells.size)
         print(report.table(growth.HEADINGS, growth.rows(largest, scratch)))
+    if "separating" in options.suites:
+        print(report.table(separating.HEADINGS, separating.rows(scratch)))
     if "dask" in options.suites:
         print(report.table(cluster.HEADINGS, cluster.rows()))
     if "large" in options.suites:

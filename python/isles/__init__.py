@@ -3,7 +3,8 @@
 Axes are (row, col), or (plane, row, col), and boxes are half-open. Regions are numbered from 1 by
 their first cell in row-major order, and 0 is the background.
 
-`isles.ndimage` has drop-ins for SciPy, and `isles.dask` labels and measures Dask arrays.
+`isles.ndimage` has drop-ins for SciPy and `isles.skimage` for scikit-image. `isles.dask` labels and
+measures Dask arrays.
 
 >>> import isles
 >>> labels, count = isles.label([[1, 1, 0, 1],
@@ -11,13 +12,13 @@ their first cell in row-major order, and 0 is the background.
 >>> labels
 array([[1, 1, 0, 2],
        [0, 1, 0, 2]], dtype=int32)
->>> isles.measure(labels)["area"]
+>>> isles.measure(labels, by_label=True)["area"]
 array([3, 2])
 """
 
 from typing import TYPE_CHECKING
 
-from isles import _native, ndimage
+from isles import _native, ndimage, skimage
 from isles._clean import clean, fill_holes
 from isles._flood import flood
 from isles._label import count, label
@@ -48,6 +49,7 @@ __all__ = [
     "ndimage",
     "otsu",
     "reach",
+    "skimage",
     "split",
     "threshold",
     "watershed",

@@ -14,6 +14,7 @@ def test_the_public_names():
     functions = "clean count dice dice_photo fill_holes flood label measure mines otsu reach"
     others = "Die Mines PhotoThrow Reach Throw ndimage"
     functions += " distance grow split threshold watershed"
+    others += " skimage"
     assert set(isles.__all__) == {*functions.split(), *others.split()}
     assert isles.__version__.count(".") == 2
 

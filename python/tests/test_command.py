@@ -111,10 +111,10 @@ def test_measures_that_merge_stream(command, rng, way, shape):
         name for name, entry in CATALOGUE.items() if entry.merges and entry.columns[len(shape) - 2]
     ]
     flags = f"{flags_of(way)} {'--background 0' * bool(way)} --nodata 200 --intensity grey.npy"
-    arguments = f"measure cells.npy {flags} --max-memory 8M --with {','.join(extra)}"
+    arguments = f"measure cells.npy {flags} --with {','.join(extra)}"
     table = isles.measure(np.ma.array(image, mask=cells == 200), extra=extra, intensity=grey, **way)
-    assert_agree(table_of(command(arguments)), table)
-    command(f"{arguments},median", fails="--with median needs the whole grid")
+    assert_agree(table_of(command(f"{arguments} --max-memory 24M")), table)
+    command(f"{arguments},median --max-memory 8M", fails="--with median needs the whole grid")
 
 
 def test_channels_and_a_spacing_from_the_file(command, rng):

@@ -182,9 +182,19 @@ def test_what_is_not_supported_is_refused(call):
         call()
 
 
+@pytest.mark.parametrize("dtype", ["?", "i1", "u2", "i8", "f4"])
+@pytest.mark.parametrize("shape", [(9,), (7, 8), (3, 4, 5)])
+def test_find_objects(rng, dtype, shape):
+    labels = (rng.integers(-1, 5, shape) * 2).astype(dtype)
+    for max_label in 3, 12:
+        assert ndimage.find_objects(labels, max_label) == scipy.ndimage.find_objects(labels, max_label)
+    if labels.dtype.kind in "iu":
+        assert ndimage.find_objects(labels) == scipy.ndimage.find_objects(labels)
+
+
 def test_scipys_own_tests(tmp_path):
     modules = [f"scipy.ndimage.tests.test_{name}" for name in ("measurements", "morphology")]
-    chosen = "test_label or ticket_742 or issue_3025 or fill_holes or transform_edt"
+    chosen = "test_label or ticket_742 or issue_3025 or fill_holes or transform_edt or find_objects"
     options = ["-p", "swap_into_scipy", "-p", "no:cacheprovider", "-q", "-k", chosen]
     folders = [Path(__file__).parent, Path(ndimage.__file__).parents[2]]
     run = subprocess.run(
@@ -195,4 +205,5 @@ def test_scipys_own_tests(tmp_path):
         text=True,
     )
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "isles answered: binary_fill_holes, distance_transform_edt, label" in run.stdout
+    answered = "binary_fill_holes, distance_transform_edt, find_objects, label"
+    assert f"isles answered: {answered}" in run.stdout

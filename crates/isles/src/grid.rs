@@ -114,19 +114,14 @@ impl<'a, T: Sample> Grid<'a, T> {
 
     #[inline]
     pub(crate) fn at(&self, cell: Cell) -> T {
-        self.samples[self.index(cell)]
-    }
-
-    /// The samples from a cell of the grid to the end of the memory, if an axis has no gaps.
-    #[inline]
-    pub(crate) fn contiguous_from(&self, first: Cell, axis: usize) -> Option<&'a [T]> {
-        (self.strides[axis] == 1).then(|| &self.samples[self.index(first)..])
-    }
-
-    #[inline]
-    fn index(&self, cell: Cell) -> usize {
         let step = |axis: usize| cell[axis].wrapping_mul(self.strides[axis] as usize);
-        (0..3).map(step).fold(self.offset, usize::wrapping_add)
+        self.samples[(0..3).map(step).fold(self.offset, usize::wrapping_add)]
+    }
+
+    /// All the memory behind the view, the index of the first cell in it, and the strides.
+    #[inline]
+    pub(crate) fn memory(&self) -> (&'a [T], usize, [isize; 3]) {
+        (self.samples, self.offset, self.strides)
     }
 
     /// `len` samples along an axis, all of which must be in the grid.

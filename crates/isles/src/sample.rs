@@ -57,7 +57,8 @@ pub(crate) mod sealed {
                 return (value - least) as u64;
             }
             // The bits of a positive float grow with it, and those of a negative one shrink.
-            let bits = self.to_float().to_bits();
+            // Adding zero turns -0.0 into 0.0.
+            let bits = (self.to_float() + 0.0).to_bits();
             if bits & SIGN == 0 { bits | SIGN } else { !bits }
         }
 

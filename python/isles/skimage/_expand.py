@@ -36,8 +36,7 @@ def expand_labels(label_image: ArrayLike, distance: float = 1, spacing: ArrayLik
 
     Examples
     --------
-    >>> from isles.skimage._expand import expand_labels
-    >>> expand_labels(np.array([9, 0, 0, 0, 4, 0, 0, 0]), 2)
+    >>> isles.skimage.expand_labels(np.array([9, 0, 0, 0, 4, 0, 0, 0]), 2)
     array([9, 9, 9, 4, 4, 4, 4, 0])
     """
     labels = np.asarray(label_image)

@@ -8,6 +8,8 @@ use crate::tally::{Ledger, Tally, tally_part};
 
 /// So many totals cost nothing worth saving.
 const FEW_PIECES: u64 = 1 << 16;
+/// The index of no region.
+const DROPPED: usize = usize::MAX;
 
 impl Labelling {
     /// Each region's tally, in label order.
@@ -58,58 +60,79 @@ impl Labelling {
 
     /// Adds each region's runs to a total of its own. Every part is summed up alone, on a thread
     /// if there is one, and `merge` then adds up the totals of a region's parts.
-    #[inline]
+    ///
+    /// `add` gets the runs in batches. Each one's `label` is the index of its total.
     pub fn accumulate<A: Clone + Default + Send>(
         &self,
-        add: impl Fn(&mut A, Run) + Sync,
-        merge: impl Fn(&mut A, &A),
+        add: &(dyn Fn(&mut [A], &[Run]) + Sync),
+        merge: fn(&mut A, &A),
     ) -> Result<Vec<A>> {
         let Scan { plan, parts, .. } = &*self.scan;
         let mut totals = filled(A::default(), self.count as usize)?;
         // A total for each piece is a waste where the regions are far fewer.
         if parts.len() < 2 || self.scan.count > 2 * self.count + FEW_PIECES {
-            self.for_each_run(|run| add(&mut totals[run.label - 1], run))?;
+            for nth in 0..parts.len() {
+                self.run_batches(nth, &self.indices(nth)?, &mut |runs| add(&mut totals, runs));
+            }
             return Ok(totals);
         }
-        let sums = plan.map(parts.iter().enumerate(), |(nth, part)| {
-            let labels = self.table(nth, |label| label as usize)?;
-            let mut pieces = filled(A::default(), labels.len())?;
-            part.for_each_run::<true>(plan.level, |run| match labels[run.label] {
-                0 => {}
-                label => add(&mut pieces[run.label], Run { label, ..run }),
-            });
-            Ok((labels, pieces))
+        let sums = plan.map(0..parts.len(), |nth| {
+            let indices = self.indices(nth)?;
+            let mut own = filled(DROPPED, indices.len())?;
+            (0..own.len()).filter(|&at| indices[at] != DROPPED).for_each(|at| own[at] = at);
+            let mut pieces = filled(A::default(), indices.len())?;
+            self.run_batches(nth, &own, &mut |runs| add(&mut pieces, runs));
+            Ok((indices, pieces))
         })?;
-        for (labels, pieces) in sums {
-            for (label, piece) in labels.into_iter().zip(&pieces).filter(|&(label, _)| label != 0) {
-                merge(&mut totals[label - 1], piece);
+        for (indices, pieces) in sums {
+            for (index, piece) in indices.into_iter().zip(&pieces) {
+                totals.get_mut(index).into_iter().for_each(|total| merge(total, piece));
             }
         }
         Ok(totals)
     }
 
+    /// For each of the nth part's local labels, its region counted from 0, or [`DROPPED`].
+    fn indices(&self, nth: usize) -> Result<Vec<usize>> {
+        self.table(nth, |label| (label as usize).wrapping_sub(1))
+    }
+
+    /// Gives `visit` the nth part's runs with these `labels` in place of their local ones.
+    fn run_batches(&self, nth: usize, labels: &[usize], visit: &mut dyn FnMut(&[Run])) {
+        const BATCH: usize = 256;
+        let (mut batch, mut len) = ([Run { start: [0; 3], len: 0, label: 0 }; BATCH], 0);
+        self.scan.parts[nth].for_each_run::<true>(self.scan.plan.level, |run| {
+            let label = labels[run.label];
+            batch[len % BATCH] = Run { label, ..run };
+            len += usize::from(label != DROPPED);
+            if len == BATCH {
+                visit(&batch[..std::mem::take(&mut len)]);
+            }
+        });
+        visit(&batch[..len]);
+    }
+
     /// For each region, a number that its runs do not exceed.
     pub fn run_counts(&self) -> Result<Vec<usize>> {
-        let mut counts = filled(0, self.count as usize + 1)?;
+        let mut counts = filled(0, self.count as usize)?;
         for (nth, part) in self.scan.parts.iter().enumerate() {
-            let labels = self.table(nth, |label| label as usize)?;
-            let runs = &part.labels[1..=part.runs.count()];
-            runs.iter().for_each(|&local| counts[labels[local as usize]] += 1);
+            let indices = self.indices(nth)?;
+            for &local in &part.labels[1..=part.runs.count()] {
+                counts.get_mut(indices[local as usize]).into_iter().for_each(|count| *count += 1);
+            }
         }
-        counts.remove(0);
         Ok(counts)
     }
 
     /// Each region's value as [`Lane::to_raw`](crate::Lane::to_raw) gives it, or 0 for a mask.
     pub fn values(&self) -> Result<Vec<u64>> {
-        let mut values = filled(0, self.count as usize + 1)?;
+        let mut values = filled(0, self.count as usize)?;
         for (nth, part) in self.scan.parts.iter().enumerate() {
-            let labels = self.table(nth, |label| label as usize)?;
+            let indices = self.indices(nth)?;
             for (&value, &local) in part.runs.run_values().iter().zip(part.labels.iter()) {
-                values[labels[local as usize]] = value;
+                values.get_mut(indices[local as usize]).into_iter().for_each(|of| *of = value);
             }
         }
-        values.remove(0);
         Ok(values)
     }
 

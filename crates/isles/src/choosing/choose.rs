@@ -7,6 +7,7 @@ use super::histogram::{finite, range};
 use super::sauvola::{Reader, Sauvola};
 use super::{Choosing, Threshold, li, otsu, triangle};
 use crate::error::OrError;
+use crate::lists::with_capacity;
 use crate::shape::Shape;
 use crate::{Grid, Input, Labeller, Result, Sample};
 
@@ -104,16 +105,21 @@ struct Picture<'a, T> {
 impl<T: Sample> Picture<'_, T> {
     fn choose(&self, mask: &mut [bool]) -> Result<Option<f64>> {
         let Choosing { threshold, dark, smooth: sigma, flatten: width, .. } = *self.choosing;
+        let settings = (self.choosing, self.missing);
         if sigma == 0.0 && width.is_none() {
             return match (threshold, self.grid.as_slice()) {
                 (Threshold::Sauvola, _) => self.sauvola(&|first, out| self.read(first, out), mask),
                 (_, Some(cells)) if self.missing.is_empty() => {
-                    self.cut(cells.iter().copied(), &self.grid, mask)
+                    cut(settings, cells.iter().copied(), &self.grid, mask)
                 }
                 _ => {
-                    let is_known = |at: &usize| self.missing.get(*at) != Some(&true);
-                    let known = self.grid.iter().enumerate().filter(|(at, _)| is_known(at));
-                    self.cut(known.map(|(_, cell)| cell), &self.grid, mask)
+                    let mut known = with_capacity(mask.len())?;
+                    let mut missing = self.missing.iter();
+                    self.grid
+                        .iter()
+                        .filter(|_| missing.next() != Some(&true))
+                        .for_each(|cell| known.push(cell));
+                    cut(settings, known.iter().copied(), &self.grid, mask)
                 }
             };
         }
@@ -133,9 +139,9 @@ impl<T: Sample> Picture<'_, T> {
             self.sauvola(&|first, out| out.copy_from_slice(&cells[first..][..out.len()]), mask)
         } else if sigma == 0.0 && T::default().to_integer().is_some() {
             // Flattened integers are still whole, and keep a bin for each.
-            self.cut(finite(cells.iter().copied()).map(|cell| cell as i64), &filtered, mask)
+            cut(settings, whole_numbers(&cells), &filtered, mask)
         } else {
-            self.cut(cells.iter().copied(), &filtered, mask)
+            cut(settings, cells.iter().copied(), &filtered, mask)
         }
     }
 
@@ -158,38 +164,6 @@ impl<T: Sample> Picture<'_, T> {
         for (out, &missing) in out.iter_mut().zip(self.missing.get(first..).unwrap_or_default()) {
             *out = if missing { f64::NAN } else { *out };
         }
-    }
-
-    /// Applies a global threshold to `grid`, whose known cells are the `samples`.
-    fn cut<S: Sample, G: Sample>(
-        &self,
-        samples: impl Iterator<Item = S> + Clone,
-        grid: &Grid<'_, G>,
-        mask: &mut [bool],
-    ) -> Result<Option<f64>> {
-        let exact = |found: S| {
-            let cut = found.to_integer().map_or(G::from_float(found.to_float()), G::from_integer);
-            (found.to_float(), Some(cut))
-        };
-        let given = |number: f64| (number, not_above(number));
-        let found = match self.choosing.threshold {
-            Threshold::Otsu => otsu(samples).map(exact),
-            Threshold::Triangle => triangle(samples).map(exact),
-            Threshold::Li => li(samples).map(given),
-            Threshold::Value(number) | Threshold::Between(number, _) => Some(given(number)),
-            Threshold::Sauvola => None,
-        };
-        // With no finite cell, any threshold will do.
-        let cut = found.map_or(Some(G::default()), |(_, cut)| cut);
-        let at_most = |cut: Option<G>| cut.map_or(grid.above(G::GREATEST), |cut| grid.at_most(cut));
-        let (input, threshold) = match self.choosing.threshold {
-            Threshold::Between(_, high) => (at_most(not_above(high)).no_data(at_most(cut))?, None),
-            _ if self.choosing.dark => (at_most(cut), found),
-            _ => (cut.map_or(grid.at_most(G::GREATEST), |cut| grid.above(cut)), found),
-        };
-        input.mask(input.frame()?)?.mark(Canvas::new(mask, grid.shape.sides, false));
-        mask.iter_mut().zip(self.missing).for_each(|(chosen, missing)| *chosen &= !missing);
-        Ok(threshold.map(|(number, _)| number))
     }
 
     fn sauvola(&self, read: &Reader<'_>, mask: &mut [bool]) -> Result<Option<f64>> {
@@ -227,6 +201,43 @@ impl<T: Sample> Picture<'_, T> {
         sauvola.choose(&self.plan, mask).or_error()?;
         Ok(None)
     }
+}
+
+/// Applies a global threshold to `grid`, whose known cells are the `samples`.
+#[inline(never)]
+fn cut<S: Sample, G: Sample>(
+    (choosing, missing): (&Choosing, &[bool]),
+    samples: impl Iterator<Item = S> + Clone,
+    grid: &Grid<'_, G>,
+    mask: &mut [bool],
+) -> Result<Option<f64>> {
+    let exact = |found: S| {
+        let cut = found.to_integer().map_or(G::from_float(found.to_float()), G::from_integer);
+        (found.to_float(), Some(cut))
+    };
+    let given = |number: f64| (number, not_above(number));
+    let found = match choosing.threshold {
+        Threshold::Otsu => otsu(samples).map(exact),
+        Threshold::Triangle => triangle(samples).map(exact),
+        Threshold::Li => li(samples).map(given),
+        Threshold::Value(number) | Threshold::Between(number, _) => Some(given(number)),
+        Threshold::Sauvola => None,
+    };
+    // With no finite cell, any threshold will do.
+    let cut = found.map_or(Some(G::default()), |(_, cut)| cut);
+    let at_most = |cut: Option<G>| cut.map_or(grid.above(G::GREATEST), |cut| grid.at_most(cut));
+    let (input, threshold) = match choosing.threshold {
+        Threshold::Between(_, high) => (at_most(not_above(high)).no_data(at_most(cut))?, None),
+        _ if choosing.dark => (at_most(cut), found),
+        _ => (cut.map_or(grid.at_most(G::GREATEST), |cut| grid.above(cut)), found),
+    };
+    input.mask(input.frame()?)?.mark(Canvas::new(mask, grid.shape.sides, false));
+    mask.iter_mut().zip(missing).for_each(|(chosen, missing)| *chosen &= !missing);
+    Ok(threshold.map(|(number, _)| number))
+}
+
+fn whole_numbers(cells: &[f64]) -> impl Iterator<Item = i64> + Clone {
+    finite(cells.iter().copied()).map(|cell| cell as i64)
 }
 
 /// The least and the greatest finite cell, and whether there is any other.

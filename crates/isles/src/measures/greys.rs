@@ -1,7 +1,8 @@
 //! The grey values that lie under regions.
 
-use isles_core::{Cell, Frame, Mask};
+use isles_core::{Cell, Frame, Mask, Run};
 
+use crate::sample::sealed::Sample as _;
 use crate::sample_type::{AnyGrid, SampleType, with_typed};
 use crate::shape::Shape;
 use crate::{Grid, Input, Result, Sample};
@@ -58,44 +59,42 @@ pub(crate) struct Greys<'a> {
     frame: Frame,
 }
 
-/// The samples of consecutive cells along the runs, none of them missing.
-pub(crate) struct Stretch<'a, T> {
-    /// The first cell, in scan order.
-    pub start: Cell,
-    pub len: usize,
-    /// The samples, and after them any others, so that a kernel can read whole vectors.
-    pub padded: &'a [T],
-}
-
-impl<T> Stretch<'_, T> {
-    #[inline(always)]
-    pub fn samples(&self) -> &[T] {
-        &self.padded[..self.len]
-    }
-}
-
 /// The samples that are copied or converted at once.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 
-impl Greys<'_> {
-    /// Gives `visit` the samples that a run has in `grid`, which is this one's.
+impl<'a> Greys<'a> {
+    /// For a kernel of its own: all the memory of `grid`, which is this one's, and the index in it of
+    /// a cell in scan order. This needs runs that lie in one piece there, with no cell marked missing.
     #[inline(always)]
+    pub fn memory<T: Sample>(
+        &self,
+        grid: &Grid<'a, T>,
+    ) -> Option<(&'a [T], impl Fn(Cell) -> usize)> {
+        let (samples, offset, strides) = grid.memory();
+        let [plane, row, col] = self.frame.turn(strides).map(|stride| stride as usize);
+        let index = move |cell: Cell| {
+            let line = cell[0].wrapping_mul(plane).wrapping_add(cell[1].wrapping_mul(row));
+            offset.wrapping_add(line).wrapping_add(cell[2])
+        };
+        (col == 1 && self.missing.is_none()).then_some((samples, index))
+    }
+
+    /// Gives `visit` the samples that runs have in `grid`, which is this one's, in stretches with no
+    /// missing value. Each comes as a run of its own.
     pub fn stretches<T: Sample>(
         &self,
-        grid: &Grid<'_, T>,
-        (start, len): (Cell, usize),
-        mut visit: impl FnMut(Stretch<'_, T>),
+        grid: &Grid<'a, T>,
+        runs: &mut dyn Iterator<Item = Run>,
+        visit: &mut dyn FnMut(Run, &[T]),
     ) {
-        let (first, axis) = (self.frame.turn(start), self.frame.run_axis());
-        let is_nan = |sample: &T| sample.to_float().is_nan();
-        match grid.contiguous_from(first, axis) {
-            Some(padded)
-                if self.missing.is_none()
-                    && !padded[..len].iter().fold(false, |any, sample| any | is_nan(sample)) =>
-            {
-                visit(Stretch { start, len, padded });
+        let (memory, mut batch) = (self.memory(grid), [T::default(); BATCH]);
+        let has_nan =
+            |samples: &[T]| samples.iter().fold(false, |any, at| any | at.to_float().is_nan());
+        for run in runs {
+            match memory.as_ref().map(|(samples, index)| &samples[index(run.start)..][..run.len]) {
+                Some(samples) if !has_nan(samples) => visit(run, samples),
+                _ => self.copy_stretches(grid, run, &mut batch, visit),
             }
-            _ => self.copy_stretches(grid, (start, len), &mut visit),
         }
     }
 
@@ -103,35 +102,34 @@ impl Greys<'_> {
     fn copy_stretches<T: Sample>(
         &self,
         grid: &Grid<'_, T>,
-        ([plane, row, first], len): (Cell, usize),
-        visit: &mut dyn FnMut(Stretch<'_, T>),
+        run: Run,
+        batch: &mut [T; BATCH],
+        visit: &mut dyn FnMut(Run, &[T]),
     ) {
-        let (mut batch, mut filled) = ([T::default(); BATCH], 0);
-        let samples = grid.line(self.frame.turn([plane, row, first]), self.frame.run_axis(), len);
+        let ([plane, row, first], mut len) = (run.start, 0);
+        let samples = grid.line(self.frame.turn(run.start), self.frame.run_axis(), run.len);
         for (col, sample) in (first..).zip(samples) {
             let is_marked = |mask: &Mask| mask.contains(self.frame.turn([plane, row, col]));
             let is_present =
                 !sample.to_float().is_nan() && !self.missing.as_ref().is_some_and(is_marked);
-            batch[filled] = sample;
-            filled += usize::from(is_present);
-            if filled > 0 && (!is_present || filled == BATCH || col + 1 == first + len) {
-                let start = [plane, row, col + usize::from(is_present) - filled];
-                visit(Stretch { start, len: std::mem::take(&mut filled), padded: &batch });
+            batch[len] = sample;
+            len += usize::from(is_present);
+            if len > 0 && (!is_present || len == BATCH || col + 1 == first + run.len) {
+                let start = [plane, row, col + usize::from(is_present) - len];
+                visit(Run { start, len, ..run }, &batch[..std::mem::take(&mut len)]);
             }
         }
     }
 
-    /// Gives `visit` the values of a run as floats, in stretches, each with its first cell.
-    pub fn floats(&self, run: (Cell, usize), visit: &mut dyn FnMut(Cell, &[f64])) {
-        fn convert<T: Sample>(stretch: Stretch<'_, T>, visit: &mut dyn FnMut(Cell, &[f64])) {
-            let ([plane, row, col], mut floats) = (stretch.start, [0.0; BATCH]);
-            for (nth, batch) in stretch.samples().chunks(BATCH).enumerate() {
+    /// As [`stretches`](Self::stretches), with the values as floats.
+    pub fn floats(&self, runs: &mut dyn Iterator<Item = Run>, visit: &mut dyn FnMut(Run, &[f64])) {
+        let mut floats = [0.0; BATCH];
+        with_typed!(AnyGrid, &self.grid, grid => self.stretches(grid, runs, &mut |mut run, samples| {
+            for batch in samples.chunks(BATCH) {
                 floats.iter_mut().zip(batch).for_each(|(float, sample)| *float = sample.to_float());
-                visit([plane, row, col + nth * BATCH], &floats[..batch.len()]);
+                visit(Run { len: batch.len(), ..run }, &floats[..batch.len()]);
+                run.start[2] += BATCH;
             }
-        }
-        with_typed!(AnyGrid, &self.grid, grid => {
-            self.stretches(grid, run, |stretch| convert(stretch, visit))
-        })
+        }));
     }
 }

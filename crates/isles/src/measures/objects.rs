@@ -38,9 +38,38 @@ impl<'a> Objects<'a> {
     pub fn fold<A: Clone + Default + Send>(
         &self,
         add: impl Fn(&mut A, Run) + Sync,
-        merge: impl Fn(&mut A, &A),
+        merge: fn(&mut A, &A),
+    ) -> Result<Vec<A>> {
+        let add = |totals: &mut [A], runs: &[Run]| {
+            runs.iter().for_each(|&run| add(&mut totals[run.label], run));
+        };
+        self.fold_batches(&add, merge)
+    }
+
+    /// The same for a kernel that takes many runs at once. A run's label is the index of its total.
+    pub fn fold_batches<A: Clone + Default + Send>(
+        &self,
+        add: &(dyn Fn(&mut [A], &[Run]) + Sync),
+        merge: fn(&mut A, &A),
     ) -> Result<Vec<A>> {
         self.regions.labelling.accumulate(add, merge).or_error()
+    }
+
+    /// Adds the grey values under each region to a total, a stretch of present ones at a time. Its
+    /// first cell is in scan order.
+    pub fn fold_greys<A: Clone + Default + Send>(
+        &self,
+        channel: usize,
+        add: impl Fn(&mut A, Cell, &[f64]) + Sync,
+        merge: fn(&mut A, &A),
+    ) -> Result<Vec<A>> {
+        let greys = &self.greys[channel];
+        let add = |totals: &mut [A], runs: &[Run]| {
+            greys.floats(&mut runs.iter().copied(), &mut |run, values| {
+                add(&mut totals[run.label], run.start, values)
+            });
+        };
+        self.fold_batches(&add, merge)
     }
 
     /// Calls `measure` with all the runs of each region. Its first argument is for it to reuse.

@@ -33,6 +33,18 @@ impl Labeller {
         labels: &mut [L],
     ) -> Result<()> {
         relief.shape.require_length(labels.len())?;
+        self.with_land(relief, mask, &mut |land, relief| land.flood(relief, L::ink(labels)))
+    }
+
+    /// Checks a relief and its mask. No code here depends on the type of the labels, and none in
+    /// `flood` on that of the heights, so neither is compiled for every pair of them.
+    #[inline(never)]
+    fn with_land<T: Sample>(
+        &self,
+        relief: &Grid<'_, T>,
+        mask: Option<&Input<'_>>,
+        flood: &mut dyn FnMut(&Land, Relief<'_>) -> Result<()>,
+    ) -> Result<()> {
         let plan = self.plan(relief.shape.volume)?;
         let neighbours = Neighbours::new(relief.shape, plan.neighbourhood)?;
         let everything =
@@ -48,7 +60,7 @@ impl Labeller {
         }
         let mut copy = Vec::new();
         if relief.as_slice().is_none() {
-            reserve(&mut copy, labels.len()).or_error()?;
+            reserve(&mut copy, relief.shape.cells()).or_error()?;
             relief.iter().for_each(|height| copy.push(height));
         }
         let heights = relief.as_slice().unwrap_or(&copy);
@@ -70,19 +82,8 @@ impl Labeller {
             });
         }
         let memory = (heights.as_ptr().cast(), size_of::<T>());
-        land.flood(Relief { rank: &|cell| rank(heights[cell]), memory }, L::ink(labels))
+        flood(&land, Relief { rank: &|cell| heights[cell].rank(), memory })
     }
-}
-
-/// A number that is in the order of the samples.
-#[inline(always)]
-fn rank<T: Sample>(sample: T) -> u64 {
-    if let Some((value, least)) = sample.to_integer().zip(T::LEAST.to_integer()) {
-        return (value - least) as u64;
-    }
-    // Adding zero turns -0.0 into 0.0.
-    let bits = (sample.to_float() + 0.0).to_bits();
-    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }
 
 struct Land {
@@ -101,6 +102,7 @@ impl Land {
         each.or_error()
     }
 
+    #[inline(never)]
     fn flood<I: Ink>(&self, relief: Relief<'_>, labels: &mut [I]) -> Result<()> {
         // For each region, one of its markers' labels, and whether there is another.
         let mut owners = filled((I::default(), false), self.regions.count() as usize).or_error()?;

@@ -4,7 +4,7 @@ use isles_core::{Run, SimdLevel, Tally};
 
 use crate::lists::collect;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
-use crate::measures::greys::{GreyValues, Stretch};
+use crate::measures::greys::{GreyValues, Greys};
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
 use crate::measures::wire::Wire;
@@ -121,50 +121,71 @@ impl GreySums {
         self.rounded_sum = sum;
     }
 
-    #[inline(always)]
-    fn add<T: Sample>(&mut self, level: SimdLevel, stretch: Stretch<'_, T>) {
-        let (mut least, mut greatest) = (T::GREATEST, T::LEAST);
-        match stretch.padded.get(..stretch.len.next_multiple_of(LANES)) {
-            Some(padded) if size_of::<T>() <= 2 => {
-                let sum;
-                (sum, least, greatest) = level.run(
-                    #[inline(always)]
-                    || narrow_sums(padded, stretch.len),
-                );
-                self.add_to_sum(sum as f64);
-            }
-            _ => {
-                for &sample in stretch.samples() {
-                    self.add_to_sum(sample.to_float());
-                    least = if sample < least { sample } else { least };
-                    greatest = if sample > greatest { sample } else { greatest };
-                }
-            }
+    #[inline(never)]
+    fn add<T: Sample>(&mut self, samples: &[T]) {
+        let (mut sums, mut least, mut greatest) = (*self, T::GREATEST, T::LEAST);
+        for &sample in samples {
+            sums.add_to_sum(sample.to_float());
+            least = if sample < least { sample } else { least };
+            greatest = if sample > greatest { sample } else { greatest };
         }
-        self.present += stretch.len as u64;
-        self.least = self.least.min(least.rank());
-        self.greatest = self.greatest.max(greatest.rank());
+        sums.present += samples.len() as u64;
+        sums.least = sums.least.min(least.rank());
+        sums.greatest = sums.greatest.max(greatest.rank());
+        *self = sums;
+    }
+
+    /// Adds the first `len` of some integers of up to 16 bits, which are a whole number of vectors.
+    ///
+    /// Most runs are short, and a loop that ends where they do is mispredicted every time. So whole
+    /// vectors are read, and the lanes beyond the run are masked. Ranks are summed in place of the
+    /// samples, since they have no sign. A float holds their sum exactly for up to 2^37 cells.
+    #[inline(always)]
+    fn add_narrow<T: Sample>(&mut self, padded: &[T], len: usize) {
+        const MASKS: [[u16; LANES]; 2] = [[u16::MAX; LANES], [0; LANES]];
+        let (mut sum, mut least, mut greatest) = (0, u16::MAX, 0);
+        for (nth, vector) in padded.as_chunks::<LANES>().0.iter().enumerate() {
+            let used = &MASKS.as_flattened()[LANES - (len - nth * LANES).min(LANES)..][..LANES];
+            let mut part = 0;
+            for lane in 0..LANES {
+                let rank = vector[lane].rank() as u16;
+                part += u32::from(rank & used[lane]);
+                least = least.min(rank | !used[lane]);
+                greatest = greatest.max(rank & used[lane]);
+            }
+            sum += i64::from(part);
+        }
+        self.rounded_sum += (sum + len as i64 * T::LEAST.to_float() as i64) as f64;
+        self.present += len as u64;
+        self.least = self.least.min(least.into());
+        self.greatest = self.greatest.max(greatest.into());
     }
 }
 
-/// The sum and the extremes of the first `len` of some integers of up to 16 bits.
-///
-/// Most runs are short, and a loop that ends where they do is mispredicted every time. So whole
-/// vectors are read, and the lanes beyond the run are replaced by values that change nothing.
-#[inline(always)]
-fn narrow_sums<T: Sample>(padded: &[T], len: usize) -> (i64, T, T) {
-    let (mut sum, mut least, mut greatest) = (0, T::GREATEST, T::LEAST);
-    for (nth, vector) in padded.as_chunks::<LANES>().0.iter().enumerate() {
-        let used = (len - nth * LANES).min(LANES) as u8;
-        let within = |other: T| -> [T; LANES] {
-            std::array::from_fn(|lane| if (lane as u8) < used { vector[lane] } else { other })
-        };
-        let integer = |sample: T| sample.to_integer().unwrap_or(0) as i32;
-        sum += i64::from(within(T::default()).into_iter().map(integer).sum::<i32>());
-        least = within(T::GREATEST).into_iter().fold(least, |a, b| if b < a { b } else { a });
-        greatest = within(T::LEAST).into_iter().fold(greatest, |a, b| if b > a { b } else { a });
+fn add_runs<'a, T: Sample>(
+    greys: &Greys<'a>,
+    grid: &Grid<'a, T>,
+    level: SimdLevel,
+    totals: &mut [GreySums],
+    runs: &[Run],
+) {
+    match greys.memory(grid) {
+        Some((samples, index)) if const { size_of::<T>() <= 2 } => level.run(
+            #[inline(always)]
+            || {
+                for run in runs {
+                    let (sums, from) = (&mut totals[run.label], &samples[index(run.start)..]);
+                    match from.get(..run.len.next_multiple_of(LANES)) {
+                        Some(padded) => sums.add_narrow(padded, run.len),
+                        None => sums.add(&from[..run.len]),
+                    }
+                }
+            },
+        ),
+        _ => greys.stretches(grid, &mut runs.iter().copied(), &mut |run, samples| {
+            totals[run.label].add(samples)
+        }),
     }
-    (sum, least, greatest)
 }
 
 impl Accumulator for GreySums {
@@ -172,12 +193,10 @@ impl Accumulator for GreySums {
 
     fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>> {
         let (greys, level) = (&objects.greys[channel], objects.regions.labelling.plan().level);
-        with_typed!(AnyGrid, &greys.grid, grid => {
-            let add = |sums: &mut Self, run: Run| {
-                greys.stretches(grid, (run.start, run.len), |stretch| sums.add(level, stretch));
-            };
-            objects.fold(add, Self::merge)
-        })
+        let add = |totals: &mut [Self], runs: &[Run]| {
+            with_typed!(AnyGrid, &greys.grid, grid => add_runs(greys, grid, level, totals, runs));
+        };
+        objects.fold_batches(&add, Self::merge)
     }
 
     fn merge(&mut self, other: &Self) {

@@ -1,5 +1,7 @@
 //! The median of the grey values under each region. It needs them all at once.
 
+use isles_core::Run;
+
 use crate::lists::reserve;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::run_index::Span;
@@ -17,10 +19,11 @@ pub static MEDIAN: Measure = Measure {
         let medians = objects.map(|values: &mut Vec<f64>, spans| {
             values.clear();
             reserve(values, spans.iter().map(Span::len).sum())?;
-            for span in spans {
+            let mut runs = spans.iter().map(|span| {
                 let start = [span.plane, span.row, span.start].map(|at| at as usize);
-                greys.floats((start, span.len()), &mut |_, more| values.extend_from_slice(more));
-            }
+                Run { start, len: span.len(), label: 0 }
+            });
+            greys.floats(&mut runs, &mut |_, more| values.extend_from_slice(more));
             Ok(median(values))
         })?;
         Ok(vec![Values::F64(medians)])
@@ -28,7 +31,7 @@ pub static MEDIAN: Measure = Measure {
 };
 
 /// The middle value, or the mean of the middle two. It is NaN for no value.
-pub fn median(values: &mut [f64]) -> f64 {
+fn median(values: &mut [f64]) -> f64 {
     let count = values.len();
     if count == 0 {
         return f64::NAN;

@@ -4,8 +4,6 @@
 //! to its mean and its squared deviations from that, and stretches merge by the formula of Chan,
 //! Golub and LeVeque. Means are kept as offsets from one of the values, so they are exact enough too.
 
-use isles_core::Run;
-
 use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::measure::{Formula, Measure, Needs};
@@ -47,11 +45,11 @@ impl Accumulator for Spread {
     const READS: Reads = Reads::Greys;
 
     fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>> {
-        let greys = &objects.greys[channel];
-        let add = |spread: &mut Self, run: Run| {
-            greys.floats((run.start, run.len), &mut |_, values| spread.merge(&Self::of(values)));
-        };
-        objects.fold(add, Self::merge)
+        objects.fold_greys(
+            channel,
+            |spread: &mut Self, _, values| spread.merge(&Self::of(values)),
+            Self::merge,
+        )
     }
 
     fn merge(&mut self, other: &Self) {

@@ -1,6 +1,6 @@
 //! The centroid with each cell weighted by its grey value.
 
-use isles_core::Run;
+use isles_core::Cell;
 
 use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
@@ -34,18 +34,19 @@ impl Accumulator for Weights {
     const READS: Reads = Reads::Greys;
 
     fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>> {
-        let (greys, frame, origin) = (&objects.greys[channel], objects.frame(), objects.origin);
-        let add = |sums: &mut Self, run: Run| {
-            greys.floats((run.start, run.len), &mut |start, values| {
-                let (start, weight) = (frame.turn(start), values.iter().sum::<f64>());
-                let mut moments =
-                    [0, 1, 2].map(|axis| (origin[axis] + start[axis]) as f64 * weight);
-                let steps = values.iter().zip(0..).map(|(value, step)| value * f64::from(step));
-                moments[frame.run_axis()] += steps.sum::<f64>();
-                sums.merge(&Self { weight, moments });
-            });
+        let (frame, origin) = (objects.frame(), objects.origin);
+        let add = |sums: &mut Self, start: Cell, values: &[f64]| {
+            let (mut weight, mut along) = (0.0, 0.0);
+            for (value, step) in values.iter().zip(0..) {
+                weight += value;
+                along += value * f64::from(step);
+            }
+            let start = frame.turn(start);
+            let mut moments = [0, 1, 2].map(|axis| (origin[axis] + start[axis]) as f64 * weight);
+            moments[frame.run_axis()] += along;
+            sums.merge(&Self { weight, moments });
         };
-        objects.fold(add, Self::merge)
+        objects.fold_greys(channel, add, Self::merge)
     }
 
     fn merge(&mut self, other: &Self) {
