@@ -28,8 +28,5 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
 /// `items` must know an upper bound of their number.
 #[inline]
 pub(crate) fn collect<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
-    let (least, most) = items.size_hint();
-    let mut list = with_capacity(most.unwrap_or(least))?;
-    list.extend(items);
-    Ok(list)
+    isles_core::collected(items).or_error()
 }

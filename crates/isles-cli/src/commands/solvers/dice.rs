@@ -5,6 +5,7 @@ use isles::Throw;
 use isles_io::games::{self, Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 
+use super::pips::print_pips;
 use super::throw_batch::ThrowBatch;
 use super::{Answer, Answers, Presentation, photo, region_at};
 use crate::console::Console;
@@ -97,24 +98,6 @@ fn solve_plainly(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
     flush(&mut batch, answers)?;
     answers.warn_all(&warnings?);
     Ok(())
-}
-
-/// Prints a throw as the contest does.
-pub(super) fn print_pips(
-    console: &mut Console,
-    number: usize,
-    pips: &[impl itoa::Integer],
-) -> Outcome {
-    console.print("Throw ")?;
-    console.print_number(number)?;
-    console.print("\n")?;
-    for (index, &count) in pips.iter().enumerate() {
-        if index > 0 {
-            console.print(" ")?;
-        }
-        console.print_number(count)?;
-    }
-    console.print("\n\n")
 }
 
 const TABLE: Rgb = Rgb::hex(0xf3f4f6);

@@ -3,6 +3,7 @@
 pub mod dice;
 pub mod mines;
 mod photo;
+mod pips;
 pub mod reach;
 mod throw_batch;
 

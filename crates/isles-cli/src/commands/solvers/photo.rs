@@ -7,7 +7,7 @@ use isles_io::games::Window;
 use isles_io::raster::{Error, Format, Options, Picture, Raster, Section};
 use isles_io::text::Diagnostic;
 
-use super::dice::print_pips;
+use super::pips::print_pips;
 use super::{Answer, Answers};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch};
