@@ -194,6 +194,7 @@ def test_ids_of_every_kind(command):
     assert command("measure colours.png --by-label").column("label") == [0x010203]
     (command.folder / "digits.txt").write_text("7007\n0220\n")
     assert command("measure digits.txt --by-label").column("label") == [2, 7]
+    assert command("count digits.txt --by-label --show").stdout == "7 . . 7\n. 2 2 .\n2\n"
     for verb in "label", "clean":
         run = command(f"{verb} digits.txt --by-label --background 2 --max-area 2 -o -")
         assert run.stdout == "7 2 2 7\n2 2 2 2\n"

@@ -34,6 +34,8 @@ pub struct PictureFiles<'a> {
     firsts: HashMap<&'a Path, OsString>,
     /// The names in use, in lower case since many file systems ignore case.
     taken: Mutex<HashSet<String>>,
+    /// The names of later pictures, so that a file which is tried again keeps them.
+    laters: Mutex<HashMap<(OsString, usize), OsString>>,
 }
 
 impl<'a> PictureFiles<'a> {
@@ -46,6 +48,7 @@ impl<'a> PictureFiles<'a> {
             folder: folder.into(),
             firsts: HashMap::new(),
             taken: Mutex::new(names_in(folder, inputs)),
+            laters: Mutex::default(),
         };
         if let (Some(file), [only]) = (file, inputs) {
             // The user chose this name. If it is the input's, saving fails.
@@ -70,7 +73,11 @@ impl<'a> PictureFiles<'a> {
         let first = &self.firsts[input.as_ref()];
         let name = match number {
             1 => first.clone(),
-            _ => self.claim(&format!("{}-{number}", stem(Path::new(first)))),
+            _ => {
+                let mut laters = self.laters.lock().unwrap_or_else(PoisonError::into_inner);
+                let claim = || self.claim(&format!("{}-{number}", stem(Path::new(first))));
+                laters.entry((first.clone(), number)).or_insert_with(claim).clone()
+            }
         };
         let path = self.folder.join(name);
         self.write(&path, picture)

@@ -3,7 +3,7 @@
 //! A *piece* is a region of one chunk. Its id holds the chunk's number in the high 32 bits and its
 //! label in the low 32. The background has a label of 0.
 
-use isles_core::{Fault, Forest, filled};
+use isles_core::{Fault, Forest, collected, filled, reserve};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -26,7 +26,10 @@ pub fn links<'py>(
         let cells = joint.0.to_vec::<u32>()?.into_iter().zip(pieces);
         for (label, &piece) in cells.filter(|&(label, _)| label != 0) {
             let other = previous[label as usize].replace(piece);
-            links.extend(other.filter(|&other| other != piece).map(|other| [other, piece]));
+            if let Some(other) = other.filter(|&other| other != piece) {
+                reserve(&mut links, 1)?;
+                links.push([other, piece]);
+            }
         }
         links.sort_unstable();
         links.dedup();
@@ -65,15 +68,17 @@ pub fn unite<'py>(
             count += i64::from(root == node);
             labels[node] = if root == node { count } else { labels[root] };
         }
-        Ok((nodes.iter().map(|&node| labels[node as usize]).collect(), count))
+        Ok((collected(nodes.iter().map(|&node| labels[node as usize]))?, count))
     })?;
     Ok((PyArray1::from_vec(py, labels), count))
 }
 
 /// The place of each key in ascending order, from 1. There are fewer than 2^32.
 fn ranks(keys: &[i64]) -> std::result::Result<Vec<u32>, Fault> {
-    let mut order: Vec<u32> = (0..keys.len() as u32).collect();
-    // Each chunk's keys ascend already, which a merge sort makes use of.
+    let mut order = collected(0..keys.len() as u32)?;
+    // Each chunk's keys ascend already, which a merge sort makes use of. It cannot report that it
+    // lacks memory, so that is asked for first.
+    drop(std::hint::black_box(filled(0_u32, keys.len())?));
     order.sort_by_key(|&at| keys[at as usize]);
     let mut ranks = filled(0, keys.len())?;
     for (rank, at) in (1..=u32::MAX).zip(order) {

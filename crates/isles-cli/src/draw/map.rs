@@ -54,7 +54,13 @@ impl Map {
     }
 
     /// `marks` has for each cell of `picture` its label, 0 or [`DROPPED`](Self::DROPPED).
-    pub fn draw(mut self, picture: &[[u8; 3]], marks: &[u64]) -> Canvas {
+    /// `number_of` gives the number to write on a region.
+    pub fn draw(
+        mut self,
+        picture: &[[u8; 3]],
+        marks: &[u64],
+        number_of: impl Fn(u64) -> i128,
+    ) -> Canvas {
         for row in 0..self.shape[0] {
             for col in 0..self.shape[1] {
                 self.paint([row, col], Rgb(picture[row * self.shape[1] + col]), marks);
@@ -62,7 +68,7 @@ impl Map {
         }
         let mut taken = HashSet::new();
         for site in sites(marks, self.shape[1]) {
-            self.number(&site, &mut taken);
+            self.number(&site, &number_of(site.label).to_string(), &mut taken);
         }
         self.canvas
     }
@@ -92,11 +98,11 @@ impl Map {
         self.canvas.fill(inner_rows, inner_cols, tint);
     }
 
-    fn number(&mut self, site: &Site, taken: &mut HashSet<[usize; 2]>) {
-        let (text, room) = (site.label.to_string(), (2 * usize::from(site.depth) - 1) * self.scale);
-        let is_roomy = TextSize::Large.measure(&text).iter().all(|&extent| extent * 3 / 2 <= room);
+    fn number(&mut self, site: &Site, text: &str, taken: &mut HashSet<[usize; 2]>) {
+        let room = (2 * usize::from(site.depth) - 1) * self.scale;
+        let is_roomy = TextSize::Large.measure(text).iter().all(|&extent| extent * 3 / 2 <= room);
         let size = if is_roomy { TextSize::Large } else { TextSize::Small };
-        let extent = size.measure(&text);
+        let extent = size.measure(text);
         let [row, col] =
             site.deepest[site.deepest.len() / 2].map(|cell| cell * self.scale + self.scale / 2);
         let step = (room + extent[0]) / 2;
@@ -110,9 +116,9 @@ impl Map {
             for [down, right] in
                 [-1.0, 0.0, 1.0].map(|down| [-1.0, 0.0, 1.0].map(|right| [down, right])).concat()
             {
-                self.canvas.text([centre[0] + down, centre[1] + right], &text, size, Rgb::INK);
+                self.canvas.text([centre[0] + down, centre[1] + right], text, size, Rgb::INK);
             }
-            self.canvas.text(centre, &text, size, Rgb::WHITE);
+            self.canvas.text(centre, text, size, Rgb::WHITE);
         }
     }
 

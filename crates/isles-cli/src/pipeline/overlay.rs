@@ -19,12 +19,14 @@ pub fn sketch(grid: &mut OpenGrid<'_>) -> Outcome<Option<Sketch>> {
         grid.warn(too_large.message());
         return Ok(None);
     }
-    let marks = marks(grid.held()?.1, shape)?;
+    let cleaned = grid.held()?.1;
+    let marks = marks(cleaned, shape)?;
     Ok(Some(Sketch::new(shape, |[row, col]| match marks[row * shape[1] + col] {
         0 => Glyph::new('.'),
         Map::DROPPED => Glyph::new('-').on(Map::GREY),
         label => {
-            let symbol = SYMBOLS[(label - 1) as usize % SYMBOLS.len()];
+            let symbol =
+                SYMBOLS[(id_of(cleaned, label) - 1).rem_euclid(SYMBOLS.len() as i128) as usize];
             Glyph::new(symbol.into()).on(Rgb::of_label(label))
         }
     })))
@@ -35,7 +37,13 @@ pub fn picture(grid: &mut OpenGrid<'_>) -> Outcome<Canvas> {
     let map = Map::new(shape)?;
     let input = raster.reader(part).and_then(|reader| reader.read_picture(Map::CLEAR.0));
     let Picture { rgb, .. } = input.map_err(explain)?;
-    Ok(map.draw(rgb.as_chunks().0, &marks(grid.held()?.1, shape)?))
+    let cleaned = grid.held()?.1;
+    Ok(map.draw(rgb.as_chunks().0, &marks(cleaned, shape)?, |label| id_of(cleaned, label)))
+}
+
+/// What the table calls a region.
+fn id_of(cleaned: &Cleaned, label: u64) -> i128 {
+    cleaned.regions.ids().map_or(label.into(), |ids| ids[label as usize - 1])
 }
 
 /// For each cell of the plane its label, 0 or [`Map::DROPPED`].
