@@ -13,7 +13,12 @@ from .workloads import Workload
 ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": arrays.measure}
 # These jobs make sense on real pictures, and their peers take minutes on noise.
 ON_PICTURES = {"flood": arrays.flood, "holes": arrays.holes, "shapes": arrays.every_measure}
-ON_THEIR_OWN = {"tiny": arrays.tiny, "labels": label_images.races, "separating": separating.races, "dask": cluster.races}
+ON_THEIR_OWN = {
+    "tiny": arrays.tiny,
+    "labels": label_images.races,
+    "separating": separating.races,
+    "dask": cluster.races,
+}
 SUITES = [*ON_ANY_GRID, *ON_PICTURES, *ON_THEIR_OWN, "solvers", "growth", "large"]
 
 

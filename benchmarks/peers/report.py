@@ -9,7 +9,14 @@ from statistics import geometric_mean
 
 from .race import Result
 
-PACKAGES = ["opencv-python-headless", "connected-components-3d", "edt", "scipy", "scikit-image", "numpy"]
+PACKAGES = [
+    "opencv-python-headless",
+    "connected-components-3d",
+    "edt",
+    "scipy",
+    "scikit-image",
+    "numpy",
+]
 
 
 def table(headings: list[str], rows: Iterable[list[str]]) -> str:

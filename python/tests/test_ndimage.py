@@ -187,7 +187,9 @@ def test_what_is_not_supported_is_refused(call):
 def test_find_objects(rng, dtype, shape):
     labels = (rng.integers(-1, 5, shape) * 2).astype(dtype)
     for max_label in 3, 12:
-        assert ndimage.find_objects(labels, max_label) == scipy.ndimage.find_objects(labels, max_label)
+        assert ndimage.find_objects(labels, max_label) == scipy.ndimage.find_objects(
+            labels, max_label
+        )
     if labels.dtype.kind in "iu":
         assert ndimage.find_objects(labels) == scipy.ndimage.find_objects(labels)
 
