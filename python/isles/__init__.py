@@ -25,6 +25,7 @@ from isles._label import count, label
 from isles._measure import measure
 from isles._otsu import otsu
 from isles._photo import Die, PhotoThrow, dice_photo
+from isles._relate import Outlines, contacts, outline
 from isles._separate import distance, grow, split, watershed
 from isles._solvers import Mines, Reach, Throw, dice, mines, reach
 from isles._threshold import threshold
@@ -32,10 +33,12 @@ from isles._threshold import threshold
 __all__ = [
     "Die",
     "Mines",
+    "Outlines",
     "PhotoThrow",
     "Reach",
     "Throw",
     "clean",
+    "contacts",
     "count",
     "dice",
     "dice_photo",
@@ -48,6 +51,7 @@ __all__ = [
     "mines",
     "ndimage",
     "otsu",
+    "outline",
     "reach",
     "skimage",
     "split",

@@ -5,6 +5,7 @@ from typing import Any, SupportsFloat, SupportsIndex, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from isles import _native
 from isles._arrays import (
     Array,
     Mask,
@@ -40,8 +41,17 @@ def clean(
         As for `label`.
     spacing : float or sequence of float, optional
         A cell's size along each axis, for the steps that take a distance. Areas stay in cells.
+    wrap : str or sequence of str, optional
+        The axes whose opposite edges are neighbours, and no border: "row", "col" and "plane",
+        with commas or in a list, or "all". A step or a measure that it does not serve is refused.
+    sieve : int, optional
+        By value, give each region of fewer cells the value of its largest neighbour, until no
+        small region has a neighbour. A tie goes to the lower label.
     fill_holes : bool
-        Fill the holes, as `fill_holes` does. For masks only.
+        Fill the holes, as `fill_holes` does. By value or by label, a hole of the background is
+        filled if one region alone borders it.
+    max_hole : int, optional
+        Fill holes, but only those of up to this many cells.
     split : bool
         Cut a mask's touching objects apart, as `split` does. A mask cannot hold the result, so
         this is for `label`, `count` and `measure`.
@@ -51,6 +61,8 @@ def clean(
         Drop the regions that touch the array's edge.
     min_area, max_area : int, optional
         Drop the regions of fewer cells, or of more. A region of exactly this area stays.
+    largest_per_value : int, optional
+        By value, keep only this many regions of each value, the largest.
     largest : int, optional
         Keep only this many regions, the largest. A tie goes to the lower label.
     grow : float, optional
@@ -72,6 +84,8 @@ def clean(
     array([[False, False,  True,  True,  True]])
     >>> isles.clean([[4, 4, 7, 9, 9, 9]], by_value=True, largest=2)
     array([[4, 4, 0, 9, 9, 9]])
+    >>> isles.clean([[4, 4, 7, 9, 9, 9]], by_value=True, sieve=2)
+    array([[4, 4, 9, 9, 9, 9]])
     """
     cells = as_array(image)
     grid = flattened(cells, connectivity)
@@ -80,16 +94,16 @@ def clean(
     if is_mask and parting:
         raise ValueError(f"a mask cannot hold the regions that {parting} gives: use isles.label")
     regions = find(question, grid, steps, spacing)
-    kept = marked(regions, cells)
     if is_mask:
-        return kept
-    result = _keep_values(cells, kept, 0 if steps.get("renumber") else background)
-    if first_with(steps, "rewrites", "makes touch"):
-        # A cell of the type in which the engine read the values.
-        (read,) = viewable(np.zeros(1, np.uint8 if cells.dtype == bool else cells.dtype))
-        values = np.empty_like(kept, read.dtype)
-        regions.stamp(values)
-        np.copyto(np.asarray(result), values, "unsafe", where=kept)
+        return marked(regions, cells)
+    rewrites, renumbers = first_with(steps, "rewrites", "makes touch"), steps.get("renumber")
+    # Wrapping alone drops no cell.
+    if not rewrites or renumbers or first_with({**steps, "wrap": None}, "drops"):
+        result = _keep_values(cells, marked(regions, cells), 0 if renumbers else background)
+    else:
+        result = cells.copy(order="K")
+    if rewrites:
+        _stamp(regions, np.asarray(result))
     return result
 
 
@@ -123,6 +137,19 @@ def fill_holes(mask: ArrayLike, *, connectivity: SupportsIndex | None = None) ->
     grid = flattened(cells, connectivity)
     warn_if_flat(grid, "fill_holes")
     return with_holes_filled(grid, neighbours(connectivity, grid.ndim)).reshape(cells.shape)
+
+
+def _stamp(regions: _native.Regions, cells: Array) -> None:
+    """Writes each region's value or id into its cells."""
+    if cells.dtype != bool and cells.flags.forc and _native.is_viewable(cells):
+        regions.stamp(cells)
+        return
+    # A cell of the type in which the engine read the values.
+    (read,) = viewable(np.zeros(1, np.uint8 if cells.dtype == bool else cells.dtype))
+    kept = marked(regions, cells)
+    values = np.zeros_like(kept, read.dtype)
+    regions.stamp(values)
+    np.copyto(cells, values, "unsafe", where=kept)
 
 
 def _keep_values(cells: Array, kept: Mask, background: Any) -> Array:

@@ -1,6 +1,6 @@
 """The keywords that clean and separate regions, which every function that finds regions takes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, SupportsIndex, TypedDict
 
 from isles import _native
@@ -11,15 +11,26 @@ from isles._options import Spacing, at_least, cell_sizes, flag, real
 class Steps(TypedDict, total=False):
     """`isles.clean` explains them. The library has the same list, and a test compares the two."""
 
+    wrap: str | Sequence[str] | None
+    sieve: SupportsIndex | None
     fill_holes: bool
+    max_hole: SupportsIndex | None
     split: bool
     split_depth: float | None
     drop_border: bool
     min_area: SupportsIndex | None
     max_area: SupportsIndex | None
+    largest_per_value: SupportsIndex | None
     largest: SupportsIndex | None
     grow: float | None
     renumber: bool
+
+
+def _axes(value: Any, name: str) -> str | None:
+    names = [] if value is None else value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(axis, str) for axis in names):
+        raise TypeError(f"{name} must be names of axes, such as 'row,col' or 'all', not {value!r}")
+    return ",".join(names) if names else None
 
 
 # Each gives the value to pass on, or None if the keyword is as good as left out.
@@ -27,6 +38,7 @@ _CHECKS: dict[str, Callable[[Any, str], object]] = {
     "switch": lambda value, name: flag(value, name) or None,
     "count": lambda value, name: at_least(0, value, name),
     "length": lambda value, name: None if value is None else float(real(value, name)),
+    "axes": _axes,
 }
 _KINDS = {name: kind for name, kind, _ in _native.step_options()}
 _EFFECTS = {name: effect for name, _, effect in _native.step_options()}
@@ -52,7 +64,7 @@ def find(
 ) -> _native.Regions:
     """The regions of `cells` that `question` chooses, after these steps."""
     given = checked(steps)
-    for name in sorted(given.keys() & {"fill_holes", "drop_border"}):
+    for name in sorted(given.keys() & {"fill_holes", "max_hole", "drop_border"}):
         warn_if_flat(cells, name)
     if is_long_double(cells) and question.by_value:
         step = first_with(given, "rewrites", "makes touch")

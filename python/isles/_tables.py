@@ -22,6 +22,8 @@ Measure = Literal[
     "pieces",
     "pixels",
     "touches_border",
+    "spans",
+    "neighbours",
     "perimeter",
     "surface",
     "boundary",

@@ -15,6 +15,8 @@ def test_the_public_names():
     others = "Die Mines PhotoThrow Reach Throw ndimage"
     functions += " distance grow split threshold watershed"
     others += " skimage"
+    functions += " contacts outline"
+    others += " Outlines"
     assert set(isles.__all__) == {*functions.split(), *others.split()}
     assert isles.__version__.count(".") == 2
 

@@ -173,7 +173,7 @@ def test_usual_arrays_are_not_copied(dtype, order, by_value):
         (lambda: isles.fill_holes("ring"), TypeError, "mask must be an array"),
         (lambda: isles.clean(EYE, min_area=-1), ValueError, "min_area must be at least 0"),
         (lambda: isles.clean(EYE, largest=True), TypeError, "largest must be an integer"),
-        (lambda: isles.clean(EYE, by_value=True, fill_holes=True), ValueError, "fill_holes"),
+        (lambda: isles.clean(EYE, sieve=2), ValueError, "sieve needs by_value"),
         (lambda: isles.clean(EYE, by_value=True, background=None), ValueError, "background"),
         (lambda: isles.otsu([np.nan]), ValueError, "image must have a finite value"),
         (lambda: isles.otsu(Image.new("P", (2, 2))), ValueError, "palette"),

@@ -64,6 +64,9 @@ pub fn in_flags(error: &isles::Error) -> String {
     // What has a space in it is no name, but a description.
     let named = |name: &str| if name.contains(' ') { name.into() } else { flag(name) };
     match error {
+        Conflict { option, other, .. } if isles::Measure::named(option).is_ok() => {
+            format!("--with {option} cannot go with {}", named(other))
+        }
         Conflict { option, other, .. } => {
             format!("{} cannot go with {}", named(option), named(other))
         }
@@ -73,7 +76,6 @@ pub fn in_flags(error: &isles::Error) -> String {
         SpacingRank { given, axes, .. } => {
             format!("--spacing has {given} numbers, but the grid has {axes} axes")
         }
-        NeedsMask => "--fill-holes needs a mask, and not regions by value or by label".into(),
         Id { .. } => format!("--by-label: {error}"),
         _ => error.to_string(),
     }

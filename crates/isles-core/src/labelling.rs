@@ -94,6 +94,11 @@ impl Labelling {
         self.count
     }
 
+    /// A number that the runs of all regions together do not exceed.
+    pub(crate) fn runs(&self) -> usize {
+        self.scan.parts.iter().map(|part| part.runs.count()).sum()
+    }
+
     /// The grid's frame.
     #[inline]
     pub fn frame(&self) -> Frame {

@@ -1,12 +1,16 @@
 //! Regions that have been found: painting them, and their measures as columns.
 
 use isles::internal::{Subtotals, stamp};
+use isles::{Outlines, Spacing};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Output, with_integer_type, with_sample_type};
 use crate::error::{Result, detached};
 use crate::measuring::{Channel, Measuring, Table, grey_values, table};
+
+/// Each point's x and y in turn, and the offsets of the rings, the polygons and the regions.
+type Ragged<'py> = (Bound<'py, PyArray1<f64>>, [Bound<'py, PyArray1<i64>>; 3]);
 
 #[pyclass(frozen, module = "isles._native")]
 pub struct Regions(pub isles::Regions);
@@ -88,6 +92,20 @@ impl Regions {
         let (plain, greys) = (isles::Measuring::new(), grey_values(&greys)?);
         let measuring = measuring.map_or(&plain, |measuring| &measuring.0);
         Ok(table(py, detached(py, || Ok(self.0.tabulate(measuring, &greys)?))?))
+    }
+
+    fn contacts<'py>(&self, py: Python<'py>, spacing: Option<Vec<f64>>) -> Result<Table<'py>> {
+        let spacing = spacing.map(|sizes| Spacing::new(&sizes)).transpose()?;
+        Ok(table(py, detached(py, || Ok(self.0.contacts(spacing)?))?))
+    }
+
+    fn outline<'py>(&self, py: Python<'py>, transform: Option<[f64; 6]>) -> Result<Ragged<'py>> {
+        let Outlines { points, rings, polygons, regions, .. } =
+            detached(py, || Ok(self.0.outline(transform)?))?;
+        let array = |offsets: Vec<usize>| {
+            PyArray1::from_vec(py, offsets.into_iter().map(|offset| offset as i64).collect())
+        };
+        Ok((PyArray1::from_vec(py, points.into_flattened()), [rings, polygons, regions].map(array)))
     }
 
     /// The totals of these pieces of a chunk that begins at `origin`.

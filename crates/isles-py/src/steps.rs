@@ -23,6 +23,7 @@ pub fn step_options() -> Vec<(&'static str, &'static str, &'static str)> {
         Setter::Switch(_) => "switch",
         Setter::Count(_) => "count",
         Setter::Length(_) => "length",
+        Setter::Axes(_) => "axes",
     };
     options()
         .map(|(stage, option)| (option.name, kind(option.setter), effect(stage.effect)))
@@ -41,6 +42,9 @@ pub fn steps(keywords: &Bound<'_, PyDict>, spacing: Option<Vec<f64>>) -> Result<
             (Some(_), Setter::Switch(set)) => set(&mut steps),
             (Some(value), Setter::Count(set)) => set(&mut steps, value.extract()?),
             (Some(value), Setter::Length(set)) => set(&mut steps, value.extract()?),
+            (Some(value), Setter::Axes(set)) => {
+                set(&mut steps, value.extract::<String>()?.parse()?)
+            }
         }
     }
     Ok(steps)

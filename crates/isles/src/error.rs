@@ -152,11 +152,11 @@ pub enum Error {
         /// The option that was not.
         needs: &'static str,
     },
-    /// Holes, parents or a solver's answer were asked of a grid by value.
-    #[error("solvers, parents and fill_holes need a mask, and not regions by value or by label")]
+    /// Parents or a solver's answer were asked of a grid by value.
+    #[error("solvers and parents need a mask, and not regions by value or by label")]
     NeedsMask,
-    /// Holes or parents were asked with a connectivity that has no complement.
-    #[error("holes and parents need connectivity 4, 8, 6, 18 or 26")]
+    /// Something that is defined for the five usual connectivities was asked with another.
+    #[error("holes, parents, contacts, the sieve and wrap need connectivity 4, 8, 6, 18 or 26")]
     NeedsStandardConnectivity,
     /// Something that is defined in 2-D was asked of a volume.
     #[error("{what} needs a 2-D grid")]

@@ -1,16 +1,24 @@
-//! The holes of a mask: the regions of its background that do not reach the grid's edge.
+//! The holes of a grid: the regions of its background that do not reach the grid's edge.
 
-use isles_core::Mask;
+use std::hint::select_unpredictable;
+
+use isles_core::{Labelling, Mask, Segments};
 
 use crate::error::OrError;
-use crate::{Input, Labeller, Order, Result};
+use crate::lists::{filled, reserve};
+use crate::{Error, Input, Labeller, Order, Regions, Result};
 
 impl Labeller {
-    /// A mask with its holes filled.
-    pub(crate) fn filled(&self, input: &Input<'_>) -> Result<Mask> {
+    /// A mask with its holes filled, or those of at `most` so many cells.
+    pub(crate) fn filled(&self, input: &Input<'_>, most: Option<u64>) -> Result<Mask> {
         input.require_mask()?;
         let foreground = input.mask(input.frame()?)?;
         let mut holes = self.holes(&foreground)?;
+        if let Some(most) = most {
+            let each = self.label_holes(holes)?;
+            let areas = Segments::of(&each).or_error()?.areas(each.count() as usize).or_error()?;
+            holes = each.mask(|hole| areas[hole as usize] <= most).or_error()?;
+        }
         if let Some(known) = input.selection.known() {
             holes = holes.and(&Mask::of(&known, foreground.frame()).or_error()?);
         }
@@ -26,12 +34,68 @@ impl Labeller {
         Ok(background.minus(&outside))
     }
 
+    /// Numbers the holes, whose axes are then in the order of the scan.
+    fn label_holes(&self, holes: Mask) -> Result<Labelling> {
+        let labeller = self.complement(holes.frame().is_volume())?;
+        Ok(labeller.label_mask(holes.in_scan_order())?.labelling)
+    }
+
     /// Marks a mask with its holes filled, without the labelling that a cleaning adds. It is for
     /// the Python package, and no part of the stable interface.
     #[doc(hidden)]
     pub fn mark_filled(&self, input: &Input<'_>, out: &mut [bool], order: Order) -> Result<()> {
         let canvas = input.sides().canvas(out, order)?;
-        self.filled(input)?.mark(canvas);
+        self.filled(input, None)?.mark(canvas);
         Ok(())
+    }
+}
+
+/// In place of the one region that borders a hole.
+const SEVERAL: u32 = u32::MAX;
+
+impl Regions {
+    /// These regions of `input`, by value or by label, each with the holes that it alone borders, or
+    /// with those of at `most` so many cells.
+    pub(crate) fn filled(&self, input: &Input<'_>, most: Option<u64>) -> Result<Self> {
+        let (labeller, frame) = (self.labeller(), self.labelling.frame());
+        let holes = labeller.label_holes(labeller.holes(&self.mask(|_| true)?)?)?;
+        if holes.count() == 0 {
+            return Ok(self.clone());
+        }
+        // The holes are labelled on from the last region.
+        let all = u32::try_from(self.count() + holes.count()).map_err(|_| Error::TooLarge)?;
+        let last = self.count() as u32;
+        let either = |region, hole| if hole == 0 { region } else { last + hole };
+        let holes = Segments::of(&holes).or_error()?;
+        let mut segments = self.segments()?.mixed(&holes, either).or_error()?;
+        drop(holes);
+
+        // The region that borders each hole, after a spare entry for the touches of two regions.
+        let mut borders = filled(0, (all - last) as usize + 1)?;
+        let reach = self.connectivity().complement()?.reach()?;
+        let found = segments.for_touches(reach, &mut |touches, _| {
+            for [one, other] in touches.iter().map(|touch| touch.labels) {
+                let (region, hole) = (one.min(other), one.max(other).saturating_sub(last));
+                let border = &mut borders[hole as usize];
+                *border =
+                    select_unpredictable((*border == 0) | (*border == region), region, SEVERAL);
+            }
+            Ok(())
+        });
+        found.or_error()?;
+
+        let areas = most.map(|_| segments.areas(all as usize)).transpose().or_error()?;
+        let mut values = self.values_by_label()?;
+        reserve(&mut values, borders.len())?;
+        for &border in &borders[1..] {
+            let is_small = areas.as_ref().map(|areas| areas[values.len()]) <= most;
+            values.push(if is_small && border != SEVERAL { values[border as usize] } else { None });
+        }
+        if let Some(known) = input.selection.known() {
+            let known = labeller.label_mask(Mask::of(&known, frame).or_error()?.in_scan_order())?;
+            let with_data = |label, known| if known == 0 { 0 } else { label };
+            segments = segments.mixed(&known.segments()?, with_data).or_error()?;
+        }
+        self.revalued(&segments, &values)
     }
 }

@@ -49,6 +49,7 @@ pub mod internal;
 mod labeller;
 mod lists;
 mod measures;
+mod outline;
 #[cfg(feature = "photo")]
 mod photo;
 mod redrawing;
@@ -61,6 +62,8 @@ mod solvers;
 mod spacing;
 mod steps;
 mod stream;
+mod touching;
+mod wrap;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
@@ -76,6 +79,7 @@ pub use labeller::Labeller;
 pub use measures::{
     Axes, Column, Columns, GreyValues, Intensity, Measure, Measuring, Nesting, Region, Table,
 };
+pub use outline::Outlines;
 #[cfg(feature = "photo")]
 pub use photo::{DieWarning, PhotoDie, PhotoThrow, dice_photo};
 pub use regions::Regions;
@@ -86,3 +90,4 @@ pub use solvers::*;
 pub use spacing::Spacing;
 pub use steps::{Cleaned, Cleaning, Steps};
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};
+pub use wrap::Wrap;

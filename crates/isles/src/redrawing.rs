@@ -1,8 +1,9 @@
 //! Regions whose cells a step has changed, and writing them back into their grid.
 
-use isles_core::Mask;
+use isles_core::{Labelling, Mask, Segments};
 
 use crate::error::OrError;
+use crate::lists::collect;
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
 use crate::{Error, Grid, Input, Order, Regions, Result, Sample};
@@ -36,6 +37,24 @@ impl Regions {
         Ok(Self { labelling, naming: self.naming.clone(), ..*self }.touching())
     }
 
+    /// The value of each label, after `None` for the background.
+    pub(crate) fn values_by_label(&self) -> Result<Vec<Option<u64>>> {
+        let values = self.labelling.values().or_error()?;
+        collect([None].into_iter().chain(values.into_iter().map(Some)))
+    }
+
+    /// The regions that are found, as these were by value or by label, in a grid whose `segments`
+    /// have these values.
+    pub(crate) fn revalued(&self, segments: &Segments, values: &[Option<u64>]) -> Result<Self> {
+        let (plan, frame) = (self.labelling.plan(), self.labelling.frame());
+        let labelling = Labelling::new(plan, &segments.with_values(values), frame).or_error()?;
+        let mut regions = Self::new(labelling, self.values);
+        if let Naming::Ids(_, sample) = self.naming {
+            regions.unite_equal_values(sample)?;
+        }
+        Ok(regions)
+    }
+
     /// Writes each region's value, or else its id or its label, into its cells, and leaves the other
     /// cells as they are.
     pub(crate) fn stamp<T: Sample>(&self, cells: &mut [T], order: Order) -> Result<()> {
@@ -61,8 +80,11 @@ impl Regions {
         });
         let write = |run: isles_core::Run| {
             let first: usize = (0..3).map(|axis| run.start[axis] * strides[axis]).sum();
-            let line = cells[first..].iter_mut().step_by(strides[2]).take(run.len);
-            line.for_each(|cell| *cell = stamps[run.label - 1]);
+            let (cells, stamp) = (&mut cells[first..], stamps[run.label - 1]);
+            match strides[2] {
+                1 => cells[..run.len].fill(stamp),
+                step => cells.iter_mut().step_by(step).take(run.len).for_each(|cell| *cell = stamp),
+            }
         };
         self.labelling.for_each_run(write).or_error()
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use isles_core::{Labelling, Mask, filled};
+use isles_core::{Forest, Labelling, Mask, filled};
 
 use crate::error::OrError;
 use crate::lists::with_capacity;
@@ -41,6 +41,8 @@ pub struct Regions {
     /// The sample type, unless the regions are those of a mask.
     pub(crate) values: Option<SampleType>,
     pub(crate) naming: Naming,
+    /// The axes whose opposite edges are neighbours.
+    pub(crate) wrap: [bool; 3],
 }
 
 /// What tells regions apart in a table.
@@ -63,7 +65,8 @@ impl Naming {
 impl Regions {
     #[inline]
     pub(crate) fn new(labelling: Labelling, values: Option<SampleType>) -> Self {
-        Self { shape: Shape::of(&labelling.frame()), labelling, values, naming: Naming::of(values) }
+        let (shape, naming) = (Shape::of(&labelling.frame()), Naming::of(values));
+        Self { labelling, shape, values, naming, wrap: [false; 3] }
     }
 
     /// The number of regions, which is also the greatest label.
@@ -113,6 +116,19 @@ impl Regions {
             keeps
         });
         ids.truncate(kept);
+    }
+
+    /// Makes one region of each set of labels, in the order of their lowest. They may have no ids.
+    pub(crate) fn unite(&mut self, mut forest: Forest) -> Result<()> {
+        let count = self.count() as usize;
+        let (mut labels, mut united) = (filled(0, count + 1).or_error()?, 0);
+        for label in 1..=count {
+            let root = forest.root(label as u32) as usize;
+            united += u64::from(root == label);
+            labels[label] = if root == label { united } else { labels[root] };
+        }
+        self.labelling.relabel(labels, united);
+        Ok(())
     }
 
     /// Writes every cell's label into `out`, which needs one item for each cell.

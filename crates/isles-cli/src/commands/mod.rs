@@ -9,7 +9,7 @@ use clap::{Parser, Subcommand};
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use regions::{clean, count, distance, label, measure};
+use regions::{clean, contacts, count, distance, label, measure, outline};
 use solvers::{dice, mines, reach};
 
 /// Find, count and measure connected regions in text maps, pictures and volumes
@@ -37,6 +37,8 @@ enum Command {
     Label(label::Command),
     Clean(clean::Command),
     Distance(distance::Command),
+    Contacts(contacts::Command),
+    Outline(outline::Command),
     Info(info::Command),
     Mines(mines::Command),
     Dice(dice::Command),
@@ -52,6 +54,8 @@ impl Cli {
             Command::Label(command) => command.run(console),
             Command::Clean(command) => command.run(console),
             Command::Distance(command) => command.run(console),
+            Command::Contacts(command) => command.run(console),
+            Command::Outline(command) => command.run(console),
             Command::Info(command) => command.run(console),
             Command::Mines(command) => command.run(console),
             Command::Dice(command) => command.run(console),

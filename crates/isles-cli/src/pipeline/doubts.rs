@@ -15,7 +15,7 @@ pub fn of_header(header: &Header, settings: &Settings) -> Vec<String> {
                 .into(),
         );
     }
-    let effect = match (settings.has_step("fill_holes"), settings.has_step("drop_border")) {
+    let effect = match (settings.fills_holes(), settings.has_step("drop_border")) {
         (_, true) => Some("--drop-border drops every region"),
         (true, _) => Some("--fill-holes finds no hole"),
         _ => None,

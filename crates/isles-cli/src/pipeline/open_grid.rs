@@ -70,7 +70,7 @@ impl<'a> OpenGrid<'a> {
     fn find(&mut self, dark: bool) -> Outcome<Cleaned> {
         let (header, labeller) = (self.header().clone(), self.labeller);
         let slab = &*self.source.whole()?;
-        if self.settings.has_step("fill_holes") {
+        if self.settings.fills_holes() {
             let doubt = doubts::of_unfilled(&header, slab, labeller)?;
             doubt.into_iter().for_each(|doubt| self.notes.warn(doubt));
         }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::thread;
 
-use isles::internal::{Effect, Joining, STAGES, Sees, Stage, stages_of};
+use isles::internal::{Effect, Joining, STAGES, Sees, check_steps, stages_of};
 use isles::{Choosing, Connectivity, Steps};
 use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
@@ -89,8 +89,7 @@ impl Settings {
             holder: None,
             threads: threads.map_or(1, NonZeroUsize::get),
         };
-        let check = |(stage, _): (&Stage, _)| (stage.check)(&settings.steps, settings.joining());
-        stages_of(&settings.steps).try_for_each(check).map_err(refusal)?;
+        check_steps(&settings.steps, settings.joining()).map_err(refusal)?;
         Ok(settings)
     }
 
@@ -103,6 +102,10 @@ impl Settings {
     pub fn has_step(&self, name: &str) -> bool {
         let mut options = STAGES.iter().flat_map(|stage| stage.options);
         options.any(|option| option.name == name && (option.is_given)(&self.steps))
+    }
+
+    pub fn fills_holes(&self) -> bool {
+        self.has_step("fill_holes") || self.has_step("max_hole")
     }
 
     /// The flag of the first step that has this effect, or a stronger one.

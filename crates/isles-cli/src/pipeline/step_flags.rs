@@ -1,8 +1,8 @@
 //! The flags of the library's steps, made from its list of stages.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use isles::Steps;
 use isles::internal::{STAGES, Setter, StepOption};
+use isles::{Steps, Wrap};
 
 use super::values::{length, whole_number};
 use crate::failure::flag;
@@ -31,6 +31,7 @@ impl Args for StepFlags {
                 Setter::Switch(_) => arg.action(ArgAction::SetTrue),
                 Setter::Count(_) => takes_value(arg).value_parser(whole_number),
                 Setter::Length(_) => takes_value(arg).value_parser(length),
+                Setter::Axes(_) => takes_value(arg).value_parser(str::parse::<Wrap>),
             }
         }))
     }
@@ -49,6 +50,9 @@ impl FromArgMatches for StepFlags {
                 Setter::Switch(_) => {}
                 Setter::Count(set) => {
                     matches.get_one(name).into_iter().for_each(|&count| set(&mut steps, count))
+                }
+                Setter::Axes(set) => {
+                    matches.get_one(name).into_iter().for_each(|&axes| set(&mut steps, axes))
                 }
                 Setter::Length(set) => {
                     matches.get_one(name).into_iter().for_each(|&length| set(&mut steps, length))

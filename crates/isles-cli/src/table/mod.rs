@@ -89,7 +89,9 @@ impl Sheet {
             Values::I64(list) => add!(list, Field::from),
             Values::F32(list) => add!(list, Field::from),
             // A cell's own value is no estimate.
-            Values::F64(list) if ["value", "min", "max"].contains(&stem(&name)) => {
+            Values::F64(list)
+                if ["value", "value_a", "value_b", "min", "max"].contains(&stem(&name)) =>
+            {
                 add!(list, Field::from)
             }
             // Two decimals would say nothing of areas in square metres, or of faint grey values.
@@ -98,6 +100,14 @@ impl Sheet {
             }
             Values::F64(list) => add!(list, Field::Estimate),
         }
+    }
+
+    /// The fields of a row, with the names of their columns.
+    pub fn row(&self, row: usize) -> impl Iterator<Item = (&str, Field)> {
+        self.names.iter().zip(&self.columns).map(move |(name, column)| match column {
+            Column::Same(field) => (name.as_str(), field.clone()),
+            Column::Each(field) => (name.as_str(), field(row)),
+        })
     }
 
     /// Prints the rows as CSV or JSON Lines.

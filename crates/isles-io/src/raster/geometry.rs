@@ -159,6 +159,11 @@ impl Geometry {
         matches!(self.basis, Basis::Specimen | Basis::Map).then_some(self.affine)
     }
 
+    /// Whether those coordinates are places on a map.
+    pub fn is_georeferenced(&self) -> bool {
+        self.basis == Basis::Map
+    }
+
     /// The size of a cell of a grid with 2 or 3 `axes`.
     pub(super) fn cell_size(&self, axes: usize) -> Result<CellSize, NoCellSize> {
         let (times, unit) = match &self.scale {

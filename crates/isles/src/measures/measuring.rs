@@ -3,10 +3,11 @@
 use isles_core::Tally;
 
 use super::accumulator::{Reads, accumulator};
-use super::catalogue::{GreySums, base_columns};
+use super::catalogue::{GreySums, WRAPPING, base_columns};
 use super::measure::{Formula, Measure, Needs};
 use super::objects::Objects;
 use super::totals::{Facts, Totals};
+use super::unrolling::Unrolled;
 use super::{Column, Columns, GreyValues, Table};
 use crate::lists::{collect, filled};
 use crate::regions::Naming;
@@ -82,6 +83,15 @@ impl Measuring {
         Ok(())
     }
 
+    fn check_wrap(&self, wrap: [bool; 3]) -> Result<()> {
+        match self.measures.iter().find(|measure| !WRAPPING.contains(measure)) {
+            Some(flat) if wrap.contains(&true) => {
+                Err(Error::Conflict { option: flat.name, other: "wrap" })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether a block of a grid needs the cells just before it.
     pub(crate) fn needs_halo(&self) -> bool {
         let mut types = self.measures.iter().flat_map(|measure| measure.accumulators);
@@ -105,12 +115,14 @@ impl Measuring {
         &self,
         totals: &Totals,
         (grid, naming, values): (Shape, &Naming, Option<SampleType>),
+        unrolled: &Unrolled,
         channels: &[Channel],
         objects: Option<&Objects<'_>>,
     ) -> Result<Columns> {
         let facts = Facts {
             totals,
             grid,
+            unrolled,
             has_spacing: self.spacing.is_some(),
             sides: self.spacing.unwrap_or_default().sides(&grid)?,
             transform: self.transform,
@@ -196,11 +208,12 @@ impl Regions {
     /// ```
     pub fn tabulate(&self, measuring: &Measuring, greys: &[GreyValues<'_>]) -> Result<Columns> {
         measuring.check(self.shape(), self.values.is_none())?;
+        measuring.check_wrap(self.wrap)?;
         let objects = objects(self, [0; 3], greys)?;
         let mut totals = measuring.totals(greys.len())?;
         totals.gather(&objects, |_| true)?;
         let owners = (self.shape, &self.naming, self.values);
-        measuring.finish(&totals, owners, &channels(greys)?, Some(&objects))
+        measuring.finish(&totals, owners, &self.unrolled()?, &channels(greys)?, Some(&objects))
     }
 }
 
@@ -208,9 +221,10 @@ impl Table {
     /// The table as [`Regions::tabulate`] gives it, if the measures need no more than it holds.
     pub(crate) fn tabulate(self, measuring: &Measuring) -> Result<Columns> {
         measuring.check(self.shape.as_slice(), self.values.is_none())?;
+        measuring.check_wrap(self.unrolled.wrap)?;
         let naming = Naming::of(self.values);
         let totals = Totals::of_tallies(self.tallies);
-        measuring.finish(&totals, (self.shape, &naming, self.values), &[], None)
+        measuring.finish(&totals, (self.shape, &naming, self.values), &self.unrolled, &[], None)
     }
 }
 

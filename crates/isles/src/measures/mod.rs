@@ -12,6 +12,7 @@ mod accumulator;
 mod blocks;
 mod catalogue;
 mod columns;
+mod contacts;
 mod greys;
 mod measure;
 mod measuring;
@@ -20,6 +21,7 @@ mod objects;
 mod run_index;
 mod table;
 mod totals;
+mod unrolling;
 mod wire;
 
 pub use blocks::{Block, Subtotals};

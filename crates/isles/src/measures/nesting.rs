@@ -50,6 +50,7 @@ impl Regions {
         if self.values.is_some() {
             return Err(Error::NeedsMask);
         }
+        self.require_unwrapped("parent")?;
         let (frame, labeller) = (self.labelling.frame(), self.labeller());
         let holes = labeller.holes(&self.mask(|_| true)?)?.in_scan_order();
         // One thread's labels are final as they are. Those of several need a table of all holes.

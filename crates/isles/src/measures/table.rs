@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use isles_core::Tally;
 
+use super::unrolling::Unrolled;
 use crate::error::OrError;
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
@@ -26,11 +27,12 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn measure(&self) -> Result<Table> {
-        Ok(Table::new(
-            self.labelling.tallies().or_error()?,
-            self.shape,
-            self.values.filter(|_| !matches!(self.naming, Naming::Numbers)),
-        ))
+        Ok(Table {
+            tallies: self.labelling.tallies().or_error()?,
+            shape: self.shape,
+            values: self.values.filter(|_| !matches!(self.naming, Naming::Numbers)),
+            unrolled: self.unrolled()?,
+        })
     }
 }
 
@@ -40,11 +42,12 @@ pub struct Table {
     pub(super) tallies: Vec<Tally>,
     pub(super) shape: Shape,
     pub(super) values: Option<SampleType>,
+    pub(super) unrolled: Unrolled,
 }
 
 impl Table {
     pub(crate) fn new(tallies: Vec<Tally>, shape: Shape, values: Option<SampleType>) -> Self {
-        Self { tallies, shape, values }
+        Self { tallies, shape, values, unrolled: Unrolled::default() }
     }
 
     /// The number of regions.
@@ -63,7 +66,7 @@ impl Table {
     #[inline]
     pub fn get(&self, label: u64) -> Option<Region<'_>> {
         let tally = self.tallies.get(usize::try_from(label.checked_sub(1)?).ok()?)?;
-        Some(Region { label, tally, grid: &self.shape })
+        Some(Region { label, tally, grid: &self.shape, unrolled: &self.unrolled })
     }
 
     /// The regions in label order.
@@ -73,6 +76,7 @@ impl Table {
             label: at as u64 + 1,
             tally,
             grid: &self.shape,
+            unrolled: &self.unrolled,
         })
     }
 
@@ -91,6 +95,7 @@ pub struct Region<'a> {
     label: u64,
     tally: &'a Tally,
     grid: &'a Shape,
+    unrolled: &'a Unrolled,
 }
 
 impl Region<'_> {
@@ -149,10 +154,10 @@ impl Region<'_> {
         self.tally.sums
     }
 
-    /// Whether a cell lies on the grid's edge.
+    /// Whether a cell lies on an edge of the grid that does not [wrap](crate::Steps::wrap).
     #[inline]
     pub fn touches_border(&self) -> bool {
-        touches_border(self.tally, self.grid)
+        touches_border(self.tally, self.grid, self.unrolled.wrap)
     }
 
     #[inline]
@@ -162,13 +167,13 @@ impl Region<'_> {
 
     #[inline]
     fn centroid(&self, axis: usize) -> f64 {
-        self.tally.sums[axis] as f64 / self.tally.area as f64
+        self.unrolled.centroid(self.label as usize - 1, self.tally, axis)
     }
 }
 
 #[inline]
-pub(crate) fn touches_border(tally: &Tally, grid: &Shape) -> bool {
+pub(crate) fn touches_border(tally: &Tally, grid: &Shape, wrap: [bool; 3]) -> bool {
     let touches =
         |axis: usize| tally.start[axis] == 0 || tally.stop[axis] as usize == grid.sides[axis];
-    (grid.first_axis()..3).any(touches)
+    (grid.first_axis()..3).any(|axis| !wrap[axis] && touches(axis))
 }

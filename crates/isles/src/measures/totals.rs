@@ -6,6 +6,7 @@ use isles_core::Tally;
 
 use super::accumulator::{Accumulator, AccumulatorType, Accumulators, Reads, accumulator};
 use super::objects::Objects;
+use super::unrolling::Unrolled;
 use super::wire::Wire;
 use crate::Result;
 use crate::lists::collect;
@@ -82,6 +83,7 @@ impl Totals {
 pub(crate) struct Facts<'a> {
     pub totals: &'a Totals,
     pub grid: Shape,
+    pub unrolled: &'a Unrolled,
     /// Whether a spacing was given. Without one, areas are whole numbers.
     pub has_spacing: bool,
     /// A cell's size along each axis.

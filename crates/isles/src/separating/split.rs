@@ -38,6 +38,7 @@ impl Regions {
         if self.values.is_some() {
             return Err(Error::Value { name: "a grid to split", expected: "a mask, not by value" });
         }
+        self.require_unwrapped("split")?;
         depth.map_or(Ok(()), |depth| require_length(depth, "the depth of a split"))?;
         let (plan, (unit, sides)) =
             (self.labelling.plan(), in_shortest_sides(spacing, &self.shape)?);

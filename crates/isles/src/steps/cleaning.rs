@@ -19,8 +19,8 @@ impl Cleaning {
         Self::default()
     }
 
-    /// Fills the holes of a mask: the background regions that do not reach the grid's edge.
-    /// Cells with no data are never filled.
+    /// Fills the holes: the background regions that do not reach the grid's edge. By value or by
+    /// label, a hole is filled if one region alone borders it. Cells with no data are never filled.
     #[must_use]
     pub fn fill_holes(self, fill_holes: bool) -> Self {
         Self { fill_holes, ..self }
@@ -57,7 +57,7 @@ impl Cleaning {
 pub struct Cleaned {
     /// The surviving regions, numbered afresh.
     pub regions: Regions,
-    /// All regions, after holes were filled and before any was dropped.
+    /// All regions, after the sieve and the filling of holes, and before any was dropped.
     pub found: Regions,
     /// The number that were dropped for touching the edge.
     pub on_border: u64,
@@ -65,7 +65,7 @@ pub struct Cleaned {
     pub too_small: u64,
     /// The number that were over the greatest area.
     pub too_large: u64,
-    /// The number that were not among the largest.
+    /// The number that were not among the largest, of all or of their value.
     pub not_largest: u64,
 }
 

@@ -1,23 +1,49 @@
 //! The stage that fills holes.
 
-use super::stage::{Effect, Sees, Setter, Stage, StepOption};
-use crate::Error;
+use super::Steps;
+use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
+use crate::Result;
 use crate::input::Joining;
 
 pub static FILL_HOLES: Stage = Stage {
-    options: &[StepOption {
-        name: "fill_holes",
-        value_name: "",
-        help: "Fill the background that regions enclose",
-        setter: Setter::Switch(|steps| steps.cleaning.fill_holes = true),
-        is_given: |steps| steps.cleaning.fill_holes,
-    }],
+    options: &[
+        StepOption {
+            name: "fill_holes",
+            value_name: "",
+            help: "Fill the background that regions enclose; by value or by label, that one encloses",
+            setter: Setter::Switch(|steps| steps.cleaning.fill_holes = true),
+            is_given: |steps| steps.cleaning.fill_holes,
+        },
+        StepOption {
+            name: "max_hole",
+            value_name: "N",
+            help: "Fill holes, but only those of up to N cells",
+            setter: Setter::Count(|steps, cells| steps.max_hole = Some(cells)),
+            is_given: |steps| steps.max_hole.is_some(),
+        },
+    ],
     sees: Sees::Grid,
     effect: Effect::Rewrites,
     bytes_per_cell: 0,
-    check: |_, joining| if joining == Joining::Mask { Ok(()) } else { Err(Error::NeedsMask) },
-    run: |work| {
-        work.replace(work.labeller.label_mask(work.labeller.filled(work.input)?)?);
-        Ok(())
-    },
+    can_wrap: false,
+    check: |_, _| Ok(()),
+    run: fill_holes,
 };
+
+impl Steps {
+    /// [Fills the holes](crate::Cleaning::fill_holes) of up to this many `cells`, and no others.
+    #[must_use]
+    pub fn max_hole(self, cells: u64) -> Self {
+        Self { max_hole: Some(cells), ..self }
+    }
+}
+
+fn fill_holes(work: &mut Work<'_>) -> Result<()> {
+    let (labeller, input, most) = (work.labeller, work.input, work.steps.max_hole);
+    let filled = match input.joining {
+        Joining::Mask => labeller.label_mask(labeller.filled(input, most)?)?,
+        Joining::ByValue | Joining::ByLabel => work.so_far()?.regions.filled(input, most)?,
+    };
+    work.replace(filled);
+    Ok(())
+}

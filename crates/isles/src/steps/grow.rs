@@ -19,6 +19,7 @@ pub static GROW: Stage = Stage {
     sees: Sees::Grid,
     effect: Effect::MakesTouch,
     bytes_per_cell: 10,
+    can_wrap: false,
     check: |steps, _| require_length(steps.grow.unwrap_or(0.0), "grow"),
     run: grow,
 };
@@ -45,7 +46,8 @@ fn grow(work: &mut Work<'_>) -> Result<()> {
     let claims = |label: u64| {
         let index = label as usize - 1;
         finals[index] != 0
-            || steps.cleaning.drop_border && touches_border(&tallies[index], &found.shape)
+            || steps.cleaning.drop_border
+                && touches_border(&tallies[index], &found.shape, found.wrap)
     };
     let mut labels = filled(0_u32, found.shape.cells())?;
     let canvas = found.shape.label_canvas(&mut labels, Order::RowMajor, found.count())?;

@@ -8,21 +8,27 @@ mod fill_holes;
 mod grow;
 mod renumber;
 mod settings;
+mod sieve;
 mod split;
 mod stage;
+mod wrap;
 
 pub use cleaning::{Cleaned, Cleaning};
 pub use settings::Steps;
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
-use crate::{Input, Labeller, Result};
+use crate::input::Joining;
+use crate::{Error, Input, Labeller, Result};
 use stage::Work;
 
 /// Every stage, in the order in which they run.
 pub static STAGES: &[&Stage] = &[
+    &wrap::WRAP,
+    &sieve::SIEVE,
     &fill_holes::FILL_HOLES,
     &split::SPLIT,
     &dropping::LIMITS,
+    &dropping::LARGEST_PER_VALUE,
     &dropping::LARGEST,
     &grow::GROW,
     &renumber::RENUMBER,
@@ -32,6 +38,14 @@ pub static STAGES: &[&Stage] = &[
 pub fn stages_of(steps: &Steps) -> impl Iterator<Item = (&'static Stage, &'static StepOption)> {
     STAGES.iter().filter_map(|&stage| {
         Some((stage, stage.options.iter().find(|option| (option.is_given)(steps))?))
+    })
+}
+
+/// Refuses steps that make no sense together, or for regions that are joined in this way.
+pub fn check_steps(steps: &Steps, joining: Joining) -> Result<()> {
+    stages_of(steps).try_for_each(|(stage, option)| match steps.wrap {
+        Some(_) if !stage.can_wrap => Err(Error::Conflict { option: option.name, other: "wrap" }),
+        _ => (stage.check)(steps, joining),
     })
 }
 
@@ -62,7 +76,7 @@ impl Labeller {
     /// Finds the regions, and takes them through all [`Steps`].
     pub fn find(&self, input: &Input<'_>, steps: &Steps) -> Result<Cleaned> {
         steps.spacing.unwrap_or_default().sides(&input.sides())?;
-        stages_of(steps).try_for_each(|(stage, _)| (stage.check)(steps, input.joining))?;
+        check_steps(steps, input.joining)?;
         let mut work = Work::new(self, input, steps);
         stages_of(steps).try_for_each(|(stage, _)| (stage.run)(&mut work))?;
         work.finish()

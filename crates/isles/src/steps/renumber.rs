@@ -17,6 +17,7 @@ pub static RENUMBER: Stage = Stage {
     sees: Sees::Numbers,
     effect: Effect::Rewrites,
     bytes_per_cell: 0,
+    can_wrap: true,
     check: |_, joining| match joining {
         Joining::ByLabel => Ok(()),
         _ => Err(Error::OptionNeeds { option: "renumber", needs: "by_label" }),

@@ -1,7 +1,7 @@
 //! Which steps are asked for.
 
 use super::Cleaning;
-use crate::Spacing;
+use crate::{Spacing, Wrap};
 
 /// What [`Labeller::find`](crate::Labeller::find) does with a grid's regions: a [`Cleaning`], and
 /// the steps beyond it. They run in a fixed order, in whatever order they were set.
@@ -9,8 +9,12 @@ use crate::Spacing;
 pub struct Steps {
     pub(super) cleaning: Cleaning,
     pub(super) spacing: Option<Spacing>,
+    pub(super) wrap: Option<Wrap>,
+    pub(super) sieve: Option<u64>,
+    pub(super) max_hole: Option<u64>,
     pub(super) split: bool,
     pub(super) split_depth: Option<f64>,
+    pub(super) largest_per_value: Option<u64>,
     pub(super) grow: Option<f64>,
     pub(super) renumber: bool,
 }

@@ -26,6 +26,7 @@ pub static SPLIT: Stage = Stage {
     sees: Sees::Grid,
     effect: Effect::MakesTouch,
     bytes_per_cell: 10,
+    can_wrap: false,
     check: |steps, joining| match joining {
         Joining::Mask => {
             steps.split_depth.map_or(Ok(()), |depth| require_length(depth, "split_depth"))

@@ -5,7 +5,7 @@ use isles_core::Tally;
 use super::{Cleaned, Steps};
 use crate::error::OrError;
 use crate::input::Joining;
-use crate::{Input, Labeller, Regions, Result};
+use crate::{Error, Input, Labeller, Regions, Result, Wrap};
 
 /// One step of the way from a grid to its final regions.
 pub struct Stage {
@@ -17,6 +17,8 @@ pub struct Stage {
     pub effect: Effect,
     /// The memory that it needs beside the grid and its regions.
     pub bytes_per_cell: u64,
+    /// Whether it takes account of wrapped edges.
+    pub(super) can_wrap: bool,
     /// Refuses options that make no sense together, or for regions that are joined in this way.
     pub check: fn(&Steps, Joining) -> Result<()>,
     pub(super) run: fn(&mut Work<'_>) -> Result<()>,
@@ -65,6 +67,17 @@ pub enum Setter {
     Count(fn(&mut Steps, u64)),
     /// A distance, in the unit of the spacing.
     Length(fn(&mut Steps, f64)),
+    /// Some of the grid's axes, by their names.
+    Axes(fn(&mut Steps, Wrap)),
+}
+
+/// The check of a stage that is for regions by value alone.
+pub(super) fn require_by_value(option: &'static str, joining: Joining) -> Result<()> {
+    match joining {
+        Joining::ByValue => Ok(()),
+        Joining::ByLabel => Err(Error::Conflict { option, other: joining.option() }),
+        Joining::Mask => Err(Error::OptionNeeds { option, needs: "by_value" }),
+    }
 }
 
 /// The regions of one grid on their way through the stages.
@@ -115,6 +128,11 @@ impl<'a> Work<'a> {
         let (dropped, mut kept) = (before - regions.count(), kept.iter());
         self.tallies.iter_mut().for_each(|tallies| tallies.retain(|_| kept.next() == Some(&true)));
         Ok(dropped)
+    }
+
+    /// The regions so far, as their only owner, for a stage that will [`replace`](Self::replace) them.
+    pub fn take_regions(&mut self) -> Result<Regions> {
+        Ok(self.take()?.regions)
     }
 
     pub fn finish(mut self) -> Result<Cleaned> {

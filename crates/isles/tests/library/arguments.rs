@@ -65,10 +65,7 @@ fn requests_that_do_not_fit_the_regions() {
     assert_fails!(regions.intensities(&other), Error::Shape { .. });
     assert_fails!(regions.measure().unwrap().values::<u32>(), Error::NoValues);
     assert_fails!(cube.nonzero().no_data(other.nonzero()), Error::Shape { .. });
-    assert_fails!(
-        Labeller::new().clean(&cube.by_value(None), &Cleaning::new().fill_holes(true)),
-        Error::NeedsMask
-    );
+    assert_fails!(regions.outline(None), Error::NeedsPicture { .. });
     assert_fails!(isles::mines(&cube.nonzero()), Error::NeedsPicture { .. });
     assert_eq!((regions.label_at(&[0, 0]), regions.label_at(&[0, 0, 2])), (None, None));
 }

@@ -10,6 +10,7 @@ mod measures;
 mod photo;
 mod pitfalls;
 mod reference;
+mod relating;
 mod samples;
 mod separating;
 mod solvers;

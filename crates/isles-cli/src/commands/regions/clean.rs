@@ -15,7 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   isles clean scan.tif --dark --min-area 20 -o clean.tif            Take the specks off a page
   isles clean cells.png --threshold otsu --fill-holes -o mask.png   Make a mask without holes
-  isles clean landcover.tif --by-value --min-area 9 -o sieved.tif   Drop the small patches";
+  isles clean landcover.tif --by-value --sieve 9 -o sieved.tif      Merge the small patches away";
 
 /// Write the input with its holes filled and its unwanted regions gone
 ///
@@ -104,6 +104,9 @@ fn cells_of(regions: &Regions) -> Outcome<Vec<bool>> {
 }
 
 fn erase<T: Sample>(cells: &mut [T], stays: &[bool], filler: Option<Number>) -> Outcome {
+    if !stays.contains(&false) {
+        return Ok(());
+    }
     let filler = filler.and_then(T::from_number).ok_or_else(|| {
         Failure::input(
             "dropped cells need a value, and it has no no-data value: name one with --background",

@@ -7,7 +7,7 @@ use isles_io::raster::{Content, SampleType};
 
 use super::export::{Export, Files};
 use crate::console::Console;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::pipeline::{Flags, OpenGrid, Settings, resize};
 
 const EXAMPLES: &str = "\
@@ -37,6 +37,9 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
         let settings = settings.holding("`isles distance`");
+        if settings.has_step("wrap") {
+            return Err(Failure::Fatal("`isles distance` cannot go with --wrap".into()));
+        }
         let may_touch =
             settings.joining() != Joining::Mask || settings.step_that(Effect::MakesTouch).is_some();
         self.files.export(console, &settings, Content::Ids(SampleType::F32), |grid, export| {

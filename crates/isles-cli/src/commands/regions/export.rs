@@ -139,6 +139,6 @@ impl<'a> Export<'a> {
     }
 }
 
-fn cannot_write(output: &FileArg, cause: impl Display) -> Failure {
+pub(super) fn cannot_write(output: &FileArg, cause: impl Display) -> Failure {
     Failure::Fatal(format!("cannot write {}: {cause}", output.argument()))
 }

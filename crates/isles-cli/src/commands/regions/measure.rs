@@ -41,12 +41,19 @@ pub struct Command {
     #[command(flatten)]
     measures: MeasureFlags,
 
-    /// How to print the table [default: table on a terminal, and else csv]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
+    #[command(flatten)]
+    table: TableFlags,
 
     #[command(flatten)]
     flags: Flags,
+}
+
+/// The flags that say how a table is printed.
+#[derive(Args)]
+pub struct TableFlags {
+    /// How to print the table [default: table on a terminal, and else csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 }
 
 /// The flags that say which columns a table has.
@@ -154,15 +161,19 @@ impl Tabulation {
         }
         sheet.places(grid.origin);
         if self.has_unit {
-            sheet.constant("unit", Field::Text(grid.unit.map_or("", Unit::symbol).into()));
+            add_unit(&mut sheet, grid);
         }
         further.into_iter().for_each(|column| sheet.add(column));
         Ok(sheet)
     }
 }
 
+pub(super) fn add_unit(sheet: &mut Sheet, grid: &OpenGrid<'_>) {
+    sheet.constant("unit", Field::Text(grid.unit.map_or("", Unit::symbol).into()));
+}
+
 /// The value of each region, spelled as `--background` takes it.
-fn add_values(sheet: &mut Sheet, values: Column, header: &Header) -> Outcome {
+pub(super) fn add_values(sheet: &mut Sheet, values: Column, header: &Header) -> Outcome {
     let digits = 6 * header.sample.size();
     let spell: Box<dyn Fn(f64) -> String + Send> = match header.meaning {
         Meaning::Characters => Box::new(|code| {
@@ -175,23 +186,42 @@ fn add_values(sheet: &mut Sheet, values: Column, header: &Header) -> Outcome {
         }
     };
     let codes = values.to_floats()?;
-    sheet.column("value", move |row| Field::Text(spell(codes[row])));
+    sheet.column(&values.name, move |row| Field::Text(spell(codes[row])));
     Ok(())
 }
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Csv };
-        let format = self.format.unwrap_or(usual);
-        let settings = Settings::resolve(self.flags, format != Format::Table)?;
+        let settings = Settings::resolve(self.flags, self.table.is_data())?;
         let tabulation = self.measures.resolve(&self.inputs, &settings)?;
 
         let others = self.measures.intensity.as_slice();
         let batch = Batch::new(&settings, &self.inputs, others, tabulation.task())?;
-        let (mut printer, mut units) = (Printer::new(format), Vec::new());
+        self.table.print(console, batch, |grid| tabulation.sheet(grid))
+    }
+}
+
+impl TableFlags {
+    fn format(&self) -> Format {
+        self.format.unwrap_or(if io::stdout().is_terminal() { Format::Table } else { Format::Csv })
+    }
+
+    /// Whether the table is meant for a program.
+    pub fn is_data(&self) -> bool {
+        self.format() != Format::Table
+    }
+
+    /// Prints the `sheet` of each grid of a run, as one table.
+    pub fn print(
+        &self,
+        console: &mut Console,
+        batch: Batch<'_>,
+        sheet: impl Fn(&mut OpenGrid<'_>) -> Outcome<Sheet> + Sync,
+    ) -> Outcome {
+        let (mut printer, mut units) = (Printer::new(self.format()), Vec::new());
         batch.each_grid(
             console,
-            |grid| Ok((tabulation.sheet(grid)?, grid.unit)),
+            |grid| Ok((sheet(grid)?, grid.unit)),
             |console, origin, (sheet, unit)| {
                 printer.add(console, sheet, batch.is_alone(origin))?;
                 if !units.contains(&unit) {

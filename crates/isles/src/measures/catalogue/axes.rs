@@ -62,6 +62,7 @@ impl Regions {
     /// The axes of each region of a picture.
     pub fn axes(&self) -> Result<Vec<Axes>> {
         self.shape.require_picture("finding axes")?;
+        self.require_unwrapped("axes")?;
         let objects = Objects::new(self, [0; 3], Vec::new());
         let regions = Tally::gather(&objects, 0)?.into_iter().zip(Moments::gather(&objects, 0)?);
         collect(regions.map(|(tally, moments)| ellipse(moments.covariances(&tally, [1.0; 3]))))

@@ -31,7 +31,11 @@ pub static PIECES: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[],
     formula: Formula::Whole(|_, objects| {
-        let pieces = objects.regions.labelling.pieces().or_error()?;
+        let pieces = match objects.regions.naming {
+            // What the sieve has united is connected.
+            Naming::Values => objects.regions.each(1)?,
+            _ => objects.regions.labelling.pieces().or_error()?,
+        };
         Ok(vec![column(pieces.into_iter().map(|pieces| pieces as i64))?])
     }),
 };
@@ -44,7 +48,8 @@ pub static TOUCHES_BORDER: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[],
     formula: Formula::Merged(|facts| {
-        Ok(vec![facts.tally_column(|tally| touches_border(tally, &facts.grid))?])
+        let (grid, wrap) = (&facts.grid, facts.unrolled.wrap);
+        Ok(vec![facts.tally_column(|tally| touches_border(tally, grid, wrap))?])
     }),
 };
 
@@ -57,10 +62,12 @@ pub static POSITION: Measure = Measure {
     accumulators: &[],
     formula: Formula::Merged(|facts| {
         let coordinate = |[plane, row, col, offset]: [f64; 4]| {
-            facts.tally_column(|tally| {
-                let steps = [plane, row, col].into_iter().zip(0..);
-                offset + steps.map(|(step, axis)| step * centroid(tally, axis)).sum::<f64>()
-            })
+            column(facts.list::<Tally>().iter().enumerate().map(|(at, tally)| {
+                // A centroid may be NaN along an axis that this coordinate does not depend on.
+                let steps = [plane, row, col].into_iter().zip(0..).filter(|&(step, _)| step != 0.0);
+                let centroid = |axis| facts.unrolled.centroid(at, tally, axis);
+                offset + steps.map(|(step, axis)| step * centroid(axis)).sum::<f64>()
+            }))
         };
         let transform = facts.transform.unwrap_or_default();
         transform.into_iter().take(facts.axes().len()).map(coordinate).collect()
@@ -89,15 +96,13 @@ pub fn base_columns(
             let (axis, side) = (*axis % 3, facts.sides[*axis]);
             starts.extend(batch.iter().map(|tally| i64::from(tally.start[axis])));
             stops.extend(batch.iter().map(|tally| i64::from(tally.stop[axis])));
-            centroids.extend(batch.iter().map(|tally| centroid(tally, axis) * side));
+            let regions = batch.iter().zip(centroids.len()..);
+            centroids
+                .extend(regions.map(|(one, at)| facts.unrolled.centroid(at, one, axis) * side));
         }
     }
 
-    let labels = match naming {
-        Naming::Ids(ids, SampleType::U64) => column(ids.iter().map(|&id| id as u64))?,
-        Naming::Ids(ids, _) => column(ids.iter().map(|&id| id as i64))?,
-        Naming::Numbers | Naming::Values => column(1..tallies.len() as i64 + 1)?,
-    };
+    let labels = label_column(naming, 0..tallies.len())?;
     let areas = facts.areas(tallies.iter().map(|tally| tally.area))?;
     let (mut columns, mut last) =
         (vec![Column::new("label", labels), Column::new("area", areas)], Vec::new());
@@ -110,12 +115,21 @@ pub fn base_columns(
     columns.append(&mut last);
     if let (Naming::Values, Some(sample)) = (naming, values) {
         let raw = tallies.iter().map(|tally| tally.value);
-        columns.push(Column::new("value", with_type!(sample, T => column(raw.map(T::from_raw))?)));
+        columns.push(Column::new("value", value_column(sample, raw)?));
     }
     Ok(columns)
 }
 
-#[inline]
-fn centroid(tally: &Tally, axis: usize) -> f64 {
-    tally.sums[axis] as f64 / tally.area as f64
+/// The ids, or else the labels, of the regions at these indices.
+pub fn label_column(naming: &Naming, indices: impl Iterator<Item = usize>) -> Result<Values> {
+    match naming {
+        Naming::Ids(ids, SampleType::U64) => column(indices.map(|index| ids[index] as u64)),
+        Naming::Ids(ids, _) => column(indices.map(|index| ids[index] as i64)),
+        Naming::Numbers | Naming::Values => column(indices.map(|index| index as i64 + 1)),
+    }
+}
+
+/// Values as the engine holds them, in their own type.
+pub fn value_column(sample: SampleType, raw: impl Iterator<Item = u64>) -> Result<Values> {
+    with_type!(sample, T => column(raw.map(T::from_raw)))
 }

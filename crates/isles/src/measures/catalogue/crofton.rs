@@ -64,6 +64,7 @@ impl Regions {
     /// directions, as scikit-image's `perimeter_crofton`.
     pub fn perimeters(&self) -> Result<Vec<f64>> {
         self.shape.require_picture("the perimeter")?;
+        self.require_unwrapped("perimeter")?;
         let all = Crossings::gather(&Objects::new(self, [0; 3], Vec::new()), 0)?;
         let weights = crofton_weights([1.0; 3], false);
         collect(all.iter().map(|crossings| crossings.weighted(&weights)))

@@ -13,12 +13,14 @@ mod inscribed;
 mod intensity;
 mod median;
 mod moments;
+mod neighbours;
 mod shape;
+mod spans;
 mod spread;
 mod weighted;
 
 pub use axes::Axes;
-pub(super) use base::base_columns;
+pub(super) use base::{base_columns, label_column, value_column};
 pub(super) use intensity::GreySums;
 pub use intensity::Intensity;
 
@@ -33,6 +35,8 @@ static CATALOGUE: &[&Measure] = &[
     &base::PIECES,
     &base::PIXELS,
     &base::TOUCHES_BORDER,
+    &spans::SPANS,
+    &neighbours::NEIGHBOURS,
     &crofton::PERIMETER,
     &crofton::SURFACE,
     &crofton::BOUNDARY,
@@ -46,6 +50,19 @@ static CATALOGUE: &[&Measure] = &[
     &spread::STD,
     &median::MEDIAN,
     &weighted::WEIGHTED,
+    &base::POSITION,
+];
+
+/// The measures that take account of wrapped edges, or do not depend on where cells lie.
+pub(super) static WRAPPING: &[&Measure] = &[
+    &base::PIXELS,
+    &base::TOUCHES_BORDER,
+    &spans::SPANS,
+    &neighbours::NEIGHBOURS,
+    &intensity::INTENSITY,
+    &intensity::SUM,
+    &spread::STD,
+    &median::MEDIAN,
     &base::POSITION,
 ];
 

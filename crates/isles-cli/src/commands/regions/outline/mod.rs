@@ -1,0 +1,133 @@
+//! `isles outline`: the regions of a picture as polygons.
+
+mod geojson;
+mod svg;
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::slice;
+
+use clap::Args;
+use isles_io::output::OutputFile;
+
+use super::export::cannot_write;
+use super::measure::{MeasureFlags, Tabulation};
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::file_arg::FileArg;
+use crate::pipeline::{Batch, Flags, OpenGrid, Settings};
+use geojson::Collection;
+
+const EXAMPLES: &str = "\
+Examples:
+  isles outline landcover.tif --by-value --sieve 9 --spacing file -o patches.geojson
+      The patches of a map without its specks, with their classes and areas
+  isles outline masks.png --by-label --with shape -o cells.svg
+      A segmentation to lay over its picture";
+
+/// Write the regions of a picture as polygons, with their measures
+///
+/// Rings follow the edges of cells. GeoJSON is in the file's own coordinates if it has any. Else, and
+/// in SVG, x is the column and y the row, counted from the outer corner of the first cell.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Command {
+    /// The file to read; - is standard input
+    #[arg(value_name = "FILE")]
+    input: FileArg,
+
+    /// The file to write: .geojson or .svg; - is GeoJSON on standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: FileArg,
+
+    #[command(flatten)]
+    measures: MeasureFlags,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+enum Drawing {
+    GeoJson(Collection),
+    Svg,
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let Self { input, output, measures, flags } = self;
+        let settings = Settings::resolve(flags, output.is_stdin())?.holding("`isles outline`");
+        let tabulation = measures.resolve(slice::from_ref(&input), &settings)?;
+        let mut drawing = Drawing::of(&output)?;
+        let failed = |error: io::Error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::Stdout(error),
+            _ => cannot_write(&output, error),
+        };
+
+        let read: Vec<_> = [&input].into_iter().chain(&measures.intensity).cloned().collect();
+        let mut file = OutputFile::create(output.as_ref(), &read).map_err(failed)?;
+        let others = [&read[1..], slice::from_ref(&output)].concat();
+        let batch = Batch::new(&settings, &read[..1], &others, tabulation.task())?;
+        let mut out = BufWriter::new(&mut file);
+        let drawn = batch.each_grid_of(console, &read[0], |grid| {
+            drawing.add(grid, &tabulation, &mut out)?.map_err(failed)
+        });
+        batch.finish();
+        let drawn = drawn.and_then(|()| drawing.finish(out).map_err(failed));
+        console.report(&input, drawn.and_then(|()| file.commit().map_err(failed)))
+    }
+}
+
+impl Drawing {
+    fn of(output: &FileArg) -> Outcome<Self> {
+        let path: &Path = output.as_ref();
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if output.is_stdin() => Ok(Self::GeoJson(Collection::default())),
+            Some("geojson" | "json") => Ok(Self::GeoJson(Collection::default())),
+            Some("svg") => Ok(Self::Svg),
+            _ => Err(cannot_write(output, "outlines are written as .geojson or .svg")),
+        }
+    }
+
+    /// Writes a grid's regions. The outer failure is the input's, and the inner one the output's.
+    fn add(
+        &mut self,
+        grid: &mut OpenGrid<'_>,
+        tabulation: &Tabulation,
+        out: &mut impl Write,
+    ) -> Outcome<io::Result<()>> {
+        let geometry = grid.header().geometry.clone();
+        match self {
+            Self::GeoJson(collection) => {
+                let transform = geometry.transform().map(|transform| {
+                    let [[a, b, _, c], [d, e, _, f], _] = transform.0;
+                    [a, b, c, d, e, f]
+                });
+                let outlines = grid.held()?.1.regions.outline(transform)?;
+                if geometry.is_georeferenced() && geometry.epsg.is_none() {
+                    grid.warn(
+                        "it names no EPSG code, so neither does the GeoJSON: give the layer the \
+                         raster's coordinate system, or it is taken for longitude and latitude",
+                    );
+                }
+                let epsg = transform.and(geometry.epsg);
+                Ok(collection.add(out, epsg, &outlines, &tabulation.sheet(grid)?))
+            }
+            Self::Svg if grid.origin.grids > 1 => Err(Failure::Fatal(
+                "--pages each gives several pictures, and -o holds one in SVG: write .geojson"
+                    .into(),
+            )),
+            Self::Svg => {
+                let outlines = grid.held()?.1.regions.outline(None)?;
+                let sheet = tabulation.sheet(grid)?;
+                Ok(svg::write(out, &grid.header().shape, &outlines, &sheet))
+            }
+        }
+    }
+
+    fn finish(self, mut out: impl Write) -> io::Result<()> {
+        if let Self::GeoJson(collection) = self {
+            collection.finish(&mut out)?;
+        }
+        out.flush()
+    }
+}

@@ -1,0 +1,60 @@
+//! The table of the pairs of regions that touch.
+
+use super::catalogue::{label_column, value_column};
+use super::totals::column;
+use super::{Column, Columns};
+use crate::error::OrError;
+use crate::lists::collect;
+use crate::regions::Naming;
+use crate::{Regions, Result, Spacing};
+
+impl Regions {
+    /// A row for each pair of regions that touch at their connectivity, in ascending order.
+    ///
+    /// The columns are `label_a` < `label_b`, and `contact`: the number of cell faces that the two
+    /// share, or with a spacing their length or area. It is 0 at a mere corner. By value there are
+    /// also `value_a` and `value_b`. The regions of a mask touch only once they are split or grown.
+    ///
+    /// ```
+    /// let cells = isles::Grid::new(&[
+    ///     4, 7, 0,
+    ///     4, 7, 0,
+    ///     0, 0, 9,
+    /// ], &[3, 3])?.by_label(Some(0));
+    /// let pairs = isles::Labeller::new().label(&cells)?.contacts(None)?;
+    /// let column = |name| pairs.get(name).unwrap().to_floats();
+    /// assert_eq!(column("label_a")?, [4.0, 7.0]);
+    /// assert_eq!(column("label_b")?, [7.0, 9.0]);
+    /// assert_eq!(column("contact")?, [2.0, 0.0]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn contacts(&self, spacing: Option<Spacing>) -> Result<Columns> {
+        let [plane, row, col] = spacing.unwrap_or_default().sides(&self.shape)?;
+        let mut pairs = collect(self.touching_pairs()?.into_iter())?;
+        pairs.sort_unstable_by_key(|&((a, b), _)| u64::from(a) << 32 | u64::from(b));
+        let indices = |end: usize| pairs.iter().map(move |&((a, b), _)| [a, b][end] as usize - 1);
+
+        let faces = pairs.iter().map(|&(_, faces)| faces);
+        let size = |faces: [u64; 3]| -> f64 {
+            let sizes = [row * col, plane * col, plane * row];
+            faces.into_iter().zip(sizes).map(|(faces, size)| faces as f64 * size).sum()
+        };
+        let contact = match spacing {
+            Some(_) => column(faces.map(size))?,
+            None => column(faces.map(|faces| faces.iter().sum::<u64>() as i64))?,
+        };
+        let mut columns = vec![
+            Column::new("label_a", label_column(&self.naming, indices(0))?),
+            Column::new("label_b", label_column(&self.naming, indices(1))?),
+            Column::new("contact", contact),
+        ];
+        if let (Naming::Values, Some(sample)) = (&self.naming, self.values) {
+            let values = self.labelling.values().or_error()?;
+            for (end, name) in ["value_a", "value_b"].into_iter().enumerate() {
+                let raw = indices(end).map(|index| values[index]);
+                columns.push(Column::new(name, value_column(sample, raw)?));
+            }
+        }
+        Ok(Columns { rows: pairs.len(), columns, over_missing: 0 })
+    }
+}
