@@ -22,7 +22,7 @@ import nibabel, numpy as np
 from scipy import ndimage
 
 image = nibabel.load(sys.argv[1])
-cells = np.array(image.dataobj).T
+cells = np.asarray(image.dataobj).T
 for value, box in enumerate(ndimage.find_objects(cells), 1):
     if box is not None:
         labels, _ = ndimage.label(cells[box] == value, np.ones((3, 3, 3)))
