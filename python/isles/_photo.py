@@ -55,7 +55,7 @@ class PhotoThrow(Throw):
 
 
 def dice_photo(image: ArrayLike) -> PhotoThrow:
-    """Read the top faces of the dice in a photograph taken from above.
+    """Read the top faces of the dice in a photograph.
 
     Parameters
     ----------
@@ -71,7 +71,7 @@ def dice_photo(image: ArrayLike) -> PhotoThrow:
     Warns
     -----
     UserWarning
-        For each of each die's `warnings`.
+        For each of each die's `warnings`, and for each likely die that is left out.
 
     Examples
     --------
@@ -83,12 +83,16 @@ def dice_photo(image: ArrayLike) -> PhotoThrow:
     >>> isles.dice_photo(photo)
     PhotoThrow(pips=(3,))
     """
+    found, left_out = _native.dice_photo(_pixels(image))
     dice = []
-    for value, (top, bottom, left, right), doubt, notes in _native.dice_photo(_pixels(image)):
+    for value, (top, bottom, left, right), doubt, notes in found:
         box = {"row_start": top, "row_stop": bottom, "col_start": left, "col_stop": right}
         dice.append(Die(value=value, **box, doubt=doubt, warnings=tuple(name for name, _ in notes)))
         for _, wording in notes:
             warnings.warn(f"the die at [{top}:{bottom}, {left}:{right}] {wording}", stacklevel=2)
+    for row, col in left_out:
+        message = f"what may be a die at [{row}, {col}] is too unclear to be counted"
+        warnings.warn(message, stacklevel=2)
     return PhotoThrow(pips=tuple(sorted(die.value for die in dice)), dice=tuple(dice))
 
 

@@ -1,141 +1,112 @@
-//! Step 7: which of the overlapping faces are the dice.
+//! Step 3: which readings are the dice.
 //!
-//! Part of a face can look like a face, and so can parts of two dice that touch. The right choice
-//! is the set of faces, with no pip or place shared, that explains the most pips best. It starts
-//! from the weightiest faces, and swaps others in while that adds weight.
+//! Of readings that overlap, the likeliest stands. Dice in one picture are of much the same size,
+//! so the sure ones then vouch for weak ones of their size, and discredit the others.
 
-use std::collections::{BTreeSet, HashMap};
+use isles_core::Result;
 
-use crate::faces::{Face, by_place, keep};
+use crate::geometry::{Point, Pose};
+use crate::lists::{collect, push};
+use crate::reader::Reading;
+use crate::spatial_hash::SpatialHash;
 
-/// What each pip adds to a face's score here, so that a whole face outweighs its parts.
-const BONUS_PER_PIP: f32 = 0.04;
+/// The [presence](Reading::presence) of a die that can judge others.
+const SURE: f32 = 0.95;
+/// The least presence of a die that a sure one vouches for, of one where none is sure, and of a
+/// likely die that is worth a warning.
+const VOUCHED: f32 = 0.5;
+const ALONE: f32 = 0.6;
+const LIKELY: f32 = 0.25;
+/// A crumb or two can pass for a one or a two, so those need this presence in any company.
+const FEW_PIPS: f32 = 0.7;
+/// A die that is wider than this share of the picture needs this presence, as a blank one does.
+const FILLING: f32 = 0.8;
+const CLEAR: f32 = 0.85;
+/// A sure die vouches for those whose width is within this factor of its own.
+const WIDTH_VARIETY: f32 = 1.6;
+/// What lies on a die and has less than this share of its width is a detail of it.
+const DETAIL_WIDTH: f32 = 0.6;
 
-/// The factor by which a weak face's width may differ from that of a trusted one.
-const WIDTH_VARIETY: f32 = 1.7;
-/// The least contrast of a weak face's pips, as a share of that on a trusted one.
-const LEAST_CONTRAST_SHARE: f32 = 0.35;
-
-/// A one or a two that scores less is believed only beside a trusted die of its colour, and
-/// else taken for a knot or a crumb. The difference in colour is a share of the pips' contrast.
-const LEAST_SCORE_ALONE: f32 = 0.62;
-const COLOUR_VARIETY: f32 = 0.3;
-/// A square with no pips that scores less is no die.
-const LEAST_BLANK_SCORE: f32 = 0.53;
-
-/// A swap must add more weight than any rounding error, so that swaps cannot go round in circles.
-const LEAST_GAIN: f32 = 1.001;
-
-/// The dice among `faces`.
-pub(crate) fn choose(mut faces: Vec<Face>) -> Vec<Face> {
-    faces.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-    let mut choice = Choice::new(&faces);
-    choice.fill(0..faces.len());
-    while (0..faces.len()).any(|face| choice.swap_in(face)) {}
-    let dice = keep(faces, choice.chosen);
-    let fitting = dice.iter().map(|face| fits_in(face, &dice)).collect();
-    keep(dice, fitting)
+/// Any pale square passes for a blank die, so one is never sure.
+pub(crate) fn is_sure(reading: &Reading) -> bool {
+    reading.presence() >= SURE && reading.value() > 0
 }
 
-fn weight(face: &Face) -> f32 {
-    // One grey level more, so that a blank die outweighs an empty table.
-    (face.group.evidence + 1.0) * (face.score + BONUS_PER_PIP * face.group.value() as f32)
+/// Readings that can be looked up by place.
+#[derive(Default)]
+pub(crate) struct Dice {
+    readings: Vec<Reading>,
+    places: SpatialHash,
 }
 
-/// For each face, the others that share a pip or a place with it.
-fn rivals(faces: &[Face]) -> Vec<BTreeSet<usize>> {
-    let nearby = by_place(faces);
-    let mut claims: HashMap<usize, Vec<usize>> = HashMap::new();
-    let mut rivals = vec![BTreeSet::new(); faces.len()];
-    for (index, face) in faces.iter().enumerate() {
-        let centre = face.group.centre;
-        let covers = |&other: &usize| other != index && faces[other].outline.holds(centre, 1.0);
-        let mut others: Vec<usize> = nearby.near(centre).filter(covers).collect();
-        for &pip in &face.group.members {
-            let claimants = claims.entry(pip).or_default();
-            others.extend(&*claimants);
-            claimants.push(index);
-        }
-        for other in others {
-            rivals[index].insert(other);
-            rivals[other].insert(index);
+impl Dice {
+    pub fn add(&mut self, reading: Reading) -> Result<()> {
+        self.places.add(self.readings.len(), reading.pose.corners())?;
+        push(&mut self.readings, reading)
+    }
+
+    pub fn all(&self) -> &[Reading] {
+        &self.readings
+    }
+
+    /// Every die that may touch one at `pose`, and some others.
+    pub fn all_near(&self, pose: Pose) -> impl Iterator<Item = &Reading> {
+        self.places.near(pose.corners()).map(|index| &self.readings[index])
+    }
+
+    pub fn into_vec(self) -> Vec<Reading> {
+        self.readings
+    }
+}
+
+/// The dice, and the centres of likely dice that are left out.
+pub(crate) fn choose(
+    mut readings: Vec<Reading>,
+    [rows, cols]: [usize; 2],
+) -> Result<(Dice, Vec<Point>)> {
+    let merit = |reading: &Reading| reading.presence() + reading.confidence() / 4.0;
+    readings.sort_unstable_by(|a, b| merit(b).total_cmp(&merit(a)));
+    let mut distinct = Dice::default();
+    for reading in readings {
+        // A whole table, with dice for pips, looks much like a die that fills the frame.
+        let fills_frame = reading.pose.width > FILLING * rows.min(cols) as f32;
+        if reading.presence() >= if fills_frame { CLEAR } else { LIKELY }
+            && !distinct.all_near(reading.pose).any(|better| are_rivals(better, &reading))
+        {
+            distinct.add(reading)?;
         }
     }
-    rivals
-}
+    let mut widths =
+        collect(distinct.all().iter().filter(|die| is_sure(die)).map(|die| die.pose.width))?;
+    widths.sort_unstable_by(f32::total_cmp);
 
-/// Whether a face is trusted, or else in keeping with the trusted ones.
-fn fits_in(face: &Face, dice: &[Face]) -> bool {
-    let stands_alone = match face.group.value() {
-        0 if face.score < LEAST_BLANK_SCORE => return false,
-        1 | 2 => face.score >= LEAST_SCORE_ALONE,
-        _ => true,
-    };
-    let resembles = |other: &Face| {
-        let (model, other_model) = (face.group.model, other.group.model);
-        // With three pips or more, the outline may be too faint to have a width.
-        let size = match face.group.value() {
-            0..=2 => face.outline.width() / other.outline.width(),
-            _ => model.radius / other_model.radius,
+    let (mut dice, mut left_out) = (Dice::default(), Vec::new());
+    for reading in distinct.into_vec() {
+        let width = reading.pose.width;
+        let peer = widths.get(widths.partition_point(|&sure| sure < width / WIDTH_VARIETY));
+        let is_vouched = peer.is_some_and(|&sure| sure < width * WIDTH_VARIETY);
+        if !is_vouched && !widths.is_empty() {
+            continue;
+        }
+        let is_die = match reading.value() {
+            0 => reading.presence() >= CLEAR && reading.confidence() >= ALONE,
+            1 | 2 => reading.presence() >= FEW_PIPS,
+            _ => reading.presence() >= if is_vouched { VOUCHED } else { ALONE },
         };
-        (1.0 / WIDTH_VARIETY..WIDTH_VARIETY).contains(&size)
-            && model.contrast() >= LEAST_CONTRAST_SHARE * other_model.contrast()
-            && (stands_alone
-                || model.ground.distance(other_model.ground) < COLOUR_VARIETY * model.contrast())
+        if is_die { dice.add(reading)? } else { push(&mut left_out, reading.pose.centre)? }
+    }
+    Ok((dice, left_out))
+}
+
+/// From the side, a die may well stand before another. A side face read as a die does the same,
+/// but is seldom sure.
+fn are_rivals(better: &Reading, worse: &Reading) -> bool {
+    let is_detail = |part: &Reading, whole: &Reading| {
+        whole.outline.holds(part.pose.centre)
+            && (part.pose.width < DETAIL_WIDTH * whole.pose.width || !is_sure(worse))
     };
-    let mut trusted = dice.iter().filter(|other| other.is_trusted()).peekable();
-    if trusted.peek().is_some() { trusted.any(resembles) } else { stands_alone }
-}
-
-/// A set of faces of which no two are rivals. Faces are numbered from the weightiest.
-struct Choice {
-    weights: Vec<f32>,
-    rivals: Vec<BTreeSet<usize>>,
-    chosen: Vec<bool>,
-}
-
-impl Choice {
-    fn new(faces: &[Face]) -> Self {
-        Self {
-            weights: faces.iter().map(weight).collect(),
-            rivals: rivals(faces),
-            chosen: vec![false; faces.len()],
-        }
-    }
-
-    /// Chooses each of `faces` in turn that has no chosen rival, and returns those.
-    fn fill(&mut self, faces: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        let mut added = Vec::new();
-        for face in faces {
-            if !self.chosen[face] && !self.rivals[face].iter().any(|&rival| self.chosen[rival]) {
-                self.chosen[face] = true;
-                added.push(face);
-            }
-        }
-        added
-    }
-
-    /// Puts `face` in the place of its rivals and fills the room they leave, if that adds weight.
-    fn swap_in(&mut self, face: usize) -> bool {
-        let removed: Vec<usize> =
-            self.rivals[face].iter().copied().filter(|&rival| self.chosen[rival]).collect();
-        let mut freed: Vec<usize> =
-            removed.iter().flat_map(|&rival| &self.rivals[rival]).copied().collect();
-        freed.sort_unstable();
-        self.set(&removed, false);
-        let added = self.fill(std::iter::once(face).chain(freed));
-        let total = |faces: &[usize]| faces.iter().map(|&face| self.weights[face]).sum::<f32>();
-        let is_better = total(&added) > LEAST_GAIN * total(&removed);
-        if !is_better {
-            self.set(&added, false);
-            self.set(&removed, true);
-        }
-        is_better
-    }
-
-    fn set(&mut self, faces: &[usize], chosen: bool) {
-        for &face in faces {
-            self.chosen[face] = chosen;
-        }
-    }
+    better.pose.is_at(worse.pose.centre)
+        || worse.pose.is_at(better.pose.centre)
+        || is_detail(worse, better)
+        || is_detail(better, worse)
 }

@@ -1,11 +1,6 @@
-//! Points in a picture, and the medians and grades that every step rests on.
+//! Points in a picture, and where a die lies.
 
 use std::ops::{Add, Mul, Sub};
-use std::sync::LazyLock;
-
-/// The directions in which a face is explored.
-pub(crate) const RAYS: usize = 48;
-pub(crate) static COMPASS: LazyLock<[Point; RAYS]> = LazyLock::new(Point::compass);
 
 /// A position or a step. Whole numbers are the centres of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,34 +59,31 @@ impl Mul<f32> for Point {
     }
 }
 
-/// A compact region, in pixels of the photograph.
+/// The centre of a die's top face, and the length of its edges where they are not foreshortened.
 #[derive(Clone, Copy)]
-pub(crate) struct Blob {
+pub(crate) struct Pose {
     pub centre: Point,
-    pub radius: f32,
+    pub width: f32,
 }
 
-/// The middle value, or 0 if there are none. Reorders `values`.
-pub(crate) fn median(values: &mut [f32]) -> f32 {
-    if values.is_empty() {
-        return 0.0;
+impl Pose {
+    /// Whether `point` is too near to be the centre of another die, even from a low angle.
+    pub fn is_at(self, point: Point) -> bool {
+        self.centre.distance(point) < 0.4 * self.width
     }
-    *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1
+
+    /// Whether the two agree in place and in size.
+    pub fn is_same(self, other: Self) -> bool {
+        self.is_at(other.centre) && (0.6..1.6).contains(&(other.width / self.width))
+    }
+
+    /// A box that holds the die from any angle.
+    pub fn corners(self) -> [Point; 2] {
+        [-1.4, 1.4].map(|widths| self.centre + Point::new(widths, widths) * self.width)
+    }
 }
 
-/// Turns a measure into a grade: 0 at `bad`, 1 at `good` and linear between. Either may be larger.
-#[derive(Clone, Copy)]
-pub(crate) struct Ramp {
-    bad: f32,
-    good: f32,
-}
-
-impl Ramp {
-    pub const fn new(bad: f32, good: f32) -> Self {
-        Self { bad, good }
-    }
-
-    pub fn grade(self, value: f32) -> f32 {
-        ((value - self.bad) / (self.good - self.bad)).clamp(0.0, 1.0)
-    }
+/// The middle value, if there is any. Reorders `values`.
+pub(crate) fn median(values: &mut [f32]) -> Option<f32> {
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1)
 }

@@ -1,99 +1,81 @@
-//! The pips of a picture, each measured once and found by its place.
+//! Step 4: the exact centres and the size of a die's pips.
+//!
+//! The reader places pips to within about a twentieth of the die. Here the engine labels what is
+//! nearer to the pips' colour than to the face's, and each pip takes its region's centroid.
 
-use isles_core::Result;
+use isles_core::{Band, Labelling, Neighbourhood, Plan, Result, Samples, Selection};
 
-use crate::geometry::Point;
-use crate::pip::{Pip, RIVAL_REACH, examine, stands_out};
-use crate::pyramid::{Octave, Pyramid};
-use crate::{bars, blobs};
+use crate::colour::Colour;
+use crate::geometry::{Point, median};
+use crate::lists::collect;
+use crate::pyramid::Pyramid;
+use crate::reader::Reading;
 
-/// A pip of this quality is measured again only for a blob that is wider by this factor.
-const SETTLED_QUALITY: f32 = 0.8;
-const SETTLED_GROWTH: f32 = 1.2;
-/// How far from a pip of a blurred six its scraps lie, and how large they are, in its radii.
-const SCRAP_REACH: f32 = 1.5;
-const SCRAP_SIZE: f32 = 2.0;
+/// The face is resampled to this many cells each way, which span this many widths of the die.
+const SIDE: usize = 64;
+const SPAN: f32 = 1.25;
 
-/// Pips in the order of their rows, so that finding neighbours does not take a look at them all.
-#[derive(Default)]
-pub(crate) struct Pips(Vec<Pip>);
+/// In widths of the die: a usual pip's radius, for when none can be measured, and the greatest.
+const USUAL_RADIUS: f32 = 0.09;
+const MOST_RADIUS: f32 = 0.3;
+/// A region whose centroid is further from the pip than this is several pips run together.
+const MOST_SHIFT: f32 = 0.08;
 
-impl Pips {
-    pub fn all(&self) -> &[Pip] {
-        &self.0
-    }
-
-    /// The pips whose centres are within `reach` of `centre`, with their indices.
-    pub fn near(&self, centre: Point, reach: f32) -> impl Iterator<Item = (usize, &Pip)> {
-        let first = self.0.partition_point(|pip| pip.centre.row < centre.row - reach);
-        (first..)
-            .zip(&self.0[first..])
-            .take_while(move |(_, pip)| pip.centre.row <= centre.row + reach)
-            .filter(move |(_, pip)| pip.centre.distance(centre) <= reach)
-    }
-
-    /// Adds the pips of one octave, and keeps the best measurement of each.
-    pub fn search(&mut self, pyramid: &Pyramid, octave: &Octave) -> Result<()> {
-        let mut sixes = Vec::new();
-        for sightings in blobs::by_tile(pyramid, octave) {
-            let (first, sightings) = (self.0.len(), sightings?);
-            for blob in sightings.blobs {
-                // A good pip is measured again only if it may be the core of a larger one.
-                let settled = |pip: &Pip| {
-                    pip.quality > SETTLED_QUALITY
-                        && pip.is_at(blob.centre, blob.radius)
-                        && blob.radius < SETTLED_GROWTH * pip.radius
-                };
-                if stands_out(octave, blob) && !self.0[first..].iter().any(settled) {
-                    self.0.extend(examine(pyramid, blob));
-                }
-            }
-            sixes.extend(sightings.bars.into_iter().filter_map(|pair| bars::pips(octave, pair)));
-        }
-        self.keep_best();
-        for six in bars::longest(sixes) {
-            self.add_six(six);
-        }
-        Ok(())
-    }
-
-    /// Adds a six that was read from bars, in place of the scraps of it that passed for pips.
-    fn add_six(&mut self, six: [Pip; 6]) {
-        let is_on_it = |pip: &Pip| {
-            six.iter().any(|own| {
-                pip.centre.distance(own.centre) < SCRAP_REACH * own.radius
-                    && pip.radius < SCRAP_SIZE * own.radius
-                    && pip.colour.between(own.colour, own.ground) < 0.5
-            })
+/// The centres of the pips, from the top down, and their radius.
+pub(crate) fn measure(pyramid: &Pyramid, die: &Reading) -> Result<(Vec<Point>, f32)> {
+    let width = die.pose.width;
+    let step = SPAN * width / SIDE as f32;
+    let origin = die.pose.centre - Point::new(1.0, 1.0) * (step * (SIDE - 1) as f32 / 2.0);
+    let cell = |point: Point| {
+        let offset = (point - origin) * step.recip();
+        [offset.row, offset.col].map(|part| (part.round() as usize).min(SIDE - 1))
+    };
+    let mut colours = [[0.0; 3]; SIDE * SIDE];
+    pyramid.for_step(step).sample::<SIDE>(origin, Point::new(step, step), &mut colours);
+    let colour = |point| Colour(colours[cell(point)[0] * SIDE + cell(point)[1]]);
+    let rings = |radius: f32| {
+        let ring = move |&pip: &Point| {
+            Point::compass::<8>().map(|step| colour(pip + step * (radius * width)))
         };
-        let reach = 2.0 * six[0].centre.distance(six[5].centre);
-        if self.near(six[1].centre, reach).filter(|(_, pip)| is_on_it(pip)).count() < six.len() {
-            self.0.retain(|pip| !is_on_it(pip));
-            self.0.extend(six);
-            self.sort();
-        }
-    }
+        Colour::median(die.pips().iter().flat_map(ring))
+    };
+    let ink = rings(USUAL_RADIUS / 2.0)?;
+    let ground = rings(if die.value() == 1 { MOST_RADIUS } else { 2.0 * USUAL_RADIUS })?;
+    let regions = label(&colours.map(|colour| u8::from(Colour(colour).is_nearer(ink, ground))))?;
+    let tallies = regions.tallies()?;
 
-    /// Adds pips that were found by other means.
-    pub fn add(&mut self, pips: Vec<Pip>) {
-        self.0.extend(pips);
-        self.keep_best();
-    }
+    let measured = collect(die.pips().iter().map(|&pip| {
+        let [row, col] = cell(pip);
+        let region = tallies[(regions.label_at([0, row, col])? as usize).checked_sub(1)?];
+        let area = region.area as f32;
+        let centre =
+            origin + Point::new(region.sums[1] as f32, region.sums[2] as f32) * (step / area);
+        let radius = (area / std::f32::consts::PI).sqrt() * step;
+        (centre.distance(pip) < MOST_SHIFT * width && radius < MOST_RADIUS * width)
+            .then_some((centre, radius))
+    }))?;
+    let centres = measured
+        .iter()
+        .zip(die.pips())
+        .map(|(exact, &rough)| exact.map_or(rough, |(centre, _)| centre));
+    let mut centres = collect(centres)?;
+    centres.sort_unstable_by(|a, b| a.row.total_cmp(&b.row));
+    let mut radii = collect(measured.iter().flatten().map(|&(_, radius)| radius))?;
+    Ok((centres, median(&mut radii).unwrap_or(USUAL_RADIUS * width)))
+}
 
-    fn sort(&mut self) {
-        self.0.sort_by(|a, b| a.centre.row.total_cmp(&b.centre.row));
-    }
-
-    fn keep_best(&mut self) {
-        // The core of a pip is round too, but smaller and on a fainter ground.
-        let merit = |pip: &Pip| pip.quality * pip.contrast() * pip.radius.sqrt();
-        self.sort();
-        let best = self.0.iter().enumerate().filter(|&(index, pip)| {
-            !self.near(pip.centre, RIVAL_REACH * pip.radius).any(|(rival_index, rival)| {
-                (merit(rival), rival_index) > (merit(pip), index)
-                    && rival.is_at(pip.centre, pip.radius)
-            })
-        });
-        self.0 = best.map(|(_, &pip)| pip).collect();
-    }
+/// Pips that nearly touch stay apart longest when corners do not join.
+fn label(is_ink: &[u8; SIDE * SIDE]) -> Result<Labelling> {
+    let selection = Selection {
+        samples: Samples::U8(is_ink),
+        offset: 0,
+        strides: [0, SIDE as isize, 1],
+        shape: [1, SIDE, SIDE],
+        volume: false,
+        band: Band { low: 1, high: 1, outside: false },
+        by_value: false,
+        no_data: Vec::new(),
+    };
+    let plan = Plan::new(Neighbourhood::within(1, false), 1);
+    Labelling::new(&plan, &selection, selection.row_major_frame()?)
 }

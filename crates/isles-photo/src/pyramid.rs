@@ -1,14 +1,14 @@
 //! The photograph at full size, half size, quarter size and so on.
 //!
-//! Every pip is a few pixels wide on some octave, where averaging has also removed most of the
+//! Every die is 10 to 20 pixels wide on some octave, where averaging has also removed most of the
 //! noise. The later steps therefore need to know only one range of sizes.
 
 use std::borrow::Cow;
 
 use isles_core::{Result, filled, reserve};
 
-use crate::colour::Colour;
 use crate::geometry::Point;
+use crate::lists::collect;
 
 /// Halving stops before a side gets shorter than this, where even a whole die is a small blob.
 const SHORTEST_SIDE: usize = 10;
@@ -16,12 +16,9 @@ const SHORTEST_SIDE: usize = 10;
 /// An octave with more pixels than this is large.
 const LARGE: usize = 1 << 20;
 
-/// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
-const BACKDROP: u16 = 128;
-
-/// The pixels before and after a position on one axis, and the share of the way between them.
-#[derive(Clone, Copy)]
-pub(crate) struct Straddle(usize, usize, f32);
+/// What shows through transparent pixels and lies beyond the frame: a grey that white dice and
+/// black dice both stand out on.
+pub(crate) const BACKDROP: u8 = 128;
 
 /// The photograph at one size.
 pub(crate) struct Octave<'a> {
@@ -48,35 +45,37 @@ impl Octave<'_> {
         (point + half) * self.scale - half
     }
 
-    /// The interpolated colour at a point of the photograph. The rim continues beyond the frame.
-    #[inline]
-    pub fn colour(&self, point: Point) -> Colour {
-        self.blend(self.straddle(point.row, self.rows), self.straddle(point.col, self.cols))
-    }
-
-    /// Where a position in the photograph falls on an axis of this octave that has this length.
-    #[inline]
-    pub fn straddle(&self, position: f32, length: usize) -> Straddle {
-        let position = ((position + 0.5) / self.scale - 0.5).max(0.0);
-        let before = (position as u32 as usize).min(length - 1);
-        Straddle(before, (before + 1).min(length - 1), (position - before as f32).min(1.0))
-    }
-
-    /// The colour between two rows and two columns.
-    #[inline]
-    pub fn blend(
-        &self,
-        Straddle(top, bottom, down): Straddle,
-        Straddle(left, right, across): Straddle,
-    ) -> Colour {
-        let (top, bottom) = (self.row(top), self.row(bottom));
-        let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-        let corners = [top[left], top[right], bottom[left], bottom[right]];
-        let channel = |c: usize| {
-            let at = |corner: usize| f32::from(corners[corner][c]);
-            mix(mix(at(0), at(1), across), mix(at(2), at(3), across), down)
+    /// Interpolates a square of colours, row by row. The first is at `origin` in the photograph,
+    /// and the others follow at `steps`.
+    pub fn sample<const SIDE: usize>(&self, origin: Point, steps: Point, colours: &mut [[f32; 3]]) {
+        // The pixels on either side of each position, where they exist, and the share of the way.
+        let straddles = |origin: f32, step: f32, length: usize| -> [_; SIDE] {
+            std::array::from_fn(|index| {
+                let position = (origin + index as f32 * step + 0.5) / self.scale - 0.5;
+                let pixel = |at: f32| (at >= 0.0 && (at as usize) < length).then_some(at as usize);
+                let before = position.floor();
+                ([pixel(before), pixel(before + 1.0)], position - before)
+            })
         };
-        Colour([channel(0), channel(1), channel(2)])
+        let mix = |[from, to]: [[f32; 3]; 2], share: f32| {
+            [0, 1, 2].map(|c| from[c] + (to[c] - from[c]) * share)
+        };
+        let cols = straddles(origin.col, steps.col, self.cols);
+        let lines = straddles(origin.row, steps.row, self.rows)
+            .into_iter()
+            .zip(colours.chunks_exact_mut(SIDE));
+        for ((rows, down), line) in lines {
+            let rows = rows.map(|row| row.map_or(&[][..], |row| self.row(row)));
+            for (colour, &(cols, across)) in line.iter_mut().zip(&cols) {
+                let along = |row: &[[u8; 3]]| {
+                    let pixel = |col: Option<usize>| {
+                        col.and_then(|col| row.get(col)).unwrap_or(&[BACKDROP; 3]).map(f32::from)
+                    };
+                    mix(cols.map(pixel), across)
+                };
+                *colour = mix(rows.map(along), down);
+            }
+        }
     }
 
     fn halved(&self) -> Result<Self> {
@@ -126,12 +125,6 @@ impl<'a> Pyramid<'a> {
         [self.octaves[0].rows, self.octaves[0].cols]
     }
 
-    pub fn contains(&self, point: Point) -> bool {
-        let within = |position: f32, length: usize| (-0.5..length as f32 - 0.5).contains(&position);
-        let [rows, cols] = self.shape();
-        within(point.row, rows) && within(point.col, cols)
-    }
-
     /// The octave to sample at steps of `step`: the smallest that loses no detail by it.
     pub fn for_step(&self, step: f32) -> &Octave<'a> {
         let fine_enough = self.octaves.iter().rfind(|octave| octave.scale <= step);
@@ -147,12 +140,9 @@ fn pixels(samples: &[u8], channels: usize) -> Result<Cow<'_, [[u8; 3]]>> {
     let pixels = samples.chunks_exact(channels).map(|pixel| match *pixel {
         [red, green, blue, opacity] => [red, green, blue].map(|channel| {
             let opacity = u16::from(opacity);
-            ((u16::from(channel) * opacity + BACKDROP * (255 - opacity)) / 255) as u8
+            ((u16::from(channel) * opacity + u16::from(BACKDROP) * (255 - opacity)) / 255) as u8
         }),
         _ => [pixel[0]; 3],
     });
-    let mut collected = Vec::new();
-    reserve(&mut collected, pixels.len())?;
-    collected.extend(pixels);
-    Ok(collected.into())
+    Ok(collect(pixels)?.into())
 }

@@ -1,48 +1,43 @@
 //! The result: each die that was found, and the reasons to distrust it.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
-use crate::faces::{Face, by_place};
-use crate::geometry::Point;
-use crate::group::FAINT;
-use crate::pips::Pips;
-use crate::spatial_hash;
+use isles_core::Result;
 
-/// Dice touch if one's outline enters the other's box, enlarged by this factor.
-const TOUCHING: f32 = spatial_hash::MARGIN;
-/// An outline may stop short of its die's edge by this share of the width.
-const BEVEL: f32 = 0.07;
-/// A pip within this many widths of a die's centre might be its own.
-const STRAY_REACH: f32 = 0.9;
-/// Pips of less regularity are not in their usual pattern.
-const LEAST_REGULARITY: f32 = 0.5;
+use crate::choice::Dice;
+use crate::geometry::Point;
+use crate::lists::{collect, push};
+use crate::pips;
+use crate::pyramid::Pyramid;
+use crate::reader::Reading;
+
+/// A die touches another, or the frame, if the gap is less than this share of its width.
+const TOUCHING_DIE: f32 = 0.15;
+const TOUCHING_FRAME: f32 = 0.05;
+/// A die with more doubt than this gets a warning.
+const MOST_DOUBT: f32 = 0.3;
 
 /// The dice in a photograph, from `dice_photo`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PhotoThrow {
     pips: Vec<u64>,
     dice: Vec<PhotoDie>,
+    left_out: Vec<[usize; 2]>,
 }
 
 impl PhotoThrow {
-    pub(crate) fn new(faces: &[Face], pips: &Pips, shape: [usize; 2]) -> Self {
-        let taken: HashSet<usize> =
-            faces.iter().flat_map(|face| &face.group.members).copied().collect();
-        let mut dice: Vec<_> = faces
-            .iter()
-            .zip(touching(faces))
-            .map(|(face, touches_die)| {
-                let warnings =
-                    warnings(face, shape, touches_die, has_stray_pip(face, pips, &taken));
-                PhotoDie::new(face, pips, shape, warnings)
-            })
-            .collect();
-        dice.sort_by_key(|die| (die.rows.start, die.cols.start));
-        let mut pips: Vec<u64> = dice.iter().map(PhotoDie::value).collect();
+    pub(crate) fn new(pyramid: &Pyramid, chosen: &Dice, left_out: &[Point]) -> Result<Self> {
+        let mut dice = Vec::new();
+        for die in chosen.all() {
+            push(&mut dice, PhotoDie::new(pyramid, die, chosen)?)?;
+        }
+        dice.sort_unstable_by_key(|die| (die.rows.start, die.cols.start));
+        let mut pips = collect(dice.iter().map(PhotoDie::value))?;
         pips.sort_unstable();
-        Self { pips, dice }
+        let mut left_out = collect(left_out.iter().map(|&centre| nearest_pixel(pyramid, centre)))?;
+        left_out.sort_unstable();
+        Ok(Self { pips, dice, left_out })
     }
 
     /// The value of each die, in ascending order.
@@ -53,6 +48,11 @@ impl PhotoThrow {
     /// The dice, ordered by the first row of their boxes and then by the first column.
     pub fn dice(&self) -> &[PhotoDie] {
         &self.dice
+    }
+
+    /// The `[row, col]` of each thing that may well be a die, but is too unclear to be counted.
+    pub fn left_out(&self) -> &[[usize; 2]] {
+        &self.left_out
     }
 }
 
@@ -68,21 +68,18 @@ pub struct PhotoDie {
 }
 
 impl PhotoDie {
-    fn new(face: &Face, pips: &Pips, [rows, cols]: [usize; 2], warnings: Vec<DieWarning>) -> Self {
-        let span = |part: fn(&Point) -> f32, length: usize| {
-            let parts = face.outline.points.iter().map(part);
-            let (low, high) = (parts.clone().fold(f32::MAX, f32::min), parts.fold(0.0, f32::max));
-            low.round() as usize..length.min(high.round() as usize + 1)
-        };
-        let centres = face.group.pips(pips).map(|pip| pip.centre);
-        Self {
-            rows: span(|point| point.row, rows),
-            cols: span(|point| point.col, cols),
-            pip_centres: centres.map(|centre| [centre.row.into(), centre.col.into()]).collect(),
-            pip_radius: face.group.model.radius.into(),
-            doubt: (1.0 - face.score).clamp(0.0, 1.0).into(),
-            warnings,
-        }
+    fn new(pyramid: &Pyramid, die: &Reading, dice: &Dice) -> Result<Self> {
+        let (centres, radius) = pips::measure(pyramid, die)?;
+        let ([start, end], half) = (die.outline.corners(), Point::new(0.5, 0.5));
+        let [first, last] = [start + half, end - half].map(|corner| nearest_pixel(pyramid, corner));
+        Ok(Self {
+            rows: first[0]..last[0] + 1,
+            cols: first[1]..last[1] + 1,
+            pip_centres: collect(centres.iter().map(|pip| [pip.row.into(), pip.col.into()]))?,
+            pip_radius: radius.into(),
+            doubt: (1.0 - die.confidence()).clamp(0.0, 1.0).into(),
+            warnings: collect(warnings(die, dice, pyramid.shape()))?,
+        })
     }
 
     /// The number of pips on the top face.
@@ -110,7 +107,7 @@ impl PhotoDie {
         self.pip_radius
     }
 
-    /// From 0, for clean pips in their pattern inside a clear square, towards 1.
+    /// From 0, for a clear reading, towards 1.
     /// It ranks readings, and is not a probability.
     pub fn doubt(&self) -> f64 {
         self.doubt
@@ -132,7 +129,7 @@ pub enum DieWarning {
     TouchesDie,
     /// The value is not from 1 to 6.
     ValueOutOfRange,
-    /// The evidence is weak, or the pips are not in the usual pattern for their number.
+    /// It may show another value, or be no die.
     Doubtful,
 }
 
@@ -159,60 +156,29 @@ impl fmt::Display for DieWarning {
     }
 }
 
-/// Whether a pip like the face's own lies on or beside it, and no die has `taken` it.
-fn has_stray_pip(face: &Face, pips: &Pips, taken: &HashSet<usize>) -> bool {
-    pips.near(face.group.centre, STRAY_REACH * face.outline.width()).any(|(index, pip)| {
-        let model = &face.group.model;
-        pip.matches(model) && pip.contrast() > FAINT * model.contrast() && !taken.contains(&index)
-    })
-}
-
-fn touches_frame(face: &Face, [rows, cols]: [usize; 2]) -> bool {
-    let room = |Point { row, col }| row.min(col).min(rows as f32 - row).min(cols as f32 - col);
-    let outline = &face.outline;
-    // Pips that the frame cuts can pass for the die's edge. The box is then too narrow, and a
-    // square die would not fit in the picture.
-    room(face.group.centre) < outline.half_sides().1
-        || outline.spills_to_frame
-        || outline.points.iter().any(|&point| room(point) < BEVEL * outline.width())
-}
-
-/// Whether each face touches another.
-fn touching(faces: &[Face]) -> Vec<bool> {
-    let nearby = by_place(faces);
-    let mut touching = vec![false; faces.len()];
-    for (index, face) in faces.iter().enumerate() {
-        for point in face.outline.points {
-            for other in nearby.near(point) {
-                if other != index && faces[other].outline.holds(point, TOUCHING) {
-                    (touching[index], touching[other]) = (true, true);
-                }
-            }
-        }
-    }
-    touching
+fn nearest_pixel(pyramid: &Pyramid, point: Point) -> [usize; 2] {
+    let [rows, cols] = pyramid.shape();
+    [(point.row, rows), (point.col, cols)].map(|(at, side)| (at.round() as usize).min(side - 1))
 }
 
 fn warnings(
-    face: &Face,
-    shape: [usize; 2],
-    touches_die: bool,
-    has_stray_pip: bool,
-) -> Vec<DieWarning> {
-    let in_range = (1..=6).contains(&face.group.value());
-    // With a side missing, one or two pips may be just a corner of some other face.
-    let is_guess = face.outline.is_guessed && face.group.value() <= 2;
-    let irregular = face.group.regularity < LEAST_REGULARITY;
+    die: &Reading,
+    dice: &Dice,
+    [rows, cols]: [usize; 2],
+) -> impl Iterator<Item = DieWarning> {
+    let ([start, end], width) = (die.outline.corners(), die.pose.width);
+    let room =
+        start.row.min(start.col).min(rows as f32 - 1.0 - end.row).min(cols as f32 - 1.0 - end.col);
+    let touches = |other: &Reading| {
+        !std::ptr::eq(other, die) && die.outline.gap(&other.outline) < TOUCHING_DIE * width
+    };
+    let in_range = (1..=6).contains(&die.value());
     [
-        (DieWarning::TouchesFrame, touches_frame(face, shape)),
-        (DieWarning::TouchesDie, touches_die),
+        (DieWarning::TouchesFrame, room < TOUCHING_FRAME * width),
+        (DieWarning::TouchesDie, dice.all_near(die.pose).any(touches)),
         (DieWarning::ValueOutOfRange, !in_range),
-        (
-            DieWarning::Doubtful,
-            in_range && (irregular || is_guess || has_stray_pip || !face.is_trusted()),
-        ),
+        (DieWarning::Doubtful, in_range && 1.0 - die.confidence() > MOST_DOUBT),
     ]
     .into_iter()
     .filter_map(|(warning, applies)| applies.then_some(warning))
-    .collect()
 }

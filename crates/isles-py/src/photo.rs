@@ -14,13 +14,17 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 /// A die's value, box and doubt, and the name and the wording of each of its warnings.
 type Die = (u64, [usize; 4], f64, Vec<(&'static str, String)>);
 
+/// The dice, and the places of those that are left out.
 #[pyfunction]
-pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<Vec<Die>> {
+pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<(Vec<Die>, Vec<[usize; 2]>)> {
     let describe = |die: &PhotoDie| {
         let (rows, cols) = (die.rows(), die.cols());
         let warnings = die.warnings().iter().map(|warning| (warning.name(), warning.to_string()));
         (die.value(), [rows.start, rows.end, cols.start, cols.end], die.doubt(), warnings.collect())
     };
     let image = grid(pixels)?;
-    detached(py, || Ok(isles::dice_photo(&image)?.dice().iter().map(describe).collect()))
+    detached(py, || {
+        let throw = isles::dice_photo(&image)?;
+        Ok((throw.dice().iter().map(describe).collect(), throw.left_out().to_vec()))
+    })
 }

@@ -6,12 +6,12 @@ pub use isles_photo::{DieWarning, PhotoDie, PhotoThrow};
 use crate::error::OrError;
 use crate::{Error, Grid, Result};
 
-/// Reads the top faces of the dice in a photograph taken from above.
+/// Reads the top faces of the dice in a photograph.
 ///
 /// `image` has the shape `[rows, cols]` or `[rows, cols, channels]`, with 1 channel (grey), 3 (red,
-/// green, blue) or 4 (the last is opacity). Dice may be of any colour, and from about 30 pixels
-/// wide to nearly the whole frame. Check each die's [warnings](PhotoDie::warnings) before you
-/// rely on its value.
+/// green, blue) or 4 (the last is opacity). Dice may be of any colour, and from about 20 pixels
+/// wide to nearly the whole frame. Check each die's [warnings](PhotoDie::warnings), and what is
+/// [left out](PhotoThrow::left_out), before you rely on the values.
 ///
 /// # Errors
 ///

@@ -69,15 +69,17 @@ pub(super) fn solve(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
 }
 
 fn doubts(throw: &PhotoThrow) -> Vec<String> {
-    if throw.dice().is_empty() {
-        return vec!["no dice were found".into()];
-    }
+    let none = throw.dice().is_empty().then(|| "no dice were found".into());
     let of_die = |die: &PhotoDie| {
         let [row, col] = middle(die).map(|position| position + 1);
         let name = format!("the {} at row {row}, column {col}", die.value());
         die.warnings().iter().map(|warning| format!("{name} {warning}")).collect::<Vec<_>>()
     };
-    throw.dice().iter().flat_map(of_die).collect()
+    let left_out = throw.left_out().iter().map(|place| {
+        let [row, col] = place.map(|position| position + 1);
+        format!("what may be a die at row {row}, column {col} is too unclear to be counted")
+    });
+    none.into_iter().chain(throw.dice().iter().flat_map(of_die)).chain(left_out).collect()
 }
 
 fn middle(die: &PhotoDie) -> [usize; 2] {
@@ -204,6 +206,10 @@ impl Answer for Photo {
         let mut canvas = self.resized(long_side)?;
         for die in self.throw.dice() {
             self.mark(&mut canvas, die, long_side);
+        }
+        for place in self.throw.left_out() {
+            let centre = place.map(|position| self.scaled(position, long_side) as f32);
+            canvas.ring(centre, BADGE_RADIUS, 2.0, WARNED);
         }
         Ok(canvas)
     }

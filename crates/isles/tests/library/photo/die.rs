@@ -2,6 +2,12 @@
 
 use super::canvas::{Canvas, Rgb, clouds, dim, mix};
 
+/// Where the pips of a face lie, on a grid from -1 to 1.
+pub fn pip_places(value: usize) -> impl Iterator<Item = [f32; 2]> {
+    let pairs = [[1.0, 1.0], [1.0, -1.0], [1.0, 0.0], [0.0, 1.0]].into_iter().take(value / 2);
+    pairs.flat_map(|[u, v]| [[u, v], [-u, -v]]).chain((value % 2 == 1).then_some([0.0; 2]))
+}
+
 #[derive(Clone)]
 pub struct Die {
     pub value: usize,
@@ -74,7 +80,7 @@ impl Die {
         x.max(0.0).hypot(y.max(0.0)) + x.max(y).min(0.0) - self.rounding
     }
 
-    fn colour(&self, point: [f32; 2]) -> Option<Rgb> {
+    pub fn colour(&self, point: [f32; 2]) -> Option<Rgb> {
         match self.outside(point) {
             ..=0.0 => Some(self.top(point)),
             distance if distance > self.lean[0].hypot(self.lean[1]) => None,
@@ -116,10 +122,7 @@ impl Die {
 
     /// The offset from the centre of the pip that holds the point, in pip radii.
     fn in_pip(&self, value: usize, [x, y]: [f32; 2]) -> Option<[f32; 2]> {
-        let pairs = [[1.0, 1.0], [1.0, -1.0], [1.0, 0.0], [0.0, 1.0]].into_iter().take(value / 2);
-        let places =
-            pairs.flat_map(|[u, v]| [[u, v], [-u, -v]]).chain((value % 2 == 1).then_some([0.0; 2]));
-        places
+        pip_places(value)
             .map(|[u, v]| {
                 [x - u * self.pip_spacing, y - v * self.pip_spacing]
                     .map(|part| part / self.pip_radius)

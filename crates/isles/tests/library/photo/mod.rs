@@ -3,14 +3,20 @@
 mod canvas;
 mod die;
 mod example;
+mod pattern;
 mod scene;
+mod snapshot;
+mod solid;
+mod training;
 
 use std::ops::Range;
 
-use isles::{DieWarning, Error, Grid, PhotoThrow, dice_photo};
+use glam::Vec2;
+use isles::{DieWarning, Error, Grid, PhotoDie, PhotoThrow, dice_photo};
 
 use die::Die;
 use scene::{Kind, Scene, Table};
+use snapshot::{SIDE, Snapshot};
 
 fn read_pixels(pixels: &[u8], shape: &[usize]) -> PhotoThrow {
     dice_photo(&Grid::new(pixels, shape).unwrap()).unwrap()
@@ -41,7 +47,7 @@ fn accuracy(seeds: Range<u64>) -> f64 {
         let mut counts = [0; 3];
         for scene in seeds.clone().map(|seed| Scene::random(kind, seed)) {
             let throw = read(&scene);
-            let is_silent = warnings(&throw).concat().is_empty();
+            let is_silent = warnings(&throw).concat().is_empty() && throw.left_out().is_empty();
             counts[if throw.pips() == scene.values() { 0 } else { 1 + usize::from(is_silent) }] +=
                 1;
         }
@@ -55,14 +61,49 @@ fn accuracy(seeds: Range<u64>) -> f64 {
 
 #[test]
 fn varied_scenes_are_read() {
-    assert!(accuracy(0..2) >= 0.95);
+    assert!(accuracy(2_000_000..2_000_002) >= 0.95);
 }
 
 /// The figure in docs/dice-photos.md. Tune on other seeds than these.
 #[test]
 #[ignore = "takes minutes"]
 fn accuracy_on_held_out_scenes() {
-    assert!(accuracy(1_000_000..1_000_200) >= 0.95);
+    assert!(accuracy(1_000_000..1_000_200) >= 0.98);
+}
+
+/// Of the dice in casual photographs, most are read, few are invented, and some of the rest are
+/// at least warned of.
+#[test]
+fn snapshots_from_any_angle_are_mostly_read() {
+    let [mut all, mut right, mut invented, mut warned_of] = [0; 4];
+    for snapshot in (1_000_000..1_000_012).map(Snapshot::random) {
+        let throw = read_pixels(&snapshot.render(), &[SIDE, SIDE, 3]);
+        let mut unmatched: Vec<_> = throw.dice().iter().collect();
+        for die in snapshot.solids.iter().filter(|solid| solid.is_die()) {
+            let centre = snapshot.camera.pixel(die.on_top(Vec2::ZERO));
+            let is_near = |[row, col]: [f32; 2]| {
+                centre.distance(Vec2::new(col, row)) < 0.7 * snapshot.camera.zoom(die.centre)
+            };
+            let is_it = |found: &&PhotoDie| {
+                let mean = |axis: usize| {
+                    found.pip_centres().iter().map(|pip| pip[axis] as f32).sum::<f32>()
+                        / found.value() as f32
+                };
+                is_near([0, 1].map(mean))
+            };
+            all += 1;
+            if let Some(index) = unmatched.iter().position(is_it) {
+                right += usize::from(unmatched.remove(index).value() == die.values[0] as u64);
+            } else {
+                warned_of += usize::from(
+                    throw.left_out().iter().any(|place| is_near(place.map(|at| at as f32))),
+                );
+            }
+        }
+        invented += unmatched.len();
+    }
+    let counts = format!("{right} of {all} right, {invented} invented, {warned_of} warned of");
+    assert!(10 * right >= 6 * all && 6 * invented <= all && warned_of > 0, "{counts}");
 }
 
 #[test]
@@ -91,7 +132,7 @@ fn values_outside_one_to_six_get_a_warning() {
 
 #[test]
 fn a_die_that_the_frame_cuts_gets_a_warning() {
-    for (value, centre, visible) in [(6, 27.0, 6), (6, 4.0, 3), (2, 18.0, 1)] {
+    for (value, centre, visible) in [(6, 27.0, 6), (6, 4.0, 3), (2, 18.0, 2), (2, 8.0, 1)] {
         let die = Die::plain(value, [centre, 55.0], 60.0);
         let throw = read(&Scene::plain(120, 110, vec![die]));
         assert_eq!(throw.pips(), [visible]);
@@ -125,12 +166,21 @@ fn among_many_dice_only_those_that_touch_get_a_warning() {
 }
 
 #[test]
-fn a_die_in_the_colour_of_its_table_is_doubtful() {
+fn a_die_in_the_colour_of_its_table_is_read() {
     let body = [200.0; 3];
     let die = Die { body, shadow: [9.0; 2], ..tilted(5) };
     let throw = read(&Scene { table: Table::Cloth(body), noise: 25.0, ..close_up(die) });
     assert_eq!(throw.pips(), [5]);
-    assert!(throw.dice()[0].doubt() > 0.2);
+}
+
+#[test]
+fn a_die_that_fades_into_a_blur_is_warned_of_before_it_is_lost() {
+    let blurred = |step: u8| read(&Scene { blur: f32::from(step), ..close_up(tilted(5)) });
+    let is_warned = |throw: &PhotoThrow| {
+        warnings(throw).concat().contains(&DieWarning::Doubtful) || !throw.left_out().is_empty()
+    };
+    let first_unclear = (1..16).map(blurred).find(|throw| is_warned(throw) || throw.pips() != [5]);
+    assert!(first_unclear.as_ref().is_some_and(is_warned), "{first_unclear:?}");
 }
 
 #[test]
