@@ -170,7 +170,10 @@ def grow(labels: ArrayLike, distance: SupportsFloat, *, spacing: Spacing | None 
     _native.grow(grown, float(real(distance, "distance")), _sizes(spacing, given))
     if (missing := unmask(given)[1]) is not None:
         grown[missing] = 0
-    return grown.astype(given.dtype, copy=False)
+    result = grown.astype(given.dtype, copy=False)
+    if given.dtype.kind == "f":
+        result[np.isnan(np.asarray(given))] = np.nan
+    return result
 
 
 def _alike(array: ArrayLike, name: str, relief: Array) -> Array:

@@ -203,6 +203,64 @@ def test_ids_of_every_kind(command):
     command("count fraction.npy --by-label", fails="not 2.5")
 
 
+def with_no_data(name, cells, value):
+    tifffile.imwrite(name, cells, extratags=[(42113, "s", 0, str(value), True)])
+
+
+def test_new_ids_never_become_no_data_or_spill_over(command):
+    with_no_data("many.tif", np.arange(1000, 1300, dtype=np.uint16)[None], 255)
+    command("clean many.tif --by-label --renumber -o out.tif", warns="")
+    assert command("count out.tif --by-label", warns="").stdout == "300\n"
+    picture = Image.fromarray(np.array([[1, 0, 3, 3, 2, 2]], np.uint8), "P")
+    picture.putpalette(range(12))
+    picture.save("four.png")
+    command("clean four.png --by-label --background none --renumber -o out.png", warns="")
+    assert np.asarray(Image.open("out.png")).tolist() == [[2, 1, 4, 4, 3, 3]]
+
+
+@pytest.mark.parametrize("verb", ["label", "clean"])
+@pytest.mark.parametrize(
+    ("flags", "ids"), [("", [0, 5]), ("--renumber", [1, 2]), ("--background 0", [5])]
+)
+def test_dropped_cells_and_no_data_become_no_region(command, verb, flags, ids):
+    with_no_data("ids.tif", np.array([[5, 5, 0, 0, 255, 9]], np.uint8), 255)
+    command(f"{verb} ids.tif --by-label --min-area 2 {flags} -o out.tif", warns="")
+    again = flags if "background" in flags else ""
+    assert command(f"measure out.tif --by-label {again}").column("label") == ids
+
+
+def test_one_set_of_regions_over_a_time_lapse(command):
+    np.save("ids.npy", [[4, 4, 0]])
+    movie = np.arange(9, dtype=np.uint8).reshape(3, 1, 3)
+    tifffile.imwrite("movie.tif", movie, imagej=True, metadata={"axes": "TYX"})
+    tifffile.imwrite("short.tif", movie[:2], imagej=True, metadata={"axes": "TYX"})
+    arguments = "--by-label --intensity movie.tif"
+    run = command(f"measure ids.npy {arguments} --frame each")
+    assert (run.column("frame"), run.column("mean")) == ([0, 1, 2], [0.5, 3.5, 6.5])
+    assert command(f"measure ids.npy {arguments} --frame 2").column("mean") == [6.5]
+    command(f"measure ids.npy {arguments}", fails="add --frame")
+    command(f"measure short.tif {arguments} --frame each", fails="3 frames, and the input has 2")
+    np.save("volume.npy", movie)
+    command(f"measure volume.npy {arguments}", warns="its frames are taken for the planes")
+
+
+def test_grey_values_from_another_place_get_a_warning(command):
+    for name, east in ("here.tif", 1000), ("near.tif", 1001), ("there.tif", 5000):
+        tags = [(33550, "d", 3, (10, 10, 0), True), (33922, "d", 6, (0, 0, 0, east, 0, 0), True)]
+        tifffile.imwrite(name, np.eye(3, dtype=np.uint8), extratags=tags)
+    command("measure here.tif --intensity near.tif")
+    command("measure here.tif --intensity there.tif", warns="coordinates are not the input's")
+
+
+def test_dark_names_a_threshold_as_it_is_shown(command):
+    cells = np.array([[10, 200, 10, 150, 150, 10]], np.uint8)
+    tifffile.imwrite("inverted.tif", cells, imagej=True, photometric="miniswhite")
+    for shown, areas in (200, [1, 2]), (105, [1, 2]), (104, [1]), (55, [1]), (54, []):
+        run = command(f"measure inverted.tif --dark --threshold {shown}", warns="--stored-values")
+        assert run.column("area") == areas
+    command("count inverted.tif --by-value --background 245", warns="as it is stored")
+
+
 def test_each_frame(command):
     movie = np.zeros((3, 2, 4, 5), np.uint8)
     movie[1, :, 0, 0] = movie[2, 0, 0, 0] = movie[2, 1, 3, 4] = 1

@@ -61,7 +61,7 @@ def test_grow_keeps_ids_and_types():
         for shape in (5,), (5, 1), (5, 1, 1), (1, 5, 1):
             grown = isles.grow(np.array([high, 0, low, 0, 0], dtype).reshape(shape), 1)
             assert (grown.dtype, grown.ravel().tolist()) == (dtype, [high, low, low, low, 0])
-    assert_same(isles.grow([2.0, np.nan, 0], 1), [2, 2, 0])
+    assert_same(isles.grow([2.0, np.nan, 0], 1), [2, np.nan, 0])
     assert_same(isles.grow(np.ma.masked_equal([2, 9, 0, 0], 9), 2), [2, 0, 2, 0])
     assert_same(isles.grow([1, 0, 0, 0, 0], 0.3, spacing=0.1), [1, 1, 1, 1, 0])
 

@@ -152,6 +152,20 @@ def test_nan_in_a_regions_box_spreads_as_in_scikit_image():
     assert native["weighted_col"][0] == 1 / 5
 
 
+def test_masked_grey_values_are_left_out():
+    grey = np.ma.masked_equal([[10, 20, -9999]], -9999)
+    (region,) = ours.regionprops(np.ones((1, 3), int), grey)
+    assert (region.intensity_mean, region.intensity_min) == (15, 10)
+
+
+def test_regions_can_be_erased_in_a_loop_over_them():
+    labels = np.array([[1, 0, 2, 2, 0, 3, 3, 3]])
+    regions = ours.regionprops(labels)
+    labels[labels == 1] = 0
+    for some in regions, pickle.loads(pickle.dumps(regions)):
+        assert [region.area_filled for region in some] == [1, 2, 3]
+
+
 def test_regions_compare_and_pickle():
     regions = ours.regionprops(np.array([[1, 1, 0, 2]]))
     regions[0].note = "mine"

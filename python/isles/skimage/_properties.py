@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from isles import _native
-from isles._arrays import Array
+from isles._arrays import Array, label_type
 from isles._options import query
 from isles._tables import Request, Table, as_dict, channels
 
@@ -48,7 +48,10 @@ class Properties:
         self._regions: _native.Regions | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_regions": None}
+        # The library's regions cannot be pickled, so an image of them stands in for the user's.
+        labels = np.empty(self.labels.shape, self.labels.dtype.newbyteorder("="))
+        self.regions.paint_ids(labels, 0)
+        return self.__dict__ | {"labels": labels, "_regions": None}
 
     def get(self, name: str) -> Array | None:
         """A property of every region, or None if it must be found region by region."""
@@ -67,21 +70,22 @@ class Properties:
     @property
     def regions(self) -> _native.Regions:
         if self._regions is None:
-            self._regions = self._find(None)
+            regions = query(self.labels, by_label=True).label()
+            # scikit-image passes over negative labels.
+            if regions.least_id < 0:
+                regions = regions.only((as_dict(regions.tabulate())["label"] > 0).tobytes())
+            self._regions = regions
         return self._regions
 
-    def _find(self, connectivity: int | None) -> _native.Regions:
-        regions = query(self.labels, connectivity, by_label=True).label()
-        # scikit-image passes over negative labels.
-        if regions.least_id < 0:
-            return regions.only((as_dict(regions.tabulate())["label"] > 0).tobytes())
-        return regions
-
     def _measure(self, regions: _native.Regions, measures: list[str]) -> Table:
-        asked = Request(("pixels", *measures), [float(size) for size in self.spacing])
+        sizes = [float(size) for size in self.spacing]
+        asked = Request(("pixels", *measures), sizes, np.ma.is_masked(self.intensity))
         greys = channels(self.intensity, self.labels.shape)[0] if asked.needs_greys else []
         columns, _ = regions.tabulate(asked.native(), greys)
-        return as_dict((columns, 0))
+        return {
+            name: entries if missing is None else np.where(missing, np.nan, entries)
+            for name, entries, missing in columns
+        }
 
     def _table(self, measure: str = "pixels") -> Table:
         if measure not in self._tables:
@@ -143,7 +147,10 @@ class Properties:
 
     def _get_area_filled(self) -> Array:
         # Their background leaks through corners, as ours does round regions joined by faces.
-        by_faces = self._find(2 * self.labels.ndim)
+        # The user may have changed the image since, so the regions are drawn afresh.
+        labels = np.empty(self.labels.shape, label_type(self.labels.size))
+        self.regions.paint(labels)
+        by_faces = query(labels, 2 * labels.ndim, by_label=True).label()
         return self._measure(by_faces, ["filled"])["filled_area"]
 
     def _get_centroid(self) -> Array:

@@ -16,9 +16,17 @@ from isles.skimage._properties import Properties
 
 Extra = Callable[..., Any]
 
+_PLAIN_NUMBERS = (
+    "label",
+    "axis_major_length",
+    "axis_minor_length",
+    "eccentricity",
+    "orientation",
+    "feret_diameter_max",
+)
 # How one region's entry of a column is handed out, if not as it lies in the array.
 _ENTRIES: dict[str, Callable[[Array], list[Any]]] = {
-    "label": lambda column: column.tolist(),
+    **dict.fromkeys(_PLAIN_NUMBERS, np.ndarray.tolist),
     "bbox": lambda column: list(map(tuple, column.tolist())),
     "centroid": lambda column: list(zip(*column.T, strict=True)),
     "centroid_weighted": lambda column: list(zip(*column.swapaxes(0, 1), strict=True)),
@@ -203,7 +211,7 @@ def share(
             "use `label` to number its regions, or astype(int) if its values are the labels"
         )
     if intensity is not None:
-        intensity = np.asarray(intensity)
+        intensity = intensity if np.ma.isMaskedArray(intensity) else np.asarray(intensity)
         if labels.shape not in (intensity.shape, intensity.shape[:-1]):
             raise ValueError(
                 "Label and intensity image shapes must match, but for a last axis of channels: "

@@ -30,6 +30,8 @@ pub struct Batch<'a> {
     pictures: Option<PictureFiles<'a>>,
     budget: Budget,
     progress: Progress,
+    /// The frames of a second file, all of which an input of one frame serves.
+    second_frames: usize,
 }
 
 /// What the work on a file has to tell.
@@ -70,7 +72,13 @@ impl<'a> Batch<'a> {
             pictures: pictures.map(|pictures| pictures.sparing(others)),
             budget: Budget::new(settings.reading.memory_limit),
             progress: Progress::new(inputs.len()),
+            second_frames: 1,
         })
+    }
+
+    /// Lets `--frame` choose among the frames of a second file, where an input has only one.
+    pub fn with_second_frames(self, second_frames: usize) -> Self {
+        Self { second_frames, ..self }
     }
 
     /// Whether a grid is the only one of the run.
@@ -132,15 +140,15 @@ impl<'a> Batch<'a> {
         let settings = self.settings;
         let meter = self.progress.meter();
         let raster = Raster::open(input.as_ref(), settings.reading).map_err(explain)?;
-        let frames = match settings.is_each_frame {
-            true => (0..raster.frames()).map(Some).collect(),
-            false => vec![None],
+        let is_still = raster.frames() == 1 && self.second_frames > 1;
+        let frames = match (settings.is_each_frame, is_still) {
+            (true, true) => (0..self.second_frames).map(Some).collect(),
+            (true, false) => (0..raster.frames()).map(Some).collect(),
+            (false, _) => vec![None],
         };
         let at = |frame: Option<usize>| {
-            raster.with_options(Options {
-                frame: frame.or(settings.reading.frame),
-                ..settings.reading
-            })
+            let frame = frame.or(settings.reading.frame).filter(|_| !is_still);
+            raster.with_options(Options { frame, ..settings.reading })
         };
         let parts = slabs::parts(&at(frames.first().copied().flatten()), settings)?;
         let grids = frames.iter().flat_map(|&frame| parts.iter().map(move |&part| (frame, part)));
@@ -162,7 +170,7 @@ impl<'a> Batch<'a> {
             let source =
                 SlabSource::open(&raster, part, settings, self.task, &meter).map_err(blame)?;
             // A doubt about the whole file comes with every page, and is told once.
-            let doubts = doubts::of_header(source.header(), settings);
+            let doubts = doubts::of_header(source.header(), raster.format(), settings);
             for doubt in doubts.iter().filter(|doubt| !told.contains(doubt)) {
                 tell(Event::Doubt(origin.about(doubt)))?;
             }

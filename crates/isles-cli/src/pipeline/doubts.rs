@@ -1,12 +1,13 @@
 //! Warnings for settings that may not do to a grid what the user expects.
 
+use isles::internal::Joining;
 use isles::{Cleaning, Connectivity, Grid, Labeller};
-use isles_io::raster::{Header, Slab, Transparency};
+use isles_io::raster::{Format, Header, Slab, Transparency};
 
-use super::settings::Settings;
+use super::settings::{Choice, Settings};
 
 /// The reader's own doubts, and those that follow from the header and the settings.
-pub fn of_header(header: &Header, settings: &Settings) -> Vec<String> {
+pub fn of_header(header: &Header, format: Format, settings: &Settings) -> Vec<String> {
     let mut doubts = header.warnings.clone();
     if settings.is_dark_high(header) {
         doubts.push(
@@ -14,6 +15,19 @@ pub fn of_header(header: &Header, settings: &Settings) -> Vec<String> {
              for the low ones, add --stored-values"
                 .into(),
         );
+    }
+    if let Choice::Values { background: Some(_), by_label: false } = settings.choice
+        && header.shows_high_as_dark()
+        && !settings.reading.stored_values
+    {
+        doubts.push(
+            "it shows its high values as dark, and --background names a value as it is stored; \
+             --stored-values says that this is meant"
+                .into(),
+        );
+    }
+    if settings.joining() == Joining::ByLabel && format == Format::Jpeg {
+        doubts.push("JPEG changes values, so these may not be the ids that were saved".into());
     }
     let effect = match (settings.fills_holes(), settings.has_step("drop_border")) {
         (_, true) => Some("--drop-border drops every region"),

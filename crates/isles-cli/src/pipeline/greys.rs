@@ -1,11 +1,12 @@
 //! The grey values under the regions, from the input itself or from `--intensity FILE`.
 
 use isles::{GreyValues, Grid};
-use isles_io::raster::{self, Options, Raster, Reader, Section, Slab, View};
+use isles_io::raster::{self, Header, Options, Raster, Reader, Section, Slab, View};
 use isles_io::with_samples;
 
 use super::explain::explain;
 use super::origin::Origin;
+use super::plan::plane_shape;
 use super::rule::absent;
 use super::settings::Settings;
 use super::slabs::SlabSource;
@@ -25,6 +26,8 @@ pub struct GreySource {
     /// The file, and what messages call it.
     file: Option<(Raster, String)>,
     channels: Option<Channels>,
+    /// What `--frame N` says.
+    frame: Option<usize>,
 }
 
 impl GreySource {
@@ -34,17 +37,23 @@ impl GreySource {
         inputs: &[FileArg],
         settings: &Settings,
     ) -> Outcome<Self> {
+        let frame = settings.reading.frame;
         let Some(file) = file else {
-            return Ok(Self { file: None, channels });
+            return Ok(Self { file: None, channels, frame });
         };
         let name = format!("--intensity {}", file.argument());
         if file.is_stdin() && inputs.iter().any(FileArg::is_stdin) {
             return Err(Failure::Fatal(format!("{name}: standard input is the input already")));
         }
         match Raster::open(file.as_ref(), settings.companion) {
-            Ok(raster) => Ok(Self { file: Some((raster, name)), channels }),
+            Ok(raster) => Ok(Self { file: Some((raster, name)), channels, frame }),
             Err(error) => Err(Failure::Fatal(format!("{name}: {error}"))),
         }
+    }
+
+    /// The time points of the file, or 1 without one.
+    pub fn frames(&self) -> usize {
+        self.file.as_ref().map_or(1, |(raster, _)| raster.frames())
     }
 
     /// Starts to read the grey values for a grid. If that `is_grey`, its own slabs may serve.
@@ -73,9 +82,13 @@ impl GreySource {
                     .collect()
             }
         };
+        // A second file of one frame serves all the frames of the input.
+        let (ours, theirs) = (grid.raster.frames(), raster.frames());
+        let frame = origin.frame.or(self.frame).filter(|_| theirs > 1);
+        if frame.is_some() && ours > 1 && ours != theirs {
+            return Err(readers.about(&format!("it has {theirs} frames, and the input has {ours}")));
+        }
         for number in numbers {
-            // A second file of one frame serves all the frames of the input.
-            let frame = grid.raster.options().frame.filter(|_| raster.frames() > 1);
             let channel = number.or(raster.options().channel);
             let raster = raster.with_options(Options { channel, frame, ..raster.options() });
             let part = match self.file {
@@ -96,10 +109,14 @@ impl GreySource {
             match (&readers.name, readers.channels.is_empty()) {
                 (_, false) => {}
                 (Some(name), _) => {
-                    header
-                        .warnings_as_intensity()
-                        .iter()
-                        .for_each(|doubt| warn(format!("{name}: {doubt}")));
+                    let mut doubts = header.warnings_as_intensity();
+                    if frame.is_none() && theirs > 1 && ours == 1 {
+                        doubts.push("its frames are taken for the planes or pages of the input; --frame chooses among them".into());
+                    }
+                    if lie_apart(header, grid.header()) {
+                        doubts.push("its coordinates are not the input's, yet it is laid over it cell by cell".into());
+                    }
+                    doubts.iter().for_each(|doubt| warn(format!("{name}: {doubt}")));
                 }
                 (None, _) => header.grey_warnings().into_iter().for_each(&mut *warn),
             }
@@ -107,6 +124,20 @@ impl GreySource {
         }
         Ok(readers)
     }
+}
+
+/// Whether two grids of one shape both have coordinates, which differ by over half a cell.
+fn lie_apart(one: &Header, other: &Header) -> bool {
+    let (Some(ours), Some(theirs)) = (one.geometry.transform(), other.geometry.transform()) else {
+        return false;
+    };
+    let apart = |[x, y, _]: [f64; 3], to: [f64; 3]| (x - to[0]).hypot(y - to[1]);
+    let half_cell = apart(ours.of_corner([0.0; 3]), ours.of_centre([0.0; 3]));
+    let [rows, cols] = plane_shape(one).map(|side| side as f64);
+    let corners = [[0.0; 3], [0.0, rows, 0.0], [0.0, 0.0, cols]];
+    corners
+        .into_iter()
+        .any(|corner| apart(ours.of_corner(corner), theirs.of_corner(corner)) > half_cell)
 }
 
 /// The grid of a second file that goes with `grid`: the same page, its only page, or all together.
@@ -120,6 +151,9 @@ fn matching_part(
         (1, _) => Ok(Section::Page(0)),
         _ if grid.part == Section::Squeezed => Ok(Section::Squeezed),
         (pages, Some(page)) if pages == origin.pages => Ok(Section::Page(page)),
+        (pages, _) if raster.frames() == pages => {
+            Err(format!("it has {pages} frames: add --frame N or --frame each"))
+        }
         (pages, _) => Err(format!("it has {pages} pages, and the input has {}", origin.pages)),
     }
 }

@@ -51,7 +51,7 @@ impl<'a> OpenGrid<'a> {
                 Rule::of_values(background.as_deref(), by_label, source.header())?
             }
             Choice::Threshold { threshold: Some(threshold), .. } => {
-                Rule::Threshold { threshold, dark }
+                Rule::Threshold { threshold: settings.as_read(threshold, source.header()), dark }
             }
             Choice::Threshold { .. } => {
                 Rule::Threshold { threshold: otsu::threshold(&mut source)?, dark }

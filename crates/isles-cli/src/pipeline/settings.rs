@@ -153,6 +153,16 @@ impl Settings {
         self.is_dark() && !self.is_dark_high(header)
     }
 
+    /// A threshold in the values as they are read. With `--dark` it was typed in those that are shown.
+    pub fn as_read(&self, threshold: Number, header: &Header) -> Number {
+        match header.max_value {
+            Some(most) if self.is_dark_high(header) => {
+                Number::Float(most as f64 - threshold.to_f64().floor() - 1.0)
+            }
+            _ => threshold,
+        }
+    }
+
     /// How the cells of this grid must be read.
     pub fn view_of(&self, header: &Header) -> View<'_> {
         match self.view() {

@@ -1,15 +1,14 @@
 //! `isles clean`: the input with its holes filled and its unwanted regions gone.
 
 use clap::Args;
-use isles::internal::{Effect, Joining, stamp};
-use isles::{Order, Regions};
-use isles_io::raster::{Content, Meaning, Number, SampleType, Slab};
-use isles_io::with_samples;
+use isles::internal::{Effect, Joining};
+use isles_io::raster::{Content, Slab};
 
 use super::export::{Export, Files};
+use super::rewrite::{self, cells_of};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::pipeline::{Flags, OpenGrid, Sample, Settings, resize};
+use crate::pipeline::{Flags, OpenGrid, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +36,7 @@ impl Command {
         let (files, dark) = (self.files, settings.is_dark());
         if settings.joining() != Joining::Mask {
             let write = |grid: &mut OpenGrid<'_>, export: &mut Export<'_>| {
-                write_values(grid, export, &settings)
+                rewrite::as_file(grid, export, &settings)
             };
             return files.export(console, &settings, Content::Values, write);
         }
@@ -54,66 +53,4 @@ fn write_mask(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
     let (Slab { absent, .. }, cleaned) = grid.held()?;
     let kept = cells_of(&cleaned.regions)?;
     export.write::<u8>(bytemuck::cast_slice(&kept), absent.as_deref())
-}
-
-fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
-    let (mut background, no_data) = (grid.background(), grid.header().no_data_value());
-    if settings.has_step("renumber") {
-        background = Some(Number::Integer(0));
-    }
-    if settings.joining() == Joining::ByLabel && grid.header().meaning == Meaning::Characters {
-        // The digits were read as numbers, and are written so.
-        export.content = Content::Ids(SampleType::U8);
-    }
-    let has_marks = grid.header().has_transparency();
-    let (Slab { cells, absent, .. }, cleaned) = grid.held()?;
-    if settings.step_that(Effect::Rewrites).is_some() {
-        with_samples!(&mut *cells, cells => stamp(&cleaned.regions, cells, Order::RowMajor))?;
-    }
-    let mut stays = cells_of(&cleaned.regions)?;
-    // Dropped cells then have no data, and GDAL heeds only the marks of a file that has both.
-    if has_marks && background.is_none() {
-        return with_samples!(cells, cells => {
-            erase(cells, &stays, no_data)?;
-            stays.iter_mut().for_each(|flag| *flag = !*flag);
-            export.write(cells, Some(&stays))
-        });
-    }
-    let absent = absent.as_deref();
-    with_samples!(cells, cells => {
-        // A value that only a mark hid must not come back as data.
-        let flags = stays.iter_mut().zip(absent.unwrap_or_default());
-        for ((stays, &is_absent), &cell) in flags.zip(&*cells) {
-            *stays |= is_absent && (!export.loses_marks || is_missing(cell, no_data));
-        }
-        erase(cells, &stays, background.or(no_data))?;
-        export.write(cells, absent)
-    })
-}
-
-fn is_missing<T: Sample>(cell: T, no_data: Option<Number>) -> bool {
-    cell.to_f64().is_nan() || Some(cell) == no_data.and_then(T::from_number)
-}
-
-/// Whether each cell belongs to a region.
-fn cells_of(regions: &Regions) -> Outcome<Vec<bool>> {
-    let mut cells = Vec::new();
-    resize(&mut cells, regions.shape().iter().product())?;
-    regions.mark(&mut cells, Order::RowMajor)?;
-    Ok(cells)
-}
-
-fn erase<T: Sample>(cells: &mut [T], stays: &[bool], filler: Option<Number>) -> Outcome {
-    if !stays.contains(&false) {
-        return Ok(());
-    }
-    let filler = filler.and_then(T::from_number).ok_or_else(|| {
-        Failure::input(
-            "dropped cells need a value, and it has no no-data value: name one with --background",
-        )
-    })?;
-    for (cell, &stays) in cells.iter_mut().zip(stays) {
-        *cell = if stays { *cell } else { filler };
-    }
-    Ok(())
 }

@@ -1,14 +1,15 @@
 //! `isles label`: a grid that has each cell's region number.
 
 use clap::Args;
+use isles::Label;
 use isles::internal::Joining;
-use isles::{Label, Order};
-use isles_io::raster::{Content, Number, SampleType, Samples};
+use isles_io::raster::{Content, SampleType};
 
 use super::export::{Export, Files};
+use super::rewrite;
 use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::pipeline::{Flags, OpenGrid, Sample, Settings, resize};
+use crate::failure::Outcome;
+use crate::pipeline::{Flags, OpenGrid, Sample, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +36,10 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
         if settings.joining() == Joining::ByLabel {
-            return export_ids(&self.files, console, &settings);
+            let content = Content::Ids(SampleType::U8);
+            return self.files.export(console, &settings, content, |grid, export| {
+                rewrite::as_ids(grid, export, &settings)
+            });
         }
         let content = Content::Labels { count: 0 };
         self.files.export(console, &settings, content, write_labels)
@@ -54,47 +58,4 @@ fn write<L: Label + Sample>(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) ->
         export.content = Content::Labels { count };
         export.write(labels, absent)
     })
-}
-
-/// Writes a label image with the ids that it has.
-fn export_ids(files: &Files, console: &mut Console, settings: &Settings) -> Outcome {
-    files.export(console, settings, Content::Ids(SampleType::U8), |grid, export| {
-        let ground = match settings.has_step("renumber") {
-            true => Some(Number::Integer(0)),
-            false => grid.background().or(grid.header().no_data_value()),
-        };
-        match Samples::empty(grid.sample_type()?) {
-            Samples::U8(ids) => write_ids(grid, export, ground, ids),
-            Samples::U16(ids) => write_ids(grid, export, ground, ids),
-            Samples::U32(ids) => write_ids(grid, export, ground, ids),
-            Samples::U64(ids) => write_ids(grid, export, ground, ids),
-            Samples::I8(ids) => write_ids(grid, export, ground, ids),
-            Samples::I16(ids) => write_ids(grid, export, ground, ids),
-            Samples::I32(ids) => write_ids(grid, export, ground, ids),
-            _ => write_ids::<i64>(grid, export, ground, Vec::new()),
-        }
-    })
-}
-
-fn write_ids<L: Label + Sample>(
-    grid: &mut OpenGrid<'_>,
-    export: &mut Export<'_>,
-    ground: Option<Number>,
-    mut ids: Vec<L>,
-) -> Outcome {
-    let (slab, cleaned) = grid.held()?;
-    let (regions, ground) = (&cleaned.regions, ground.and_then(L::from_number));
-    resize(&mut ids, slab.shape.iter().product())?;
-    if ground.is_none() && regions.ids().is_some_and(|ids| ids.contains(&0)) {
-        let covered: u64 = regions.measure()?.iter().map(|region| region.area()).sum();
-        if covered < ids.len() as u64 {
-            return Err(Failure::input(
-                "0 is an id, so the cells of no region need another value: name one with \
-                 --background, or add --renumber",
-            ));
-        }
-    }
-    regions.paint_ids(&mut ids, Order::RowMajor, ground.unwrap_or_default())?;
-    export.content = Content::Ids(L::TYPE);
-    export.write(&ids, slab.absent.as_deref())
 }

@@ -197,6 +197,7 @@ impl Command {
 
         let others = self.measures.intensity.as_slice();
         let batch = Batch::new(&settings, &self.inputs, others, tabulation.task())?;
+        let batch = batch.with_second_frames(tabulation.greys.frames());
         self.table.print(console, batch, |grid| tabulation.sheet(grid))
     }
 }

@@ -8,3 +8,4 @@ mod export;
 pub mod label;
 pub mod measure;
 pub mod outline;
+mod rewrite;

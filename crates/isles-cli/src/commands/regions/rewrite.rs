@@ -1,0 +1,124 @@
+//! Writing a grid by value or by label again, with the regions that its steps have left.
+
+use isles::internal::{Effect, Joining, stamp};
+use isles::{Label, Order, Regions};
+use isles_io::raster::{Content, Meaning, Number, Samples, Slab};
+use isles_io::with_samples;
+
+use super::export::Export;
+use crate::failure::{Failure, Outcome};
+use crate::pipeline::{OpenGrid, Sample, Settings, resize};
+
+/// For `clean`: the file as it was, if its type, palette and no-data value still suit the regions.
+pub fn as_file(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
+    let has_digits =
+        settings.joining() == Joining::ByLabel && grid.header().meaning == Meaning::Characters;
+    if has_digits || settings.has_step("renumber") {
+        return write_any_ids(grid, export, settings);
+    }
+    write_values(grid, export, settings)
+}
+
+/// For `label`: plain integers, unless the ids make sense only with the file's no-data value.
+pub fn as_ids(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
+    if grid.header().no_data.is_some() && grid.background().is_none() {
+        return as_file(grid, export, settings);
+    }
+    write_any_ids(grid, export, settings)
+}
+
+fn write_any_ids(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
+    let ground = match settings.has_step("renumber") {
+        true => Some(Number::Integer(0)),
+        false => grid.background(),
+    };
+    match Samples::empty(grid.sample_type()?) {
+        Samples::U8(ids) => write_ids(grid, export, ground, ids),
+        Samples::U16(ids) => write_ids(grid, export, ground, ids),
+        Samples::U32(ids) => write_ids(grid, export, ground, ids),
+        Samples::U64(ids) => write_ids(grid, export, ground, ids),
+        Samples::I8(ids) => write_ids(grid, export, ground, ids),
+        Samples::I16(ids) => write_ids(grid, export, ground, ids),
+        Samples::I32(ids) => write_ids(grid, export, ground, ids),
+        _ => write_ids::<i64>(grid, export, ground, Vec::new()),
+    }
+}
+
+fn write_ids<L: Label + Sample>(
+    grid: &mut OpenGrid<'_>,
+    export: &mut Export<'_>,
+    ground: Option<Number>,
+    mut ids: Vec<L>,
+) -> Outcome {
+    let (slab, cleaned) = grid.held()?;
+    let (regions, ground) = (&cleaned.regions, ground.and_then(L::from_number));
+    resize(&mut ids, slab.shape.iter().product())?;
+    if ground.is_none() && regions.ids().is_some_and(|ids| ids.contains(&0)) {
+        let covered: u64 = regions.measure()?.iter().map(|region| region.area()).sum();
+        if covered < ids.len() as u64 {
+            return Err(Failure::input(
+                "0 is an id, so the cells of no region need another value: name one with \
+                 --background, or add --renumber",
+            ));
+        }
+    }
+    regions.paint_ids(&mut ids, Order::RowMajor, ground.unwrap_or_default())?;
+    export.content = Content::Ids(L::TYPE);
+    export.write(&ids, slab.absent.as_deref())
+}
+
+fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
+    export.content = Content::Values;
+    let (background, no_data) = (grid.background(), grid.header().no_data_value());
+    let has_marks = grid.header().has_transparency();
+    let (Slab { cells, absent, .. }, cleaned) = grid.held()?;
+    if settings.step_that(Effect::Rewrites).is_some() {
+        with_samples!(&mut *cells, cells => stamp(&cleaned.regions, cells, Order::RowMajor))?;
+    }
+    let mut stays = cells_of(&cleaned.regions)?;
+    // Dropped cells then have no data, and GDAL heeds only the marks of a file that has both.
+    if has_marks && background.is_none() {
+        return with_samples!(cells, cells => {
+            erase(cells, &stays, no_data)?;
+            stays.iter_mut().for_each(|flag| *flag = !*flag);
+            export.write(cells, Some(&stays))
+        });
+    }
+    let absent = absent.as_deref();
+    with_samples!(cells, cells => {
+        // A value that only a mark hid must not come back as data.
+        let flags = stays.iter_mut().zip(absent.unwrap_or_default());
+        for ((stays, &is_absent), &cell) in flags.zip(&*cells) {
+            *stays |= is_absent && (!export.loses_marks || is_missing(cell, no_data));
+        }
+        erase(cells, &stays, background.or(no_data))?;
+        export.write(cells, absent)
+    })
+}
+
+fn is_missing<T: Sample>(cell: T, no_data: Option<Number>) -> bool {
+    cell.to_f64().is_nan() || Some(cell) == no_data.and_then(T::from_number)
+}
+
+/// Whether each cell belongs to a region.
+pub fn cells_of(regions: &Regions) -> Outcome<Vec<bool>> {
+    let mut cells = Vec::new();
+    resize(&mut cells, regions.shape().iter().product())?;
+    regions.mark(&mut cells, Order::RowMajor)?;
+    Ok(cells)
+}
+
+fn erase<T: Sample>(cells: &mut [T], stays: &[bool], filler: Option<Number>) -> Outcome {
+    if !stays.contains(&false) {
+        return Ok(());
+    }
+    let filler = filler.and_then(T::from_number).ok_or_else(|| {
+        Failure::input(
+            "dropped cells need a value, and it has no no-data value: name one with --background",
+        )
+    })?;
+    for (cell, &stays) in cells.iter_mut().zip(stays) {
+        *cell = if stays { *cell } else { filler };
+    }
+    Ok(())
+}
