@@ -19,6 +19,9 @@ from isles._arrays import (
 from isles._options import Spacing, flattened, held_as, neighbours, query
 from isles._steps import Steps, find, first_with
 
+# The engine reads these types as wider ones, so it cannot tell how far they count.
+_MOST_WHOLE = {"?": 1, "e": 2048}
+
 
 def clean(
     image: ArrayLike,
@@ -97,6 +100,8 @@ def clean(
     if is_mask:
         return marked(regions, cells)
     rewrites, renumbers = first_with(steps, "rewrites", "makes touch"), steps.get("renumber")
+    if renumbers and regions.count > _MOST_WHOLE.get(cells.dtype.char, regions.count):
+        raise OverflowError(f"{cells.dtype} cannot hold the numbers of {regions.count} regions")
     # Wrapping alone drops no cell.
     if not rewrites or renumbers or first_with({**steps, "wrap": None}, "drops"):
         result = _keep_values(cells, marked(regions, cells), 0 if renumbers else background)

@@ -81,6 +81,12 @@ def test_an_output_too_narrow_for_an_id_is_left_alone():
     assert out.tolist() == [[7, 7]]
 
 
+def test_a_type_too_narrow_for_the_new_numbers():
+    for image in np.array([False, True]), np.arange(-2000, 2000).astype(np.float16):
+        with pytest.raises(OverflowError):
+            isles.clean(image, by_label=True, background=None, renumber=True)
+
+
 def test_options_that_contradict_are_named():
     with pytest.raises(ValueError, match=r"by_label.*by_value"):
         isles.count([[1]], by_label=True, by_value=True)

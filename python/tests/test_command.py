@@ -283,6 +283,7 @@ def test_each_frame(command):
         ("count a.npy --threshold otsu --window 5", "--window must be left out"),
         ("count a.npy --spacing 1,1,1", "--spacing has 3 numbers"),
         ("count a.npy --spacing 1,nan", "positive numbers"),
+        ("distance a.npy -o b.png", "no fractions"),
         ("clean a.npy --grow 1 -o b.npy", "isles label"),
         ("measure a.npy --with surface", "--with surface needs a 3-D grid"),
         ("measure a.npy --with solidty", "possible values"),

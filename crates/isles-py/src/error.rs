@@ -78,9 +78,9 @@ impl From<Error> for Failure {
         Self::from(match error {
             Error::OutOfMemory => PyMemoryError::new_err(message),
             Error::Outside { .. } => PyIndexError::new_err(message),
-            Error::LabelOverflow { .. } | Error::IdOverflow { .. } => {
-                PyOverflowError::new_err(format!("out is too narrow: {message}"))
-            }
+            Error::LabelOverflow { .. } | Error::IdOverflow { .. } => PyOverflowError::new_err(
+                format!("the type of out, or of the image, is too narrow: {message}"),
+            ),
             _ => PyValueError::new_err(message),
         })
     }

@@ -110,3 +110,25 @@ def test_clean_keeps_the_values_and_their_display(command, display):
         assert after.pages[0].photometric == before.pages[0].photometric
         assert np.array_equal(after.pages[0].colormap, before.pages[0].colormap)
     assert command(f"measure b.tif {MEANS}").column("mean") == [200, 150]
+
+
+def test_the_fourth_channel_of_an_array_hides_nothing(command):
+    first = np.array([[9, 0, 9]], np.uint16)
+    tifffile.imwrite("a.tif", np.dstack([first, first, first, [[7, 0, 0]]]).astype(np.uint16))
+    assert command("count a.tif --channel 0").stdout == "2\n"
+    run = command("measure a.tif --channel 0 --intensity-channel all")
+    assert (run.column("mean_0"), run.column("mean_3")) == ([9, 9], [7, 0])
+
+
+def test_values_that_are_written_inverted_get_a_warning(command):
+    cells = np.array([[200, 0, 150]], np.uint8)
+    tifffile.imwrite("a.tif", cells, photometric="miniswhite")
+    command("clean a.tif --by-value -o shown.tif", warns="--stored-values")
+    command("clean a.tif --by-value --stored-values -o stored.tif")
+    assert tifffile.imread("stored.tif").tolist() == cells.tolist()
+
+
+def test_deeply_nested_metadata_is_no_crash(command):
+    deep = "<?xml version='1.0'?><OME>" + "<a>" * 200_000 + "</a>" * 200_000 + "</OME>"
+    tifffile.imwrite("a.tif", np.eye(3, dtype=np.uint8), description=deep, metadata=None)
+    assert command("count a.tif", warns="").stdout == "1\n"

@@ -148,9 +148,14 @@ fn losses(wanted: &Header, kept: &Header) -> Vec<String> {
         (is_changed && !is_straightened).then(|| "keep the spacing".into()),
     ];
     let turned = "the output's format keeps the spacing, but cannot keep the affine, as nii can";
+    // A scan of one bit is a picture to everyone, and not an array of numbers.
+    let is_turned_over = wanted.is_inverted && wanted.max_value != Some(1);
+    let inverted = "the input stores white as 0 and the output black, so its numbers are inverted; \
+                    --stored-values keeps them";
     lost.into_iter()
         .flatten()
         .map(|what| format!("the output's format cannot {what}, as tif can"))
         .chain(is_straightened.then(|| turned.into()))
+        .chain(is_turned_over.then(|| inverted.into()))
         .collect()
 }

@@ -6,6 +6,8 @@
 mod diagnostic;
 mod encoding;
 mod lines;
+#[cfg(any(feature = "levels", feature = "raster"))]
+mod xml;
 
 pub use diagnostic::{Diagnostic, counted, harmless, is_harmful, quoted};
 pub use encoding::{Encoding, decode};
@@ -13,3 +15,5 @@ pub use lines::{Line, Lines, lines};
 
 pub(crate) use encoding::{decode_lossy, expect_text};
 pub(crate) use lines::{line_end, lines_from};
+#[cfg(any(feature = "levels", feature = "raster"))]
+pub(crate) use xml::expect_plain_xml;

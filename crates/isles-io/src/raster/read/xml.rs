@@ -3,12 +3,14 @@
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::raster::memory::Limit;
+use crate::text::expect_plain_xml;
 
 /// The bytes that the parser takes for a node and its attributes, generously.
 const NODE_BYTES: u64 = 256;
 
-/// The document in `text`, unless it is malformed or its tree would pass the limit.
+/// The document in `text`, unless it is malformed, is nested too deep, or its tree would pass the limit.
 pub fn parse(text: &str, limit: Limit) -> Option<Document<'_>> {
+    expect_plain_xml(text).ok()?;
     let nodes_limit = (limit.0 / NODE_BYTES).try_into().unwrap_or(u32::MAX);
     let options = ParsingOptions { nodes_limit, ..ParsingOptions::default() };
     Document::parse_with_options(text.trim_start_matches('\u{feff}').trim(), options).ok()

@@ -20,7 +20,8 @@ pub enum Content {
     },
     /// Labels that keep the ids of a label image, in this integer type, such as the input's own.
     /// They are plain numbers with the input's geometry, and no palette or no-data value. PNG and
-    /// Netpbm store wider types in 16 bits, and refuse an id that does not fit.
+    /// Netpbm store wider types in 16 bits, and refuse an id that does not fit. A map of
+    /// floats, such as distances, is written in the same way where the format has floats.
     Ids(SampleType),
     /// A mask of `u8`, in which the foreground is not 0. It is stored as black and white.
     Mask {
@@ -47,6 +48,9 @@ impl Content {
         let (sample, max_value) = match self {
             Self::Values => return Ok(input.clone()),
             Self::Labels { .. } | Self::Ids(_) if is_wide => (self.cell_type(input)?, None),
+            Self::Ids(SampleType::F32 | SampleType::F64) => {
+                return Err(Error::unfit("its format holds no fractions: use .tif or .npy"));
+            }
             Self::Ids(SampleType::U8) => (SampleType::U8, Some(0xFF)),
             Self::Labels { count: ..=0xFFFF } | Self::Ids(_) => (SampleType::U16, Some(0xFFFF)),
             Self::Labels { count } => {

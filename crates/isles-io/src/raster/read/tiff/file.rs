@@ -112,7 +112,7 @@ impl GridFile for TiffFile {
             role => {
                 let first = self.file.directory(self.places[0].page)?;
                 let channels = page::bands(&first, false)?.channels();
-                let count = if role == BandRole::Doubtful { self.bands } else { channels.count };
+                let count = if role == BandRole::Declared { channels.count } else { self.bands };
                 Channels { count, ..channels }
             }
         };

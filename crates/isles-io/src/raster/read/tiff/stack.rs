@@ -52,6 +52,8 @@ impl Arrangement {
 pub enum BandRole {
     /// What its fields say.
     Declared,
+    /// Colours, unless one is chosen. Then all are channels of an array, the fourth too.
+    LastAxis,
     /// Perhaps colours, and perhaps an axis of an array that was three or four long.
     Doubtful,
     /// The fastest axis of the arrangement, whose positions then count bands.

@@ -82,6 +82,7 @@ impl Shape {
                 self.sides.push(side);
                 stack.bands = BandRole::Arranged;
             }
+            None if bands > 1 => stack.bands = BandRole::LastAxis,
             Some(Side { letter: 'S', .. }) | None => {}
             Some(_) => stack.bands = BandRole::Doubtful,
         }
