@@ -6,7 +6,19 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import arrays, cluster, growth, label_images, large, report, separating, solvers, workloads
+from . import (
+    arrays,
+    cluster,
+    growth,
+    label_images,
+    large,
+    organs,
+    relating,
+    report,
+    separating,
+    solvers,
+    workloads,
+)
 from .race import Race, run, use_cores
 from .workloads import Workload
 
@@ -17,9 +29,10 @@ ON_THEIR_OWN = {
     "tiny": arrays.tiny,
     "labels": label_images.races,
     "separating": separating.races,
+    "relating": relating.races,
     "dask": cluster.races,
 }
-SUITES = [*ON_ANY_GRID, *ON_PICTURES, *ON_THEIR_OWN, "solvers", "growth", "large"]
+SUITES = [*ON_ANY_GRID, *ON_PICTURES, *ON_THEIR_OWN, "organs", "solvers", "growth", "large"]
 
 
 def arguments() -> argparse.Namespace:
@@ -51,6 +64,8 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
     for suite, own_races in ON_THEIR_OWN.items():
         if suite in suites:
             yield from own_races()
+    if "organs" in suites:
+        yield from organs.races(scratch)
     if "solvers" in suites:
         yield from solvers.races(scratch)
 
