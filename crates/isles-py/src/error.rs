@@ -79,7 +79,7 @@ impl From<Error> for Failure {
             Error::OutOfMemory => PyMemoryError::new_err(message),
             Error::Outside { .. } => PyIndexError::new_err(message),
             Error::LabelOverflow { .. } | Error::IdOverflow { .. } => PyOverflowError::new_err(
-                format!("the type of out, or of the image, is too narrow: {message}"),
+                format!("out or the image is of too narrow a type: {message}"),
             ),
             _ => PyValueError::new_err(message),
         })
