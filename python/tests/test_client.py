@@ -81,3 +81,21 @@ def test_dask():
     labels, count = isles.dask.label(array=array, **CHOICE)
     assert (labels.compute().tolist(), count.compute()) == (IMAGE.tolist(), 3)
     assert isles.dask.measure(array=array, **CHOICE).compute()["value"].tolist() == [1, 2, 3]
+
+
+def test_label_images_steps_and_the_drop_in_for_scikit_image():
+    ids = np.array([[7, 0, 0, 40, 0, 7]])
+    options = {"by_label": True, "spacing": 2, "min_area": 2, "grow": 2}
+    table = isles.measure(ids, extra=["pieces", "sum"], intensity=ids, skip_missing=True, **options)
+    assert list(table) == [*COLUMNS.split(), "pieces", "sum", "mean", "min", "max"]
+    assert [table[name].tolist() for name in ("label", "area", "pieces")] == [[7], [16], [2]]
+    assert isles.label(ids, renumber=True, **options)[0].tolist() == [[1, 1, 0, 0, 1, 1]]
+    assert [region.label for region in isles.skimage.regionprops(label_image=ids)] == [7, 40]
+    assert isles.ndimage.find_objects(input=ids, max_label=7)[6] == (slice(0, 1), slice(0, 6))
+
+
+def test_chords_doors_and_steps():
+    board = isles.mines(board=["..*.", "...."], chords=True)
+    assert (board.proved, len(board.moves)) == (True, board.chord_clicks)
+    level = isles.reach(level=["K@D."], walls="#", doors={"D": "K"}, steps=True)
+    assert level.steps.tolist() == [[1, 0, 3, 4]]

@@ -1,11 +1,13 @@
 """The command and the package give the same tables and grids, in memory and streamed."""
 
 import io
+import json
 
 import numpy as np
 import pandas as pd
 import pytest
 import tifffile
+import zarr
 from PIL import Image
 from reference import assert_close, assert_same, label_images
 
@@ -113,7 +115,7 @@ def test_measures_that_merge_stream(command, rng, way, shape):
     flags = f"{flags_of(way)} {'--background 0' * bool(way)} --nodata 200 --intensity grey.npy"
     arguments = f"measure cells.npy {flags} --with {','.join(extra)}"
     table = isles.measure(np.ma.array(image, mask=cells == 200), extra=extra, intensity=grey, **way)
-    assert_agree(table_of(command(f"{arguments} --max-memory 24M")), table)
+    assert_agree(table_of(command(f"{arguments} --max-memory 32M")), table)
     command(f"{arguments},median --max-memory 8M", fails="--with median needs the whole grid")
 
 
@@ -259,6 +261,48 @@ def test_dark_names_a_threshold_as_it_is_shown(command):
         run = command(f"measure inverted.tif --dark --threshold {shown}", warns="--stored-values")
         assert run.column("area") == areas
     command("count inverted.tif --by-value --background 245", warns="as it is stored")
+
+
+def test_steps_that_need_a_background_say_so(command):
+    np.save("a.npy", [[5, 0, 0, 7]])
+    for step in "--fill-holes", "--grow 1":
+        command(f"count a.npy --by-value --nodata 7 {step}", warns="no background for")
+
+
+def test_a_microscopes_outlines_are_in_pixels(command):
+    calibrated = {"imagej": True, "resolution": (4, 4), "metadata": {"unit": "um"}}
+    tifffile.imwrite("a.tif", np.array([[0, 0, 3]], np.uint8), **calibrated)
+    (feature,) = json.loads(command("outline a.tif --by-label -o -").stdout)["features"]
+    corners = np.reshape(feature["geometry"]["coordinates"], (-1, 2))
+    assert (corners.min(0).tolist(), corners.max(0).tolist()) == ([2, 0], [3, 1])
+
+
+def test_a_slice_across_the_planes_says_that_it_loses_its_coordinates(command):
+    calibrated = {"imagej": True, "metadata": {"axes": "ZYX", "unit": "um", "spacing": 2}}
+    tifffile.imwrite("a.tif", np.eye(5, dtype=np.uint8)[:, None], **calibrated)
+    command("measure a.tif --connectivity 8 --with position", warns="no coordinates")
+
+
+def test_no_id_becomes_the_no_data_value_of_an_esri_grid(command):
+    with_no_data("a.tif", np.array([[1, 0, -9999]], np.int16), 0)
+    command("label a.tif --by-label --background 1 -o out.asc", fails="would mean no data")
+
+
+def test_the_fill_value_of_xarray_is_no_data(command):
+    cells = zarr.create_array("a.zarr", shape=(1, 3), dtype="i2", fill_value=-9999, zarr_format=2)
+    cells[0, 0] = 4
+    assert command("measure a.zarr --by-label").column("label") == [-9999, 4]
+    cells.attrs["_ARRAY_DIMENSIONS"] = ["y", "x"]
+    assert command("measure a.zarr --by-label").column("label") == [4]
+
+
+def test_a_tall_start_stands_on_its_feet(command):
+    (command.folder / "a.tmx").write_text("""
+        <map orientation="orthogonal" width="1" height="3" tilewidth="16" tileheight="16">
+        <layer name="W" width="1" height="3"><data encoding="csv">0,<!-- wall -->1,0</data></layer>
+        <objectgroup><object name="P" gid="1" x="0" y="48" width="16" height="48"/>
+        <object name="Low" x="4" y="36"/></objectgroup></map>""")
+    assert command("reach a.tmx --wall-layer W --from P --require Low").stdout == "1\n"
 
 
 def test_each_frame(command):

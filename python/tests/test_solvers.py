@@ -240,6 +240,7 @@ print("solved")
         "isles.mines(dots)",
         "isles.mines(text)",
         "isles.dice(text)",
+        "isles.dice_photo(dots.view('u1'))",
         "isles.reach(dots, start=(0, 0), steps=True)",
     ],
 )

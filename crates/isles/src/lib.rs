@@ -34,7 +34,7 @@
 //! - A bad argument gives an [`Error`], never a panic.
 //!
 //! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same
-//! engine, and [`dice_photo`] reads real dice from a photograph.
+//! engine, and `dice_photo` reads real dice from a photograph.
 
 mod by_label;
 mod choosing;

@@ -217,6 +217,12 @@ fn squeezed(mut decoder: Decoder) -> Decoder {
     if let Some(axis) = header.shape.iter().position(|&side| side == 1) {
         header.shape.remove(axis);
         if axis > 0 {
+            if header.geometry.transform().is_some() {
+                header.warnings.push(
+                    "as a picture across its planes, it has no spacing and no coordinates of its own"
+                        .into(),
+                );
+            }
             header.geometry = Geometry::default();
             header.kept_fields.clear();
             header.lineage = Lineage::Plain;

@@ -272,3 +272,43 @@ fn errors() -> Result<()> {
     assert_eq!(numbers(in_wall), Some(vec![2, 3]));
     Ok(())
 }
+
+#[test]
+fn label_images_steps_and_columns() -> isles::Result<()> {
+    use isles::{
+        Column, Columns, GreyValues, Grid, Labeller, Measure, Measuring, Order, Spacing, Steps,
+        Values,
+    };
+
+    let ids = Grid::new(&[-7_i16, 0, 0, 40, 0, -7], &[1, 6])?;
+    let steps = Steps::new().cleaning(isles::Cleaning::new().min_area(2)).grow(1.0).renumber(false);
+    let steps = steps.spacing(Spacing::default());
+    let regions = Labeller::new().find(&ids.by_label(Some(0)), &steps)?.regions;
+    assert_eq!(regions.ids(), Some(&[-7_i128][..]));
+    let mut painted = [0_i8; 6];
+    regions.paint_ids(&mut painted, Order::RowMajor, 9)?;
+    assert_eq!(painted, [-7, -7, 9, 9, -7, -7]);
+
+    let sum: &'static Measure = Measure::named("sum")?;
+    assert!(Measure::all().contains(&sum) && sum.merges() && sum.needs_intensity());
+    assert_eq!((sum.name(), sum.columns(2)), ("sum", &["sum"][..]));
+    let measuring = Measuring::new().with(sum).with(Measure::named("position")?);
+    let measuring = measuring.skip_missing(true).spacing(Spacing::new(&[2.0])?);
+    let measuring = measuring.transform([[0.0, 0.0, 2.0, 10.0], [0.0, 1.0, 0.0, 0.0], [0.0; 4]]);
+    measuring.check(regions.shape(), false)?;
+    let stain = Grid::new(&[1_u8, 2, 3, 4, 255, 6], &[1, 6])?;
+    let greys = GreyValues::new(&stain).no_data(stain.equal(255))?.channel(3);
+    let table: Columns = regions.tabulate(&measuring, &[greys])?;
+    let Columns { rows: 1, over_missing: 0, columns, .. } = &table else {
+        panic!("there is one region, and no value of it is void");
+    };
+    let Column { name, values, missing: None, .. } = &columns[0] else {
+        panic!("no label is missing");
+    };
+    assert_eq!((name.as_str(), values), ("label", &Values::I64(vec![-7])));
+    for (name, expected) in [("area", 16.0), ("sum_3", 9.0), ("x", 15.0)] {
+        assert_eq!(table.get(name).map(Column::to_floats), Some(Ok(vec![expected])));
+    }
+    assert!(Labeller::new().count_stream().push(&ids.by_label(None)).is_err());
+    Ok(())
+}

@@ -2,6 +2,7 @@
 //!
 //! Every pair is a row and a column, or y and x.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -206,7 +207,7 @@ impl Sprite {
     }
 }
 
-/// Settles where the walk starts: in an object's middle, or else in its first cell of floor.
+/// Settles where the walk starts: in an object's middle, or else in its lowest row of floor.
 pub fn place_start(case: &mut Case<'_>, start: &Start) -> Result<(), Diagnostic> {
     let name = match start {
         Start::Cell(_) => return case.place(start),
@@ -220,8 +221,10 @@ pub fn place_start(case: &mut Case<'_>, start: &Start) -> Result<(), Diagnostic>
         }
         [] => return Err(case.lacks("start", name)),
         [only] => {
-            let mut cells = [only.cell].into_iter().chain(only.cells());
-            cells.find(|&cell| case.get(cell) != Some(WALL)).unwrap_or(only.cell)
+            let is_floor = |&cell: &[usize; 2]| case.get(cell) != Some(WALL);
+            // A tall sprite stands on its last row, and its head may lie beyond a wall.
+            let lowest = || only.cells().filter(is_floor).min_by_key(|&[row, col]| (Reverse(row), col));
+            Some(only.cell).filter(is_floor).or_else(lowest).unwrap_or(only.cell)
         }
         [first, second, ..] => {
             let [first, second] =

@@ -6,7 +6,7 @@ use std::io::Write;
 use super::target::{Encoder, Holds, Writing, keep_only_cells};
 use crate::raster::geometry::Basis;
 use crate::raster::memory::Limit;
-use crate::raster::{Geometry, Header, Number, Result, Sample, Samples, Transparency};
+use crate::raster::{Error, Geometry, Header, Number, Result, Sample, Samples, Transparency};
 use crate::with_samples;
 
 /// The usual no-data value, which is neither a label nor a value of a mask.
@@ -35,6 +35,8 @@ fn keep(header: &mut Header) {
 struct Esri<W> {
     out: W,
     no_data: Option<Number>,
+    /// Whether the no-data value was made up for this file, so that no cell may have it.
+    is_marker_ours: bool,
     is_masked: bool,
     width: usize,
     cells: Samples,
@@ -60,7 +62,8 @@ impl<W: Write> Esri<W> {
         let no_data = header.no_data.or(is_masked.then_some(NO_LABEL));
         no_data.iter().try_for_each(|value| writeln!(out, "NODATA_value {value}"))?;
         let cells = Samples::empty(sample);
-        Ok(Self { out, no_data, is_masked, width: cols, cells, text: String::new() })
+        let is_marker_ours = header.no_data.is_none();
+        Ok(Self { out, no_data, is_marker_ours, is_masked, width: cols, cells, text: String::new() })
     }
 }
 
@@ -73,6 +76,10 @@ impl<W: Write + Send> Encoder for Esri<W> {
         let absent = absent.filter(|_| self.is_masked);
         with_samples!(&self.cells, cells => for (index, cell) in cells.iter().enumerate() {
             let is_absent = absent.is_some_and(|absent| absent[index]) || cell.to_f64().is_nan();
+            let is_marker = self.no_data.is_some_and(|marker| marker.to_f64() == cell.to_f64());
+            if is_marker && self.is_marker_ours && !is_absent {
+                return Err(Error::unfit(format!("{cell} would mean no data in this format: use .tif")));
+            }
             // Writing to a string cannot fail.
             let _ = match is_absent {
                 true => write!(self.text, "{}", self.no_data.unwrap_or(Number::Float(f64::NAN))),

@@ -98,7 +98,8 @@ impl Drawing {
         let geometry = grid.header().geometry.clone();
         match self {
             Self::GeoJson(collection) => {
-                let transform = geometry.transform().map(|transform| {
+                // Viewers of microscopy, such as QuPath, lay outlines over pixels.
+                let transform = geometry.transform().filter(|_| geometry.is_georeferenced()).map(|transform| {
                     let [[a, b, _, c], [d, e, _, f], _] = transform.0;
                     [a, b, c, d, e, f]
                 });

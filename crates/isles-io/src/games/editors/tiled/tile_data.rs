@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
+use roxmltree::Node;
 use serde_json::Value;
 
 use crate::games::editors::document::Element;
@@ -50,10 +51,11 @@ pub fn read(
 /// Whether each of the `count` cells in `holder` has a tile. `data` says how they are written.
 fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<bool>, Diagnostic> {
     let text = match holder {
-        Element::Xml(node) => node.text(),
-        Element::Json(_) => holder.text("data"),
+        // A comment cuts the text in two.
+        Element::Xml(node) => node.children().filter(Node::is_text).filter_map(|part| part.text()).collect(),
+        Element::Json(_) => holder.text("data").unwrap_or_default().to_owned(),
     };
-    let text = text.unwrap_or_default();
+    let text = text.as_str();
     let parse = |id: &str| id.trim().parse().ok();
     let has_tile = match (holder.member("data"), data.text("encoding")) {
         (Value::Array(ids), _) => from_ids(ids.iter().map(|id| id.as_u64()?.try_into().ok()))?,
