@@ -189,6 +189,15 @@ def test_threads_change_nothing(rng, shape):
     assert_tables_close(several, one)
 
 
+@pytest.mark.parametrize("shape", [(100, 100), (10, 30, 30)])
+@pytest.mark.parametrize("spacing", [None, 0.5])
+def test_a_long_table_has_the_columns_of_a_short_one(shape, spacing):
+    ids = np.arange(np.prod(shape), dtype=np.uint64).reshape(shape) + 2**63
+    long, short = (isles.measure(some, by_label=True, spacing=spacing) for some in (ids, ids[:2]))
+    assert_tables_close({name: column[: ids[:2].size] for name, column in long.items()}, short)
+    assert long["label"].tolist() == ids.ravel().tolist()
+
+
 def test_the_spread_of_large_values_keeps_its_digits(rng):
     small = rng.integers(0, 1000, (50, 300)) / 1024
     table = isles.measure(np.ones(small.shape), extra="std", intensity=small + 1e9)

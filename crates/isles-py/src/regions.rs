@@ -1,6 +1,6 @@
 //! Regions that have been found: painting them, and their measures as columns.
 
-use isles::internal::{Subtotals, stamp};
+use isles::internal::{Subtotals, stamp, tabulate_in};
 use isles::{Outlines, Spacing};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -11,6 +11,9 @@ use crate::measuring::{Channel, Measuring, Table, grey_values, table};
 
 /// Each point's x and y in turn, and the offsets of the rings, the polygons and the regions.
 type Ragged<'py> = (Bound<'py, PyArray1<f64>>, [Bound<'py, PyArray1<i64>>; 3]);
+
+/// A shorter table gains nothing from huge pages.
+const FEWEST_IN_A_BLOCK: u64 = 1 << 13;
 
 #[pyclass(frozen, module = "isles._native")]
 pub struct Regions(pub isles::Regions);
@@ -91,7 +94,19 @@ impl Regions {
     ) -> Result<Table<'py>> {
         let (plain, greys) = (isles::Measuring::new(), grey_values(&greys)?);
         let measuring = measuring.map_or(&plain, |measuring| &measuring.0);
-        Ok(table(py, detached(py, || Ok(self.0.tabulate(measuring, &greys)?))?))
+        if self.0.count() < FEWEST_IN_A_BLOCK {
+            return Ok(table(py, detached(py, || Ok(self.0.tabulate(measuring, &greys)?))?));
+        }
+        let shape = (2 + 3 * self.0.shape().len(), self.0.count());
+        let block = py.import("numpy")?.call_method1("empty", (shape, "u8"))?;
+        let mut out: Output<'_> = block.extract()?;
+        let bits = out.items()?;
+        let mut found =
+            table(py, detached(py, || Ok(tabulate_in(&self.0, measuring, &greys, bits)?))?);
+        for (row, (_, entries, _)) in block.try_iter()?.zip(&mut found.0) {
+            *entries = row?.call_method1("view", (entries.getattr("dtype")?,))?;
+        }
+        Ok(found)
     }
 
     fn contacts<'py>(&self, py: Python<'py>, spacing: Option<Vec<f64>>) -> Result<Table<'py>> {

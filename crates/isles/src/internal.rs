@@ -4,7 +4,7 @@
 pub use crate::input::Joining;
 pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals};
 pub use crate::steps::{Effect, STAGES, Sees, Setter, Stage, StepOption, check_steps, stages_of};
-use crate::{Columns, Measuring, Order, Regions, Result, Sample, Table};
+use crate::{Columns, GreyValues, Measuring, Order, Regions, Result, Sample, Table};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.
 pub fn table_suffices(measuring: &Measuring) -> bool {
@@ -14,6 +14,18 @@ pub fn table_suffices(measuring: &Measuring) -> bool {
 /// The columns of such a table.
 pub fn tabulate(table: Table, measuring: &Measuring) -> Result<Columns> {
     table.tabulate(measuring)
+}
+
+/// As [`Regions::tabulate`], but with the entries of the label, area, box and centroid in the rows of
+/// one `block`, as their bits. A long table can then lie on huge pages, which its columns alone are
+/// too small for.
+pub fn tabulate_in(
+    regions: &Regions,
+    measuring: &Measuring,
+    greys: &[GreyValues<'_>],
+    block: &mut [u64],
+) -> Result<Columns> {
+    regions.tabulate_in(measuring, greys, Some(block))
 }
 
 /// Writes each region's value, or else its id or its label, into its cells of a grid.

@@ -74,9 +74,15 @@ impl<'a> OpenGrid<'a> {
             let doubt = doubts::of_unfilled(&header, slab, labeller)?;
             doubt.into_iter().for_each(|doubt| self.notes.warn(doubt));
         }
-        let taker = [("--fill-holes", self.settings.fills_holes()), ("--grow", self.settings.has_step("grow"))];
-        if let (Rule::Values { background: None, .. }, Some((flag, _))) = (self.rule, taker.iter().find(|step| step.1)) {
-            self.notes.warn(format!("it has no background for {flag} to take: --background names one"));
+        let taker = [
+            ("--fill-holes", self.settings.fills_holes()),
+            ("--grow", self.settings.has_step("grow")),
+        ];
+        if let (Rule::Values { background: None, .. }, Some((flag, _))) =
+            (self.rule, taker.iter().find(|step| step.1))
+        {
+            self.notes
+                .warn(format!("it has no background for {flag} to take: --background names one"));
         }
         let chosen;
         let input = match self.settings.choice {

@@ -199,7 +199,7 @@ impl Subtotals {
             (None, _) => Naming::Numbers,
         };
         let owners = (Shape::new(shape)?, &naming, self.value_type);
-        self.measuring.finish(&self.totals, owners, &Default::default(), &self.channels, None)
+        self.measuring.finish(&self.totals, owners, &Default::default(), &self.channels, None, None)
     }
 
     /// The totals in a form that only the same build can read.

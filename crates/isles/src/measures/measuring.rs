@@ -118,6 +118,7 @@ impl Measuring {
         unrolled: &Unrolled,
         channels: &[Channel],
         objects: Option<&Objects<'_>>,
+        block: Option<&mut [u64]>,
     ) -> Result<Columns> {
         let facts = Facts {
             totals,
@@ -129,7 +130,7 @@ impl Measuring {
             channel: 0,
             grey_type: SampleType::F64,
         };
-        let mut columns = base_columns(&facts, facts.list(), naming, values)?;
+        let mut columns = base_columns(&facts, naming, values, block)?;
         let rows = facts.list::<Tally>().len();
         let mut is_over_missing = Vec::new();
         for measure in &self.measures {
@@ -207,13 +208,29 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn tabulate(&self, measuring: &Measuring, greys: &[GreyValues<'_>]) -> Result<Columns> {
+        self.tabulate_in(measuring, greys, None)
+    }
+
+    pub(crate) fn tabulate_in(
+        &self,
+        measuring: &Measuring,
+        greys: &[GreyValues<'_>],
+        block: Option<&mut [u64]>,
+    ) -> Result<Columns> {
         measuring.check(self.shape(), self.values.is_none())?;
         measuring.check_wrap(self.wrap)?;
         let objects = objects(self, [0; 3], greys)?;
         let mut totals = measuring.totals(greys.len())?;
         totals.gather(&objects, |_| true)?;
         let owners = (self.shape, &self.naming, self.values);
-        measuring.finish(&totals, owners, &self.unrolled()?, &channels(greys)?, Some(&objects))
+        measuring.finish(
+            &totals,
+            owners,
+            &self.unrolled()?,
+            &channels(greys)?,
+            Some(&objects),
+            block,
+        )
     }
 }
 
@@ -224,7 +241,14 @@ impl Table {
         measuring.check_wrap(self.unrolled.wrap)?;
         let naming = Naming::of(self.values);
         let totals = Totals::of_tallies(self.tallies);
-        measuring.finish(&totals, (self.shape, &naming, self.values), &self.unrolled, &[], None)
+        measuring.finish(
+            &totals,
+            (self.shape, &naming, self.values),
+            &self.unrolled,
+            &[],
+            None,
+            None,
+        )
     }
 }
 

@@ -118,9 +118,17 @@ pub(crate) fn for_each_meeting(
     theirs: &[Span],
     mut visit: impl FnMut(&Span, &Span),
 ) {
+    let meet = |one: &Span, other: &Span| one.start <= other.stop && other.start <= one.stop;
+    // Most rows have one run, and which of two stops first is hard to predict.
+    if let ([one], [other]) = (ours, theirs) {
+        if meet(one, other) {
+            visit(one, other);
+        }
+        return;
+    }
     let (mut our, mut their) = (0, 0);
     while let (Some(one), Some(other)) = (ours.get(our), theirs.get(their)) {
-        if one.start <= other.stop && other.start <= one.stop {
+        if meet(one, other) {
             visit(one, other);
         }
         // The run that stops first cannot meet the other's successor, which starts after a gap.

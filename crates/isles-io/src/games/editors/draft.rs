@@ -223,7 +223,8 @@ pub fn place_start(case: &mut Case<'_>, start: &Start) -> Result<(), Diagnostic>
         [only] => {
             let is_floor = |&cell: &[usize; 2]| case.get(cell) != Some(WALL);
             // A tall sprite stands on its last row, and its head may lie beyond a wall.
-            let lowest = || only.cells().filter(is_floor).min_by_key(|&[row, col]| (Reverse(row), col));
+            let lowest =
+                || only.cells().filter(is_floor).min_by_key(|&[row, col]| (Reverse(row), col));
             Some(only.cell).filter(is_floor).or_else(lowest).unwrap_or(only.cell)
         }
         [first, second, ..] => {

@@ -63,7 +63,15 @@ impl<W: Write> Esri<W> {
         no_data.iter().try_for_each(|value| writeln!(out, "NODATA_value {value}"))?;
         let cells = Samples::empty(sample);
         let is_marker_ours = header.no_data.is_none();
-        Ok(Self { out, no_data, is_marker_ours, is_masked, width: cols, cells, text: String::new() })
+        Ok(Self {
+            out,
+            no_data,
+            is_marker_ours,
+            is_masked,
+            width: cols,
+            cells,
+            text: String::new(),
+        })
     }
 }
 

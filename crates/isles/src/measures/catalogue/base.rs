@@ -2,9 +2,8 @@
 
 use isles_core::Tally;
 
-use crate::Result;
 use crate::error::OrError;
-use crate::lists::with_capacity;
+use crate::lists::filled;
 use crate::measures::Column;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::table::touches_border;
@@ -12,6 +11,7 @@ use crate::measures::totals::{Facts, column};
 use crate::regions::Naming;
 use crate::sample::sealed::Sample as _;
 use crate::sample_type::{SampleType, Values, with_type};
+use crate::{Error, Result};
 
 pub static PIXELS: Measure = Measure {
     name: "pixels",
@@ -76,48 +76,84 @@ pub static POSITION: Measure = Measure {
 
 const AXES: [&str; 3] = ["plane", "row", "col"];
 
+/// Gives the bits of a column their type.
+type Typing = fn(Vec<u64>) -> Values;
+
 /// The tallies that are read for all columns while they are in the cache.
 const BATCH: usize = 256;
 
 /// The label, the area, the box, the centroid and, by value, the value.
+///
+/// With a `block`, all but the value are written there one after another, as their bits. Their own
+/// lists are then empty, and give only their types.
 pub fn base_columns(
     facts: &Facts<'_>,
-    tallies: &[Tally],
     naming: &Naming,
     values: Option<SampleType>,
+    block: Option<&mut [u64]>,
 ) -> Result<Vec<Column>> {
-    let mut by_axis = Vec::new();
-    for axis in facts.axes() {
-        let edges = || with_capacity::<i64>(tallies.len());
-        by_axis.push((axis, edges()?, edges()?, with_capacity::<f64>(tallies.len())?));
-    }
-    for batch in tallies.chunks(BATCH) {
-        for (axis, starts, stops, centroids) in &mut by_axis {
-            let (axis, side) = (*axis % 3, facts.sides[*axis]);
-            starts.extend(batch.iter().map(|tally| i64::from(tally.start[axis])));
-            stops.extend(batch.iter().map(|tally| i64::from(tally.stop[axis])));
-            let regions = batch.iter().zip(centroids.len()..);
-            centroids
-                .extend(regions.map(|(one, at)| facts.unrolled.centroid(at, one, axis) * side));
+    let (tallies, axes) = (facts.list::<Tally>(), facts.axes());
+    let own_len = if block.is_some() { 0 } else { tallies.len() };
+    let mut own =
+        (0..2 + 3 * axes.len()).map(|_| filled(0, own_len)).collect::<Result<Vec<_>>>()?;
+    let mut lists: Vec<&mut [u64]> = match block {
+        Some(block) if block.len() == own.len() * tallies.len() => {
+            block.chunks_mut(tallies.len().max(1)).collect()
+        }
+        Some(block) => {
+            return Err(Error::Length { expected: own.len() * tallies.len(), found: block.len() });
+        }
+        None => own.iter_mut().map(Vec::as_mut_slice).collect(),
+    };
+    for (nth, batch) in tallies.chunks(BATCH).enumerate() {
+        let (first, cell_size) = (nth * BATCH, facts.cell_size());
+        match naming {
+            Naming::Ids(ids, _) => write(lists[0], first, batch, |at, _| ids[at] as u64),
+            _ => write(lists[0], first, batch, |at, _| at as u64 + 1),
+        }
+        match facts.has_spacing {
+            true => write(lists[1], first, batch, |_, one| (one.area as f64 * cell_size).to_bits()),
+            false => write(lists[1], first, batch, |_, one| one.area),
+        }
+        for (place, axis) in axes.clone().enumerate() {
+            let centroid = |at, one: &Tally| {
+                (facts.unrolled.centroid(at, one, axis) * facts.sides[axis]).to_bits()
+            };
+            write(lists[2 + 2 * place], first, batch, |_, one| one.start[axis].into());
+            write(lists[3 + 2 * place], first, batch, |_, one| one.stop[axis].into());
+            write(lists[2 + 2 * axes.len() + place], first, batch, centroid);
         }
     }
 
-    let labels = label_column(naming, 0..tallies.len())?;
-    let areas = facts.areas(tallies.iter().map(|tally| tally.area))?;
-    let (mut columns, mut last) =
-        (vec![Column::new("label", labels), Column::new("area", areas)], Vec::new());
-    for (axis, starts, stops, centroids) in by_axis {
-        let axis = AXES[axis];
-        columns.push(Column::new(format!("{axis}_start"), Values::I64(starts)));
-        columns.push(Column::new(format!("{axis}_stop"), Values::I64(stops)));
-        last.push(Column::new(format!("centroid_{axis}"), Values::F64(centroids)));
+    // A list that is mapped to a type of the same size stays where it is.
+    let signed = |bits: Vec<u64>| Values::I64(bits.into_iter().map(u64::cast_signed).collect());
+    let floats = |bits: Vec<u64>| Values::F64(bits.into_iter().map(f64::from_bits).collect());
+    let is_unsigned = matches!(naming, Naming::Ids(_, SampleType::U64));
+    let mut headings: Vec<(String, Typing)> = vec![
+        ("label".into(), if is_unsigned { Values::U64 } else { signed }),
+        ("area".into(), if facts.has_spacing { floats } else { signed }),
+    ];
+    for axis in &AXES[axes.clone()] {
+        headings.push((format!("{axis}_start"), signed));
+        headings.push((format!("{axis}_stop"), signed));
     }
-    columns.append(&mut last);
+    AXES[axes].iter().for_each(|axis| headings.push((format!("centroid_{axis}"), floats)));
+    let typed =
+        headings.into_iter().zip(own).map(|((name, typed), bits)| Column::new(name, typed(bits)));
+    let mut columns: Vec<_> = typed.collect();
     if let (Naming::Values, Some(sample)) = (naming, values) {
         let raw = tallies.iter().map(|tally| tally.value);
         columns.push(Column::new("value", value_column(sample, raw)?));
     }
     Ok(columns)
+}
+
+/// Writes the entries of a batch of regions, the first of which has this index.
+#[inline(always)]
+fn write(list: &mut [u64], first: usize, batch: &[Tally], entry: impl Fn(usize, &Tally) -> u64) {
+    for ((bits, tally), index) in list[first..].iter_mut().zip(batch).zip(first..) {
+        *bits = entry(index, tally);
+    }
 }
 
 /// The ids, or else the labels, of the regions at these indices.

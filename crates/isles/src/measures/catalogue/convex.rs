@@ -16,10 +16,11 @@ pub static CONVEX: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[accumulator::<Hull>()],
     formula: Formula::Merged(|facts| {
-        let mut outline = Hull::default();
+        let (mut outline, mut rows) = (Hull::default(), Vec::new());
         let cells = collect(facts.list::<Hull>().iter().map(|hull| {
             hull.outline(&mut outline);
-            outline.covered_rows().map(|(_, [left, right])| (right - left + 1) as u64).sum::<u64>()
+            outline.covered_rows(&mut rows);
+            rows.iter().map(|(_, [left, right])| (right - left + 1) as u64).sum::<u64>()
         }))?;
         let regions = facts.list::<Tally>().iter().zip(&cells);
         let solidities = column(regions.map(|(tally, &cells)| tally.area as f64 / cells as f64))?;

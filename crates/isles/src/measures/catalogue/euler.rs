@@ -90,6 +90,10 @@ fn shared_places(rows: &mut [&[Span]], least_overlap: i64) -> i64 {
         let start = rows.iter().fold(0, |start, row| row[0].start.max(start));
         let stop = rows.iter().fold(u32::MAX, |stop, row| row[0].stop.min(stop));
         places += i64::from(i64::from(stop) - i64::from(start) >= least_overlap);
+        // Most rows have one run, and which stops first is hard to predict.
+        if rows.iter().all(|row| row.len() == 1) {
+            break;
+        }
         rows.iter_mut().for_each(|row| *row = &row[usize::from(row[0].stop == stop)..]);
     }
     places

@@ -19,11 +19,12 @@ pub static FERET: Measure = Measure {
     formula: Formula::Merged(|facts| {
         let (mut outline, mut covered, mut corners) =
             (Hull::default(), Hull::default(), Vec::new());
+        let mut rows = Vec::new();
         let halves = [facts.sides[1] / 2.0, facts.sides[2] / 2.0];
         let widths = collect(facts.list::<Hull>().iter().map(|hull| {
             hull.outline(&mut outline);
-            covered.clear();
-            outline.covered_rows().for_each(|(row, ends)| covered.add_row(row, ends));
+            outline.covered_rows(&mut rows);
+            covered.enclose(rows.iter().copied());
             covered.outline(&mut outline);
             corners.clear();
             corners.extend(outline.corners());
@@ -42,19 +43,19 @@ pub static FERET: Measure = Measure {
 /// One jaw lies on each edge in turn, and the other on the corner that is farthest from it, which
 /// only ever moves on. Stretching an axis does not change which corner that is.
 fn calipers(corners: &[Point], units: [f64; 2]) -> [f64; 2] {
-    let at = |nth: usize| corners[if nth < corners.len() { nth } else { nth % corners.len() }];
+    let next = |nth: usize| if nth + 1 < corners.len() { nth + 1 } else { 0 };
     let squared = |one: Point, other: Point| {
         (0..2).map(|axis| ((one[axis] - other[axis]) as f64 * units[axis]).powi(2)).sum::<f64>()
     };
     let (mut greatest, mut least, mut far) = (0.0_f64, f64::INFINITY, 1);
     for edge in 0..corners.len() {
-        let (from, to) = (at(edge), at(edge + 1));
-        let height = |nth| turn(from, to, at(nth));
-        while height(far + 1) > height(far) {
-            far += 1;
+        let (from, to) = (corners[edge], corners[next(edge)]);
+        let height = |nth: usize| turn(from, to, corners[nth]);
+        while height(next(far)) > height(far) {
+            far = next(far);
         }
         // An edge that is parallel to this one has its turn as well, for the corner after `far`.
-        greatest = greatest.max(squared(from, at(far))).max(squared(to, at(far)));
+        greatest = greatest.max(squared(from, corners[far])).max(squared(to, corners[far]));
         least = least.min((height(far) as f64 * units[0] * units[1]).powi(2) / squared(from, to));
     }
     [greatest.sqrt(), least.sqrt()]

@@ -14,10 +14,11 @@ use crate::measures::wire::Wire;
 pub type Point = [i64; 2];
 
 /// Twice the area of a triangle, and positive if `middle` has a lesser column than the line between
-/// the others, which come before it and after it in rows.
+/// the others, which come before it and after it in rows. The engine's limits keep the area of a
+/// picture under 2^43, so nothing overflows.
 #[inline]
-pub fn turn(first: Point, middle: Point, last: Point) -> i128 {
-    let from_first = |point: Point, axis: usize| i128::from(point[axis] - first[axis]);
+pub fn turn(first: Point, middle: Point, last: Point) -> i64 {
+    let from_first = |point: Point, axis: usize| point[axis] - first[axis];
     from_first(middle, 0) * from_first(last, 1) - from_first(middle, 1) * from_first(last, 0)
 }
 
@@ -27,31 +28,56 @@ pub struct Hull {
     chains: [Vec<Point>; 2],
 }
 
-/// Adds a point to a chain whose points are in no later row.
-#[inline]
-fn extend(chain: &mut Vec<Point>, point: Point) {
-    if let Some(&last) = chain.last().filter(|last| last[0] == point[0]) {
-        if last[1] <= point[1] {
+/// Reduces points of different rows, in order, to their chain.
+///
+/// Whether a point stays is as good as random, so a scan that branches on it is slow. A point that
+/// is no corner between its two neighbours is none at all, and a few passes drop most such points
+/// without a branch.
+fn reduce(points: &mut Vec<Point>) {
+    const PASSES: usize = 4;
+    for _ in 0..PASSES {
+        let (len, mut kept) = (points.len(), 1);
+        let [mut before, mut middle, ..] = points[..] else { return };
+        for next in 2..len {
+            let after = points[next];
+            points[kept] = middle;
+            kept += usize::from(turn(before, middle, after) > 0);
+            (before, middle) = (middle, after);
+        }
+        points[kept] = middle;
+        points.truncate(kept + 1);
+        if kept + 1 == len {
             return;
         }
-        chain.pop();
     }
-    while matches!(chain[..], [.., first, middle] if turn(first, middle, point) <= 0) {
-        chain.pop();
+    let mut kept = 0;
+    for next in 0..points.len() {
+        while kept >= 2 && turn(points[kept - 2], points[kept - 1], points[next]) <= 0 {
+            kept -= 1;
+        }
+        points[kept] = points[next];
+        kept += 1;
     }
-    chain.push(point);
+    points.truncate(kept);
+}
+
+/// The same for points in any order.
+fn sort_and_reduce(points: &mut Vec<Point>) {
+    points.sort_unstable();
+    points.dedup_by_key(|point| point[0]);
+    reduce(points);
 }
 
 impl Hull {
-    pub fn clear(&mut self) {
-        self.chains.iter_mut().for_each(Vec::clear);
-    }
-
-    /// Adds the cells from `left` to `right` of a row that is no earlier than those so far.
+    /// Makes this the hull of some rows, which come in order, each with its first and last cell.
     #[inline]
-    pub fn add_row(&mut self, row: i64, [left, right]: [i64; 2]) {
-        extend(&mut self.chains[0], [row, left]);
-        extend(&mut self.chains[1], [row, -right]);
+    pub fn enclose(&mut self, rows: impl Iterator<Item = (i64, [i64; 2])>) {
+        self.chains.iter_mut().for_each(Vec::clear);
+        rows.for_each(|(row, [left, right])| {
+            self.chains[0].push([row, left]);
+            self.chains[1].push([row, -right]);
+        });
+        self.chains.iter_mut().for_each(reduce);
     }
 
     /// The corners, down the left side and up the right. Those at the two ends may come twice.
@@ -63,42 +89,58 @@ impl Hull {
     /// Makes `outline` the hull of the midpoints of the cells' edges, in halves of a cell. This
     /// hull is of their centres.
     pub fn outline(&self, outline: &mut Self) {
-        outline.clear();
         for (centres, outline) in self.chains.iter().zip(&mut outline.chains) {
+            // An edge that is nearer to a row than to a column moves up or down by half a cell, and
+            // any other moves sideways. A corner has the shifts of its two edges, and any between.
+            let shift = |&[from, to]: &[Point; 2]| {
+                let (down, across) = (to[0] - from[0], to[1] - from[1]);
+                1 + usize::from(across > down) - usize::from(across < -down)
+            };
+            let (mut shifts, mut before) = (centres.array_windows().map(shift), 0);
+            outline.clear();
             for &[row, col] in centres {
-                let (row, col) = (2 * row, 2 * col);
-                [[row - 1, col], [row, col - 1], [row + 1, col]]
-                    .into_iter()
-                    .for_each(|point| extend(outline, point));
+                let after = shifts.next().unwrap_or(2);
+                let midpoints =
+                    [[2 * row - 1, 2 * col], [2 * row, 2 * col - 1], [2 * row + 1, 2 * col]];
+                let len = outline.len() + after - before + 1;
+                outline.extend([before, 1 + usize::from(before == 1), 2].map(|nth| midpoints[nth]));
+                outline.truncate(len);
+                before = after;
             }
+            reduce(outline);
         }
     }
 
-    /// For an [`outline`](Self::outline): each row, with its first and last cell whose centres lie
-    /// within it or on it. An outline is a cell wide or more, so no row is empty.
-    pub fn covered_rows(&self) -> impl Iterator<Item = (i64, [i64; 2])> {
-        let [left, right] = self.chains.each_ref().map(|chain| {
-            chain.array_windows().flat_map(|&[from, to]: &[Point; 2]| {
-                let (down, across) = (to[0] - from[0], to[1] - from[1]);
-                ((from[0] + 1).div_euclid(2)..(to[0] + 1).div_euclid(2)).map(move |row| {
-                    // The edge's column at this row, rounded up to a whole cell.
-                    let moved = i128::from(across) * i128::from(2 * row - from[0]);
-                    let halves = match i64::try_from(moved) {
-                        Ok(moved) => -(-moved).div_euclid(down),
-                        Err(_) => -(-moved).div_euclid(down.into()) as i64,
-                    };
-                    (row, (from[1] + halves + 1).div_euclid(2))
-                })
-            })
-        });
-        left.zip(right).map(|((row, left), (_, right))| (row, [left, -right]))
+    /// For an [`outline`](Self::outline): lists each row, with its first and last cell whose centres
+    /// lie within it or on it. An outline is a cell wide or more, so no row is empty.
+    pub fn covered_rows(&self, rows: &mut Vec<(i64, [i64; 2])>) {
+        let [left, right] = &self.chains;
+        let (top, bottom) = (left[0][0], left[left.len() - 1][0]);
+        let (mut left_edge, mut right_edge) = (0, 0);
+        // The chain's column at a row, rounded up to a whole cell.
+        let column = |chain: &[Point], edge: &mut usize, row: i64| {
+            // Corners lie at least half a row apart.
+            for _ in 0..2 {
+                *edge += usize::from(chain[*edge + 1][0] <= 2 * row);
+            }
+            let (from, to) = (chain[*edge], chain[*edge + 1]);
+            let halves = -((to[1] - from[1]) * (from[0] - 2 * row)).div_euclid(to[0] - from[0]);
+            (from[1] + halves + 1) >> 1
+        };
+        rows.clear();
+        rows.extend(((top + 1) / 2..(bottom + 1) / 2).map(|row| {
+            (row, [column(left, &mut left_edge, row), -column(right, &mut right_edge, row)])
+        }));
     }
 
-    fn of_points(mut points: Vec<Point>) -> Self {
-        points.sort_unstable();
-        let mut hull = Self::default();
-        points.into_iter().for_each(|[row, col]| hull.add_row(row, [col, col]));
-        hull
+    /// The same hull with its rows for columns.
+    fn transposed(&self) -> Self {
+        let chain = |sign: i64| {
+            let mut points = self.corners().map(|[row, col]| [col, sign * row]).collect();
+            sort_and_reduce(&mut points);
+            points
+        };
+        Self { chains: [1, -1].map(chain) }
     }
 }
 
@@ -110,13 +152,12 @@ impl Accumulator for Hull {
         let frame = objects.frame();
         let [_, top, left] = frame.turn(objects.origin).map(|at| at as i64);
         objects.map(|hull: &mut Self, spans| {
-            hull.clear();
-            for line in lines(spans) {
+            hull.enclose(lines(spans).map(|line| {
                 let ends = [line[0].start, line[line.len() - 1].stop - 1];
-                hull.add_row(top + i64::from(line[0].row), ends.map(|col| left + i64::from(col)));
-            }
+                (top + i64::from(line[0].row), ends.map(|col| left + i64::from(col)))
+            }));
             if frame.run_axis() != 2 {
-                *hull = Self::of_points(hull.corners().map(|[col, row]| [row, col]).collect());
+                return Ok(hull.transposed());
             }
             let [left, right] = hull.chains.each_ref().map(|chain| collect(chain.iter().copied()));
             Ok(Self { chains: [left?, right?] })
@@ -125,10 +166,8 @@ impl Accumulator for Hull {
 
     fn merge(&mut self, other: &Self) {
         for (ours, theirs) in self.chains.iter_mut().zip(&other.chains) {
-            let mut points = std::mem::take(ours);
-            points.extend_from_slice(theirs);
-            points.sort_unstable();
-            points.into_iter().for_each(|point| extend(ours, point));
+            ours.extend_from_slice(theirs);
+            sort_and_reduce(ours);
         }
     }
 

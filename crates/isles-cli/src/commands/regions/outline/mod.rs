@@ -99,10 +99,11 @@ impl Drawing {
         match self {
             Self::GeoJson(collection) => {
                 // Viewers of microscopy, such as QuPath, lay outlines over pixels.
-                let transform = geometry.transform().filter(|_| geometry.is_georeferenced()).map(|transform| {
-                    let [[a, b, _, c], [d, e, _, f], _] = transform.0;
-                    [a, b, c, d, e, f]
-                });
+                let transform =
+                    geometry.transform().filter(|_| geometry.is_georeferenced()).map(|transform| {
+                        let [[a, b, _, c], [d, e, _, f], _] = transform.0;
+                        [a, b, c, d, e, f]
+                    });
                 let outlines = grid.held()?.1.regions.outline(transform)?;
                 if geometry.is_georeferenced() && geometry.epsg.is_none() {
                     grid.warn(

@@ -5,8 +5,8 @@ use std::io::Read;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
-use ruzstd::decoding::StreamingDecoder;
 use roxmltree::Node;
+use ruzstd::decoding::StreamingDecoder;
 use serde_json::Value;
 
 use crate::games::editors::document::Element;
@@ -52,7 +52,9 @@ pub fn read(
 fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<bool>, Diagnostic> {
     let text = match holder {
         // A comment cuts the text in two.
-        Element::Xml(node) => node.children().filter(Node::is_text).filter_map(|part| part.text()).collect(),
+        Element::Xml(node) => {
+            node.children().filter(Node::is_text).filter_map(|part| part.text()).collect()
+        }
         Element::Json(_) => holder.text("data").unwrap_or_default().to_owned(),
     };
     let text = text.as_str();
