@@ -100,6 +100,16 @@ def test_topology_follows_the_connectivity(rng, connectivity):
                 assert ours["euler"][at] == skimage.measure.euler_number(region, steps)
 
 
+@pytest.mark.parametrize("connectivity", CONNECTIVITIES)
+def test_a_mask_has_the_same_holes_beside_its_parents(rng, connectivity):
+    for mask in reference.grids(rng, connectivity, 40):
+        alone, beside = (
+            isles.measure(mask, connectivity=connectivity, extra=extra)["holes"]
+            for extra in (["holes"], ["holes", "parent"])
+        )
+        reference.assert_same(alone, beside)
+
+
 def test_the_euler_number_is_refused_at_connectivity_18():
     with pytest.raises(ValueError, match="euler needs connectivity"):
         isles.measure(np.ones((2, 2, 2)), connectivity=18, extra="euler")

@@ -219,7 +219,9 @@ impl Regions {
     ) -> Result<Columns> {
         measuring.check(self.shape(), self.values.is_none())?;
         measuring.check_wrap(self.wrap)?;
-        let objects = objects(self, [0; 3], greys)?;
+        let mut objects = objects(self, [0; 3], greys)?;
+        let needs_nesting = measuring.measures.iter().any(|measure| measure.needs == Needs::Mask);
+        objects.nesting = needs_nesting.then(|| self.nesting()).transpose()?;
         let mut totals = measuring.totals(greys.len())?;
         totals.gather(&objects, |_| true)?;
         let owners = (self.shape, &self.naming, self.values);

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use isles_core::{Cell, Frame, Run};
 
 use super::greys::Greys;
+use super::nesting::Nesting;
 use super::run_index::{RunIndex, Span};
 use crate::error::OrError;
 use crate::lists::{push, with_capacity};
@@ -20,12 +21,14 @@ pub(crate) struct Objects<'a> {
     pub origin: Cell,
     /// Each channel of grey values.
     pub greys: Vec<Greys<'a>>,
+    /// The holes and parents of a mask, if a measure needs those.
+    pub nesting: Option<Vec<Nesting>>,
     index: OnceCell<RunIndex>,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(regions: &'a Regions, origin: Cell, greys: Vec<Greys<'a>>) -> Self {
-        Self { regions, origin, greys, index: OnceCell::new() }
+        Self { regions, origin, greys, nesting: None, index: OnceCell::new() }
     }
 
     /// Turns the axes of runs into the grid's. Runs lie along whichever axis is dense in memory.

@@ -89,26 +89,29 @@ pub(crate) fn lines(spans: &[Span]) -> impl Iterator<Item = &[Span]> + Clone {
     spans.chunk_by(|one, other| (one.plane == other.plane) & (one.row == other.row))
 }
 
-/// The same, each with its earlier neighbours.
-#[inline]
-pub(crate) fn rows(spans: &[Span]) -> impl Iterator<Item = Row<'_>> {
-    let mut before: &[Span] = &[];
-    let mut behind = lines(spans).peekable();
-    lines(spans).map(move |spans| {
+/// Gives `visit` the same, each with its earlier neighbours.
+#[inline(always)]
+pub(crate) fn for_each_row<'a>(spans: &'a [Span], mut visit: impl FnMut(&Row<'a>)) {
+    let (mut before, mut behind): (&[Span], _) = (&[], lines(spans).peekable());
+    let is_flat = spans.first().map(|span| span.plane) == spans.last().map(|span| span.plane);
+    for spans in lines(spans) {
         let [plane, row] = spans[0].line();
         let mut earlier: [&[Span]; 4] = [&[]; 4];
         if before.first().is_some_and(|span| span.line() == [plane, row - 1]) {
             earlier[0] = before;
         }
         before = spans;
-        if plane > 0 {
-            while behind.next_if(|line| line[0].line() < [plane - 1, row - 1]).is_some() {}
-            for line in behind.clone().take_while(|line| line[0].line() <= [plane - 1, row + 1]) {
-                earlier[(line[0].line()[1] - row + 2) as usize] = line;
-            }
+        if is_flat {
+            // With a call of its own, the work on the rows of other planes is compiled away.
+            visit(&Row { spans, earlier });
+            continue;
         }
-        Row { spans, earlier }
-    })
+        while behind.next_if(|line| line[0].line() < [plane - 1, row - 1]).is_some() {}
+        for line in behind.clone().take_while(|line| line[0].line() <= [plane - 1, row + 1]) {
+            earlier[(line[0].line()[1] - row + 2) as usize] = line;
+        }
+        visit(&Row { spans, earlier });
+    }
 }
 
 /// Gives `visit` each pair of runs from two rows that overlap, or meet at a corner.

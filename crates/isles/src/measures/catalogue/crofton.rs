@@ -10,7 +10,7 @@ use crate::lists::collect;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
-use crate::measures::run_index::{Span, for_each_meeting, rows};
+use crate::measures::run_index::{Span, for_each_meeting, for_each_row};
 use crate::measures::totals::Facts;
 use crate::measures::wire::Wire;
 use crate::sample_type::Values;
@@ -97,18 +97,22 @@ impl Crossings {
         // For each earlier row, the cells that have one of the region's there: one column to the
         // right, in the same column, and one to the left.
         let mut pairs = [[0; 3]; 4];
-        for row in rows(spans) {
-            for (pairs, earlier) in pairs.iter_mut().zip(row.earlier) {
-                for_each_meeting(row.spans, earlier, |ours, theirs| {
-                    for (pairs, shift) in pairs.iter_mut().zip(-1..) {
-                        let start = i64::from(ours.start).max(i64::from(theirs.start) + shift);
-                        *pairs += (i64::from(ours.stop).min(i64::from(theirs.stop) + shift)
-                            - start)
-                            .max(0);
-                    }
-                });
-            }
-        }
+        for_each_row(
+            spans,
+            #[inline(always)]
+            |row| {
+                for (pairs, earlier) in pairs.iter_mut().zip(row.earlier) {
+                    for_each_meeting(row.spans, earlier, |ours, theirs| {
+                        for (pairs, shift) in pairs.iter_mut().zip(-1..) {
+                            let start = i64::from(ours.start).max(i64::from(theirs.start) + shift);
+                            *pairs += (i64::from(ours.stop).min(i64::from(theirs.stop) + shift)
+                                - start)
+                                .max(0);
+                        }
+                    });
+                }
+            },
+        );
         let cells = spans.iter().map(Span::len).sum::<usize>() as i64;
         let [above, behind_above, behind, behind_below] =
             pairs.map(|row| row.map(|pairs| cells - pairs));

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
-use crate::measures::run_index::{Span, rows};
+use crate::measures::run_index::{Span, for_each_row};
 use crate::measures::wire::Wire;
 
 pub static EULER: Measure = Measure {
@@ -58,13 +58,20 @@ impl Accumulator for Euler {
         };
         objects.map(|(), spans| {
             let mut euler = spans.len() as i64;
-            for row in rows(spans) {
-                for &(sign, earlier) in bundles {
-                    let mut bundle = [row.spans; 4];
-                    bundle[1..].iter_mut().zip(earlier).for_each(|(to, &at)| *to = row.earlier[at]);
-                    euler += sign * shared_places(&mut bundle[..=earlier.len()], least_overlap);
-                }
-            }
+            for_each_row(
+                spans,
+                #[inline(always)]
+                |row| {
+                    for &(sign, earlier) in bundles {
+                        let mut bundle = [row.spans; 4];
+                        bundle[1..]
+                            .iter_mut()
+                            .zip(earlier)
+                            .for_each(|(to, &at)| *to = row.earlier[at]);
+                        euler += sign * shared_places(&mut bundle[..=earlier.len()], least_overlap);
+                    }
+                },
+            );
             Ok(Self(euler))
         })
     }

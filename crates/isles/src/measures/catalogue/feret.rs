@@ -26,6 +26,7 @@ pub static FERET: Measure = Measure {
             outline.covered_rows(&mut rows);
             covered.enclose(rows.iter().copied());
             covered.outline(&mut outline);
+            outline.straighten();
             corners.clear();
             corners.extend(outline.corners());
             corners.dedup();

@@ -17,7 +17,7 @@ use crate::error::OrError;
 use crate::lists::filled;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
-use crate::measures::run_index::{EARLIER, Span, lines, rows};
+use crate::measures::run_index::{EARLIER, Span, for_each_row, lines};
 use crate::measures::totals::column;
 use crate::{Connectivity, Result};
 
@@ -29,7 +29,11 @@ pub static HOLES: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[],
     formula: Formula::Whole(|_, objects| {
-        Ok(vec![column(holes(objects)?.iter().map(|holes| holes.count as i64))?])
+        Ok(vec![match &objects.nesting {
+            // In a mask they are the same holes, and finding the parents has counted them.
+            Some(nesting) => column(nesting.iter().map(|one| one.holes() as i64))?,
+            None => column(holes(objects)?.iter().map(|holes| holes.count as i64))?,
+        }])
     }),
 };
 
@@ -54,7 +58,9 @@ pub static PARENT: Measure = Measure {
     needs: Needs::Mask,
     accumulators: &[],
     formula: Formula::Whole(|_, objects| {
-        Ok(vec![column(objects.regions.nesting()?.iter().map(|one| one.parent() as i64))?])
+        Ok(vec![column(
+            objects.nesting.as_deref().unwrap_or_default().iter().map(|one| one.parent() as i64),
+        )?])
     }),
 };
 
@@ -94,22 +100,27 @@ fn holes_of(spans: &[Span], earlier: &[usize], reach: i64) -> Result<Holes> {
 
     let mut forest = Forest::new(spans.len() + OUTSIDE as usize).or_error()?;
     let mut neighbours = filled(0_u8, spans.len())?;
-    for row in rows(spans) {
-        for other in earlier.iter().map(|&at| row.earlier[at]).filter(|other| !other.is_empty()) {
-            neighbours[first_of(row.spans)] += 1;
-            neighbours[first_of(other)] += 1;
-            let (mut ours, mut theirs) = (0, 0);
-            while ours <= row.spans.len() && theirs <= other.len() {
-                let ((one, our_node), (two, their_node)) =
-                    (stretch(row.spans, ours), stretch(other, theirs));
-                if one.start < two.end + reach && two.start < one.end + reach {
-                    forest.unite(our_node, their_node);
+    for_each_row(
+        spans,
+        #[inline(always)]
+        |row| {
+            for other in earlier.iter().map(|&at| row.earlier[at]).filter(|other| !other.is_empty())
+            {
+                neighbours[first_of(row.spans)] += 1;
+                neighbours[first_of(other)] += 1;
+                let (mut ours, mut theirs) = (0, 0);
+                while ours <= row.spans.len() && theirs <= other.len() {
+                    let ((one, our_node), (two, their_node)) =
+                        (stretch(row.spans, ours), stretch(other, theirs));
+                    if one.start < two.end + reach && two.start < one.end + reach {
+                        forest.unite(our_node, their_node);
+                    }
+                    ours += usize::from(one.end <= two.end);
+                    theirs += usize::from(two.end <= one.end);
                 }
-                ours += usize::from(one.end <= two.end);
-                theirs += usize::from(two.end <= one.end);
             }
-        }
-    }
+        },
+    );
     let gaps =
         || lines(spans).flat_map(|line| (1..line.len()).map(move |nth| (line, stretch(line, nth))));
     for (line, (_, gap)) in gaps() {

@@ -77,7 +77,7 @@ impl Hull {
             self.chains[0].push([row, left]);
             self.chains[1].push([row, -right]);
         });
-        self.chains.iter_mut().for_each(reduce);
+        self.straighten();
     }
 
     /// The corners, down the left side and up the right. Those at the two ends may come twice.
@@ -103,34 +103,46 @@ impl Hull {
                 let midpoints =
                     [[2 * row - 1, 2 * col], [2 * row, 2 * col - 1], [2 * row + 1, 2 * col]];
                 let len = outline.len() + after - before + 1;
-                outline.extend([before, 1 + usize::from(before == 1), 2].map(|nth| midpoints[nth]));
+                outline.extend_from_slice(&[
+                    midpoints[before],
+                    midpoints[(before + 1).min(2)],
+                    midpoints[2],
+                ]);
                 outline.truncate(len);
                 before = after;
             }
-            reduce(outline);
         }
+    }
+
+    /// Leaves out the points that are no corners. An outline may have some on its straight edges.
+    pub fn straighten(&mut self) {
+        self.chains.iter_mut().for_each(reduce);
     }
 
     /// For an [`outline`](Self::outline): lists each row, with its first and last cell whose centres
     /// lie within it or on it. An outline is a cell wide or more, so no row is empty.
     pub fn covered_rows(&self, rows: &mut Vec<(i64, [i64; 2])>) {
-        let [left, right] = &self.chains;
-        let (top, bottom) = (left[0][0], left[left.len() - 1][0]);
-        let (mut left_edge, mut right_edge) = (0, 0);
-        // The chain's column at a row, rounded up to a whole cell.
-        let column = |chain: &[Point], edge: &mut usize, row: i64| {
-            // Corners lie at least half a row apart.
-            for _ in 0..2 {
-                *edge += usize::from(chain[*edge + 1][0] <= 2 * row);
-            }
-            let (from, to) = (chain[*edge], chain[*edge + 1]);
-            let halves = -((to[1] - from[1]) * (from[0] - 2 * row)).div_euclid(to[0] - from[0]);
-            (from[1] + halves + 1) >> 1
-        };
+        let ends = |chain: &[Point]| [0, chain.len() - 1].map(|end| (chain[end][0] + 1) >> 1);
+        let [top, bottom] = ends(&self.chains[0]);
         rows.clear();
-        rows.extend(((top + 1) / 2..(bottom + 1) / 2).map(|row| {
-            (row, [column(left, &mut left_edge, row), -column(right, &mut right_edge, row)])
-        }));
+        rows.extend((top..=bottom).map(|row| (row, [0; 2])));
+        for (side, chain) in self.chains.iter().enumerate() {
+            // Each row is told the edge that it starts, if any. Of several the last counts, and the
+            // rows in between take that of the row before.
+            for (edge, corner) in (0..).zip(chain) {
+                rows[(((corner[0] + 1) >> 1) - top) as usize].1[side] = edge;
+            }
+            let mut edge = 0;
+            for (row, ends) in &mut rows[..(bottom - top) as usize] {
+                edge = edge.max(ends[side] as usize);
+                let (from, to) = (chain[edge], chain[edge + 1]);
+                // The edge's column at this row, rounded up to a whole cell.
+                let (down, back) = (to[0] - from[0], (to[1] - from[1]) * (from[0] - 2 * *row));
+                let halves = i64::from(back % down < 0) - back / down;
+                ends[side] = ((from[1] + halves + 1) >> 1) * [1, -1][side];
+            }
+        }
+        rows.pop();
     }
 
     /// The same hull with its rows for columns.
