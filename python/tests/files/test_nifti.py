@@ -51,7 +51,8 @@ def test_labels_overlay_the_scan_without_its_names_and_window(command, rng, shap
     scan.header["cal_max"], scan.header["descrip"] = 1, b"a scan"
     scan.header.extensions.append(nibabel.nifti1.Nifti1Extension(6, b"1 is the liver"))
     scan.to_filename("a.nii")
-    command(f"label a.nii -o b.nii {'--connectivity 8' * (1 in shape[:3])}")
+    warning = "across its planes" if shape[1] == 1 else None
+    command(f"label a.nii -o b.nii {'--connectivity 8' * (1 in shape[:3])}", warns=warning)
     labels = load("b.nii")
     expected, _ = ndimage.label(mask.T, np.ones([3] * len(shape)))
     assert np.array_equal(labels.dataobj, expected.T)
