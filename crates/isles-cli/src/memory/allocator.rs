@@ -55,7 +55,7 @@ impl Counted {
     fn grant(&self, more: usize, size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
         let ceiling = self.ceiling.load(Relaxed).saturating_add(GRACE * usize::from(size < SMALL));
         let fitting = |held: usize| held.checked_add(more).filter(|&held| held <= ceiling);
-        if self.held.try_update(Relaxed, Relaxed, fitting).is_err() {
+        if self.held.fetch_update(Relaxed, Relaxed, fitting).is_err() {
             self.has_refused.store(true, Relaxed);
             return ptr::null_mut();
         }
