@@ -7,6 +7,7 @@ mod failure;
 mod file_arg;
 mod json;
 mod memory;
+mod outputs;
 mod picture_files;
 mod pipeline;
 mod table;

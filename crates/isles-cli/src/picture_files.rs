@@ -3,6 +3,7 @@
 //! | PATH | One input | Inputs `a.txt` and `b.txt` |
 //! | --- | --- | --- |
 //! | `out.png` | `out.png` | `out-a.png`, `out-b.png` |
+//! | `{stem}-seen.png` | `a-seen.png` | `a-seen.png`, `b-seen.png` |
 //! | `check/` | `check/a.png` | `check/a.png`, `check/b.png` |
 //!
 //! An input's later cases or pages add `-2`, `-3` and so on. A made-up name that would hit an input
@@ -14,20 +15,21 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use isles_io::output::OutputFile;
+use isles_io::output::{OVERWRITES_INPUT, OutputFile};
 
 use crate::draw::Canvas;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
+use crate::outputs::{self, location, locations};
 
 /// The longest part of an input's name that goes into a picture's name, in bytes.
 const MAX_STEM: usize = 200;
 
 /// The pictures of one run. Threads may share it.
 pub struct PictureFiles<'a> {
-    inputs: &'a [FileArg],
-    /// The other files of the run, which may not exist yet.
-    spared: &'a [FileArg],
+    /// Where the inputs lie, and the other files of the run, which may not exist yet.
+    inputs: HashSet<PathBuf>,
+    spared: HashSet<PathBuf>,
     folder: PathBuf,
     /// The name of each input's first picture. These are settled at the start, so that they do not
     /// depend on which input is done first.
@@ -43,13 +45,28 @@ impl<'a> PictureFiles<'a> {
     pub fn new(path: &Path, inputs: &'a [FileArg]) -> Outcome<Self> {
         let (folder, file) = split(path)?;
         let mut pictures = Self {
-            inputs,
-            spared: &[],
+            inputs: locations(inputs),
+            spared: HashSet::new(),
             folder: folder.into(),
             firsts: HashMap::new(),
             taken: Mutex::new(names_in(folder, inputs)),
             laters: Mutex::default(),
         };
+        let pattern = FileArg::from(path.as_os_str().to_owned());
+        if pattern.has_stem() {
+            let file = file.unwrap_or("{stem}.png".as_ref());
+            let pattern = FileArg::from(folder.join(file).into_os_string());
+            outputs::check_each(&pattern, inputs, &[])?;
+            let name =
+                |input: &'a FileArg| (input.as_ref(), pattern.for_input(input).as_ref().into());
+            pictures.firsts = inputs.iter().map(name).collect();
+            let names = pictures.firsts.values().map(|name| name.to_string_lossy().to_lowercase());
+            return Ok(Self {
+                folder: PathBuf::new(),
+                taken: Mutex::new(names.collect()),
+                ..pictures
+            });
+        }
         if let (Some(file), [only]) = (file, inputs) {
             // The user chose this name. If it is the input's, saving fails.
             pictures.firsts.insert(only.as_ref(), file.into());
@@ -64,8 +81,9 @@ impl<'a> PictureFiles<'a> {
     }
 
     /// Refuses to save a picture under the name of one of these files.
-    pub fn sparing(self, spared: &'a [FileArg]) -> Self {
-        Self { spared, ..self }
+    pub fn sparing(mut self, spared: &[FileArg]) -> Self {
+        self.spared.extend(locations(spared));
+        self
     }
 
     /// Saves the picture of a case or page of `input`; the first is number 1.
@@ -75,21 +93,30 @@ impl<'a> PictureFiles<'a> {
             1 => first.clone(),
             _ => {
                 let mut laters = self.laters.lock().unwrap_or_else(PoisonError::into_inner);
-                let claim = || self.claim(&format!("{}-{number}", stem(Path::new(first))));
+                let claim = || {
+                    self.claim(&format!(
+                        "{}-{number}",
+                        Path::new(first).with_extension("").display()
+                    ))
+                };
                 laters.entry((first.clone(), number)).or_insert_with(claim).clone()
             }
         };
         let path = self.folder.join(name);
-        self.write(&path, picture)
+        self.write(input, &path, picture)
             .map_err(|error| Failure::Fatal(format!("cannot write {}: {error}", path.display())))
     }
 
-    fn write(&self, path: &Path, picture: &Canvas) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
-        if (self.spared.iter()).any(|other| location(other.as_ref()) == location(path)) {
+    fn write(&self, input: &FileArg, path: &Path, picture: &Canvas) -> io::Result<()> {
+        let place = location(path);
+        if self.inputs.contains(&place) {
+            return Err(io::Error::other(OVERWRITES_INPUT));
+        }
+        if self.spared.contains(&place) {
             return Err(io::Error::other("another option names the same file"));
         }
-        let mut file = OutputFile::create(path, self.inputs)?;
+        path.parent().into_iter().try_for_each(fs::create_dir_all)?;
+        let mut file = OutputFile::create(path, &[input])?;
         picture.write_png(&mut file)?;
         file.commit()
     }
@@ -132,15 +159,6 @@ fn names_in(folder: &Path, inputs: &[FileArg]) -> HashSet<String> {
         .filter(|file| file.parent() == folder.as_deref())
         .filter_map(|file| Some(file.file_name()?.to_string_lossy().to_lowercase()))
         .collect()
-}
-
-/// One spelling for all the ways to name a file, whether or not it exists.
-fn location(path: &Path) -> PathBuf {
-    let in_folder = || {
-        let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
-        Some(folder.join(path.file_name()?))
-    };
-    (path.canonicalize().ok().or_else(in_folder)).unwrap_or_else(|| path.into())
 }
 
 fn stem(path: &Path) -> String {

@@ -9,7 +9,7 @@ use isles_io::text::{Diagnostic, harmless, quoted};
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::explain;
+use crate::pipeline::{expand, explain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,8 +18,8 @@ Examples:
 
 /// Say what a file holds: its axes, type, channels, spacing and no-data value
 ///
-/// It also says whether the file streams, or must be decoded whole. A folder of pictures is described
-/// as the volume that `--pages volume` makes of it.
+/// It also says whether the file streams, or must be decoded whole. A folder of single pictures is
+/// described as the volume that `--pages volume` makes of it, and any other file by file.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -31,7 +31,8 @@ pub struct Command {
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let mut gap = "";
-        console.each_input(&self.inputs, |console, input| {
+        let inputs = expand(console, &self.inputs, true)?;
+        console.each_input(&inputs, |console, input| {
             let seen = Seen::of(input).map_err(explain)?;
             for warning in &seen.header.warnings {
                 console.warn(input, &Diagnostic::new(warning));

@@ -4,6 +4,7 @@ use isles::Labeller;
 use isles_io::raster::{Options, Raster, Section};
 use isles_io::text::Diagnostic;
 
+use super::companion::Companion;
 use super::explain::explain;
 use super::notes::Notes;
 use super::open_grid::OpenGrid;
@@ -18,27 +19,34 @@ use crate::console::Console;
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
+use crate::outputs;
 use crate::picture_files::PictureFiles;
 
 /// One run of a command over its inputs.
 pub struct Batch<'a> {
     settings: &'a Settings,
     inputs: &'a [FileArg],
+    others: &'a [FileArg],
     task: Task,
     /// The number of files that are worked on at once.
     workers: usize,
     pictures: Option<PictureFiles<'a>>,
     budget: Budget,
     progress: Progress,
-    /// The frames of a second file, all of which an input of one frame serves.
-    second_frames: usize,
+    /// A second file, all of whose frames an input of one frame serves.
+    second: Option<&'a Companion>,
 }
+
+/// Does some work on the grids of one input in turn.
+pub type Grids<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&mut OpenGrid<'_>) -> Outcome) -> Outcome;
 
 /// What the work on a file has to tell.
 enum Event<'a, T> {
     /// A doubt of the reader. It comes first, since it may explain a failure.
     Doubt(String),
     Done(Box<Finding<'a, T>>),
+    /// A warning about the file that was written.
+    Loss(FileArg, String),
 }
 
 /// All that became of one grid.
@@ -50,7 +58,7 @@ struct Finding<'a, T> {
 }
 
 impl<'a> Batch<'a> {
-    /// `others` are the files beside `inputs` that the run reads or writes.
+    /// `others` are the files beside `inputs` that the run reads.
     pub fn new(
         settings: &'a Settings,
         inputs: &'a [FileArg],
@@ -67,23 +75,29 @@ impl<'a> Batch<'a> {
         Ok(Self {
             settings,
             inputs,
+            others,
             task,
-            workers: settings.threads.min(inputs.len()),
+            workers: settings.threads.min(inputs.len()).max(1),
             pictures: pictures.map(|pictures| pictures.sparing(others)),
             budget: Budget::new(settings.reading.memory_limit),
             progress: Progress::new(inputs.len()),
-            second_frames: 1,
+            second: None,
         })
     }
 
     /// Lets `--frame` choose among the frames of a second file, where an input has only one.
-    pub fn with_second_frames(self, second_frames: usize) -> Self {
-        Self { second_frames, ..self }
+    pub fn with_frames_of(self, second: Option<&'a Companion>) -> Self {
+        Self { second, ..self }
     }
 
-    /// Whether a grid is the only one of the run.
+    /// The inputs, and the other files that are read.
+    pub fn files(&self) -> (&'a [FileArg], &'a [FileArg]) {
+        (self.inputs, self.others)
+    }
+
+    /// Whether a grid is the only one of the run, whatever any folder holds.
     pub fn is_alone(&self, origin: Origin<'_>) -> bool {
-        self.inputs.len() == 1 && origin.grids == 1
+        self.inputs.len() == 1 && origin.grids == 1 && !origin.input.is_from_folder()
     }
 
     /// Does `work` on every grid, several files at once, and lets `present` print the results in
@@ -92,37 +106,50 @@ impl<'a> Batch<'a> {
         &self,
         console: &mut Console,
         work: impl Fn(&mut OpenGrid<'_>) -> Outcome<T> + Sync,
-        mut present: impl FnMut(&mut Console, Origin<'a>, T) -> Outcome,
+        present: impl FnMut(&mut Console, Origin<'a>, T) -> Outcome,
     ) -> Outcome {
-        queue::in_order(
-            self.inputs,
-            self.workers,
-            |input, tell| self.examine_file(input, &work, tell),
-            |input, event| {
-                self.progress.aside(console, |console| {
-                    let told =
-                        event.and_then(|event| self.tell(console, input, event, &mut present));
-                    console.report(input, told)
-                })
-            },
-        )
+        self.each_file(console, |input, tell| self.examine_file(input, &work, tell), present)
     }
 
-    /// Does `work` on the grids of `input` in turn, for a command that makes one file of them.
-    pub fn each_grid_of(
-        &self,
+    /// Lets `write` make a file of each input, several at once. It is given the input, the name of
+    /// its `output` and its grids, and returns warnings about the file.
+    pub fn each_output(
+        mut self,
         console: &mut Console,
-        input: &'a FileArg,
-        work: impl FnMut(&mut OpenGrid<'_>) -> Outcome,
+        output: &FileArg,
+        write: impl Fn(&FileArg, &FileArg, Grids<'_>) -> Outcome<Vec<String>> + Sync,
     ) -> Outcome {
         if self.settings.is_each_frame {
             return Err(Failure::Fatal(
                 "--frame each makes several results, and -o holds one: give --frame N".into(),
             ));
         }
-        self.examine_file(input, work, &mut |event| {
-            self.progress
-                .aside(console, |console| self.tell(console, input, event, |_, _, ()| Ok(())))
+        outputs::check_each(output, self.inputs, self.others)?;
+        self.pictures = self.pictures.map(|them| them.sparing(&output.for_inputs(self.inputs)));
+        let produce = |input: &'a FileArg, tell: &mut dyn FnMut(Event<'a, ()>) -> Outcome| {
+            let file = outputs::prepare(output, input)?;
+            let losses = write(input, &file, &mut |work| self.examine_file(input, work, tell))?;
+            let about = if file.is_stdin() { input } else { &file };
+            losses.into_iter().try_for_each(|loss| tell(Event::Loss(about.clone(), loss)))
+        };
+        self.each_file(
+            console,
+            |input, tell| outputs::confine(output, produce(input, tell)),
+            |_, _, ()| Ok(()),
+        )
+    }
+
+    fn each_file<T: Send>(
+        &self,
+        console: &mut Console,
+        produce: impl Fn(&'a FileArg, &mut dyn FnMut(Event<'a, T>) -> Outcome) -> Outcome + Sync,
+        mut present: impl FnMut(&mut Console, Origin<'a>, T) -> Outcome,
+    ) -> Outcome {
+        queue::in_order(self.inputs, self.workers, produce, |input, event| {
+            self.progress.aside(console, |console| {
+                let told = event.and_then(|event| self.tell(console, input, event, &mut present));
+                console.report(input, told)
+            })
         })
     }
 
@@ -140,9 +167,11 @@ impl<'a> Batch<'a> {
         let settings = self.settings;
         let meter = self.progress.meter();
         let raster = Raster::open(input.as_ref(), settings.reading).map_err(explain)?;
-        let is_still = raster.frames() == 1 && self.second_frames > 1;
+        let second = self.second.map(|second| second.open(input)).transpose()?;
+        let second_frames = second.map_or(1, |(second, _)| second.frames());
+        let is_still = raster.frames() == 1 && second_frames > 1;
         let frames = match (settings.is_each_frame, is_still) {
-            (true, true) => (0..self.second_frames).map(Some).collect(),
+            (true, true) => (0..second_frames).map(Some).collect(),
             (true, false) => (0..raster.frames()).map(Some).collect(),
             (false, _) => vec![None],
         };
@@ -213,6 +242,7 @@ impl<'a> Batch<'a> {
     ) -> Outcome {
         match event {
             Event::Doubt(doubt) => console.warn(input, &Diagnostic::new(doubt)),
+            Event::Loss(file, loss) => console.warn(&file, &Diagnostic::new(loss)),
             Event::Done(finding) => {
                 match &finding.sketch {
                     Some(sketch) if self.settings.is_stdout_data => console.show_aside(sketch),

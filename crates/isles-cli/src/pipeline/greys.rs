@@ -4,6 +4,7 @@ use isles::{GreyValues, Grid};
 use isles_io::raster::{self, Header, Options, Raster, Reader, Section, Slab, View};
 use isles_io::with_samples;
 
+use super::companion::Companion;
 use super::explain::explain;
 use super::origin::Origin;
 use super::plan::plane_shape;
@@ -23,8 +24,7 @@ pub enum Channels {
 /// Where the grey values of a run come from.
 #[derive(Default)]
 pub struct GreySource {
-    /// The file, and what messages call it.
-    file: Option<(Raster, String)>,
+    file: Option<Companion>,
     channels: Option<Channels>,
     /// What `--frame N` says.
     frame: Option<usize>,
@@ -37,23 +37,13 @@ impl GreySource {
         inputs: &[FileArg],
         settings: &Settings,
     ) -> Outcome<Self> {
-        let frame = settings.reading.frame;
-        let Some(file) = file else {
-            return Ok(Self { file: None, channels, frame });
-        };
-        let name = format!("--intensity {}", file.argument());
-        if file.is_stdin() && inputs.iter().any(FileArg::is_stdin) {
-            return Err(Failure::Fatal(format!("{name}: standard input is the input already")));
-        }
-        match Raster::open(file.as_ref(), settings.companion) {
-            Ok(raster) => Ok(Self { file: Some((raster, name)), channels, frame }),
-            Err(error) => Err(Failure::Fatal(format!("{name}: {error}"))),
-        }
+        let open = |file| Companion::new("--intensity", file, settings.companion, inputs, settings);
+        Ok(Self { file: file.map(open).transpose()?, channels, frame: settings.reading.frame })
     }
 
-    /// The time points of the file, or 1 without one.
-    pub fn frames(&self) -> usize {
-        self.file.as_ref().map_or(1, |(raster, _)| raster.frames())
+    /// The file of the grey values, unless that is the input.
+    pub fn companion(&self) -> Option<&Companion> {
+        self.file.as_ref()
     }
 
     /// Starts to read the grey values for a grid. If that `is_grey`, its own slabs may serve.
@@ -65,8 +55,8 @@ impl GreySource {
         warn: &mut dyn FnMut(String),
     ) -> Outcome<GreyReaders> {
         let (raster, name) = match &self.file {
-            Some((raster, name)) => (raster, Some(name.clone())),
-            None => (grid.raster, None),
+            Some(file) => file.open(origin.input).map(|(raster, name)| (raster, Some(name)))?,
+            None => (grid.raster.clone(), None),
         };
         let mut readers = GreyReaders { uses_own: false, channels: Vec::new(), name };
         if self.file.is_none() && self.channels.is_none() && is_grey {

@@ -8,9 +8,11 @@
 //! A [`ReadPlan`](plan::ReadPlan) decides for each grid whether it streams or is held in memory.
 
 mod batch;
+mod companion;
 mod doubts;
 mod explain;
 mod flags;
+mod folders;
 mod greys;
 mod notes;
 mod open_grid;
@@ -30,6 +32,7 @@ mod values;
 pub use batch::Batch;
 pub use explain::explain;
 pub use flags::Flags;
+pub use folders::expand;
 pub use greys::{Channels, GreySource};
 pub use open_grid::{OpenGrid, resize};
 pub use origin::Origin;

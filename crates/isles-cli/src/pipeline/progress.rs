@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -13,14 +14,18 @@ use crate::failure::Outcome;
 const PATIENCE: Duration = Duration::from_millis(700);
 const TICK: Duration = Duration::from_millis(100);
 const STEPS_PER_FILE: u64 = 1000;
-const TEMPLATE: &str = "{spinner:.cyan} {bar:32.cyan/dim} {percent:>3}% {elapsed:.dim}";
+const TEMPLATE: &str = "{spinner:.cyan} {bar:32.cyan/dim} {percent:>3}% {msg}{elapsed:.dim}";
 
 /// The progress of a run. Every file counts the same.
-pub struct Progress(Option<ProgressBar>);
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    files: usize,
+    done: AtomicUsize,
+}
 
 impl Progress {
     pub fn new(files: usize) -> Self {
-        Self(io::stderr().is_terminal().then(|| {
+        let bar = io::stderr().is_terminal().then(|| {
             let steps = files as u64 * STEPS_PER_FILE;
             let bar = ProgressBar::with_draw_target(Some(steps), ProgressDrawTarget::hidden());
             if let Ok(style) = ProgressStyle::with_template(TEMPLATE) {
@@ -34,7 +39,17 @@ impl Progress {
                 late.enable_steady_tick(TICK);
             });
             bar
-        }))
+        });
+        let progress = Self { bar, files, done: AtomicUsize::new(0) };
+        progress.show_count(0);
+        progress
+    }
+
+    fn show_count(&self, done: usize) {
+        if let (Some(bar), files @ 2..) = (&self.bar, self.files) {
+            // A file that is tried again ends twice.
+            bar.set_message(format!("{} of {files} files ", done.min(files)));
+        }
     }
 
     /// Takes the bar off the terminal while `print` runs.
@@ -43,7 +58,7 @@ impl Progress {
         console: &mut Console,
         print: impl FnOnce(&mut Console) -> Outcome,
     ) -> Outcome {
-        match &self.0 {
+        match &self.bar {
             Some(bar) => bar.suspend(|| print(console).and_then(|()| console.flush())),
             None => print(console),
         }
@@ -51,19 +66,19 @@ impl Progress {
 
     /// Starts on a file.
     pub fn meter(&self) -> Meter<'_> {
-        Meter { bar: self.0.as_ref(), steps_per_cell: Cell::new(0.0), steps: Cell::new(0.0) }
+        Meter { progress: self, steps_per_cell: Cell::new(0.0), steps: Cell::new(0.0) }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 }
 
 /// The progress of one file, which is complete when this is dropped.
 pub struct Meter<'a> {
-    bar: Option<&'a ProgressBar>,
+    progress: &'a Progress,
     steps_per_cell: Cell<f64>,
     steps: Cell<f64>,
 }
@@ -82,7 +97,7 @@ impl Meter<'_> {
     fn move_to(&self, steps: f64) {
         let steps = steps.min(STEPS_PER_FILE as f64);
         let before = self.steps.replace(steps);
-        if let Some(bar) = self.bar {
+        if let Some(bar) = &self.progress.bar {
             bar.inc(steps as u64 - before as u64);
         }
     }
@@ -91,5 +106,6 @@ impl Meter<'_> {
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.move_to(f64::INFINITY);
+        self.progress.show_count(self.progress.done.fetch_add(1, Ordering::Relaxed) + 1);
     }
 }

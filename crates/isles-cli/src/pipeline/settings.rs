@@ -125,6 +125,11 @@ impl Settings {
         self.connectivity.map(axes)
     }
 
+    /// Whether pages are to be the planes of a volume.
+    pub fn wants_volumes(&self) -> bool {
+        self.pages == Some(Pages::Volume) || self.axes() == Some(3)
+    }
+
     pub fn joining(&self) -> Joining {
         match self.choice {
             Choice::Values { by_label: true, .. } => Joining::ByLabel,

@@ -5,8 +5,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Column, Field, Format, Sheet};
-use crate::console::Console;
+use super::{Column, Field, Format, Sheet, Sink};
 use crate::failure::Outcome;
 
 const BATCH_ROWS: usize = 10_000;
@@ -22,16 +21,16 @@ pub struct Aligned {
 }
 
 impl Aligned {
-    pub fn add(&mut self, console: &mut Console, sheet: Sheet, is_last: bool) -> Outcome {
+    pub fn add(&mut self, out: &mut impl Sink, sheet: Sheet, is_last: bool) -> Outcome {
         self.waiting_rows += sheet.rows;
         self.waiting.push(sheet);
         if is_last || self.waiting_rows >= BATCH_ROWS {
-            self.flush(console)?;
+            self.flush(out)?;
         }
         Ok(())
     }
 
-    pub fn flush(&mut self, console: &mut Console) -> Outcome {
+    pub fn flush(&mut self, out: &mut impl Sink) -> Outcome {
         let sheets = std::mem::take(&mut self.waiting);
         self.waiting_rows = 0;
         let Some(Sheet { names, .. }) = sheets.first() else {
@@ -43,17 +42,17 @@ impl Aligned {
         });
         let (widths, mut line) = (widths.collect::<Vec<_>>(), Vec::new());
         if widths != self.widths {
-            write!(console, "{:1$}", names[0], widths[0])?;
+            let mut header = format!("{:1$}", names[0], widths[0]);
             for (name, width) in names.iter().zip(&widths).skip(1) {
-                write!(console, "{name:>0$}", width + GAP)?;
+                header += &format!("{name:>0$}", width + GAP);
             }
-            console.print("\n")?;
+            out.put((header + "\n").as_bytes())?;
             self.widths = widths;
         }
         for sheet in &sheets {
             for row in 0..sheet.rows {
                 sheet.spell_row(row, &self.widths, &mut line);
-                console.print(&line)?;
+                out.put(&line)?;
             }
         }
         Ok(())

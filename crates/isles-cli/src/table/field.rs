@@ -58,7 +58,7 @@ impl Field {
             (Self::Stdin, Format::Jsonl) => put(r#""-""#),
             (Self::Stdin, _) => put("-"),
             (Self::Text(text), Format::Table) => put(&harmless(text)),
-            (Self::Text(text), Format::Csv) => put(&csv_text(text)),
+            (Self::Text(text), Format::Csv | Format::Tsv) => put(&csv_text(text)),
             (Self::Text(text), Format::Jsonl) => drop(write!(out, "{}", json::string(text))),
         }
     }

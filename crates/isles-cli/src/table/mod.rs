@@ -1,9 +1,10 @@
-//! Results in rows and columns: aligned for people, or as CSV or JSON Lines for programs.
+//! Results in rows and columns: aligned for people, or as CSV, TSV or JSON Lines for programs.
 //!
 //! A [`Sheet`] computes its cells as they are printed, so no table is ever held as text.
 
 mod aligned;
 mod field;
+mod output;
 
 use clap::ValueEnum;
 use isles::Values;
@@ -14,6 +15,7 @@ use crate::file_arg::FileArg;
 use crate::pipeline::Origin;
 use aligned::Aligned;
 pub use field::Field;
+pub use output::TableFlags;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -21,8 +23,28 @@ pub enum Format {
     Table,
     /// Comma-separated values under a header
     Csv,
+    /// Tab-separated values under a header
+    Tsv,
     /// One JSON object per row
     Jsonl,
+}
+
+impl Format {
+    fn separator(self) -> &'static str {
+        if self == Self::Tsv { "\t" } else { "," }
+    }
+}
+
+/// Where a table's text goes.
+pub trait Sink {
+    fn put(&mut self, text: &[u8]) -> Outcome;
+}
+
+impl Sink for Console {
+    #[inline]
+    fn put(&mut self, text: &[u8]) -> Outcome {
+        self.print(text)
+    }
 }
 
 /// The rows that one grid adds to a table.
@@ -110,8 +132,8 @@ impl Sheet {
         })
     }
 
-    /// Prints the rows as CSV or JSON Lines.
-    fn print_records(&self, console: &mut Console, format: Format) -> Outcome {
+    /// Prints the rows as CSV, TSV or JSON Lines.
+    fn print_records(&self, out: &mut impl Sink, format: Format) -> Outcome {
         // What stands before each varying cell is the same in every row, and is spelled once.
         let (mut fields, mut fixed) = (Vec::new(), Vec::new());
         for (index, (name, column)) in self.names.iter().zip(&self.columns).enumerate() {
@@ -119,7 +141,7 @@ impl Sheet {
                 (Format::Jsonl, 0) => fixed.extend(format!("{{\"{name}\":").bytes()),
                 (Format::Jsonl, _) => fixed.extend(format!(",\"{name}\":").bytes()),
                 (_, 0) => {}
-                _ => fixed.push(b','),
+                _ => fixed.extend(format.separator().bytes()),
             }
             match column {
                 Column::Same(cell) => cell.spell(format, &mut fixed),
@@ -136,7 +158,7 @@ impl Sheet {
                 cell(row).spell(format, &mut line);
             }
             line.extend_from_slice(&fixed);
-            console.print(&line)
+            out.put(&line)
         })
     }
 }
@@ -165,11 +187,11 @@ impl Printer {
     }
 
     /// Prints a sheet. An aligned one waits for those after it, unless it `is_alone`.
-    pub fn add(&mut self, console: &mut Console, sheet: Sheet, is_alone: bool) -> Outcome {
+    pub fn add(&mut self, out: &mut impl Sink, sheet: Sheet, is_alone: bool) -> Outcome {
         if self.names.is_empty() {
             self.names.clone_from(&sheet.names);
-            if self.format == Format::Csv {
-                writeln!(console, "{}", self.names.join(","))?;
+            if matches!(self.format, Format::Csv | Format::Tsv) {
+                out.put((self.names.join(self.format.separator()) + "\n").as_bytes())?;
             }
         }
         if sheet.names != self.names {
@@ -184,12 +206,16 @@ impl Printer {
             )));
         }
         match self.format {
-            Format::Table => self.aligned.add(console, sheet, is_alone),
-            format => sheet.print_records(console, format),
+            Format::Table => self.aligned.add(out, sheet, is_alone),
+            format => sheet.print_records(out, format),
         }
     }
 
-    pub fn finish(mut self, console: &mut Console) -> Outcome {
-        self.aligned.flush(console)
+    fn has_begun(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    pub fn finish(mut self, out: &mut impl Sink) -> Outcome {
+        self.aligned.flush(out)
     }
 }

@@ -14,7 +14,8 @@ use same_file::Handle;
 
 pub(crate) use folder::add_to_folder;
 
-pub(crate) const OVERWRITES_INPUT: &str = "the output would overwrite the input";
+/// Why an output that is also an input is refused.
+pub const OVERWRITES_INPUT: &str = "the output would overwrite the input";
 
 /// The longest chain of symbolic links that is followed, as in Linux.
 const MAX_LINKS: usize = 40;

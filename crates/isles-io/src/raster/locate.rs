@@ -33,7 +33,7 @@ pub fn grids_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 /// The files that are the planes of `folder`: its pictures, or without any its other grids.
-pub(super) fn planes_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub fn planes_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_picture = |path: &PathBuf| Format::from_extension(path).is_some_and(Format::is_picture);
     let mut files = grids_in(folder)?;
     let has_pictures = files.iter().any(is_picture);

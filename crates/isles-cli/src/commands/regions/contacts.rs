@@ -3,12 +3,12 @@
 use clap::Args;
 use isles::internal::{Effect, Joining};
 
-use super::measure::{TableFlags, add_unit, add_values};
+use super::measure::{add_unit, add_values};
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, CellSizes, Flags, OpenGrid, Settings, Task};
-use crate::table::Sheet;
+use crate::pipeline::{Batch, CellSizes, Flags, OpenGrid, Settings, Task, expand};
+use crate::table::{Sheet, TableFlags};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +23,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
-    /// Files to read; - is standard input
+    /// Files or folders to read; - is standard input
     #[arg(value_name = "FILE", required = true)]
     inputs: Vec<FileArg>,
 
@@ -38,7 +38,8 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.table.is_data())?;
         let settings = settings.holding("`isles contacts`");
-        let batch = Batch::new(&settings, &self.inputs, &[], Task::Measure)?;
+        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
+        let batch = Batch::new(&settings, &inputs, &[], Task::Measure)?;
         self.table.print(console, batch, |grid| sheet(grid, &settings))
     }
 }

@@ -6,8 +6,8 @@ use isles_io::text::harmless;
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, Flags, Origin, Settings, Task};
-use crate::table::{Format, Printer, Sheet};
+use crate::pipeline::{Batch, Flags, Origin, Settings, Task, expand};
+use crate::table::{Sheet, TableFlags};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,17 +19,17 @@ Examples:
 
 /// Count the regions in pictures, volumes or text grids
 ///
-/// One grid gives the bare number, and several give a line each: number, tab, name.
+/// One grid gives the bare number, and several give a line each: number, tab, name. With
+/// --format or -o, it is a table of `file` and `count`.
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("format", |arg| arg.help("Print a table in this format")))]
 pub struct Command {
-    /// Files to read; - is standard input
+    /// Files or folders to read; - is standard input
     #[arg(value_name = "FILE", required = true)]
     inputs: Vec<FileArg>,
 
-    /// Print the columns `file` and `count` instead
-    #[arg(long, value_enum)]
-    format: Option<Format>,
+    #[command(flatten)]
+    table: TableFlags,
 
     #[command(flatten)]
     flags: Flags,
@@ -37,21 +37,21 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let is_data = self.format.is_some_and(|format| format != Format::Table);
-        let settings = Settings::resolve(self.flags, is_data)?;
-        let batch = Batch::new(&settings, &self.inputs, &[], Task::Count)?;
-        let mut printer = self.format.map(Printer::new);
+        let is_table = self.table.are_given();
+        let settings = Settings::resolve(self.flags, is_table && self.table.is_data())?;
+        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
+        let batch = Batch::new(&settings, &inputs, &[], Task::Count)?;
+        if is_table {
+            return self.table.print(console, batch, |grid| Ok(sheet(grid.origin, grid.count()?)));
+        }
         batch.each_grid(
             console,
             |grid| grid.count(),
-            |console, origin, count| match (&mut printer, batch.is_alone(origin)) {
-                (Some(printer), is_alone) => printer.add(console, sheet(origin, count), is_alone),
-                (None, true) => writeln!(console, "{count}"),
-                (None, false) => writeln!(console, "{count}\t{}", harmless(&name(origin))),
+            |console, origin, count| match batch.is_alone(origin) {
+                true => writeln!(console, "{count}"),
+                false => writeln!(console, "{count}\t{}", harmless(&name(origin))),
             },
-        )?;
-        batch.finish();
-        printer.map_or(Ok(()), |printer| printer.finish(console))
+        )
     }
 }
 

@@ -1,29 +1,30 @@
-//! The file that `label` and `clean` make of their input. It appears whole or not at all.
+//! The file that `label` and `clean` make of each input. It appears whole or not at all.
 
-use std::fmt::Display;
-use std::{io, slice};
+use std::io;
 
 use clap::Args;
 use isles_io::output::OutputFile;
 use isles_io::raster::{
     Content, Format, Header, OutputFormat, Sample, Section, Writer, stale_sidecar_warnings,
 };
-use isles_io::text::Diagnostic;
 
 use crate::console::Console;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, OpenGrid, Settings, Task, explain};
+use crate::outputs::{cannot_write, write_failure};
+use crate::pipeline::{Batch, OpenGrid, Settings, Task, expand, explain};
 
-/// The input and the output of a command.
+/// The inputs and the output of a command.
 #[derive(Args)]
 pub struct Files {
-    /// The file to read; - is standard input
-    #[arg(value_name = "FILE")]
-    input: FileArg,
+    /// Files or folders to read; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    inputs: Vec<FileArg>,
 
     /// The file to write: .npy, .tif, .png, .pgm, .nii, .nii.gz, .zarr, .asc, .txt, .csv or .tsv; - is
     /// text on standard output
+    ///
+    /// Several inputs need {stem} here, which stands for the name of each without its extension.
     #[arg(short, long, value_name = "OUT")]
     output: FileArg,
 }
@@ -33,7 +34,7 @@ impl Files {
         self.output.is_stdin()
     }
 
-    /// Lets `work` write each grid of the input. Several pages become the planes of one output.
+    /// Lets `work` write each grid of each input. Several pages become the planes of one output.
     ///
     /// `content` is as it would be with no region at all.
     pub fn export(
@@ -41,43 +42,35 @@ impl Files {
         console: &mut Console,
         settings: &Settings,
         content: Content,
-        mut work: impl FnMut(&mut OpenGrid<'_>, &mut Export<'_>) -> Outcome,
+        work: impl Fn(&mut OpenGrid<'_>, &mut Export<'_>) -> Outcome + Sync,
     ) -> Outcome {
-        let (inputs, path) = (slice::from_ref(&self.input), self.output.as_ref());
-        let format = OutputFormat::of(path).map_err(|error| cannot_write(&self.output, error))?;
-        let mut file =
-            format.create(path, inputs).map_err(|error| cannot_write(&self.output, error))?;
+        let format = OutputFormat::of(self.output.as_ref());
+        let format = format.map_err(|error| cannot_write(&self.output, error))?;
         let task = match content {
             Content::Labels { .. } | Content::Ids(_) => Task::Label,
             Content::Mask { .. } | Content::Values => Task::Clean,
         };
-        let batch = Batch::new(settings, inputs, slice::from_ref(&self.output), task)?;
-        let written = {
-            let (mut unused, mut export) = (Some(&mut file), None);
-            let examined = batch.each_grid_of(console, &self.input, |grid| {
-                if let Some(file) = unused.take() {
-                    export = Some(Export::new(&self.output, file, format, grid, content)?);
-                }
-                export.iter_mut().try_for_each(|export| work(grid, export))
-            });
-            examined.and_then(|()| export.map_or(Ok(Vec::new()), Export::finish))
-        };
-        batch.finish();
-        let committed = written.and_then(|losses| match file.commit() {
-            Ok(()) => Ok(losses),
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Stdout(error)),
-            Err(error) => Err(cannot_write(&self.output, error)),
-        });
-        let committed = committed.map(|mut warnings| {
+        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
+        let batch = Batch::new(settings, &inputs, &[], task)?;
+        batch.each_output(console, &self.output, |input, output, grids| {
+            let file = format.create(output.as_ref(), &[input]);
+            let mut file = file.map_err(|error| cannot_write(output, error))?;
+            let mut warnings = {
+                let (mut unused, mut export) = (Some(&mut file), None);
+                grids(&mut |grid| {
+                    if let Some(file) = unused.take() {
+                        export = Some(Export::new(output, file, format, grid, content)?);
+                    }
+                    export.iter_mut().try_for_each(|export| work(grid, export))
+                })?;
+                export.map_or(Ok(Vec::new()), Export::finish)?
+            };
+            file.commit().map_err(|error| write_failure(output, error))?;
             if format.format().is_picture() {
-                warnings.extend(stale_sidecar_warnings(path));
+                warnings.extend(stale_sidecar_warnings(output.as_ref()));
             }
-            let about = if self.writes_to_stdout() { &self.input } else { &self.output };
-            for warning in warnings {
-                console.warn(about, &Diagnostic::new(warning));
-            }
-        });
-        console.report(&self.input, committed)
+            Ok(warnings)
+        })
     }
 }
 
@@ -137,8 +130,4 @@ impl<'a> Export<'a> {
         }
         Ok(())
     }
-}
-
-pub(super) fn cannot_write(output: &FileArg, cause: impl Display) -> Failure {
-    Failure::Fatal(format!("cannot write {}: {cause}", output.argument()))
 }

@@ -1,29 +1,25 @@
 //! `isles measure`: a table with a row for each region.
 
-use std::io::{self, IsTerminal};
-
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use isles::internal::{Joining, table_suffices};
 use isles::{Column, Measure, Measuring};
 use isles_io::raster::{Header, Meaning, Unit};
-use isles_io::text::Diagnostic;
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::pipeline::{
-    Batch, CellSizes, Channels, Flags, GreySource, OpenGrid, Settings, Task, index,
+    Batch, CellSizes, Channels, Flags, GreySource, OpenGrid, Settings, Task, expand, index,
 };
-use crate::table::{Field, Format, Printer, Sheet};
+use crate::table::{Field, Sheet, TableFlags};
 
 const EXAMPLES: &str = "\
 Examples:
   isles measure scan.tif --dark --with holes,parent
       The marks on a page, and which lies inside which
-  isles measure *.png --threshold otsu --fill-holes --min-area 100 --drop-border \\
-          --with perimeter,axes --picture check/ > cells.csv
-      One table for a folder of pictures, and a picture of each to check it by
+  isles measure masks/ --by-label --intensity 'stains/{stem}.tif' --picture check/ -o cells.csv
+      One table for a folder of masks and their stains, and a picture of each to check it by
   isles measure masks.tif --by-label --spacing 0.65 --intensity stains.tif --intensity-channel all
       A segmentation in micrometres, with the brightness of each stain under each region";
 
@@ -34,7 +30,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
-    /// Files to read; - is standard input
+    /// Files or folders to read; - is standard input
     #[arg(value_name = "FILE", required = true)]
     inputs: Vec<FileArg>,
 
@@ -48,14 +44,6 @@ pub struct Command {
     flags: Flags,
 }
 
-/// The flags that say how a table is printed.
-#[derive(Args)]
-pub struct TableFlags {
-    /// How to print the table [default: table on a terminal, and else csv]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-}
-
 /// The flags that say which columns a table has.
 #[derive(Args)]
 pub struct MeasureFlags {
@@ -64,8 +52,10 @@ pub struct MeasureFlags {
     with: Vec<&'static Measure>,
 
     /// Measure the grey values of this file, which has the input's shape
+    ///
+    /// {stem} stands for the name of each input without its extension.
     #[arg(long, value_name = "FILE")]
-    pub intensity: Option<FileArg>,
+    intensity: Option<FileArg>,
 
     /// Give each grey-value column once for each of these channels, of that file or else of the input
     #[arg(long, value_name = "N,N|all", value_parser = channels, allow_hyphen_values = true)]
@@ -103,6 +93,11 @@ pub struct Tabulation {
 }
 
 impl MeasureFlags {
+    /// The files that these flags have read beside the inputs.
+    pub fn files(&self, inputs: &[FileArg]) -> Vec<FileArg> {
+        self.intensity.iter().flat_map(|file| file.for_inputs(inputs)).collect()
+    }
+
     pub fn resolve(&self, inputs: &[FileArg], settings: &Settings) -> Outcome<Tabulation> {
         let names_greys = self.intensity.is_some() || self.intensity_channel.is_some();
         let implied = names_greys.then(|| Measure::named("intensity")).transpose()?;
@@ -193,50 +188,12 @@ pub(super) fn add_values(sheet: &mut Sheet, values: Column, header: &Header) -> 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let settings = Settings::resolve(self.flags, self.table.is_data())?;
-        let tabulation = self.measures.resolve(&self.inputs, &settings)?;
+        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
+        let tabulation = self.measures.resolve(&inputs, &settings)?;
 
-        let others = self.measures.intensity.as_slice();
-        let batch = Batch::new(&settings, &self.inputs, others, tabulation.task())?;
-        let batch = batch.with_second_frames(tabulation.greys.frames());
+        let others = self.measures.files(&inputs);
+        let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;
+        let batch = batch.with_frames_of(tabulation.greys.companion());
         self.table.print(console, batch, |grid| tabulation.sheet(grid))
-    }
-}
-
-impl TableFlags {
-    fn format(&self) -> Format {
-        self.format.unwrap_or(if io::stdout().is_terminal() { Format::Table } else { Format::Csv })
-    }
-
-    /// Whether the table is meant for a program.
-    pub fn is_data(&self) -> bool {
-        self.format() != Format::Table
-    }
-
-    /// Prints the `sheet` of each grid of a run, as one table.
-    pub fn print(
-        &self,
-        console: &mut Console,
-        batch: Batch<'_>,
-        sheet: impl Fn(&mut OpenGrid<'_>) -> Outcome<Sheet> + Sync,
-    ) -> Outcome {
-        let (mut printer, mut units) = (Printer::new(self.format()), Vec::new());
-        batch.each_grid(
-            console,
-            |grid| Ok((sheet(grid)?, grid.unit)),
-            |console, origin, (sheet, unit)| {
-                printer.add(console, sheet, batch.is_alone(origin))?;
-                if !units.contains(&unit) {
-                    units.push(unit);
-                    if units.len() > 1 {
-                        let warning =
-                            "its unit is not that of the rows before: see the column `unit`";
-                        console.warn(origin.input, &Diagnostic::new(warning));
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        batch.finish();
-        printer.finish(console)
     }
 }

@@ -1,5 +1,6 @@
 //! `count`, `measure`, `label` and `clean`.
 
+mod batches;
 mod choosing;
 mod drawing;
 pub mod files;

@@ -10,12 +10,12 @@ use std::slice;
 use clap::Args;
 use isles_io::output::OutputFile;
 
-use super::export::cannot_write;
 use super::measure::{MeasureFlags, Tabulation};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, Flags, OpenGrid, Settings};
+use crate::outputs::{cannot_write, write_failure};
+use crate::pipeline::{Batch, Flags, OpenGrid, Settings, expand};
 use geojson::Collection;
 
 const EXAMPLES: &str = "\
@@ -32,11 +32,13 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
-    /// The file to read; - is standard input
-    #[arg(value_name = "FILE")]
-    input: FileArg,
+    /// Files or folders to read; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    inputs: Vec<FileArg>,
 
     /// The file to write: .geojson or .svg; - is GeoJSON on standard output
+    ///
+    /// Several inputs need {stem} here, which stands for the name of each without its extension.
     #[arg(short, long, value_name = "OUT")]
     output: FileArg,
 
@@ -54,26 +56,22 @@ enum Drawing {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let Self { input, output, measures, flags } = self;
+        let Self { inputs, output, measures, flags } = self;
         let settings = Settings::resolve(flags, output.is_stdin())?.holding("`isles outline`");
-        let tabulation = measures.resolve(slice::from_ref(&input), &settings)?;
-        let mut drawing = Drawing::of(&output)?;
-        let failed = |error: io::Error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::Stdout(error),
-            _ => cannot_write(&output, error),
-        };
-
-        let read: Vec<_> = [&input].into_iter().chain(&measures.intensity).cloned().collect();
-        let mut file = OutputFile::create(output.as_ref(), &read).map_err(failed)?;
-        let others = [&read[1..], slice::from_ref(&output)].concat();
-        let batch = Batch::new(&settings, &read[..1], &others, tabulation.task())?;
-        let mut out = BufWriter::new(&mut file);
-        let drawn = batch.each_grid_of(console, &read[0], |grid| {
-            drawing.add(grid, &tabulation, &mut out)?.map_err(failed)
-        });
-        batch.finish();
-        let drawn = drawn.and_then(|()| drawing.finish(out).map_err(failed));
-        console.report(&input, drawn.and_then(|()| file.commit().map_err(failed)))
+        let inputs = expand(console, &inputs, settings.wants_volumes())?;
+        let (tabulation, others) = (measures.resolve(&inputs, &settings)?, measures.files(&inputs));
+        Drawing::of(&output)?;
+        let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;
+        batch.each_output(console, &output, |input, output, grids| {
+            let failed = |error| write_failure(output, error);
+            let read = [vec![input.clone()], measures.files(slice::from_ref(input))].concat();
+            let mut file = OutputFile::create(output.as_ref(), &read).map_err(failed)?;
+            let (mut drawing, mut out) = (Drawing::of(output)?, BufWriter::new(&mut file));
+            grids(&mut |grid| drawing.add(grid, &tabulation, &mut out)?.map_err(failed))?;
+            drawing.finish(out).map_err(failed)?;
+            file.commit().map_err(failed)?;
+            Ok(Vec::new())
+        })
     }
 }
 

@@ -1,0 +1,189 @@
+//! Where a run's table goes: to standard output, to one file, or to a file for each input.
+
+use std::io::{self, IsTerminal, Write};
+use std::slice;
+
+use clap::{Args, ValueEnum};
+use isles_io::output::OutputFile;
+use isles_io::text::Diagnostic;
+
+use super::{Format, Printer, Sheet, Sink};
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::file_arg::FileArg;
+use crate::outputs::{self, cannot_write, write_failure};
+use crate::pipeline::{Batch, OpenGrid, Origin};
+
+/// The flags that say how a table is printed.
+#[derive(Args)]
+pub struct TableFlags {
+    /// Write the table to this .csv, .tsv or .jsonl file; with {stem}, one for each input
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<FileArg>,
+
+    /// How to print the table [default: table on a terminal, and else csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+impl TableFlags {
+    /// Whether either flag is given.
+    pub fn are_given(&self) -> bool {
+        self.output.is_some() || self.format.is_some()
+    }
+
+    /// Whether standard output carries a table that is meant for a program.
+    pub fn is_data(&self) -> bool {
+        self.file().is_none() && self.format().is_ok_and(|format| format != Format::Table)
+    }
+
+    /// Prints the `sheet` of each grid of a run, as one table.
+    pub fn print(
+        &self,
+        console: &mut Console,
+        batch: Batch<'_>,
+        sheet: impl Fn(&mut OpenGrid<'_>) -> Outcome<Sheet> + Sync,
+    ) -> Outcome {
+        let (mut destination, mut units) = (self.destination(&batch)?, Vec::new());
+        batch.each_grid(
+            console,
+            |grid| Ok((sheet(grid)?, grid.unit)),
+            |console, origin, (sheet, unit)| {
+                if origin.index == 0 && matches!(destination, Destination::Each { .. }) {
+                    units.clear();
+                }
+                destination.add(console, origin, sheet, batch.is_alone(origin))?;
+                if !units.contains(&unit) {
+                    units.push(unit);
+                    if units.len() > 1 {
+                        let warning =
+                            "its unit is not that of the rows before: see the column `unit`";
+                        console.warn(origin.input, &Diagnostic::new(warning));
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        batch.finish();
+        destination.finish(console)
+    }
+
+    fn file(&self) -> Option<&FileArg> {
+        self.output.as_ref().filter(|output| !output.is_stdin())
+    }
+
+    fn format(&self) -> Outcome<Format> {
+        let Some(file) = self.file() else {
+            let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Csv };
+            return Ok(self.format.unwrap_or(usual));
+        };
+        let named = file.extension().and_then(|extension| Format::from_str(extension, true).ok());
+        match (named, self.format) {
+            (Some(named), Some(given)) if named != given => Err(Failure::Fatal(format!(
+                "-o {} names another format than --format does: give one of them",
+                file.argument()
+            ))),
+            (_, Some(format)) | (Some(format), _) => Ok(format),
+            (None, None) => Err(cannot_write(
+                file,
+                "a table's extension must be csv, tsv or jsonl, unless --format names one",
+            )),
+        }
+    }
+
+    fn destination(&self, batch: &Batch<'_>) -> Outcome<Destination<'_>> {
+        let (format, (inputs, others)) = (self.format()?, batch.files());
+        Ok(match self.file() {
+            None => Destination::Stdout(Printer::new(format)),
+            Some(pattern) if pattern.has_stem() => {
+                outputs::check_each(pattern, inputs, others)?;
+                Destination::Each { pattern, format, current: None }
+            }
+            Some(file) => {
+                Destination::File(TableFile::new(file.clone(), format, &[inputs, others].concat())?)
+            }
+        })
+    }
+}
+
+enum Destination<'a> {
+    Stdout(Printer),
+    File(TableFile),
+    Each { pattern: &'a FileArg, format: Format, current: Option<TableFile> },
+}
+
+impl Destination<'_> {
+    fn add(
+        &mut self,
+        console: &mut Console,
+        origin: Origin<'_>,
+        sheet: Sheet,
+        is_alone: bool,
+    ) -> Outcome {
+        match self {
+            Self::Stdout(printer) => printer.add(console, sheet, is_alone),
+            Self::File(file) => file.add(sheet),
+            Self::Each { pattern, format, current } => {
+                // The table of an input that fails part of the way is dropped, and never appears.
+                let add = || {
+                    let mut file = current.take();
+                    if origin.index == 0 {
+                        let name = outputs::prepare(pattern, origin.input)?;
+                        file = Some(TableFile::new(name, *format, slice::from_ref(origin.input))?);
+                    }
+                    let Some(mut file) = file else { return Ok(()) };
+                    file.add(sheet)?;
+                    if origin.index + 1 == origin.grids {
+                        return file.commit();
+                    }
+                    *current = Some(file);
+                    Ok(())
+                };
+                outputs::confine(pattern, add())
+            }
+        }
+    }
+
+    fn finish(self, console: &mut Console) -> Outcome {
+        match self {
+            Self::Stdout(printer) => printer.finish(console),
+            // If every input was bad, an older table is worth more than an empty file.
+            Self::File(file) if file.printer.has_begun() => file.commit(),
+            _ => Ok(()),
+        }
+    }
+}
+
+struct TableFile {
+    draft: Draft,
+    printer: Printer,
+}
+
+struct Draft {
+    name: FileArg,
+    file: OutputFile,
+}
+
+impl Sink for Draft {
+    fn put(&mut self, text: &[u8]) -> Outcome {
+        self.file.write_all(text).map_err(|error| cannot_write(&self.name, error))
+    }
+}
+
+impl TableFile {
+    fn new(name: FileArg, format: Format, read: &[FileArg]) -> Outcome<Self> {
+        let file = OutputFile::create(name.as_ref(), read);
+        let file = file.map_err(|error| cannot_write(&name, error))?;
+        Ok(Self { draft: Draft { name, file }, printer: Printer::new(format) })
+    }
+
+    fn add(&mut self, sheet: Sheet) -> Outcome {
+        self.printer.add(&mut self.draft, sheet, false)
+    }
+
+    fn commit(mut self) -> Outcome {
+        self.printer.finish(&mut self.draft)?;
+        let Draft { name, file } = self.draft;
+        file.commit().map_err(|error| write_failure(&name, error))
+    }
+}
