@@ -43,7 +43,8 @@ def clean(
     image, connectivity, by_value, by_label, background, threads
         As for `label`.
     spacing : float or sequence of float, optional
-        A cell's size along each axis, for the steps that take a distance. Areas stay in cells.
+        A cell's size along each axis, for `keep` and the steps that take a distance. The limits on
+        areas stay in cells.
     wrap : str or sequence of str, optional
         The axes whose opposite edges are neighbours, and no border: "row", "col" and "plane",
         with commas or in a list, or "all". A step or a measure that it does not serve is refused.
@@ -60,10 +61,17 @@ def clean(
         this is for `label`, `count` and `measure`.
     split_depth : float, optional
         Split with this depth.
+    join : int or sequence of int, optional
+        Make one of a mask's regions where at most so many (rows, cols) or (planes, rows, cols) lie
+        between a cell of each. One number serves every axis. No cell is gained.
     drop_border : bool
         Drop the regions that touch the array's edge.
     min_area, max_area : int, optional
         Drop the regions of fewer cells, or of more. A region of exactly this area stays.
+    keep : str or sequence of str, optional
+        Keep the regions that pass these tests. Each is a column of `measure`, one of ``<``, ``<=``,
+        ``==``, ``!=``, ``>=`` and ``>``, and a number, as in ``"solidity>0.9"``. Its measure need
+        not be in `extra`. The grey values are the image's, or the `intensity` of `measure`.
     largest_per_value : int, optional
         By value, keep only this many regions of each value, the largest.
     largest : int, optional

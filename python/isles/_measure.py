@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from isles._arrays import as_array, is_long_double
 from isles._options import Spacing, flattened, query
-from isles._steps import Steps, find
+from isles._steps import Steps, find, tested_columns
 from isles._tables import (
     Channel,
     Measure,
@@ -84,17 +84,18 @@ def measure(
     cells = flattened(whole, connectivity)
     question = query(cells, connectivity, by_value, background, threads, by_label)
     is_mask, has_intensity = not (by_value or by_label), intensity is not None
-    asked = request(cells.shape, is_mask, extra, has_intensity, spacing, skip_missing)
+    tests_greys = any(tested_columns(steps).values())
+    asked = request(cells.shape, is_mask, extra, has_intensity, spacing, skip_missing, tests_greys)
     greys: list[Channel] = []
     grey_type = None
     if has_intensity:
         greys, grey_type = channels(intensity, whole.shape)
-    elif asked.needs_greys:
+    elif asked.needs_greys or tests_greys:
         greys, grey_type = own_channel(image)
     if cells is not whole:
         greys = [channel.reshaped(cells.shape) for channel in greys]
 
-    regions = find(question, cells, steps, spacing)
+    regions = find(question, cells, steps, spacing, greys, asked.skip_missing)
     table = as_dict(regions.tabulate(asked.native(), greys), grey_type)
     if by_value and is_long_double(cells):
         table["value"] = values_at(cells, regions.first_cells())

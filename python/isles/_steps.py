@@ -3,9 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, SupportsIndex, TypedDict
 
+import numpy as np
+
 from isles import _native
-from isles._arrays import Array, is_long_double, warn_if_flat
-from isles._options import Spacing, at_least, cell_sizes, flag, real
+from isles._arrays import Array, is_long_double, warn, warn_if_flat
+from isles._options import Spacing, at_least, cell_sizes, flag, integer, real
+from isles._tables import Channel, own_channel
 
 
 class Steps(TypedDict, total=False):
@@ -17,9 +20,11 @@ class Steps(TypedDict, total=False):
     max_hole: SupportsIndex | None
     split: bool
     split_depth: float | None
+    join: SupportsIndex | Sequence[SupportsIndex] | None
     drop_border: bool
     min_area: SupportsIndex | None
     max_area: SupportsIndex | None
+    keep: str | Sequence[str] | None
     largest_per_value: SupportsIndex | None
     largest: SupportsIndex | None
     grow: float | None
@@ -33,12 +38,28 @@ def _axes(value: Any, name: str) -> str | None:
     return ",".join(names) if names else None
 
 
+def _counts(value: Any, name: str) -> list[int | None] | None:
+    if value is None:
+        return None
+    is_listed = isinstance(value, list | tuple) or np.ndim(value) > 0
+    return [at_least(0, integer(one, name), name) for one in (value if is_listed else [value])]
+
+
+def _conditions(value: Any, name: str) -> list[str] | None:
+    tests = [] if value is None else value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(test, str) for test in tests):
+        raise TypeError(f"{name} must be a test such as 'area>9', or a list of them, not {value!r}")
+    return list(tests) or None
+
+
 # Each gives the value to pass on, or None if the keyword is as good as left out.
 _CHECKS: dict[str, Callable[[Any, str], object]] = {
     "switch": lambda value, name: flag(value, name) or None,
     "count": lambda value, name: at_least(0, value, name),
     "length": lambda value, name: None if value is None else float(real(value, name)),
     "axes": _axes,
+    "counts": _counts,
+    "conditions": _conditions,
 }
 _KINDS = {name: kind for name, kind, _ in _native.step_options()}
 _EFFECTS = {name: effect for name, _, effect in _native.step_options()}
@@ -59,15 +80,37 @@ def first_with(steps: Mapping[str, Any], *effects: str) -> str | None:
     return next((name for name in checked(steps) if _EFFECTS[name] in effects), None)
 
 
+def tested_columns(steps: Mapping[str, Any]) -> dict[str, bool]:
+    """The columns that `keep` tests, and whether each is one of grey values."""
+    return dict(map(_native.tested_column, _conditions(steps.get("keep"), "keep") or ()))
+
+
 def find(
-    question: _native.Query, cells: Array, steps: Mapping[str, Any], spacing: Spacing | None
+    question: _native.Query,
+    cells: Array,
+    steps: Mapping[str, Any],
+    spacing: Spacing | None,
+    greys: Sequence[Channel] = (),
+    skip_missing: bool = False,
 ) -> _native.Regions:
-    """The regions of `cells` that `question` chooses, after these steps."""
-    given = checked(steps)
+    """The regions of `cells` that `question` chooses, after these steps.
+
+    Without `greys`, the cells are their own grey values.
+    """
+    given, tested = checked(steps), tested_columns(steps)
     for name in sorted(given.keys() & {"fill_holes", "max_hole", "drop_border"}):
         warn_if_flat(cells, name)
     if is_long_double(cells) and question.by_value:
-        step = first_with(given, "rewrites", "makes touch")
+        step = first_with(given, "rewrites", "makes touch") or ("value" in tested and "keep")
         if step:
             raise ValueError(f"{step} cannot go with by_value on long doubles: use astype(float)")
-    return question.find(given, cell_sizes(spacing, cells.ndim))
+    if not greys and any(tested.values()):
+        greys, _ = own_channel(cells)
+    sizes = cell_sizes(spacing, cells.ndim)
+    regions, over_missing = question.find(given, sizes, greys, skip_missing)
+    if over_missing:
+        warn(
+            f"keep sees NaN as the grey values of {over_missing} of the regions, which cover NaN "
+            "or masked cells: skip_missing=True leaves those cells out"
+        )
+    return regions

@@ -92,6 +92,7 @@ def request(
     has_intensity: bool,
     spacing: Spacing | None,
     skip_missing: bool,
+    tests_greys: bool = False,
 ) -> Request:
     """Checks the options of a table for an array of this shape."""
     if not isinstance(extra, Iterable):
@@ -106,7 +107,7 @@ def request(
     asked = Request(
         tuple(names), cell_sizes(spacing, len(shape)), flag(skip_missing, "skip_missing")
     )
-    if asked.skip_missing and not asked.needs_greys:
+    if asked.skip_missing and not (asked.needs_greys or tests_greys):
         raise ValueError("skip_missing is for grey values: give intensity, or name one in extra")
     asked.native().check((1, *shape)[-max(len(shape), 2) :], is_mask)
     return asked

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
+use isles::internal::STAGES;
 use isles_io::text::Diagnostic;
 
 /// The result of a command, or of its work on one file.
@@ -72,11 +73,23 @@ pub fn in_flags(error: &isles::Error) -> String {
         }
         OptionNeeds { option, needs, .. } => format!("{} needs {}", named(option), named(needs)),
         Value { name, expected, .. } => format!("{} must be {expected}", named(name)),
-        MeasureNeeds { measure, needs, .. } => format!("--with {measure} needs {needs}"),
+        MeasureNeeds { measure, needs, .. } => format!("--with {measure} needs {}", flagged(needs)),
+        ColumnNeeds { column, needs, .. } => format!("--keep on {column} needs {}", flagged(needs)),
         SpacingRank { given, axes, .. } => {
             format!("--spacing has {given} numbers, but the grid has {axes} axes")
         }
         Id { .. } => format!("--by-label: {error}"),
         _ => error.to_string(),
     }
+}
+
+/// Words, with those that name options spelled as flags.
+fn flagged(words: &str) -> String {
+    let is_option = |word: &str| {
+        let mut options = STAGES.iter().flat_map(|stage| stage.options);
+        word == "by_value" || options.any(|option| option.name == word)
+    };
+    let spell =
+        |word: &str| if is_option(word.trim_end_matches(',')) { flag(word) } else { word.into() };
+    words.split(' ').map(spell).collect::<Vec<_>>().join(" ")
 }

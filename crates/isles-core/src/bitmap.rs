@@ -169,6 +169,19 @@ impl Bitmap {
         group
     }
 
+    /// Within `span`, also sets each bit that lies `distance` after a set one.
+    #[inline]
+    pub fn smear(&mut self, span: Range<usize>, distance: usize) {
+        // From the last word back, so that none is read after it has changed.
+        let (first, mut stop) = (span.start + distance, span.end);
+        while stop > first {
+            let start = first.max((stop - 1) / 64 * 64);
+            let bits = self.word_at(start - distance) & (u64::MAX >> (64 - (stop - start)));
+            self.words[self.margin + start / 64] |= bits << (start % 64);
+            stop = start;
+        }
+    }
+
     /// Starts to write at `position`. The bits from there on must be clear.
     #[inline(always)]
     pub fn writer(&mut self, position: usize) -> Writer<'_> {

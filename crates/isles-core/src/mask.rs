@@ -156,6 +156,36 @@ impl Mask {
         self
     }
 
+    /// The set with each cell drawn out over so many further cells along each of the owner's axes,
+    /// as far as the grid goes. Each pass over the bits doubles the length.
+    #[must_use]
+    pub fn smeared(mut self, lengths: Cell) -> Self {
+        let (layout, mut pace) = (self.frame.layout, Pace::default());
+        if layout.is_empty() {
+            return self;
+        }
+        let [planes, rows, _] = layout.shape;
+        let strides = [layout.layer_bits(), layout.row_bits(), 1];
+        for (axis, length) in self.frame.turn(lengths).into_iter().enumerate() {
+            let (side, stride) = (layout.shape[axis], strides[axis]);
+            let length = length.min(side - 1);
+            // The whole grid, each plane or each row: no bit may leave its own.
+            let [planes, rows] = [[1, 1], [planes, 1], [planes, rows]][axis];
+            for plane in (0..planes).take_while(|_| length > 0) {
+                for first in (0..rows).map(|row| layout.position([plane, row, 0])) {
+                    let mut done = 0;
+                    while done < length {
+                        let step = (done + 1).min(length - done);
+                        self.bits.smear(first..first + side * stride, step * stride);
+                        pace.advance(side * stride);
+                        done += step;
+                    }
+                }
+            }
+        }
+        self
+    }
+
     /// Sets the cells of the set to true, and leaves the others as they are.
     pub fn mark(&self, canvas: Canvas<'_, bool>) {
         let layout = self.frame.layout;

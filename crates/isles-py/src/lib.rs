@@ -36,7 +36,7 @@ mod _native {
     #[pymodule_export]
     use crate::seams::{links, renumber, unite};
     #[pymodule_export]
-    use crate::steps::step_options;
+    use crate::steps::{step_options, tested_column};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,5 +1,7 @@
 //! An array with the options that choose its regions, and the questions that read its cells.
 
+use std::cell::Cell;
+
 use isles::internal::{Block, Subtotals};
 use isles::{Connectivity, Grid, Input, Labeller};
 use numpy::{PyArray1, PyUntypedArray};
@@ -70,15 +72,27 @@ impl Query {
         detached(py, || Ok(Regions(self.labeller.label(&input)?)))
     }
 
-    /// The regions after the steps that these keywords ask for.
+    /// The regions after the steps that these keywords ask for, and the number of those whose grey
+    /// values `keep` saw as NaN.
     fn find(
         &self,
         py: Python<'_>,
         keywords: &Bound<'_, PyDict>,
         spacing: Option<Vec<f64>>,
-    ) -> Result<Regions> {
+        greys: Vec<Channel<'_>>,
+        skip_missing: bool,
+    ) -> Result<(Regions, usize)> {
         let (input, steps) = (self.input(py)?, steps(keywords, spacing)?);
-        detached(py, || Ok(Regions(self.labeller.find(&input, &steps)?.regions)))
+        let greys = grey_values(&greys)?;
+        detached(py, || {
+            let over_missing = Cell::new(0);
+            let found = self.labeller.find_with(&input, &steps, |regions, measuring| {
+                let table = regions.tabulate(&measuring.skip_missing(skip_missing), &greys)?;
+                over_missing.set(table.over_missing);
+                Ok(table)
+            })?;
+            Ok((Regions(found.regions), over_missing.get()))
+        })
     }
 
     /// The totals of a chunk of a label image that begins at `origin`, after any halo.

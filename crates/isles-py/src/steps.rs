@@ -1,7 +1,7 @@
 //! The library's steps, set by their names.
 
 use isles::internal::{Effect, STAGES, Setter, Stage, StepOption};
-use isles::{Spacing, Steps};
+use isles::{Condition, Spacing, Steps};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -22,12 +22,22 @@ pub fn step_options() -> Vec<(&'static str, &'static str, &'static str)> {
     let kind = |setter| match setter {
         Setter::Switch(_) => "switch",
         Setter::Count(_) => "count",
+        Setter::Counts(_) => "counts",
+        Setter::Condition(_) => "conditions",
         Setter::Length(_) => "length",
         Setter::Axes(_) => "axes",
     };
     options()
         .map(|(stage, option)| (option.name, kind(option.setter), effect(stage.effect)))
         .collect()
+}
+
+/// The column that a test of `keep` names, and whether it is one of grey values.
+#[pyfunction]
+pub fn tested_column(text: &str) -> Result<(String, bool)> {
+    let condition: Condition = text.parse()?;
+    let is_grey = condition.measure().is_some_and(|measure| measure.needs_intensity());
+    Ok((condition.column().into(), is_grey))
 }
 
 /// `keywords` has only those that are given, with values of their kinds.
@@ -41,6 +51,12 @@ pub fn steps(keywords: &Bound<'_, PyDict>, spacing: Option<Vec<f64>>) -> Result<
             (None, _) => {}
             (Some(_), Setter::Switch(set)) => set(&mut steps),
             (Some(value), Setter::Count(set)) => set(&mut steps, value.extract()?),
+            (Some(value), Setter::Counts(set)) => set(&mut steps, value.extract()?),
+            (Some(value), Setter::Condition(set)) => {
+                for text in value.extract::<Vec<String>>()? {
+                    set(&mut steps, text.parse()?);
+                }
+            }
             (Some(value), Setter::Length(set)) => set(&mut steps, value.extract()?),
             (Some(value), Setter::Axes(set)) => {
                 set(&mut steps, value.extract::<String>()?.parse()?)

@@ -134,6 +134,25 @@ pub enum Error {
         /// What it needs, in words.
         needs: &'static str,
     },
+    /// A [`Condition`](crate::Condition) names a column that the table does not have.
+    #[error("there is no column {found:?} to keep by: did you mean {nearest}?")]
+    #[non_exhaustive]
+    UnknownColumn {
+        /// The name.
+        found: String,
+        /// The column that is most like it.
+        nearest: String,
+    },
+    /// The column of a [`Condition`](crate::Condition) is not defined for these regions, or lacks
+    /// an input.
+    #[error("keep on {column} needs {needs}")]
+    #[non_exhaustive]
+    ColumnNeeds {
+        /// The column's name.
+        column: String,
+        /// What it needs, in words.
+        needs: &'static str,
+    },
     /// Two options cannot go together.
     #[error("{option} cannot go with {other}")]
     #[non_exhaustive]

@@ -3,7 +3,10 @@
 
 pub use crate::input::Joining;
 pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals};
-pub use crate::steps::{Effect, STAGES, Sees, Setter, Stage, StepOption, check_steps, stages_of};
+pub use crate::steps::{
+    Effect, STAGES, Sees, Setter, Stage, StepOption, check_steps, conditions, measuring_to_keep,
+    passing, stages_of,
+};
 use crate::{Columns, GreyValues, Measuring, Order, Regions, Result, Sample, Table};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.

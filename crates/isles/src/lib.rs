@@ -77,7 +77,8 @@ pub use grid::Grid;
 pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{
-    Axes, Column, Columns, GreyValues, Intensity, Measure, Measuring, Nesting, Region, Table,
+    Axes, Column, Columns, Condition, GreyValues, Intensity, Measure, Measuring, Nesting, Region,
+    Table,
 };
 pub use outline::Outlines;
 #[cfg(feature = "photo")]

@@ -41,6 +41,11 @@ impl GreySource {
         Ok(Self { file: file.map(open).transpose()?, channels, frame: settings.reading.frame })
     }
 
+    /// The input's own grey values, at its `--frame N`.
+    pub(super) fn of_input(frame: Option<usize>) -> Self {
+        Self { frame, ..Self::default() }
+    }
+
     /// The file of the grey values, unless that is the input.
     pub fn companion(&self) -> Option<&Companion> {
         self.file.as_ref()

@@ -14,6 +14,7 @@ mod explain;
 mod flags;
 mod folders;
 mod greys;
+mod keeping;
 mod notes;
 mod open_grid;
 mod origin;

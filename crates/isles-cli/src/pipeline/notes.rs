@@ -88,13 +88,16 @@ impl Notes {
             (cleaned.on_border, "on the border"),
             (cleaned.too_small, "too small"),
             (cleaned.too_large, "too large"),
+            (cleaned.not_passing, "failing --keep"),
             (cleaned.not_largest, "not among the largest"),
         ];
         self.dropped.retain(|&(regions, _)| regions > 0);
     }
 
     pub fn warn(&mut self, warning: String) {
-        self.warnings.push(warning);
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn tell(&self, console: &mut Console, origin: Origin<'_>, task: Task) {

@@ -8,6 +8,7 @@ use isles_io::with_samples;
 
 use super::explain::explain;
 use super::greys::{GreyReaders, GreySource};
+use super::keeping::Keeping;
 use super::notes::Notes;
 use super::origin::Origin;
 use super::rule::{Rule, absent};
@@ -69,7 +70,12 @@ impl<'a> OpenGrid<'a> {
     /// Chooses the cells of a grid that is held, and takes its regions through the steps.
     fn find(&mut self, dark: bool) -> Outcome<Cleaned> {
         let (header, labeller) = (self.header().clone(), self.labeller);
+        let mut readers = GreyReaders::default();
+        if self.settings.keeps_by_greys() {
+            readers = self.open_greys(&self.settings.greys)?;
+        }
         let slab = &*self.source.whole()?;
+        let keeping = Keeping::new(self.settings, &header, readers.under(slab)?);
         if self.settings.fills_holes() {
             let doubt = doubts::of_unfilled(&header, slab, labeller)?;
             doubt.into_iter().for_each(|doubt| self.notes.warn(doubt));
@@ -98,7 +104,10 @@ impl<'a> OpenGrid<'a> {
         };
         self.notes.see_slab(&input)?;
         let steps = self.settings.steps.clone().spacing(self.spacing.unwrap_or_default());
-        let cleaned = labeller.find(&input, &steps)?;
+        let cleaned = labeller.find_with(&input, &steps, |regions, measuring| {
+            keeping.table(regions, measuring.transform(transform(&header)))
+        })?;
+        keeping.doubt().into_iter().for_each(|doubt| self.notes.warn(doubt));
         self.notes.see_cleaned(&cleaned);
         Ok(cleaned)
     }
@@ -153,9 +162,7 @@ impl<'a> OpenGrid<'a> {
         measuring.check(&self.header().shape, self.settings.joining() == Joining::Mask)?;
         let mut readers = GreyReaders::default();
         if measuring.measures().iter().any(|measure| measure.needs_intensity()) {
-            let is_grey = self.settings.view_of(self.header()) == View::Grey;
-            let warn = &mut |warning| self.notes.warn(warning);
-            readers = greys.open(&self.source, self.origin, is_grey, warn)?;
+            readers = self.open_greys(greys)?;
         }
         let table = match &self.cleaned {
             Some(cleaned) => {
@@ -175,6 +182,11 @@ impl<'a> OpenGrid<'a> {
             ));
         }
         Ok(table)
+    }
+
+    fn open_greys(&mut self, greys: &GreySource) -> Outcome<GreyReaders> {
+        let is_grey = self.settings.view_of(self.header()) == View::Grey;
+        greys.open(&self.source, self.origin, is_grey, &mut |warning| self.notes.warn(warning))
     }
 
     fn measure_slabs(&mut self, measuring: &Measuring, mut greys: GreyReaders) -> Outcome<Columns> {

@@ -2,13 +2,15 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 
-use isles::internal::{Effect, Joining, STAGES, Sees, check_steps, stages_of};
-use isles::{Choosing, Connectivity, Steps};
+use isles::internal::{Effect, Joining, STAGES, Sees, check_steps, conditions, stages_of};
+use isles::{Choosing, Condition, Connectivity, Steps};
 use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
 use super::flags::Flags;
+use super::greys::GreySource;
 use super::values::{CellSizes, Frames, Pages, Threshold};
 use crate::failure::{Failure, Outcome, flag, in_flags};
 
@@ -27,6 +29,9 @@ pub struct Settings {
     pub reading: Options,
     /// How a second file is read, such as one of intensities.
     pub companion: Options,
+    /// The grey values that `--keep` tests, and whether it leaves the missing ones out.
+    pub greys: Arc<GreySource>,
+    pub skip_missing: bool,
     /// The command, as messages name it, if it needs each grid in memory whatever the flags.
     pub holder: Option<&'static str>,
     /// At least 1.
@@ -86,6 +91,8 @@ impl Settings {
             is_stdout_data,
             reading: Options { stored_values: flags.stored_values || flags.by_label, ..reading },
             companion: reading.for_companion(),
+            greys: Arc::new(GreySource::of_input(reading.frame)),
+            skip_missing: false,
             holder: None,
             threads: threads.map_or(1, NonZeroUsize::get),
         };
@@ -102,6 +109,12 @@ impl Settings {
     pub fn has_step(&self, name: &str) -> bool {
         let mut options = STAGES.iter().flat_map(|stage| stage.options);
         options.any(|option| option.name == name && (option.is_given)(&self.steps))
+    }
+
+    /// Whether `--keep` tests a column of grey values.
+    pub fn keeps_by_greys(&self) -> bool {
+        let mut measures = conditions(&self.steps).iter().filter_map(Condition::measure);
+        measures.any(|measure| measure.needs_intensity())
     }
 
     pub fn fills_holes(&self) -> bool {

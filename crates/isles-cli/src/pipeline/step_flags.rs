@@ -2,9 +2,9 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use isles::internal::{STAGES, Setter, StepOption};
-use isles::{Steps, Wrap};
+use isles::{Condition, Steps, Wrap};
 
-use super::values::{length, whole_number};
+use super::values::{condition, length, whole_number, whole_numbers};
 use crate::failure::flag;
 
 const HEADING: &str = "Separating and cleaning, in this order";
@@ -30,6 +30,10 @@ impl Args for StepFlags {
             match option.setter {
                 Setter::Switch(_) => arg.action(ArgAction::SetTrue),
                 Setter::Count(_) => takes_value(arg).value_parser(whole_number),
+                Setter::Counts(_) => takes_value(arg).value_parser(whole_numbers),
+                Setter::Condition(_) => {
+                    takes_value(arg).value_parser(condition).action(ArgAction::Append)
+                }
                 Setter::Length(_) => takes_value(arg).value_parser(length),
                 Setter::Axes(_) => takes_value(arg).value_parser(str::parse::<Wrap>),
             }
@@ -50,6 +54,15 @@ impl FromArgMatches for StepFlags {
                 Setter::Switch(_) => {}
                 Setter::Count(set) => {
                     matches.get_one(name).into_iter().for_each(|&count| set(&mut steps, count))
+                }
+                Setter::Counts(set) => matches
+                    .get_one(name)
+                    .cloned()
+                    .into_iter()
+                    .for_each(|counts| set(&mut steps, counts)),
+                Setter::Condition(set) => {
+                    let conditions = matches.get_many::<Condition>(name).into_iter().flatten();
+                    conditions.for_each(|condition| set(&mut steps, condition.clone()))
                 }
                 Setter::Axes(set) => {
                     matches.get_one(name).into_iter().for_each(|&axes| set(&mut steps, axes))

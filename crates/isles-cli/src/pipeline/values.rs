@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use isles::{Connectivity, Spacing};
+use isles::{Condition, Connectivity, Spacing};
 use isles_io::raster::{Format, Number};
 
 #[derive(Clone, Copy)]
@@ -72,6 +72,20 @@ pub fn connectivity(text: &str) -> Result<Connectivity, &'static str> {
 
 pub fn whole_number(text: &str) -> Result<u64, &'static str> {
     text.parse().map_err(|_| "expected a whole number that is not negative")
+}
+
+pub fn whole_numbers(text: &str) -> Result<Vec<u64>, &'static str> {
+    let numbers: Option<Vec<_>> =
+        text.split(',').map(|number| number.trim().parse().ok()).collect();
+    (numbers.filter(|numbers| numbers.len() <= 3))
+        .ok_or("expected 1, 2 or 3 whole numbers that are not negative, with commas between them")
+}
+
+pub fn condition(text: &str) -> Result<Condition, String> {
+    text.parse().map_err(|error| match error {
+        isles::Error::Value { expected, .. } => format!("expected {expected}"),
+        _ => error.to_string(),
+    })
 }
 
 pub fn index(text: &str) -> Result<usize, &'static str> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::accumulator::AccumulatorType;
+use super::catalogue::WRAPPING;
 use super::objects::Objects;
 use super::totals::Facts;
 use crate::sample_type::Values;
@@ -65,6 +66,11 @@ impl Measure {
     /// Whether it can be put together from the slabs or chunks of a grid.
     pub fn merges(&self) -> bool {
         matches!(self.formula, Formula::Merged(_))
+    }
+
+    /// Whether it takes account of wrapped edges.
+    pub(crate) fn can_wrap(&self) -> bool {
+        WRAPPING.contains(&self)
     }
 
     pub(crate) fn refusal(&self, needs: &'static str) -> Error {

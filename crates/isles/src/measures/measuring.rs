@@ -3,7 +3,7 @@
 use isles_core::Tally;
 
 use super::accumulator::{Reads, accumulator};
-use super::catalogue::{GreySums, WRAPPING, base_columns};
+use super::catalogue::{GreySums, base_columns};
 use super::measure::{Formula, Measure, Needs};
 use super::objects::Objects;
 use super::totals::{Facts, Totals};
@@ -74,7 +74,7 @@ impl Measuring {
             let needs = match measure.needs {
                 _ if measure.columns(shape.len()).is_empty() && grid.volume => "a 2-D grid",
                 _ if measure.columns(shape.len()).is_empty() => "a 3-D grid",
-                Needs::Mask if !is_mask => "a mask, whose regions do not touch",
+                Needs::Mask if !is_mask => "a mask, with no split, join or grow",
                 Needs::Transform if self.transform.is_none() => "a file with coordinates",
                 _ => continue,
             };
@@ -84,7 +84,7 @@ impl Measuring {
     }
 
     fn check_wrap(&self, wrap: [bool; 3]) -> Result<()> {
-        match self.measures.iter().find(|measure| !WRAPPING.contains(measure)) {
+        match self.measures.iter().find(|measure| !measure.can_wrap()) {
             Some(flat) if wrap.contains(&true) => {
                 Err(Error::Conflict { option: flat.name, other: "wrap" })
             }

@@ -57,7 +57,7 @@ impl Cleaning {
 pub struct Cleaned {
     /// The surviving regions, numbered afresh.
     pub regions: Regions,
-    /// All regions, after the sieve and the filling of holes, and before any was dropped.
+    /// All regions, after the steps that fill, split or join them, and before any was dropped.
     pub found: Regions,
     /// The number that were dropped for touching the edge.
     pub on_border: u64,
@@ -65,6 +65,8 @@ pub struct Cleaned {
     pub too_small: u64,
     /// The number that were over the greatest area.
     pub too_large: u64,
+    /// The number that failed a test of [`Steps::keep`](crate::Steps::keep).
+    pub not_passing: u64,
     /// The number that were not among the largest, of all or of their value.
     pub not_largest: u64,
 }
@@ -77,6 +79,7 @@ impl Cleaned {
             on_border: 0,
             too_small: 0,
             too_large: 0,
+            not_passing: 0,
             not_largest: 0,
         }
     }

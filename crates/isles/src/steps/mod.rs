@@ -6,6 +6,8 @@ mod cleaning;
 mod dropping;
 mod fill_holes;
 mod grow;
+mod join;
+mod keep;
 mod renumber;
 mod settings;
 mod sieve;
@@ -14,11 +16,12 @@ mod stage;
 mod wrap;
 
 pub use cleaning::{Cleaned, Cleaning};
+pub use keep::{conditions, measuring_to_keep, passing};
 pub use settings::Steps;
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;
-use crate::{Error, Input, Labeller, Result};
+use crate::{Columns, Error, Input, Labeller, Measuring, Regions, Result};
 use stage::Work;
 
 /// Every stage, in the order in which they run.
@@ -27,7 +30,9 @@ pub static STAGES: &[&Stage] = &[
     &sieve::SIEVE,
     &fill_holes::FILL_HOLES,
     &split::SPLIT,
+    &join::JOIN,
     &dropping::LIMITS,
+    &keep::KEEP,
     &dropping::LARGEST_PER_VALUE,
     &dropping::LARGEST,
     &grow::GROW,
@@ -75,9 +80,32 @@ impl Labeller {
 
     /// Finds the regions, and takes them through all [`Steps`].
     pub fn find(&self, input: &Input<'_>, steps: &Steps) -> Result<Cleaned> {
+        self.find_with(input, steps, |regions, measuring| regions.tabulate(&measuring, &[]))
+    }
+
+    /// The same, where [`Steps::keep`] tests more than the regions' own shapes. `tabulate` is given
+    /// the regions so far and the measures that the tests need, and makes their table.
+    ///
+    /// ```
+    /// use isles::{GreyValues, Grid, Labeller, Steps};
+    ///
+    /// let stain = Grid::new(&[20, 30, 0, 90], &[1, 4])?;
+    /// let bright = Steps::new().keep("mean>50".parse()?);
+    /// let found = Labeller::new().find_with(&stain.nonzero(), &bright, |regions, measuring| {
+    ///     regions.tabulate(&measuring, &[GreyValues::new(&stain)])
+    /// })?;
+    /// assert_eq!(found.regions.to_vec::<u8>()?, [0, 0, 0, 1]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn find_with(
+        &self,
+        input: &Input<'_>,
+        steps: &Steps,
+        tabulate: impl Fn(&Regions, Measuring) -> Result<Columns>,
+    ) -> Result<Cleaned> {
         steps.spacing.unwrap_or_default().sides(&input.sides())?;
         check_steps(steps, input.joining)?;
-        let mut work = Work::new(self, input, steps);
+        let mut work = Work::new(self, input, steps, &tabulate);
         stages_of(steps).try_for_each(|(stage, _)| (stage.run)(&mut work))?;
         work.finish()
     }

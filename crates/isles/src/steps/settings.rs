@@ -1,7 +1,7 @@
 //! Which steps are asked for.
 
 use super::Cleaning;
-use crate::{Spacing, Wrap};
+use crate::{Condition, Spacing, Wrap};
 
 /// What [`Labeller::find`](crate::Labeller::find) does with a grid's regions: a [`Cleaning`], and
 /// the steps beyond it. They run in a fixed order, in whatever order they were set.
@@ -14,6 +14,8 @@ pub struct Steps {
     pub(super) max_hole: Option<u64>,
     pub(super) split: bool,
     pub(super) split_depth: Option<f64>,
+    pub(super) join: Option<Vec<u64>>,
+    pub(super) keep: Vec<Condition>,
     pub(super) largest_per_value: Option<u64>,
     pub(super) grow: Option<f64>,
     pub(super) renumber: bool,
@@ -31,7 +33,8 @@ impl Steps {
         Self { cleaning, ..self }
     }
 
-    /// Sets the unit of the steps' distances. Areas stay in cells.
+    /// Sets the unit of the steps' distances, and of the columns that [`keep`](Self::keep) tests. The
+    /// limits on areas stay in cells.
     #[must_use]
     pub fn spacing(self, spacing: Spacing) -> Self {
         Self { spacing: Some(spacing), ..self }

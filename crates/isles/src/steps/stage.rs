@@ -5,7 +5,7 @@ use isles_core::Tally;
 use super::{Cleaned, Steps};
 use crate::error::OrError;
 use crate::input::Joining;
-use crate::{Error, Input, Labeller, Regions, Result, Wrap};
+use crate::{Columns, Condition, Error, Input, Labeller, Measuring, Regions, Result, Wrap};
 
 /// One step of the way from a grid to its final regions.
 pub struct Stage {
@@ -65,10 +65,14 @@ pub enum Setter {
     Switch(fn(&mut Steps)),
     /// A whole number that is not negative.
     Count(fn(&mut Steps, u64)),
+    /// Such a number for each axis, or one for all.
+    Counts(fn(&mut Steps, Vec<u64>)),
     /// A distance, in the unit of the spacing.
     Length(fn(&mut Steps, f64)),
     /// Some of the grid's axes, by their names.
     Axes(fn(&mut Steps, Wrap)),
+    /// A test on a column. It may be given many times.
+    Condition(fn(&mut Steps, Condition)),
 }
 
 /// The check of a stage that is for regions by value alone.
@@ -80,11 +84,15 @@ pub(super) fn require_by_value(option: &'static str, joining: Joining) -> Result
     }
 }
 
+/// Makes the table that regions are tested by.
+pub(super) type Tabulate<'a> = &'a dyn Fn(&Regions, Measuring) -> Result<Columns>;
+
 /// The regions of one grid on their way through the stages.
 pub(super) struct Work<'a> {
     pub labeller: &'a Labeller,
     pub input: &'a Input<'a>,
     pub steps: &'a Steps,
+    pub tabulate: Tabulate<'a>,
     /// The input is labelled only when a stage asks, since a first stage may change the mask.
     so_far: Option<Cleaned>,
     /// The tallies of the regions so far, if a stage has needed them.
@@ -92,8 +100,13 @@ pub(super) struct Work<'a> {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(labeller: &'a Labeller, input: &'a Input<'a>, steps: &'a Steps) -> Self {
-        Self { labeller, input, steps, so_far: None, tallies: None }
+    pub fn new(
+        labeller: &'a Labeller,
+        input: &'a Input<'a>,
+        steps: &'a Steps,
+        tabulate: Tabulate<'a>,
+    ) -> Self {
+        Self { labeller, input, steps, tabulate, so_far: None, tallies: None }
     }
 
     pub fn so_far(&mut self) -> Result<&mut Cleaned> {

@@ -1,5 +1,7 @@
 //! `isles measure`: a table with a row for each region.
 
+use std::sync::Arc;
+
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use isles::internal::{Joining, table_suffices};
@@ -88,7 +90,7 @@ fn channels(text: &str) -> Result<Channels, &'static str> {
 /// The columns of a run's table.
 pub struct Tabulation {
     measuring: Measuring,
-    greys: GreySource,
+    greys: Arc<GreySource>,
     has_unit: bool,
 }
 
@@ -98,14 +100,18 @@ impl MeasureFlags {
         self.intensity.iter().flat_map(|file| file.for_inputs(inputs)).collect()
     }
 
-    pub fn resolve(&self, inputs: &[FileArg], settings: &Settings) -> Outcome<Tabulation> {
+    /// It also gives the `settings` what `--keep` may test.
+    pub fn resolve(&self, inputs: &[FileArg], settings: &mut Settings) -> Outcome<Tabulation> {
         let names_greys = self.intensity.is_some() || self.intensity_channel.is_some();
         let implied = names_greys.then(|| Measure::named("intensity")).transpose()?;
         let measures = self.with.iter().copied().chain(implied);
         let measuring =
             measures.fold(Measuring::new(), Measuring::with).skip_missing(self.skip_missing);
         let has = |test: fn(&&Measure) -> bool| measuring.measures().iter().any(test);
-        if self.skip_missing && !has(|measure| measure.needs_intensity()) {
+        if self.skip_missing
+            && !has(|measure| measure.needs_intensity())
+            && !settings.keeps_by_greys()
+        {
             return Err(Failure::Fatal(
                 "--skip-missing is for grey values: add --intensity FILE or --with intensity"
                     .into(),
@@ -116,13 +122,15 @@ impl MeasureFlags {
                 "parents need a mask: --with parent cannot go with --by-value or --by-label".into(),
             ));
         }
+        let greys = GreySource::new(
+            self.intensity.as_ref(),
+            self.intensity_channel.clone(),
+            inputs,
+            settings,
+        )?;
+        (settings.greys, settings.skip_missing) = (Arc::new(greys), self.skip_missing);
         Ok(Tabulation {
-            greys: GreySource::new(
-                self.intensity.as_ref(),
-                self.intensity_channel.clone(),
-                inputs,
-                settings,
-            )?,
+            greys: Arc::clone(&settings.greys),
             measuring,
             has_unit: matches!(settings.cell_sizes, Some(CellSizes::OfFile)),
         })
@@ -187,9 +195,9 @@ pub(super) fn add_values(sheet: &mut Sheet, values: Column, header: &Header) -> 
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let settings = Settings::resolve(self.flags, self.table.is_data())?;
+        let mut settings = Settings::resolve(self.flags, self.table.is_data())?;
         let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
-        let tabulation = self.measures.resolve(&inputs, &settings)?;
+        let tabulation = self.measures.resolve(&inputs, &mut settings)?;
 
         let others = self.measures.files(&inputs);
         let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;

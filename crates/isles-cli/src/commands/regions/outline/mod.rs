@@ -57,9 +57,10 @@ enum Drawing {
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let Self { inputs, output, measures, flags } = self;
-        let settings = Settings::resolve(flags, output.is_stdin())?.holding("`isles outline`");
+        let mut settings = Settings::resolve(flags, output.is_stdin())?.holding("`isles outline`");
         let inputs = expand(console, &inputs, settings.wants_volumes())?;
-        let (tabulation, others) = (measures.resolve(&inputs, &settings)?, measures.files(&inputs));
+        let (tabulation, others) =
+            (measures.resolve(&inputs, &mut settings)?, measures.files(&inputs));
         Drawing::of(&output)?;
         let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;
         batch.each_output(console, &output, |input, output, grids| {

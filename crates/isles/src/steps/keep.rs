@@ -1,0 +1,96 @@
+//! The stage that drops regions by the columns of their table.
+
+use super::Steps;
+use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
+use crate::input::Joining;
+use crate::lists::filled;
+use crate::{Columns, Condition, Error, Measuring, Result};
+
+pub static KEEP: Stage = Stage {
+    options: &[StepOption {
+        name: "keep",
+        value_name: "TEST",
+        help: "Keep the regions that pass a test on any column, such as 'solidity>0.9'; repeat it for more",
+        setter: Setter::Condition(|steps, condition| steps.keep.push(condition)),
+        is_given: |steps| !steps.keep.is_empty(),
+    }],
+    sees: Sees::Grid,
+    effect: Effect::Drops,
+    bytes_per_cell: 0,
+    can_wrap: true,
+    check,
+    run: keep,
+};
+
+impl Steps {
+    /// Keeps the regions that pass this test and all earlier ones. It sees the table as it is after
+    /// the area limits. A column of grey values needs [`Labeller::find_with`](crate::Labeller::find_with).
+    ///
+    /// ```
+    /// use isles::{Grid, Labeller, Steps};
+    ///
+    /// let pores = Grid::new(&[
+    ///     1, 0, 1, 1,
+    ///     1, 0, 0, 0,
+    /// ], &[2, 4])?.nonzero();
+    /// let spanning = Labeller::new().find(&pores, &Steps::new().keep("spans_row==1".parse()?))?;
+    /// assert_eq!(spanning.regions.to_vec::<u8>()?, [
+    ///     1, 0, 0, 0,
+    ///     1, 0, 0, 0,
+    /// ]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    #[must_use]
+    pub fn keep(mut self, condition: Condition) -> Self {
+        self.keep.push(condition);
+        self
+    }
+}
+
+/// The tests of [`Steps::keep`].
+pub fn conditions(steps: &Steps) -> &[Condition] {
+    &steps.keep
+}
+
+/// What those tests need measured.
+pub fn measuring_to_keep(steps: &Steps) -> Measuring {
+    let plain = steps.spacing.into_iter().fold(Measuring::new(), Measuring::spacing);
+    steps.keep.iter().filter_map(Condition::measure).fold(plain, Measuring::with)
+}
+
+/// Whether each row of such a table passes them all.
+pub fn passing(steps: &Steps, table: &Columns) -> Result<Vec<bool>> {
+    let mut passing = filled(true, table.rows)?;
+    steps.keep.iter().try_for_each(|condition| condition.apply(table, &mut passing))?;
+    Ok(passing)
+}
+
+fn check(steps: &Steps, joining: Joining) -> Result<()> {
+    steps.keep.iter().try_for_each(|condition| match condition.measure() {
+        None if condition.column() == "value" && joining != Joining::ByValue => {
+            Err(condition.refusal("by_value"))
+        }
+        Some(measure) if steps.wrap.is_some() && !measure.can_wrap() => {
+            Err(condition.refusal("a grid with no wrap"))
+        }
+        _ => Ok(()),
+    })
+}
+
+fn keep(work: &mut Work<'_>) -> Result<()> {
+    let (steps, tabulate) = (work.steps, work.tabulate);
+    let regions = &work.so_far()?.regions;
+    // The user named a column, and may not know its measure.
+    let of_column = |error| match error {
+        Error::MeasureNeeds { measure, needs } => (steps.keep.iter())
+            .find(|condition| condition.measure().is_some_and(|own| own.name() == measure))
+            .map_or(error, |condition| condition.refusal(needs)),
+        _ => error,
+    };
+    let table = tabulate(regions, measuring_to_keep(steps)).map_err(of_column)?;
+    if table.rows as u64 != regions.count() {
+        return Err(Error::Value { name: "the table", expected: "one row for each region" });
+    }
+    work.so_far()?.not_passing = work.retain(&passing(steps, &table)?)?;
+    Ok(())
+}
