@@ -24,6 +24,7 @@ from isles._flood import flood
 from isles._label import count, label
 from isles._measure import measure
 from isles._otsu import otsu
+from isles._overlap import overlap, score
 from isles._photo import Die, PhotoThrow, dice_photo
 from isles._relate import Outlines, contacts, outline
 from isles._separate import distance, grow, split, watershed
@@ -52,7 +53,9 @@ __all__ = [
     "ndimage",
     "otsu",
     "outline",
+    "overlap",
     "reach",
+    "score",
     "skimage",
     "split",
     "threshold",

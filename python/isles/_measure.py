@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from isles._arrays import as_array, is_long_double
 from isles._options import Spacing, flattened, query
+from isles._overlap import laid_over
 from isles._steps import Steps, find, tested_columns
 from isles._tables import (
     Channel,
@@ -34,6 +35,7 @@ def measure(
     intensity: ArrayLike | None = None,
     spacing: Spacing | None = None,
     skip_missing: bool = False,
+    within: ArrayLike | None = None,
     **steps: Unpack[Steps],
 ) -> Table:
     """Measure the regions of an array, without making a label image.
@@ -56,6 +58,9 @@ def measure(
     skip_missing : bool
         Leave NaN and masked grey values out. Without this, a region that covers one gets NaN,
         with a warning.
+    within : array_like, optional
+        A label image of the image's shape. It adds the column ``within``: the id that covers most
+        of each region, or 0 if none covers any. A tie goes to the lower id.
     **steps
         As for `clean`.
 
@@ -95,12 +100,19 @@ def measure(
     if cells is not whole:
         greys = [channel.reshaped(cells.shape) for channel in greys]
 
-    regions = find(question, cells, steps, spacing, greys, asked.skip_missing)
+    others = None
+    if within is not None:
+        ids = flattened(laid_over(within, "within", whole, "the image"), connectivity)
+        others = query(ids, threads=threads, by_label=True).label()
+
+    regions = find(question, cells, steps, spacing, greys, asked.skip_missing, others)
     table = as_dict(regions.tabulate(asked.native(), greys), grey_type)
     if by_value and is_long_double(cells):
         table["value"] = values_at(cells, regions.first_cells())
     elif by_value:
         table["value"] = in_type(cells.dtype, table["value"])
+    if others is not None:
+        table["within"] = regions.within(others)
     return table
 
 

@@ -92,6 +92,7 @@ def find(
     spacing: Spacing | None,
     greys: Sequence[Channel] = (),
     skip_missing: bool = False,
+    within: _native.Regions | None = None,
 ) -> _native.Regions:
     """The regions of `cells` that `question` chooses, after these steps.
 
@@ -107,7 +108,8 @@ def find(
     if not greys and any(tested.values()):
         greys, _ = own_channel(cells)
     sizes = cell_sizes(spacing, cells.ndim)
-    regions, over_missing = question.find(given, sizes, greys, skip_missing)
+    within = within if "within" in tested else None
+    regions, over_missing = question.find(given, sizes, greys, skip_missing, within)
     if over_missing:
         warn(
             f"keep sees NaN as the grey values of {over_missing} of the regions, which cover NaN "

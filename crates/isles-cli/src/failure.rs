@@ -87,7 +87,7 @@ pub fn in_flags(error: &isles::Error) -> String {
 fn flagged(words: &str) -> String {
     let is_option = |word: &str| {
         let mut options = STAGES.iter().flat_map(|stage| stage.options);
-        word == "by_value" || options.any(|option| option.name == word)
+        ["by_value", "within"].contains(&word) || options.any(|option| option.name == word)
     };
     let spell =
         |word: &str| if is_option(word.trim_end_matches(',')) { flag(word) } else { word.into() };

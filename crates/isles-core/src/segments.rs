@@ -51,6 +51,9 @@ struct Overlap {
     stop: u32,
 }
 
+/// Two labels, and a number of cells side by side that have both.
+type Stretch = ([u32; 2], u32);
+
 impl Segments {
     /// The segments of a labelling of fewer than 2^32 regions.
     pub fn of(labelling: &Labelling) -> Result<Self> {
@@ -163,6 +166,27 @@ impl Segments {
             pace.advance(self.cols() as usize);
         }
         Ok(mixed)
+    }
+
+    /// Gives `visit`, a row at a time, the stretches that have a label both here and in `other`,
+    /// whose rows must be as many and as long: the two labels, and the number of cells.
+    pub fn for_overlaps(
+        &self,
+        other: &Self,
+        visit: &mut dyn FnMut(&[Stretch]) -> Result<()>,
+    ) -> Result<()> {
+        let mut stretches = filled(([0; 2], 0), self.longest_row() + other.longest_row())?;
+        let mut pace = Pace::default();
+        for row in 0..self.rows() {
+            let mut len = 0;
+            self.overlaps(other, [self.row(row), other.row(row)], |overlap| {
+                stretches[len] = (overlap.labels, overlap.stop - overlap.start);
+                len += usize::from((overlap.labels[0] != 0) & (overlap.labels[1] != 0));
+            });
+            visit(&stretches[..len])?;
+            pace.advance(self.cols() as usize);
+        }
+        Ok(())
     }
 
     /// The number of cells of each label from 0 to `count`.

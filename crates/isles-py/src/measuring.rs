@@ -93,8 +93,8 @@ pub fn grey_values<'a>(channels: &'a [Channel<'_>]) -> Result<Vec<GreyValues<'a>
 /// missing grey values.
 pub type Table<'py> = (Vec<(String, Bound<'py, PyAny>, Option<Bound<'py, PyArray1<bool>>>)>, usize);
 
-/// The arrays take over the columns' memory.
-pub fn table(py: Python<'_>, table: Columns) -> Table<'_> {
+/// The array takes over the list's memory.
+pub fn array(py: Python<'_>, values: Values) -> Bound<'_, PyAny> {
     macro_rules! array {
         ($values:expr; $($variant:ident)*) => {
             match $values {
@@ -102,8 +102,12 @@ pub fn table(py: Python<'_>, table: Columns) -> Table<'_> {
             }
         };
     }
+    array!(values; Bool U8 U16 U32 U64 I8 I16 I32 I64 F32 F64)
+}
+
+pub fn table(py: Python<'_>, table: Columns) -> Table<'_> {
     let columns = table.columns.into_iter().map(|column| {
-        let entries = array!(column.values; Bool U8 U16 U32 U64 I8 I16 I32 I64 F32 F64);
+        let entries = array(py, column.values);
         (column.name, entries, column.missing.map(|missing| PyArray1::from_vec(py, missing)))
     });
     (columns.collect(), table.over_missing)

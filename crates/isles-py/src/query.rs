@@ -81,13 +81,15 @@ impl Query {
         spacing: Option<Vec<f64>>,
         greys: Vec<Channel<'_>>,
         skip_missing: bool,
+        within: Option<&Regions>,
     ) -> Result<(Regions, usize)> {
         let (input, steps) = (self.input(py)?, steps(keywords, spacing)?);
         let greys = grey_values(&greys)?;
         detached(py, || {
             let over_missing = Cell::new(0);
             let found = self.labeller.find_with(&input, &steps, |regions, measuring| {
-                let table = regions.tabulate(&measuring.skip_missing(skip_missing), &greys)?;
+                let mut table = regions.tabulate(&measuring.skip_missing(skip_missing), &greys)?;
+                table.columns.extend(within.map(|other| regions.within(&other.0)).transpose()?);
                 over_missing.set(table.over_missing);
                 Ok(table)
             })?;

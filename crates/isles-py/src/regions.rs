@@ -1,13 +1,13 @@
 //! Regions that have been found: painting them, and their measures as columns.
 
-use isles::internal::{Subtotals, stamp, tabulate_in};
+use isles::internal::{Subtotals, score_row, stamp, tabulate_in};
 use isles::{Outlines, Spacing};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Output, with_integer_type, with_sample_type};
 use crate::error::{Result, detached};
-use crate::measuring::{Channel, Measuring, Table, grey_values, table};
+use crate::measuring::{Channel, Measuring, Table, array, grey_values, table};
 
 /// Each point's x and y in turn, and the offsets of the rings, the polygons and the regions.
 type Ragged<'py> = (Bound<'py, PyArray1<f64>>, [Bound<'py, PyArray1<i64>>; 3]);
@@ -112,6 +112,24 @@ impl Regions {
     fn contacts<'py>(&self, py: Python<'py>, spacing: Option<Vec<f64>>) -> Result<Table<'py>> {
         let spacing = spacing.map(|sizes| Spacing::new(&sizes)).transpose()?;
         Ok(table(py, detached(py, || Ok(self.0.contacts(spacing)?))?))
+    }
+
+    fn overlap<'py>(
+        &self,
+        py: Python<'py>,
+        other: &Self,
+        spacing: Option<Vec<f64>>,
+    ) -> Result<Table<'py>> {
+        let spacing = spacing.map(|sizes| Spacing::new(&sizes)).transpose()?;
+        Ok(table(py, detached(py, || Ok(self.0.overlap(&other.0, spacing)?))?))
+    }
+
+    fn score<'py>(&self, py: Python<'py>, truth: &Self, iou: f64) -> Result<Table<'py>> {
+        Ok(table(py, detached(py, || Ok(score_row(&self.0.score(&truth.0, iou)?)?))?))
+    }
+
+    fn within<'py>(&self, py: Python<'py>, other: &Self) -> Result<Bound<'py, PyAny>> {
+        Ok(array(py, detached(py, || Ok(self.0.within(&other.0)?))?.values))
     }
 
     fn outline<'py>(&self, py: Python<'py>, transform: Option<[f64; 6]>) -> Result<Ragged<'py>> {

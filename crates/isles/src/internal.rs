@@ -2,12 +2,12 @@
 //! release.
 
 pub use crate::input::Joining;
-pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals};
+pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou};
 pub use crate::steps::{
     Effect, STAGES, Sees, Setter, Stage, StepOption, check_steps, conditions, measuring_to_keep,
     passing, stages_of,
 };
-use crate::{Columns, GreyValues, Measuring, Order, Regions, Result, Sample, Table};
+use crate::{Columns, GreyValues, Measuring, Order, Regions, Result, Sample, Score, Table};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.
 pub fn table_suffices(measuring: &Measuring) -> bool {
@@ -34,4 +34,9 @@ pub fn tabulate_in(
 /// Writes each region's value, or else its id or its label, into its cells of a grid.
 pub fn stamp<T: Sample>(regions: &Regions, cells: &mut [T], order: Order) -> Result<()> {
     regions.stamp(cells, order)
+}
+
+/// A score as a table of one row.
+pub fn score_row(score: &Score) -> Result<Columns> {
+    score.row()
 }

@@ -78,7 +78,7 @@ pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{
     Axes, Column, Columns, Condition, GreyValues, Intensity, Measure, Measuring, Nesting, Region,
-    Table,
+    Score, Table,
 };
 pub use outline::Outlines;
 #[cfg(feature = "photo")]

@@ -9,7 +9,7 @@ use clap::{Parser, Subcommand};
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use regions::{clean, contacts, count, distance, label, measure, outline};
+use regions::{clean, contacts, count, distance, label, measure, outline, overlap};
 use solvers::{dice, mines, reach};
 
 /// Find, count and measure connected regions in text maps, pictures and volumes
@@ -38,6 +38,7 @@ enum Command {
     Clean(clean::Command),
     Distance(distance::Command),
     Contacts(contacts::Command),
+    Overlap(overlap::Command),
     Outline(outline::Command),
     Info(info::Command),
     Mines(mines::Command),
@@ -55,6 +56,7 @@ impl Cli {
             Command::Clean(command) => command.run(console),
             Command::Distance(command) => command.run(console),
             Command::Contacts(command) => command.run(console),
+            Command::Overlap(command) => command.run(console),
             Command::Outline(command) => command.run(console),
             Command::Info(command) => command.run(console),
             Command::Mines(command) => command.run(console),

@@ -5,10 +5,13 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use isles_io::raster::{Options, Raster};
+use isles_io::raster::{Header, Options, Raster, Section};
 
 use super::folders::is_collection;
+use super::origin::Origin;
+use super::plan::plane_shape;
 use super::settings::Settings;
+use super::slabs::SlabSource;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 
@@ -72,5 +75,62 @@ impl Companion {
         recent.push_front((file.as_ref().into(), raster.clone()));
         recent.truncate(self.room);
         Ok(raster)
+    }
+}
+
+pub const LIES_APART: &str =
+    "its coordinates are not the input's, yet it is laid over it cell by cell";
+
+/// Whether two grids of one shape both have coordinates, which differ by over half a cell.
+pub fn lie_apart(one: &Header, other: &Header) -> bool {
+    let (Some(ours), Some(theirs)) = (one.geometry.transform(), other.geometry.transform()) else {
+        return false;
+    };
+    let apart = |[x, y, _]: [f64; 3], to: [f64; 3]| (x - to[0]).hypot(y - to[1]);
+    let half_cell = apart(ours.of_corner([0.0; 3]), ours.of_centre([0.0; 3]));
+    let [rows, cols] = plane_shape(one).map(|side| side as f64);
+    let corners = [[0.0; 3], [0.0, rows, 0.0], [0.0, 0.0, cols]];
+    corners
+        .into_iter()
+        .any(|corner| apart(ours.of_corner(corner), theirs.of_corner(corner)) > half_cell)
+}
+
+/// The grid of a second file that goes with `grid`: the same page, its only page, or all together.
+pub fn matching_part(
+    raster: &Raster,
+    grid: &SlabSource<'_>,
+    origin: Origin<'_>,
+) -> Result<Section, String> {
+    match (raster.pages(), origin.page) {
+        _ if grid.header().shape.len() == 3 => Ok(Section::Volume),
+        (1, _) => Ok(Section::Page(0)),
+        _ if grid.part == Section::Squeezed => Ok(Section::Squeezed),
+        (pages, Some(page)) if pages == origin.pages => Ok(Section::Page(page)),
+        (pages, _) if raster.frames() == pages => {
+            Err(format!("it has {pages} frames: add --frame N or --frame each"))
+        }
+        (pages, _) => Err(format!("it has {pages} pages, and the input has {}", origin.pages)),
+    }
+}
+
+/// The frame of a second file that goes with this `frame` of the input. A file of one serves all.
+pub fn matching_frame(
+    raster: &Raster,
+    grid: &SlabSource<'_>,
+    frame: Option<usize>,
+) -> Result<Option<usize>, String> {
+    let (ours, theirs) = (grid.raster.frames(), raster.frames());
+    match frame.filter(|_| theirs > 1) {
+        Some(_) if ours > 1 && ours != theirs => {
+            Err(format!("it has {theirs} frames, and the input has {ours}"))
+        }
+        frame => Ok(frame),
+    }
+}
+
+pub fn require_shape(second: &Header, input: &Header) -> Result<(), String> {
+    match (&second.shape, &input.shape) {
+        (found, shape) if found == shape => Ok(()),
+        (found, shape) => Err(format!("its shape is {found:?}, and the input's is {shape:?}")),
     }
 }

@@ -26,8 +26,8 @@ pub fn of_header(header: &Header, format: Format, settings: &Settings) -> Vec<St
                 .into(),
         );
     }
-    if settings.joining() == Joining::ByLabel && format == Format::Jpeg {
-        doubts.push("JPEG changes values, so these may not be the ids that were saved".into());
+    if settings.joining() == Joining::ByLabel {
+        doubts.extend(of_ids(format));
     }
     let effect = match (settings.fills_holes(), settings.has_step("drop_border")) {
         (_, true) => Some("--drop-border drops every region"),
@@ -44,6 +44,12 @@ pub fn of_header(header: &Header, format: Format, settings: &Settings) -> Vec<St
         ));
     }
     doubts
+}
+
+/// For a label image.
+pub fn of_ids(format: Format) -> Option<String> {
+    (format == Format::Jpeg)
+        .then(|| "JPEG changes values, so these may not be the ids that were saved".into())
 }
 
 /// For `--fill-holes`: that cells without data, which are never filled, lie clear of the border.

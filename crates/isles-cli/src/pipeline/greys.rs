@@ -1,13 +1,14 @@
 //! The grey values under the regions, from the input itself or from `--intensity FILE`.
 
 use isles::{GreyValues, Grid};
-use isles_io::raster::{self, Header, Options, Raster, Reader, Section, Slab, View};
+use isles_io::raster::{self, Options, Reader, Slab, View};
 use isles_io::with_samples;
 
-use super::companion::Companion;
+use super::companion::{
+    Companion, LIES_APART, lie_apart, matching_frame, matching_part, require_shape,
+};
 use super::explain::explain;
 use super::origin::Origin;
-use super::plan::plane_shape;
 use super::rule::absent;
 use super::settings::Settings;
 use super::slabs::SlabSource;
@@ -77,12 +78,9 @@ impl GreySource {
                     .collect()
             }
         };
-        // A second file of one frame serves all the frames of the input.
         let (ours, theirs) = (grid.raster.frames(), raster.frames());
-        let frame = origin.frame.or(self.frame).filter(|_| theirs > 1);
-        if frame.is_some() && ours > 1 && ours != theirs {
-            return Err(readers.about(&format!("it has {theirs} frames, and the input has {ours}")));
-        }
+        let frame = matching_frame(&raster, grid, origin.frame.or(self.frame));
+        let frame = frame.map_err(|why| readers.about(&why))?;
         for number in numbers {
             let channel = number.or(raster.options().channel);
             let raster = raster.with_options(Options { channel, frame, ..raster.options() });
@@ -94,13 +92,8 @@ impl GreySource {
             };
             let reader = raster.reader(part).and_then(Reader::into_row_major);
             let reader = reader.map_err(|error| readers.blame(error))?;
-            let (header, shape) = (reader.header(), &grid.header().shape);
-            if header.shape != *shape {
-                let found = &header.shape;
-                return Err(
-                    readers.about(&format!("its shape is {found:?}, and the input's is {shape:?}"))
-                );
-            }
+            let header = reader.header();
+            require_shape(header, grid.header()).map_err(|why| readers.about(&why))?;
             match (&readers.name, readers.channels.is_empty()) {
                 (_, false) => {}
                 (Some(name), _) => {
@@ -109,7 +102,7 @@ impl GreySource {
                         doubts.push("its frames are taken for the planes or pages of the input; --frame chooses among them".into());
                     }
                     if lie_apart(header, grid.header()) {
-                        doubts.push("its coordinates are not the input's, yet it is laid over it cell by cell".into());
+                        doubts.push(LIES_APART.into());
                     }
                     doubts.iter().for_each(|doubt| warn(format!("{name}: {doubt}")));
                 }
@@ -118,38 +111,6 @@ impl GreySource {
             readers.channels.push((reader, Slab::default(), number));
         }
         Ok(readers)
-    }
-}
-
-/// Whether two grids of one shape both have coordinates, which differ by over half a cell.
-fn lie_apart(one: &Header, other: &Header) -> bool {
-    let (Some(ours), Some(theirs)) = (one.geometry.transform(), other.geometry.transform()) else {
-        return false;
-    };
-    let apart = |[x, y, _]: [f64; 3], to: [f64; 3]| (x - to[0]).hypot(y - to[1]);
-    let half_cell = apart(ours.of_corner([0.0; 3]), ours.of_centre([0.0; 3]));
-    let [rows, cols] = plane_shape(one).map(|side| side as f64);
-    let corners = [[0.0; 3], [0.0, rows, 0.0], [0.0, 0.0, cols]];
-    corners
-        .into_iter()
-        .any(|corner| apart(ours.of_corner(corner), theirs.of_corner(corner)) > half_cell)
-}
-
-/// The grid of a second file that goes with `grid`: the same page, its only page, or all together.
-fn matching_part(
-    raster: &Raster,
-    grid: &SlabSource<'_>,
-    origin: Origin<'_>,
-) -> Result<Section, String> {
-    match (raster.pages(), origin.page) {
-        _ if grid.header().shape.len() == 3 => Ok(Section::Volume),
-        (1, _) => Ok(Section::Page(0)),
-        _ if grid.part == Section::Squeezed => Ok(Section::Squeezed),
-        (pages, Some(page)) if pages == origin.pages => Ok(Section::Page(page)),
-        (pages, _) if raster.frames() == pages => {
-            Err(format!("it has {pages} frames: add --frame N or --frame each"))
-        }
-        (pages, _) => Err(format!("it has {pages} pages, and the input has {}", origin.pages)),
     }
 }
 

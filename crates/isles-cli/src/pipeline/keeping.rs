@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use isles::internal::conditions;
 use isles::{Columns, GreyValues, Measuring, Regions, Values};
 use isles_io::raster::{Header, Meaning};
 use isles_io::text::counted;
@@ -12,16 +13,25 @@ use super::settings::Settings;
 pub struct Keeping<'a> {
     greys: Vec<GreyValues<'a>>,
     skip_missing: bool,
+    /// The regions of `--within`, if a test needs them.
+    within: Option<&'a Regions>,
     has_characters: bool,
     /// The number of regions whose grey values were NaN.
     over_missing: Cell<usize>,
 }
 
 impl<'a> Keeping<'a> {
-    pub fn new(settings: &Settings, header: &Header, greys: Vec<GreyValues<'a>>) -> Self {
+    pub fn new(
+        settings: &Settings,
+        header: &Header,
+        greys: Vec<GreyValues<'a>>,
+        within: Option<&'a Regions>,
+    ) -> Self {
+        let mut tests = conditions(&settings.steps).iter();
         Self {
             greys,
             skip_missing: settings.skip_missing,
+            within: within.filter(|_| tests.any(|test| test.column() == "within")),
             has_characters: header.meaning == Meaning::Characters,
             over_missing: Cell::new(0),
         }
@@ -31,6 +41,7 @@ impl<'a> Keeping<'a> {
         let mut table =
             regions.tabulate(&measuring.skip_missing(self.skip_missing), &self.greys)?;
         self.over_missing.set(table.over_missing);
+        table.columns.extend(self.within.map(|other| regions.within(other)).transpose()?);
         let values = table.columns.iter_mut().find(|column| column.name == "value");
         // A digit is its number, and any other character is none.
         if let Some(column) = values.filter(|_| self.has_characters) {

@@ -24,6 +24,7 @@ mod plan;
 mod progress;
 mod queue;
 mod rule;
+mod second_grid;
 mod settings;
 mod slab_totals;
 mod slabs;
@@ -31,6 +32,7 @@ mod step_flags;
 mod values;
 
 pub use batch::Batch;
+pub use companion::Companion;
 pub use explain::explain;
 pub use flags::Flags;
 pub use folders::expand;

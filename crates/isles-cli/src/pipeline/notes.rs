@@ -100,9 +100,13 @@ impl Notes {
         }
     }
 
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.warnings.iter().cloned().chain(self.extreme())
+    }
+
     pub fn tell(&self, console: &mut Console, origin: Origin<'_>, task: Task) {
-        for warning in self.warnings.iter().chain(&self.extreme()) {
-            console.warn(origin.input, &Diagnostic::new(origin.about(warning)));
+        for warning in self.warnings() {
+            console.warn(origin.input, &Diagnostic::new(origin.about(&warning)));
         }
         let name = origin.input.name();
         let is_bare = self.threshold.is_none() && self.dropped.is_empty();

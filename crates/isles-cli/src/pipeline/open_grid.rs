@@ -1,17 +1,19 @@
 //! One grid under study. It gives the same answers whether it streams or is held in memory.
 
 use isles::internal::{Joining, table_suffices, tabulate};
-use isles::{Cleaned, Columns, Grid, Input, Label, Labeller, Measuring, Painter, Spacing};
+use isles::{Cleaned, Columns, Grid, Input, Label, Labeller, Measuring, Painter, Regions, Spacing};
 use isles_io::raster::{Header, Number, Raster, SampleType, Samples, Section, Slab, Unit, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
 
+use super::companion::Companion;
 use super::explain::explain;
 use super::greys::{GreyReaders, GreySource};
 use super::keeping::Keeping;
 use super::notes::Notes;
 use super::origin::Origin;
 use super::rule::{Rule, absent};
+use super::second_grid::SecondGrid;
 use super::settings::{Choice, Settings};
 use super::slab_totals::SlabTotals;
 use super::slabs::SlabSource;
@@ -31,6 +33,8 @@ pub struct OpenGrid<'a> {
     rule: Rule,
     /// The cleaned regions, if the grid is held in memory.
     cleaned: Option<Cleaned>,
+    /// The regions of the label image of `--within`.
+    within: Option<Regions>,
     notes: Notes,
 }
 
@@ -59,8 +63,22 @@ impl<'a> OpenGrid<'a> {
             }
         };
         let notes = Notes::new(&source, settings, rule);
-        let mut grid =
-            Self { origin, labeller, spacing, unit, settings, source, rule, cleaned: None, notes };
+        let mut grid = Self {
+            origin,
+            labeller,
+            spacing,
+            unit,
+            settings,
+            source,
+            rule,
+            cleaned: None,
+            within: None,
+            notes,
+        };
+        if let Some(file) = &settings.within {
+            let found = SecondGrid::open(file, &grid.source, origin, settings)?.labels(labeller)?;
+            grid.within = Some(grid.heeding(found));
+        }
         if grid.source.plan.is_whole {
             grid.cleaned = Some(grid.find(dark)?);
         }
@@ -75,7 +93,8 @@ impl<'a> OpenGrid<'a> {
             readers = self.open_greys(&self.settings.greys)?;
         }
         let slab = &*self.source.whole()?;
-        let keeping = Keeping::new(self.settings, &header, readers.under(slab)?);
+        let keeping =
+            Keeping::new(self.settings, &header, readers.under(slab)?, self.within.as_ref());
         if self.settings.fills_holes() {
             let doubt = doubts::of_unfilled(&header, slab, labeller)?;
             doubt.into_iter().for_each(|doubt| self.notes.warn(doubt));
@@ -142,6 +161,18 @@ impl<'a> OpenGrid<'a> {
         }
     }
 
+    /// The regions of the grid of a second file that goes with this one, found in the same way.
+    pub fn regions_of(&mut self, file: &Companion) -> Outcome<Regions> {
+        let second = SecondGrid::open(file, &self.source, self.origin, self.settings)?;
+        let found = second.regions(self.settings, self.labeller)?;
+        Ok(self.heeding(found))
+    }
+
+    fn heeding(&mut self, (regions, warnings): (Regions, Vec<String>)) -> Regions {
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        regions
+    }
+
     pub fn count(&mut self) -> Outcome<u64> {
         if let Some(cleaned) = &self.cleaned {
             return Ok(cleaned.regions.count());
@@ -166,7 +197,12 @@ impl<'a> OpenGrid<'a> {
         }
         let table = match &self.cleaned {
             Some(cleaned) => {
-                cleaned.regions.tabulate(&measuring, &readers.under(self.source.whole()?)?)?
+                let (regions, greys) = (&cleaned.regions, readers.under(self.source.whole()?)?);
+                let mut table = regions.tabulate(&measuring, &greys)?;
+                table
+                    .columns
+                    .extend(self.within.as_ref().map(|other| regions.within(other)).transpose()?);
+                table
             }
             None => {
                 let table = self.measure_slabs(&measuring, readers)?;

@@ -9,6 +9,7 @@ use isles::internal::{Effect, Joining, STAGES, Sees, check_steps, conditions, st
 use isles::{Choosing, Condition, Connectivity, Steps};
 use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
+use super::companion::Companion;
 use super::flags::Flags;
 use super::greys::GreySource;
 use super::values::{CellSizes, Frames, Pages, Threshold};
@@ -32,6 +33,8 @@ pub struct Settings {
     /// The grey values that `--keep` tests, and whether it leaves the missing ones out.
     pub greys: Arc<GreySource>,
     pub skip_missing: bool,
+    /// The label image of `--within`.
+    pub within: Option<Companion>,
     /// The command, as messages name it, if it needs each grid in memory whatever the flags.
     pub holder: Option<&'static str>,
     /// At least 1.
@@ -93,6 +96,7 @@ impl Settings {
             companion: reading.for_companion(),
             greys: Arc::new(GreySource::of_input(reading.frame)),
             skip_missing: false,
+            within: None,
             holder: None,
             threads: threads.map_or(1, NonZeroUsize::get),
         };
@@ -185,12 +189,14 @@ impl Settings {
     pub fn view_of(&self, header: &Header) -> View<'_> {
         match self.view() {
             View::Mask { .. } => View::Mask { dark: self.takes_low_side(header) },
-            // The id that a digit stands for is its number.
-            _ if self.joining() == Joining::ByLabel && header.meaning == Meaning::Characters => {
-                View::Grey
-            }
+            _ if self.joining() == Joining::ByLabel => Self::view_of_ids(header),
             other => other,
         }
+    }
+
+    /// How a label image is read. The id that a digit stands for is its number.
+    pub fn view_of_ids(header: &Header) -> View<'static> {
+        if header.meaning == Meaning::Characters { View::Grey } else { View::Value }
     }
 
     pub fn uses_otsu(&self) -> bool {
@@ -212,6 +218,32 @@ fn axes(connectivity: Connectivity) -> usize {
     match connectivity {
         Connectivity::FOUR | Connectivity::EIGHT => 2,
         _ => 3,
+    }
+}
+
+impl Flags {
+    /// The flags of a command that takes its grids for label images, unless it is given `--masks`.
+    pub fn for_label_images(self) -> Outcome<Self> {
+        let of_masks = [
+            (self.threshold.is_some(), "threshold"),
+            (self.dark, "dark"),
+            (self.foreground.is_some(), "foreground"),
+        ];
+        let option = match check_steps(&self.steps.steps, Joining::ByLabel) {
+            Err(isles::Error::Conflict {
+                option: option @ ("split" | "join"),
+                other: "by_label",
+                ..
+            }) => Some(option),
+            _ => of_masks.into_iter().find(|&(is_given, _)| is_given).map(|(_, option)| option),
+        };
+        match option {
+            Some(option) if !self.by_value && !self.by_label => Err(Failure::Fatal(format!(
+                "{} is for masks, and these are taken for label images: add --masks",
+                flag(option)
+            ))),
+            _ => Ok(Self { by_label: self.by_label || !self.by_value, ..self }),
+        }
     }
 }
 

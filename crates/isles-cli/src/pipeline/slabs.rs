@@ -47,7 +47,7 @@ pub struct SlabSource<'a> {
     pub plan: ReadPlan,
     view: View<'a>,
     header: Header,
-    meter: &'a Meter<'a>,
+    pub meter: &'a Meter<'a>,
     /// The reader that gave the header, until the first pass uses it.
     unused: Option<Reader>,
     /// The slabs of the first pass, if the plan is to keep them.

@@ -22,6 +22,7 @@ const PLAIN_COLUMNS: &[&str] = &[
     "centroid_col",
     "centroid_plane",
     "value",
+    "within",
 ];
 
 /// Whether an entry passes, from how it compares with the number. NaN has no order.
@@ -123,6 +124,7 @@ impl Condition {
                 Error::UnknownColumn { found: self.column.clone(), nearest: other.into() }
             }
             None if name == "value" => self.refusal("by_value"),
+            None if name == "within" => self.refusal("within, which is an option of measure"),
             None if table.get("plane_start").is_some() => self.refusal("a 2-D grid"),
             None => self.refusal("a 3-D grid"),
         }

@@ -24,7 +24,7 @@ pub static KEEP: Stage = Stage {
 
 impl Steps {
     /// Keeps the regions that pass this test and all earlier ones. It sees the table as it is after
-    /// the area limits. A column of grey values needs [`Labeller::find_with`](crate::Labeller::find_with).
+    /// the area limits. A column of grey values, or `within`, needs [`Labeller::find_with`](crate::Labeller::find_with).
     ///
     /// ```
     /// use isles::{Grid, Labeller, Steps};

@@ -6,13 +6,14 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use isles::internal::{Joining, table_suffices};
 use isles::{Column, Measure, Measuring};
-use isles_io::raster::{Header, Meaning, Unit};
+use isles_io::raster::{Header, Meaning, Options, Unit};
 
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::pipeline::{
-    Batch, CellSizes, Channels, Flags, GreySource, OpenGrid, Settings, Task, expand, index,
+    Batch, CellSizes, Channels, Companion, Flags, GreySource, OpenGrid, Settings, Task, expand,
+    index,
 };
 use crate::table::{Field, Sheet, TableFlags};
 
@@ -66,6 +67,10 @@ pub struct MeasureFlags {
     /// Leave NaN and cells with no data out of the grey-value columns
     #[arg(long)]
     skip_missing: bool,
+
+    /// Add the column `within`: the id in this label image that covers most of each region, or 0
+    #[arg(long, value_name = "FILE")]
+    within: Option<FileArg>,
 }
 
 fn measure() -> impl TypedValueParser<Value = &'static Measure> {
@@ -97,7 +102,7 @@ pub struct Tabulation {
 impl MeasureFlags {
     /// The files that these flags have read beside the inputs.
     pub fn files(&self, inputs: &[FileArg]) -> Vec<FileArg> {
-        self.intensity.iter().flat_map(|file| file.for_inputs(inputs)).collect()
+        self.intensity.iter().chain(&self.within).flat_map(|file| file.for_inputs(inputs)).collect()
     }
 
     /// It also gives the `settings` what `--keep` may test.
@@ -129,6 +134,16 @@ impl MeasureFlags {
             settings,
         )?;
         (settings.greys, settings.skip_missing) = (Arc::new(greys), self.skip_missing);
+        if let Some(file) = &self.within {
+            if file.is_stdin() && self.intensity.as_ref().is_some_and(FileArg::is_stdin) {
+                return Err(Failure::Fatal(
+                    "--within and --intensity cannot both read standard input".into(),
+                ));
+            }
+            let options = Options { stored_values: true, ..settings.companion };
+            settings.within = Some(Companion::new("--within", file, options, inputs, settings)?);
+            settings.holder.get_or_insert("--within");
+        }
         Ok(Tabulation {
             greys: Arc::clone(&settings.greys),
             measuring,
@@ -201,7 +216,7 @@ impl Command {
 
         let others = self.measures.files(&inputs);
         let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;
-        let batch = batch.with_frames_of(tabulation.greys.companion());
+        let batch = batch.with_frames_of(tabulation.greys.companion().or(settings.within.as_ref()));
         self.table.print(console, batch, |grid| tabulation.sheet(grid))
     }
 }

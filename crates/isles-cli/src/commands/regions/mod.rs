@@ -8,4 +8,5 @@ mod export;
 pub mod label;
 pub mod measure;
 pub mod outline;
+pub mod overlap;
 mod rewrite;

@@ -1,0 +1,224 @@
+//! How the regions of one grid lie over those of another.
+//!
+//! Each row of the one is merged with the same row of the other, so the cost follows their runs.
+
+use isles_core::{Fault, Labelling, Segments};
+use rustc_hash::FxHashMap;
+
+use super::catalogue::label_column;
+use super::totals::column;
+use super::{Column, Columns};
+use crate::error::OrError;
+use crate::lists::collect;
+use crate::regions::Naming;
+use crate::sample_type::SampleType;
+use crate::{Error, Grid, Regions, Result, Spacing};
+
+/// How well regions match the true ones. See [`Regions::score`]. A share of nothing is NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Score {
+    /// The number of pairs that match.
+    pub matched: u64,
+    /// The number of regions that match no true one.
+    pub spurious: u64,
+    /// The number of true regions that none matches.
+    pub missed: u64,
+    /// The share of the regions that match.
+    pub precision: f64,
+    /// The share of the true regions that match.
+    pub recall: f64,
+    /// The share of both together that match.
+    pub f1: f64,
+    /// The mean intersection over union of the matches.
+    pub mean_iou: f64,
+    /// Twice the cells that the two foregrounds share, over the sum of their cells.
+    pub dice: f64,
+}
+
+impl Score {
+    /// As a table of one row.
+    pub(crate) fn row(&self) -> Result<Columns> {
+        let Self { matched, spurious, missed, precision, recall, f1, mean_iou, dice } = *self;
+        let mut columns = Vec::new();
+        for (name, count) in [("matched", matched), ("spurious", spurious), ("missed", missed)] {
+            columns.push(Column::new(name, column([count as i64].into_iter())?));
+        }
+        let names = ["precision", "recall", "f1", "mean_iou", "dice"];
+        for (name, share) in names.into_iter().zip([precision, recall, f1, mean_iou, dice]) {
+            columns.push(Column::new(name, column([share].into_iter())?));
+        }
+        Ok(Columns { rows: 1, columns, over_missing: 0 })
+    }
+}
+
+/// Refuses a threshold at which a region could match two others.
+pub fn check_iou(iou: f64) -> Result<()> {
+    let expected = "a number from 0.5 to 1";
+    if (0.5..=1.0).contains(&iou) { Ok(()) } else { Err(Error::Value { name: "iou", expected }) }
+}
+
+/// Two regions, by their labels, and the cells that they share.
+#[derive(Clone, Copy)]
+struct Pair {
+    labels: [u32; 2],
+    cells: u64,
+}
+
+struct Contingency {
+    /// In ascending order.
+    pairs: Vec<Pair>,
+    /// For either grid, the cells of each label, from the background on.
+    areas: [Vec<u64>; 2],
+}
+
+impl Contingency {
+    fn of(one: &Regions, other: &Regions) -> Result<Self> {
+        one.shape.require_same(&other.shape)?;
+        let (ours, theirs) = (one.segments()?, other.segments_along(one)?);
+        let mut shared = FxHashMap::<u64, u64>::default();
+        let counted = ours.for_overlaps(&theirs, &mut |stretches| {
+            shared.try_reserve(stretches.len()).map_err(|_| Fault::OutOfMemory)?;
+            for &([our, their], cells) in stretches {
+                *shared.entry(u64::from(our) << 32 | u64::from(their)).or_default() +=
+                    u64::from(cells);
+            }
+            Ok(())
+        });
+        counted.or_error()?;
+
+        let mut shared = collect(shared.into_iter())?;
+        shared.sort_unstable_by_key(|&(labels, _)| labels);
+        let pair =
+            |(both, cells): (u64, u64)| Pair { labels: [(both >> 32) as u32, both as u32], cells };
+        let areas =
+            |segments: Segments, of: &Regions| segments.areas(of.count() as usize).or_error();
+        Ok(Self {
+            pairs: shared.into_iter().map(pair).collect(),
+            areas: [areas(ours, one)?, areas(theirs, other)?],
+        })
+    }
+
+    fn area(&self, pair: &Pair, side: usize) -> u64 {
+        self.areas[side][pair.labels[side] as usize]
+    }
+
+    fn iou(&self, pair: &Pair) -> f64 {
+        pair.cells as f64 / (self.area(pair, 0) - pair.cells + self.area(pair, 1)) as f64
+    }
+}
+
+impl Regions {
+    /// A row for each of these regions and each of the `other` grid that share cells, in ascending
+    /// order.
+    ///
+    /// The columns are `label_a` and `label_b`, then `overlap`, `area_a` and `area_b` in cells or
+    /// in the unit of a spacing, and `iou`: the intersection over the union.
+    ///
+    /// ```
+    /// use isles::{Grid, Labeller};
+    ///
+    /// let label = |cells| Labeller::new().label(&Grid::new(cells, &[1, 4])?.by_label(Some(0)));
+    /// let pairs = label(&[4, 4, 4, 0])?.overlap(&label(&[0, 7, 9, 9])?, None)?;
+    /// let column = |name| pairs.get(name).unwrap().to_floats();
+    /// assert_eq!(column("label_b")?, [7.0, 9.0]);
+    /// assert_eq!(column("iou")?, [1.0 / 3.0, 0.25]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn overlap(&self, other: &Self, spacing: Option<Spacing>) -> Result<Columns> {
+        let cell_size: f64 = spacing.unwrap_or_default().sides(&self.shape)?.iter().product();
+        let table = Contingency::of(self, other)?;
+        let pairs = || table.pairs.iter();
+        let labels = |regions: &Self, side: usize| {
+            label_column(&regions.naming, pairs().map(|pair| pair.labels[side] as usize - 1))
+        };
+        let areas = |cells: &dyn Fn(&Pair) -> u64| match spacing {
+            Some(_) => column(pairs().map(|pair| cells(pair) as f64 * cell_size)),
+            None => column(pairs().map(|pair| cells(pair) as i64)),
+        };
+        let columns = vec![
+            Column::new("label_a", labels(self, 0)?),
+            Column::new("label_b", labels(other, 1)?),
+            Column::new("overlap", areas(&|pair| pair.cells)?),
+            Column::new("area_a", areas(&|pair| table.area(pair, 0))?),
+            Column::new("area_b", areas(&|pair| table.area(pair, 1))?),
+            Column::new("iou", column(pairs().map(|pair| table.iou(pair)))?),
+        ];
+        Ok(Columns { rows: table.pairs.len(), columns, over_missing: 0 })
+    }
+
+    /// Scores these regions against the `truth`. Two match if their intersection over union is above
+    /// `iou`, which is from 0.5 to 1, so that none matches more than one.
+    ///
+    /// ```
+    /// use isles::{Grid, Labeller};
+    ///
+    /// let label = |cells| Labeller::new().label(&Grid::new(cells, &[1, 5])?.by_label(Some(0)));
+    /// let score = label(&[1, 1, 1, 0, 2])?.score(&label(&[0, 8, 8, 0, 0])?, 0.5)?;
+    /// assert_eq!((score.matched, score.spurious, score.missed), (1, 1, 0));
+    /// assert_eq!((score.precision, score.recall), (0.5, 1.0));
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn score(&self, truth: &Self, iou: f64) -> Result<Score> {
+        check_iou(iou)?;
+        let table = Contingency::of(self, truth)?;
+        let matches = table.pairs.iter().map(|pair| table.iou(pair)).filter(|&own| own > iou);
+        let (matched, total) = matches.fold((0, 0.0), |(count, sum), own| (count + 1, sum + own));
+        let shared: u64 = table.pairs.iter().map(|pair| pair.cells).sum();
+        let foregrounds: u64 = table.areas.iter().flat_map(|areas| &areas[1..]).sum();
+        let share = |part: u64, whole: u64| part as f64 / whole as f64;
+        Ok(Score {
+            matched,
+            spurious: self.count() - matched,
+            missed: truth.count() - matched,
+            precision: share(matched, self.count()),
+            recall: share(matched, truth.count()),
+            f1: share(2 * matched, self.count() + truth.count()),
+            mean_iou: total / matched as f64,
+            dice: share(2 * shared, foregrounds),
+        })
+    }
+
+    /// The column `within`: for each region, the id or label of the one of the `other` grid that
+    /// covers most of it, or 0 if none covers any. A tie goes to the lower.
+    ///
+    /// ```
+    /// use isles::{Grid, Labeller};
+    ///
+    /// let spots = Labeller::new().label(&Grid::new(&[1, 1, 1, 0, 1], &[1, 5])?.nonzero())?;
+    /// let nuclei = Labeller::new().label(&Grid::new(&[3, 8, 8, 8, 0], &[1, 5])?.by_label(Some(0)))?;
+    /// assert_eq!(spots.within(&nuclei)?.to_floats()?, [8.0, 0.0]);
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn within(&self, other: &Self) -> Result<Column> {
+        let mut most = self.each(Pair { labels: [0; 2], cells: 0 })?;
+        for pair in Contingency::of(self, other)?.pairs {
+            let most = &mut most[pair.labels[0] as usize - 1];
+            *most = if pair.cells > most.cells { pair } else { *most };
+        }
+        let ids = most.iter().map(|pair| match (pair.labels[1], other.ids()) {
+            (label @ 1.., Some(ids)) => ids[label as usize - 1],
+            (label, _) => label.into(),
+        });
+        let ids = match other.naming {
+            Naming::Ids(_, SampleType::U64) => column(ids.map(|id| id as u64))?,
+            _ => column(ids.map(|id| id as i64))?,
+        };
+        Ok(Column::new("within", ids))
+    }
+
+    /// The segments, with their rows along the same axis as those of `model`, which has this shape.
+    /// A grid is scanned in the order of its memory, so two may differ in that.
+    fn segments_along(&self, model: &Self) -> Result<Segments> {
+        let frame = model.labelling.frame();
+        if frame == self.labelling.frame() {
+            return self.segments();
+        }
+        let labels = self.to_vec::<u32>()?;
+        let cells = Grid::new(&labels, self.shape())?.by_value(Some(0)).selection;
+        let mut pieces = Labelling::new(self.labelling.plan(), &cells, frame).or_error()?;
+        let owners = collect([0].into_iter().chain(pieces.values().or_error()?))?;
+        pieces.relabel(owners, self.count());
+        Segments::of(&pieces).or_error()
+    }
+}
