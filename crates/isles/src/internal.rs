@@ -40,3 +40,8 @@ pub fn stamp<T: Sample>(regions: &Regions, cells: &mut [T], order: Order) -> Res
 pub fn score_row(score: &Score) -> Result<Columns> {
     score.row()
 }
+
+/// The least and the greatest sample of a type.
+pub fn extremes<T: Sample>() -> [T; 2] {
+    [T::LEAST, T::GREATEST]
+}

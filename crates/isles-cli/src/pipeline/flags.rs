@@ -58,8 +58,8 @@ pub struct Flags {
     #[arg(long, value_name = "V|none", allow_hyphen_values = true, help_heading = CHOOSING)]
     pub(super) background: Option<String>,
 
-    /// In a text grid, the foreground is these characters
-    #[arg(long, value_name = "CHARS", value_parser = NonEmptyStringValueParser::new(), allow_hyphen_values = true, help_heading = CHOOSING)]
+    /// The foreground is these values: characters, or numbers or #rrggbb with commas between them
+    #[arg(long, value_name = "CHARS|V,V", value_parser = NonEmptyStringValueParser::new(), allow_hyphen_values = true, help_heading = CHOOSING)]
     pub(super) foreground: Option<String>,
 
     /// The neighbours of a cell: 4 or 8, and in a volume 6, 18 or 26 [default: 8 or 26]

@@ -13,6 +13,7 @@ mod doubts;
 mod explain;
 mod flags;
 mod folders;
+mod foreground;
 mod greys;
 mod keeping;
 mod notes;

@@ -3,7 +3,6 @@
 
 use std::io::{self, IsTerminal};
 
-use isles::internal::Joining;
 use isles::{Cleaned, Input};
 use isles_io::raster::Number;
 use isles_io::text::{Diagnostic, counted};
@@ -45,9 +44,7 @@ impl Notes {
             && (settings.reading.stored_values || !source.header().shows_high_as_dark());
         Self {
             is_watched,
-            polarity: (is_picture
-                && settings.joining() == Joining::Mask
-                && (is_watched || !is_dark))
+            polarity: (is_picture && settings.has_sides() && (is_watched || !is_dark))
                 .then_some(is_dark),
             threshold: match rule {
                 Rule::Threshold { threshold, .. } => Some(threshold),

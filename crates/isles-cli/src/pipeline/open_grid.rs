@@ -49,9 +49,8 @@ impl<'a> OpenGrid<'a> {
         let (spacing, unit) = spacing(settings.cell_sizes, source.header())?;
         let dark = settings.takes_low_side(source.header());
         let rule = match settings.choice {
-            Choice::TwoValued { .. } | Choice::Characters(_) | Choice::Filtered { .. } => {
-                Rule::NonZero
-            }
+            Choice::TwoValued { .. } | Choice::AnyOf(_) | Choice::Filtered { .. } => Rule::NonZero,
+            Choice::Range(ends) => Rule::Range(ends),
             Choice::Values { ref background, by_label } => {
                 Rule::of_values(background.as_deref(), by_label, source.header())?
             }

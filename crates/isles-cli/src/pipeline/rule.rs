@@ -1,5 +1,6 @@
 //! Turns slabs into the library's [`Input`], with the user's numbers in the slab's own type.
 
+use isles::internal::extremes;
 use isles::{Grid, Input};
 use isles_io::raster::{self, Header, Meaning, Number, SampleType, Samples, Slab, View};
 use isles_io::text::quoted;
@@ -22,6 +23,8 @@ pub enum Rule {
         threshold: Number,
         dark: bool,
     },
+    /// Above the one number, and at most the other.
+    Range([Number; 2]),
     Values {
         background: Option<Number>,
         by_label: bool,
@@ -64,6 +67,10 @@ impl Rule {
                 let background = background.filter(|value| !value.to_f64().is_nan());
                 if by_label { grid.by_label(background) } else { grid.by_value(background) }
             }
+            Self::Range([low, high]) => match (least_above(low), greatest_not_above(high)) {
+                (Some(low), Some(high)) => grid.between(low, high),
+                _ => nothing(grid),
+            },
             Self::Threshold { threshold, dark } => match (cut(threshold), dark) {
                 (Cut::At(cut), false) => grid.above(cut),
                 (Cut::At(cut), true) => grid.at_most(cut),
@@ -105,6 +112,27 @@ fn cut<T: Sample>(threshold: Number) -> Cut<T> {
         Some(cut) => Cut::At(cut),
         None if threshold.to_f64() < 0.0 => Cut::BelowAll,
         None => Cut::AboveAll,
+    }
+}
+
+fn least_above<T: Sample>(threshold: Number) -> Option<T> {
+    match (cut::<T>(threshold), T::TYPE, threshold) {
+        (Cut::BelowAll, ..) => Some(extremes()[0]),
+        (Cut::AboveAll, ..) => None,
+        (Cut::At(cut), SampleType::F32, _) => {
+            T::from_number(Number::Float((cut.to_f64() as f32).next_up().into()))
+        }
+        (Cut::At(cut), SampleType::F64, _) => T::from_number(Number::Float(cut.to_f64().next_up())),
+        (.., Number::Integer(whole)) => T::from_number(Number::Integer(whole + 1)),
+        (.., Number::Float(float)) => T::from_number(Number::Integer(float.floor() as i128 + 1)),
+    }
+}
+
+fn greatest_not_above<T: Sample>(threshold: Number) -> Option<T> {
+    match cut(threshold) {
+        Cut::BelowAll => None,
+        Cut::At(cut) => Some(cut),
+        Cut::AboveAll => Some(extremes()[1]),
     }
 }
 

@@ -11,6 +11,7 @@ use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
 use super::companion::Companion;
 use super::flags::Flags;
+use super::foreground::Foreground;
 use super::greys::GreySource;
 use super::values::{CellSizes, Frames, Pages, Threshold};
 use crate::failure::{Failure, Outcome, flag, in_flags};
@@ -58,7 +59,9 @@ pub enum Choice {
         dark: bool,
         flag: &'static str,
     },
-    Characters(String),
+    /// Above the one number, and at most the other. This can stream too.
+    Range([Number; 2]),
+    AnyOf(Foreground),
     /// The background is as it was typed, since its meaning depends on the file.
     Values {
         background: Option<String>,
@@ -155,12 +158,21 @@ impl Settings {
         }
     }
 
+    /// Whether the foreground is one of two sides, between which `--dark` chooses.
+    pub fn has_sides(&self) -> bool {
+        match self.choice {
+            Choice::TwoValued { .. } | Choice::Threshold { .. } => true,
+            Choice::Filtered { choosing, .. } => choosing.dark(true).check().is_ok(),
+            Choice::Range(_) | Choice::AnyOf(_) | Choice::Values { .. } => false,
+        }
+    }
+
     pub fn is_dark(&self) -> bool {
         match self.choice {
             Choice::TwoValued { dark }
             | Choice::Threshold { dark, .. }
             | Choice::Filtered { dark, .. } => dark,
-            Choice::Characters(_) | Choice::Values { .. } => false,
+            Choice::Range(_) | Choice::AnyOf(_) | Choice::Values { .. } => false,
         }
     }
 
@@ -207,8 +219,8 @@ impl Settings {
     pub fn view(&self) -> View<'_> {
         match &self.choice {
             &Choice::TwoValued { dark } => View::Mask { dark },
-            Choice::Threshold { .. } | Choice::Filtered { .. } => View::Grey,
-            Choice::Characters(characters) => View::AnyOf(characters),
+            Choice::Threshold { .. } | Choice::Range(_) | Choice::Filtered { .. } => View::Grey,
+            Choice::AnyOf(foreground) => foreground.as_typed(),
             Choice::Values { .. } => View::Value,
         }
     }
@@ -273,16 +285,19 @@ fn choice(flags: &Flags) -> Outcome<Choice> {
             });
         }
         (None, None) => {
-            return Ok(flags
-                .foreground
-                .clone()
-                .map_or(Choice::TwoValued { dark }, Choice::Characters));
+            return Ok(flags.foreground.clone().map_or(Choice::TwoValued { dark }, |typed| {
+                Choice::AnyOf(Foreground::new(typed))
+            }));
         }
         (Some(Threshold::At(number)), None) => {
             return Ok(Choice::Threshold { threshold: Some(number), dark });
         }
         (Some(Threshold::Found(isles::Threshold::Otsu)), None) => {
             return Ok(Choice::Threshold { threshold: None, dark });
+        }
+        (Some(Threshold::Range(ends)), None) => return Ok(Choice::Range(ends)),
+        (Some(Threshold::Range([low, high])), _) => {
+            isles::Threshold::Between(low.to_f64(), high.to_f64())
         }
         (Some(Threshold::At(number)), _) => isles::Threshold::Value(number.to_f64()),
         (Some(Threshold::Found(found)), _) => found,
@@ -326,6 +341,10 @@ fn conflict(flags: &Flags) -> Option<String> {
         (
             characters && flags.dark,
             "--foreground names the foreground itself, so --dark has no side to choose",
+        ),
+        (
+            flags.dark && matches!(flags.threshold, Some(Threshold::Range(_))),
+            "--threshold LO..HI names the foreground itself, so --dark has no side to choose",
         ),
         (
             flags.pages == Some(Pages::Each) && axes == Some(3),

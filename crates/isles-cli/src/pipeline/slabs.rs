@@ -1,6 +1,6 @@
 //! The grids of a file, and their cells in slabs.
 
-use isles_io::raster::{self, Format, Header, Order, Raster, Reader, Section, Slab, View};
+use isles_io::raster::{self, Header, Order, Raster, Reader, Section, Slab, View};
 
 use super::explain::explain;
 use super::plan::{ReadPlan, Task};
@@ -71,12 +71,16 @@ impl<'a> SlabSource<'a> {
             && !is_filtered;
         let reader = reader(raster, part, may_transpose).map_err(explain)?;
         let header = reader.header().clone();
-        check(&header, raster.format(), settings)?;
+        check(&header, settings)?;
+        let view = match &settings.choice {
+            Choice::AnyOf(foreground) => foreground.view(&header, raster.format())?,
+            _ => settings.view_of(&header),
+        };
         Ok(Self {
             raster,
             part,
             plan: ReadPlan::new(&header, settings, task)?,
-            view: settings.view_of(&header),
+            view,
             header,
             meter,
             unused: Some(reader),
@@ -139,14 +143,11 @@ fn as_row_major(slab: &mut Slab) {
 }
 
 /// Refuses the settings that do not suit this grid.
-fn check(header: &Header, format: Format, settings: &Settings) -> Outcome {
+fn check(header: &Header, settings: &Settings) -> Outcome {
     let fault = match (header.shape.len(), settings.axes()) {
         (2, Some(3)) => "it is a picture, whose --connectivity is 4 or 8",
         (3, Some(2)) => {
             "it is a volume, whose --connectivity is 6, 18 or 26; --pages each takes its planes singly"
-        }
-        _ if matches!(settings.view(), View::AnyOf(_)) && format != Format::Text => {
-            "--foreground is for text grids, and this is not one"
         }
         _ => return Ok(()),
     };

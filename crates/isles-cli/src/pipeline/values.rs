@@ -9,6 +9,7 @@ use isles_io::raster::{Format, Number};
 pub enum Threshold {
     /// A number as it was typed, which may be beyond what a float holds.
     At(Number),
+    Range([Number; 2]),
     Found(isles::Threshold),
 }
 
@@ -36,8 +37,24 @@ pub fn threshold(text: &str) -> Result<Threshold, &'static str> {
     match (text.parse(), text.parse()) {
         (Ok(Number::Float(float)), _) if float.is_nan() => Err("no value is above or below NaN"),
         (Ok(number), _) => Ok(Threshold::At(number)),
+        (_, Ok(isles::Threshold::Between(..))) => range(text),
         (_, Ok(found)) => Ok(Threshold::Found(found)),
         _ => Err("expected a number, LO..HI, `otsu`, `li`, `triangle` or `sauvola`"),
+    }
+}
+
+fn range(text: &str) -> Result<Threshold, &'static str> {
+    let ends = text.split_once("..").map(|(low, high)| [low, high].map(|end| end.trim().parse()));
+    match ends {
+        Some([Ok(low @ Number::Integer(least)), Ok(high @ Number::Integer(most))])
+            if least < most =>
+        {
+            Ok(Threshold::Range([low, high]))
+        }
+        Some([Ok(low), Ok(high)]) if low.to_f64() < high.to_f64() => {
+            Ok(Threshold::Range([low, high]))
+        }
+        _ => Err("expected a range from a lower number to a higher one"),
     }
 }
 

@@ -181,5 +181,5 @@ fn flags_that_conflict_or_do_not_suit_the_grid_say_why() {
     ] {
         assert_eq!(on("10/01", &format!("measure - {flags}")).ended(2, why), "");
     }
-    on("P1 1 1 0", "count - --foreground 1").ended(2, "text grids");
+    on("P1 1 1 0", "count - --foreground x").ended(2, "its cells are numbers");
 }

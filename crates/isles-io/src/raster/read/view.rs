@@ -1,6 +1,6 @@
 //! The ways to see a cell as one number, whatever the file stores for it.
 
-use bytemuck::{Pod, cast_slice_mut};
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 use crate::raster::{Error, Header, Meaning, Number, Result, Sample, SampleType, Samples};
 use crate::with_samples;
@@ -23,8 +23,8 @@ pub enum View<'a> {
         /// Makes black the foreground instead.
         dark: bool,
     },
-    /// 1 where a text grid has one of these characters, and 0 elsewhere. The numbers 0 to 9 count
-    /// as their digits.
+    /// 1 where a grid of characters has one of these, and 0 elsewhere. For any other grid they are
+    /// cells of [`Self::Value`], with commas between them.
     AnyOf(&'a str),
 }
 
@@ -62,8 +62,16 @@ impl View<'_> {
     pub(super) fn apply(self, header: &Header, stored: &Samples, out: &mut [u8]) -> Result<()> {
         let channels = header.channels();
         match (self, &header.meaning, stored) {
+            (Self::AnyOf(wanted), ..) if Self::Value.is_stored(header) => {
+                with_samples!(stored, cells => any_of(header, cells, wanted, out))
+            }
             (Self::AnyOf(wanted), ..) => {
-                with_samples!(stored, cells => any_of(header, cells, wanted, out)?)
+                let mut values = Samples::empty(Self::Value.sample_type(header)?);
+                with_samples!(&mut values, cells => {
+                    cells.resize(out.len(), Zeroable::zeroed());
+                    Self::Value.apply(header, stored, cast_slice_mut(cells))?;
+                    any_of(header, cells, wanted, out);
+                })
             }
             (Self::Grey, Meaning::Characters, _) => {
                 with_samples!(stored, codes => digits(codes, out)?)
@@ -163,19 +171,13 @@ fn digits<T: Sample>(codes: &[T], out: &mut [u8]) -> Result<()> {
     Ok(())
 }
 
-fn any_of<T: Sample>(header: &Header, cells: &[T], wanted: &str, out: &mut [u8]) -> Result<()> {
-    let codes: Vec<f64> = match (&header.meaning, header.channels()) {
-        (Meaning::Characters, _) => wanted.chars().map(|c| u32::from(c).into()).collect(),
-        (Meaning::Grey, 1) if wanted.bytes().all(|byte| byte.is_ascii_digit()) => {
-            wanted.bytes().map(|digit| (digit - b'0').into()).collect()
-        }
-        _ => return Err(Error::unfit("its cells are not characters")),
+fn any_of<T: Sample>(header: &Header, cells: &[T], wanted: &str, out: &mut [u8]) {
+    let names: Vec<&str> = match header.meaning {
+        Meaning::Characters => wanted.split_inclusive(|_| true).collect(),
+        _ => wanted.split(',').map(str::trim).collect(),
     };
     out.fill(0);
-    for code in codes {
-        for (flag, cell) in out.iter_mut().zip(cells) {
-            *flag |= u8::from(cell.to_f64() == code);
-        }
+    for value in names.into_iter().filter_map(|name| T::from_number(header.parse_value(name)?)) {
+        out.iter_mut().zip(cells).for_each(|(flag, &cell)| *flag |= u8::from(cell == value));
     }
-    Ok(())
 }
