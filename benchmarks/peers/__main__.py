@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import (
     arrays,
+    batches,
     cluster,
     growth,
     label_images,
@@ -32,7 +33,16 @@ ON_THEIR_OWN = {
     "relating": relating.races,
     "dask": cluster.races,
 }
-SUITES = [*ON_ANY_GRID, *ON_PICTURES, *ON_THEIR_OWN, "organs", "solvers", "growth", "large"]
+SUITES = [
+    *ON_ANY_GRID,
+    *ON_PICTURES,
+    *ON_THEIR_OWN,
+    "batches",
+    "organs",
+    "solvers",
+    "growth",
+    "large",
+]
 
 
 def arguments() -> argparse.Namespace:
@@ -64,6 +74,8 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
     for suite, own_races in ON_THEIR_OWN.items():
         if suite in suites:
             yield from own_races()
+    if "batches" in suites:
+        yield from batches.races(scratch)
     if "organs" in suites:
         yield from organs.races(scratch)
     if "solvers" in suites:

@@ -26,9 +26,11 @@ from isles._measure import measure
 from isles._otsu import otsu
 from isles._overlap import overlap, score
 from isles._photo import Die, PhotoThrow, dice_photo
+from isles._picture import picture
 from isles._relate import Outlines, contacts, outline
 from isles._separate import distance, grow, split, watershed
 from isles._solvers import Mines, Reach, Throw, dice, mines, reach
+from isles._summary import summary
 from isles._threshold import threshold
 
 __all__ = [
@@ -54,10 +56,12 @@ __all__ = [
     "otsu",
     "outline",
     "overlap",
+    "picture",
     "reach",
     "score",
     "skimage",
     "split",
+    "summary",
     "threshold",
     "watershed",
 ]

@@ -5,7 +5,10 @@
 """
 
 import sys
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -20,18 +23,32 @@ _MOST_AXES = 3
 _NUMBERS = (int, float, np.generic)
 # Below this, a bit for each cell is little memory, and reading them all takes seconds.
 _FEWEST_VAST = 1 << 33
+# DLPack's devices whose memory the CPU reads: its own, CUDA's and ROCm's pinned, CUDA's managed.
+_CPU_DEVICES = (1, 3, 11, 13)
+_this_thread = threading.local()
 
 
-def as_array(image: object, name: str = "image") -> Array:
-    """A plain or masked array of real numbers, with 1 to 3 axes."""
+def as_array(image: object, name: str = "image", is_paged: bool = False) -> Array:
+    """A plain or masked array of real numbers, with 1 to 3 axes, or pages that have 2 or 3."""
+    cells = as_numpy(image, name)
+    if is_paged and cells.ndim - 1 not in (2, 3):
+        raise ValueError(
+            f'pages="each" takes pictures or volumes along a first axis, so {name} must have 3 or '
+            f"4 dimensions, not shape {cells.shape}"
+        )
+    if not is_paged and not 0 < cells.ndim <= _MOST_AXES:
+        raise ValueError(f"{name} must have 1, 2 or 3 dimensions, not shape {cells.shape}")
+    if cells.size >= _FEWEST_VAST:
+        _refuse_vast_broadcast(cells, name)
+    return cells
+
+
+def as_numpy(image: object, name: str) -> Array:
+    """A plain or masked array of real numbers, with any number of axes."""
     cells = image if type(image) is np.ndarray else _convert(image, name)
     if cells.dtype.kind not in "buif":
         found = f"dtype {cells.dtype}" if cells.ndim else type(image).__name__
         raise TypeError(f"{name} must be an array of booleans, integers or floats, not {found}")
-    if not 0 < cells.ndim <= _MOST_AXES:
-        raise ValueError(f"{name} must have 1, 2 or 3 dimensions, not shape {cells.shape}")
-    if cells.size >= _FEWEST_VAST:
-        _refuse_vast_broadcast(cells, name)
     return cells
 
 
@@ -62,10 +79,24 @@ def warn_if_flat(cells: Array, what: str) -> None:
 
 def warn(message: str) -> None:
     """Warn at the user's own line, however deep within the package this is called."""
+    gathered = getattr(_this_thread, "warnings", None)
+    if gathered is not None:
+        gathered.append(message)
+        return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "isles":
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)
+
+
+@contextmanager
+def gathered_warnings() -> Iterator[list[str]]:
+    """Holds back this thread's warnings, for a caller that gives them as it sees fit."""
+    outer, _this_thread.warnings = getattr(_this_thread, "warnings", None), []
+    try:
+        yield _this_thread.warnings
+    finally:
+        _this_thread.warnings = outer
 
 
 def is_pillow(image: object) -> bool:
@@ -78,24 +109,44 @@ def _convert(image: Any, name: str) -> Array:
     if is_pillow(image):
         return _from_pillow(image, name)
     try:
-        cells = _keeping_masks(image)
+        cells = _keeping_masks(image, name)
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array: {error}") from None
     return cells if np.ma.isMaskedArray(cells) else np.asarray(cells)
 
 
-def _keeping_masks(image: Any, depth: int = 0) -> Array:
+def _keeping_masks(image: Any, name: str, depth: int = 0) -> Array:
     """As `np.asarray`, which would drop a mask that lies behind `__array__` or within lists."""
     if image is np.ma.masked:
         # As the float that it is, it would round the integers beside it.
         return np.ma.MaskedArray(False, True)
-    is_nested = isinstance(image, list | tuple) and depth < _MOST_AXES
+    if hasattr(image, "__dlpack__") and not isinstance(image, np.ndarray):
+        return _from_dlpack(image, name)
+    is_nested = isinstance(image, list | tuple) and depth <= _MOST_AXES
     if not is_nested or all(issubclass(kind, _NUMBERS) for kind in set(map(type, image))):
         leaf: Array = np.asanyarray(image)
         return leaf
-    parts = [_keeping_masks(part, depth + 1) for part in image]
+    parts = [_keeping_masks(part, name, depth + 1) for part in image]
     cells: Array = (np.ma.stack if any(map(np.ma.isMaskedArray, parts)) else np.asarray)(parts)
     return cells
+
+
+def _from_dlpack(image: Any, name: str) -> Array:
+    """A tensor's own `__array__` comes first: it keeps a mask, and may copy from another device."""
+    refusal = ""
+    if hasattr(image, "__array__"):
+        try:
+            cells: Array = np.asanyarray(image)
+            return cells
+        except (TypeError, RuntimeError) as error:
+            refusal = f" ({error})"
+    device = image.__dlpack_device__()[0] if hasattr(image, "__dlpack_device__") else 1
+    if device not in _CPU_DEVICES:
+        raise TypeError(f"{name} is on another device than the CPU: copy it there first{refusal}")
+    try:
+        return np.from_dlpack(image)
+    except (BufferError, RuntimeError, TypeError) as error:
+        raise TypeError(f"{name} cannot be read through DLPack: {error}") from None
 
 
 def _from_pillow(image: Any, name: str) -> Array:

@@ -16,7 +16,8 @@ from isles._arrays import (
     warn_if_flat,
     with_holes_filled,
 )
-from isles._options import Spacing, flattened, held_as, neighbours, query
+from isles._options import Connectivity, Spacing, flattened, held_as, neighbours, query
+from isles._pages import Batch, Pages, is_each
 from isles._steps import Steps, find, first_with
 
 # The engine reads these types as wider ones, so it cannot tell how far they count.
@@ -26,11 +27,12 @@ _MOST_WHOLE = {"?": 1, "e": 2048}
 def clean(
     image: ArrayLike,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    pages: Pages | None = None,
     spacing: Spacing | None = None,
     **steps: Unpack[Steps],
 ) -> Array:
@@ -40,7 +42,7 @@ def clean(
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads
+    image, connectivity, by_value, by_label, background, threads, pages
         As for `label`.
     spacing : float or sequence of float, optional
         A cell's size along each axis, for `keep` and the steps that take a distance. The limits on
@@ -98,6 +100,8 @@ def clean(
     >>> isles.clean([[4, 4, 7, 9, 9, 9]], by_value=True, sieve=2)
     array([[4, 4, 9, 9, 9, 9]])
     """
+    if is_each(pages):
+        return Batch(clean, locals()).grids()
     cells = as_array(image)
     grid = flattened(cells, connectivity)
     question = query(grid, connectivity, by_value, background, threads, by_label)
@@ -120,7 +124,7 @@ def clean(
     return result
 
 
-def fill_holes(mask: ArrayLike, *, connectivity: SupportsIndex | None = None) -> Mask:
+def fill_holes(mask: ArrayLike, *, connectivity: Connectivity | None = None) -> Mask:
     """Fill the holes of a mask: the regions of its background that do not reach the edge.
 
     Parameters

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from isles import _native
 from isles._arrays import Array, Mask, as_array, as_grey, marked, order_of, unmask, viewable, warn
-from isles._options import Cell, cell_within, neighbours, real
+from isles._options import Cell, Connectivity, cell_within, neighbours, real
 
 # Clearing this many cells costs about as much as mapping fresh memory for one cell of a region.
 _CELLS_PER_MARK = 1 << 10
@@ -20,7 +20,7 @@ def flood(
     image: ArrayLike,
     seed: Cell | SupportsIndex,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     tolerance: SupportsFloat = 0,
 ) -> Mask:
     """Find the cells that are connected to a seed and have its value.

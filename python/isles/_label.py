@@ -1,6 +1,6 @@
 """Labelling and counting."""
 
-from typing import Any, SupportsFloat, SupportsIndex, Unpack
+from typing import Any, Literal, SupportsFloat, SupportsIndex, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,23 +8,54 @@ from numpy.typing import ArrayLike, NDArray
 from isles import _native
 from isles._arrays import Array, as_array, label_type, order_of, paint_into
 from isles._native import label_plain
-from isles._options import Spacing, flattened, held_as, query
+from isles._options import Connectivity, Spacing, flattened, held_as, query
+from isles._pages import Batch, Pages, is_each
 from isles._steps import Steps, find
 from isles._tables import as_dict
 
+Labels = NDArray[np.integer[Any]]
 
+
+class _Options(Steps, total=False):
+    """The keywords that do not change the type of a result."""
+
+    connectivity: Connectivity | None
+    by_value: bool
+    by_label: bool
+    background: SupportsFloat | None
+    threads: SupportsIndex | None
+    spacing: Spacing | None
+
+
+@overload
 def label(
     image: ArrayLike,
     *,
-    connectivity: SupportsIndex | None = None,
+    pages: Literal["volume"] | None = None,
+    out: Labels | None = None,
+    **options: Unpack[_Options],
+) -> tuple[Labels, int]: ...
+@overload
+def label(
+    image: ArrayLike,
+    *,
+    pages: Literal["each"],
+    out: Labels | None = None,
+    **options: Unpack[_Options],
+) -> tuple[Labels, NDArray[np.int64]]: ...
+def label(
+    image: ArrayLike,
+    *,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
-    out: NDArray[np.integer[Any]] | None = None,
+    pages: Pages | None = None,
+    out: Labels | None = None,
     spacing: Spacing | None = None,
     **steps: Unpack[Steps],
-) -> tuple[NDArray[np.integer[Any]], int]:
+) -> tuple[Labels, int | NDArray[np.int64]]:
     """Number the connected regions of an array.
 
     Parameters
@@ -46,6 +77,10 @@ def label(
         regions.
     threads : int, optional
         The most threads to use. The default is one for each core. It never changes the result.
+    pages : "each" or "volume", optional
+        With "each", the first axis holds separate pictures or volumes, which are spread over the
+        threads. Labels start from 1 in each, counts come as an array, and tables have ``page``.
+        The other options are those of one page.
     out : ndarray, optional
         An array of integers, of the image's shape, to hold the labels. It may be the image.
     spacing, **steps
@@ -58,7 +93,7 @@ def label(
         It is `out`, or else int32 (int64 from 2**31 cells on) in the image's memory order.
         By label it has the image's ids, background and integer type, or int64 for floats.
     count : int
-        The number of regions.
+        The number of regions, or an array of those of each page.
 
     Raises
     ------
@@ -79,6 +114,8 @@ def label(
             [0, 2, 0],
             [3, 0, 0]], dtype=int32), 3)
     """
+    if pages is not None and is_each(pages):
+        return _label_pages(Batch(label, {**locals(), "out": None}), out)
     is_plain = by_value is by_label is False and out is spacing is None and not steps
     if is_plain and type(background) is int and background == 0:
         labelled = label_plain(image, connectivity, threads)
@@ -101,22 +138,31 @@ def label(
     return out, regions.count
 
 
+@overload
+def count(
+    image: ArrayLike, *, pages: Literal["volume"] | None = None, **options: Unpack[_Options]
+) -> int: ...
+@overload
+def count(
+    image: ArrayLike, *, pages: Literal["each"], **options: Unpack[_Options]
+) -> NDArray[np.int64]: ...
 def count(
     image: ArrayLike,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    pages: Pages | None = None,
     spacing: Spacing | None = None,
     **steps: Unpack[Steps],
-) -> int:
+) -> int | NDArray[np.int64]:
     """Count the connected regions of an array, without making a label image.
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads
+    image, connectivity, by_value, by_label, background, threads, pages
         As for `label`.
     spacing, **steps
         As for `clean`.
@@ -124,7 +170,7 @@ def count(
     Returns
     -------
     int
-        The number of regions.
+        The number of regions, or an array of those of each page.
 
     Examples
     --------
@@ -133,11 +179,27 @@ def count(
     >>> isles.count(np.eye(3), connectivity=4)
     3
     """
+    if is_each(pages):
+        return Batch(count, locals()).counts()
     cells = flattened(as_array(image), connectivity)
     question = query(cells, connectivity, by_value, background, threads, by_label)
     if steps or spacing is not None:
         return find(question, cells, steps, spacing).count
     return question.count()
+
+
+def _label_pages(batch: Batch, out: Labels | None) -> tuple[Labels, NDArray[np.int64]]:
+    """`out` is written last, so that it stays as it was if any page fails."""
+    if out is not None:
+        _check_out(out, batch.shape)
+    labels, counts = batch.labels()
+    if out is None:
+        return labels, counts
+    for label in (int(labels.min(initial=0)), int(labels.max(initial=0))):
+        if held_as(out.dtype, label) is None:
+            raise OverflowError(f"out is of too narrow a type: {out.dtype} cannot hold {label}")
+    out[...] = labels
+    return out, counts
 
 
 def _check_out(out: object, shape: tuple[int, ...]) -> None:

@@ -6,8 +6,9 @@ from typing import SupportsFloat, SupportsIndex, Unpack
 from numpy.typing import ArrayLike
 
 from isles._arrays import as_array, is_long_double
-from isles._options import Spacing, flattened, query
+from isles._options import Connectivity, Spacing, flattened, query
 from isles._overlap import laid_over
+from isles._pages import Batch, Pages, is_each
 from isles._steps import Steps, find, tested_columns
 from isles._tables import (
     Channel,
@@ -26,11 +27,12 @@ from isles._tables import (
 def measure(
     image: ArrayLike,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    pages: Pages | None = None,
     extra: Measure | Iterable[Measure] = (),
     intensity: ArrayLike | None = None,
     spacing: Spacing | None = None,
@@ -42,7 +44,7 @@ def measure(
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads
+    image, connectivity, by_value, by_label, background, threads, pages
         As for `label`. To measure a label image, such as a segmentation, give ``by_label=True``.
     extra : str or iterable of str
         Further measures, with their columns:
@@ -51,7 +53,7 @@ def measure(
     intensity : array_like, optional
         The grey values, in the image's shape, which imply "intensity". The default is the image.
         With one more axis, last, each grey-value column comes once for each channel, as
-        ``mean_0``, ``mean_1``.
+        ``mean_0``, ``mean_1``. With `pages`, it has as many pages, or is one page for all.
     spacing : float or sequence of float, optional
         A cell's size along each axis. Areas, lengths and positions are then in its unit. Boxes
         and ``pixels`` stay in cells.
@@ -85,6 +87,8 @@ def measure(
     >>> table["label"], table["area"]
     (array([ 8, 70]), array([0.25, 0.75]))
     """
+    if is_each(pages):
+        return Batch(measure, locals()).measures()
     whole = as_array(image)
     cells = flattened(whole, connectivity)
     question = query(cells, connectivity, by_value, background, threads, by_label)

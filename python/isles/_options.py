@@ -4,7 +4,7 @@ import math
 import numbers
 import operator
 from collections.abc import Sequence
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from isles import _native
 from isles._arrays import Array, comparable, is_long_double, unmask, viewable
 
 Cell = Sequence[SupportsIndex] | Array
+# A NumPy integer has no value that a type checker could see.
+Connectivity = Literal[4, 8, 6, 18, 26] | np.integer[Any]
 Spacing = float | Sequence[float] | Array
 
 # No area, count of regions or number of threads is greater, so a greater limit means the same.
@@ -121,9 +123,13 @@ def query(
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
     by_label: bool = False,
+    ndim: int | None = None,
 ) -> _native.Query:
-    """The regions that these options choose from the result of `as_array`."""
-    connectivity = neighbours(connectivity, cells.ndim)
+    """The regions that these options choose from the result of `as_array`.
+
+    `ndim` is that of a page, if the cells are several.
+    """
+    connectivity = neighbours(connectivity, ndim or cells.ndim)
     most_threads = at_least(1, threads, "threads") or 0
     cells, missing = unmask(cells)
     by_label = by_label is not False and flag(by_label, "by_label")

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from isles import _native
 from isles._arrays import Array, as_array
-from isles._options import Spacing, cell_sizes, flag, flattened, query, real
+from isles._options import Connectivity, Spacing, cell_sizes, flag, flattened, query, real
 from isles._tables import Table, as_dict
 
 
@@ -15,7 +15,7 @@ def overlap(
     b: ArrayLike,
     *,
     masks: bool = False,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
     spacing: Spacing | None = None,
@@ -56,7 +56,7 @@ def score(
     iou: SupportsFloat = 0.5,
     *,
     masks: bool = False,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
 ) -> dict[str, float]:

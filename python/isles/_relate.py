@@ -8,7 +8,8 @@ from typing import Any, SupportsFloat, SupportsIndex, Unpack, overload
 from numpy.typing import ArrayLike
 
 from isles._arrays import Array, as_array, is_long_double, warn
-from isles._options import Spacing, cell_sizes, flattened, query, real
+from isles._options import Connectivity, Spacing, cell_sizes, flattened, query, real
+from isles._pages import Batch, Pages, is_each
 from isles._steps import Steps, find, first_with
 from isles._tables import Table, as_dict, in_type, values_at
 
@@ -18,11 +19,12 @@ Geometry = dict[str, Any]
 def contacts(
     image: ArrayLike,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    pages: Pages | None = None,
     spacing: Spacing | None = None,
     **steps: Unpack[Steps],
 ) -> Table:
@@ -30,7 +32,7 @@ def contacts(
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads
+    image, connectivity, by_value, by_label, background, threads, pages
         As for `label`. The connectivity also says which cells touch. The regions of a mask touch
         only after `split` or `grow`, so without them there is a warning.
     spacing : float or sequence of float, optional
@@ -52,6 +54,8 @@ def contacts(
     ...                 [0, 0, 9]], by_label=True)
     {'label_a': array([4, 7]), 'label_b': array([7, 9]), 'contact': array([2, 0])}
     """
+    if is_each(pages):
+        return Batch(contacts, locals()).table()
     cells = flattened(as_array(image), connectivity)
     question = query(cells, connectivity, by_value, background, threads, by_label)
     regions = find(question, cells, steps, spacing)
@@ -125,7 +129,7 @@ class Outlines(Sequence[Geometry]):
 def outline(
     image: ArrayLike,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,

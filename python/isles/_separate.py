@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from isles import _native
 from isles._arrays import Array, as_array, as_grey, comparable, label_type, order_of, unmask
-from isles._options import Spacing, at_least, cell_sizes, flag, neighbours, real
+from isles._options import Connectivity, Spacing, at_least, cell_sizes, flag, neighbours, real
 
 
 def distance(
@@ -60,7 +60,7 @@ def watershed(
     markers: ArrayLike,
     *,
     mask: ArrayLike | None = None,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
 ) -> Array:
     """Flood a relief from markers, lowest cells first.
 
@@ -107,7 +107,7 @@ def split(
     *,
     depth: SupportsFloat | None = None,
     spacing: Spacing | None = None,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
 ) -> tuple[NDArray[np.integer[Any]], int]:
     """Label a mask, with its touching, roundish objects cut apart at their necks.
 

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import SupportsIndex
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -167,7 +167,7 @@ def reach(
     *,
     start: Cell | str | None = None,
     walls: str | None = None,
-    connectivity: SupportsIndex = 4,
+    connectivity: Literal[4, 8] | np.integer[Any] = 4,
     doors: Mapping[str, str] | Iterable[tuple[str | ArrayLike, str | ArrayLike]] | None = None,
     steps: bool = False,
 ) -> Reach:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from isles import _native
-from isles._arrays import Array, as_grey, comparable, is_pillow, unmask, warn
+from isles._arrays import Array, as_grey, as_numpy, comparable, is_pillow, unmask, warn
 from isles._options import Spacing, cell_sizes, flag
 
 Table = dict[str, Array]
@@ -135,9 +135,10 @@ class GreyType(NamedTuple):
 def channels(intensity: Any, shape: Shape) -> tuple[list[Channel], GreyType]:
     """The channels of grey values for an image of this shape. Several lie along a last axis."""
     layers: Sequence[tuple[Any, int | None]] = [(intensity, None)]
-    if not is_pillow(intensity) and _shape_of(intensity)[:-1] == shape:
-        stacked = np.ma.asanyarray(intensity)
-        layers = [(stacked[..., number], number) for number in range(stacked.shape[-1])]
+    if not is_pillow(intensity):
+        intensity = as_numpy(intensity, "intensity")
+        if intensity.shape[:-1] == shape:
+            layers = [(intensity[..., number], number) for number in range(intensity.shape[-1])]
     found = []
     for layer, number in layers:
         samples, missing = unmask(as_grey(layer, "intensity"))
@@ -156,13 +157,6 @@ def own_channel(image: Any) -> tuple[list[Channel], GreyType]:
     """The image as its own grey values. Its masked cells belong to no region."""
     samples = np.asarray(as_grey(image))
     return [Channel(comparable(samples, "intensity"), None, None)], GreyType(samples.dtype, False)
-
-
-def _shape_of(intensity: Any) -> Shape:
-    try:
-        return tuple(np.shape(intensity))
-    except ValueError:  # `as_grey` has the message for rows of unequal length.
-        return ()
 
 
 def as_dict(table: "_native._Table", greys: GreyType | None = None) -> Table:

@@ -17,6 +17,7 @@ def test_the_public_names():
     others += " skimage"
     functions += " contacts outline"
     others += " Outlines"
+    functions += " picture summary"
     assert set(isles.__all__) == {*functions.split(), *others.split()}
     assert isles.__version__.count(".") == 2
 

@@ -188,3 +188,37 @@ def test_errors_name_the_argument(call, error, message):
 def test_long_doubles_are_never_rounded_in_silence():
     with pytest.raises(ValueError, match="image has values that float64 cannot hold"):
         isles.otsu(np.longdouble([1, 2]) / 3)
+
+
+class Tensor:
+    """An array of another library, which offers DLPack alone."""
+
+    def __init__(self, cells, device=1):
+        self.cells, self.device = np.asarray(cells), device
+
+    def __dlpack__(self, **options):
+        return self.cells.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.device, 0
+
+
+def test_dlpack_arrays_are_read_wherever_an_array_is(rng):
+    cells, stains = rng.integers(0, 3, (2, 6, 7), "u1"), rng.random((6, 7, 2))
+    page = cells[0].T[::2].T
+    for function in (isles.label, isles.summary, isles.distance, isles.otsu, isles.picture):
+        np.testing.assert_equal(function(Tensor(page)), function(page))
+    wanted = isles.measure(cells, pages="each", intensity=stains)
+    for given in (Tensor(cells), list(map(Tensor, cells))):
+        np.testing.assert_equal(
+            isles.measure(given, pages="each", intensity=Tensor(stains)), wanted
+        )
+    found = isles.measure(cells[0], intensity=Tensor(stains))
+    np.testing.assert_equal(found, isles.measure(cells[0], intensity=stains))
+
+
+def test_a_dlpack_array_that_the_cpu_cannot_read_is_refused():
+    with pytest.raises(TypeError, match="image is on another device than the CPU"):
+        isles.count(Tensor([[1]], device=2))
+    with pytest.raises(TypeError, match="image cannot be read through DLPack"):
+        isles.count(Tensor([["text"]]))

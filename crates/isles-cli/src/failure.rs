@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
-use isles::internal::STAGES;
+use isles::internal::{STAGES, Undrawable};
 use isles_io::text::Diagnostic;
 
 /// The result of a command, or of its work on one file.
@@ -51,6 +51,12 @@ impl From<io::Error> for Failure {
 impl From<isles::Error> for Failure {
     fn from(error: isles::Error) -> Self {
         Self::input(in_flags(&error))
+    }
+}
+
+impl From<Undrawable> for Failure {
+    fn from(cause: Undrawable) -> Self {
+        Self::input(cause)
     }
 }
 

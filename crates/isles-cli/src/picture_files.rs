@@ -16,6 +16,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use isles_io::output::{OVERWRITES_INPUT, OutputFile};
+use isles_io::raster::write_rgb_png;
 
 use crate::draw::Canvas;
 use crate::failure::{Failure, Outcome};
@@ -117,7 +118,8 @@ impl<'a> PictureFiles<'a> {
         }
         path.parent().into_iter().try_for_each(fs::create_dir_all)?;
         let mut file = OutputFile::create(path, &[input])?;
-        picture.write_png(&mut file)?;
+        let [height, width] = picture.shape();
+        write_rgb_png(&mut file, width, height, picture.as_bytes())?;
         file.commit()
     }
 

@@ -5,6 +5,7 @@
 //! The stubs in `python/isles/_native/` declare what is here.
 
 mod arrays;
+mod drawing;
 mod error;
 mod fast_path;
 mod holes;
@@ -23,6 +24,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::arrays::is_viewable;
+    #[pymodule_export]
+    use crate::drawing::draw;
     #[pymodule_export]
     use crate::fast_path::label_plain;
     #[pymodule_export]

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use isles::internal::{Block, Subtotals};
+use isles::internal::{Block, Subtotals, each_page, table_of_pages};
 use isles::{Connectivity, Grid, Input, Labeller};
 use numpy::{PyArray1, PyUntypedArray};
 use pyo3::IntoPyObjectExt;
@@ -11,7 +11,7 @@ use pyo3::types::PyDict;
 
 use crate::arrays::{Array, Item, Output, grid, is_bool, with_sample_type};
 use crate::error::{Failure, Result, detached};
-use crate::measuring::{Channel, Measuring, grey_values};
+use crate::measuring::{Channel, Measuring, Table, grey_values, table};
 use crate::regions::Regions;
 use crate::steps::steps;
 
@@ -95,6 +95,40 @@ impl Query {
             })?;
             Ok((Regions(found.regions), over_missing.get()))
         })
+    }
+
+    /// The number of regions that [`Self::find`] gives in each plane, taken as a picture.
+    fn count_pages<'py>(
+        &self,
+        py: Python<'py>,
+        keywords: &Bound<'_, PyDict>,
+        spacing: Option<Vec<f64>>,
+    ) -> Result<Bound<'py, PyArray1<i64>>> {
+        let (pages, is_plain) = (self.input(py)?, keywords.is_empty());
+        let steps = steps(keywords, spacing)?;
+        let count = |labeller: &Labeller, page: &Input<'_>| match is_plain {
+            true => Ok(labeller.count(page)? as i64),
+            false => Ok(labeller.find(page, &steps)?.regions.count() as i64),
+        };
+        Ok(PyArray1::from_vec(py, detached(py, || Ok(each_page(&self.labeller, &pages, count)?))?))
+    }
+
+    /// One table of those regions, with no measure of grey values.
+    fn tabulate_pages<'py>(
+        &self,
+        py: Python<'py>,
+        keywords: &Bound<'_, PyDict>,
+        spacing: Option<Vec<f64>>,
+        measuring: &Measuring,
+    ) -> Result<Table<'py>> {
+        let (pages, is_plain) = (self.input(py)?, keywords.is_empty());
+        let steps = steps(keywords, spacing)?;
+        let tabulate = |labeller: &Labeller, page: &Input<'_>| match is_plain {
+            true => labeller.label(page)?.tabulate(&measuring.0, &[]),
+            false => labeller.find(page, &steps)?.regions.tabulate(&measuring.0, &[]),
+        };
+        let all = || Ok(table_of_pages(&each_page(&self.labeller, &pages, tabulate)?)?);
+        Ok(table(py, detached(py, all)?))
     }
 
     /// The totals of a chunk of a label image that begins at `origin`, after any halo.

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use crate::arrays::{Output, with_integer_type, with_sample_type};
 use crate::error::{Result, detached};
 use crate::measuring::{Channel, Measuring, Table, array, grey_values, table};
+use crate::query::Query;
 
 /// Each point's x and y in turn, and the offsets of the rings, the polygons and the regions.
 type Ragged<'py> = (Bound<'py, PyArray1<f64>>, [Bound<'py, PyArray1<i64>>; 3]);
@@ -130,6 +131,18 @@ impl Regions {
 
     fn within<'py>(&self, py: Python<'py>, other: &Self) -> Result<Bound<'py, PyAny>> {
         Ok(array(py, detached(py, || Ok(self.0.within(&other.0)?))?.values))
+    }
+
+    /// `query` is what found these regions.
+    fn summary<'py>(
+        &self,
+        py: Python<'py>,
+        query: &Query,
+        spacing: Option<Vec<f64>>,
+    ) -> Result<Table<'py>> {
+        let spacing = spacing.map(|sizes| Spacing::new(&sizes)).transpose()?;
+        let input = query.input(py)?;
+        Ok(table(py, detached(py, || Ok(self.0.summary(&input, spacing)?))?))
     }
 
     fn outline<'py>(&self, py: Python<'py>, transform: Option<[f64; 6]>) -> Result<Ragged<'py>> {

@@ -1,8 +1,11 @@
 //! What the command and the Python package share beyond the public interface. It may change in any
 //! release.
 
+#[cfg(feature = "drawing")]
+pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
 pub use crate::input::Joining;
-pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou};
+pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou, summarise};
+pub use crate::pages::{each_page, table_of_pages};
 pub use crate::steps::{
     Effect, STAGES, Sees, Setter, Stage, StepOption, check_steps, conditions, measuring_to_keep,
     passing, stages_of,

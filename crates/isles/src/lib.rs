@@ -39,6 +39,8 @@
 mod by_label;
 mod choosing;
 mod connectivity;
+#[cfg(feature = "drawing")]
+mod drawing;
 mod error;
 mod flood;
 mod grid;
@@ -50,6 +52,7 @@ mod labeller;
 mod lists;
 mod measures;
 mod outline;
+mod pages;
 #[cfg(feature = "photo")]
 mod photo;
 mod redrawing;

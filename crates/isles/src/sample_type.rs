@@ -37,6 +37,9 @@ macro_rules! sample_types {
             fn erase_list(list: Vec<Self>) -> Values {
                 Values::$variant(list)
             }
+            fn list_in(values: &Values) -> Option<&[Self]> {
+                if let Values::$variant(list) = values { Some(list) } else { None }
+            }
         })*
 
         /// Evaluates `$body` with `$alias` as the type that a [`SampleType`] stands for.
@@ -71,4 +74,5 @@ pub(crate) trait Typed: Sized {
 
     fn erase_grid(grid: Grid<'_, Self>) -> AnyGrid<'_>;
     fn erase_list(list: Vec<Self>) -> Values;
+    fn list_in(values: &Values) -> Option<&[Self]>;
 }

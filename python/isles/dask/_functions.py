@@ -12,7 +12,7 @@ from dask.base import tokenize
 from dask.delayed import Delayed
 
 from isles._arrays import as_array
-from isles._options import Spacing, neighbours, query
+from isles._options import Connectivity, Spacing, neighbours, query
 from isles._tables import CATALOGUE, Measure, request
 from isles.dask import _tables, _tasks
 from isles.dask._graph import Graph
@@ -22,7 +22,7 @@ from isles.dask._tasks import Job
 def label(
     array: da.Array,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     background: SupportsFloat | None = 0,
 ) -> tuple[da.Array, da.Array]:
@@ -65,7 +65,7 @@ def label(
 def measure(
     array: da.Array,
     *,
-    connectivity: SupportsIndex | None = None,
+    connectivity: Connectivity | None = None,
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,

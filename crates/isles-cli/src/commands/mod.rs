@@ -9,7 +9,7 @@ use clap::{Parser, Subcommand};
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use regions::{clean, contacts, count, distance, label, measure, outline, overlap};
+use regions::{clean, contacts, count, distance, label, measure, outline, overlap, summary};
 use solvers::{dice, mines, reach};
 
 /// Find, count and measure connected regions in text maps, pictures and volumes
@@ -34,6 +34,7 @@ Exit status: 0 for success, 1 for a failed check, 2 for bad input or usage.";
 enum Command {
     Count(count::Command),
     Measure(measure::Command),
+    Summary(summary::Command),
     Label(label::Command),
     Clean(clean::Command),
     Distance(distance::Command),
@@ -52,6 +53,7 @@ impl Cli {
         match self.command {
             Command::Count(command) => command.run(console),
             Command::Measure(command) => command.run(console),
+            Command::Summary(command) => command.run(console),
             Command::Label(command) => command.run(console),
             Command::Clean(command) => command.run(console),
             Command::Distance(command) => command.run(console),

@@ -1,13 +1,8 @@
 //! Drawing an answer: on a [`Canvas`] for `--picture`, and as a [`Sketch`] for `--show`.
 
-mod canvas;
-mod colour;
-mod map;
 mod sketch;
 mod tiles;
 
-pub use canvas::{Canvas, TextSize};
-pub use colour::Rgb;
-pub use map::Map;
+pub use isles::internal::{Canvas, Map, Rgb, TextSize};
 pub use sketch::{Glyph, Sketch};
 pub use tiles::Tiles;

@@ -81,7 +81,7 @@ impl<'a> Batch<'a> {
             pictures: pictures.map(|pictures| pictures.sparing(others)),
             budget: Budget::new(settings.reading.memory_limit),
             progress: Progress::new(inputs.len()),
-            second: None,
+            second: settings.greys.companion().or(settings.within.as_ref()),
         })
     }
 
@@ -223,7 +223,11 @@ impl<'a> Batch<'a> {
         let result = work(&mut grid)?;
         let sketch = self.settings.show.then(|| overlay::sketch(&mut grid));
         if let Some(pictures) = &self.pictures {
-            pictures.save(origin.input, origin.index + 1, &overlay::picture(&mut grid)?)?;
+            pictures.save(
+                origin.input,
+                origin.index + 1,
+                &overlay::picture(&mut grid, &self.settings.greys)?,
+            )?;
         }
         Ok(Finding {
             origin,

@@ -95,7 +95,8 @@ pub struct Flags {
     #[arg(long, help_heading = SEEING)]
     pub(super) show: bool,
 
-    /// Draw the regions over the input, as a PNG: in this file, or in this folder under the input's name
+    /// Draw the regions over the input or the --intensity file, as a PNG: in this file, or in this
+    /// folder under the input's name
     ///
     /// What cleaning dropped is grey. Of a volume, the middle plane is drawn.
     #[arg(long, value_name = "PATH", help_heading = SEEING)]

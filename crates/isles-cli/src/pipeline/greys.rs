@@ -1,7 +1,7 @@
 //! The grey values under the regions, from the input itself or from `--intensity FILE`.
 
 use isles::{GreyValues, Grid};
-use isles_io::raster::{self, Options, Reader, Slab, View};
+use isles_io::raster::{self, Options, Picture, Reader, Slab, View};
 use isles_io::with_samples;
 
 use super::companion::{
@@ -48,8 +48,24 @@ impl GreySource {
     }
 
     /// The file of the grey values, unless that is the input.
-    pub fn companion(&self) -> Option<&Companion> {
+    pub(super) fn companion(&self) -> Option<&Companion> {
         self.file.as_ref()
+    }
+
+    /// What `--picture` draws over: the first chosen channel of the file, or without one the input.
+    pub(super) fn picture(
+        &self,
+        grid: &SlabSource<'_>,
+        origin: Origin<'_>,
+        clear: [u8; 3],
+    ) -> Outcome<Picture> {
+        if self.file.is_some() {
+            let mut readers = self.open(grid, origin, false, &mut drop)?;
+            if let Some((reader, ..)) = std::mem::take(&mut readers.channels).into_iter().next() {
+                return reader.read_picture(clear).map_err(|error| readers.blame(error));
+            }
+        }
+        grid.raster.reader(grid.part).and_then(|reader| reader.read_picture(clear)).map_err(explain)
     }
 
     /// Starts to read the grey values for a grid. If that `is_grey`, its own slabs may serve.

@@ -70,9 +70,11 @@ impl Notes {
     }
 
     pub fn see_threshold(&mut self, threshold: Option<f64>) {
-        self.threshold = threshold.map(|threshold| {
-            Number::Float(format!("{threshold:.4e}").parse().unwrap_or(threshold))
-        });
+        self.threshold = threshold.map(Number::Float);
+    }
+
+    pub fn threshold(&self) -> Option<Number> {
+        self.threshold
     }
 
     pub fn see_count(&mut self, count: u64) {
@@ -127,7 +129,11 @@ impl Notes {
     }
 
     fn summary(&self) -> String {
-        let threshold = self.threshold.map(|threshold| format!("threshold {threshold}, "));
+        let threshold = self.threshold.map(|threshold| match threshold {
+            Number::Float(long) => Number::Float(format!("{long:.6e}").parse().unwrap_or(long)),
+            whole => whole,
+        });
+        let threshold = threshold.map(|threshold| format!("threshold {threshold}, "));
         let mut summary = threshold.unwrap_or_default() + &counted(self.kept, "region");
         if !self.dropped.is_empty() {
             let dropped = self.dropped.iter().map(|(regions, why)| format!("{regions} {why}"));

@@ -144,6 +144,32 @@ impl<'a> OpenGrid<'a> {
         (self.source.raster, self.source.part)
     }
 
+    pub(super) fn source(&self) -> &SlabSource<'a> {
+        &self.source
+    }
+
+    /// The one number that chose the foreground, as `--threshold` would take it.
+    pub fn threshold(&self) -> Option<Number> {
+        match (&self.settings.choice, self.notes.threshold()?) {
+            (&Choice::Threshold { threshold: Some(typed), .. }, _) => Some(typed),
+            // Turning the values over twice gives them back.
+            (Choice::Threshold { .. }, found) => Some(self.settings.as_read(found, self.header())),
+            (_, found) => Some(found),
+        }
+    }
+
+    /// A grid that streams is read once more for this, unless all its cells must have data.
+    pub fn cells_with_data(&mut self) -> Outcome<u64> {
+        let mut cells = self.header().cells() as u64;
+        if self.header().may_lack_cells() {
+            self.source.pass(|slab| {
+                cells -= absent(slab)?.map_or(Ok(0), |absent| absent.area())?;
+                Ok(())
+            })?;
+        }
+        Ok(cells)
+    }
+
     /// By value or by label, the value that belongs to no region.
     pub fn background(&self) -> Option<Number> {
         match self.rule {

@@ -3,7 +3,7 @@
 use isles::Cleaned;
 use isles_io::raster::Picture;
 
-use super::explain::explain;
+use super::greys::GreySource;
 use super::open_grid::{OpenGrid, resize};
 use super::plan::plane_shape;
 use crate::draw::{Canvas, Glyph, Map, Rgb, Sketch};
@@ -32,13 +32,13 @@ pub fn sketch(grid: &mut OpenGrid<'_>) -> Outcome<Option<Sketch>> {
     })))
 }
 
-pub fn picture(grid: &mut OpenGrid<'_>) -> Outcome<Canvas> {
-    let (shape, (raster, part)) = (plane_shape(grid.header()), grid.file());
+/// The regions over the file of their grey values, which may be the input.
+pub fn picture(grid: &mut OpenGrid<'_>, greys: &GreySource) -> Outcome<Canvas> {
+    let shape = plane_shape(grid.header());
     let map = Map::new(shape)?;
-    let input = raster.reader(part).and_then(|reader| reader.read_picture(Map::CLEAR.0));
-    let Picture { rgb, .. } = input.map_err(explain)?;
+    let Picture { rgb, .. } = greys.picture(grid.source(), grid.origin, Map::CLEAR.0)?;
     let cleaned = grid.held()?.1;
-    Ok(map.draw(rgb.as_chunks().0, &marks(cleaned, shape)?, |label| id_of(cleaned, label)))
+    Ok(map.draw(rgb.as_chunks().0, &marks(cleaned, shape)?, cleaned.regions.ids()))
 }
 
 /// What the table calls a region.

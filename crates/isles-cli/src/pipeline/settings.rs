@@ -58,6 +58,7 @@ pub enum Choice {
         choosing: Choosing,
         dark: bool,
         flag: &'static str,
+        is_global: bool,
     },
     /// Above the one number, and at most the other. This can stream too.
     Range([Number; 2]),
@@ -211,6 +212,11 @@ impl Settings {
         if header.meaning == Meaning::Characters { View::Grey } else { View::Value }
     }
 
+    /// Whether one number parts the foreground from the rest in each grid.
+    pub fn has_global_threshold(&self) -> bool {
+        matches!(self.choice, Choice::Threshold { .. } | Choice::Filtered { is_global: true, .. })
+    }
+
     pub fn uses_otsu(&self) -> bool {
         matches!(self.choice, Choice::Threshold { threshold: None, .. })
     }
@@ -306,7 +312,8 @@ fn choice(flags: &Flags) -> Outcome<Choice> {
     let choosing = flags.flatten.into_iter().fold(choosing, Choosing::flatten);
     let choosing = flags.window.into_iter().fold(choosing, Choosing::window);
     choosing.check().map_err(refusal)?;
-    Ok(Choice::Filtered { choosing, dark, flag: filter.unwrap_or("this --threshold") })
+    let is_global = !matches!(threshold, isles::Threshold::Sauvola | isles::Threshold::Between(..));
+    Ok(Choice::Filtered { choosing, dark, flag: filter.unwrap_or("this --threshold"), is_global })
 }
 
 /// Why the flags cannot all hold, if they cannot.

@@ -21,6 +21,8 @@ pub enum Field {
     Estimate(f64),
     /// A float that people are shown with three digits and an exponent.
     Small(f64),
+    /// A share from 0 to 1, which people are shown with four decimals.
+    Share(f64),
     Flag(bool),
     Text(String),
     /// The name `-`, which is no formula.
@@ -41,6 +43,10 @@ impl Field {
             (&Self::Estimate(float), Format::Table) if float.abs() < 1e15 => {
                 spell_hundredths(float, out)
             }
+            (&Self::Share(float), Format::Table) if float.is_finite() => {
+                put(&format!("{float:.4}"))
+            }
+            (&Self::Share(float), _) => Self::Double(float).spell(format, out),
             (&Self::Small(float), Format::Table) if float.is_finite() => {
                 put(&format!("{float:.2e}"))
             }

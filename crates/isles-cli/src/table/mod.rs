@@ -116,6 +116,7 @@ impl Sheet {
             {
                 add!(list, Field::from)
             }
+            Values::F64(list) if name == "fraction" => add!(list, Field::Share),
             // Two decimals would say nothing of areas in square metres, or of faint grey values.
             Values::F64(list) if name != "orientation" && is_faint(&list) => {
                 add!(list, Field::Small)

@@ -216,7 +216,6 @@ impl Command {
 
         let others = self.measures.files(&inputs);
         let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;
-        let batch = batch.with_frames_of(tabulation.greys.companion().or(settings.within.as_ref()));
         self.table.print(console, batch, |grid| tabulation.sheet(grid))
     }
 }

@@ -10,3 +10,4 @@ pub mod measure;
 pub mod outline;
 pub mod overlap;
 mod rewrite;
+pub mod summary;

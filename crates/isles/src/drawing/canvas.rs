@@ -3,17 +3,23 @@
 //! Points are (row, col) in pixels, and the pixel (0, 0) spans 0.0 to 1.0 on both axes. Whatever
 //! falls outside the picture is left out.
 
-use std::io::{self, Write};
 use std::ops::Range;
 
-use isles_io::raster::write_rgb_png;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use super::Rgb;
-use crate::failure::{Failure, Outcome};
 
 /// The most pixels in a picture, which then takes 768 MiB.
 const MAX_PIXELS: usize = 1 << 28;
+
+/// Why there can be no picture.
+#[derive(Debug, thiserror::Error)]
+pub enum Undrawable {
+    #[error("it has no cell to draw")]
+    Empty,
+    #[error("a picture of {width} x {height} pixels is too large to draw")]
+    TooLarge { height: usize, width: usize },
+}
 
 /// The heights of text.
 #[derive(Clone, Copy)]
@@ -45,13 +51,11 @@ pub struct Canvas {
 
 impl Canvas {
     /// A picture of one colour, with this many rows and columns.
-    pub fn new(shape: [usize; 2], ground: Rgb) -> Outcome<Self> {
+    pub fn new(shape: [usize; 2], ground: Rgb) -> Result<Self, Undrawable> {
         let (mut pixels, count) = (Vec::new(), shape[0].saturating_mul(shape[1]));
         if count > MAX_PIXELS || pixels.try_reserve_exact(count).is_err() {
             let [height, width] = shape;
-            return Err(Failure::input(format!(
-                "a picture of {width} x {height} pixels is too large to draw"
-            )));
+            return Err(Undrawable::TooLarge { height, width });
         }
         pixels.resize(count, ground.0);
         Ok(Self { pixels, shape })
@@ -117,7 +121,17 @@ impl Canvas {
         }
     }
 
-    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
-        write_rgb_png(out, self.shape[1], self.shape[0], self.pixels.as_flattened())
+    /// The rows and the columns.
+    pub fn shape(&self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// Red, green and blue for each pixel, in row-major order.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.pixels.into_flattened()
     }
 }

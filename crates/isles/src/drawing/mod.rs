@@ -1,0 +1,11 @@
+//! Regions as a picture for people to check, which the command and the Python package both draw.
+#![allow(missing_docs)]
+
+mod canvas;
+mod colour;
+mod map;
+mod numbers;
+
+pub use canvas::{Canvas, TextSize, Undrawable};
+pub use colour::Rgb;
+pub use map::Map;
