@@ -1,6 +1,6 @@
 """Filling holes and dropping unwanted regions."""
 
-from typing import Any, SupportsFloat, SupportsIndex, Unpack
+from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ from isles._arrays import (
 )
 from isles._options import Connectivity, Spacing, flattened, held_as, neighbours, query
 from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, find, first_with
+from isles._steps import Steps, Unpack, find, first_with
 
 # The engine reads these types as wider ones, so it cannot tell how far they count.
 _MOST_WHOLE = {"?": 1, "e": 2048}

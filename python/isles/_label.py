@@ -1,6 +1,6 @@
 """Labelling and counting."""
 
-from typing import Any, Literal, SupportsFloat, SupportsIndex, Unpack, overload
+from typing import Any, Literal, SupportsFloat, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,7 @@ from isles._arrays import Array, as_array, label_type, order_of, paint_into
 from isles._native import label_plain
 from isles._options import Connectivity, Spacing, flattened, held_as, query
 from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, find
+from isles._steps import Steps, Unpack, find
 from isles._tables import as_dict
 
 Labels = NDArray[np.integer[Any]]

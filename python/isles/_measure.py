@@ -1,7 +1,7 @@
 """The table of measures."""
 
 from collections.abc import Iterable
-from typing import SupportsFloat, SupportsIndex, Unpack
+from typing import SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
 
@@ -9,7 +9,7 @@ from isles._arrays import as_array, is_long_double
 from isles._options import Connectivity, Spacing, flattened, query
 from isles._overlap import laid_over
 from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, find, tested_columns
+from isles._steps import Steps, Unpack, find, tested_columns
 from isles._tables import (
     Channel,
     Measure,

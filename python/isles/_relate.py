@@ -3,14 +3,14 @@
 import operator
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, SupportsFloat, SupportsIndex, Unpack, overload
+from typing import Any, SupportsFloat, SupportsIndex, overload
 
 from numpy.typing import ArrayLike
 
 from isles._arrays import Array, as_array, is_long_double, warn
 from isles._options import Connectivity, Spacing, cell_sizes, flattened, query, real
 from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, find, first_with
+from isles._steps import Steps, Unpack, find, first_with
 from isles._tables import Table, as_dict, in_type, values_at
 
 Geometry = dict[str, Any]

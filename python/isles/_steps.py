@@ -1,5 +1,6 @@
 """The keywords that clean and separate regions, which every function that finds regions takes."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, SupportsIndex, TypedDict
 
@@ -9,6 +10,11 @@ from isles import _native
 from isles._arrays import Array, is_long_double, warn, warn_if_flat
 from isles._options import Spacing, at_least, cell_sizes, flag, integer, real
 from isles._tables import Channel, own_channel
+
+if sys.version_info >= (3, 11):
+    from typing import Unpack as Unpack  # noqa: TID251
+else:
+    from typing_extensions import Unpack as Unpack
 
 
 class Steps(TypedDict, total=False):

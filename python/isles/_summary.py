@@ -1,6 +1,6 @@
 """The number and the sizes of an array's regions."""
 
-from typing import SupportsFloat, SupportsIndex, Unpack
+from typing import SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from isles._arrays import as_array, is_long_double
 from isles._options import Connectivity, Spacing, cell_sizes, flattened, query
 from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, find
+from isles._steps import Steps, Unpack, find
 from isles._tables import Table, in_type, values_at
 
 
