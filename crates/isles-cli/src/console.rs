@@ -68,7 +68,9 @@ impl Console {
 
     /// Draws among the results, in colour if they go to a terminal that wants it.
     pub fn show(&mut self, sketch: &Sketch) -> Outcome {
-        let is_coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        // Making the stream switches a Windows console to escape sequences, if it knows them.
+        let is_coloured =
+            AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
         self.print(sketch.render(is_coloured))
     }
 

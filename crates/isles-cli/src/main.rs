@@ -11,6 +11,8 @@ mod outputs;
 mod picture_files;
 mod pipeline;
 mod table;
+#[cfg(any(windows, test))]
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -31,7 +33,10 @@ fn main() -> ExitCode {
 
 /// Reads the arguments, and puts `--max-memory` in force for any command that has it.
 fn parse() -> Result<Cli, clap::Error> {
-    let arguments = Cli::command().try_get_matches()?;
+    let (command, words) = (Cli::command(), std::env::args_os());
+    #[cfg(windows)]
+    let words = wildcards::expand(&command, words);
+    let arguments = command.try_get_matches_from(words)?;
     let limit =
         arguments.subcommand().and_then(|(_, flags)| flags.try_get_one("max_memory").ok()?);
     if let Some(&limit) = limit {

@@ -1,5 +1,6 @@
 //! Allocation that fails without aborting, and that wastes little where memory is limited.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
@@ -19,6 +20,25 @@ pub fn limit_spare_memory(bytes: usize) {
 #[inline]
 pub(crate) fn most_spare() -> usize {
     MOST_SPARE.load(Ordering::Relaxed)
+}
+
+thread_local! {
+    static IS_REFUSABLE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `request`, which asks for memory and survives a refusal. An allocator cannot tell that by
+/// itself, and needs to know it where the abort that follows any other refusal cannot be caught.
+#[inline]
+pub fn refusable<T>(request: impl FnOnce() -> T) -> T {
+    IS_REFUSABLE.set(true);
+    let outcome = request();
+    IS_REFUSABLE.set(false);
+    outcome
+}
+
+/// Whether this thread is inside [`refusable`]. Asking allocates nothing.
+pub fn is_refusable() -> bool {
+    IS_REFUSABLE.get()
 }
 
 /// `vec![value; len]`, but an error if memory is short.
@@ -54,7 +74,7 @@ fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let usual = len.min(most_spare() / size_of::<T>().max(1)).max(len / 8);
     let more = more.max(usual);
     require_machine(more.saturating_mul(size_of::<T>()))?;
-    items.try_reserve_exact(more).map_err(|_| Fault::OutOfMemory)?;
+    refusable(|| items.try_reserve_exact(more)).map_err(|_| Fault::OutOfMemory)?;
     huge_pages::advise(items);
     Ok(())
 }

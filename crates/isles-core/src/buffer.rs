@@ -43,7 +43,8 @@ impl<T: Pooled> Buffer<T> {
     pub fn with_capacity(capacity: usize) -> Result<Self> {
         if capacity < LEAST_POOLED_BYTES / size_of::<T>() {
             let mut items = Vec::new();
-            items.try_reserve_exact(capacity).map_err(|_| Fault::OutOfMemory)?;
+            crate::refusable(|| items.try_reserve_exact(capacity))
+                .map_err(|_| Fault::OutOfMemory)?;
             return Ok(Self(items));
         }
         Self::large(capacity)

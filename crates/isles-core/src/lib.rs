@@ -43,7 +43,7 @@ mod stream;
 mod tally;
 mod workers;
 
-pub use allocation::{collected, filled, limit_spare_memory, reserve};
+pub use allocation::{collected, filled, is_refusable, limit_spare_memory, refusable, reserve};
 pub use canvas::Canvas;
 pub use dense::{Strip, widen};
 pub use euclid::{Search, Ties, distance, nearest};

@@ -11,6 +11,8 @@ use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use super::system::forestall_abort;
+
 /// What the system's allocator adds to a block, which matters if there are millions.
 const OVERHEAD: usize = 16;
 /// Blocks under this size are mostly asked for by code that aborts if it is refused.
@@ -57,11 +59,13 @@ impl Counted {
         let fitting = |held: usize| held.checked_add(more).filter(|&held| held <= ceiling);
         if self.held.fetch_update(Relaxed, Relaxed, fitting).is_err() {
             self.has_refused.store(true, Relaxed);
+            forestall_abort();
             return ptr::null_mut();
         }
         let block = allocate();
         if block.is_null() {
             self.held.fetch_sub(more, Relaxed);
+            forestall_abort();
         }
         block
     }

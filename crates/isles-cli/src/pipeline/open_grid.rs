@@ -372,7 +372,8 @@ fn paint(painter: &mut Painter, slab: &Input<'_>, labels: &mut Slab) -> Outcome 
 /// `Vec::resize`, but an error if memory is short.
 pub fn resize<T: Copy + Default>(items: &mut Vec<T>, len: usize) -> Outcome {
     let more = len.saturating_sub(items.len());
-    (items.try_reserve_exact(more)).map_err(|_| isles::Error::OutOfMemory)?;
+    isles_core::refusable(|| items.try_reserve_exact(more))
+        .map_err(|_| isles::Error::OutOfMemory)?;
     items.resize(len, T::default());
     Ok(())
 }

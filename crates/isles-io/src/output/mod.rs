@@ -1,9 +1,10 @@
 //! Output files that appear whole or not at all.
 //!
-//! The bytes go to a nameless temporary file in the target's directory, so even a killed run
+//! The bytes go to a temporary file in the target's directory, of which even a killed run
 //! leaves nothing behind. [`OutputFile::commit`] gives that file a name and renames it over the
 //! target. A target that cannot be replaced, such as a pipe or `/dev/stdout`, receives a copy.
 
+mod draft;
 mod folder;
 
 use std::fs::{self, File, OpenOptions, Permissions};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use draft::Draft;
 pub(crate) use folder::add_to_folder;
 
 /// Why an output that is also an input is refused.
@@ -23,7 +25,7 @@ const MAX_LINKS: usize = 40;
 /// A file in the making. Dropping it without [`commit`](Self::commit) leaves the target untouched.
 #[derive(Debug)]
 pub struct OutputFile {
-    draft: BufWriter<File>,
+    draft: BufWriter<Draft>,
     target: Target,
     /// Some encoders write from their destructors, where an error would go unseen.
     failure: Option<ErrorKind>,
@@ -62,10 +64,8 @@ impl OutputFile {
 
     fn start(target: Target) -> io::Result<Self> {
         let draft = match &target {
-            Target::Replace(path) | Target::Folder(path) => {
-                tempfile::tempfile_in(directory_of(path))?
-            }
-            Target::Append(_) | Target::Stdout => tempfile::tempfile()?,
+            Target::Replace(path) | Target::Folder(path) => Draft::new(directory_of(path))?,
+            Target::Append(_) | Target::Stdout => Draft::new(&std::env::temp_dir())?,
         };
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), target, failure: None })
     }
@@ -78,10 +78,10 @@ impl OutputFile {
         let mut draft = self.draft.into_inner()?;
         draft.rewind()?;
         match self.target {
-            Target::Replace(path) => replace(&path, &draft),
-            Target::Folder(path) => folder::replace(&path, directory_of(&path), &draft),
-            Target::Append(path) => copy(&draft, OpenOptions::new().append(true).open(path)?),
-            Target::Stdout => copy(&draft, io::stdout().lock()),
+            Target::Replace(path) => replace(&path, draft),
+            Target::Folder(path) => folder::replace(&path, directory_of(&path), &draft.file),
+            Target::Append(path) => copy(&draft.file, OpenOptions::new().append(true).open(path)?),
+            Target::Stdout => copy(&draft.file, io::stdout().lock()),
         }
     }
 
@@ -160,7 +160,7 @@ fn copy(mut draft: &File, mut target: impl Write) -> io::Result<()> {
     target.flush()
 }
 
-fn replace(path: &Path, draft: &File) -> io::Result<()> {
+fn replace(path: &Path, draft: Draft) -> io::Result<()> {
     let directory = directory_of(path);
     let mut names = tempfile::Builder::new();
     names.prefix(".isles-");
@@ -168,31 +168,17 @@ fn replace(path: &Path, draft: &File) -> io::Result<()> {
     let fresh = names.make_in(directory, |name| File::create_new(name))?;
     let permissions: Permissions =
         fs::metadata(path).or_else(|_| fresh.as_file().metadata())?.permissions();
-    let named = match names.make_in(directory, |name| link(draft, name)) {
+    let named = match names.make_in(directory, |name| draft.link(name)) {
         Ok(linked) => linked.into_temp_path(),
         Err(_) => {
-            copy(draft, fresh.as_file())?;
+            copy(&draft.file, fresh.as_file())?;
             fresh.into_temp_path()
         }
     };
+    drop(draft);
     // Some file systems, such as FAT, have no permissions to set.
     let _ = fs::set_permissions(&named, permissions);
     Ok(named.persist(path)?)
-}
-
-/// Names a nameless file without copying it.
-#[cfg(target_os = "linux")]
-fn link(file: &File, name: &Path) -> io::Result<()> {
-    use rustix::fs::{AtFlags, CWD, linkat};
-    use std::os::fd::AsRawFd;
-
-    let open = format!("/proc/self/fd/{}", file.as_raw_fd());
-    Ok(linkat(CWD, open, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn link(_: &File, _: &Path) -> io::Result<()> {
-    Err(ErrorKind::Unsupported.into())
 }
 
 #[cfg(test)]
@@ -214,7 +200,7 @@ mod tests {
         drop(draft(&path, "abandoned"));
         let file = draft(&path, "new");
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1 + usize::from(cfg!(windows)));
         file.commit().unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "new");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);

@@ -21,7 +21,8 @@ impl Limit {
     pub fn zeroed<T: Zeroable>(self, len: usize) -> Result<Vec<T>> {
         let needed = (len as u64).saturating_mul(size_of::<T>() as u64);
         self.allow(needed)?;
-        bytemuck::allocation::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory(needed))
+        isles_core::refusable(|| bytemuck::allocation::try_zeroed_vec(len))
+            .map_err(|()| Error::OutOfMemory(needed))
     }
 
     /// Gives `buffer` the length `len`, with any content, and reuses its memory if it can.

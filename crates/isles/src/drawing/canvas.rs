@@ -53,7 +53,8 @@ impl Canvas {
     /// A picture of one colour, with this many rows and columns.
     pub fn new(shape: [usize; 2], ground: Rgb) -> Result<Self, Undrawable> {
         let (mut pixels, count) = (Vec::new(), shape[0].saturating_mul(shape[1]));
-        if count > MAX_PIXELS || pixels.try_reserve_exact(count).is_err() {
+        if count > MAX_PIXELS || isles_core::refusable(|| pixels.try_reserve_exact(count)).is_err()
+        {
             let [height, width] = shape;
             return Err(Undrawable::TooLarge { height, width });
         }
