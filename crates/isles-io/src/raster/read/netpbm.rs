@@ -224,11 +224,9 @@ impl Words {
     fn plain_rows(mut self, inverted: Option<bool>, size: usize, mut count: usize) -> Rows {
         Box::new(move |out| {
             for sample in out.chunks_exact_mut(size) {
-                match sample {
-                    [bit] if let Some(inverted) = inverted => {
-                        *bit = self.bit()? ^ u8::from(inverted)
-                    }
-                    [byte] => *byte = self.number("a sample from 0 to 255")?,
+                match (&mut *sample, inverted) {
+                    ([bit], Some(inverted)) => *bit = self.bit()? ^ u8::from(inverted),
+                    ([byte], None) => *byte = self.number("a sample from 0 to 255")?,
                     _ => sample.copy_from_slice(
                         &self.number::<u16>("a sample from 0 to 65535")?.to_ne_bytes(),
                     ),
