@@ -1,7 +1,5 @@
 //! What `count` and `measure` print.
 
-use serde_json::json;
-
 use super::files::{npy, tiff};
 use super::{column, on};
 use crate::sandbox::{Run, Sandbox};
@@ -72,7 +70,7 @@ fn names_stay_text() {
     let sandbox = Sandbox::new().with(name, "10");
     let print = |format| sandbox.run(&format!("count {name} {name} {format}"));
     assert!(print("--format csv").ok().starts_with("file,count\n\"'=a,\"\""));
-    assert_eq!(print("--format jsonl").json()[0], json!({"file": name, "count": 1}));
+    assert_eq!(print("--format jsonl").json()[0], serde_json::json!({"file": name, "count": 1}));
     for format in ["", "--format table", "--format csv", "--format jsonl"] {
         assert!(!print(format).ok().contains('\x1b'));
     }
