@@ -69,7 +69,7 @@ mod touching;
 mod wrap;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;
 
 pub use choosing::*;
