@@ -1,5 +1,6 @@
 //! The regions of a grid that is wholly in memory.
 
+mod ends;
 mod gather;
 
 use std::sync::Arc;

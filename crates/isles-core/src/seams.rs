@@ -30,8 +30,10 @@ impl Ids {
 
 /// Two ids that are one region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Merge {
+pub struct Merge {
+    /// The greater, which is not used again.
     pub absorbed: u64,
+    /// The lesser.
     pub into: u64,
 }
 
@@ -49,8 +51,29 @@ impl Seams {
         self.ids - self.absorbed
     }
 
+    /// The number of ids that have been given out.
+    pub fn ids(&self) -> u64 {
+        self.ids
+    }
+
+    /// The id of each run in the last layer so far.
+    pub fn open(&self) -> &[u64] {
+        &self.open
+    }
+
     /// Adds the next part, and lists the earlier regions that it joins in `merges`.
     pub fn stitch(&mut self, part: &Part, merges: &mut Vec<Merge>) -> Result<Ids> {
+        self.stitch_labels(part.halo(), part.count, part.last_layer(), merges)
+    }
+
+    /// The same for any `count` labels in scan order, given those of the runs at their two ends.
+    pub fn stitch_labels(
+        &mut self,
+        halo: &[u32],
+        count: u32,
+        last_layer: &[u32],
+        merges: &mut Vec<Merge>,
+    ) -> Result<Ids> {
         let mut distinct = collected(self.open.iter().copied())?;
         // Runs side by side are often of one region, and dropping those first shortens the sort.
         distinct.dedup();
@@ -59,8 +82,8 @@ impl Seams {
         let mut forest = Forest::new(distinct.len())?;
         // Node n stands for `distinct[n - 1]`. Local labels appear in the halo in ascending order.
         let mut nodes: Vec<u32> = Vec::new();
-        reserve(&mut nodes, part.halo().iter().max().map_or(0, |&most| most as usize))?;
-        for (&local, id) in part.halo().iter().zip(&self.open) {
+        reserve(&mut nodes, halo.iter().max().map_or(0, |&most| most as usize))?;
+        for (&local, id) in halo.iter().zip(&self.open) {
             let node = distinct.partition_point(|other| other <= id) as u32;
             match nodes.get(local as usize - 1) {
                 Some(&other) => forest.unite(node, other),
@@ -77,8 +100,8 @@ impl Seams {
             }
         }
         let ids = Ids { inherited: collected(nodes.into_iter().map(survivor))?, earlier: self.ids };
-        self.ids += u64::from(part.count) - ids.inherited.len() as u64;
-        self.open = collected(part.last_layer().iter().map(|&local| ids.of(local)))?;
+        self.ids += u64::from(count) - ids.inherited.len() as u64;
+        self.open = collected(last_layer.iter().map(|&local| ids.of(local)))?;
         Ok(ids)
     }
 }

@@ -189,6 +189,31 @@ impl Segments {
         Ok(())
     }
 
+    /// The last layer here, and then the first layer of `next` with `offset` added to its labels.
+    /// Both have cells, and layers of one shape.
+    pub fn seam_with(&self, next: &Self, offset: u32) -> Result<Self> {
+        let layout = self.frame.layout.with_layers(2);
+        let frame = Frame::new(layout.shape, layout.volume, false)?;
+        let rows = row_count(&frame) / 2;
+        let layers = [(self, self.rows() - rows, 0), (next, 0, offset)];
+        let lengths = layers.map(|(of, first, _)| of.firsts[first + rows] - of.firsts[first]);
+        let mut seam = Self::with_room(frame, lengths.iter().sum())?;
+        for (of, first, offset) in layers {
+            for row in first..first + rows {
+                of.for_each_in(row, |cols, label| seam.extend_to(cols.end as u32, label + offset));
+                seam.end_row(self.cols());
+            }
+        }
+        Ok(seam)
+    }
+
+    /// Gives `visit` the labels of each two segments that lie side by side, the left one first.
+    pub fn for_pairs_in_rows(&self, mut visit: impl FnMut(u32, u32)) {
+        for row in 0..self.rows() {
+            self.all[self.row(row)].windows(2).for_each(|pair| visit(pair[0].label, pair[1].label));
+        }
+    }
+
     /// The number of cells of each label from 0 to `count`.
     pub fn areas(&self, count: usize) -> Result<Vec<u64>> {
         let mut areas = filled(0, count + 1)?;

@@ -85,10 +85,10 @@ impl TallyStream {
 }
 
 /// What a slab was like in the first pass, to notice if the second differs.
-fn fingerprint(slab: &Slab<'_>) -> u64 {
+pub(crate) fn fingerprint(frame: &Frame, parts: &[Part]) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(ODD);
-    slab.parts.iter().fold(slab.frame.layout.layers() as u64, |hash, part| {
+    parts.iter().fold(frame.layout.layers() as u64, |hash, part| {
         let runs = &part.runs;
         let words = runs.cells.body().iter().chain(runs.starts.body()).chain(runs.run_values());
         words.fold(mix(hash, part.count.into()), |hash, &word| mix(hash, word))
@@ -109,7 +109,7 @@ impl NumberStream {
         self.stream.push_then(plan, slab, |slab| {
             reserve(&mut self.merges, slab.merges.len())?;
             self.merges.extend_from_slice(slab.merges);
-            self.fingerprints.push(fingerprint(&slab));
+            self.fingerprints.push(fingerprint(&slab.frame, slab.parts));
             Ok(())
         })
     }
@@ -148,7 +148,7 @@ impl PaintStream {
         canvas: Canvas<'_, T>,
     ) -> Result<()> {
         self.stream.push_then(plan, slab, |slab| {
-            if self.fingerprints.next() != Some(fingerprint(&slab)) {
+            if self.fingerprints.next() != Some(fingerprint(&slab.frame, slab.parts)) {
                 return Err(Fault::Changed);
             }
             let table = |nth: usize| {

@@ -140,7 +140,7 @@ impl Query {
         greys: Vec<Channel<'py>>,
     ) -> Result<Bound<'py, PyArray1<u8>>> {
         let greys = grey_values(&greys)?;
-        let block = Block { labels: self.input(py)?, origin: &origin, greys: &greys, values: None };
+        let block = Block { labels: self.input(py)?, origin: &origin, greys: &greys };
         let bytes = detached(py, || {
             Ok(Subtotals::of_block(&measuring.0, &self.labeller, block)?.into_bytes()?)
         })?;

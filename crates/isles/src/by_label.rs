@@ -72,6 +72,11 @@ impl Regions {
     }
 }
 
+/// The id that a value of this type stands for, as the engine holds it.
+pub(crate) fn id_of_value(sample: SampleType, raw: u64) -> Result<i128> {
+    with_type!(sample, T => id_of::<T>(T::from_raw(raw).rank()))
+}
+
 /// The id that the sample of this rank stands for. A float must be whole, and fit an `i64`.
 fn id_of<T: Sample>(rank: u64) -> Result<i128> {
     let sample = T::from_rank(rank);

@@ -19,10 +19,7 @@ impl Labeller {
             let areas = Segments::of(&each).or_error()?.areas(each.count() as usize).or_error()?;
             holes = each.mask(|hole| areas[hole as usize] <= most).or_error()?;
         }
-        if let Some(known) = input.selection.known() {
-            holes = holes.and(&Mask::of(&known, foreground.frame()).or_error()?);
-        }
-        Ok(foreground.or(&holes))
+        input.with_known_cells_of(foreground, holes)
     }
 
     /// The cells in the holes of a mask that has this labeller's connectivity.
@@ -50,6 +47,16 @@ impl Labeller {
     }
 }
 
+impl Input<'_> {
+    /// This mask's `foreground`, and those cells of its `holes` that have data.
+    pub(crate) fn with_known_cells_of(&self, foreground: Mask, mut holes: Mask) -> Result<Mask> {
+        if let Some(known) = self.selection.known() {
+            holes = holes.and(&Mask::of(&known, foreground.frame()).or_error()?);
+        }
+        Ok(foreground.or(&holes))
+    }
+}
+
 /// In place of the one region that borders a hole.
 const SEVERAL: u32 = u32::MAX;
 
@@ -57,17 +64,13 @@ impl Regions {
     /// These regions of `input`, by value or by label, each with the holes that it alone borders, or
     /// with those of at `most` so many cells.
     pub(crate) fn filled(&self, input: &Input<'_>, most: Option<u64>) -> Result<Self> {
-        let (labeller, frame) = (self.labeller(), self.labelling.frame());
+        let labeller = self.labeller();
         let holes = labeller.label_holes(labeller.holes(&self.mask(|_| true)?)?)?;
         if holes.count() == 0 {
             return Ok(self.clone());
         }
-        // The holes are labelled on from the last region.
-        let all = u32::try_from(self.count() + holes.count()).map_err(|_| Error::TooLarge)?;
-        let last = self.count() as u32;
-        let either = |region, hole| if hole == 0 { region } else { last + hole };
-        let holes = Segments::of(&holes).or_error()?;
-        let mut segments = self.segments()?.mixed(&holes, either).or_error()?;
+        let segments = self.segments_with(&holes)?;
+        let (last, all) = (self.count() as u32, (self.count() + holes.count()) as u32);
         drop(holes);
 
         // The region that borders each hole, after a spare entry for the touches of two regions.
@@ -91,11 +94,24 @@ impl Regions {
             let is_small = areas.as_ref().map(|areas| areas[values.len()]) <= most;
             values.push(if is_small && border != SEVERAL { values[border as usize] } else { None });
         }
-        if let Some(known) = input.selection.known() {
-            let known = labeller.label_mask(Mask::of(&known, frame).or_error()?.in_scan_order())?;
-            let with_data = |label, known| if known == 0 { 0 } else { label };
-            segments = segments.mixed(&known.segments()?, with_data).or_error()?;
-        }
-        self.revalued(&segments, &values)
+        self.revalued(&self.with_data(segments, input)?, &values)
+    }
+
+    /// The segments of these regions and of some `holes`, which are labelled on from the last region.
+    pub(crate) fn segments_with(&self, holes: &Labelling) -> Result<Segments> {
+        u32::try_from(self.count() + holes.count()).map_err(|_| Error::TooLarge)?;
+        let last = self.count() as u32;
+        let either = |region, hole| if hole == 0 { region } else { last + hole };
+        self.segments()?.mixed(&Segments::of(holes).or_error()?, either).or_error()
+    }
+
+    /// Some `segments` of the grid of these regions, with 0 in the cells that `input` has no data for.
+    pub(crate) fn with_data(&self, segments: Segments, input: &Input<'_>) -> Result<Segments> {
+        let Some(known) = input.selection.known() else {
+            return Ok(segments);
+        };
+        let known = Mask::of(&known, self.labelling.frame()).or_error()?.in_scan_order();
+        let known = self.labeller().label_mask(known)?.segments()?;
+        segments.mixed(&known, |label, known| if known == 0 { 0 } else { label }).or_error()
     }
 }

@@ -1,15 +1,17 @@
 //! What the command and the Python package share beyond the public interface. It may change in any
 //! release.
 
+pub use crate::choosing::histogram::Bins;
 #[cfg(feature = "drawing")]
 pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
 pub use crate::input::Joining;
 pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou, summarise};
 pub use crate::pages::{each_page, table_of_pages};
 pub use crate::steps::{
-    Effect, STAGES, Sees, Setter, Stage, StepOption, check_steps, conditions, measuring_to_keep,
-    passing, stages_of,
+    Dropped, Effect, STAGES, Sees, Setter, Size, Stage, StepOption, check_steps, conditions,
+    measuring_to_keep, passing, sift, stages_of,
 };
+pub use crate::stream::{SlabReader, StreamedRegions};
 use crate::{Columns, GreyValues, Measuring, Order, Regions, Result, Sample, Score, Table};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.

@@ -1,7 +1,7 @@
 //! Warnings for settings that may not do to a grid what the user expects.
 
 use isles::internal::Joining;
-use isles::{Cleaning, Connectivity, Grid, Labeller};
+use isles::{Connectivity, Grid, Labeller, MeasureStream};
 use isles_io::raster::{Format, Header, Slab, Transparency};
 
 use super::settings::{Choice, Settings};
@@ -55,22 +55,31 @@ pub fn of_ids(format: Format) -> Option<String> {
         .then(|| "JPEG changes values, so these may not be the ids that were saved".into())
 }
 
-/// For `--fill-holes`: that cells without data, which are never filled, lie clear of the border.
-pub fn of_unfilled(
-    header: &Header,
-    grid: &Slab,
-    labeller: Labeller,
-) -> isles::Result<Option<String>> {
-    let Some(absent) = &grid.absent else {
-        return Ok(None);
-    };
-    let faces = Connectivity::new(2 * grid.shape.len() as u32)?;
-    let (absent, inner) =
-        (Grid::new(absent, &grid.shape)?.nonzero(), Cleaning::new().drop_border(true));
-    if labeller.connectivity(faces).clean(&absent, &inner)?.regions.count() == 0 {
-        return Ok(None);
+/// For `--fill-holes`: looks for cells without data, which are never filled, clear of the border.
+pub struct Unfilled(MeasureStream);
+
+impl Unfilled {
+    pub fn new(header: &Header, labeller: Labeller) -> isles::Result<Self> {
+        let faces = Connectivity::new(2 * header.shape.len() as u32)?;
+        Ok(Self(labeller.connectivity(faces).measure_stream()))
     }
-    let has_value = header.no_data.is_some() || matches!(header.transparency, Transparency::Key(_));
-    let remedy = if has_value { ": --nodata none takes its no-data value for data" } else { "" };
-    Ok(Some(format!("--fill-holes never fills cells without data{remedy}")))
+
+    pub fn see(&mut self, slab: &Slab) -> isles::Result<()> {
+        let absent = match &slab.absent {
+            Some(absent) => Grid::new(absent, &slab.shape)?,
+            None => Grid::strided(&[false], &slab.shape, &vec![0; slab.shape.len()], 0)?,
+        };
+        self.0.push(&absent.nonzero())
+    }
+
+    pub fn doubt(self, header: &Header) -> isles::Result<Option<String>> {
+        if self.0.finish()?.iter().all(|absent| absent.touches_border()) {
+            return Ok(None);
+        }
+        let has_value =
+            header.no_data.is_some() || matches!(header.transparency, Transparency::Key(_));
+        let remedy =
+            if has_value { ": --nodata none takes its no-data value for data" } else { "" };
+        Ok(Some(format!("--fill-holes never fills cells without data{remedy}")))
+    }
 }

@@ -176,7 +176,7 @@ impl GreyReaders {
 }
 
 /// The cells of a row-major slab as grey values.
-pub fn grey_values(slab: &Slab) -> isles::Result<GreyValues<'_>> {
+fn grey_values(slab: &Slab) -> isles::Result<GreyValues<'_>> {
     let greys =
         with_samples!(&slab.cells, cells => GreyValues::new(&Grid::new(cells, &slab.shape)?));
     absent(slab)?.into_iter().try_fold(greys, GreyValues::no_data)

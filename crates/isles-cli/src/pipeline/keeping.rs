@@ -2,46 +2,37 @@
 
 use std::cell::Cell;
 
-use isles::internal::conditions;
-use isles::{Columns, GreyValues, Measuring, Regions, Values};
+use isles::{Columns, Measuring, Values};
 use isles_io::raster::{Header, Meaning};
 use isles_io::text::counted;
 
 use super::settings::Settings;
 
-/// What the tests see of a grid that is held, beside its regions.
-pub struct Keeping<'a> {
-    greys: Vec<GreyValues<'a>>,
+/// What the tests see of a grid, beside its regions.
+pub struct Keeping {
     skip_missing: bool,
-    /// The regions of `--within`, if a test needs them.
-    within: Option<&'a Regions>,
     has_characters: bool,
     /// The number of regions whose grey values were NaN.
     over_missing: Cell<usize>,
 }
 
-impl<'a> Keeping<'a> {
-    pub fn new(
-        settings: &Settings,
-        header: &Header,
-        greys: Vec<GreyValues<'a>>,
-        within: Option<&'a Regions>,
-    ) -> Self {
-        let mut tests = conditions(&settings.steps).iter();
+impl Keeping {
+    pub fn new(settings: &Settings, header: &Header) -> Self {
         Self {
-            greys,
             skip_missing: settings.skip_missing,
-            within: within.filter(|_| tests.any(|test| test.column() == "within")),
             has_characters: header.meaning == Meaning::Characters,
             over_missing: Cell::new(0),
         }
     }
 
-    pub fn table(&self, regions: &Regions, measuring: Measuring) -> isles::Result<Columns> {
-        let mut table =
-            regions.tabulate(&measuring.skip_missing(self.skip_missing), &self.greys)?;
+    /// The table that `tabulate` makes, as the tests are to see it.
+    pub fn table<E: From<isles::Error>>(
+        &self,
+        measuring: Measuring,
+        tabulate: impl FnOnce(&Measuring) -> Result<Columns, E>,
+    ) -> Result<Columns, E> {
+        let mut table = tabulate(&measuring.skip_missing(self.skip_missing))?;
         self.over_missing.set(table.over_missing);
-        table.columns.extend(self.within.map(|other| regions.within(other)).transpose()?);
         let values = table.columns.iter_mut().find(|column| column.name == "value");
         // A digit is its number, and any other character is none.
         if let Some(column) = values.filter(|_| self.has_characters) {

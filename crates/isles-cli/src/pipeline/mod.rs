@@ -30,6 +30,7 @@ mod settings;
 mod slab_totals;
 mod slabs;
 mod step_flags;
+mod streaming;
 mod values;
 
 pub use batch::Batch;

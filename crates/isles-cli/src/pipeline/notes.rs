@@ -3,7 +3,8 @@
 
 use std::io::{self, IsTerminal};
 
-use isles::{Cleaned, Input};
+use isles::Input;
+use isles::internal::Dropped;
 use isles_io::raster::Number;
 use isles_io::text::{Diagnostic, counted};
 
@@ -81,14 +82,14 @@ impl Notes {
         (self.found, self.kept) = (count, count);
     }
 
-    pub fn see_cleaned(&mut self, cleaned: &Cleaned) {
-        (self.found, self.kept) = (cleaned.found.count(), cleaned.regions.count());
+    pub fn see_cleaned(&mut self, [found, kept]: [u64; 2], dropped: Dropped) {
+        (self.found, self.kept) = (found, kept);
         self.dropped = vec![
-            (cleaned.on_border, "on the border"),
-            (cleaned.too_small, "too small"),
-            (cleaned.too_large, "too large"),
-            (cleaned.not_passing, "failing --keep"),
-            (cleaned.not_largest, "not among the largest"),
+            (dropped.on_border, "on the border"),
+            (dropped.too_small, "too small"),
+            (dropped.too_large, "too large"),
+            (dropped.not_passing, "failing --keep"),
+            (dropped.not_largest, "not among the largest"),
         ];
         self.dropped.retain(|&(regions, _)| regions > 0);
     }

@@ -1,24 +1,27 @@
 //! One grid under study. It gives the same answers whether it streams or is held in memory.
 
-use isles::internal::{Joining, table_suffices, tabulate};
-use isles::{Cleaned, Columns, Grid, Input, Label, Labeller, Measuring, Painter, Regions, Spacing};
-use isles_io::raster::{Header, Number, Raster, SampleType, Samples, Section, Slab, Unit, View};
+use isles::internal::{Joining, conditions};
+use isles::{
+    Cleaned, Columns, GreyValues, Grid, Label, Labeller, Measuring, Regions, Spacing, Steps,
+};
+use isles_io::raster::{Header, Meaning, Number, Raster, SampleType, Section, Slab, Unit, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
 
 use super::companion::Companion;
+use super::doubts::Unfilled;
 use super::explain::explain;
 use super::greys::{GreyReaders, GreySource};
 use super::keeping::Keeping;
 use super::notes::Notes;
 use super::origin::Origin;
-use super::rule::{Rule, absent};
+use super::otsu;
+use super::rule::{Rule, Sample, absent};
 use super::second_grid::SecondGrid;
 use super::settings::{Choice, Settings};
-use super::slab_totals::SlabTotals;
 use super::slabs::SlabSource;
+use super::streaming::Streaming;
 use super::values::CellSizes;
-use super::{doubts, otsu};
 use crate::failure::{Failure, Outcome};
 
 /// A grid, with the rule that chooses its regions.
@@ -58,7 +61,8 @@ impl<'a> OpenGrid<'a> {
                 Rule::Threshold { threshold: settings.as_read(threshold, source.header()), dark }
             }
             Choice::Threshold { .. } => {
-                Rule::Threshold { threshold: otsu::threshold(&mut source)?, dark }
+                let sample = View::Grey.sample_type(source.header()).map_err(explain)?;
+                Rule::Threshold { threshold: otsu::threshold(&mut source, sample)?, dark }
             }
         };
         let notes = Notes::new(&source, settings, rule);
@@ -78,6 +82,7 @@ impl<'a> OpenGrid<'a> {
             let found = SecondGrid::open(file, &grid.source, origin, settings)?.labels(labeller)?;
             grid.within = Some(grid.heeding(found));
         }
+        grid.doubt_background();
         if grid.source.plan.is_whole {
             grid.cleaned = Some(grid.find(dark)?);
         }
@@ -86,27 +91,17 @@ impl<'a> OpenGrid<'a> {
 
     /// Chooses the cells of a grid that is held, and takes its regions through the steps.
     fn find(&mut self, dark: bool) -> Outcome<Cleaned> {
-        let (header, labeller) = (self.header().clone(), self.labeller);
+        let (header, labeller, steps) = (self.header().clone(), self.labeller, self.steps());
         let mut readers = GreyReaders::default();
         if self.settings.keeps_by_greys() {
             readers = self.open_greys(&self.settings.greys)?;
         }
         let slab = &*self.source.whole()?;
-        let keeping =
-            Keeping::new(self.settings, &header, readers.under(slab)?, self.within.as_ref());
-        if self.settings.fills_holes() {
-            let doubt = doubts::of_unfilled(&header, slab, labeller)?;
-            doubt.into_iter().for_each(|doubt| self.notes.warn(doubt));
-        }
-        let taker = [
-            ("--fill-holes", self.settings.fills_holes()),
-            ("--grow", self.settings.has_step("grow")),
-        ];
-        if let (Rule::Values { background: None, .. }, Some((flag, _))) =
-            (self.rule, taker.iter().find(|step| step.1))
-        {
-            self.notes
-                .warn(format!("it has no background for {flag} to take: --background names one"));
+        let (keeping, greys) = (Keeping::new(self.settings, &header), readers.under(slab)?);
+        if self.settings.fills_holes() && slab.absent.is_some() {
+            let mut unfilled = Unfilled::new(&header, labeller)?;
+            unfilled.see(slab)?;
+            unfilled.doubt(&header)?.into_iter().for_each(|doubt| self.notes.warn(doubt));
         }
         let chosen;
         let input = match self.settings.choice {
@@ -121,13 +116,39 @@ impl<'a> OpenGrid<'a> {
             _ => self.rule.input(slab)?,
         };
         self.notes.see_slab(&input)?;
-        let steps = self.settings.steps.clone().spacing(self.spacing.unwrap_or_default());
+        let tests_within = conditions(&steps).iter().any(|test| test.column() == "within");
+        let within = self.within.as_ref().filter(|_| tests_within);
         let cleaned = labeller.find_with(&input, &steps, |regions, measuring| {
-            keeping.table(regions, measuring.transform(transform(&header)))
+            let measuring = measuring.transform(transform(&header));
+            keeping.table(measuring, |measuring| tabulate(regions, measuring, &greys, within))
         })?;
         keeping.doubt().into_iter().for_each(|doubt| self.notes.warn(doubt));
-        self.notes.see_cleaned(&cleaned);
+        self.notes.see_cleaned([cleaned.found.count(), cleaned.regions.count()], (&cleaned).into());
         Ok(cleaned)
+    }
+
+    fn doubt_background(&mut self) {
+        let taker = [
+            ("--fill-holes", self.settings.fills_holes()),
+            ("--grow", self.settings.has_step("grow")),
+        ];
+        if let (Rule::Values { background: None, .. }, Some((flag, _))) =
+            (self.rule, taker.iter().find(|step| step.1))
+        {
+            self.notes
+                .warn(format!("it has no background for {flag} to take: --background names one"));
+        }
+    }
+
+    fn steps(&self) -> Steps {
+        self.settings.steps.clone().spacing(self.spacing.unwrap_or_default())
+    }
+
+    fn streaming(&mut self) -> Streaming<'a, '_> {
+        let (steps, &mut Self { origin, labeller, settings, rule, .. }) =
+            (self.steps(), &mut *self);
+        let (source, notes) = (&mut self.source, &mut self.notes);
+        Streaming { origin, labeller, settings, steps, source, rule, notes, is_seen: false }
     }
 
     /// The type of the cells as they are read.
@@ -198,17 +219,20 @@ impl<'a> OpenGrid<'a> {
         regions
     }
 
+    /// Gives `visit` each slab in turn, with the regions that remain in it. A grid that is held is
+    /// one slab.
+    pub fn each_slab(&mut self, mut visit: impl FnMut(&mut Slab, &Regions) -> Outcome) -> Outcome {
+        match &self.cleaned {
+            Some(cleaned) => visit(self.source.whole()?, &cleaned.regions),
+            None => self.streaming().each_slab(&mut visit),
+        }
+    }
+
     pub fn count(&mut self) -> Outcome<u64> {
-        if let Some(cleaned) = &self.cleaned {
-            return Ok(cleaned.regions.count());
+        match &self.cleaned {
+            Some(cleaned) => Ok(cleaned.regions.count()),
+            None => self.streaming().count(),
         }
-        if self.settings.joining() == Joining::ByLabel {
-            return Ok(self.measure(&Measuring::new(), &GreySource::default())?.rows as u64);
-        }
-        let mut stream = self.labeller.count_stream();
-        self.first_pass(|slab| stream.push(slab))?;
-        self.notes.see_count(stream.count());
-        Ok(stream.count())
     }
 
     /// The table, in the grid's own spacing and coordinates.
@@ -222,18 +246,10 @@ impl<'a> OpenGrid<'a> {
         }
         let table = match &self.cleaned {
             Some(cleaned) => {
-                let (regions, greys) = (&cleaned.regions, readers.under(self.source.whole()?)?);
-                let mut table = regions.tabulate(&measuring, &greys)?;
-                table
-                    .columns
-                    .extend(self.within.as_ref().map(|other| regions.within(other)).transpose()?);
-                table
+                let greys = readers.under(self.source.whole()?)?;
+                tabulate(&cleaned.regions, &measuring, &greys, self.within.as_ref())?
             }
-            None => {
-                let table = self.measure_slabs(&measuring, readers)?;
-                self.notes.see_count(table.rows as u64);
-                table
-            }
+            None => self.streaming().measure(&measuring, readers)?,
         };
         if table.over_missing > 0 {
             self.warn(format!(
@@ -246,42 +262,12 @@ impl<'a> OpenGrid<'a> {
     }
 
     fn open_greys(&mut self, greys: &GreySource) -> Outcome<GreyReaders> {
-        let is_grey = self.settings.view_of(self.header()) == View::Grey;
-        greys.open(&self.source, self.origin, is_grey, &mut |warning| self.notes.warn(warning))
-    }
-
-    fn measure_slabs(&mut self, measuring: &Measuring, mut greys: GreyReaders) -> Outcome<Columns> {
-        let (joining, rule) = (self.settings.joining(), self.rule);
-        if joining != Joining::ByLabel && table_suffices(measuring) {
-            let mut stream = self.labeller.measure_stream();
-            self.first_pass(|slab| stream.push(slab))?;
-            return Ok(tabulate(stream.finish()?, measuring)?);
-        }
-        let mut totals = SlabTotals::new(measuring, self.labeller);
-        if joining == Joining::ByLabel {
-            self.source.pass(|slab| {
-                self.notes.see_slab(&rule.input(slab)?)?;
-                totals.add(slab, rule, &greys.under(slab)?, None)
-            })?;
-        } else {
-            // The regions' final labels make a label image, of which only a slab exists at a time.
-            let mut stream = self.labeller.label_stream();
-            self.first_pass(|slab| stream.push(slab))?;
-            let (mut painter, mut painted) = (stream.finish()?, Slab::default());
-            self.source.pass(|slab| {
-                paint(&mut painter, &rule.input(slab)?, &mut painted)?;
-                let by_label =
-                    Rule::Values { background: Some(Number::Integer(0)), by_label: true };
-                let values = (joining == Joining::ByValue).then_some(slab);
-                totals.add(&painted, by_label, &greys.under(slab)?, values)
-            })?;
-        }
-        totals.finish(&self.header().shape, self.settings.has_step("renumber"))
+        open_greys(greys, &self.source, self.origin, self.settings, &mut self.notes)
     }
 
     /// Gives `write` the number of regions, the labels and the cells without data, in pieces of
     /// whole rows. There is at least one piece, unless the grid has no cell.
-    pub fn label<L: Label>(
+    pub fn label<L: Label + Sample>(
         &mut self,
         mut write: impl FnMut(u64, &[L], Option<&[bool]>) -> Outcome,
     ) -> Outcome {
@@ -292,15 +278,7 @@ impl<'a> OpenGrid<'a> {
                 self.source.whole()?.absent.as_deref(),
             );
         }
-        let mut stream = self.labeller.label_stream();
-        self.first_pass(|slab| stream.push(slab))?;
-        let (mut painter, mut labels) = (stream.finish()?, Vec::new());
-        self.notes.see_count(painter.count());
-        self.source.pass(|slab| {
-            resize(&mut labels, slab.shape.iter().product())?;
-            painter.paint(&self.rule.input(slab)?, &mut labels)?;
-            write(painter.count(), &labels, slab.absent.as_deref())
-        })
+        self.streaming().label(write)
     }
 
     /// Adds to what the user is told after the result.
@@ -311,14 +289,33 @@ impl<'a> OpenGrid<'a> {
     pub(super) fn into_notes(self) -> Notes {
         self.notes
     }
+}
 
-    fn first_pass(&mut self, mut push: impl FnMut(&Input<'_>) -> isles::Result<()>) -> Outcome {
-        self.source.pass(|slab| {
-            let input = self.rule.input(slab)?;
-            self.notes.see_slab(&input)?;
-            Ok(push(&input)?)
-        })
-    }
+/// The table of regions that are held, with the column of `--within` if its regions are given.
+fn tabulate(
+    regions: &Regions,
+    measuring: &Measuring,
+    greys: &[GreyValues<'_>],
+    within: Option<&Regions>,
+) -> isles::Result<Columns> {
+    let mut table = regions.tabulate(measuring, greys)?;
+    table.columns.extend(within.map(|other| regions.within(other)).transpose()?);
+    Ok(table)
+}
+
+/// Starts to read the grey values under a grid.
+pub(super) fn open_greys(
+    greys: &GreySource,
+    source: &SlabSource<'_>,
+    origin: Origin<'_>,
+    settings: &Settings,
+    notes: &mut Notes,
+) -> Outcome<GreyReaders> {
+    let is_grey = match settings.view_of(source.header()) {
+        View::Value => source.header().meaning == Meaning::Grey,
+        view => view == View::Grey,
+    };
+    greys.open(source, origin, is_grey, &mut |warning| notes.warn(warning))
 }
 
 /// The size of a cell and its unit.
@@ -338,35 +335,13 @@ fn spacing(sizes: Option<CellSizes>, header: &Header) -> Outcome<(Option<Spacing
 }
 
 /// The file's coordinates of a cell's centre, in the library's form.
-fn transform(header: &Header) -> [[f64; 4]; 3] {
+pub(super) fn transform(header: &Header) -> [[f64; 4]; 3] {
     let transform = header.geometry.transform().unwrap_or_default();
     let first = transform.of_centre([0.0; 3]);
     std::array::from_fn(|axis| {
         let [col, row, plane, _] = transform.0[axis];
         [plane, row, col, first[axis]]
     })
-}
-
-/// Makes `labels` the next slab of a label image.
-fn paint(painter: &mut Painter, slab: &Input<'_>, labels: &mut Slab) -> Outcome {
-    fn into<L: Label>(
-        painter: &mut Painter,
-        slab: &Input<'_>,
-        mut cells: Vec<L>,
-    ) -> Outcome<Vec<L>> {
-        resize(&mut cells, slab.shape().iter().product())?;
-        painter.paint(slab, &mut cells)?;
-        Ok(cells)
-    }
-    labels.shape = slab.shape().to_vec();
-    labels.cells = match std::mem::take(&mut labels.cells) {
-        Samples::U32(cells) => Samples::U32(into(painter, slab, cells)?),
-        _ if u32::try_from(painter.count()).is_ok() => {
-            Samples::U32(into(painter, slab, Vec::new())?)
-        }
-        _ => Samples::I64(into(painter, slab, Vec::new())?),
-    };
-    Ok(())
 }
 
 /// `Vec::resize`, but an error if memory is short.

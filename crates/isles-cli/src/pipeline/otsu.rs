@@ -2,30 +2,62 @@
 
 use std::iter::repeat_n;
 
-use isles_io::raster::{Number, Samples, Slab};
+use isles::internal::Bins;
+use isles_io::raster::{Number, SampleType, Samples, Slab};
 use isles_io::with_samples;
 
 use super::rule::Sample;
 use super::slabs::SlabSource;
 use crate::failure::Outcome;
 
-/// Takes one pass. Grey values of up to 16 bits are counted slab by slab; for wider ones the plan
-/// makes the grid one slab.
-pub fn threshold(source: &mut SlabSource<'_>) -> Outcome<Number> {
-    let (mut counts, mut of_wide_cells) = (Vec::new(), None);
+/// Unsigned cells of up to 16 bits are counted at once. The bins of others depend on their range.
+pub fn passes(sample: SampleType) -> usize {
+    if matches!(sample, SampleType::U8 | SampleType::U16) { 1 } else { 2 }
+}
+
+/// The threshold of a grid whose cells are read as `sample`.
+pub fn threshold(source: &mut SlabSource<'_>, sample: SampleType) -> Outcome<Number> {
+    let threshold = match passes(sample) {
+        1 => of_few_levels(source)?,
+        _ => with_samples!(Samples::empty(sample), none => of_range(source, &none)?),
+    };
+    // With no cell at all, any threshold will do.
+    Ok(threshold.unwrap_or(Number::Integer(0)))
+}
+
+fn of_few_levels(source: &mut SlabSource<'_>) -> Outcome<Option<Number>> {
+    let mut counts = Vec::new();
     source.pass(|Slab { cells, absent, .. }| {
-        let absent = absent.as_deref();
         match cells {
-            Samples::U8(cells) => count(cells, absent, &mut counts),
-            Samples::U16(cells) => count(cells, absent, &mut counts),
-            _ => of_wide_cells = with_samples!(cells, cells => otsu(present(cells, absent))),
+            Samples::U8(cells) => count(cells, absent.as_deref(), &mut counts),
+            Samples::U16(cells) => count(cells, absent.as_deref(), &mut counts),
+            _ => {}
         }
         Ok(())
     })?;
     let levels = (0..=u16::MAX).zip(&counts);
-    let counted = levels.flat_map(|(level, &count)| repeat_n(level, count));
-    // With no cell at all, any threshold will do.
-    Ok(of_wide_cells.or_else(|| otsu(counted)).unwrap_or(Number::Integer(0)))
+    Ok(isles::otsu(levels.flat_map(|(level, &count)| repeat_n(level, count))).and_then(number))
+}
+
+fn of_range<T: Sample>(source: &mut SlabSource<'_>, _of_type: &[T]) -> Outcome<Option<Number>> {
+    fn cells<T: Sample>(slab: &Slab) -> impl Iterator<Item = T> {
+        let cells = with_samples!(&slab.cells, cells => bytemuck::cast_slice(cells));
+        present(cells, slab.absent.as_deref())
+    }
+    let mut range = None;
+    source.pass(|slab| {
+        let ends = range.into_iter().flat_map(<[T; 2]>::from);
+        range = Bins::range(ends.chain(cells(slab)));
+        Ok(())
+    })?;
+    let Some(mut bins) = range.map(Bins::new) else {
+        return Ok(None);
+    };
+    source.pass(|slab| {
+        bins.add(cells(slab));
+        Ok(())
+    })?;
+    Ok(bins.otsu().and_then(number))
 }
 
 fn count<T: Copy + Into<usize>>(cells: &[T], absent: Option<&[bool]>, counts: &mut Vec<usize>) {
@@ -34,12 +66,12 @@ fn count<T: Copy + Into<usize>>(cells: &[T], absent: Option<&[bool]>, counts: &m
     present(cells, absent).for_each(|cell| counts[cell.into()] += 1);
 }
 
-fn otsu<T: Sample>(cells: impl Iterator<Item = T> + Clone) -> Option<Number> {
+fn number<T: Sample>(threshold: T) -> Option<Number> {
     // Going through text is exact for every type, and keeps an `f32` short for the summary.
-    isles::otsu(cells)?.to_string().parse().ok()
+    threshold.to_string().parse().ok()
 }
 
-fn present<T: Copy>(cells: &[T], absent: Option<&[bool]>) -> impl Iterator<Item = T> + Clone {
+fn present<T: Copy>(cells: &[T], absent: Option<&[bool]>) -> impl Iterator<Item = T> {
     let (unmarked, marked) = match absent {
         Some(_) => (&[][..], cells),
         None => (cells, &[][..]),

@@ -7,9 +7,10 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use isles::Measure;
 use isles::internal::{Joining, stages_of};
-use isles_io::raster::{Bytes, Header, SampleType};
+use isles_io::raster::{Bytes, Header};
 
 use super::explain::explain;
+use super::otsu;
 use super::settings::{Choice, Settings};
 use crate::draw::Sketch;
 use crate::failure::{Failure, Outcome};
@@ -17,8 +18,8 @@ use crate::memory::{RAISE_LIMIT, system_grants};
 
 /// The most bytes of slabs that are kept for a further pass, which spares decoding them again.
 const MOST_KEPT: u64 = 32 << 20;
-/// The most bytes for which a grid is held although its further measures could stream. To stream
-/// them, a mask must be labelled twice.
+/// The most bytes for which a grid is held although it could stream, since holding it spares
+/// labelling it two or three times.
 const MOST_HELD: u64 = 256 << 20;
 /// Bytes for each cell that filters and their mask take.
 const FILTERS: u64 = 10;
@@ -69,19 +70,20 @@ impl ReadPlan {
             passes: 1,
             bytes: bytes.saturating_add(header.memory),
         };
-        if let Some(option) = obstacle(header, sample, settings, task) {
+        if let Some(option) = obstacle(header, settings, task) {
             require(whole.bytes, limit, &option)?;
             return Ok(whole);
         }
-        let labels_twice = match task {
-            Task::MeasureMore(_) => settings.joining() != Joining::ByLabel,
-            _ => task == Task::Label,
-        };
+        let labellings = task.labellings(settings);
         let is_small = whole.bytes <= MOST_HELD.min(limit / 4);
-        if cells == 0 || labels_twice && task != Task::Label && is_small {
+        // Each pass would decode such a file into memory anyway.
+        let gains_little = !header.streams && whole.bytes <= limit / 2;
+        let only_paints =
+            task == Task::Label && !settings.cleans() && settings.joining() != Joining::ByLabel;
+        if cells == 0 || labellings > 1 && !only_paints && (is_small || gains_little) {
             return Ok(whole);
         }
-        let passes = 1 + usize::from(settings.uses_otsu()) + usize::from(labels_twice);
+        let passes = labellings + if settings.uses_otsu() { otsu::passes(sample) } else { 0 };
         let keeps_slabs = passes > 1 && cells * per_cell <= MOST_KEPT.min(limit / 4);
         Ok(Self {
             is_whole: false,
@@ -98,6 +100,18 @@ pub fn plane_shape(header: &Header) -> [usize; 2] {
 }
 
 impl Task {
+    /// The passes in which a grid that streams is labelled.
+    fn labellings(self, settings: &Settings) -> usize {
+        let needs_last_pass = match self {
+            Self::Count => false,
+            Self::Measure => settings.cleans(),
+            Self::MeasureMore(_) => settings.cleans() || settings.joining() != Joining::ByLabel,
+            Self::Label | Self::Clean => true,
+        };
+        let passes = [settings.fills_holes(), true, settings.has_step("keep"), needs_last_pass];
+        passes.into_iter().map(usize::from).sum()
+    }
+
     /// What the task needs beside a grid that is held in memory.
     fn bytes_per_cell(self, header: &Header) -> u64 {
         match self {
@@ -110,25 +124,16 @@ impl Task {
 }
 
 /// What keeps a grid from streaming, if anything does.
-fn obstacle(
-    header: &Header,
-    sample: SampleType,
-    settings: &Settings,
-    task: Task,
-) -> Option<String> {
-    let has_few_levels = matches!(sample, SampleType::U8 | SampleType::U16);
+fn obstacle(header: &Header, settings: &Settings, task: Task) -> Option<String> {
     let fits_sketch = Sketch::check_size(plane_shape(header)).is_ok();
     let other = match (task, &settings.choice) {
         _ if settings.holder.is_some() => settings.holder,
         (Task::MeasureMore(measure), _) if !measure.merges() => {
             return settings.step_of_whole_grid().or(Some(format!("--with {}", measure.name())));
         }
-        (Task::Clean, _) => Some("`isles clean`"),
-        (Task::Label, Choice::Values { by_label: true, .. }) => Some("`isles label --by-label`"),
         (_, Choice::Filtered { flag, .. }) => Some(*flag),
         _ if settings.picture.is_some() => Some("--picture"),
         _ if settings.show && fits_sketch => Some("--show"),
-        _ if settings.uses_otsu() && !has_few_levels => Some("--threshold otsu"),
         _ => None,
     };
     settings.step_of_whole_grid().or(other.map(String::from))

@@ -137,8 +137,18 @@ impl Settings {
 
     /// The flag of the first step that must see the whole grid.
     pub fn step_of_whole_grid(&self) -> Option<String> {
-        let found = stages_of(&self.steps).find(|(stage, _)| stage.sees == Sees::Grid);
-        found.map(|(_, option)| flag(option.name))
+        stages_of(&self.steps).find_map(|(stage, option)| match stage.sees {
+            Sees::Grid => Some(flag(option.name)),
+            Sees::Table => (conditions(&self.steps).iter())
+                .find(|test| test.measure().is_some_and(|measure| !measure.merges()))
+                .map(|test| format!("{} on {}", flag(option.name), test.column())),
+            Sees::Numbers | Sees::Sizes(_) | Sees::Holes => None,
+        })
+    }
+
+    /// Whether some step changes which regions there are, or their cells.
+    pub fn cleans(&self) -> bool {
+        stages_of(&self.steps).any(|(stage, _)| !matches!(stage.sees, Sees::Numbers))
     }
 
     /// The number of axes that the connectivity is for, if one was given.

@@ -65,10 +65,7 @@ impl<'a> SlabSource<'a> {
         // A column-major file streams as its transpose, but only a bare count is the same for both.
         let is_drawn = settings.show || settings.picture.is_some();
         let is_filtered = matches!(settings.choice, Choice::Filtered { .. });
-        let may_transpose = task == Task::Count
-            && !is_drawn
-            && settings.step_of_whole_grid().is_none()
-            && !is_filtered;
+        let may_transpose = task == Task::Count && !is_drawn && !settings.cleans() && !is_filtered;
         let reader = reader(raster, part, may_transpose).map_err(explain)?;
         let header = reader.header().clone();
         check(&header, settings)?;
@@ -92,18 +89,18 @@ impl<'a> SlabSource<'a> {
         &self.header
     }
 
-    /// Shows `visit` the slabs in order.
-    pub fn pass(&mut self, mut visit: impl FnMut(&Slab) -> Outcome) -> Outcome {
+    /// Shows `visit` the slabs in order. Only the last pass may change their cells.
+    pub fn pass(&mut self, mut visit: impl FnMut(&mut Slab) -> Outcome) -> Outcome {
         if self.plan.is_whole {
             return visit(self.whole()?);
         }
         if !self.kept.is_empty() {
-            return self.kept.iter().try_for_each(visit);
+            return self.kept.iter_mut().try_for_each(visit);
         }
         let (mut reader, mut slab) = (self.next_reader()?, Slab::default());
         while reader.read_next(self.view, &mut slab).map_err(explain)? {
             as_row_major(&mut slab);
-            visit(&slab)?;
+            visit(&mut slab)?;
             self.meter.advance(slab.shape.iter().product());
             if self.plan.keeps_slabs {
                 self.kept.push(std::mem::take(&mut slab));

@@ -82,6 +82,16 @@ fn the_holes_of_a_checkerboard_need_no_table() {
 }
 
 #[test]
+fn a_grid_larger_than_the_limit_is_cleaned_within_it() {
+    let sandbox = Sandbox::new().with("dashes.pbm", pattern([6000, 6000], [0xfe, 0xff]));
+    let steps = "--fill-holes --min-area 20 --connectivity 4";
+    within_limit(&sandbox, &format!("clean dashes.pbm --dark {steps} -o out.pbm")).ok();
+    let white = sandbox.run("count out.pbm").ok();
+    // Only the gaps in the first row and in the last column reach the border.
+    assert_eq!(white, format!("{}\n", 750 + 3000 - 1));
+}
+
+#[test]
 fn what_the_header_cannot_tell_is_refused_by_the_limit() {
     let sandbox = Sandbox::new()
         .with("wide.pbm", checks([2, 6_000_000]))

@@ -17,7 +17,7 @@ use super::read::grid_file::{Address, Axes, GridFile, Stacking};
 use super::read::guard::guarded;
 use super::read::reader::Reader;
 use super::read::sidecar::Sidecars;
-use super::read::{reorder, volume};
+use super::read::{transpose, volume};
 
 /// Which grid of a file to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,7 +185,7 @@ impl Raster {
             decoder.header.warnings.push("it is one picture in colour, and so one plane".into());
         }
         if part == Section::Squeezed {
-            decoder = squeezed(reorder::row_major(decoder, limit));
+            decoder = squeezed(transpose::row_major(decoder, limit));
         }
         let mut decoder = self.sidecars.apply(decoder, first.channel)?;
         if self.options.stored_values {

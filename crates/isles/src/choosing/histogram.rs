@@ -6,12 +6,17 @@ use crate::Sample;
 const BINS: usize = 256;
 /// Integers that span more values than this are sorted instead of counted.
 const MOST_COUNTERS: i128 = 1 << 20;
+const SORTED_AT_ONCE: usize = 1 << 17;
 
 /// The samples that are neither NaN nor infinite.
 pub(super) fn finite<T: Sample>(
     samples: impl Iterator<Item = T> + Clone,
 ) -> impl Iterator<Item = T> + Clone {
-    samples.filter(|sample| sample.to_float().is_finite())
+    samples.filter(is_finite)
+}
+
+fn is_finite<T: Sample>(sample: &T) -> bool {
+    sample.to_float().is_finite()
 }
 
 /// The least and the greatest sample.
@@ -22,62 +27,125 @@ pub(super) fn range<T: Sample>(mut samples: impl Iterator<Item = T>) -> Option<(
     }))
 }
 
-/// Bins in ascending order, each with its count: one for each integer that occurs, or 256 for
-/// floats. Equal samples make one bin, and with no finite sample there is none.
+/// The [bins](Bins::finish) of some samples. With no finite sample there is none.
 pub(super) fn histogram<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Vec<(T, u64)> {
-    let samples = finite(samples);
-    let Some((low, high)) = range(samples.clone()) else {
-        return Vec::new();
-    };
-    match low.to_integer().zip(high.to_integer()) {
-        _ if low == high => vec![(low, samples.count() as u64)],
-        Some((low, high)) => count_integers(samples.filter_map(T::to_integer), low, high),
-        None => count_floats(samples, low.to_float(), high.to_float()),
-    }
+    Bins::range(samples.clone()).map_or(Vec::new(), |range| {
+        let mut bins = Bins::new(range);
+        bins.add(samples);
+        bins.finish()
+    })
 }
 
-/// The values that occur, in ascending order, each with its count.
-fn count_integers<T: Sample>(
-    samples: impl Iterator<Item = i128>,
-    low: i128,
-    high: i128,
-) -> Vec<(T, u64)> {
-    let value = |above_low: u64| T::from_integer(low + i128::from(above_low));
-    if high - low >= MOST_COUNTERS {
-        let mut sorted: Vec<u64> = samples.map(|sample| (sample - low) as u64).collect();
-        sorted.sort_unstable();
-        return sorted.chunk_by(u64::eq).map(|same| (value(same[0]), same.len() as u64)).collect();
+/// A histogram of samples whose range is known, and which may come in any number of batches.
+pub struct Bins<T> {
+    low: T,
+    counts: Counts,
+}
+
+enum Counts {
+    /// For each integer from the least on, or for the only value that there is.
+    Dense(Vec<u64>),
+    /// Pairs of an integer, less the least, and a count. So many of the first are sorted and distinct.
+    Sparse(Vec<(u64, u64)>, usize),
+    Floats {
+        width: f64,
+        edges: Vec<f64>,
+        counts: Vec<u64>,
+    },
+}
+
+impl<T: Sample> Bins<T> {
+    /// The least and the greatest of the samples that a histogram counts.
+    pub fn range(samples: impl Iterator<Item = T>) -> Option<(T, T)> {
+        range(samples.filter(is_finite))
     }
-    let mut counts = vec![0; (high - low) as usize + 1];
-    samples.for_each(|sample| {
-        if let Some(count) = counts.get_mut((sample - low) as usize) {
-            *count += 1;
+
+    /// Empty bins for samples of this [range](Self::range).
+    pub fn new((low, high): (T, T)) -> Self {
+        let counts = match low.to_integer().zip(high.to_integer()) {
+            _ if low == high => Counts::Dense(vec![0]),
+            Some((low, high)) if high - low >= MOST_COUNTERS => Counts::Sparse(Vec::new(), 0),
+            Some((low, high)) => Counts::Dense(vec![0; (high - low) as usize + 1]),
+            None => {
+                let (low, high) = (low.to_float(), high.to_float());
+                // Dividing first cannot overflow, and is exact.
+                let width = round::<T>(high / BINS as f64 - low / BINS as f64);
+                let edge = |bin| round::<T>(round::<T>(bin as f64 * width) + low).min(high);
+                let edges = (0..BINS).map(edge).chain([high]).collect();
+                Counts::Floats { width, edges, counts: vec![0; BINS] }
+            }
+        };
+        Self { low, counts }
+    }
+
+    /// Counts more samples.
+    pub fn add(&mut self, samples: impl Iterator<Item = T>) {
+        let (samples, low) = (samples.filter(is_finite), self.low);
+        let above_low = |sample: T| {
+            sample.to_integer().zip(low.to_integer()).map_or(0, |(own, low)| (own - low) as u64)
+        };
+        match &mut self.counts {
+            Counts::Dense(counts) => samples.for_each(|sample| {
+                if let Some(count) = counts.get_mut(above_low(sample) as usize) {
+                    *count += 1;
+                }
+            }),
+            Counts::Sparse(pairs, distinct) => {
+                let mut samples = samples.map(above_low).peekable();
+                while samples.peek().is_some() {
+                    let mut sorted: Vec<u64> = samples.by_ref().take(SORTED_AT_ONCE).collect();
+                    sorted.sort_unstable();
+                    pairs.extend(sorted.chunk_by(u64::eq).map(|same| (same[0], same.len() as u64)));
+                    if pairs.len() > 2 * *distinct {
+                        unite_equals(pairs);
+                        *distinct = pairs.len();
+                    }
+                }
+            }
+            Counts::Floats { width, edges, counts } => {
+                let (width, edges, counts) = (*width, &edges[..=BINS], &mut counts[..BINS]);
+                samples.map(T::to_float).for_each(|sample| {
+                    let mut bin = (((sample - low.to_float()) / width) as usize).min(BINS - 1);
+                    if !(edges[bin] <= sample && sample < edges[bin + 1]) {
+                        bin = edges[1..BINS].partition_point(|&edge| edge <= sample);
+                    }
+                    counts[bin] += 1;
+                });
+            }
         }
-    });
-    (0..)
-        .zip(counts)
-        .filter(|&(_, count)| count > 0)
-        .map(|(at, count)| (value(at), count))
-        .collect()
+    }
+
+    /// The bins in ascending order, each with its count: one for each integer that occurs, or 256
+    /// for floats, by their centres. Equal samples make one bin.
+    pub(super) fn finish(self) -> Vec<(T, u64)> {
+        let bin = |(above_low, count): (u64, u64)| {
+            let value = self.low.to_integer().map(|low| low + i128::from(above_low));
+            (value.map_or(self.low, T::from_integer), count)
+        };
+        match self.counts {
+            Counts::Dense(counts) => {
+                (0..).zip(counts).filter(|&(_, count)| count > 0).map(bin).collect()
+            }
+            Counts::Sparse(mut pairs, _) => {
+                unite_equals(&mut pairs);
+                pairs.into_iter().map(bin).collect()
+            }
+            Counts::Floats { edges, counts, .. } => {
+                let centre = |edges: &[f64]| T::from_float(edges[0] / 2.0 + edges[1] / 2.0);
+                edges.windows(2).map(centre).zip(counts).collect()
+            }
+        }
+    }
 }
 
-/// The centre of each bin, with its count.
-fn count_floats<T: Sample>(samples: impl Iterator<Item = T>, low: f64, high: f64) -> Vec<(T, u64)> {
-    // Dividing first cannot overflow, and is exact.
-    let width = round::<T>(high / BINS as f64 - low / BINS as f64);
-    let mut edges: [f64; BINS + 1] =
-        std::array::from_fn(|bin| round::<T>(round::<T>(bin as f64 * width) + low).min(high));
-    edges[BINS] = high;
-    let mut counts = [0; BINS];
-    samples.map(T::to_float).for_each(|sample| {
-        let guess = (((sample - low) / width) as usize).min(BINS - 1);
-        let fits = edges[guess] <= sample && sample < edges[guess + 1];
-        counts
-            [if fits { guess } else { edges[1..BINS].partition_point(|&edge| edge <= sample) }] +=
-            1;
+fn unite_equals(pairs: &mut Vec<(u64, u64)>) {
+    // A merge sort makes use of the stretches that are in order already.
+    pairs.sort_by_key(|&(value, _)| value);
+    pairs.dedup_by(|later, first| {
+        let is_same = later.0 == first.0;
+        first.1 += later.1 * u64::from(is_same);
+        is_same
     });
-    let centres = edges.windows(2).map(|edges| T::from_float(edges[0] / 2.0 + edges[1] / 2.0));
-    centres.zip(counts).collect()
 }
 
 /// Rounds as arithmetic on samples of this type does: only `f32` has less than double precision.

@@ -2,7 +2,7 @@
 
 mod choose;
 mod filters;
-mod histogram;
+pub(crate) mod histogram;
 mod li;
 mod otsu;
 mod sauvola;

@@ -4,7 +4,7 @@
 //! step here rounds to the precision that scikit-image's `threshold_otsu` uses, and so gives its
 //! answer.
 
-use super::histogram::{histogram, round};
+use super::histogram::{Bins, histogram, round};
 use crate::Sample;
 
 /// Otsu's threshold of some samples, as scikit-image finds it: with one bin for each integer, or
@@ -18,12 +18,18 @@ use crate::Sample;
 /// # Ok::<(), isles::Error>(())
 /// ```
 pub fn otsu<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<T> {
-    let histogram = histogram(samples);
-    (!histogram.is_empty()).then(|| best_cut(&histogram))
+    best_cut(&histogram(samples))
+}
+
+impl<T: Sample> Bins<T> {
+    /// [Otsu's threshold](otsu) of the samples so far.
+    pub fn otsu(self) -> Option<T> {
+        best_cut(&self.finish())
+    }
 }
 
 /// The last bin of the darker class. The first of several equal cuts wins.
-fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> T {
+fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> Option<T> {
     let classes = |bins: &mut dyn Iterator<Item = &(T, u64)>| -> Vec<(f32, f64)> {
         let (mut weight, mut sum) = (0.0, 0.0);
         bins.map(|&(value, count)| {
@@ -42,5 +48,5 @@ fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> T {
             best = (variance, cut);
         }
     }
-    histogram[best.1].0
+    histogram.get(best.1).map(|&(value, _)| value)
 }

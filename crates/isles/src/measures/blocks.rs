@@ -24,8 +24,7 @@ use super::{Columns, GreyValues, Measuring};
 use crate::error::OrError;
 use crate::lists::{collect, filled, push};
 use crate::regions::Naming;
-use crate::sample::sealed::Sample as _;
-use crate::sample_type::{SampleType, with_typed};
+use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Error, Input, Labeller, Regions, Result};
 
@@ -38,8 +37,6 @@ pub struct Block<'a> {
     pub origin: &'a [usize],
     /// The grey values of the box, without a halo.
     pub greys: &'a [GreyValues<'a>],
-    /// If the labels number the regions of a grid by value, that grid's box, without a halo.
-    pub values: Option<GreyValues<'a>>,
 }
 
 /// The totals of some blocks, for each id that occurs in them.
@@ -67,12 +64,10 @@ impl Subtotals {
         let own = std::array::from_fn(|axis| padded[axis].saturating_sub(halo[axis]));
         let regions = labeller.label(&block.labels.window(halo, own))?;
         if halo == [0; 3] {
-            return Self::new(measuring, &regions, origin, block.greys, |_| true)?
-                .with_values(&regions, block.values);
+            return Self::new(measuring, &regions, origin, block.greys, |_| true);
         }
         let of_cells = |reads| reads != Reads::Windows;
         let of_cells = Self::new(measuring, &regions, origin, block.greys, of_cells)?;
-        let of_cells = of_cells.with_values(&regions, block.values)?;
         let mut all = of_cells.emptied();
         all.absorb(&of_cells)?;
         // Each bit says that the box is cut down to its halo along an axis.
@@ -134,18 +129,6 @@ impl Subtotals {
         })
     }
 
-    fn with_values(mut self, regions: &Regions, values: Option<GreyValues<'_>>) -> Result<Self> {
-        if let Some(values) = values {
-            regions.shape.require_same(&values.shape())?;
-            for (tally, first) in self.totals.tallies_mut().iter_mut().zip(regions.first_cells()?) {
-                let cell = regions.shape.cell_at(first);
-                tally.value = with_typed!(AnyGrid, &values.grid, grid => grid.at(cell).to_raw());
-            }
-            self.value_type = Some(values.sample_type());
-        }
-        Ok(self)
-    }
-
     /// Totals of the same kind, and of no region.
     pub fn emptied(&self) -> Self {
         Self {
@@ -181,7 +164,39 @@ impl Subtotals {
 
     /// The table of a grid of this shape, all of whose blocks are in these totals.
     pub fn finish(mut self, shape: &[usize], renumber: bool) -> Result<Columns> {
-        self.measuring.check(shape, false)?;
+        self.sort()?;
+        let naming = match (self.value_type, self.id_type) {
+            (Some(_), _) => Naming::Values,
+            (None, Some(sample)) if !renumber => {
+                Naming::Ids(Arc::new(std::mem::take(&mut self.ids)), sample)
+            }
+            (None, _) => Naming::Numbers,
+        };
+        self.columns((Shape::new(shape)?, &naming, self.value_type))
+    }
+
+    /// The same if the ids are the labels of regions that have this naming and these `values`.
+    pub(crate) fn finish_as(
+        mut self,
+        owners: (Shape, &Naming, Option<SampleType>),
+        values: impl ExactSizeIterator<Item = u64>,
+    ) -> Result<Columns> {
+        self.sort()?;
+        if std::mem::take(&mut self.ids).len() != values.len() {
+            return Err(Error::Changed);
+        }
+        (self.totals.tallies_mut().iter_mut().zip(values))
+            .for_each(|(tally, value)| tally.value = value);
+        self.columns(owners)
+    }
+
+    fn columns(&self, owners: (Shape, &Naming, Option<SampleType>)) -> Result<Columns> {
+        self.measuring.check(owners.0.as_slice(), false)?;
+        self.measuring.finish(&self.totals, owners, &Default::default(), &self.channels, None, None)
+    }
+
+    /// Puts the regions in the order of their ids. No more can then be absorbed.
+    fn sort(&mut self) -> Result<()> {
         self.rows = HashMap::new();
         if !self.ids.is_sorted() {
             let mut order = collect(0..self.ids.len())?;
@@ -193,13 +208,7 @@ impl Subtotals {
             self.totals = sorted;
             self.ids.sort_unstable();
         }
-        let naming = match (self.value_type, self.id_type) {
-            (Some(_), _) => Naming::Values,
-            (None, Some(sample)) if !renumber => Naming::Ids(Arc::new(self.ids), sample),
-            (None, _) => Naming::Numbers,
-        };
-        let owners = (Shape::new(shape)?, &naming, self.value_type);
-        self.measuring.finish(&self.totals, owners, &Default::default(), &self.channels, None, None)
+        Ok(())
     }
 
     /// The totals in a form that only the same build can read.

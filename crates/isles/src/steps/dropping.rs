@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::Steps;
-use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work, require_by_value};
+use super::sizes::{Dropped, Sizes};
+use super::stage::{Effect, Sees, Setter, Stage, StepOption, require_by_value};
 use crate::Result;
 use crate::lists::{collect, filled};
-use crate::measures::touches_border;
 
 pub static LIMITS: Stage = Stage {
     options: &[
@@ -32,12 +32,12 @@ pub static LIMITS: Stage = Stage {
             is_given: |steps| steps.cleaning.max_area.is_some(),
         },
     ],
-    sees: Sees::Grid,
+    sees: Sees::Sizes(within_limits),
     effect: Effect::Drops,
     bytes_per_cell: 0,
     can_wrap: true,
     check: |_, _| Ok(()),
-    run: drop_beyond_limits,
+    run: |work| work.sift(within_limits),
 };
 
 pub static LARGEST_PER_VALUE: Stage = Stage {
@@ -48,12 +48,12 @@ pub static LARGEST_PER_VALUE: Stage = Stage {
         setter: Setter::Count(|steps, regions| steps.largest_per_value = Some(regions)),
         is_given: |steps| steps.largest_per_value.is_some(),
     }],
-    sees: Sees::Grid,
+    sees: Sees::Sizes(largest_per_value),
     effect: Effect::Drops,
     bytes_per_cell: 0,
     can_wrap: true,
     check: |_, joining| require_by_value("largest_per_value", joining),
-    run: keep_largest_per_value,
+    run: |work| work.sift(largest_per_value),
 };
 
 pub static LARGEST: Stage = Stage {
@@ -64,12 +64,12 @@ pub static LARGEST: Stage = Stage {
         setter: Setter::Count(|steps, regions| steps.cleaning.largest = Some(regions)),
         is_given: |steps| steps.cleaning.largest.is_some(),
     }],
-    sees: Sees::Grid,
+    sees: Sees::Sizes(largest),
     effect: Effect::Drops,
     bytes_per_cell: 0,
     can_wrap: true,
     check: |_, _| Ok(()),
-    run: keep_largest,
+    run: |work| work.sift(largest),
 };
 
 impl Steps {
@@ -81,47 +81,41 @@ impl Steps {
     }
 }
 
-fn drop_beyond_limits(work: &mut Work<'_>) -> Result<()> {
-    let (cleaning, grid) = (work.steps.cleaning, work.input.sides());
-    let (wrap, mut dropped) = (work.so_far()?.regions.wrap, [0; 3]);
-    let kept = collect(work.tallies()?.iter().map(|tally| {
+fn within_limits(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
+    let cleaning = steps.cleaning;
+    let counts = [&mut dropped.on_border, &mut dropped.too_small, &mut dropped.too_large];
+    collect(sizes.map(|size| {
         let reasons = [
-            cleaning.drop_border && touches_border(tally, &grid, wrap),
-            tally.area < cleaning.min_area,
-            cleaning.max_area.is_some_and(|most| tally.area > most),
+            cleaning.drop_border && size.is_on_border,
+            size.area < cleaning.min_area,
+            cleaning.max_area.is_some_and(|most| size.area > most),
         ];
         let reason = reasons.iter().position(|&holds| holds);
-        reason.inspect(|&reason| dropped[reason] += 1).is_none()
-    }))?;
-    work.retain(&kept)?;
-    let cleaned = work.so_far()?;
-    [cleaned.on_border, cleaned.too_small, cleaned.too_large] = dropped;
-    Ok(())
+        reason.inspect(|&reason| *counts[reason] += 1).is_none()
+    }))
 }
 
-fn keep_largest_per_value(work: &mut Work<'_>) -> Result<()> {
-    let most = work.steps.largest_per_value.and_then(|most| most.try_into().ok());
-    let tallies = work.tallies()?.iter();
-    let mut order = collect(tallies.map(|tally| (tally.value, Reverse(tally.area))).zip(0..))?;
+fn largest_per_value(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
+    let most = steps.largest_per_value.and_then(|most| most.try_into().ok());
+    let mut order = collect(sizes.map(|size| (size.value, Reverse(size.area))).zip(0..))?;
     order.sort_unstable();
-    let mut kept = filled(false, order.len())?;
+    let mut kept = filled(true, order.len())?;
     for equals in order.chunk_by(|(one, _), (other, _)| one.0 == other.0) {
-        let largest = equals.iter().take(most.unwrap_or(usize::MAX));
-        largest.for_each(|&(_, index): &(_, usize)| kept[index] = true);
+        let lesser = equals.get(most.unwrap_or(usize::MAX)..).unwrap_or_default();
+        lesser.iter().for_each(|&(_, index): &(_, usize)| kept[index] = false);
+        dropped.not_largest += lesser.len() as u64;
     }
-    work.so_far()?.not_largest += work.retain(&kept)?;
-    Ok(())
+    Ok(kept)
 }
 
-fn keep_largest(work: &mut Work<'_>) -> Result<()> {
-    let most = work.steps.cleaning.largest.unwrap_or(u64::MAX);
-    let tallies = work.tallies()?;
-    if most < tallies.len() as u64 {
-        let mut order = collect(tallies.iter().map(|tally| Reverse(tally.area)).zip(0..))?;
+fn largest(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
+    let (most, count) = (steps.cleaning.largest.unwrap_or(u64::MAX), sizes.len() as u64);
+    let mut kept = filled(most >= count, sizes.len())?;
+    if most < count {
+        let mut order = collect(sizes.map(|size| Reverse(size.area)).zip(0..))?;
         let (largest, ..) = order.select_nth_unstable(most as usize);
-        let mut kept = filled(false, tallies.len())?;
         largest.iter().for_each(|&(_, index): &(_, usize)| kept[index] = true);
-        work.so_far()?.not_largest += work.retain(&kept)?;
+        dropped.not_largest += count - most;
     }
-    Ok(())
+    Ok(kept)
 }

@@ -22,7 +22,7 @@ pub static FILL_HOLES: Stage = Stage {
             is_given: |steps| steps.max_hole.is_some(),
         },
     ],
-    sees: Sees::Grid,
+    sees: Sees::Holes,
     effect: Effect::Rewrites,
     bytes_per_cell: 0,
     can_wrap: false,

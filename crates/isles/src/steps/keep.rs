@@ -14,7 +14,7 @@ pub static KEEP: Stage = Stage {
         setter: Setter::Condition(|steps, condition| steps.keep.push(condition)),
         is_given: |steps| !steps.keep.is_empty(),
     }],
-    sees: Sees::Grid,
+    sees: Sees::Table,
     effect: Effect::Drops,
     bytes_per_cell: 0,
     can_wrap: true,
@@ -77,17 +77,22 @@ fn check(steps: &Steps, joining: Joining) -> Result<()> {
     })
 }
 
-fn keep(work: &mut Work<'_>) -> Result<()> {
-    let (steps, tabulate) = (work.steps, work.tabulate);
-    let regions = &work.so_far()?.regions;
-    // The user named a column, and may not know its measure.
-    let of_column = |error| match error {
+/// Words the refusal of a measure as that of a test: the user named a column, and may not know its
+/// measure.
+pub fn of_column(steps: &Steps, error: Error) -> Error {
+    match error {
         Error::MeasureNeeds { measure, needs } => (steps.keep.iter())
             .find(|condition| condition.measure().is_some_and(|own| own.name() == measure))
             .map_or(error, |condition| condition.refusal(needs)),
         _ => error,
-    };
-    let table = tabulate(regions, measuring_to_keep(steps)).map_err(of_column)?;
+    }
+}
+
+fn keep(work: &mut Work<'_>) -> Result<()> {
+    let (steps, tabulate) = (work.steps, work.tabulate);
+    let regions = &work.so_far()?.regions;
+    let table =
+        tabulate(regions, measuring_to_keep(steps)).map_err(|error| of_column(steps, error))?;
     if table.rows as u64 != regions.count() {
         return Err(Error::Value { name: "the table", expected: "one row for each region" });
     }

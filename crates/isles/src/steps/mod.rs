@@ -11,13 +11,16 @@ mod keep;
 mod renumber;
 mod settings;
 mod sieve;
+mod sizes;
 mod split;
 mod stage;
 mod wrap;
 
 pub use cleaning::{Cleaned, Cleaning};
+pub(crate) use keep::of_column;
 pub use keep::{conditions, measuring_to_keep, passing};
 pub use settings::Steps;
+pub use sizes::{Dropped, Size, sift};
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;

@@ -11,7 +11,7 @@ pub struct Steps {
     pub(super) spacing: Option<Spacing>,
     pub(super) wrap: Option<Wrap>,
     pub(super) sieve: Option<u64>,
-    pub(super) max_hole: Option<u64>,
+    pub(crate) max_hole: Option<u64>,
     pub(super) split: bool,
     pub(super) split_depth: Option<f64>,
     pub(super) join: Option<Vec<u64>>,

@@ -2,6 +2,7 @@
 
 use isles_core::Tally;
 
+use super::sizes::Sift;
 use super::{Cleaned, Steps};
 use crate::error::OrError;
 use crate::input::Joining;
@@ -25,10 +26,16 @@ pub struct Stage {
 }
 
 /// What a stage must see at once, which decides whether a grid can stream through it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Sees {
     /// Only the regions' numbers. It needs no pass of its own.
     Numbers,
+    /// Only the regions' sizes, by which this function drops some.
+    Sizes(Sift),
+    /// The columns that the regions are tested by. They stream if their measures merge.
+    Table,
+    /// The background, which a stream follows in a pass of its own.
+    Holes,
     /// The whole grid.
     Grid,
 }

@@ -14,4 +14,5 @@ mod relating;
 mod samples;
 mod separating;
 mod solvers;
+mod streamed_steps;
 mod streams;

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use isles::internal::{Effect, Joining};
-use isles_io::raster::{Content, Slab};
+use isles_io::raster::Content;
 
 use super::export::{Export, Files};
 use super::rewrite::{self, cells_of};
@@ -50,7 +50,7 @@ impl Command {
 }
 
 fn write_mask(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    let (Slab { absent, .. }, cleaned) = grid.held()?;
-    let kept = cells_of(&cleaned.regions)?;
-    export.write::<u8>(bytemuck::cast_slice(&kept), absent.as_deref())
+    grid.each_slab(|slab, regions| {
+        export.write::<u8>(bytemuck::cast_slice(&cells_of(regions)?), slab.absent.as_deref())
+    })
 }

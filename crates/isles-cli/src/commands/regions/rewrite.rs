@@ -50,49 +50,54 @@ fn write_ids<L: Label + Sample>(
     ground: Option<Number>,
     mut ids: Vec<L>,
 ) -> Outcome {
-    let (slab, cleaned) = grid.held()?;
-    let (regions, ground) = (&cleaned.regions, ground.and_then(L::from_number));
-    resize(&mut ids, slab.shape.iter().product())?;
-    if ground.is_none() && regions.ids().is_some_and(|ids| ids.contains(&0)) {
-        let covered: u64 = regions.measure()?.iter().map(|region| region.area()).sum();
-        if covered < ids.len() as u64 {
+    let ground = ground.and_then(L::from_number);
+    let (mut has_zero, mut has_gap) = (false, false);
+    export.content = Content::Ids(L::TYPE);
+    grid.each_slab(|slab, regions| {
+        resize(&mut ids, slab.shape.iter().product())?;
+        if ground.is_none() {
+            has_zero |= regions.ids().is_some_and(|ids| ids.contains(&0));
+            has_gap = has_gap || cells_of(regions)?.contains(&false);
+        }
+        if has_zero && has_gap {
             return Err(Failure::input(
                 "0 is an id, so the cells of no region need another value: name one with \
                  --background, or add --renumber",
             ));
         }
-    }
-    regions.paint_ids(&mut ids, Order::RowMajor, ground.unwrap_or_default())?;
-    export.content = Content::Ids(L::TYPE);
-    export.write(&ids, slab.absent.as_deref())
+        regions.paint_ids(&mut ids, Order::RowMajor, ground.unwrap_or_default())?;
+        export.write(&ids, slab.absent.as_deref())
+    })
 }
 
 fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
     export.content = Content::Values;
     let (background, no_data) = (grid.background(), grid.header().no_data_value());
     let has_marks = grid.header().has_transparency();
-    let (Slab { cells, absent, .. }, cleaned) = grid.held()?;
-    if settings.step_that(Effect::Rewrites).is_some() {
-        with_samples!(&mut *cells, cells => stamp(&cleaned.regions, cells, Order::RowMajor))?;
-    }
-    let mut stays = cells_of(&cleaned.regions)?;
-    // Dropped cells then have no data, and GDAL heeds only the marks of a file that has both.
-    if has_marks && background.is_none() {
-        return with_samples!(cells, cells => {
-            erase(cells, &stays, no_data)?;
-            stays.iter_mut().for_each(|flag| *flag = !*flag);
-            export.write(cells, Some(&stays))
-        });
-    }
-    let absent = absent.as_deref();
-    with_samples!(cells, cells => {
-        // A value that only a mark hid must not come back as data.
-        let flags = stays.iter_mut().zip(absent.unwrap_or_default());
-        for ((stays, &is_absent), &cell) in flags.zip(&*cells) {
-            *stays |= is_absent && (!export.loses_marks || is_missing(cell, no_data));
+    let rewrites = settings.step_that(Effect::Rewrites).is_some();
+    grid.each_slab(|Slab { cells, absent, .. }, regions| {
+        if rewrites {
+            with_samples!(&mut *cells, cells => stamp(regions, cells, Order::RowMajor))?;
         }
-        erase(cells, &stays, background.or(no_data))?;
-        export.write(cells, absent)
+        let mut stays = cells_of(regions)?;
+        // Dropped cells then have no data, and GDAL heeds only the marks of a file that has both.
+        if has_marks && background.is_none() {
+            return with_samples!(cells, cells => {
+                erase(cells, &stays, no_data)?;
+                stays.iter_mut().for_each(|flag| *flag = !*flag);
+                export.write(cells, Some(&stays))
+            });
+        }
+        let absent = absent.as_deref();
+        with_samples!(cells, cells => {
+            // A value that only a mark hid must not come back as data.
+            let flags = stays.iter_mut().zip(absent.unwrap_or_default());
+            for ((stays, &is_absent), &cell) in flags.zip(&*cells) {
+                *stays |= is_absent && (!export.loses_marks || is_missing(cell, no_data));
+            }
+            erase(cells, &stays, background.or(no_data))?;
+            export.write(cells, absent)
+        })
     })
 }
 

@@ -6,7 +6,7 @@ use super::column;
 use super::files::{fortran_npy, npy, pbm};
 use crate::sandbox::Sandbox;
 
-/// Changes no region, but keeps the grid from streaming.
+/// Changes no region, but keeps a small grid from streaming.
 const IN_MEMORY: &str = "--min-area 1";
 
 /// Three slabs of scattered boxes of three grey values.
@@ -41,13 +41,78 @@ fn a_stream_gives_what_memory_gives() {
     }
 }
 
+/// What a command prints, and the file `out` that it may write.
+fn results(sandbox: &Sandbox, arguments: &str) -> (String, String, Vec<u8>) {
+    let run = sandbox.run(arguments);
+    assert_eq!(run.status, 0, "{arguments}: {}", run.stderr);
+    let output = arguments.split(' ').find(|word| word.starts_with("out."));
+    (run.stdout, run.stderr, output.map_or(Vec::new(), |out| fs::read(sandbox.path(out)).unwrap()))
+}
+
 #[test]
-fn a_column_major_file_streams_to_be_counted() {
-    let sandbox = Sandbox::new().with("f.npy", fortran_npy(&[1600, 1500], &boxes(1600)));
-    let run = |command| sandbox.run(&format!("{command} f.npy --by-value"));
-    let rows = run("measure").ok().lines().count() - 1;
-    assert_eq!(run("count --max-memory 2M").ok(), format!("{rows}\n"));
-    run("measure --max-memory 2M").ended(2, "--max-memory");
+fn a_stream_is_cleaned_as_memory_is() {
+    let mut cells = boxes(400);
+    cells.truncate(1_200_000);
+    // Holes and, with --nodata, cells that are never filled.
+    (0..cells.len()).step_by(397).for_each(|at| cells[at] = [0, 0, 9][at % 3]);
+    let sandbox = Sandbox::new()
+        .with("picture.npy", npy("|u1", &[3000, 400], &cells))
+        .with("volume.npy", npy("|u1", &[12, 250, 400], &cells));
+    let mask = "picture.npy --threshold 99 --fill-holes --drop-border --min-area 20";
+    for arguments in [
+        &format!("clean {mask} -o out.pbm"),
+        &format!("label {mask} --keep mean>170 -o out.npy"),
+        &format!("measure {mask} --with boundary,sum --largest 50"),
+        "count picture.npy --by-value --keep perimeter>60 --keep value==20",
+        "clean picture.npy --by-value --largest-per-value 90 --nodata 9 -o out.tif",
+        "clean volume.npy --by-value --background 0 --max-hole 3 --nodata 9 -o out.nii",
+        "measure volume.npy --by-value --fill-holes --max-area 300",
+        "measure picture.npy --by-label --fill-holes --largest 3 --with sum",
+        "label volume.npy --by-label --min-area 9999 --renumber -o out.npy",
+    ] {
+        let held = results(&sandbox, arguments);
+        assert!(held.0.len() > 2 || !held.2.is_empty(), "{arguments}");
+        assert!(results(&sandbox, &format!("{arguments} --max-memory 2M")) == held, "{arguments}");
+    }
+}
+
+#[test]
+fn a_column_major_file_streams() {
+    for (shape, flags) in
+        [(&[1600, 1500][..], ""), (&[400, 250, 24], ""), (&[400, 250, 24], "--pages each")]
+    {
+        let sandbox = Sandbox::new().with("f.npy", fortran_npy(shape, &boxes(shape[0])));
+        let [streamed, held] = ["--max-memory 2M", ""].map(|way| {
+            let run = |command| sandbox.run(&format!("{command} f.npy --by-value {flags} {way}"));
+            (run("count").stdout, run("measure").ended(0, ""))
+        });
+        assert!(held.1.lines().count() > 500);
+        assert!(streamed == held, "{shape:?} {flags}");
+    }
+}
+
+#[test]
+fn otsus_threshold_of_wide_cells_streams() {
+    let (mut random, levels) = (fastrand::Rng::with_seed(1), boxes(1600));
+    // The extremes lie in different slabs.
+    let greys: Vec<_> = (levels.iter().zip(0..))
+        .map(|(&level, at)| f32::from(level) + (random.u8(..40) as i32 + at / 50_000) as f32)
+        .collect();
+    let mut floats = greys.clone();
+    (floats[5], floats[2_000_000]) = (f32::NAN, f32::INFINITY);
+    let integers = |scale: i32| greys.iter().map(move |&grey| (grey as i32 - 99) * scale);
+    let of_integers = |scale| {
+        let bytes: Vec<_> = integers(scale).flat_map(i32::to_le_bytes).collect();
+        ("<i4", bytes, f64::from(isles::otsu(integers(scale)).unwrap()))
+    };
+    let threshold = f64::from(isles::otsu(floats.iter().copied()).unwrap());
+    let of_floats = ("<f4", bytemuck::cast_slice(&floats).to_vec(), threshold);
+    for (kind, bytes, threshold) in [of_floats, of_integers(1), of_integers(100_000)] {
+        let sandbox = Sandbox::new().with("a.npy", npy(kind, &[1500, 1600], &bytes));
+        let [found, given] = ["otsu --max-memory 6M".into(), threshold.to_string()]
+            .map(|threshold| sandbox.run(&format!("measure a.npy --threshold={threshold}")).ok());
+        assert!(found.lines().count() > 500 && found == given, "{kind} at {threshold}");
+    }
 }
 
 #[test]
@@ -57,11 +122,12 @@ fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
     let run = |command| sandbox.run(&format!("{command} dots.pbm --max-memory 2M"));
     assert_eq!(run("count").ok(), "187500\n");
     for (command, name) in [
-        ("count --fill-holes", "--fill-holes needs the whole grid"),
-        ("label -o out.npy --largest 1", "--largest needs"),
+        ("count --fill-holes --grow 2", "--grow needs the whole grid"),
+        ("label -o out.npy --wrap all", "--wrap needs"),
         ("measure --with axes,holes", "--with holes needs"),
+        ("count --keep area>1 --keep holes>0", "--keep on holes needs"),
         ("count --picture out.png", "--picture needs"),
-        ("clean -o out.png", "`isles clean` needs"),
+        ("contacts --by-value", "`isles contacts` needs"),
     ] {
         assert_eq!(run(command).ended(2, name), "");
     }

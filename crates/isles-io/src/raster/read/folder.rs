@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bands::Channels;
 use super::decoder::Decoder;
 use super::grid_file::{Address, Axes, GridFile};
-use super::{reorder, volume};
+use super::{transpose, volume};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Result};
 use crate::text::quoted;
@@ -29,7 +29,7 @@ impl Folder {
         if !matches!(file.axes(), Axes { planes: 1, frames: 1, .. }) {
             return Err(Error::unfit("it has several pages, and so is no plane of a volume"));
         }
-        Ok(reorder::row_major(file.plane(Address { plane: 0, ..address })?, self.limit))
+        Ok(transpose::row_major(file.plane(Address { plane: 0, ..address })?, self.limit))
     }
 }
 

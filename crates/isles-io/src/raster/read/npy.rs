@@ -1,7 +1,6 @@
 //! NumPy arrays: a line such as `{'descr': '<u2', 'fortran_order': False, 'shape': (3, 4), }`,
 //! then the samples.
 
-use std::io::Cursor;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::bands::Channels;
@@ -9,7 +8,7 @@ use super::decoder::Decoder;
 use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
 use super::packing::Packing;
 use super::shared_file::SharedFile;
-use super::{reorder, rows};
+use super::{rows, transpose};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Order, Result};
 use crate::text::quoted;
@@ -40,7 +39,7 @@ struct Npy {
     /// Where the samples start.
     start: u64,
     /// A column-major volume in row-major order, once one of its planes has been asked for.
-    reordered: Mutex<Option<Arc<Vec<u8>>>>,
+    reordered: Mutex<Option<SharedFile>>,
 }
 
 fn open(source: SharedFile, limit: Limit) -> Result<Npy> {
@@ -76,18 +75,13 @@ impl Npy {
         Ok(Decoder { header, rows })
     }
 
-    fn reordered(&self) -> Result<Arc<Vec<u8>>> {
+    fn reordered(&self) -> Result<SharedFile> {
         let mut kept = self.reordered.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(cells) = &*kept {
-            return Ok(Arc::clone(cells));
-        }
-        let mut volume = reorder::row_major(self.decoder(self.header.clone(), 0)?, self.limit);
-        self.limit.allow(2 * volume.header.memory)?;
-        let mut cells = self.limit.zeroed(volume.header.memory as usize)?;
-        if !cells.is_empty() {
-            (volume.rows)(&mut cells)?;
-        }
-        Ok(Arc::clone(kept.insert(Arc::new(cells))))
+        let cells = match kept.take() {
+            Some(cells) => cells,
+            None => transpose::stored(self.decoder(self.header.clone(), 0)?, self.limit)?,
+        };
+        Ok(kept.insert(cells).clone())
     }
 }
 
@@ -110,10 +104,12 @@ impl GridFile for Npy {
         if header.order == Order::RowMajor || header.cells() == self.header.cells() {
             return self.decoder(header, skipped);
         }
-        (header.order, header.streams) = (Order::RowMajor, false);
-        header.memory = (self.header.cells() * size) as u64;
-        let mut cells = Cursor::new(Shared(self.reordered()?));
-        cells.set_position((skipped * size) as u64);
+        header.order = Order::RowMajor;
+        if transpose::is_held(&self.header, self.limit) {
+            (header.streams, header.memory) = (false, (self.header.cells() * size) as u64);
+        }
+        let cells =
+            self.reordered()?.section((skipped * size) as u64, (header.cells() * size) as u64)?;
         Ok(Decoder { header, rows: rows::from_reader(cells) })
     }
 
@@ -122,14 +118,6 @@ impl GridFile for Npy {
             Channels::ONE.choose(address.channel)?;
             self.decoder(self.header.clone(), 0)
         })
-    }
-}
-
-struct Shared(Arc<Vec<u8>>);
-
-impl AsRef<[u8]> for Shared {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
     }
 }
 

@@ -10,7 +10,7 @@ use super::decoder::Decoder;
 use super::guard::guarded;
 use super::mask::Masker;
 use super::view::View;
-use super::{absent, reorder};
+use super::{absent, transpose};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 
@@ -71,10 +71,10 @@ impl Reader {
         &self.decoder.header
     }
 
-    /// Makes an unused reader deliver row-major cells. A column-major file then does not stream.
+    /// Makes an unused reader deliver row-major cells.
     pub fn into_row_major(self) -> Result<Self> {
         let limit = self.limit();
-        let decoder = reorder::row_major(self.decoder, limit);
+        let decoder = transpose::row_major(self.decoder, limit);
         limit.allow(decoder.header.memory)?;
         Ok(Self { decoder, ..self })
     }

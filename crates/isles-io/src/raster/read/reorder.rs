@@ -1,32 +1,20 @@
 //! Turning, mirroring and transposing a grid, for which all of it is held in memory.
 
 use super::decoder::Decoder;
-use crate::raster::Order;
+use super::rows::{self, Rows};
+use crate::raster::Error;
 use crate::raster::memory::Limit;
 
 /// Rows are gathered this many cells at a time, so that neighbours share cache lines.
 const BLOCK: usize = 64;
 
 /// Where the cells of the new grid lie in the old one, counted in cells.
-struct Walk {
-    rows: usize,
-    cols: usize,
+pub struct Walk {
+    pub rows: usize,
+    pub cols: usize,
     /// The steps to the next plane, row and column.
-    steps: [isize; 3],
-    origin: isize,
-}
-
-/// The same grid with its cells in row-major order.
-pub fn row_major(mut decoder: Decoder, limit: Limit) -> Decoder {
-    let (planes, rows, cols) = match (decoder.header.order, &decoder.header.shape[..]) {
-        (Order::ColumnMajor, &[rows, cols]) => (1, rows, cols),
-        (Order::ColumnMajor, &[planes, rows, cols]) => (planes, rows, cols),
-        _ => return decoder,
-    };
-    decoder.header.order = Order::RowMajor;
-    let walk =
-        Walk { rows, cols, steps: [1, planes as isize, (planes * rows) as isize], origin: 0 };
-    rearranged(decoder, walk, limit)
+    pub steps: [isize; 3],
+    pub origin: isize,
 }
 
 /// The picture as it is meant to be seen, by its TIFF or Exif orientation from 1 to 8.
@@ -54,35 +42,48 @@ pub fn upright(mut decoder: Decoder, orientation: u64, limit: Limit) -> Decoder 
     rearranged(decoder, walk, limit)
 }
 
-fn rearranged(Decoder { mut header, rows }: Decoder, walk: Walk, limit: Limit) -> Decoder {
+/// The grid that `walk` makes of another.
+pub fn rearranged(Decoder { mut header, rows }: Decoder, walk: Walk, limit: Limit) -> Decoder {
     let cell = header.cell_bytes();
     let total = header.cells() * cell;
     header.streams = false;
     header.memory += total as u64;
-    let (mut unread, mut stored, mut next_row) = (Some(rows), Vec::new(), 0);
-    let rows = Box::new(move |out: &mut [u8]| {
-        if let Some(mut rows) = unread.take() {
-            stored = limit.zeroed(total)?;
-            rows(&mut stored)?;
-        }
-        // A constant size turns each copy into a single move.
-        match cell {
-            1 => walk.gather(1, &stored, next_row, out),
-            2 => walk.gather(2, &stored, next_row, out),
-            3 => walk.gather(3, &stored, next_row, out),
-            4 => walk.gather(4, &stored, next_row, out),
-            8 => walk.gather(8, &stored, next_row, out),
-            _ => walk.gather(cell, &stored, next_row, out),
-        }
-        next_row += out.len() / (cell * walk.cols);
-        Ok(())
+    let mut unread = Some((rows, walk));
+    let rows = rows::chain(move |_| {
+        let (mut rows, walk) = unread.take().ok_or(Error::Cut)?;
+        let mut stored = limit.zeroed(total)?;
+        rows(&mut stored)?;
+        Ok((walk.over(stored, cell), total))
     });
     Decoder { header, rows }
 }
 
 impl Walk {
+    /// The rows that this walk makes of cells of so many bytes.
+    pub fn over(self, stored: Vec<u8>, cell: usize) -> Rows {
+        let mut next_row = 0;
+        Box::new(move |out| {
+            self.gather(cell, &stored, next_row, out);
+            next_row += out.len() / (cell * self.cols);
+            Ok(())
+        })
+    }
+
+    /// Fills `out` with whole rows, from `first_row` on.
+    pub fn gather(&self, cell: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
+        // A constant size turns each copy into a single move.
+        match cell {
+            1 => self.copy(1, stored, first_row, out),
+            2 => self.copy(2, stored, first_row, out),
+            3 => self.copy(3, stored, first_row, out),
+            4 => self.copy(4, stored, first_row, out),
+            8 => self.copy(8, stored, first_row, out),
+            _ => self.copy(cell, stored, first_row, out),
+        }
+    }
+
     #[inline(always)]
-    fn gather(&self, cell: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
+    fn copy(&self, cell: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
         let [to_plane, to_row, to_col] = self.steps;
         for first_col in (0..self.cols).step_by(BLOCK) {
             for (index, line) in (first_row..).zip(out.chunks_exact_mut(self.cols * cell)) {

@@ -67,11 +67,7 @@ impl SharedFile {
         let (mut len, mut piece) = (0, start);
         let mut wanted = START;
         loop {
-            copy.write_all(&piece).map_err(|error| {
-                let folder = std::env::temp_dir();
-                let cause = format!("cannot keep a copy of it in {}: {error}", folder.display());
-                Error::unfit(format!("{cause}; TMPDIR names another temporary folder"))
-            })?;
+            copy.write_all(&piece).map_err(no_copy)?;
             len += piece.len() as u64;
             // A terminal would wait for a second end of input.
             if piece.len() < wanted {
@@ -146,6 +142,12 @@ impl SharedFile {
         }
         Ok(())
     }
+}
+
+/// The failure to write a temporary file.
+pub fn no_copy(error: io::Error) -> Error {
+    let cause = format!("cannot keep a copy of it in {}: {error}", std::env::temp_dir().display());
+    Error::unfit(format!("{cause}; TMPDIR names another temporary folder"))
 }
 
 fn start_of(input: &mut impl Read) -> Result<Vec<u8>> {

@@ -1,7 +1,7 @@
 //! Pages as the planes of one volume.
 
 use super::decoder::Decoder;
-use super::{reorder, rows};
+use super::{rows, transpose};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Result};
 
@@ -21,7 +21,7 @@ pub fn of_named(
     name: impl Fn(usize) -> String,
     limit: Limit,
 ) -> Result<Decoder> {
-    let Decoder { header: first, rows } = reorder::row_major(page(0)?, limit);
+    let Decoder { header: first, rows } = transpose::row_major(page(0)?, limit);
     let mut header = first.clone();
     for index in 1..count {
         let other = page(index)?.header;

@@ -3,6 +3,13 @@
 //! A bad argument is refused and changes nothing. A failure part of the way through a slab
 //! breaks the stream, and every later call repeats it.
 
+mod filling;
+mod hole_search;
+mod place;
+mod regions;
+
+pub use regions::{SlabReader, StreamedRegions};
+
 use std::fmt;
 
 use isles_core::Plan;

@@ -1,0 +1,312 @@
+//! Takes a grid that arrives in slabs through its steps.
+//!
+//! | Pass | Finds | Remembers |
+//! | --- | --- | --- |
+//! | With holes to fill | Which those are | The background that stays empty |
+//! | The census | Each region's size, by which the steps drop some | 32 bytes for each region |
+//! | With tests to keep regions by | The columns that they name | That table, until it is tested |
+//! | Any later one | The final regions of each slab | |
+
+use std::sync::Arc;
+
+use isles_core::{Chain, Frame, Labelling, Merge, Packable};
+use rustc_hash::FxHashMap;
+
+use super::filling::Filling;
+use super::hole_search::HoleSearch;
+use super::place::Place;
+use crate::by_label::id_of_value;
+use crate::error::OrError;
+use crate::input::Joining;
+use crate::lists::{collect, filled, reserve};
+use crate::measures::Subtotals;
+use crate::regions::Naming;
+use crate::sample_type::SampleType;
+use crate::shape::Shape;
+use crate::steps::{
+    Dropped, Sees, Size, check_steps, measuring_to_keep, of_column, passing, stages_of,
+};
+use crate::{Columns, Error, Input, Labeller, Measuring, Regions, Result, Steps};
+
+type Read<T, R> = std::result::Result<T, <R as SlabReader>::Error>;
+
+/// A grid that can be read again and again, a slab at a time.
+pub trait SlabReader {
+    /// Why it could not be.
+    type Error: From<Error>;
+
+    /// Shows `push` the slabs in order. Each call must cut the grid at the same places.
+    fn pass(&mut self, push: &mut dyn FnMut(&Input<'_>) -> Result<()>) -> Read<(), Self>;
+
+    /// Makes the table that [`Steps::keep`] tests, by a pass over the `regions` so far.
+    fn tabulate(
+        &mut self,
+        regions: &mut StreamedRegions,
+        measuring: Measuring,
+    ) -> Read<Columns, Self>;
+}
+
+/// The regions of a grid that is never in memory as a whole.
+pub struct StreamedRegions {
+    pieces: PieceFinder,
+    /// The label of each id, which is 0 if its region was dropped.
+    labels: Vec<u64>,
+    /// Those of the regions that remain.
+    sizes: Vec<Size>,
+    keeps_ids: bool,
+    /// The number of regions before any was dropped.
+    pub found: u64,
+    /// How many the steps have dropped.
+    pub dropped: Dropped,
+}
+
+/// Labels slab after slab, and gives each piece an id that it shares with pieces of its region.
+struct PieceFinder {
+    labeller: Labeller,
+    grid: Shape,
+    joining: Joining,
+    values: Option<SampleType>,
+    /// The layers of this pass so far.
+    layers: usize,
+    filling: Option<Filling>,
+    chain: Chain,
+    /// By label, the id of each value.
+    ids: FxHashMap<u64, u64>,
+}
+
+struct SlabPieces {
+    place: Place,
+    labelling: Labelling,
+    /// The id of each piece.
+    ids: Vec<u64>,
+    merges: Vec<Merge>,
+}
+
+impl StreamedRegions {
+    /// Makes the passes that it takes to know the regions after `steps`, which must not include one
+    /// that [sees](Sees) the whole grid.
+    pub fn find<R: SlabReader>(
+        labeller: Labeller,
+        (shape, joining): (&[usize], Joining),
+        steps: &Steps,
+        reader: &mut R,
+    ) -> Read<Self, R> {
+        check_steps(steps, joining)?;
+        let checked = measuring_to_keep(steps).transform(Default::default());
+        checked.check(shape, joining == Joining::Mask).map_err(|error| of_column(steps, error))?;
+        let mut pieces = PieceFinder::new(labeller, Shape::new(shape)?, joining)?;
+        if stages_of(steps).any(|(stage, _)| matches!(stage.sees, Sees::Holes)) {
+            let mut search = HoleSearch::new(labeller, steps.max_hole);
+            reader.pass(&mut |slab| search.push(slab, &pieces.place(slab)?))?;
+            pieces.filling = Some(search.finish()?);
+            pieces.rewind();
+        }
+        let mut sizes = filled(Size::default(), 1)?;
+        reader.pass(&mut |slab| pieces.next(slab)?.add_to(&mut sizes, pieces.last_id()))?;
+        pieces.rewind();
+
+        let (labels, sizes) = match pieces.values.filter(|_| joining == Joining::ByLabel) {
+            Some(sample) => in_order_of_ids(&sizes, sample)?,
+            None => without_absorbed(sizes)?,
+        };
+        let (found, dropped) = (sizes.len() as u64, Dropped::default());
+        let mut regions = Self { pieces, labels, sizes, keeps_ids: true, found, dropped };
+        for (stage, option) in stages_of(steps) {
+            match stage.sees {
+                Sees::Holes => {}
+                Sees::Sizes(sift) => {
+                    let sizes = &mut regions.sizes.iter().copied();
+                    let kept = sift(steps, sizes, &mut regions.dropped)?;
+                    regions.retain(&kept)?;
+                }
+                Sees::Table => {
+                    let table = reader.tabulate(&mut regions, measuring_to_keep(steps))?;
+                    let (kept, before) = (passing(steps, &table)?, regions.count());
+                    drop(table);
+                    regions.retain(&kept)?;
+                    regions.dropped.not_passing = before - regions.count();
+                    regions.rewind();
+                }
+                Sees::Numbers => regions.keeps_ids = false,
+                Sees::Grid => Err(Error::Conflict { option: option.name, other: "a stream" })?,
+            }
+        }
+        Ok(regions)
+    }
+
+    /// The number of regions that remain.
+    pub fn count(&self) -> u64 {
+        self.sizes.len() as u64
+    }
+
+    /// Starts another pass.
+    pub fn rewind(&mut self) {
+        self.pieces.rewind();
+    }
+
+    /// The regions in the next slab, with the values or the ids that they have in the whole grid.
+    /// Those of a mask have their labels as ids.
+    pub fn next(&mut self, slab: &Input<'_>) -> Result<Regions> {
+        let regions = self.next_numbered(slab)?;
+        let labels = regions.ids().unwrap_or_default().iter().map(|&label| label as usize - 1);
+        let naming = match self.naming(labels)? {
+            Naming::Numbers => return Ok(regions),
+            naming => naming,
+        };
+        Ok(Regions { naming, ..regions })
+    }
+
+    /// The regions in the next slab, whose ids are their labels in the whole grid.
+    pub fn next_numbered(&mut self, slab: &Input<'_>) -> Result<Regions> {
+        let SlabPieces { mut labelling, ids, .. } = self.pieces.next(slab)?;
+        let mut order = collect(ids.into_iter().zip(1..))?;
+        for (id, _) in &mut order {
+            *id = *self.labels.get(*id as usize).ok_or(Error::Changed)?;
+        }
+        let mut local = filled(0, order.len() + 1)?;
+        order.retain(|&(label, _): &(u64, usize)| label != 0);
+        order.sort_unstable_by_key(|&(label, _)| label);
+        let mut labels = crate::lists::with_capacity(order.len())?;
+        for pieces in order.chunk_by(|one, other| one.0 == other.0) {
+            labels.push(i128::from(pieces[0].0));
+            pieces.iter().for_each(|&(_, piece)| local[piece] = labels.len() as u64);
+        }
+        labelling.relabel(local, labels.len() as u64);
+        let naming = Naming::Ids(Arc::new(labels), SampleType::I64);
+        Ok(Regions { naming, ..Regions::new(labelling, slab.values) })
+    }
+
+    /// The table, from the totals of all [numbered](Self::next_numbered) slabs.
+    pub fn tabulate(&self, totals: Subtotals) -> Result<Columns> {
+        let values = self.sizes.iter().map(|size| size.value);
+        let naming = self.naming(0..self.sizes.len())?;
+        totals.finish_as((self.pieces.grid, &naming, self.pieces.values), values)
+    }
+
+    /// What tells the regions at these indices apart.
+    fn naming(&self, indices: impl ExactSizeIterator<Item = usize>) -> Result<Naming> {
+        Ok(match (self.pieces.joining, self.pieces.values) {
+            (Joining::ByValue, Some(_)) => Naming::Values,
+            (Joining::ByLabel, Some(sample)) if self.keeps_ids => {
+                let mut ids = crate::lists::with_capacity(indices.len())?;
+                for index in indices {
+                    ids.push(id_of_value(sample, self.sizes[index].value)?);
+                }
+                Naming::Ids(Arc::new(ids), sample)
+            }
+            _ => Naming::Numbers,
+        })
+    }
+
+    fn retain(&mut self, kept: &[bool]) -> Result<()> {
+        let mut count = 0;
+        let labels = collect([&false].into_iter().chain(kept).map(|&is_kept| {
+            count += u64::from(is_kept);
+            count * u64::from(is_kept)
+        }))?;
+        self.labels.iter_mut().for_each(|label| *label = labels[*label as usize]);
+        let mut kept = kept.iter();
+        self.sizes.retain(|_| kept.next() == Some(&true));
+        Ok(())
+    }
+}
+
+impl PieceFinder {
+    fn new(labeller: Labeller, grid: Shape, joining: Joining) -> Result<Self> {
+        Frame::new(grid.sides, grid.volume, false).or_error()?;
+        let (chain, ids) = Default::default();
+        Ok(Self { labeller, grid, joining, values: None, layers: 0, filling: None, chain, ids })
+    }
+
+    fn place(&mut self, slab: &Input<'_>) -> Result<Place> {
+        self.values = self.values.or(slab.values);
+        if (self.joining, self.values) != (slab.joining, slab.values) {
+            return Err(Error::SlabKind);
+        }
+        Place::next(self.grid, &mut self.layers, slab)
+    }
+
+    fn next(&mut self, slab: &Input<'_>) -> Result<SlabPieces> {
+        let (place, plan) = (self.place(slab)?, self.labeller.plan(self.grid.volume)?);
+        let frame = place.frame;
+        let mut label = |source: &dyn Packable| {
+            let Some(sample) = slab.values.filter(|_| slab.joining == Joining::ByLabel) else {
+                let pieces = self.chain.push(&plan, source, frame).or_error()?;
+                let labels = 1..=pieces.labelling.count() as u32;
+                let ids = collect(labels.map(|label| pieces.id(label)))?;
+                return Ok((pieces.labelling, ids, pieces.merges));
+            };
+            let labelling = Labelling::new(&plan, source, frame).or_error()?;
+            let mut ids = labelling.values().or_error()?;
+            for value in &mut ids {
+                if !self.ids.contains_key(value) {
+                    id_of_value(sample, *value)?;
+                    self.ids.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
+                    self.ids.insert(*value, self.ids.len() as u64 + 1);
+                }
+                *value = self.ids[value];
+            }
+            Ok((labelling, ids, Vec::new()))
+        };
+        let (labelling, ids, merges) = match &mut self.filling {
+            Some(filling) => filling.with_filled(slab, frame, label)?,
+            None => label(&slab.selection)?,
+        };
+        Ok(SlabPieces { place, labelling, ids, merges })
+    }
+
+    fn last_id(&self) -> u64 {
+        self.chain.ids().max(self.ids.len() as u64)
+    }
+
+    fn rewind(&mut self) {
+        self.layers = 0;
+        self.chain.rewind();
+        self.filling.iter_mut().for_each(Filling::rewind);
+    }
+}
+
+impl SlabPieces {
+    /// Adds to the size of each id. One that is absorbed is left with no area, and in place of its
+    /// value has the id that absorbed it.
+    fn add_to(self, sizes: &mut Vec<Size>, last_id: u64) -> Result<()> {
+        reserve(sizes, last_id as usize + 1 - sizes.len())?;
+        sizes.resize(last_id as usize + 1, Size::default());
+        let walked = self.labelling.for_each_run(|run| {
+            let size = &mut sizes[self.ids[run.label - 1] as usize];
+            size.area += run.len as u64;
+            size.is_on_border |= self.place.is_on_border(&run);
+        });
+        walked.or_error()?;
+        for (&id, value) in self.ids.iter().zip(self.labelling.values().or_error()?) {
+            sizes[id as usize].value = value;
+        }
+        for Merge { absorbed, into } in self.merges {
+            let link = Size { value: into, ..Size::default() };
+            let piece = std::mem::replace(&mut sizes[absorbed as usize], link);
+            sizes[into as usize].area += piece.area;
+            sizes[into as usize].is_on_border |= piece.is_on_border;
+        }
+        Ok(())
+    }
+}
+
+/// The label of each id, and the size of each label, for regions in scan order.
+fn without_absorbed(mut sizes: Vec<Size>) -> Result<(Vec<u64>, Vec<Size>)> {
+    let (mut labels, mut count) = (filled(0, sizes.len())?, 0);
+    for (id, size) in sizes.iter().enumerate() {
+        count += u64::from(size.area > 0);
+        labels[id] = if size.area > 0 { count } else { labels[size.value as usize] };
+    }
+    sizes.retain(|size| size.area > 0);
+    Ok((labels, sizes))
+}
+
+/// The same for the regions of a label image of this type.
+fn in_order_of_ids(sizes: &[Size], sample: SampleType) -> Result<(Vec<u64>, Vec<Size>)> {
+    let mut order = collect(1..sizes.len())?;
+    order.sort_unstable_by_key(|&at| id_of_value(sample, sizes[at].value).ok());
+    let mut labels = filled(0, sizes.len())?;
+    (1..).zip(&order).for_each(|(label, &at)| labels[at] = label);
+    Ok((labels, collect(order.into_iter().map(|at| sizes[at]))?))
+}
