@@ -116,7 +116,7 @@ def clean(
         raise OverflowError(f"{cells.dtype} cannot hold the numbers of {regions.count} regions")
     # Wrapping alone drops no cell.
     if not rewrites or renumbers or first_with({**steps, "wrap": None}, "drops"):
-        result = _keep_values(cells, marked(regions, cells), 0 if renumbers else background)
+        result = keep_values(cells, marked(regions, cells), 0 if renumbers else background)
     else:
         result = cells.copy(order="K")
     if rewrites:
@@ -169,7 +169,7 @@ def _stamp(regions: _native.Regions, cells: Array) -> None:
     np.copyto(cells, values, "unsafe", where=kept)
 
 
-def _keep_values(cells: Array, kept: Mask, background: Any) -> Array:
+def keep_values(cells: Array, kept: Mask, background: Any) -> Array:
     """A copy with the background outside `kept`. NaN and masked cells stay as they are."""
     values, missing = unmask(cells)
     dropped = ~kept & (values == values)

@@ -84,3 +84,9 @@ def assert_tables_close(ours, theirs):
     for name, column in ours.items():
         compare = assert_close if column.dtype.kind == "f" else np.testing.assert_array_equal
         compare(column, theirs[name], name)
+
+
+def uneven_chunks(rng, shape):
+    """Chunk sizes, of which some are 0 or 1."""
+    cuts = (np.sort(rng.integers(0, side + 1, rng.integers(0, 5))) for side in shape)
+    return [np.diff([0, *at, side]).tolist() for at, side in zip(cuts, shape, strict=True)]

@@ -22,19 +22,13 @@ def assert_as_in_memory(cells, chunks, **options):
         assert_same(isles.dask.measure(array, **options).compute(), isles.measure(cells, **options))
 
 
-def uneven(rng, shape):
-    """Chunk sizes, of which some are 0 or 1."""
-    cuts = (np.sort(rng.integers(0, side + 1, rng.integers(0, 5))) for side in shape)
-    return [np.diff([0, *at, side]).tolist() for at, side in zip(cuts, shape, strict=True)]
-
-
 @pytest.mark.parametrize(
     "options", [{}, {"by_value": True}, {"by_value": True, "background": None}]
 )
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_any_chunks(rng, connectivity, options):
     for grid, order in zip(reference.grids(rng, connectivity, 6, 2), "CF" * 3, strict=True):
-        chunks = tuple(map(tuple, uneven(rng, grid.shape)))
+        chunks = tuple(map(tuple, reference.uneven_chunks(rng, grid.shape)))
         cells = np.asarray(grid, order=order)
         assert_as_in_memory(cells, chunks, connectivity=connectivity, **options)
 
@@ -79,7 +73,7 @@ def test_the_graph_is_lazy_and_small():
         raise AssertionError("a chunk was computed")
 
     array = da.zeros((64, 64, 64), chunks=8).map_blocks(refuse, meta=np.empty((0, 0, 0)))
-    for lazy in *isles.dask.label(array), isles.dask.measure(array):
+    for lazy in *isles.dask.label(array), isles.dask.measure(array), isles.dask.clean(array):
         graph = lazy.__dask_graph__()
         graph.validate()
         assert len(graph) <= 12 * array.npartitions
@@ -98,11 +92,13 @@ def test_zarr_to_zarr_on_a_cluster(rng, tmp_path):
         labels.to_zarr(tmp_path / "labels.zarr")
         ours = da.from_zarr(tmp_path / "labels.zarr").compute(), count.compute()
         table = isles.dask.measure(array, connectivity=18).compute()
+        cleaned = isles.dask.clean(array, connectivity=18, min_area=3).compute()
+    assert_same(cleaned, isles.clean(mask, connectivity=18, min_area=3))
     assert_same(ours, reference.label(mask, 18))
     assert_same(table, isles.measure(mask, connectivity=18))
 
 
-@pytest.mark.parametrize("function", [isles.dask.label, isles.dask.measure])
+@pytest.mark.parametrize("function", [isles.dask.label, isles.dask.measure, isles.dask.clean])
 def test_errors_come_before_any_work(function):
     array = da.ones((4, 4), chunks=2)
     with pytest.raises(ValueError, match=r"unknown sizes.*compute_chunk_sizes"):

@@ -37,7 +37,7 @@ mod _native {
     #[pymodule_export]
     use crate::regions::Regions;
     #[pymodule_export]
-    use crate::seams::{links, renumber, unite};
+    use crate::seams::{links, renumber, sift, unite};
     #[pymodule_export]
     use crate::steps::{step_options, tested_column};
 

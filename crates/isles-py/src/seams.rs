@@ -3,13 +3,16 @@
 //! A *piece* is a region of one chunk. Its id holds the chunk's number in the high 32 bits and its
 //! label in the low 32. The background has a label of 0.
 
+use isles::internal::Size;
 use isles_core::{Fault, Forest, collected, filled, reserve};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::arrays::{Output, with_integer_type};
 use crate::error::{Result, detached};
 use crate::regions::Regions;
+use crate::steps::steps;
 
 /// Pairs of pieces that are one, side by side. `joint` is the labelling of the cells round a cut,
 /// and `pieces` has the id of each of those cells in row-major order.
@@ -71,6 +74,29 @@ pub fn unite<'py>(
         Ok((collected(nodes.iter().map(|&node| labels[node as usize]))?, count))
     })?;
     Ok((PyArray1::from_vec(py, labels), count))
+}
+
+/// Whether each region stays after the steps that these `keywords` ask for. Equal `values` are of one
+/// class, and a region is on the border if its entry there is not 0.
+#[pyfunction]
+pub fn sift<'py>(
+    keywords: &Bound<'py, PyDict>,
+    areas: PyReadonlyArray1<'py, u64>,
+    values: PyReadonlyArray1<'py, u64>,
+    borders: PyReadonlyArray1<'py, u64>,
+) -> Result<Bound<'py, PyArray1<bool>>> {
+    let (py, steps) = (keywords.py(), steps(keywords, None)?);
+    let (areas, values, borders) = (areas.as_array(), values.as_array(), borders.as_array());
+    let stays = detached(py, || {
+        let sizes = areas.iter().zip(values).zip(borders);
+        let sizes = collected(sizes.map(|((&area, &value), &border)| Size {
+            area,
+            value,
+            is_on_border: border != 0,
+        }))?;
+        Ok(isles::internal::sift(&steps, &sizes)?)
+    })?;
+    Ok(PyArray1::from_vec(py, stays))
 }
 
 /// The place of each key in ascending order, from 1. There are fewer than 2^32.

@@ -11,8 +11,10 @@ import numpy as np
 from dask.base import tokenize
 from dask.delayed import Delayed
 
-from isles._arrays import as_array
+from isles import _clean
+from isles._arrays import as_array, warn_if_flat
 from isles._options import Connectivity, Spacing, neighbours, query
+from isles._steps import Steps, checked
 from isles._tables import CATALOGUE, Measure, request
 from isles.dask import _tables, _tasks
 from isles.dask._graph import Graph
@@ -101,8 +103,7 @@ def measure(
     job = _job(array, connectivity, by_value, background, by_label)
     if math.prod(array.shape) * max(array.shape) >= 2**64:
         raise ValueError(f"array is too large for exact centroids: its shape is {array.shape}")
-    is_mask = not (by_value or by_label)
-    asked = request(array.shape, is_mask, extra, intensity is not None, spacing, skip_missing)
+    asked = request(array.shape, job.is_mask, extra, intensity is not None, spacing, skip_missing)
     for name in asked.names:
         if not CATALOGUE[name].merges:
             raise ValueError(
@@ -120,7 +121,7 @@ def measure(
         totals = graph.measure_labels(tabling, graph.keys, grey_keys)
         return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals)
     if not asked.native().needs_halo:
-        pieces, links = graph.find_pieces(tabling, grey_keys)
+        pieces, links = graph.find_pieces(tabling.of_pieces, grey_keys, keeps=False)
         return graph.layers.delayed(
             "measure", partial(_tables.merge_pieces, tabling), pieces, links
         )
@@ -130,6 +131,61 @@ def measure(
     totals = graph.measure_labels(tabling, graph.paint(united), grey_keys)
     numbers = graph.layers.add("labels", (), itemgetter(0), united)
     return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals, pieces, numbers)
+
+
+def clean(
+    array: da.Array,
+    *,
+    connectivity: Connectivity | None = None,
+    by_value: bool = False,
+    by_label: bool = False,
+    background: SupportsFloat | None = 0,
+    drop_border: bool = False,
+    min_area: SupportsIndex | None = None,
+    max_area: SupportsIndex | None = None,
+    largest_per_value: SupportsIndex | None = None,
+    largest: SupportsIndex | None = None,
+) -> da.Array:
+    """Drop unwanted regions from a Dask array, lazily.
+
+    Parameters
+    ----------
+    array, connectivity, by_value, by_label, background
+        As for `isles.dask.measure`.
+    drop_border, min_area, max_area, largest_per_value, largest
+        As for `isles.clean`. They go by whole regions, however those are cut into chunks.
+
+    Returns
+    -------
+    dask.array.Array
+        What `isles.clean` gives, in the input's chunks.
+
+    Examples
+    --------
+    >>> import dask.array as da
+    >>> isles.dask.clean(da.from_array([[1, 0, 1, 1, 1]], chunks=1), min_area=2).compute()
+    array([[False, False,  True,  True,  True]])
+    """
+    job = _job(array, connectivity, by_value, background, by_label)
+    steps = Steps(
+        drop_border=drop_border,
+        min_area=min_area,
+        max_area=max_area,
+        largest_per_value=largest_per_value,
+        largest=largest,
+    )
+    # Trying the options on no cells raises now what the tasks would raise later.
+    blank = np.ma.empty if np.ma.isMaskedArray(array._meta) else np.empty
+    nothing = blank((0,) * array.ndim, array.dtype)
+    dtype = _clean.clean(
+        nothing, by_value=by_value, by_label=by_label, background=background, **steps
+    ).dtype
+    if drop_border:
+        warn_if_flat(np.broadcast_to(False, array.shape), "drop_border")
+    given = checked(steps)
+    graph = Graph(array, job, tokenize(array.name, job, given))
+    graph.clean(given, dtype)
+    return graph.layers.array("clean", array.chunks, dtype)
 
 
 def _job(

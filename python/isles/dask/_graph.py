@@ -5,20 +5,23 @@
                    +-> kept ----------------------------------+
 
 The three results of finding have a task each, so that a worker fetches only the one it needs. A
-label image starts at the right. Most tables end at the pieces, and paint no labels.
+label image starts at the right. Most tables end at the pieces, and paint no labels. Cleaning
+deals out which pieces stay, in place of their labels.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import accumulate, product
 from operator import itemgetter
+from typing import Any
 
 import dask.array as da
 import numpy as np
 
+from isles._arrays import Array
 from isles._tables import Shape
-from isles.dask import _tables, _tasks
+from isles.dask import _cleaning, _tables, _tasks
 from isles.dask._layers import Key, Layers
 from isles.dask._tasks import Job, Place
 
@@ -51,12 +54,12 @@ class Graph:
         return Place(origin, tuple(sides[at] for sides, at in zip(self.sides, index, strict=True)))
 
     def find_pieces(
-        self, tabling: _tables.Tabling | None = None, greys: Keys | None = None
+        self, measure: _tasks.Measure | None = None, greys: Keys | None = None, keeps: bool = True
     ) -> tuple[list[Key], list[Key]]:
         """Adds the work on chunks and cuts, and gives the keys of all pieces and of all links."""
-        pieces, measure = [], tabling.of_pieces if tabling else None
+        pieces = []
         for number, index in enumerate(self.chunks):
-            work = partial(_tasks.find, self.job, number, self.place(index), measure)
+            work = partial(_tasks.find, self.job, number, self.place(index), measure, keeps)
             found = self.layers.add("find", index, work, self.keys[index], (greys or {}).get(index))
             self.layers.add("faces", index, itemgetter(0), found)
             pieces.append(self.layers.add("pieces", index, itemgetter(1), found))
@@ -64,18 +67,38 @@ class Graph:
 
     def paint(self, united: Key) -> Keys:
         """Adds the tasks that give each chunk its final labels."""
+        numbers = self.layers.add("numbers", (), itemgetter(0), united)
+        return self._rewrite("label", self.job.label_type, _tasks.paint, numbers)
+
+    def clean(self, steps: Mapping[str, Any], dtype: Any) -> Keys:
+        """Adds the tasks that give each chunk without the regions that the steps drop."""
+        job, add = self.job, self.layers.add
+        links: list[Key] = []
+        if job.by_label:
+            pieces = [
+                add("pieces", index, partial(_cleaning.find_ids, job, self.place(index)), key)
+                for index, key in self.keys.items()
+            ]
+        else:
+            pieces, links = self.find_pieces(partial(_cleaning.sizes, job))
+        stays = add("judge", (), partial(_cleaning.judge, job, steps), pieces, links)
+        return self._rewrite("clean", dtype, _cleaning.erase, stays)
+
+    def _rewrite(self, step: str, dtype: Any, work: Callable[..., Array], news: Key) -> Keys:
+        """Adds `work` on what was kept of each chunk, and on its item of the list `news`."""
         add = self.layers.add
         for index in product(*(range(len(sides)) for sides in self.sides)):
             shape = self.place(index).shape
             if 0 in shape:
-                add("label", index, partial(np.empty, shape, self.job.label_type))
-        shares = self.deal(add("numbers", (), itemgetter(0), united), len(self.chunks))
-        labels = {}
-        for index, share in zip(self.chunks, shares, strict=False):
-            kept = add("kept", index, itemgetter(2), self.layers.key("find", index))
-            paint = partial(_tasks.paint, self.job, self.place(index).shape)
-            labels[index] = add("label", index, paint, kept, share)
-        return labels
+                add(step, index, partial(np.empty, shape, dtype))
+        results = {}
+        for index, share in zip(self.chunks, self.deal(news, len(self.chunks)), strict=False):
+            kept = self.keys[index]
+            if not self.job.by_label:
+                kept = add("kept", index, itemgetter(2), self.layers.key("find", index))
+            task = partial(work, self.job, self.place(index))
+            results[index] = add(step, index, task, kept, share)
+        return results
 
     def measure_labels(self, tabling: _tables.Tabling, labels: Keys, greys: Keys) -> list[Key]:
         """Adds the totals of each chunk of a label image, with a halo from those before it."""

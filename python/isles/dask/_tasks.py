@@ -33,9 +33,14 @@ class Job:
     def label_type(self) -> type[np.signedinteger[Any]]:
         return label_type(math.prod(self.shape))
 
+    @property
+    def is_mask(self) -> bool:
+        return not (self.by_value or self.by_label)
+
     def find(self, cells: Array) -> _native.Regions:
         # Dask keeps the cores busy, so each task takes one thread.
-        return query(cells, self.connectivity, self.by_value, self.background, 1).label()
+        options = self.connectivity, self.by_value, self.background
+        return query(cells, *options, 1, self.by_label).label()
 
 
 class Place(NamedTuple):
@@ -75,15 +80,19 @@ class Pieces:
     totals: Array | None = None
 
 
+Measure = Callable[[Place, _native.Regions, object], Array]
+
+
 def find(
     job: Job,
     number: int,
     place: Place,
-    measure: Callable[[Place, _native.Regions, object], Array] | None,
+    measure: Measure | None,
+    keeps: bool,
     chunk: object,
     greys: object,
 ) -> tuple[Faces, Pieces, Array | None]:
-    """Labels a chunk. Unless it is measured, the last result is what `paint` needs of it."""
+    """Labels a chunk. If it `keeps`, the last result is what it takes to label it again."""
     cells, (origin, shape) = place.cells(chunk, job.dtype if job.by_value else None), place
     regions = job.find(cells)
     labels = np.empty(shape, np.uint32, order_of(cells))
@@ -94,10 +103,15 @@ def find(
     indices = np.add(np.unravel_index(local, shape), np.reshape(origin, (-1, 1)))
     first_cells = np.asarray(np.ravel_multi_index(tuple(indices), job.shape), np.int64)
     values = values_at(cells, local) if job.by_value else None
-    if measure:
-        return faces, Pieces(first_cells, values, measure(place, regions, greys)), None
-    kept = cells if job.by_value else np.packbits(labels != 0, -1)
-    return faces, Pieces(first_cells, values), kept
+    pieces = Pieces(first_cells, values, measure(place, regions, greys) if measure else None)
+    if not keeps:
+        return faces, pieces, None
+    return faces, pieces, cells if job.by_value else np.packbits(labels != 0, -1)
+
+
+def kept_cells(job: Job, place: Place, kept: Any) -> Array:
+    """The cells of what `find` kept of a chunk. By label, that is the chunk itself."""
+    return np.unpackbits(kept, -1, place.shape[-1]) if job.is_mask else place.cells(kept, job.dtype)
 
 
 def _ends(cells: Array) -> list[Array]:
@@ -149,10 +163,10 @@ def count_of(united: tuple[list[Array], int]) -> Array:
     return np.array(united[1], np.int64)
 
 
-def paint(job: Job, shape: Shape, kept: Array, numbers: Sequence[Array]) -> Array:
+def paint(job: Job, place: Place, kept: Array, numbers: Sequence[Array]) -> Array:
     """Labels what `find` kept of a chunk again, and gives the pieces their final labels."""
-    cells = kept if job.by_value else np.unpackbits(kept, -1, shape[-1])
-    labels = np.empty(shape, job.label_type, order_of(cells))
+    cells = kept_cells(job, place, kept)
+    labels = np.empty(place.shape, job.label_type, order_of(cells))
     job.find(cells).paint(labels)
     _native.renumber(labels, np.concatenate([[0], *numbers]))
     return labels
