@@ -137,6 +137,25 @@ def test_refused_memory_is_a_memory_error():
 
 
 @linux_only
+@pytest.mark.parametrize("by_label", [False, True])
+def test_refused_memory_while_dropping_regions_is_a_memory_error(by_label):
+    """Finding the regions takes more memory than dropping some, so the limit comes after that."""
+    outcomes = run_apart(f"""
+        mask = checks(1200, 1200)
+        ids = np.arange(mask.size).reshape(mask.shape) * mask
+        regions = isles._options.query(ids, 4, threads=1, by_label={by_label}).label()
+        keep, ballast = bytes(regions.count), []
+        resource.setrlimit(resource.RLIMIT_AS, (status("VmSize") + (40 << 20), -1))
+        try:
+            while True:
+                ballast.append(regions.only(keep))
+        except MemoryError:
+            print("refused")
+    """)
+    assert outcomes == ["refused"]
+
+
+@linux_only
 @pytest.mark.parametrize("call", ["fill_holes(cells)", "count(cells, threads=2)"])
 def test_a_signal_is_handled_within_a_call(call):
     """The first signal's handler asks for a second, which must still find the call at work."""

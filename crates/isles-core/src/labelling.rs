@@ -5,7 +5,7 @@ mod gather;
 
 use std::sync::Arc;
 
-use crate::allocation::filled;
+use crate::allocation::{collected, filled};
 use crate::canvas::Canvas;
 use crate::fault::{Fault, Result};
 use crate::isa::dispatch;
@@ -78,7 +78,7 @@ impl Labelling {
         let scan = Arc::new(Scan::stitch(plan, frame, parts)?);
         let mut labelling = Self { count: scan.count, scan, renamed: None };
         if frame.transposed && labelling.count > 1 {
-            let mut order: Vec<_> = labelling.first_cells()?.into_iter().zip(1..).collect();
+            let mut order = collected(labelling.first_cells()?.into_iter().zip(1..))?;
             order.sort_unstable_by_key(|&(first, _)| first);
             let mut renamed = filled(0, order.len() + 1)?;
             for (label, (_, scanned)) in (1..).zip(order) {
@@ -87,6 +87,12 @@ impl Labelling {
             labelling.renamed = Some(renamed);
         }
         Ok(labelling)
+    }
+
+    /// A copy, if there is memory for it. The runs are shared.
+    pub fn try_clone(&self) -> Result<Self> {
+        let renamed = self.renamed.as_ref().map(|labels| collected(labels.iter().copied()));
+        Ok(Self { scan: Arc::clone(&self.scan), renamed: renamed.transpose()?, count: self.count })
     }
 
     /// The number of regions.
@@ -127,11 +133,7 @@ impl Labelling {
     }
 
     /// Drops the regions that `keep` refuses, and numbers the rest afresh in the same order.
-    pub fn retain(&mut self, keep: impl FnMut(u64) -> bool) {
-        self.retain_in(Vec::new(), keep);
-    }
-
-    /// The same with an empty list to work in, which the caller may have made room in.
+    /// `labels` is an empty list to work in. With room for one more than the count, nothing is allocated.
     pub fn retain_in(&mut self, mut labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {
         let mut kept = 0;
         labels.push(0);

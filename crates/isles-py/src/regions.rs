@@ -1,6 +1,6 @@
 //! Regions that have been found: painting them, and their measures as columns.
 
-use isles::internal::{Subtotals, score_row, stamp, tabulate_in};
+use isles::internal::{Subtotals, score_row, stamp, tabulate_in, try_clone};
 use isles::{Outlines, Spacing};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -75,8 +75,8 @@ impl Regions {
     /// The regions whose byte in `keep` is not zero.
     fn only(&self, py: Python<'_>, keep: &[u8]) -> Result<Self> {
         detached(py, || {
-            let mut kept = self.0.clone();
-            kept.retain(|label| keep[label as usize - 1] != 0);
+            let mut kept = try_clone(&self.0)?;
+            kept.try_retain(|label| keep[label as usize - 1] != 0)?;
             Ok(Self(kept))
         })
     }

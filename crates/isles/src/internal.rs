@@ -50,3 +50,8 @@ pub fn score_row(score: &Score) -> Result<Columns> {
 pub fn extremes<T: Sample>() -> [T; 2] {
     [T::LEAST, T::GREATEST]
 }
+
+/// A copy of regions, or an error if memory is refused.
+pub fn try_clone(regions: &Regions) -> Result<Regions> {
+    regions.try_clone()
+}

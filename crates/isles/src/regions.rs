@@ -6,7 +6,7 @@ use std::sync::Arc;
 use isles_core::{Forest, Labelling, Mask, filled};
 
 use crate::error::OrError;
-use crate::lists::with_capacity;
+use crate::lists::{collect, with_capacity};
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Connectivity, Label, Labeller, Order, Result};
@@ -98,10 +98,21 @@ impl Regions {
         self.retain_in(Vec::new(), keep);
     }
 
-    /// The same, but an error if memory is short.
-    pub(crate) fn try_retain(&mut self, keep: impl FnMut(u64) -> bool) -> Result<()> {
+    /// As [`retain`](Self::retain), but an error and no abort if the system refuses memory. The
+    /// regions are then as they were.
+    pub fn try_retain(&mut self, keep: impl FnMut(u64) -> bool) -> Result<()> {
+        if let Naming::Ids(ids, _) = &mut self.naming
+            && Arc::get_mut(ids).is_none()
+        {
+            *ids = Arc::new(collect(ids.iter().copied())?);
+        }
         self.retain_in(with_capacity(self.count() as usize + 1)?, keep);
         Ok(())
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        let labelling = self.labelling.try_clone().or_error()?;
+        Ok(Self { labelling, naming: self.naming.clone(), ..*self })
     }
 
     fn retain_in(&mut self, labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {

@@ -1,7 +1,9 @@
 //! The regions of a second file that lies over the input: B of `isles overlap`, and `--within`.
 
+use isles::internal::try_clone;
 use isles::{Labeller, Regions};
 use isles_io::raster::{Header, Number, Options, Raster, Section};
+use isles_io::text::Diagnostic;
 
 use super::companion::{
     Companion, LIES_APART, lie_apart, matching_frame, matching_part, require_shape,
@@ -55,7 +57,7 @@ impl<'a> SecondGrid<'a> {
             let mut warnings = doubts::of_header(source.header(), raster.format(), settings);
             self.check(source.header(), &mut warnings)?;
             let mut grid = OpenGrid::new(self.origin, source, settings, labeller)?;
-            let regions = grid.held()?.1.regions.clone();
+            let regions = try_clone(&grid.held()?.1.regions)?;
             warnings.extend(grid.into_notes().warnings());
             Ok((regions, warnings))
         };
@@ -92,7 +94,7 @@ impl<'a> SecondGrid<'a> {
                 warnings.iter().map(|text| format!("{}: {text}", self.name)).collect(),
             )),
             Err(Failure::Input { fault, hint }) => {
-                let fault = isles_io::text::Diagnostic::new(fault.in_file(&self.name).to_string());
+                let fault = Diagnostic::new(fault.in_file(&self.name).to_string());
                 Err(Failure::Input { fault, hint })
             }
             Err(other) => Err(other),

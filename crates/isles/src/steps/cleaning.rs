@@ -1,6 +1,6 @@
 //! The commonest steps as one small value, and the result of any steps.
 
-use crate::Regions;
+use crate::{Regions, Result};
 
 /// What [`Labeller::clean`](crate::Labeller::clean) does. The steps run in the order of the methods here, in whatever order
 /// they were set.
@@ -72,15 +72,15 @@ pub struct Cleaned {
 }
 
 impl Cleaned {
-    pub(super) fn new(found: Regions) -> Self {
-        Self {
-            regions: found.clone(),
+    pub(super) fn new(found: Regions) -> Result<Self> {
+        Ok(Self {
+            regions: found.try_clone()?,
             found,
             on_border: 0,
             too_small: 0,
             too_large: 0,
             not_passing: 0,
             not_largest: 0,
-        }
+        })
     }
 }

@@ -44,6 +44,5 @@ fn fill_holes(work: &mut Work<'_>) -> Result<()> {
         Joining::Mask => labeller.label_mask(labeller.filled(input, most)?)?,
         Joining::ByValue | Joining::ByLabel => work.so_far()?.regions.filled(input, most)?,
     };
-    work.replace(filled);
-    Ok(())
+    work.replace(filled)
 }

@@ -92,6 +92,5 @@ fn join(work: &mut Work<'_>) -> Result<()> {
     }
     regions.unite(forest)?;
     // Like those of a label image, they may be in pieces, and so have no one parent.
-    work.replace(regions.touching());
-    Ok(())
+    work.replace(regions.touching())
 }

@@ -70,8 +70,7 @@ fn sieve(work: &mut Work<'_>) -> Result<()> {
     let values = collect(groups.roots.iter().map(|&root| groups.values[root as usize]))?;
     regions.unite(groups.forest)?;
     regions.labelling.set_values(&values).or_error()?;
-    work.replace(regions);
-    Ok(())
+    work.replace(regions)
 }
 
 /// The pairs that touch and are not both large. Some come more than once.

@@ -36,8 +36,7 @@ pub static SPLIT: Stage = Stage {
     run: |work| {
         let (depth, spacing) = (work.steps.split_depth, work.steps.spacing.unwrap_or_default());
         let pieces = work.so_far()?.regions.split(depth, &spacing)?;
-        work.replace(pieces.touching());
-        Ok(())
+        work.replace(pieces.touching())
     },
 };
 

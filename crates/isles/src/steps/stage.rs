@@ -122,8 +122,9 @@ impl<'a> Work<'a> {
     }
 
     /// Starts afresh from other regions. No stage that drops any may have run.
-    pub fn replace(&mut self, regions: Regions) {
-        (self.so_far, self.tallies) = (Some(Cleaned::new(regions)), None);
+    pub fn replace(&mut self, regions: Regions) -> Result<()> {
+        (self.so_far, self.tallies) = (Some(Cleaned::new(regions)?), None);
+        Ok(())
     }
 
     /// Gives the regions so far other cells.
@@ -160,6 +161,6 @@ impl<'a> Work<'a> {
     }
 
     fn take(&mut self) -> Result<Cleaned> {
-        self.so_far.take().map_or_else(|| Ok(Cleaned::new(self.labeller.label(self.input)?)), Ok)
+        self.so_far.take().map_or_else(|| Cleaned::new(self.labeller.label(self.input)?), Ok)
     }
 }

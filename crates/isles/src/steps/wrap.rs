@@ -39,6 +39,5 @@ fn wrap(work: &mut Work<'_>) -> Result<()> {
     work.replace(match work.input.joining {
         Joining::ByLabel => Regions { wrap, ..regions },
         Joining::Mask | Joining::ByValue => regions.united_across(wrap)?,
-    });
-    Ok(())
+    })
 }

@@ -93,7 +93,7 @@ fn check(rng: &mut Rng, case: &Case) {
             assert_eq!(marks, reached);
         }
         if rng.u8(..3) == 0 {
-            labelling.retain(|label| label % 3 != 2);
+            labelling.retain_in(Vec::new(), |label| label % 3 != 2);
             assert_agrees(case, &labelling, &survivors);
         }
     }
