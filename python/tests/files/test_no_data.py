@@ -191,3 +191,19 @@ def test_a_stale_sidecar_of_the_output_is_told(command, sidecar):
     Path(sidecar).write_text("old")
     command("label a.tif --by-value -o b.tif", warns=sidecar)
     assert Path(sidecar).read_text() == "old"
+
+
+def test_long_ids_keep_their_digits_beside_nan(command):
+    one, other = 2**53, 2**53 + 1
+    Path("ids.csv").write_text(f"{one},{other},nan\n0,-7,{other}\n")
+    rows = command("measure ids.csv --by-label").stdout.splitlines()[1:]
+    assert [row.split(",")[1:3] for row in rows] == [
+        ["-7", "1"],
+        [f"{one}", "1"],
+        [f"{other}", "2"],
+    ]
+    assert command("count ids.csv --by-label --background none").stdout == "4\n"
+    run = command("clean ids.csv --by-label --min-area 2 -o -", warns="1 cell without data")
+    assert run.stdout == f"0 {other} 0\n0 0 {other}\n"
+    Path("mixed.csv").write_text(f"{one},{other},0.5\n")
+    command("count mixed.csv --by-value", warns="beyond 2^53 are rounded")

@@ -6,7 +6,7 @@
 use super::captions::{Passage, has_word};
 use super::rectangle::{Parsed, SAMPLE_ROWS, common_width, is_ragged, rows_of};
 use crate::raster::memory::Limit;
-use crate::raster::{Header, Number, Result, Sample, SampleType, Samples};
+use crate::raster::{Header, Number, Result, Sample, SampleType, Samples, Transparency};
 use crate::text::{Diagnostic, Line, quoted};
 use crate::with_samples;
 
@@ -131,11 +131,22 @@ impl Dialect {
         if let (Some(doubt), false) = (survey.doubtful_comma.take(), survey.has_decimal_comma) {
             return Err(doubt.into());
         }
-        let mut header = Header::new(&[rows.clone().count(), width], survey.sample_type())?;
+        let marked = survey.type_beside_nan();
+        let sample = marked.unwrap_or(survey.sample_type());
+        let mut header = Header::new(&[rows.clone().count(), width], sample)?;
+        if marked.is_some() {
+            (header.transparency, header.is_masked) = (Transparency::Alpha, true);
+        } else if survey.has_long_integers && sample == SampleType::F64 {
+            header.warnings.push(
+                "no integer type holds all its numbers, so those beyond 2^53 are rounded".into(),
+            );
+        }
         let numbers = rows.flat_map(|row| self.fields(row)).filter_map(|field| self.number(field));
         let mut cells = Samples::default();
-        cells.reset(header.sample, header.cells(), limit)?;
-        with_samples!(&mut cells, cells => {
+        cells.reset(header.sample, header.cells() * header.channels(), limit)?;
+        with_samples!(&mut cells, cells => if marked.is_some() {
+            fill(cells, numbers.flat_map(with_mark));
+        } else {
             fill(cells, numbers);
             header.warnings.extend(numbering(cells, width));
         });
@@ -176,7 +187,11 @@ fn content(text: Passage<'_>) -> Passage<'_> {
 pub struct Survey {
     least: i128,
     greatest: i128,
+    /// Whether a number is a fraction or infinite.
     has_floats: bool,
+    has_nan: bool,
+    /// Whether a float would change some integer.
+    has_long_integers: bool,
     /// Whether some comma can only be a decimal mark.
     has_decimal_comma: bool,
     /// The fault to report otherwise, for the first comma that might also group thousands.
@@ -188,8 +203,10 @@ impl Survey {
         // A whole number is one however it is spelled, as in NumPy's `1.000000e+00`.
         match number.to_integer::<i128>() {
             Some(value) => {
-                (self.least, self.greatest) = (self.least.min(value), self.greatest.max(value))
+                (self.least, self.greatest) = (self.least.min(value), self.greatest.max(value));
+                self.has_long_integers |= value as f64 as i128 != value;
             }
+            None if number.to_f64().is_nan() => self.has_nan = true,
             None => self.has_floats = true,
         }
         if let Number::Float(_) = number {
@@ -211,12 +228,29 @@ impl Survey {
     }
 
     pub fn sample_type(&self) -> SampleType {
+        self.integer_type().filter(|_| !self.has_nan).unwrap_or(SampleType::F64)
+    }
+
+    /// The type of integers among which is NaN, if floats would make some of them one.
+    fn type_beside_nan(&self) -> Option<SampleType> {
+        self.integer_type().filter(|_| self.has_nan && self.has_long_integers)
+    }
+
+    fn integer_type(&self) -> Option<SampleType> {
         let bits = |value: i128| (128 - value.leading_zeros()) as usize;
         let integer = match self.least {
             0.. => SampleType::holding('u', bits(self.greatest)),
             _ => SampleType::holding('i', 1 + bits(self.greatest.max(!self.least))),
         };
-        integer.filter(|_| !self.has_floats).unwrap_or(SampleType::F64)
+        integer.filter(|_| !self.has_floats)
+    }
+}
+
+/// An integer and its alpha, which is 0 in place of NaN.
+fn with_mark(number: Number) -> [Number; 2] {
+    match number.to_f64().is_nan() {
+        true => [Number::Integer(0); 2],
+        false => [number, Number::Integer(1)],
     }
 }
 
