@@ -1,4 +1,4 @@
-"""The sieve, outlines, contacts and the holes of labels, against GDAL, cc3d and SciPy."""
+"""The sieve, outlines, contacts, holes and scores, against GDAL, cc3d, SciPy and scikit-image."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Any
 import cc3d
 import numpy as np
 import rasterio.features
+import skimage.metrics
 from scipy import ndimage
 
 import isles
@@ -54,6 +55,15 @@ def same_outlines(ours: Any, theirs: list[Any]) -> bool:
     return counts == (len(theirs), len(lengths), sum(lengths))
 
 
+def same_score(ours: dict[str, float], table: Any) -> bool:
+    """The matches that follow from a contingency table, whose making alone is timed."""
+    pairs = table.tocoo()
+    areas = [np.ravel(table.sum(axis)) for axis in (1, 0)]
+    ious = pairs.data / (areas[0][pairs.row] + areas[1][pairs.col] - pairs.data)
+    matches = ious[(ious > 0.5) & (pairs.row > 0) & (pairs.col > 0)]
+    return ours["matched"] == len(matches) and bool(np.isclose(ours["mean_iou"], matches.mean()))
+
+
 def races() -> Iterator[Race]:
     classes = class_map(SIDE)
     is_small = isles.clean(classes + 1, by_value=True, connectivity=4, max_area=LEAST_AREA - 1) > 0
@@ -88,4 +98,14 @@ def races() -> Iterator[Race]:
         lambda: isles.label(labels, by_label=True, fill_holes=True, threads=1)[0],
         {"SciPy": partial(fill_each, labels)},
         np.array_equal,
+    )
+    truth = touching_cells((SIDE, SIDE), 5000)
+    found = np.roll(truth, (3, 4), (0, 1))
+    yield Race(
+        "Score against the truth",
+        "cells",
+        f"5000 in {truth.shape}",
+        partial(isles.score, found, truth, threads=1),
+        {"scikit-image": partial(skimage.metrics.contingency_table, found, truth)},
+        same_score,
     )

@@ -131,7 +131,7 @@ def test_the_command_gives_the_same_tables(command, rng):
         ("--largest 1", isles.overlap(*(isles.clean(x, by_label=True, largest=1) for x in (a, b)))),
         ("--score --iou 0.6", {name: [x] for name, x in isles.score(a, b, 0.6).items()}),
     ]:
-        run = command(f"overlap a.npy b.npy {flags}")
+        run = command(f"overlap a.npy {flags} b.npy")
         assert run.stdout.splitlines()[0].split(",") == ["file", *expected]
         assert_same([run.column(name) for name in expected], list(map(list, expected.values())))
     within = isles.measure(a, within=b, keep="within!=0")["within"].tolist()
@@ -175,6 +175,7 @@ def test_frames_are_paired_and_one_serves_all(command):
         ("overlap a.npy a.npy --iou 0.7", "--score"),
         ("overlap a.npy a.npy --score --iou 0.2", "from 0.5 to 1"),
         ("overlap a.npy half.npy", "half.npy: "),
+        ("overlap a.npy", "two files"),
         ("overlap - -", "standard input"),
         ("measure a.npy --within half.npy", "--within half.npy: "),
         ("measure a.npy --keep within==1", "needs --within"),

@@ -5,7 +5,7 @@ use isles::internal::{check_iou, score_row};
 
 use super::measure::add_unit;
 use crate::console::Console;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::pipeline::{Batch, CellSizes, Companion, Flags, Settings, Task, expand};
 use crate::table::{Sheet, TableFlags};
@@ -21,15 +21,12 @@ Examples:
 /// Both are label images, unless --masks or --by-value says otherwise. The flags that choose and
 /// clean regions apply to both. `iou` is the intersection over the union.
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = "isles overlap [OPTIONS] <A>... <B>")]
 pub struct Command {
-    /// Files or folders to read; - is standard input
-    #[arg(value_name = "A", required = true)]
-    inputs: Vec<FileArg>,
-
-    /// The file to lay over each, of the same shape; {stem} is the name of A without its extension
-    #[arg(value_name = "B", required = true)]
-    other: FileArg,
+    /// Files or folders A, and last the file B to lay over each, in which {stem} is A's name
+    // Clap could part these itself only if no flag stood between them.
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<FileArg>,
 
     /// Both are masks, or with --threshold grey pictures, and are labelled first
     #[arg(long, conflicts_with_all = ["by_label", "by_value"])]
@@ -56,11 +53,14 @@ fn iou(text: &str) -> Result<f64, &'static str> {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
+        let Some((second, firsts @ [_, ..])) = self.files.split_last() else {
+            return Err(Failure::Fatal("`isles overlap` needs two files, A and B".into()));
+        };
         let flags = if self.masks { self.flags } else { self.flags.for_label_images()? };
         let settings = Settings::resolve(flags, self.table.is_data())?.holding("`isles overlap`");
-        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
-        let other = Companion::new("against", &self.other, settings.reading, &inputs, &settings)?;
-        let others = self.other.for_inputs(&inputs);
+        let inputs = expand(console, firsts, settings.wants_volumes())?;
+        let other = Companion::new("against", second, settings.reading, &inputs, &settings)?;
+        let others = second.for_inputs(&inputs);
         let batch = Batch::new(&settings, &inputs, &others, Task::Measure)?;
         self.table.print(console, batch.with_frames_of(Some(&other)), |grid| {
             let (theirs, spacing) = (grid.regions_of(&other)?, grid.spacing);

@@ -25,7 +25,7 @@ pub static PIXELS: Measure = Measure {
 
 pub static PIECES: Measure = Measure {
     name: "pieces",
-    help: "The number of its connected parts, which is 1 unless by label",
+    help: "The number of its connected parts, which is 1 unless by label or joined",
     picture: &["pieces"],
     volume: &["pieces"],
     needs: Needs::Nothing,
