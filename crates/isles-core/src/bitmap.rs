@@ -1,7 +1,7 @@
 //! A flat string of bits that can be read at any offset, a word or eight words at a time.
 
 use std::array;
-use std::ops::{Add, BitAnd, BitOr, Not, Range};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Range};
 
 use crate::Result;
 use crate::buffer::Buffer;
@@ -10,14 +10,29 @@ use crate::layout::BitLayout;
 /// The words in a [`Group`].
 pub(crate) const GROUP: usize = 8;
 
+/// The words of a [`Group`], at rest.
+pub(crate) type Words = [u64; GROUP];
+
 /// Eight words that are worked on together. The compiler keeps them in vector registers.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Group(pub [u64; GROUP]);
+pub(crate) struct Group(pub Words);
 
 impl Group {
-    /// Whether every set bit is set in `other` too.
-    pub fn is_within(self, other: Self) -> bool {
-        (self & !other).0 == [0; GROUP]
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// The bits, and those of `gain` that follow one of them within its word.
+    #[inline(always)]
+    pub fn widened(self, gain: Self) -> Self {
+        self | Self(array::from_fn(|lane| self.0[lane] << 1)) & gain
+    }
+
+    /// Each bit one place back within its word.
+    #[inline(always)]
+    pub fn earlier(self) -> Self {
+        Self(array::from_fn(|lane| self.0[lane] >> 1))
     }
 }
 
@@ -36,7 +51,7 @@ macro_rules! word_by_word {
         }
     )*};
 }
-word_by_word!(BitAnd bitand u64::bitand, BitOr bitor u64::bitor, Add add u64::wrapping_add);
+word_by_word!(BitAnd bitand u64::bitand, BitOr bitor u64::bitor, BitXor bitxor u64::bitxor, Add add u64::wrapping_add);
 
 impl Not for Group {
     type Output = Self;
@@ -79,11 +94,27 @@ pub(crate) struct Bitmap {
 impl Bitmap {
     #[inline(always)]
     pub fn clear(layout: &BitLayout) -> Result<Self> {
+        let (len, margin) = Self::measure(layout);
+        Ok(Self { words: Buffer::zeroed(len)?, margin })
+    }
+
+    /// A bitmap whose body holds anything, for a caller that sets all of it.
+    #[inline(always)]
+    pub fn stale(layout: &BitLayout) -> Result<Self> {
+        let (len, margin) = Self::measure(layout);
+        let mut words = Buffer::stale(len)?;
+        words[..margin].fill(0);
+        words[len - margin..].fill(0);
+        Ok(Self { words, margin })
+    }
+
+    /// The words in all, and in each margin.
+    #[inline(always)]
+    fn measure(layout: &BitLayout) -> (usize, usize) {
         // The farthest neighbour lies a layer, a row and a cell away, and kernels look one past it.
         let farthest = layout.layer_bits() + layout.row_bits() + 2;
         let margin = farthest / 64 + 2;
-        let body = layout.bits().div_ceil(64).next_multiple_of(GROUP);
-        Ok(Self { words: Buffer::zeroed(body + 2 * margin)?, margin })
+        (layout.bits().div_ceil(64).next_multiple_of(GROUP) + 2 * margin, margin)
     }
 
     #[inline(always)]
@@ -157,6 +188,12 @@ impl Bitmap {
     #[inline(always)]
     pub fn ahead(&self, index: usize, distance: usize) -> Group {
         self.shifted(index, self.margin * 64 + distance)
+    }
+
+    /// For each bit of the group at word `index`, the bit at `offset` from it.
+    #[inline(always)]
+    pub fn beside(&self, index: usize, offset: isize) -> Group {
+        self.shifted(index, (self.margin * 64).wrapping_add_signed(offset))
     }
 
     #[inline(always)]

@@ -41,6 +41,29 @@ pub(crate) struct Buffer<T: Pooled>(Vec<T>);
 impl<T: Pooled> Buffer<T> {
     #[inline(always)]
     pub fn with_capacity(capacity: usize) -> Result<Self> {
+        let mut buffer = Self::used(capacity)?;
+        buffer.clear();
+        Ok(buffer)
+    }
+
+    #[inline(always)]
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let mut buffer = Self::with_capacity(len)?;
+        buffer.resize(len, T::default());
+        Ok(buffer)
+    }
+
+    /// Items of any value, for a caller that sets them all.
+    #[inline(always)]
+    pub fn stale(len: usize) -> Result<Self> {
+        let mut buffer = Self::used(len)?;
+        buffer.resize(len, T::default());
+        Ok(buffer)
+    }
+
+    /// A block with this capacity, which may hold what its last user left.
+    #[inline(always)]
+    fn used(capacity: usize) -> Result<Self> {
         if capacity < LEAST_POOLED_BYTES / size_of::<T>() {
             let mut items = Vec::new();
             crate::refusable(|| items.try_reserve_exact(capacity))
@@ -53,16 +76,12 @@ impl<T: Pooled> Buffer<T> {
     #[inline(never)]
     fn large(capacity: usize) -> Result<Self> {
         checkpoint();
-        let mut items = Self::take(capacity).unwrap_or_default();
+        if let Some(items) = Self::take(capacity) {
+            return Ok(Self(items));
+        }
+        let mut items = Vec::new();
         reserve(&mut items, capacity)?;
         Ok(Self(items))
-    }
-
-    #[inline(always)]
-    pub fn zeroed(len: usize) -> Result<Self> {
-        let mut buffer = Self::with_capacity(len)?;
-        buffer.resize(len, T::default());
-        Ok(buffer)
     }
 
     /// Makes room for `more`.
@@ -81,7 +100,7 @@ impl<T: Pooled> Buffer<T> {
         if capacity > most_spare() / size_of::<T>() {
             return reserve(self, more);
         }
-        let mut larger = Self::large(capacity)?;
+        let mut larger = Self::with_capacity(capacity)?;
         larger.extend_from_slice(self);
         *self = larger;
         Ok(())
@@ -100,7 +119,6 @@ impl<T: Pooled> Buffer<T> {
         let Ok(mut pool) = T::pool().try_lock() else {
             return;
         };
-        self.0.clear();
         pool.push(std::mem::take(&mut self.0));
         let mut held: usize = pool.iter().map(Vec::capacity).sum();
         while held * size_of::<T>() > MOST_POOLED_BYTES.min(most_spare() / 2) {

@@ -11,10 +11,25 @@ use crate::layout::{BitLayout, Cell, Frame};
 /// each write fills a cache line.
 const BAND: usize = 32;
 
+/// A buffer of this size would not stay in a core's share of the cache.
+const LEAST_BYPASSED_BYTES: usize = 12 << 20;
+
+/// The fastest way to write a canvas.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stores {
+    /// As any memory is written.
+    Cached,
+    /// Past the cache, which spares reading what is about to be overwritten.
+    Bypassing,
+    /// Only where there are regions, as it holds zeros.
+    Sparing,
+}
+
 /// A buffer to paint into. It must hold every cell that its strides lead to.
 pub struct Canvas<'a, T> {
     cells: &'a mut [T],
     strides: [usize; 3],
+    stores: Stores,
 }
 
 impl<'a, T: Copy + Default> Canvas<'a, T> {
@@ -25,7 +40,21 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
             true => [1, planes, planes.saturating_mul(rows)],
             false => [rows.saturating_mul(cols), cols, 1],
         };
-        Self { cells, strides }
+        let is_large = size_of_val(cells) >= LEAST_BYPASSED_BYTES;
+        Self { cells, strides, stores: if is_large { Stores::Bypassing } else { Stores::Cached } }
+    }
+
+    /// The same buffer, which is known to hold nothing but zeros.
+    #[must_use]
+    #[inline]
+    pub fn of_zeros(self) -> Self {
+        Self { stores: Stores::Sparing, ..self }
+    }
+
+    /// How to write the rows that [`Self::fill`] hands out.
+    #[inline]
+    pub(crate) fn stores(&self) -> Stores {
+        if self.strides[2] == 1 { self.stores } else { Stores::Cached }
     }
 
     /// The same buffer from the cell at `origin` on.
@@ -51,7 +80,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     pub(crate) fn split_off(&mut self, cells: usize) -> Self {
         let (first, rest) = std::mem::take(&mut self.cells).split_at_mut(cells);
         self.cells = rest;
-        Self { cells: first, strides: self.strides }
+        Self { cells: first, ..*self }
     }
 
     /// The buffer from a cell on, and the step to the next cell in its row.
@@ -66,26 +95,35 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         (0..3).map(|axis| cell[axis] * self.strides[axis]).sum()
     }
 
-    /// Has `paint` fill each row of a part, given the position of the row's first cell. The part's
-    /// `layers` are counted from where the canvas begins, and lie at `position` in its bits.
+    /// Has `paint` fill the rows of a part, given the position of the first cell. It gets one row,
+    /// or several of one plane that have up to `most_cells` together. The part's `layers` are
+    /// counted from where the canvas begins, and lie at `position` in its bits.
     #[inline(always)]
     pub(crate) fn fill(
         &mut self,
         layout: &BitLayout,
         layers: Range<usize>,
         mut position: usize,
+        most_cells: usize,
         mut paint: impl FnMut(usize, &mut [T]),
     ) -> Result<()> {
         let (cols, row_bits) = (layout.cols(), layout.row_bits());
         let mut pace = Pace::default();
         if self.strides[2] == 1 {
             let (planes, rows) = layout.span(layers);
+            let together = match self.strides[1] == cols {
+                true if rows.len() * cols <= most_cells => rows.len(),
+                true => most_cells / cols,
+                false => 1,
+            };
             for plane in planes {
-                let mut at = self.index([plane, rows.start, 0]);
-                for _ in rows.clone() {
-                    paint(position, &mut self.cells[at..][..cols]);
-                    pace.advance(cols);
-                    (position, at) = (position + row_bits, at + self.strides[1]);
+                let (mut at, mut left) = (self.index([plane, rows.start, 0]), rows.len());
+                while left > 0 {
+                    let count = left.min(together.max(1));
+                    paint(position, &mut self.cells[at..][..count * cols]);
+                    pace.advance(count * cols);
+                    (position, at) = (position + count * row_bits, at + count * self.strides[1]);
+                    left -= count;
                 }
                 position += layout.plane_gap();
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bitmap::{GROUP, Group};
+use crate::bitmap::{GROUP, Group, low_bits};
 use crate::isa::{Adoption, Isa, set_bits, window, window_mut};
 use crate::links::Link;
 use crate::runs::{BLOCK, Runs, busy_words};
@@ -52,24 +52,32 @@ pub(crate) struct Contacts {
     /// The nth probe is thus the nth run's, so that a vector of runs lines up with the ranks at the
     /// probes. A carry out of the word is lost, and that run's contacts are listed like any others.
     probes: [u64; BLOCK],
+    /// The probes that are contacts.
+    firsts: [u64; BLOCK],
 }
 
 impl Contacts {
     #[inline(always)]
     pub fn new() -> Self {
         let words = [0; BLOCK];
-        Self { block: 0..0, distance: 0, bits: words, their_starts: words, probes: words }
+        Self { block: 0..0, distance: 0, bits: words, their_starts: words, probes: words, firsts: words }
     }
 
     /// Marks a link's contacts in the words of `block`.
     #[inline(always)]
     pub fn find(&mut self, runs: &Runs, link: &Link, block: Range<usize>) {
-        for at in (0..block.len()).step_by(GROUP) {
-            let their_starts = runs.starts.behind(block.start + at, link.distance);
-            *window_mut(&mut self.their_starts, at) = their_starts.0;
-            *window_mut(&mut self.bits, at) = link.contacts(runs, block.start + at, their_starts).0;
+        let contacts = self.bits[..block.len()].as_chunks_mut().0;
+        link.mark(runs, block.start, contacts, self.their_starts.as_chunks_mut().0);
+        if link.is_certain() {
+            link.keep_alike(runs, block.start, contacts);
         }
         (self.block, self.distance) = (block, link.distance);
+    }
+
+    /// Drops the contacts that the link skips.
+    #[inline(always)]
+    pub fn skip(&mut self, runs: &Runs, link: &Link) {
+        link.skip(runs, self.block.start, self.bits[..self.block.len()].as_chunks_mut().0);
     }
 
     /// Settles the first contact of each run, which is most contacts, a word at a time. The link
@@ -83,27 +91,28 @@ impl Contacts {
                 // With no gap between two runs, a carry must stop at the first one's last cell.
                 untouched = untouched & !runs.lasts(index);
             }
-            *window_mut(&mut self.probes, at) =
-                ((untouched + runs.starts.group(index)) & !untouched).0;
+            let probes = (untouched + runs.starts.group(index)) & !untouched;
+            *window_mut(&mut self.probes, at) = probes.0;
+            *window_mut(&mut self.firsts, at) = (contacts & probes).0;
+            *window_mut(&mut self.bits, at) = (contacts & !probes).0;
         }
-        let busy = isa.test(|word| self.bits[word] & self.probes[word] != 0);
+        let busy = busy_words(isa, &self.firsts, self.block.len());
         let before = &runs.before[self.block.clone()];
-        for word in set_bits(busy & u64::MAX >> (BLOCK - self.block.len())) {
+        let is_crowded = runs.before[self.block.end] - runs.before[self.block.start] > 2 * busy.count_ones();
+        for word in set_bits(busy) {
             debug_assert!({
                 let started = runs.starts.word(self.block.start + word).count_ones();
                 matches!(started.checked_sub(self.probes[word].count_ones()), Some(0 | 1))
             });
             let adoption = Adoption {
                 probes: self.probes[word],
-                contacts: self.bits[word] & self.probes[word],
+                contacts: self.firsts[word],
                 before: before[word] as usize,
                 their_starts: self.their_starts[word],
                 their_before: self.their_before(runs, word),
+                is_crowded,
             };
             isa.adopt(adoption, parents);
-        }
-        for (bits, probes) in self.bits.iter_mut().zip(&self.probes) {
-            *bits &= !probes;
         }
     }
 
@@ -140,8 +149,11 @@ impl Contacts {
     }
 
     /// The number of runs that start before the earlier cells that a word of the block touches.
+    /// The word must have a contact.
     #[inline(always)]
     fn their_before(&self, runs: &Runs, word: usize) -> usize {
-        runs.count_before(((self.block.start + word) * 64).saturating_sub(self.distance))
+        // Those cells lie across the start of a word, where the count is known.
+        let before = runs.before[self.block.start + word - self.distance / 64];
+        (before - (self.their_starts[word] & low_bits(self.distance % 64)).count_ones()) as usize
     }
 }

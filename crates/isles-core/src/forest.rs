@@ -95,7 +95,7 @@ impl Forest {
         }
         for first in (0..len).step_by(64) {
             let (ours, theirs) = (window::<_, 64>(ours, first), window::<_, 64>(theirs, first));
-            let apart = isa.test(|at| ours[at] != theirs[at])
+            let apart = isa.test::<u32>(|at| ours[at] != theirs[at])
                 & u64::MAX >> (first + 64).saturating_sub(len);
             for at in set_bits(apart) {
                 unite(parents, ours[at], theirs[at]);

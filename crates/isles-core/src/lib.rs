@@ -40,6 +40,7 @@ mod runs;
 mod samples;
 mod seams;
 mod segments;
+mod spans;
 mod stream;
 mod tally;
 mod workers;

@@ -11,7 +11,7 @@
 //!
 //! A contact costs a union, and the same operations can show that many need none: see [`Skip`].
 
-use crate::bitmap::Group;
+use crate::bitmap::{GROUP, Group, Words, all_or_none};
 use crate::layout::BitLayout;
 use crate::neighbourhood::Neighbourhood;
 use crate::runs::Runs;
@@ -40,7 +40,7 @@ enum Touch {
 /// Which contacts of a link are left out, because uniting their runs would change nothing.
 ///
 /// Either the two runs differ in value, or a path of other contacts joins them. Each contact on
-/// that path lies earlier in the scan, or at most as far on and in a nearer link. It may be skipped
+/// that path is in an earlier link, or in the same one and earlier in the scan. It may be skipped
 /// in its turn, but the argument cannot go round in a circle. The paths exist only in the standard
 /// neighbourhoods.
 ///
@@ -58,25 +58,25 @@ enum Skip {
     /// this row       . # o          # # o
     /// ```
     Pinhole,
-    /// The cells at both of these distances are set. They are the same contact one row up, and each
-    /// is joined to the cell below it.
+    /// Somewhere along the overlap, the cells above both are set. They are a contact one row up, and
+    /// each is joined to the cell below it.
     ///
     /// ```text
     ///             earlier plane   this plane
     /// row above         #             #
     /// this row          t             o
     /// ```
-    Square(usize, usize),
-    /// The contact is across an edge, and a cell at either of these distances shares a face with
-    /// both sides of it.
+    Square,
+    /// The contact is across an edge, with their row so many on from ours. Somewhere along the
+    /// overlap, a cell shares a face with both sides of it.
     ///
     /// ```text
     ///             earlier plane   this plane        earlier plane   this plane
     /// row above         t             #
     /// this row          #             o        or         #             o
-    /// row below                                           t
+    /// row below                                           t             #
     /// ```
-    Between(usize, usize),
+    Between(isize),
     /// By value, our cell does not repeat the one above it, which is theirs.
     Differs,
     /// By value, the runs meet at a corner, and one of the two columns there repeats a value. Runs
@@ -89,10 +89,10 @@ enum Skip {
     CornerRepeats,
     /// By value, a [`Square`](Self::Square): both cells repeat those above them.
     BothRepeat,
-    /// By value, a cell [between](Self::Between): ours repeats the one above it, which is level
-    /// with theirs.
+    /// By value, a cell [between](Self::Between): ours repeats the one above it, or the one
+    /// below theirs repeats that.
     OursRepeats,
-    /// By value, a cell between: theirs repeats the one above it, which is level with ours.
+    /// By value, a cell between: theirs repeats the one above it, or the one below ours repeats that.
     TheirsRepeats,
 }
 
@@ -110,9 +110,9 @@ impl Link {
         // in a mask and by value.
         let earlier_rows = [
             ([0, -1], row, [Skip::Pinhole, Skip::Differs]),
-            ([-1, 0], plane, [Skip::Square(row, plane + row), Skip::BothRepeat]),
-            ([-1, -1], plane + row, [Skip::Between(row, plane), Skip::OursRepeats]),
-            ([-1, 1], plane - row, [Skip::Between(plane, plane), Skip::TheirsRepeats]),
+            ([-1, 0], plane, [Skip::Square, Skip::BothRepeat]),
+            ([-1, -1], plane + row, [Skip::Between(-1), Skip::OursRepeats]),
+            ([-1, 1], plane - row, [Skip::Between(1), Skip::TheirsRepeats]),
         ];
         let earlier_rows = &earlier_rows[..if layout.volume { 4 } else { 1 }];
         for &([planes, rows], distance, skips) in earlier_rows {
@@ -154,58 +154,122 @@ impl Link {
         matches!(self.skip, Skip::Pinhole | Skip::Differs)
     }
 
-    /// The contacts in the group at word `index`, given where the earlier row's runs start.
+    /// Marks the contacts in the words from `first` on, and where the earlier row's runs start.
     #[inline(always)]
-    pub fn contacts(&self, runs: &Runs, index: usize, their_starts: Group) -> Group {
-        let (cells, far) = (&runs.cells, self.distance);
-        let (ours, our_starts) = (cells.group(index), runs.starts.group(index));
-        let theirs = cells.behind(index, far);
-        let contacts = match self.touch {
-            Touch::Overlap => ours & theirs & (our_starts | their_starts),
-            Touch::OverlapOrCorner => {
-                our_starts & (theirs | cells.behind(index, far + 1))
-                    | their_starts & (ours | cells.behind(index, 1))
-            }
-            Touch::FirstMeetsLast => {
-                let next_is_apart =
-                    runs.starts.behind(index, far - 1) | !cells.behind(index, far - 1);
-                our_starts & theirs & next_is_apart
-            }
-            Touch::LastMeetsFirst => their_starts & runs.lasts(index),
-        };
-        // A rank names the latest run to start, which is the right one in it or just after its end.
-        debug_assert!(contacts.is_within(ours | cells.behind(index, 1)));
-        debug_assert!(contacts.is_within(theirs | cells.behind(index, far + 1)));
+    pub fn mark(&self, runs: &Runs, first: usize, contacts: &mut [Words], their_starts: &mut [Words]) {
+        let (cells, starts, far) = (&runs.cells, &runs.starts, self.distance);
+        // Each kind of contact gets a loop of its own, with no choice left inside.
+        macro_rules! mark {
+            (|$index:ident, $theirs:ident, $their_starts:ident| $contacts:expr) => {
+                for (nth, (out, starts_out)) in contacts.iter_mut().zip(their_starts).enumerate() {
+                    let $index = first + nth * GROUP;
+                    let ($theirs, $their_starts) = (cells.behind($index, far), starts.behind($index, far));
+                    (*out, *starts_out) = ($contacts.0, $their_starts.0);
+                }
+            };
+        }
+        match self.touch {
+            Touch::Overlap => mark!(|index, theirs, their_starts| {
+                cells.group(index) & theirs & (starts.group(index) | their_starts)
+            }),
+            Touch::OverlapOrCorner => mark!(|index, theirs, their_starts| {
+                starts.group(index) & (theirs | cells.behind(index, far + 1))
+                    | their_starts & (cells.group(index) | cells.behind(index, 1))
+            }),
+            Touch::FirstMeetsLast => mark!(|index, theirs, _their_starts| {
+                let next_is_apart = starts.behind(index, far - 1) | !cells.behind(index, far - 1);
+                starts.group(index) & theirs & next_is_apart
+            }),
+            Touch::LastMeetsFirst => mark!(|index, _theirs, their_starts| their_starts & runs.lasts(index)),
+        }
+    }
+
+    /// Clears those `contacts`, in the words from `first` on, that are not between equal values.
+    /// The link must be [certain](Self::is_certain).
+    #[inline(always)]
+    pub fn keep_alike(&self, runs: &Runs, first: usize, contacts: &mut [Words]) {
+        if let Some(values) = &runs.values {
+            sift(first, contacts, #[inline(always)] |index, contacts| contacts & values.repeats.group(index));
+        }
+    }
+
+    /// Clears those `contacts`, in the words from `first` on, that the link [skips](Skip).
+    #[inline(always)]
+    pub fn skip(&self, runs: &Runs, first: usize, contacts: &mut [Words]) {
+        let (cells, far, row) = (&runs.cells, self.distance, runs.layout.row_bits());
         // A mask has no repeats, and none of its skips reads them.
         let repeats = runs.values.as_ref().map_or(cells, |values| &values.repeats);
-        let needless = match self.skip {
-            Skip::Never => return contacts,
-            Skip::Square(one, other) => cells.behind(index, one) & cells.behind(index, other),
-            Skip::Between(one, other) => cells.behind(index, one) | cells.behind(index, other),
-            Skip::Differs => !repeats.group(index),
-            Skip::CornerRepeats => {
-                repeats.group(index)
-                    | match self.touch {
-                        Touch::FirstMeetsLast => repeats.behind(index, 1),
-                        _ => repeats.ahead(index, 1),
+        // Where corners join, runs touch if they overlap once each has gained the cell after it.
+        let gain = Group([all_or_none(matches!(self.touch, Touch::OverlapOrCorner)); GROUP]);
+        let has_overlap = matches!(self.touch, Touch::Overlap | Touch::OverlapOrCorner);
+        macro_rules! unless {
+            (at |$index:ident| $needless:expr) => {
+                sift(first, contacts, #[inline(always)] |$index, contacts| contacts & !$needless)
+            };
+            (along |$index:ident| $support:expr) => {
+                sift(first, contacts, #[inline(always)] |$index, contacts| {
+                    if !has_overlap {
+                        return contacts & !$support;
                     }
-            }
-            Skip::BothRepeat => repeats.group(index) & repeats.behind(index, far),
-            Skip::OursRepeats => repeats.group(index),
-            Skip::TheirsRepeats => repeats.behind(index, far),
-            Skip::Pinhole => {
+                    let overlap = cells.group($index).widened(gain) & cells.behind($index, far).widened(gain);
+                    unsupported(contacts, overlap, $support)
+                })
+            };
+        }
+        match self.skip {
+            Skip::Never | Skip::Differs => {}
+            Skip::Pinhole => unless!(at |index| {
                 let closed = cells.behind(index, 1) & cells.behind(index, 2 * far + 1);
-                let pinhole = their_starts & cells.behind(index, far + 2) & closed;
+                let pinhole = closed & cells.behind(index, far + 2) & !cells.behind(index, far + 1);
                 if let Touch::OverlapOrCorner = self.touch {
                     pinhole
                 } else {
                     let corners = cells.behind(index, 2 * far) & cells.behind(index, 2 * far + 2);
                     pinhole & corners & cells.behind(index, 2)
                 }
+            }),
+            Skip::Square => unless!(along |index| {
+                cells.behind(index, row).widened(gain) & cells.behind(index, far + row).widened(gain)
+            }),
+            Skip::Between(rows) => unless!(along |index| {
+                (cells.beside(index, rows * row as isize) | cells.behind(index, runs.layout.layer_bits())).widened(gain)
+            }),
+            Skip::CornerRepeats => {
+                let other = if let Touch::FirstMeetsLast = self.touch { -1 } else { 1 };
+                unless!(at |index| repeats.group(index) | repeats.beside(index, other));
             }
-        };
-        // The path round a pinhole begins with an earlier contact of our own run.
-        debug_assert!(!matches!(self.skip, Skip::Pinhole) || needless.is_within(!our_starts));
-        contacts & !needless
+            Skip::BothRepeat => unless!(along |index| repeats.group(index) & repeats.behind(index, far)),
+            Skip::OursRepeats => unless!(along |index| repeats.group(index) | repeats.behind(index, far - row)),
+            Skip::TheirsRepeats => unless!(along |index| repeats.behind(index, far) | repeats.ahead(index, row)),
+        }
     }
+}
+
+/// Replaces each group of `contacts` that has any, given the index of its first word.
+#[inline(always)]
+fn sift(first: usize, contacts: &mut [Words], kept: impl Fn(usize, Group) -> Group) {
+    for (nth, words) in contacts.iter_mut().enumerate() {
+        if !Group(*words).is_empty() {
+            *words = kept(first + nth * GROUP, Group(*words)).0;
+        }
+    }
+}
+
+/// A bit for each stretch of `overlap` that has no `support` anywhere in it. The stretches begin at
+/// the `contacts`, and are cut off at the end of a word.
+///
+/// A bit that is added at a contact carries along its stretch to the first support, or else to the
+/// last cell. The lowest bit is on the left:
+///
+/// ```text
+/// overlap    .####..###.
+/// contacts   .#.....#...
+/// support    ...#.......
+/// onward     .##....##..    goes on, with no support
+/// stops      ...#.....#.    (onward + contacts) & !onward
+/// ```
+#[inline(always)]
+fn unsupported(contacts: Group, overlap: Group, support: Group) -> Group {
+    let onward = (overlap & !contacts).earlier() & !support;
+    (onward + contacts) & !onward & !support
 }

@@ -134,8 +134,8 @@ impl<'a, T: Lane> View<'a, T> {
 
     #[inline(always)]
     fn selected<const N: usize>(&self, isa: impl Isa, chunk: &[T; N]) -> u64 {
-        let within = isa.test(|lane| chunk[lane].within(self.low, self.high));
-        (within ^ self.flip) & !isa.test(|lane| chunk[lane].is_nan())
+        let within = isa.test::<T>(|lane| chunk[lane].within(self.low, self.high));
+        (within ^ self.flip) & !isa.test::<T>(|lane| chunk[lane].is_nan())
     }
 
     #[inline(always)]
@@ -199,14 +199,14 @@ impl<'a, T: Lane> View<'a, T> {
                     //   set       # # # # . # #
                     //   goes_on   # # . . . # .
                     //   fresh     # . . # . # .
-                    let goes_on = set & *joins & isa.test(|lane| chunk[lane] == chunk[lane + 1]);
+                    let goes_on = set & *joins & isa.test::<T>(|lane| chunk[lane] == chunk[lane + 1]);
                     let fresh = set & !(goes_on << 1 | carry);
                     carry = goes_on >> 63;
                     list_values(chunk, fresh, &mut values.of_run)?;
                     let count = (left + 1).min(64);
                     cells.push(set, count);
                     starts.push(fresh, count);
-                    repeats.push(set & isa.test(|lane| chunk[lane] == above[lane]), count);
+                    repeats.push(set & isa.test::<T>(|lane| chunk[lane] == above[lane]), count);
                 }
             }
             let gap = self.layout.plane_gap();

@@ -7,13 +7,17 @@ use bytemuck::Pod;
 use crate::Result;
 use crate::allocation::filled;
 use crate::buffer::Buffer;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Stores};
 use crate::interrupt::{CELLS_PER_CHECKPOINT, Pace};
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::layout::BitLayout;
 use crate::part::Part;
 use crate::plan::Plan;
 use crate::runs::Runs;
+use crate::workers::OnDrop;
+
+/// So many labels stay in the nearest cache.
+const CACHED_CELLS: usize = 2048;
 
 /// An unsigned type in which labels are painted.
 pub trait Ink: Pod + Default + Send + Sync {
@@ -95,9 +99,11 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
         }
     }
     let labels = if table.is_some() { &renamed[..] } else { &part.labels[..] };
+    let stores = canvas.stores();
     dispatch!(level, isa => {
-        canvas.fill(&part.runs.layout, layers, part.own_bits().start, #[inline(always)] |position, out| {
-            paint_row(isa, &part.runs, labels, position, out);
+        let _fence = (stores == Stores::Bypassing).then(|| OnDrop(move || isa.fence()));
+        canvas.fill(&part.runs.layout, layers, part.own_bits().start, CELLS_PER_CHECKPOINT, #[inline(always)] |position, out| {
+            paint_rows(isa, &part.runs, labels, position, out, stores);
         })
     })
 }
@@ -105,10 +111,11 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
 /// Other widths are painted as local labels first, and go through the table once for each cell.
 fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
     let PartPainting { level, part, table, canvas, layers } = job;
-    let mut locals = filled(0, part.runs.layout.cols())?;
+    let layout = &part.runs.layout;
+    let mut locals = filled(0, layout.cols().max(CACHED_CELLS.min(layout.bits())))?;
     dispatch!(level, isa => {
-        canvas.fill(&part.runs.layout, layers, part.own_bits().start, #[inline(always)] |position, out| {
-            paint_row(isa, &part.runs, &part.labels, position, &mut locals);
+        canvas.fill(layout, layers, part.own_bits().start, CACHED_CELLS, #[inline(always)] |position, out| {
+            paint_rows(isa, &part.runs, &part.labels, position, &mut locals[..out.len()], Stores::Cached);
             let cells = out.iter_mut().zip(&locals);
             match table {
                 Some(table) => cells.for_each(|(out, &local)| *out = table[local as usize]),
@@ -118,25 +125,103 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
     })
 }
 
+/// Paints whole rows that follow one another, both in the bits from `position` on and in `out`.
 #[inline(always)]
-fn paint_row(isa: impl Isa, runs: &Runs, labels: &[u32], position: usize, out: &mut [u32]) {
-    let mut run = runs.count_before(position);
-    let (words, tail) = out.as_chunks_mut::<64>();
-    let count = words.len();
-    if count > 0 {
-        let bits = runs.cells.words_at(position, count).zip(runs.starts.words_at(position, count));
-        for (word, (cells, starts)) in words.iter_mut().zip(bits) {
-            isa.paint(cells, starts, window(labels, run), word);
-            run += starts.count_ones() as usize;
+fn paint_rows(isa: impl Isa, runs: &Runs, labels: &[u32], position: usize, out: &mut [u32], stores: Stores) {
+    let mut reader = Reader { runs, position, left: runs.layout.cols() };
+    let mut brush = Brush { isa, labels, run: runs.count_before(position), stores };
+    // Stores are fastest where they fill whole cache lines.
+    let unaligned = if out.len() < CACHED_CELLS { 0 } else { out.as_ptr().align_offset(64) % 16 };
+    let (head, rest) = out.split_at_mut(unaligned);
+    let (mut words, tail) = rest.as_chunks_mut::<64>();
+    brush.paint_few(&mut reader, head);
+    while !words.is_empty() {
+        let in_row = (reader.left / 64).min(words.len());
+        let (now, later) = words.split_at_mut(in_row.max(1));
+        if in_row == 0 {
+            brush.paint_word(reader.take(64), &mut now[0]);
+        } else {
+            for (out, bits) in now.iter_mut().zip(reader.words(in_row)) {
+                brush.paint_word(bits, out);
+            }
+        }
+        words = later;
+    }
+    brush.paint_few(&mut reader, tail);
+}
+
+/// Reads the cells and the starts of consecutive rows, and leaves out the gaps between the rows.
+struct Reader<'a> {
+    runs: &'a Runs,
+    position: usize,
+    /// The cells from there to the end of the row.
+    left: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// The next `count` words, which lie within the row.
+    #[inline(always)]
+    fn words(&mut self, count: usize) -> impl Iterator<Item = (u64, u64)> + use<'a> {
+        let (runs, position) = (self.runs, self.position);
+        (self.position, self.left) = (position + 64 * count, self.left - 64 * count);
+        runs.cells.words_at(position, count).zip(runs.starts.words_at(position, count))
+    }
+
+    /// The next `count` cells, up to 64.
+    #[inline(always)]
+    fn take(&mut self, count: usize) -> (u64, u64) {
+        let (mut cells, mut starts, mut taken) = (0, 0, 0);
+        while taken < count {
+            if self.left == 0 {
+                (self.position, self.left) = (self.position + 1, self.runs.layout.cols());
+            }
+            let len = self.left.min(count - taken);
+            let wanted = u64::MAX >> (64 - len);
+            cells |= (self.runs.cells.word_at(self.position) & wanted) << taken;
+            starts |= (self.runs.starts.word_at(self.position) & wanted) << taken;
+            (self.position, self.left, taken) = (self.position + len, self.left - len, taken + len);
+        }
+        (cells, starts)
+    }
+}
+
+/// Paints one stretch of cells after another.
+struct Brush<'a, I> {
+    isa: I,
+    labels: &'a [u32],
+    /// The number of runs that have started.
+    run: usize,
+    stores: Stores,
+}
+
+impl<I: Isa> Brush<'_, I> {
+    #[inline(always)]
+    fn paint_word(&mut self, (cells, starts): (u64, u64), out: &mut [u32; 64]) {
+        match self.stores {
+            Stores::Sparing if cells == 0 => {}
+            Stores::Bypassing if cells == 0 => self.isa.bypass(&[0; 64], out),
+            Stores::Bypassing => {
+                let mut word = [0; 64];
+                self.paint(cells, starts, &mut word);
+                self.isa.bypass(&word, out);
+            }
+            _ => self.paint(cells, starts, out),
         }
     }
-    let position = position + 64 * count;
-    let (cells, starts) = (runs.cells.word_at(position), runs.starts.word_at(position));
-    if tail.len().is_multiple_of(16) {
-        isa.paint(cells, starts, window(labels, run), tail);
-    } else {
-        let mut word = [0; 64];
-        isa.paint(cells, starts, window(labels, run), &mut word);
-        tail.copy_from_slice(&word[..tail.len()]);
+
+    /// Paints fewer cells than a word has.
+    #[inline(always)]
+    fn paint_few(&mut self, reader: &mut Reader<'_>, out: &mut [u32]) {
+        if !out.is_empty() {
+            let ((cells, starts), mut word) = (reader.take(out.len()), [0; 64]);
+            self.paint(cells, starts, &mut word);
+            out.copy_from_slice(&word[..out.len()]);
+        }
+    }
+
+    #[inline(always)]
+    fn paint(&mut self, cells: u64, starts: u64, out: &mut [u32; 64]) {
+        self.isa.paint(cells, starts, window(self.labels, self.run), out);
+        self.run += starts.count_ones() as usize;
     }
 }

@@ -135,21 +135,17 @@ impl Part {
         let (by_layer, by_row) =
             (Divisor::new(layout.layer_bits()), Divisor::new(layout.row_bits()));
         let (first_layer, halo) = (self.first_layer(), self.halo().len());
-        self.runs.for_batches(level, &mut move |first, starts, stops| {
-            let labels = &self.labels[first..][..starts.len()];
-            for at in (halo + 1).saturating_sub(first)..starts.len().min(stops.len()) {
-                let (layer, rest) = by_layer.divide(starts[at]);
+        self.runs.for_spans(level, &mut move |first, spans| {
+            let of_halo = (halo + 1).saturating_sub(first).min(spans.len());
+            for (&[position, stop], &label) in spans[of_halo..].iter().zip(&self.labels[first + of_halo..]) {
+                let (layer, rest) = by_layer.divide(position);
                 let start = if VOLUME && layout.volume {
                     let (row, col) = by_row.divide(rest as u32);
                     [first_layer + layer, row, col]
                 } else {
                     [0, first_layer + layer, rest]
                 };
-                visit(Run {
-                    start,
-                    len: (stops[at] - starts[at]) as usize,
-                    label: labels[at] as usize,
-                });
+                visit(Run { start, len: (stop - position) as usize, label: label as usize });
             }
         });
     }
@@ -162,7 +158,7 @@ impl Part {
             #[inline(always)]
             |first| {
                 let labels: &[u32; 64] = window(&self.labels, first);
-                isa.test(|run| keep(labels[run]))
+                isa.test::<u32>(|run| keep(labels[run]))
             },
         )
     }
@@ -203,6 +199,7 @@ fn join_alike(
             if nth == 0 && link.is_certain() {
                 contacts.adopt(isa, runs, forest.parents());
             }
+            contacts.skip(runs, &link);
             contacts.list(
                 isa,
                 runs,

@@ -15,15 +15,12 @@ use crate::Result;
 use crate::bitmap::{Bitmap, GROUP, Group, all_or_none, low_bits};
 use crate::buffer::Buffer;
 use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint_every};
-use crate::isa::{Isa, SimdLevel, dispatch, set_bits, window_mut};
+use crate::isa::{Isa, SimdLevel, dispatch};
 use crate::layout::{BitLayout, Frame};
 use crate::packable::{Packable, Packing, ValueRuns, Values};
 
 /// The words that a kernel takes at once: one bit of a word can then stand for each of them.
 pub(crate) const BLOCK: usize = 64;
-
-/// See [`Runs::for_batches`].
-type Visitor<'a> = dyn FnMut(usize, &[u32], &[u32]) + 'a;
 
 #[derive(Debug)]
 pub(crate) struct Runs {
@@ -33,6 +30,8 @@ pub(crate) struct Runs {
     /// The number of runs that start before each word, and then of all runs.
     pub before: Buffer<u32>,
     pub values: Option<Box<Values>>,
+    /// Whether a gap follows every run.
+    pub are_apart: bool,
 }
 
 impl Runs {
@@ -77,7 +76,7 @@ impl Runs {
                 dispatch!(level, _isa => values.repeats.update(#[inline(always)] |index, repeats| {
                     repeats & cells.group(index) & cells.behind(index, layout.row_bits())
                 }));
-                Self::ranked(level, layout, cells, starts, Some(Box::new(values)))
+                Self::ranked(level, layout, cells, starts, Some(Box::new(values)), false)
             }
             None => Self::of_mask(level, layout, cells, joins_sideways),
         }
@@ -104,11 +103,11 @@ impl Runs {
         joins_sideways: bool,
     ) -> Result<Self> {
         let (mut starts, joins) =
-            (Bitmap::clear(&layout)?, Group([all_or_none(joins_sideways); GROUP]));
+            (Bitmap::stale(&layout)?, Group([all_or_none(joins_sideways); GROUP]));
         dispatch!(level, _isa => starts.update(#[inline(always)] |index, _| {
             cells.group(index) & !(cells.behind(index, 1) & joins)
         }));
-        Self::ranked(level, layout, cells, starts, None)
+        Self::ranked(level, layout, cells, starts, None, joins_sideways)
     }
 
     #[inline(always)]
@@ -118,8 +117,10 @@ impl Runs {
         cells: Bitmap,
         starts: Bitmap,
         values: Option<Box<Values>>,
+        are_apart: bool,
     ) -> Result<Self> {
-        let mut before = Buffer::zeroed(cells.body().len() + 1)?;
+        let mut before = Buffer::stale(cells.body().len() + 1)?;
+        before[0] = 0;
         dispatch!(level, _isa => {
             let mut total = 0;
             for (word, after) in starts.body().iter().zip(&mut before[1..]) {
@@ -127,7 +128,7 @@ impl Runs {
                 *after = total;
             }
         });
-        Ok(Self { layout, cells, starts, before, values })
+        Ok(Self { layout, cells, starts, before, values, are_apart })
     }
 
     /// Each run's value after a dummy for run 0, or nothing for a mask.
@@ -177,44 +178,6 @@ impl Runs {
         })
     }
 
-    /// Gives `visit` all runs in order, a batch at a time: the number of the batch's first run,
-    /// then the position at which each starts, and the position just after each.
-    pub fn for_batches(&self, level: SimdLevel, visit: &mut Visitor<'_>) {
-        dispatch!(level, isa => self.list_batches(isa, visit));
-    }
-
-    #[inline(always)]
-    fn list_batches(&self, isa: impl Isa, visit: &mut Visitor<'_>) {
-        // A batch is handed on once it has more runs than this. One word adds at most 64.
-        const ROOM: usize = 191;
-        let (mut starts, mut stops) = ([0; ROOM + 65], [0; ROOM + 65]);
-        let (mut started, mut stopped, mut first_run) = (0, 0, 1);
-        let mut edges = [0; BLOCK];
-        let mut stop_bits = [0; BLOCK];
-        for block in self.blocks() {
-            for index in block.clone().step_by(GROUP) {
-                let starts = self.starts.group(index);
-                let stops = self.cells.behind(index, 1) & (starts | !self.cells.group(index));
-                *window_mut(&mut stop_bits, index - block.start) = stops.0;
-                *window_mut(&mut edges, index - block.start) = (starts | stops).0;
-            }
-            let start_bits = &self.starts.body()[block.clone()];
-            for word in set_bits(busy_words(isa, &edges, block.len())) {
-                let base = ((block.start + word) * 64) as u32;
-                isa.positions(start_bits[word], base, window_mut(&mut starts, started));
-                isa.positions(stop_bits[word], base, window_mut(&mut stops, stopped));
-                started += start_bits[word].count_ones() as usize;
-                stopped += stop_bits[word].count_ones() as usize;
-                if started > ROOM || first_run + stopped > self.count() {
-                    visit(first_run, &starts[..stopped], &stops[..stopped]);
-                    // At most one run is still open.
-                    starts[0] = starts[stopped];
-                    (first_run, started, stopped) = (first_run + stopped, started - stopped, 0);
-                }
-            }
-        }
-    }
-
     /// The cells of the runs that are kept. `keep` gives a bit for each of the 64 runs from a number
     /// on.
     ///
@@ -254,5 +217,5 @@ impl Runs {
 /// One bit for each of the first `len` words that is not zero.
 #[inline(always)]
 pub(crate) fn busy_words(isa: impl Isa, words: &[u64; BLOCK], len: usize) -> u64 {
-    isa.test(|word| words[word] != 0) & u64::MAX >> (BLOCK - len)
+    isa.nonzero(words) & u64::MAX >> (BLOCK - len)
 }

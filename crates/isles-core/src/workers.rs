@@ -72,7 +72,7 @@ fn share_watched(pool: &ThreadPool, helpers: usize, work: &(dyn Fn() + Sync)) {
 }
 
 /// Runs at the end of a scope, however that is left.
-struct OnDrop<F: Fn()>(F);
+pub(crate) struct OnDrop<F: Fn()>(pub F);
 
 impl<F: Fn()> Drop for OnDrop<F> {
     fn drop(&mut self) {

@@ -124,6 +124,16 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
+    fn bypass(self, labels: &[u32; 64], out: &mut [u32; 64]) {
+        self.0.bypass(labels, out);
+    }
+
+    #[inline(always)]
+    fn fence(self) {
+        self.0.fence();
+    }
+
+    #[inline(always)]
     fn positions(self, bits: u64, base: u32, out: &mut [u32; 64]) {
         self.list(bits, lanes!(64 x u8, |cell| cell), base, out);
     }
@@ -195,7 +205,7 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
         // Counting from the run at the first lane keeps all sixteen within one vector of labels.
         let after_first = lanes!(16 x u32, |lane| ((2 << lane) - 2));
         for (nth, sixteen) in (0..4).zip(out.as_chunks_mut::<16>().0) {

@@ -9,6 +9,7 @@ mod avx2;
 mod avx512;
 mod operations;
 mod portable;
+mod tables;
 mod words;
 
 pub(crate) use operations::{Isa, Portable};

@@ -1,7 +1,7 @@
 //! The interface that kernels are written against.
 
 use super::portable;
-use super::words::Adoption;
+use super::words::{Adoption, flags, up_to_lowest};
 
 /// Operations on one word, which stands for 64 cells. The provided methods are the portable ones.
 pub(crate) trait Isa: Copy {
@@ -30,10 +30,7 @@ pub(crate) trait Isa: Copy {
     /// The rest of `out` may be overwritten.
     #[inline(always)]
     fn ranks(self, at: u64, starts: u64, base: u32, out: &mut [u32; 64]) {
-        portable::for_bits(at, out, |rest| {
-            // `rest ^ (rest - 1)` is the bits up to and including the lowest set one.
-            base + (starts & (rest ^ rest.wrapping_sub(1))).count_ones()
-        });
+        portable::for_bits(at, out, |rest| base + (starts & up_to_lowest(rest)).count_ones());
     }
 
     /// Gives the runs that start in a word the parents of the earlier runs that they first touch.
@@ -50,21 +47,34 @@ pub(crate) trait Isa: Copy {
         portable::number(nodes, first, count)
     }
 
-    /// Paints the first 16, 32, 48 or 64 cells of a word. A set cell gets the label that the number
+    /// Paints the cells of a word. A set cell gets the label that the number
     /// of `starts` up to and including it indexes, and every other cell 0.
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
+    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
         portable::paint(cells, starts, labels, out);
     }
 
-    /// One bit for each of 64 tests.
+    /// Copies `labels`, past the cache if `out` begins a cache line. Nothing may use `out` again
+    /// before a [`fence`](Self::fence).
     #[inline(always)]
-    fn test(self, mut test: impl FnMut(usize) -> bool) -> u64 {
-        let mut flags = [0; 64];
-        for (lane, flag) in flags.iter_mut().enumerate() {
-            *flag = if test(lane) { 255 } else { 0 };
-        }
-        self.gather(&flags)
+    fn bypass(self, labels: &[u32; 64], out: &mut [u32; 64]) {
+        *out = *labels;
+    }
+
+    /// Waits until what has [bypassed](Self::bypass) the cache can be seen by every thread.
+    #[inline(always)]
+    fn fence(self) {}
+
+    /// One bit for each of 64 tests, which compare values as wide as `T`.
+    #[inline(always)]
+    fn test<T>(self, test: impl FnMut(usize) -> bool) -> u64 {
+        self.gather(&flags(test))
+    }
+
+    /// One bit for each word that is not zero.
+    #[inline(always)]
+    fn nonzero(self, words: &[u64; 64]) -> u64 {
+        self.test::<u64>(|word| words[word] != 0)
     }
 }
 

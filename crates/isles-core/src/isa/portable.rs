@@ -1,8 +1,9 @@
 //! The back end for any processor, in plain Rust that the compiler vectorises where it can.
 
+use std::cell::Cell;
 use std::hint::select_unpredictable;
 
-use super::words::{Adoption, set_bits};
+use super::words::{Adoption, set_bits, up_to_lowest, window};
 
 #[inline(always)]
 pub(super) fn gather(flags: &[u8; 64]) -> u64 {
@@ -37,10 +38,13 @@ pub(super) fn for_bits(mut bits: u64, out: &mut [u32; 64], item: impl Fn(u64) ->
 
 #[inline(always)]
 pub(super) fn adopt(word: Adoption, parents: &mut [u32]) {
-    for contact in set_bits(word.contacts) {
-        let rank = |bits: u64| (bits << (63 - contact)).count_ones() as usize;
-        parents[word.before + rank(word.probes)] =
-            parents[word.their_before + rank(word.their_starts)];
+    let parents = Cell::from_mut(parents).as_slice_of_cells();
+    let [ours, theirs] = [word.before, word.their_before].map(|at| window::<_, 65>(parents, at));
+    let mut contacts = word.contacts;
+    while contacts != 0 {
+        let rank = |bits: u64| (bits & up_to_lowest(contacts)).count_ones() as usize;
+        ours[rank(word.probes)].set(theirs[rank(word.their_starts)].get());
+        contacts &= contacts - 1;
     }
 }
 
@@ -56,7 +60,7 @@ pub(super) fn number(nodes: &mut [u32], first: usize, mut count: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32]) {
+pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
     if cells == 0 {
         return out.fill(0);
     }

@@ -1,5 +1,9 @@
 //! What kernels and back ends share: ways to walk a word and to view a slice as an array.
 
+use std::ops::Not;
+
+use bytemuck::Pod;
+
 /// The first contacts of the runs that start in one word, for [`adopt`](super::Isa::adopt).
 #[derive(Clone, Copy)]
 pub(crate) struct Adoption {
@@ -13,6 +17,8 @@ pub(crate) struct Adoption {
     pub their_starts: u64,
     /// The number of runs that start before those.
     pub their_before: usize,
+    /// Whether the words round this one have many runs.
+    pub is_crowded: bool,
 }
 
 /// The indices of the set bits, in ascending order.
@@ -23,6 +29,22 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         index
     })
+}
+
+/// All ones for each of 64 tests that passes, and 0 for the others.
+#[inline(always)]
+pub(super) fn flags<F: Pod + Not<Output = F>>(mut test: impl FnMut(usize) -> bool) -> [F; 64] {
+    let mut flags = [F::zeroed(); 64];
+    for (lane, flag) in flags.iter_mut().enumerate() {
+        *flag = if test(lane) { !F::zeroed() } else { F::zeroed() };
+    }
+    flags
+}
+
+/// The bits up to and including the lowest set one.
+#[inline(always)]
+pub(super) fn up_to_lowest(bits: u64) -> u64 {
+    bits ^ bits.wrapping_sub(1)
 }
 
 /// The `N` items from `at` on.
