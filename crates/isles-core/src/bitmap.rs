@@ -13,11 +13,13 @@ pub(crate) const GROUP: usize = 8;
 /// The words of a [`Group`], at rest.
 pub(crate) type Words = [u64; GROUP];
 
-/// Eight words that are worked on together. The compiler keeps them in vector registers.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Group(pub Words);
+/// Words that are worked on together. The compiler keeps them in vector registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Group<const N: usize = GROUP>(pub [u64; N]);
 
-impl Group {
+impl<const N: usize> Group<N> {
+    pub const EMPTY: Self = Self([0; N]);
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
@@ -29,21 +31,21 @@ impl Group {
         self | Self(array::from_fn(|lane| self.0[lane] << 1)) & gain
     }
 
-    /// Each bit one place back within its word.
+    /// Each bit some places back within its word.
     #[inline(always)]
-    pub fn earlier(self) -> Self {
-        Self(array::from_fn(|lane| self.0[lane] >> 1))
+    pub fn earlier(self, places: u32) -> Self {
+        Self(array::from_fn(|lane| self.0[lane] >> places))
     }
 }
 
 macro_rules! word_by_word {
     ($($operator:ident $method:ident $function:path),*) => {$(
-        impl $operator for Group {
+        impl<const N: usize> $operator for Group<N> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
-                for lane in 0..GROUP {
+                for lane in 0..N {
                     self.0[lane] = $function(self.0[lane], other.0[lane]);
                 }
                 self
@@ -53,7 +55,7 @@ macro_rules! word_by_word {
 }
 word_by_word!(BitAnd bitand u64::bitand, BitOr bitor u64::bitor, BitXor bitxor u64::bitxor, Add add u64::wrapping_add);
 
-impl Not for Group {
+impl<const N: usize> Not for Group<N> {
     type Output = Self;
 
     #[inline(always)]
@@ -199,7 +201,7 @@ impl Bitmap {
     #[inline(always)]
     fn shifted(&self, index: usize, origin: usize) -> Group {
         let words = &self.words[origin / 64 + index..][..=GROUP];
-        let mut group = Group::default();
+        let mut group = Group::EMPTY;
         for lane in 0..GROUP {
             group.0[lane] = splice(words[lane], words[lane + 1], origin % 64);
         }

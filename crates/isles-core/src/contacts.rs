@@ -60,7 +60,14 @@ impl Contacts {
     #[inline(always)]
     pub fn new() -> Self {
         let words = [0; BLOCK];
-        Self { block: 0..0, distance: 0, bits: words, their_starts: words, probes: words, firsts: words }
+        Self {
+            block: 0..0,
+            distance: 0,
+            bits: words,
+            their_starts: words,
+            probes: words,
+            firsts: words,
+        }
     }
 
     /// Marks a link's contacts in the words of `block`.
@@ -98,7 +105,8 @@ impl Contacts {
         }
         let busy = busy_words(isa, &self.firsts, self.block.len());
         let before = &runs.before[self.block.clone()];
-        let is_crowded = runs.before[self.block.end] - runs.before[self.block.start] > 2 * busy.count_ones();
+        let is_crowded =
+            runs.before[self.block.end] - runs.before[self.block.start] > 2 * busy.count_ones();
         for word in set_bits(busy) {
             debug_assert!({
                 let started = runs.starts.word(self.block.start + word).count_ones();

@@ -156,14 +156,21 @@ impl Link {
 
     /// Marks the contacts in the words from `first` on, and where the earlier row's runs start.
     #[inline(always)]
-    pub fn mark(&self, runs: &Runs, first: usize, contacts: &mut [Words], their_starts: &mut [Words]) {
+    pub fn mark(
+        &self,
+        runs: &Runs,
+        first: usize,
+        contacts: &mut [Words],
+        their_starts: &mut [Words],
+    ) {
         let (cells, starts, far) = (&runs.cells, &runs.starts, self.distance);
         // Each kind of contact gets a loop of its own, with no choice left inside.
         macro_rules! mark {
             (|$index:ident, $theirs:ident, $their_starts:ident| $contacts:expr) => {
                 for (nth, (out, starts_out)) in contacts.iter_mut().zip(their_starts).enumerate() {
                     let $index = first + nth * GROUP;
-                    let ($theirs, $their_starts) = (cells.behind($index, far), starts.behind($index, far));
+                    let ($theirs, $their_starts) =
+                        (cells.behind($index, far), starts.behind($index, far));
                     (*out, *starts_out) = ($contacts.0, $their_starts.0);
                 }
             };
@@ -180,7 +187,9 @@ impl Link {
                 let next_is_apart = starts.behind(index, far - 1) | !cells.behind(index, far - 1);
                 starts.group(index) & theirs & next_is_apart
             }),
-            Touch::LastMeetsFirst => mark!(|index, _theirs, their_starts| their_starts & runs.lasts(index)),
+            Touch::LastMeetsFirst => {
+                mark!(|index, _theirs, their_starts| their_starts & runs.lasts(index))
+            }
         }
     }
 
@@ -189,7 +198,12 @@ impl Link {
     #[inline(always)]
     pub fn keep_alike(&self, runs: &Runs, first: usize, contacts: &mut [Words]) {
         if let Some(values) = &runs.values {
-            sift(first, contacts, #[inline(always)] |index, contacts| contacts & values.repeats.group(index));
+            sift(
+                first,
+                contacts,
+                #[inline(always)]
+                |index, contacts| contacts & values.repeats.group(index),
+            );
         }
     }
 
@@ -204,43 +218,71 @@ impl Link {
         let has_overlap = matches!(self.touch, Touch::Overlap | Touch::OverlapOrCorner);
         macro_rules! unless {
             (at |$index:ident| $needless:expr) => {
-                sift(first, contacts, #[inline(always)] |$index, contacts| contacts & !$needless)
+                sift(
+                    first,
+                    contacts,
+                    #[inline(always)]
+                    |$index, contacts| contacts & !$needless,
+                )
             };
             (along |$index:ident| $support:expr) => {
-                sift(first, contacts, #[inline(always)] |$index, contacts| {
-                    if !has_overlap {
-                        return contacts & !$support;
-                    }
-                    let overlap = cells.group($index).widened(gain) & cells.behind($index, far).widened(gain);
-                    unsupported(contacts, overlap, $support)
-                })
+                sift(
+                    first,
+                    contacts,
+                    #[inline(always)]
+                    |$index, contacts| {
+                        if !has_overlap {
+                            return contacts & !$support;
+                        }
+                        let overlap = cells.group($index).widened(gain)
+                            & cells.behind($index, far).widened(gain);
+                        unsupported(contacts, overlap, $support)
+                    },
+                )
             };
         }
         match self.skip {
             Skip::Never | Skip::Differs => {}
-            Skip::Pinhole => unless!(at |index| {
-                let closed = cells.behind(index, 1) & cells.behind(index, 2 * far + 1);
-                let pinhole = closed & cells.behind(index, far + 2) & !cells.behind(index, far + 1);
-                if let Touch::OverlapOrCorner = self.touch {
-                    pinhole
-                } else {
-                    let corners = cells.behind(index, 2 * far) & cells.behind(index, 2 * far + 2);
-                    pinhole & corners & cells.behind(index, 2)
+            Skip::Pinhole => unless!(
+                at | index | {
+                    let closed = cells.behind(index, 1) & cells.behind(index, 2 * far + 1);
+                    let pinhole =
+                        closed & cells.behind(index, far + 2) & !cells.behind(index, far + 1);
+                    if let Touch::OverlapOrCorner = self.touch {
+                        pinhole
+                    } else {
+                        let corners =
+                            cells.behind(index, 2 * far) & cells.behind(index, 2 * far + 2);
+                        pinhole & corners & cells.behind(index, 2)
+                    }
                 }
-            }),
-            Skip::Square => unless!(along |index| {
-                cells.behind(index, row).widened(gain) & cells.behind(index, far + row).widened(gain)
-            }),
-            Skip::Between(rows) => unless!(along |index| {
-                (cells.beside(index, rows * row as isize) | cells.behind(index, runs.layout.layer_bits())).widened(gain)
-            }),
+            ),
+            Skip::Square => unless!(
+                along | index | {
+                    cells.behind(index, row).widened(gain)
+                        & cells.behind(index, far + row).widened(gain)
+                }
+            ),
+            Skip::Between(rows) => unless!(
+                along | index | {
+                    (cells.beside(index, rows * row as isize)
+                        | cells.behind(index, runs.layout.layer_bits()))
+                    .widened(gain)
+                }
+            ),
             Skip::CornerRepeats => {
                 let other = if let Touch::FirstMeetsLast = self.touch { -1 } else { 1 };
-                unless!(at |index| repeats.group(index) | repeats.beside(index, other));
+                unless!(at | index | repeats.group(index) | repeats.beside(index, other));
             }
-            Skip::BothRepeat => unless!(along |index| repeats.group(index) & repeats.behind(index, far)),
-            Skip::OursRepeats => unless!(along |index| repeats.group(index) | repeats.behind(index, far - row)),
-            Skip::TheirsRepeats => unless!(along |index| repeats.behind(index, far) | repeats.ahead(index, row)),
+            Skip::BothRepeat => {
+                unless!(along | index | repeats.group(index) & repeats.behind(index, far))
+            }
+            Skip::OursRepeats => {
+                unless!(along | index | repeats.group(index) | repeats.behind(index, far - row))
+            }
+            Skip::TheirsRepeats => {
+                unless!(along | index | repeats.behind(index, far) | repeats.ahead(index, row))
+            }
         }
     }
 }
@@ -270,6 +312,6 @@ fn sift(first: usize, contacts: &mut [Words], kept: impl Fn(usize, Group) -> Gro
 /// ```
 #[inline(always)]
 fn unsupported(contacts: Group, overlap: Group, support: Group) -> Group {
-    let onward = (overlap & !contacts).earlier() & !support;
+    let onward = (overlap & !contacts).earlier(1) & !support;
     (onward + contacts) & !onward & !support
 }

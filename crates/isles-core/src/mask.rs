@@ -4,7 +4,7 @@ use crate::Result;
 use crate::bitmap::{Bitmap, Group, low_bits};
 use crate::canvas::Canvas;
 use crate::interrupt::Pace;
-use crate::isa::{SimdLevel, dispatch, set_bits};
+use crate::isa::{Isa, SimdLevel, dispatch, set_bits};
 use crate::layout::{Cell, Frame};
 use crate::packable::{Packable, Packing};
 
@@ -14,17 +14,6 @@ pub struct Mask {
     pub(crate) frame: Frame,
     pub(crate) bits: Bitmap,
 }
-
-/// Each byte as eight booleans.
-static SPREAD: [[bool; 8]; 256] = {
-    let mut table = [[false; 8]; 256];
-    let mut entry = 0;
-    while entry < 256 * 8 {
-        table[entry / 8][entry % 8] = (entry / 8) >> (entry % 8) & 1 != 0;
-        entry += 1;
-    }
-    table
-};
 
 impl Mask {
     #[inline(always)]
@@ -194,25 +183,30 @@ impl Mask {
         }
         let mut canvas = canvas.turned(&self.frame);
         let ([planes, rows, cols], mut pace) = (layout.shape, Pace::default());
-        for first in (0..planes).flat_map(|plane| (0..rows).map(move |row| [plane, row, 0])) {
-            let (position, (out, stride)) = (layout.position(first), canvas.row(first));
-            for col in (0..cols).step_by(64) {
-                let (word, left) = (self.bits.word_at(position + col), cols - col);
-                let word = if left < 64 { word & low_bits(left) } else { word };
-                mark_word(word, &mut out[col * stride..], stride);
+        dispatch!(SimdLevel::best(), isa => {
+            for first in (0..planes).flat_map(|plane| (0..rows).map(move |row| [plane, row, 0])) {
+                let (position, (out, stride)) = (layout.position(first), canvas.row(first));
+                for col in (0..cols).step_by(64) {
+                    let (word, left) = (self.bits.word_at(position + col), cols - col);
+                    let word = if left < 64 { word & low_bits(left) } else { word };
+                    mark_word(isa, word, &mut out[col * stride..], stride);
+                }
+                pace.advance(cols);
             }
-            pace.advance(cols);
-        }
+        });
     }
 }
 
+/// Sets the cells of `out` that the bits of a word stand for.
 #[inline(always)]
-fn mark_word(word: u64, out: &mut [bool], stride: usize) {
+pub(crate) fn mark_word(isa: impl Isa, word: u64, out: &mut [bool], stride: usize) {
     match out.first_chunk_mut::<64>() {
         _ if word == 0 => {}
         Some(out) if stride == 1 => {
-            let marks = word.to_le_bytes().map(|byte| SPREAD[usize::from(byte)]);
-            out.iter_mut().zip(marks.as_flattened()).for_each(|(out, &mark)| *out |= mark);
+            let marks = isa.spread(word);
+            for lane in 0..64 {
+                out[lane] |= marks[lane];
+            }
         }
         _ => set_bits(word).for_each(|col| out[col * stride] = true),
     }

@@ -5,10 +5,12 @@ use std::ops::Range;
 use crate::Result;
 use crate::bitmap::{Bitmap, Writer, all_or_none, low_bits};
 use crate::buffer::Buffer;
+use crate::flood::tile;
 use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
-use crate::isa::{Isa, dispatch};
-use crate::layout::{BitLayout, Frame};
+use crate::isa::{Isa, SimdLevel, dispatch, window};
+use crate::layout::{BitLayout, Cell, Frame};
 use crate::packable::{Packable, Packing, ValueRuns};
+use crate::prefetch::prefetch;
 use crate::samples::{Band, Lane, Samples, Selection, index};
 
 /// Evaluates an expression with `$view` bound to the selection's samples in their own type.
@@ -74,6 +76,25 @@ impl Packable for Selection<'_> {
             cells.update(|index, cells| cells & !missing.group(index));
         }
         Ok(())
+    }
+}
+
+impl Selection<'_> {
+    /// Sets the selected cells of the flood's tile that begins at `origin`, in scan order.
+    pub(crate) fn pack_tile(
+        &self,
+        level: SimdLevel,
+        frame: &Frame,
+        origin: Cell,
+        bits: &mut tile::Bits,
+    ) {
+        typed!(self, frame, view => dispatch!(level, isa => view.pack_tile(isa, origin, bits)));
+        for other in &self.no_data {
+            let mut missing = tile::Bits::default();
+            other.pack_tile(level, frame, origin, &mut missing);
+            let words = bits.as_flattened_mut().iter_mut().zip(missing.as_flattened());
+            words.for_each(|(word, missing)| *word &= !missing);
+        }
     }
 }
 
@@ -164,6 +185,33 @@ impl<'a, T: Lane> View<'a, T> {
         }
     }
 
+    #[inline(always)]
+    fn pack_tile(self, isa: impl Isa, [plane, top, left]: Cell, bits: &mut tile::Bits) {
+        let (spare, [_, rows, cols]) = (&mut [T::default(); 65], self.layout.shape);
+        for (row, words) in (top..rows).zip(bits) {
+            let row = index(self.offset, self.strides, [plane, row, 0]);
+            if self.strides[2] == 1 && cols - left >= tile::SIDES[2] {
+                let chunks =
+                    window::<_, { tile::SIDES[2] }>(self.samples, row + left).as_chunks::<64>().0;
+                for (word, chunk) in words.iter_mut().zip(chunks) {
+                    // The tile below is likely to be next.
+                    prefetch(
+                        chunk
+                            .as_ptr()
+                            .wrapping_offset(self.strides[1].wrapping_mul(tile::ROWS as isize))
+                            .cast(),
+                    );
+                    *word = self.selected(isa, chunk);
+                }
+                continue;
+            }
+            for (col, word) in (left..cols).step_by(64).zip(words) {
+                let within = u64::MAX >> 64_usize.saturating_sub(cols - col);
+                *word = self.selected(isa, self.chunk(row, col, spare)) & within;
+            }
+        }
+    }
+
     /// Also marks where each run of equal values starts and lists its value, and marks the cells
     /// that equal the one above.
     #[inline(always)]
@@ -199,7 +247,8 @@ impl<'a, T: Lane> View<'a, T> {
                     //   set       # # # # . # #
                     //   goes_on   # # . . . # .
                     //   fresh     # . . # . # .
-                    let goes_on = set & *joins & isa.test::<T>(|lane| chunk[lane] == chunk[lane + 1]);
+                    let goes_on =
+                        set & *joins & isa.test::<T>(|lane| chunk[lane] == chunk[lane + 1]);
                     let fresh = set & !(goes_on << 1 | carry);
                     carry = goes_on >> 63;
                     list_values(chunk, fresh, &mut values.of_run)?;

@@ -127,7 +127,14 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
 
 /// Paints whole rows that follow one another, both in the bits from `position` on and in `out`.
 #[inline(always)]
-fn paint_rows(isa: impl Isa, runs: &Runs, labels: &[u32], position: usize, out: &mut [u32], stores: Stores) {
+fn paint_rows(
+    isa: impl Isa,
+    runs: &Runs,
+    labels: &[u32],
+    position: usize,
+    out: &mut [u32],
+    stores: Stores,
+) {
     let mut reader = Reader { runs, position, left: runs.layout.cols() };
     let mut brush = Brush { isa, labels, run: runs.count_before(position), stores };
     // Stores are fastest where they fill whole cache lines.

@@ -137,7 +137,9 @@ impl Part {
         let (first_layer, halo) = (self.first_layer(), self.halo().len());
         self.runs.for_spans(level, &mut move |first, spans| {
             let of_halo = (halo + 1).saturating_sub(first).min(spans.len());
-            for (&[position, stop], &label) in spans[of_halo..].iter().zip(&self.labels[first + of_halo..]) {
+            for (&[position, stop], &label) in
+                spans[of_halo..].iter().zip(&self.labels[first + of_halo..])
+            {
                 let (layer, rest) = by_layer.divide(position);
                 let start = if VOLUME && layout.volume {
                     let (row, col) = by_row.divide(rest as u32);

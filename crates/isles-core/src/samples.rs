@@ -142,6 +142,27 @@ impl Selection<'_> {
         }
     }
 
+    /// A mask of the cells that would join a given one of the grid, if they touched it.
+    pub fn joinable_with(&self, cell: Cell) -> Self {
+        fn alike<T: Lane>(sample: T, Band { low, high, outside }: Band) -> Option<u64> {
+            let is_within = sample.within(T::from_raw(low), T::from_raw(high));
+            (is_within != outside && !sample.is_nan()).then(|| sample.to_raw())
+        }
+        let at = index(self.offset, self.strides, cell);
+        let value = match self.samples {
+            _ if !self.by_value => None,
+            Samples::U8(samples) => alike(samples[at], self.band),
+            Samples::U16(samples) => alike(samples[at], self.band),
+            Samples::U32(samples) => alike(samples[at], self.band),
+            Samples::U64(samples) => alike(samples[at], self.band),
+            Samples::F32(samples) => alike(samples[at], self.band),
+            Samples::F64(samples) => alike(samples[at], self.band),
+        };
+        let band =
+            value.map_or(self.band, |value| Band { low: value, high: value, outside: false });
+        Self { band, by_value: false, ..self.clone() }
+    }
+
     /// Every cell that holds data: neither NaN nor marked as no-data. `None` stands for all cells.
     pub fn known(&self) -> Option<Self> {
         let (low, high) = match self.samples {

@@ -3,7 +3,7 @@
 //! # Safety
 //!
 //! An [`Avx2`] comes only from [`Avx2::detect`], so holding one proves that the instructions
-//! exist. That is all that any `unsafe` block here relies on, but for the one in `bypass`.
+//! exist. That is all that any `unsafe` block here relies on, but where it says more.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -62,7 +62,8 @@ impl Avx2 {
         let mut halves = [lanes[0]; 8];
         for (halves, &[a, b]) in halves.iter_mut().zip(lanes.as_chunks().0) {
             // SAFETY: `self` proves that the instructions exist.
-            *halves = unsafe { _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(a, b)) };
+            *halves =
+                unsafe { _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(a, b)) };
         }
         self.narrow_32(halves)
     }
@@ -74,7 +75,8 @@ impl Avx2 {
         let [runs, lanes] = [LANE_RUNS[usize::from(starts)], SET_LANES[usize::from(at)]];
         // SAFETY: `self` proves that the instructions exist.
         unsafe {
-            let (runs, lanes) = (_mm_cvtsi64_si128(must_cast(runs)), _mm_cvtsi64_si128(must_cast(lanes)));
+            let (runs, lanes) =
+                (_mm_cvtsi64_si128(must_cast(runs)), _mm_cvtsi64_si128(must_cast(lanes)));
             _mm256_cvtepu8_epi32(_mm_shuffle_epi8(runs, lanes))
         }
     }
@@ -107,6 +109,41 @@ impl Isa for Avx2 {
         u64::from(low as u32) | u64::from(high as u32) << 32
     }
 
+    #[inline(always)]
+    fn spread(self, bits: u64) -> [bool; 64] {
+        let own_byte = must_cast([0, 1, 2, 3].map(|byte: u64| byte * 0x0101_0101_0101_0101));
+        let own_bit = must_cast([0x8040_2010_0804_0201_u64; 4]);
+        let mut halves = [own_bit; 2];
+        for (nth, half) in halves.iter_mut().enumerate() {
+            // SAFETY: `self` proves that the instructions exist.
+            *half = unsafe {
+                let bytes =
+                    _mm256_shuffle_epi8(_mm256_set1_epi32((bits >> (32 * nth)) as i32), own_byte);
+                _mm256_min_epu8(_mm256_and_si256(bytes, own_bit), _mm256_set1_epi8(1))
+            };
+        }
+        // SAFETY: each byte is at most 1.
+        unsafe { std::mem::transmute(halves) }
+    }
+
+    #[inline(always)]
+    fn beside(self, words: [u64; 4]) -> [[u64; 4]; 2] {
+        // SAFETY: `self` proves that the instructions exist.
+        must_cast(unsafe {
+            let (words, zero) = (must_cast(words), _mm256_setzero_si256());
+            [
+                _mm256_blend_epi32::<0b0000_0011>(
+                    _mm256_permute4x64_epi64::<0b10_01_00_00>(words),
+                    zero,
+                ),
+                _mm256_blend_epi32::<0b1100_0000>(
+                    _mm256_permute4x64_epi64::<0b11_11_10_01>(words),
+                    zero,
+                ),
+            ]
+        })
+    }
+
     // Left to itself, the compiler narrows wide flags four at a time.
     #[inline(always)]
     fn test<T>(self, test: impl FnMut(usize) -> bool) -> u64 {
@@ -132,7 +169,10 @@ impl Isa for Avx2 {
             let listed = (bits & low_bits(8 * byte)).count_ones() as usize;
             // SAFETY: `self` proves that the instructions exist.
             *window_mut::<_, 8>(out, listed) = must_cast(unsafe {
-                _mm256_add_epi32(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(lanes as i64)), _mm256_set1_epi32(base as i32))
+                _mm256_add_epi32(
+                    _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(lanes as i64)),
+                    _mm256_set1_epi32(base as i32),
+                )
             });
         }
     }
@@ -156,7 +196,11 @@ impl Isa for Avx2 {
         let events = word.probes | word.their_starts;
         // SAFETY: `self` proves that the instructions exist.
         let (mut probes, mut starts, mut touching) = unsafe {
-            (_pext_u64(word.probes, events), _pext_u64(word.their_starts, events), _pext_u64(word.contacts, word.probes))
+            (
+                _pext_u64(word.probes, events),
+                _pext_u64(word.their_starts, events),
+                _pext_u64(word.contacts, word.probes),
+            )
         };
         let (mut ours, mut theirs) = (word.before + 1, word.their_before);
         while probes != 0 {
@@ -164,7 +208,8 @@ impl Isa for Avx2 {
                 let nearby = must_cast(*window::<_, 8>(parents, theirs + (starts & 1) as usize));
                 let own = window_mut::<_, 8>(parents, ours);
                 let done = (probes & 0xff).count_ones();
-                let touches = must_cast(LANE_MASKS[usize::from((touching & low_bits(done as usize)) as u8)]);
+                let touches =
+                    must_cast(LANE_MASKS[usize::from((touching & low_bits(done as usize)) as u8)]);
                 // SAFETY: `self` proves that the instructions exist.
                 *own = must_cast(unsafe {
                     let lanes = must_cast([0_u32, 1, 2, 3, 4, 5, 6, 7]);
@@ -172,7 +217,8 @@ impl Isa for Avx2 {
                     let runs = self.lane_runs(probes as u8, starts as u8);
                     _mm256_blendv_epi8(alone, _mm256_permutevar8x32_epi32(nearby, runs), touches)
                 });
-                (ours, theirs) = (ours + done as usize, theirs + (starts & 0xff).count_ones() as usize);
+                (ours, theirs) =
+                    (ours + done as usize, theirs + (starts & 0xff).count_ones() as usize);
                 (probes, starts, touching) = (probes >> 8, starts >> 8, touching >> done);
             }
         }

@@ -119,6 +119,16 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
+    fn spread(self, bits: u64) -> [bool; 64] {
+        self.0.spread(bits)
+    }
+
+    #[inline(always)]
+    fn beside(self, words: [u64; 4]) -> [[u64; 4]; 2] {
+        self.0.beside(words)
+    }
+
+    #[inline(always)]
     fn deposit(self, bits: u64, places: u64) -> u64 {
         self.0.deposit(bits, places)
     }

@@ -12,6 +12,8 @@ mod portable;
 mod tables;
 mod words;
 
+use std::sync::LazyLock;
+
 pub(crate) use operations::{Isa, Portable};
 pub(crate) use words::{Adoption, set_bits, window, window_mut};
 
@@ -29,6 +31,9 @@ pub(crate) enum Backend {
 }
 
 impl SimdLevel {
+    /// The names of the levels of all processors, slowest first.
+    pub const NAMES: [&str; 4] = ["portable", "neon", "avx2", "avx512"];
+
     /// Every level that this processor has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
@@ -41,15 +46,47 @@ impl SimdLevel {
         backends.into_iter().flatten().map(Self)
     }
 
-    /// The fastest level that this processor has.
+    /// The fastest level that this processor has and `ISLES_SIMD` allows.
     #[inline]
     pub fn best() -> Self {
-        static BEST: std::sync::LazyLock<SimdLevel> = std::sync::LazyLock::new(|| {
-            SimdLevel::available().last().unwrap_or(SimdLevel(Backend::Portable(Portable)))
+        static BEST: LazyLock<SimdLevel> = LazyLock::new(|| {
+            let allowed = SimdLevel::available().filter(|level| SimdLevel::allows(level.name()));
+            allowed.last().unwrap_or(SimdLevel(Backend::Portable(Portable)))
         });
         *BEST
     }
+
+    /// Whether `ISLES_SIMD` allows the level of this name.
+    pub fn allows(name: &str) -> bool {
+        let cap = CAP.as_ref().map_or(Self::NAMES.len() - 1, |&cap| cap);
+        Self::NAMES[..=cap].contains(&name)
+    }
+
+    /// What a user is to be told, if `ISLES_SIMD` names no level and so caps nothing.
+    pub fn warning() -> Option<String> {
+        let names = Self::NAMES.join(", ");
+        let text = CAP.as_ref().err().filter(|text| !text.is_empty())?;
+        Some(format!("ISLES_SIMD is {text:?}, which has no effect: it must be one of {names}"))
+    }
+
+    /// The level's name, as `ISLES_SIMD` takes it.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Backend::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512(_) => "avx512",
+        }
+    }
 }
+
+/// Which of the names `ISLES_SIMD` has, or else its text.
+static CAP: LazyLock<Result<usize, String>> = LazyLock::new(|| {
+    let text =
+        std::env::var_os("ISLES_SIMD").unwrap_or_default().to_string_lossy().trim().to_owned();
+    SimdLevel::NAMES.iter().position(|name| name.eq_ignore_ascii_case(&text)).ok_or(text)
+});
 
 /// Evaluates an expression with `$isa` bound to the level's [`Isa`], and compiled for it.
 macro_rules! dispatch {

@@ -14,6 +14,18 @@ pub(crate) trait Isa: Copy {
         portable::gather(flags)
     }
 
+    /// One boolean for each bit.
+    #[inline(always)]
+    fn spread(self, bits: u64) -> [bool; 64] {
+        portable::spread(bits)
+    }
+
+    /// For each of four words, the one before it and the one after it, or else 0.
+    #[inline(always)]
+    fn beside(self, [first, second, third, fourth]: [u64; 4]) -> [[u64; 4]; 2] {
+        [[0, first, second, third], [second, third, fourth, 0]]
+    }
+
     /// Moves the lowest bits of `bits`, in order, to the places that are set in `places`.
     #[inline(always)]
     fn deposit(self, bits: u64, places: u64) -> u64 {

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::hint::select_unpredictable;
 
+use super::tables::LANE_TRUTHS;
 use super::words::{Adoption, set_bits, up_to_lowest, window};
 
 #[inline(always)]
@@ -14,6 +15,15 @@ pub(super) fn gather(flags: &[u8; 64]) -> u64 {
         *byte = (own_bits.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8;
     }
     u64::from_le_bytes(bytes)
+}
+
+#[inline(always)]
+pub(super) fn spread(bits: u64) -> [bool; 64] {
+    let mut lanes = [false; 64];
+    for (eight, byte) in lanes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+        *eight = LANE_TRUTHS[usize::from(byte)];
+    }
+    lanes
 }
 
 #[inline(always)]
