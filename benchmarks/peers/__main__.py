@@ -28,6 +28,7 @@ ON_ANY_GRID = {"label": arrays.label, "read": arrays.read_once, "measure": array
 ON_PICTURES = {"flood": arrays.flood, "holes": arrays.holes, "shapes": arrays.every_measure}
 ON_THEIR_OWN = {
     "tiny": arrays.tiny,
+    "diagonal": arrays.thin_flood,
     "labels": label_images.races,
     "separating": separating.races,
     "relating": relating.races,

@@ -169,6 +169,19 @@ def flood(workload: Workload) -> Iterator[Race]:
         )
 
 
+def thin_flood() -> Iterator[Race]:
+    """A region that fills next to nothing of its box."""
+    mask = np.eye(2048, dtype=bool) | np.eye(2048, k=1, dtype=bool)
+    yield Race(
+        "Flood a thin diagonal",
+        "2048 x 2048",
+        "two cells wide",
+        partial(isles.flood, mask, (0, 0), connectivity=4),
+        opencv_floods(mask.view(np.uint8), (0, 0)),
+        lambda ours, area: np.count_nonzero(ours) == area,
+    )
+
+
 def opencv_floods(image: np.ndarray, seed: tuple[int, int]) -> dict[str, Call]:
     """OpenCV's two ways to the same end: a fresh mask, or a fresh picture that is painted over."""
 

@@ -3,9 +3,13 @@
 import platform
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from importlib.metadata import version
+from io import StringIO
 from pathlib import Path
 from statistics import geometric_mean
+
+import isles
 
 from .race import Result
 
@@ -26,7 +30,9 @@ def table(headings: list[str], rows: Iterable[list[str]]) -> str:
 
 def versions() -> str:
     packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
-    return f"Python {platform.python_version()} on {platform.machine()}, {packages}\n"
+    with redirect_stdout(StringIO()) as ours:
+        isles.show_config()
+    return f"{ours.getvalue()}Python {platform.python_version()} on {platform.machine()}, {packages}\n"
 
 
 def grouped(results: list[Result]) -> dict[tuple[str, str], list[Result]]:

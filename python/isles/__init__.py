@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING
 
 from isles import _native, ndimage, skimage
 from isles._clean import clean, fill_holes
+from isles._config import show_config
 from isles._flood import flood
 from isles._label import count, label
 from isles._measure import measure
@@ -59,6 +60,7 @@ __all__ = [
     "picture",
     "reach",
     "score",
+    "show_config",
     "skimage",
     "split",
     "summary",

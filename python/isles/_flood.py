@@ -1,19 +1,15 @@
 """The one region that holds a given cell."""
 
 import mmap
-from typing import SupportsFloat, SupportsIndex
+from typing import SupportsFloat, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from isles import _native
 from isles._arrays import Array, Mask, as_array, as_grey, marked, order_of, unmask, viewable, warn
+from isles._native import flood_plain
 from isles._options import Cell, Connectivity, cell_within, neighbours, real
-
-# Clearing this many cells costs about as much as mapping fresh memory for one cell of a region.
-_CELLS_PER_MARK = 1 << 10
-# Clearing fewer cells than this is always the cheaper way.
-_FEWEST_MAPPED = 1 << 20
 
 
 def flood(
@@ -52,6 +48,10 @@ def flood(
     >>> isles.flood([[250, 255, 3, 250]], (0, 0), tolerance=10)
     array([[ True,  True, False, False]])
     """
+    if type(tolerance) is int and tolerance == 0:
+        region = flood_plain(image, seed, connectivity)
+        if region is not None:
+            return _as_mask(region, cast("Array", image))
     if not real(tolerance, "tolerance") >= 0:
         raise ValueError(f"tolerance must be at least 0, not {tolerance!r}")
     cells, missing = unmask(as_grey(image) if tolerance else as_array(image))
@@ -61,9 +61,13 @@ def flood(
     region = question.flood((0, *indices) if cells.ndim == 1 else indices, float(tolerance))
     if region.area == 0:
         warn(f"the seed {indices} is masked or NaN, and so belongs to no region")
-    if cells.size < max(_FEWEST_MAPPED, region.area * _CELLS_PER_MARK):
-        return marked(region, cells)
-    mask = _untouched_zeros(cells)
+    return _as_mask(region, cells)
+
+
+def _as_mask(region: _native.Flood, like: Array) -> Mask:
+    if not region.is_sparse_in(like.size):
+        return marked(region, like)
+    mask = _untouched_zeros(like)
     region.mark(mask)
     return mask
 

@@ -3,11 +3,16 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use bytemuck::Zeroable;
+
 use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
 use crate::{Fault, Result, huge_pages};
 
 /// Fewer bytes than this are not worth the time that it takes to ask whether they can be had.
 const LEAST_FORESEEN: usize = 1 << 30;
+
+/// The usual allocators take so large a block fresh from the system, so its zeros cost nothing.
+pub const LEAST_FRESH_BYTES: usize = 32 << 20;
 
 static MOST_SPARE: AtomicUsize = AtomicUsize::new(usize::MAX);
 
@@ -50,6 +55,15 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
         checkpoint();
     }
     items.resize(len, value);
+    Ok(items)
+}
+
+/// A list of zeros, or an error if memory is short. A large one is made of pages that the system
+/// clears when they are first used.
+pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    require_machine(len.saturating_mul(size_of::<T>()))?;
+    let mut items = bytemuck::try_zeroed_vec(len).map_err(|()| Fault::OutOfMemory)?;
+    huge_pages::advise(&mut items);
     Ok(items)
 }
 

@@ -46,7 +46,7 @@ mod stream;
 mod tally;
 mod workers;
 
-pub use allocation::{collected, filled, is_refusable, limit_spare_memory, refusable, reserve};
+pub use allocation::{LEAST_FRESH_BYTES, collected, filled, is_refusable, limit_spare_memory, refusable, reserve, zeros};
 pub use canvas::Canvas;
 pub use chain::{Chain, Pieces};
 pub use dense::{Strip, widen};
@@ -54,6 +54,7 @@ pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use flood::Patch;
 pub use forest::Forest;
+pub use huge_pages::advise_huge_pages;
 pub use interrupt::{Pace, checkpoint, interruptible};
 pub use isa::SimdLevel;
 pub use labelling::Labelling;

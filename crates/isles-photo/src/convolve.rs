@@ -30,10 +30,10 @@ impl Convolution<'_> {
     #[allow(unsafe_code)]
     pub fn run(&self, output: &mut [Lanes]) {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx512f") {
+        if isles_core::SimdLevel::allows("avx512") && is_x86_feature_detected!("avx512f") {
             // SAFETY: The processor has the one feature that the function is compiled for.
             return unsafe { self.run_avx512(output) };
-        } else if is_x86_feature_detected!("avx") {
+        } else if isles_core::SimdLevel::allows("avx2") && is_x86_feature_detected!("avx") {
             // SAFETY: Likewise.
             return unsafe { self.run_avx(output) };
         }

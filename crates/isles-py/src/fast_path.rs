@@ -1,14 +1,17 @@
-//! The commonest call, from start to end in one step.
+//! The commonest calls, from start to end in one step.
 //!
 //! On a small array, checking options and allocating in Python would cost more than labelling.
 
+use isles::internal::{LEAST_FRESH_BYTES, paint_on_zeros};
+use isles_core::advise_huge_pages;
 use isles::{Connectivity, Input, Labeller};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyInt;
+use pyo3::types::{PyInt, PyTuple};
 
 use crate::arrays::{Array, Output, grid, with_sample_type};
 use crate::error::{Result, detached, guarded};
+use crate::query::{Flood, alike};
 
 /// Fewer cells than this take microseconds, which is less than handing the GIL over may.
 const FEWEST_DETACHED: usize = 1 << 12;
@@ -25,20 +28,55 @@ pub fn label_plain<'py>(
     let Ok(cells) = image.cast_exact::<PyUntypedArray>() else {
         return Ok(None);
     };
-    let (Some(input), Some(labeller)) = (mask(cells), labeller(cells, connectivity, threads))
+    let (Some(input), Some(labeller)) = (mask(cells), labeller(cells, connectivity, Some(threads)))
     else {
         return Ok(None);
     };
-    let mut out = Output::empty_like::<i32>(cells)?;
+    let is_zeroed = cells.len() * size_of::<i32>() >= LEAST_FRESH_BYTES;
+    let mut out = Output::like::<i32>(cells, is_zeroed)?;
     let (order, labels) = (out.order(), out.items::<i32>()?);
-    let work = || {
+    let count = run(cells, || {
         let regions = labeller.label(&input)?;
-        regions.paint(labels, order)?;
+        if is_zeroed {
+            // Older versions of NumPy ask for these only for an empty array.
+            advise_huge_pages(labels);
+            paint_on_zeros(&regions, labels, order)?;
+        } else {
+            regions.paint(labels, order)?;
+        }
         Ok(regions.count())
-    };
-    let count =
-        if cells.len() < FEWEST_DETACHED { guarded(work)? } else { detached(image.py(), work)? };
+    })?;
     Ok(Some((out.into_array(), count)))
+}
+
+/// Floods a picture or a volume with no tolerance, from a tuple that names one of its cells. For
+/// anything else it gives `None`, as [`label_plain`] does.
+#[pyfunction]
+#[pyo3(signature = (image, seed, connectivity, /))]
+pub fn flood_plain(image: &Bound<'_, PyAny>, seed: &Bound<'_, PyAny>, connectivity: &Bound<'_, PyAny>) -> Result<Option<Flood>> {
+    let (Ok(cells), Ok(seed)) = (image.cast_exact::<PyUntypedArray>(), seed.cast_exact::<PyTuple>()) else {
+        return Ok(None);
+    };
+    let seed: Option<Vec<_>> = seed.iter().map(|index| Some(plain(&index)? as usize)).collect();
+    let is_inside = |seed: &Vec<usize>| {
+        seed.len() == cells.ndim() && seed.len() > 1 && seed.iter().zip(cells.shape()).all(|(at, side)| at < side)
+    };
+    let (Some(seed), Some(labeller)) = (seed.filter(is_inside), labeller(cells, connectivity, None)) else {
+        return Ok(None);
+    };
+    let Ok(input) = alike(cells, &seed, 0.0) else {
+        return Ok(None);
+    };
+    let flood = run(cells, || Ok(labeller.flood(&input, &seed)?))?;
+    Ok(flood.contains(&seed).then_some(Flood(flood)))
+}
+
+fn run<T: Send>(cells: &Array<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if cells.len() < FEWEST_DETACHED { guarded(work) } else { detached(cells.py(), work) }
+}
+
+fn plain(number: &Bound<'_, PyAny>) -> Option<u32> {
+    number.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
 fn mask<'a>(cells: &'a Array<'_>) -> Option<Input<'a>> {
@@ -51,17 +89,15 @@ fn mask<'a>(cells: &'a Array<'_>) -> Option<Input<'a>> {
 fn labeller(
     cells: &Array<'_>,
     connectivity: &Bound<'_, PyAny>,
-    threads: &Bound<'_, PyAny>,
+    threads: Option<&Bound<'_, PyAny>>,
 ) -> Option<Labeller> {
-    let plain =
-        |option: &Bound<'_, PyAny>| option.cast_exact::<PyInt>().ok()?.extract::<u32>().ok();
     let mut labeller = Labeller::new();
     if !connectivity.is_none() {
         let fits = |&number: &u32| matches!(number, 4 | 8) == (cells.ndim() < 3);
         labeller =
             labeller.connectivity(Connectivity::new(plain(connectivity).filter(fits)?).ok()?);
     }
-    if !threads.is_none() {
+    if let Some(threads) = threads.filter(|threads| !threads.is_none()) {
         labeller = labeller.threads(plain(threads).filter(|&threads| threads > 0)? as usize);
     }
     Some(labeller)

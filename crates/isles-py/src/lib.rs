@@ -27,7 +27,7 @@ mod _native {
     #[pymodule_export]
     use crate::drawing::draw;
     #[pymodule_export]
-    use crate::fast_path::label_plain;
+    use crate::fast_path::{flood_plain, label_plain};
     #[pymodule_export]
     use crate::holes::{fill_holes, mark_unreached};
     #[pymodule_export]
@@ -43,6 +43,16 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn configuration() -> String {
+        isles::internal::configuration()
+    }
+
+    #[pyfunction]
+    fn simd_warning() -> Option<String> {
+        isles_core::SimdLevel::warning()
+    }
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

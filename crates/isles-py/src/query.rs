@@ -148,14 +148,7 @@ impl Query {
     }
 
     fn flood(&self, py: Python<'_>, seed: Vec<usize>, tolerance: f64) -> Result<Flood> {
-        let cells = self.cells.bind(py);
-        let alike = if is_bool(cells) && tolerance < 1.0 {
-            same_truth(&grid(cells)?, &seed)
-        } else {
-            let tolerance = if is_bool(cells) { f64::INFINITY } else { tolerance };
-            with_sample_type!(cells, T => near_seed(&grid::<T>(cells)?, &seed, tolerance))?
-        };
-        let input = self.known(py, alike)?;
+        let input = self.known(py, alike(self.cells.bind(py), &seed, tolerance)?)?;
         detached(py, || Ok(Flood(self.labeller.flood(&input, &seed)?)))
     }
 }
@@ -184,6 +177,15 @@ impl Query {
     }
 }
 
+/// The cells within a tolerance of the seed's value.
+pub fn alike<'a>(cells: &'a Array<'_>, seed: &[usize], tolerance: f64) -> Result<Input<'a>> {
+    if is_bool(cells) && tolerance < 1.0 {
+        return Ok(same_truth(&grid(cells)?, seed));
+    }
+    let tolerance = if is_bool(cells) { f64::INFINITY } else { tolerance };
+    with_sample_type!(cells, T => near_seed(&grid::<T>(cells)?, seed, tolerance))
+}
+
 fn near_seed<'a, T: Item>(grid: &Grid<'a, T>, seed: &[usize], tolerance: f64) -> Result<Input<'a>> {
     // The flood itself refuses a seed outside the grid.
     Ok(grid.near(grid.get(seed).unwrap_or_default(), tolerance)?)
@@ -198,7 +200,7 @@ fn same_truth<'a>(bytes: &Grid<'a, u8>, seed: &[usize]) -> Input<'a> {
 }
 
 #[pyclass(frozen, module = "isles._native")]
-pub struct Flood(isles::Flood);
+pub struct Flood(pub isles::Flood);
 
 #[pymethods]
 impl Flood {
@@ -210,6 +212,13 @@ impl Flood {
     fn mark(&self, py: Python<'_>, mut out: Output<'_>) -> Result<()> {
         let (order, cells) = (out.order(), out.items()?);
         detached(py, || Ok(self.0.mark(cells, order)?))
+    }
+
+    /// Whether a mask of so many cells is best made of pages that are provided as they are used.
+    fn is_sparse_in(&self, cells: usize) -> bool {
+        // Clearing so many cells costs about as much as being given one page.
+        const CELLS_PER_FAULT: usize = 1 << 15;
+        isles::internal::stretches(&self.0) < cells / CELLS_PER_FAULT
     }
 }
 

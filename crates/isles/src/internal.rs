@@ -1,6 +1,9 @@
 //! What the command and the Python package share beyond the public interface. It may change in any
 //! release.
 
+pub use isles_core::LEAST_FRESH_BYTES;
+use isles_core::SimdLevel;
+
 pub use crate::choosing::histogram::Bins;
 #[cfg(feature = "drawing")]
 pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
@@ -12,7 +15,7 @@ pub use crate::steps::{
     measuring_to_keep, passing, sift, stages_of,
 };
 pub use crate::stream::{SlabReader, StreamedRegions};
-use crate::{Columns, GreyValues, Measuring, Order, Regions, Result, Sample, Score, Table};
+use crate::{Columns, Flood, Label, GreyValues, Measuring, Order, Regions, Result, Sample, Score, Table};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.
 pub fn table_suffices(measuring: &Measuring) -> bool {
@@ -54,4 +57,21 @@ pub fn extremes<T: Sample>() -> [T; 2] {
 /// A copy of regions, or an error if memory is refused.
 pub fn try_clone(regions: &Regions) -> Result<Regions> {
     regions.try_clone()
+}
+
+/// The version and the level of vector code, as lines of text.
+pub fn configuration() -> String {
+    let available: Vec<_> = SimdLevel::available().map(SimdLevel::name).collect();
+    let (version, level) = (env!("CARGO_PKG_VERSION"), SimdLevel::best().name());
+    format!("isles {version}\nsimd: {level}\nsimd available: {}\n", available.join(" "))
+}
+
+/// As [`Regions::paint`], but faster, where `out` holds nothing but zeros.
+pub fn paint_on_zeros<L: Label>(regions: &Regions, out: &mut [L], order: Order) -> Result<()> {
+    regions.paint_on_zeros(out, order)
+}
+
+/// A bound on the number of stretches of memory that [`Flood::mark`] writes to.
+pub fn stretches(flood: &Flood) -> usize {
+    flood.stretches()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use isles_core::{Forest, Labelling, Mask, filled};
+use isles_core::{Forest, Labelling, Mask, filled, zeros};
 
 use crate::error::OrError;
 use crate::lists::{collect, with_capacity};
@@ -151,9 +151,13 @@ impl Regions {
 
     /// The label image, in row-major order.
     pub fn to_vec<L: Label>(&self) -> Result<Vec<L>> {
-        let mut out = filled(L::default(), self.shape.cells()).or_error()?;
-        self.paint(&mut out, Order::RowMajor)?;
+        let mut out = zeros(self.shape.cells()).or_error()?;
+        self.paint_on_zeros(&mut out, Order::RowMajor)?;
         Ok(out)
+    }
+
+    pub(crate) fn paint_on_zeros<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
+        self.labelling.paint(self.shape.label_canvas(out, order, self.count())?.of_zeros()).or_error()
     }
 
     /// Sets the cells of every region to true in `out`, and leaves the others as they are.

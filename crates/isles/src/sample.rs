@@ -75,7 +75,7 @@ pub(crate) mod sealed {
         }
     }
 
-    pub(crate) trait Label: Sized {
+    pub(crate) trait Label: bytemuck::Zeroable {
         /// The unsigned type of the same width.
         type Ink: Ink;
         const MOST: u64;

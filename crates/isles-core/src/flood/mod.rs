@@ -1,7 +1,8 @@
 //! The one region that holds a given cell, at a cost that follows the region.
 //!
 //! The grid is cut into tiles, and a tile is packed only when the flood comes to its edge. A region
-//! that winds in and out of its tiles is found faster by labelling, so the flood has a budget.
+//! that winds in and out of its tiles is found faster by labelling, and so is one that fills most of
+//! a picture. The flood gives up on those.
 
 pub(crate) mod tile;
 
@@ -10,7 +11,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::hash::{BuildHasherDefault, Hasher};
 use std::{array, mem};
 
-use self::tile::{Bits, ROWS, Row, SIDES, Steps, Tile, WORDS, column};
+use self::tile::{Bits, CELLS, ROWS, Row, SIDES, Steps, Tile, WORDS, column};
 use crate::allocation::reserve;
 use crate::bitmap::{Group, low_bits};
 use crate::buffer::Buffer;
@@ -28,6 +29,10 @@ use crate::{Fault, Result};
 const CELLS_PER_PASS: usize = 256;
 /// The passes that a flood may take even in the smallest grid.
 const LEAST_PASSES: usize = 64;
+/// A flood asks whether it is in the ground once it has one in so many of the grid's tiles, and at
+/// least some.
+const GROUND_SHARE: usize = 32;
+const LEAST_GROUND_TILES: usize = 32;
 /// The words that a tile takes.
 const TILE_WORDS: usize = 2 * ROWS * WORDS;
 
@@ -93,9 +98,16 @@ impl Patch {
                         mark_word(isa, word, &mut out[64 * nth * stride..], stride);
                     }
                 }
-                pace.advance(SIDES.iter().product());
+                pace.advance(CELLS);
             }
         });
+    }
+
+    /// Whether the region looks like the ground of a page: it is solid, and as wide as the picture.
+    fn is_ground(&self) -> bool {
+        let (layout, mut lefts) = (self.frame.layout, self.places.iter().map(|([_, _, left], _)| left));
+        let is_wide = lefts.clone().any(|&left| left == 0) && lefts.any(|left| left + SIDES[2] >= layout.cols());
+        !layout.volume && is_wide && self.area() as usize > self.places.len() * CELLS / 4
     }
 
     #[inline(always)]
@@ -128,17 +140,24 @@ impl Flood<'_> {
         let (layout, mut pace) = (self.patch.frame.layout, Pace::default());
         let (origin, [row, col]) = split(seed);
         self.seed(origin, [0; 3], |tile| tile.seed_col(col, 1 << row))?;
+        let mut looked_at = LEAST_GROUND_TILES.max(layout.bits() / CELLS / GROUND_SHARE);
         while let Some(Reverse((_, nth))) = self.waiting.pop() {
             if self.passes > LEAST_PASSES + layout.bits() / CELLS_PER_PASS {
                 return Ok(false);
             }
             self.passes += self.patch.tile(nth).settle(isa, near);
             self.patch.places[nth].1 = false;
+            if self.patch.places.len() > looked_at {
+                looked_at *= 2;
+                if self.patch.is_ground() {
+                    return Ok(false);
+                }
+            }
             let reach = isize::from(layout.volume);
             for planes in -reach..reach + 1 {
                 self.spill(isa, nth, near, planes)?;
             }
-            pace.advance(SIDES.iter().product());
+            pace.advance(CELLS);
         }
         Ok(true)
     }

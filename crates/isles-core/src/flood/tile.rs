@@ -12,6 +12,8 @@ pub(crate) const ROWS: usize = 16;
 pub(crate) const WORDS: usize = 4;
 /// The sides of a tile.
 pub(crate) const SIDES: [usize; 3] = [1, ROWS, 64 * WORDS];
+/// The cells of a tile.
+pub(super) const CELLS: usize = ROWS * 64 * WORDS;
 
 /// A row of a tile.
 pub(super) type Row = Group<WORDS>;

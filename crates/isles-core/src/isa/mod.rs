@@ -1,12 +1,14 @@
 //! The few operations that need particular instructions, and the choice among them at run time.
 //!
-//! Every kernel is written once against [`Isa`] and compiled once for each implementation. The two
-//! x86 back ends hold the `unsafe` that this takes.
+//! Every kernel is written once against [`Isa`] and compiled once for each implementation. The vector
+//! back ends hold the `unsafe` that this takes.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod operations;
 mod portable;
 mod tables;
@@ -24,6 +26,8 @@ pub struct SimdLevel(pub(crate) Backend);
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
     Portable(Portable),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon(neon::Neon),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -38,6 +42,8 @@ impl SimdLevel {
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
             Some(Backend::Portable(Portable)),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Some(Backend::Neon(neon::Neon)),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Backend::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -73,6 +79,8 @@ impl SimdLevel {
     pub fn name(self) -> &'static str {
         match self.0 {
             Backend::Portable(_) => "portable",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Backend::Neon(_) => "neon",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -93,6 +101,8 @@ macro_rules! dispatch {
     ($level:expr, $isa:ident => $kernel:expr) => {
         match $level.0 {
             $crate::isa::Backend::Portable($isa) => $crate::isa::dispatch!(@ $isa, $kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            $crate::isa::Backend::Neon($isa) => $crate::isa::dispatch!(@ $isa, $kernel),
             #[cfg(target_arch = "x86_64")]
             $crate::isa::Backend::Avx2($isa) => $crate::isa::dispatch!(@ $isa, $kernel),
             #[cfg(target_arch = "x86_64")]
