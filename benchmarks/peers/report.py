@@ -32,7 +32,8 @@ def versions() -> str:
     packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     with redirect_stdout(StringIO()) as ours:
         isles.show_config()
-    return f"{ours.getvalue()}Python {platform.python_version()} on {platform.machine()}, {packages}\n"
+    python = f"Python {platform.python_version()} on {platform.machine()}"
+    return f"{ours.getvalue()}{python}, {packages}\n"
 
 
 def grouped(results: list[Result]) -> dict[tuple[str, str], list[Result]]:

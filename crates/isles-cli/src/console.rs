@@ -131,6 +131,11 @@ impl Console {
         self.say("warning", AnsiColor::Yellow, warning.in_file(input.name()));
     }
 
+    /// The same for something that belongs to no input.
+    pub fn warn_of_setting(&mut self, text: &str) {
+        self.say("warning", AnsiColor::Yellow, harmless(text));
+    }
+
     /// Reports a check that failed at a line and column of `input`. Editors and CI systems pick up
     /// lines that start with such a position.
     pub fn fail_check(&mut self, input: &FileArg, (line, column): (usize, usize), message: &str) {

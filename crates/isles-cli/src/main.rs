@@ -17,6 +17,7 @@ mod wildcards;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
+use isles_core::SimdLevel;
 
 use commands::Cli;
 use console::Console;
@@ -24,11 +25,22 @@ use console::Console;
 fn main() -> ExitCode {
     console::catch_limits();
     let mut console = Console::new();
+    if let Some(warning) = SimdLevel::warning() {
+        console.warn_of_setting(&warning);
+    }
     let outcome = match parse() {
+        _ if asks_for_configuration() => console.print(isles::internal::configuration()),
         Ok(cli) => cli.run(&mut console),
         Err(usage) => console.explain_usage(&usage),
     };
     console.finish(outcome)
+}
+
+/// Whether the arguments are `--version --verbose`. The parser stops at the first of the two.
+fn asks_for_configuration() -> bool {
+    let arguments: Vec<_> = std::env::args_os().skip(1).take(3).collect();
+    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    arguments.len() == 2 && has("--verbose") && (has("--version") || has("-V"))
 }
 
 /// Reads the arguments, and puts `--max-memory` in force for any command that has it.

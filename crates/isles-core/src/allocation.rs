@@ -62,7 +62,7 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
 /// clears when they are first used.
 pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     require_machine(len.saturating_mul(size_of::<T>()))?;
-    let mut items = bytemuck::try_zeroed_vec(len).map_err(|()| Fault::OutOfMemory)?;
+    let mut items = refusable(|| bytemuck::try_zeroed_vec(len)).map_err(|()| Fault::OutOfMemory)?;
     huge_pages::advise(&mut items);
     Ok(items)
 }

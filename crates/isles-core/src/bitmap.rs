@@ -64,6 +64,18 @@ impl<const N: usize> Not for Group<N> {
     }
 }
 
+/// The runs of `open` that hold one of the `seeds`, as far as each lies in one word.
+#[inline(always)]
+pub(crate) fn runs_with<const N: usize>(seeds: Group<N>, open: Group<N>) -> Group<N> {
+    // An addition carries to the end of a run. The way back is gone in steps that double.
+    let (mut filled, mut clear_ahead) = (seeds | open & !(open + seeds), open);
+    for step in [1, 2, 4, 8, 16, 32] {
+        filled = filled | clear_ahead & filled.earlier(step);
+        clear_ahead = clear_ahead & clear_ahead.earlier(step);
+    }
+    filled
+}
+
 /// A word whose lowest `count` bits are set, for `count` below 64.
 #[inline(always)]
 pub(crate) fn low_bits(count: usize) -> u64 {

@@ -22,12 +22,12 @@ pub fn advise_huge_pages<T>(items: &mut [T]) {
 #[inline]
 fn advise_pages(_start: *mut u8, bytes: usize) {
     if bytes >= LEAST_BYTES {
-    // SAFETY: these pages are mapped, since a live allocation lies on them, and this advice changes
-    // neither their contents nor their validity. If it is refused, small pages serve.
-    #[cfg(target_os = "linux")]
-    unsafe {
-        let before = _start.addr() % libc::sysconf(libc::_SC_PAGESIZE).max(1) as usize;
-        libc::madvise(_start.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE);
+        // SAFETY: these pages are mapped, since a live allocation lies on them, and this advice changes
+        // neither their contents nor their validity. If it is refused, small pages serve.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            let before = _start.addr() % libc::sysconf(libc::_SC_PAGESIZE).max(1) as usize;
+            libc::madvise(_start.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE);
+        }
     }
-}
 }

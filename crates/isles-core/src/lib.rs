@@ -41,12 +41,16 @@ mod runs;
 mod samples;
 mod seams;
 mod segments;
+mod small;
 mod spans;
 mod stream;
 mod tally;
 mod workers;
 
-pub use allocation::{LEAST_FRESH_BYTES, collected, filled, is_refusable, limit_spare_memory, refusable, reserve, zeros};
+pub use allocation::{
+    LEAST_FRESH_BYTES, collected, filled, is_refusable, limit_spare_memory, refusable, reserve,
+    zeros,
+};
 pub use canvas::Canvas;
 pub use chain::{Chain, Pieces};
 pub use dense::{Strip, widen};
@@ -69,5 +73,6 @@ pub use prefetch::prefetch;
 pub use samples::{Band, Lane, Samples, Selection};
 pub use seams::Merge;
 pub use segments::{Ring, Rings, Segments, Touch};
+pub use small::SmallMask;
 pub use stream::{CountStream, NumberStream, PaintStream, TallyStream};
 pub use tally::Tally;

@@ -151,7 +151,8 @@ impl<'py> Output<'py> {
     pub fn like<T: Element>(model: &Array<'py>, is_zeroed: bool) -> PyResult<Self> {
         let py = model.py();
         let (axes, shape) = (model.ndim() as _, model.shape().as_ptr().cast_mut().cast());
-        let (dtype, is_fortran) = (T::get_dtype(py).into_dtype_ptr(), (!model.is_c_contiguous()).into());
+        let (dtype, is_fortran) =
+            (T::get_dtype(py).into_dtype_ptr(), (!model.is_c_contiguous()).into());
         // SAFETY: NumPy only reads the shape, takes over the reference to the type, and returns a
         // new array or null.
         unsafe {

@@ -3,8 +3,8 @@
 //! On a small array, checking options and allocating in Python would cost more than labelling.
 
 use isles::internal::{LEAST_FRESH_BYTES, paint_on_zeros};
-use isles_core::advise_huge_pages;
 use isles::{Connectivity, Input, Labeller};
+use isles_core::advise_huge_pages;
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
@@ -53,15 +53,25 @@ pub fn label_plain<'py>(
 /// anything else it gives `None`, as [`label_plain`] does.
 #[pyfunction]
 #[pyo3(signature = (image, seed, connectivity, /))]
-pub fn flood_plain(image: &Bound<'_, PyAny>, seed: &Bound<'_, PyAny>, connectivity: &Bound<'_, PyAny>) -> Result<Option<Flood>> {
-    let (Ok(cells), Ok(seed)) = (image.cast_exact::<PyUntypedArray>(), seed.cast_exact::<PyTuple>()) else {
+pub fn flood_plain(
+    image: &Bound<'_, PyAny>,
+    seed: &Bound<'_, PyAny>,
+    connectivity: &Bound<'_, PyAny>,
+) -> Result<Option<Flood>> {
+    let (Ok(cells), Ok(seed)) =
+        (image.cast_exact::<PyUntypedArray>(), seed.cast_exact::<PyTuple>())
+    else {
         return Ok(None);
     };
     let seed: Option<Vec<_>> = seed.iter().map(|index| Some(plain(&index)? as usize)).collect();
     let is_inside = |seed: &Vec<usize>| {
-        seed.len() == cells.ndim() && seed.len() > 1 && seed.iter().zip(cells.shape()).all(|(at, side)| at < side)
+        seed.len() == cells.ndim()
+            && seed.len() > 1
+            && seed.iter().zip(cells.shape()).all(|(at, side)| at < side)
     };
-    let (Some(seed), Some(labeller)) = (seed.filter(is_inside), labeller(cells, connectivity, None)) else {
+    let (Some(seed), Some(labeller)) =
+        (seed.filter(is_inside), labeller(cells, connectivity, None))
+    else {
         return Ok(None);
     };
     let Ok(input) = alike(cells, &seed, 0.0) else {

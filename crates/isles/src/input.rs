@@ -92,12 +92,6 @@ impl<'a> Input<'a> {
         Shape { sides: self.selection.shape, volume: self.selection.volume }
     }
 
-    /// Other cells that join as these do, but only where they touch.
-    pub(crate) fn connected(&self, selection: Selection<'a>) -> Self {
-        let joining = if self.values.is_some() { Joining::ByValue } else { Joining::Mask };
-        Self { selection, joining, ..*self }
-    }
-
     /// The box of these sides whose first cell is `origin`. It must lie within the grid.
     pub(crate) fn window(&self, origin: Cell, sides: Cell) -> Self {
         Self { selection: self.selection.window(origin, sides), ..*self }

@@ -10,12 +10,15 @@ pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
 pub use crate::input::Joining;
 pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou, summarise};
 pub use crate::pages::{each_page, table_of_pages};
+pub use crate::solvers::SmallGrid;
 pub use crate::steps::{
     Dropped, Effect, STAGES, Sees, Setter, Size, Stage, StepOption, check_steps, conditions,
     measuring_to_keep, passing, sift, stages_of,
 };
 pub use crate::stream::{SlabReader, StreamedRegions};
-use crate::{Columns, Flood, Label, GreyValues, Measuring, Order, Regions, Result, Sample, Score, Table};
+use crate::{
+    Columns, Flood, GreyValues, Label, Measuring, Order, Regions, Result, Sample, Score, Table,
+};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.
 pub fn table_suffices(measuring: &Measuring) -> bool {

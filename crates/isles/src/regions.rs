@@ -157,7 +157,9 @@ impl Regions {
     }
 
     pub(crate) fn paint_on_zeros<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
-        self.labelling.paint(self.shape.label_canvas(out, order, self.count())?.of_zeros()).or_error()
+        self.labelling
+            .paint(self.shape.label_canvas(out, order, self.count())?.of_zeros())
+            .or_error()
     }
 
     /// Sets the cells of every region to true in `out`, and leaves the others as they are.

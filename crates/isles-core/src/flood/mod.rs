@@ -33,6 +33,8 @@ const LEAST_PASSES: usize = 64;
 /// least some.
 const GROUND_SHARE: usize = 32;
 const LEAST_GROUND_TILES: usize = 32;
+/// The tiles that there is room for from the start.
+const FIRST_TILES: usize = 256;
 /// The words that a tile takes.
 const TILE_WORDS: usize = 2 * ROWS * WORDS;
 
@@ -53,7 +55,8 @@ impl Patch {
     /// Floods a mask from a cell of the grid. It gives `None` if labelling would be faster.
     pub fn flood(plan: &Plan, mask: &Selection<'_>, seed: Cell) -> Result<Option<Self>> {
         let frame = mask.fastest_frame()?;
-        let words = Buffer::with_capacity(4 * TILE_WORDS)?;
+        let words =
+            Buffer::with_capacity((frame.layout.bits() / CELLS + 1).min(FIRST_TILES) * TILE_WORDS)?;
         let patch = Self {
             frame,
             level: plan.level,
@@ -105,8 +108,10 @@ impl Patch {
 
     /// Whether the region looks like the ground of a page: it is solid, and as wide as the picture.
     fn is_ground(&self) -> bool {
-        let (layout, mut lefts) = (self.frame.layout, self.places.iter().map(|([_, _, left], _)| left));
-        let is_wide = lefts.clone().any(|&left| left == 0) && lefts.any(|left| left + SIDES[2] >= layout.cols());
+        let (layout, mut lefts) =
+            (self.frame.layout, self.places.iter().map(|([_, _, left], _)| left));
+        let is_wide = lefts.clone().any(|&left| left == 0)
+            && lefts.any(|left| left + SIDES[2] >= layout.cols());
         !layout.volume && is_wide && self.area() as usize > self.places.len() * CELLS / 4
     }
 

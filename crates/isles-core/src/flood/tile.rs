@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::bitmap::{Group, all_or_none};
+use crate::bitmap::{Group, all_or_none, runs_with};
 use crate::isa::{Isa, set_bits};
 use crate::neighbourhood::Neighbourhood;
 
@@ -122,16 +122,4 @@ impl Tile<'_> {
 #[inline(always)]
 pub(super) fn column(cells: &Bits, col: usize) -> u64 {
     cells.iter().rev().fold(0, |rows, row| rows << 1 | row[col / 64] >> (col % 64) & 1)
-}
-
-/// The runs of `open` that hold one of the `seeds`, as far as each lies in one word.
-#[inline(always)]
-fn runs_with(seeds: Row, open: Row) -> Row {
-    // An addition carries to the end of a run. The way back is gone in steps that double.
-    let (mut filled, mut clear_ahead) = (seeds | open & !(open + seeds), open);
-    for step in [1, 2, 4, 8, 16, 32] {
-        filled = filled | clear_ahead & filled.earlier(step);
-        clear_ahead = clear_ahead & clear_ahead.earlier(step);
-    }
-    filled
 }

@@ -42,7 +42,11 @@ impl SimdLevel {
     pub fn available() -> impl Iterator<Item = Self> {
         let backends = [
             Some(Backend::Portable(Portable)),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
             Some(Backend::Neon(neon::Neon)),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Backend::Avx2),

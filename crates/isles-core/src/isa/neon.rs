@@ -22,7 +22,8 @@ static LANE_BYTES: [[u32; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut entry = 0;
     while entry < 256 * 8 {
-        table[entry / 8][entry % 8] = 0x0302_0100 + 0x0404_0404 * LANE_RUNS[entry / 8][entry % 8] as u32;
+        table[entry / 8][entry % 8] =
+            0x0302_0100 + 0x0404_0404 * LANE_RUNS[entry / 8][entry % 8] as u32;
         entry += 1;
     }
     table
@@ -56,7 +57,8 @@ impl Isa for Neon {
         // SAFETY: the target has NEON.
         let counts: u64 = must_cast(unsafe { vcnt_u8(must_cast(starts)) });
         // In each byte, the number of starts up to and including its first cell.
-        let first_runs = counts.wrapping_mul(0x0101_0101_0101_0100) + (starts & 0x0101_0101_0101_0101);
+        let first_runs =
+            counts.wrapping_mul(0x0101_0101_0101_0100) + (starts & 0x0101_0101_0101_0101);
         for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
             let at = |bits: u64| usize::from((bits >> (8 * byte)) as u8);
             let [low, high] = must_cast(*window::<_, 8>(labels, at(first_runs).min(57)));

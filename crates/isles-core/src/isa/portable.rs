@@ -3,18 +3,23 @@
 use std::cell::Cell;
 use std::hint::select_unpredictable;
 
-use super::tables::LANE_TRUTHS;
+use super::tables::{LANE_MASKS, LANE_TRUTHS};
 use super::words::{Adoption, set_bits, up_to_lowest, window};
 
 #[inline(always)]
 pub(super) fn gather(flags: &[u8; 64]) -> u64 {
-    let mut bytes = [0; 8];
-    for (byte, eight) in bytes.iter_mut().zip(flags.as_chunks().0) {
-        // Each flag keeps its own bit, and the product adds all eight into the top byte.
-        let own_bits = u64::from_le_bytes(*eight) & 0x8040_2010_0804_0201;
-        *byte = (own_bits.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8;
+    // Each eight flags keep one bit of their bytes, which gives the answer as a transposed matrix.
+    let mut bits = 0;
+    for (nth, eight) in flags.as_chunks().0.iter().enumerate() {
+        bits |= u64::from_le_bytes(*eight) & 0x0101_0101_0101_0101 << nth;
     }
-    u64::from_le_bytes(bytes)
+    for (distance, corners) in
+        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)]
+    {
+        let swapped = (bits ^ bits >> distance) & corners;
+        bits ^= swapped ^ swapped << distance;
+    }
+    bits
 }
 
 #[inline(always)]
@@ -77,16 +82,21 @@ pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32;
     let mut run = 0;
     for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
         let (cells, starts) = ((cells >> (8 * byte)) as u8, (starts >> (8 * byte)) as u8);
-        if starts == 0 {
-            *eight = [labels[run]; 8];
+        let before_start = starts.wrapping_sub(1);
+        if starts & before_start == 0 {
+            // At most one run ends and one starts, as in most bytes.
+            let [earlier, later] = [cells & before_start, cells & !before_start]
+                .map(|cells| &LANE_MASKS[usize::from(cells)]);
+            let [old, new] = *window(labels, run);
+            for lane in 0..8 {
+                eight[lane] = old & earlier[lane] | new & later[lane];
+            }
+            run += usize::from(starts != 0);
         } else {
             for (lane, label) in eight.iter_mut().enumerate() {
                 run += usize::from(starts >> lane & 1);
-                *label = labels[run];
+                *label = labels[run] & LANE_MASKS[usize::from(cells)][lane];
             }
-        }
-        for (lane, label) in eight.iter_mut().enumerate() {
-            *label = if u32::from(cells) & (1 << lane) == 0 { 0 } else { *label };
         }
     }
 }

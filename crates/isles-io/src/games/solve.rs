@@ -1,5 +1,6 @@
 //! From a case's cells to the solvers' inputs. The command and the Python package both go this way.
 
+use isles::internal::SmallGrid;
 use isles::{Connectivity, Door, Grid, Mines, Reach, Result, Throw};
 
 use super::case::Case;
@@ -24,6 +25,35 @@ impl Case<'_> {
     pub fn reach(&self, connectivity: Connectivity, doors: Vec<Door>) -> Result<Reach> {
         let (floor, start) = (self.grid()?.not_equal(WALL), self.start.unwrap_or_default());
         isles::reach_with_doors(&floor, start, connectivity, doors)
+    }
+
+    /// The fewest clicks, where nothing else is wanted.
+    #[inline]
+    pub fn clicks(&self) -> Result<u64> {
+        self.small().clicks(MINE).map_or_else(|| Ok(self.mines()?.clicks()), Ok)
+    }
+
+    /// Replaces `counts` with the pips of each die, in ascending order.
+    #[inline]
+    pub fn pips(&self, counts: &mut Vec<u64>) -> Result<()> {
+        if self.small().pips(DIE, PIP, counts).is_none() {
+            *counts = self.dice()?.pips();
+        }
+        Ok(())
+    }
+
+    /// The number of tiles that can be reached in a room with no doors.
+    #[inline]
+    pub fn reached_area(&self, connectivity: Connectivity) -> Result<u64> {
+        let has_corners = connectivity == Connectivity::EIGHT;
+        let start = self.start.filter(|_| has_corners || connectivity == Connectivity::FOUR);
+        let area = start.and_then(|start| self.small().reach(WALL, start, has_corners));
+        area.map_or_else(|| Ok(self.reach(connectivity, Vec::new())?.area()), Ok)
+    }
+
+    #[inline]
+    fn small(&self) -> SmallGrid<'_> {
+        SmallGrid { bytes: &self.cells, shape: self.shape, stride: self.stride }
     }
 
     #[inline]

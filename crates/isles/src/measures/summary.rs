@@ -32,7 +32,7 @@ impl Regions {
     pub fn summary(&self, input: &Input<'_>, spacing: Option<Spacing>) -> Result<Columns> {
         self.shape.require_same(&input.sides())?;
         let with_data = match input.selection.known() {
-            Some(known) => input.connected(known).area()?,
+            Some(known) => Input { selection: known, ..*input }.area()?,
             None => self.shape.cells() as u64,
         };
         summarise(&self.tabulate(&Measuring::new(), &[])?, self.shape(), with_data, spacing)

@@ -6,8 +6,10 @@ mod dice;
 mod memory;
 mod mines;
 mod reach;
+mod small;
 
 pub use chords::{Chords, Move};
 pub use dice::{Throw, dice};
 pub use mines::{Mines, mines};
 pub use reach::{Door, LockedDoor, Reach, reach, reach_with_doors};
+pub use small::SmallGrid;

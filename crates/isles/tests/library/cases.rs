@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use isles::{Connectivity, Grid, Input, Labeller};
+use isles_core::{Band, Lane, Selection};
 
 use crate::reference::{self, Cell, Offset};
 
@@ -141,6 +142,20 @@ impl Case {
 
     pub fn input(&self) -> Input<'_> {
         if self.by_value { self.grid().by_value(Some(0)) } else { self.grid().nonzero() }
+    }
+
+    /// Samples that are laid out as `memory` is, for the engine.
+    pub fn selection<'a, T: Lane>(&self, samples: &'a [T]) -> Selection<'a> {
+        Selection {
+            samples: T::erase(samples),
+            offset: self.offset,
+            strides: self.strides,
+            shape: self.shape,
+            volume: self.volume,
+            band: Band { low: 0, high: 0, outside: true },
+            by_value: self.by_value,
+            no_data: vec![],
+        }
     }
 
     pub fn labels(&self) -> Vec<u32> {

@@ -4,26 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use fastrand::Rng;
-use isles_core::{
-    Band, Canvas, Labelling, Mask, Neighbourhood, Plan, Samples, Selection, SimdLevel, Tally,
-    interruptible,
-};
+use isles_core::{Canvas, Labelling, Mask, Neighbourhood, Plan, SimdLevel, Tally, interruptible};
 
 use crate::cases::{Case, for_seeds, members, retain};
 use crate::reference;
-
-fn selection(case: &Case) -> Selection<'_> {
-    Selection {
-        samples: Samples::U8(&case.memory),
-        offset: case.offset,
-        strides: case.strides,
-        shape: case.shape,
-        volume: case.volume,
-        band: Band { low: 0, high: 0, outside: true },
-        by_value: case.by_value,
-        no_data: vec![],
-    }
-}
 
 fn tally(case: &Case, cells: &[usize]) -> Tally {
     let along = |axis: usize| cells.iter().map(move |&index| case.cell(index)[axis] as u32);
@@ -75,7 +59,7 @@ fn reached_from_outside(case: &Case, labels: &[u32]) -> Vec<bool> {
 }
 
 fn check(rng: &mut Rng, case: &Case) {
-    let (labels, source) = (case.labels(), selection(case));
+    let (labels, source) = (case.labels(), case.selection(&case.memory));
     let survivors = retain(&labels, |nth, _| nth % 3 != 1);
     let reached = reached_from_outside(case, &labels);
     for level in SimdLevel::available() {

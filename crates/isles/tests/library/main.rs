@@ -6,6 +6,7 @@ mod cleaning;
 mod client;
 mod engine;
 mod flood;
+mod levels;
 mod measures;
 mod photo;
 mod pitfalls;

@@ -2,11 +2,10 @@
 
 use clap::{Args, ValueEnum};
 use isles::Throw;
-use isles_io::games::{self, Case, Format, Game, Window, cell};
+use isles_io::games::{Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 
 use super::pips::print_pips;
-use super::throw_batch::ThrowBatch;
 use super::{Answer, Answers, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
@@ -78,26 +77,14 @@ fn solve_case(answers: &mut Answers<'_>, case: &Case<'_>) -> Outcome {
     answers.present(&TextThrow { case, throw: &case.dice()? })
 }
 
-/// Solves small throws many at a time, which is possible when none of them is to be drawn.
+/// Gives only the counts, which is faster.
 fn solve_plainly(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
-    let flush = |batch: &mut ThrowBatch, answers: &mut Answers<'_>| {
-        batch.solve(|pips| {
-            let number = answers.next_case()?;
-            print_pips(answers.console, number, pips)
-        })
-    };
-    let mut batch = ThrowBatch::default();
-    let warnings = games::read(window, &Game::Dice, Format::Contest, |case| {
-        if batch.add(case) {
-            return Ok(());
-        }
-        flush(&mut batch, answers)?;
-        if batch.add(case) { Ok(()) } else { solve_case(answers, case) }
-    });
-    // The throws before a bad one are answered too.
-    flush(&mut batch, answers)?;
-    answers.warn_all(&warnings?);
-    Ok(())
+    let mut pips = Vec::new();
+    answers.each_case(window, &Game::Dice, Format::Contest, |answers, case| {
+        case.pips(&mut pips)?;
+        let number = answers.next_case()?;
+        print_pips(answers.console, number, &pips)
+    })
 }
 
 const TABLE: Rgb = Rgb::hex(0xf3f4f6);

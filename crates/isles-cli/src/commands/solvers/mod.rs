@@ -5,7 +5,6 @@ pub mod mines;
 mod photo;
 mod pips;
 pub mod reach;
-mod throw_batch;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -2,6 +2,7 @@
 
 mod chords;
 mod minesweeper;
+mod small;
 mod steps;
 
 use isles::{Connectivity, Grid};

@@ -78,15 +78,20 @@ impl Board<'_> {
     }
 }
 
+/// Prints a board's count as its contest does.
+pub fn print_clicks(console: &mut Console, case: &Case<'_>, number: usize, clicks: u64) -> Outcome {
+    if case.is_numbered() {
+        console.print("Case #")?;
+        console.print_number(number)?;
+        console.print(": ")?;
+    }
+    console.print_number(clicks)?;
+    console.print("\n")
+}
+
 impl Answer for Board<'_> {
     fn print(&self, console: &mut Console, number: usize) -> Outcome {
-        if self.case.is_numbered() {
-            console.print("Case #")?;
-            console.print_number(number)?;
-            console.print(": ")?;
-        }
-        console.print_number(self.clicks())?;
-        console.print("\n")?;
+        print_clicks(console, self.case, number, self.clicks())?;
         if self.lists_clicks {
             for one in self.moves()? {
                 if self.chords.is_some() {

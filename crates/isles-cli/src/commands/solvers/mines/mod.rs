@@ -4,7 +4,7 @@ mod board;
 
 use std::path::Path;
 
-use board::Board;
+use board::{Board, print_clicks};
 use clap::{Args, ValueEnum};
 use isles::Chords;
 use isles_io::games::{Format, Game, Window, is_link};
@@ -85,6 +85,10 @@ impl Command {
         self.presentation.each_input(console, &self.inputs, |answers| {
             let (window, format) = self.open(answers)?;
             answers.each_case(window, &Game::Mines, format, |answers, case| {
+                if answers.is_plain() && !self.chords && !self.clicks {
+                    let (clicks, number) = (case.clicks()?, answers.next_case()?);
+                    return print_clicks(answers.console, case, number, clicks);
+                }
                 let mines = &case.mines()?;
                 let chords = self.chords.then(|| mines.chords()).transpose()?;
                 let (chords, lists_clicks) = (chords.as_ref(), self.clicks);

@@ -144,9 +144,17 @@ impl Command {
             connectivity: self.connectivity,
             counts_steps: self.steps,
         };
+        let has_quest = !(self.to.is_empty() && self.require.is_empty() && self.door.is_empty());
+        let wants_only_area = answers.is_plain() && !has_quest && format == Format::Contest;
         let mut was_read = false;
         let mut answer = |answers: &mut Answers<'_>, case: &Case<'_>| {
             was_read = true;
+            if wants_only_area {
+                let area = case.reached_area(self.connectivity)?;
+                answers.next_case()?;
+                answers.console.print_number(area)?;
+                return answers.console.print("\n");
+            }
             tally.note(case, &self.door);
             let progress = quest.attempt(case)?;
             let walk = Walk { case, progress: &progress };
