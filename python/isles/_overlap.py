@@ -1,12 +1,13 @@
 """How the regions of one array lie over those of another."""
 
-from typing import SupportsFloat, SupportsIndex
+from typing import Any, SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
 
 from isles import _native
 from isles._arrays import Array, as_array
 from isles._options import Connectivity, Spacing, cell_sizes, flag, flattened, query, real
+from isles._pages import Batch, Pages, is_each
 from isles._tables import Table, as_dict
 
 
@@ -18,6 +19,7 @@ def overlap(
     connectivity: Connectivity | None = None,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
+    pages: Pages | None = None,
     spacing: Spacing | None = None,
 ) -> Table:
     """List the pairs of regions, one of each label image, that share cells.
@@ -28,8 +30,8 @@ def overlap(
         Label images of one shape.
     masks : bool
         Both are masks, and are labelled first.
-    connectivity, background, threads
-        As for `label`, and for both arrays.
+    connectivity, background, threads, pages
+        As for `label`, and for both arrays. One page as `b` serves every page of `a`.
     spacing : float or sequence of float, optional
         A cell's size along each axis. The areas are then in its unit.
 
@@ -46,6 +48,8 @@ def overlap(
     >>> pairs["label_b"], pairs["overlap"], pairs["iou"]
     (array([7, 9]), array([1, 2]), array([0.25, 0.4 ]))
     """
+    if is_each(pages):
+        return Batch(overlap, locals(), "a").table()
     ours, theirs, ndim = _regions({"a": a, "b": b}, masks, connectivity, background, threads)
     return as_dict(ours.overlap(theirs, cell_sizes(spacing, ndim)))
 
@@ -59,7 +63,8 @@ def score(
     connectivity: Connectivity | None = None,
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
-) -> dict[str, float]:
+    pages: Pages | None = None,
+) -> dict[str, Any]:
     """Score a segmentation against its truth.
 
     Parameters
@@ -69,7 +74,7 @@ def score(
     iou : float
         Two regions match if their intersection over union is above this. It is from 0.5 to 1, so
         that none matches more than one.
-    masks, connectivity, background, threads
+    masks, connectivity, background, threads, pages
         As for `overlap`.
 
     Returns
@@ -77,7 +82,7 @@ def score(
     dict of str to number
         The counts ``matched``, ``spurious`` and ``missed``; ``precision``, ``recall`` and ``f1``;
         the ``mean_iou`` of the matches; and ``dice`` of the two foregrounds. A share of nothing
-        is NaN.
+        is NaN. With ``pages="each"`` it is a table, with an entry for each ``page``.
 
     Examples
     --------
@@ -86,6 +91,8 @@ def score(
     >>> result["matched"], result["spurious"], result["mean_iou"], result["dice"]
     (1, 1, 0.75, 0.75)
     """
+    if is_each(pages):
+        return Batch(score, locals(), "found").table()
     least = float(real(iou, "iou"))
     images = {"found": found, "truth": truth}
     ours, theirs, _ = _regions(images, masks, connectivity, background, threads)

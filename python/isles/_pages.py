@@ -21,9 +21,9 @@ Pages = Literal["volume", "each"]
 T = TypeVar("T")
 
 # These arguments have a page for each of the image's, or one for all.
-_COMPANIONS = ("intensity", "within")
+_COMPANIONS = ("intensity", "within", "b", "truth")
 # The column `page` follows these, as in the command's tables.
-_BEFORE_PAGE = ("centroid_col", "value", "contact", "value_b", "max_area")
+_BEFORE_PAGE = ("centroid_col", "value", "contact", "value_b", "max_area", "iou", "dice")
 
 
 def is_each(pages: object) -> bool:
@@ -33,14 +33,19 @@ def is_each(pages: object) -> bool:
 
 
 class Batch:
-    """One call on several pages. `arguments` are the function's own, as `locals` gives them."""
+    """One call on several pages.
 
-    def __init__(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
-        self._function, self._options = function, dict(arguments)
+    `arguments` are the function's own, as `locals` gives them, and `image` names the first.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], arguments: Mapping[str, Any], image: str = "image"
+    ) -> None:
+        self._function, self._options, self._image = function, dict(arguments), image
         del self._options["pages"]
-        self._cells = as_array(self._options.pop("image"), is_paged=True)
+        self._cells = as_array(self._options.pop(image), image, is_paged=True)
         self.shape = self._cells.shape
-        self._steps = self._options.pop("steps")
+        self._steps = self._options.pop("steps", {})
         self._threads = at_least(1, self._options.pop("threads"), "threads") or _cores()
         self._paged: dict[str, Array] = {}
         for name, value in self._options.items():
@@ -55,7 +60,7 @@ class Batch:
             self._paged[name] = grids
         elif grids.shape[: len(shape) - 1] != shape[1:]:
             raise ValueError(
-                f"{name} must have the image's shape {shape}, or that of one page, "
+                f"{name} must have the shape of {self._image}, {shape}, or that of one page, "
                 f"not {grids.shape}"
             )
 
@@ -85,9 +90,10 @@ class Batch:
         return self.table()
 
     def table(self) -> Table:
-        tables: list[Table] = self._map(lambda _, table: table)
+        """The function's tables, or its rows of plain numbers, as one table."""
+        tables = self._map(lambda _, table: _as_columns(table))
         rows = [len(next(iter(table.values()))) for table in tables]
-        tables = tables or [{name: column[:0] for name, column in self._blank().items()}]
+        tables = tables or [{name: it[:0] for name, it in _as_columns(self._blank()).items()}]
         joined = {name: _joined([table[name] for table in tables]) for name in tables[0]}
         return _with_page(joined, np.repeat(np.arange(len(rows), dtype=np.int64), rows))
 
@@ -128,10 +134,10 @@ class Batch:
 
     def _blank(self) -> Any:
         """The result of a page with nothing in it, which tells the types even if there is none."""
-        pages = {"image": self._cells, **self._paged}
+        pages = {self._image: self._cells, **self._paged}
         blanks = {name: np.zeros_like(it, shape=it.shape[1:]) for name, it in pages.items()}
         if np.ma.isMaskedArray(self._cells):
-            blanks["image"] = np.ma.MaskedArray(blanks["image"], False)
+            blanks[self._image] = np.ma.MaskedArray(blanks[self._image], False)
         with gathered_warnings():
             return self._function(**{**self._options, **blanks}, **self._steps)
 
@@ -170,6 +176,10 @@ class Batch:
 def _cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def _as_columns(table: Mapping[str, Any]) -> Table:
+    return {name: np.atleast_1d(column) for name, column in table.items()}
 
 
 def _joined(columns: list[Array]) -> Array:

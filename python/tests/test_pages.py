@@ -83,8 +83,21 @@ def test_grey_values_have_a_page_for_each_or_one_for_all(pages, rng, channels):
     for given, own in [(stains, stains), (stains[0], [stains[0]] * len(pages))]:
         tables = [isles.measure(a, intensity=b) for a, b in zip(pages, own, strict=True)]
         assert_stacked(isles.measure(pages, pages="each", intensity=given), tables)
-    with pytest.raises(ValueError, match=r"intensity must have the image's shape \(5, 9, 13\)"):
+    with pytest.raises(ValueError, match=r"intensity must have the shape of image, \(5, 9, 13\)"):
         isles.measure(pages, pages="each", intensity=stains[1:])
+
+
+def test_pages_are_related_to_their_own_or_to_one_for_all(pages):
+    others = np.roll(pages, 1, axis=2)
+    for given, own in [(others, others), (others[0], [others[0]] * len(pages))]:
+        pairs = list(zip(pages, own, strict=True))
+        tables = [isles.measure(a, within=b) for a, b in pairs]
+        assert_stacked(isles.measure(pages, pages="each", within=given), tables)
+        assert_stacked(
+            isles.overlap(pages, given, pages="each"), [isles.overlap(*it) for it in pairs]
+        )
+        rows = [{name: np.array([it]) for name, it in isles.score(*pair).items()} for pair in pairs]
+        assert_stacked(isles.score(pages, given, pages="each"), rows)
 
 
 @pytest.mark.parametrize("shape", [(0, 4, 4), (2, 0, 4)])

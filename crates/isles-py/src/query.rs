@@ -132,7 +132,7 @@ impl Query {
     }
 
     /// The totals of a chunk of a label image that begins at `origin`, after any halo.
-    fn subtotals<'py>(
+    fn totals_of_ids<'py>(
         &self,
         py: Python<'py>,
         measuring: &Measuring,

@@ -155,7 +155,7 @@ impl Regions {
     }
 
     /// The totals of these pieces of a chunk that begins at `origin`.
-    fn subtotals<'py>(
+    fn totals_of_pieces<'py>(
         &self,
         py: Python<'py>,
         measuring: &Measuring,

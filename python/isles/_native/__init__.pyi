@@ -62,7 +62,7 @@ class Query:
     def tabulate_pages(
         self, keywords: dict[str, Any], spacing: Sequence[float] | None, measuring: Measuring
     ) -> _Table: ...
-    def subtotals(
+    def totals_of_ids(
         self, measuring: Measuring, origin: Sequence[int], greys: Sequence[_Channel]
     ) -> _Array: ...
     def flood(self, seed: Sequence[int], tolerance: float) -> Flood: ...
@@ -96,7 +96,7 @@ class Regions:
     def tabulate(
         self, measuring: Measuring | None = None, greys: Sequence[_Channel] = ()
     ) -> _Table: ...
-    def subtotals(
+    def totals_of_pieces(
         self, measuring: Measuring, origin: Sequence[int], greys: Sequence[_Channel]
     ) -> _Array: ...
 

@@ -39,7 +39,9 @@ class Tabling:
 
     def of_pieces(self, place: Place, pieces: _native.Regions, greys: object) -> Array:
         """The totals of a chunk that was labelled alone."""
-        return pieces.subtotals(self.asked.native(), place.origin, self._channels(place, greys))
+        return pieces.totals_of_pieces(
+            self.asked.native(), place.origin, self._channels(place, greys)
+        )
 
     def of_labels(self, place: Place, chunk: object, rims: Sequence[Rim], greys: object) -> Array:
         """The totals of a chunk of a label image. `rims` are of the chunks just before it."""
@@ -49,7 +51,9 @@ class Tabling:
             labels = _with_halo(labels, [start > 0 for start in place.origin], rims)
         background = job.background if job.by_label else 0
         question = query(labels, job.connectivity, False, background, 1, by_label=True)
-        return question.subtotals(self.asked.native(), place.origin, self._channels(place, greys))
+        return question.totals_of_ids(
+            self.asked.native(), place.origin, self._channels(place, greys)
+        )
 
     def of_nothing(self) -> Array:
         """The totals of a chunk with no cells."""

@@ -42,7 +42,7 @@ impl Companion {
         }
         let fault = if file.is_stdin() && inputs.iter().any(FileArg::is_stdin) {
             "standard input is the input already".into()
-        } else if is_collection(file) && !settings.wants_volumes() {
+        } else if !file.is_stdin() && is_collection(file.as_ref()) && !settings.wants_volumes() {
             let example = file.as_ref().join("{stem}.tif");
             format!("it is a folder: name each input's own file in it, as {}", example.display())
         } else {

@@ -1,6 +1,7 @@
 //! A folder among the arguments stands for its files, unless it is one grid.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use isles_io::raster::{Format, Options, Raster, grids_in, is_zarr, planes_in};
 
@@ -8,38 +9,43 @@ use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 
-/// The inputs that the arguments name. A folder that gives none is reported as a bad file is.
-///
-/// If the run `wants_volumes`, a folder of single pictures is one input: their volume.
+/// The grids that the arguments name. If the run `wants_volumes`, a folder of single pictures is
+/// one input: their volume.
 pub fn expand(
     console: &mut Console,
     arguments: &[FileArg],
     wants_volumes: bool,
 ) -> Outcome<Vec<FileArg>> {
+    expand_by(console, arguments, |path| {
+        (is_collection(path) && !(wants_volumes && holds_planes(path))).then(|| grids_in(path))
+    })
+}
+
+/// Replaces each argument for which `list` gives files. A folder that gives none is reported as a
+/// bad file is.
+pub fn expand_by<'a>(
+    console: &mut Console,
+    arguments: &'a [FileArg],
+    list: impl Fn(&'a Path) -> Option<io::Result<Vec<PathBuf>>>,
+) -> Outcome<Vec<FileArg>> {
     let mut inputs = Vec::new();
     for argument in arguments {
-        let path = argument.as_ref();
-        if !is_collection(argument) || wants_volumes && holds_planes(path) {
-            inputs.push(argument.clone());
-            continue;
-        }
-        match grids_in(path) {
-            Ok(files) if files.is_empty() => {
+        match if argument.is_stdin() { None } else { list(argument.as_ref()) } {
+            None => inputs.push(argument.clone()),
+            Some(Ok(files)) if files.is_empty() => {
                 let fault = Failure::input("the folder holds no file of a known format");
                 console.report(argument, Err(fault))?;
             }
-            Ok(files) => inputs.extend(files.into_iter().map(FileArg::in_folder)),
-            Err(error) => console.report(argument, Err(error.into()))?,
+            Some(Ok(files)) => inputs.extend(files.into_iter().map(FileArg::in_folder)),
+            Some(Err(error)) => console.report(argument, Err(error.into()))?,
         }
     }
     Ok(inputs)
 }
 
 /// Whether this is a folder, and no Zarr.
-pub(super) fn is_collection(file: &FileArg) -> bool {
-    let path = file.as_ref();
-    let is_named_zarr = Format::from_extension(path) == Some(Format::Zarr);
-    !file.is_stdin() && path.is_dir() && !is_zarr(path) && !is_named_zarr
+pub(super) fn is_collection(path: &Path) -> bool {
+    path.is_dir() && !is_zarr(path) && Format::from_extension(path) != Some(Format::Zarr)
 }
 
 /// The first file decides. If it cannot be opened, reading the volume will say why.

@@ -37,7 +37,7 @@ pub use batch::Batch;
 pub use companion::Companion;
 pub use explain::explain;
 pub use flags::Flags;
-pub use folders::expand;
+pub use folders::{expand, expand_by};
 pub use greys::{Channels, GreySource};
 pub use open_grid::{OpenGrid, resize};
 pub use origin::Origin;

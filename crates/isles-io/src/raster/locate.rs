@@ -17,19 +17,24 @@ use super::read::{gzip, npz, unpacked, zarr};
 
 type Opened = (Arc<dyn GridFile>, Format);
 
-/// The files of known formats in `folder`, and the Zarrs, in natural order. Hidden ones, such as
-/// the `._a.png` that macOS leaves beside `a.png`, are left out.
-pub fn grids_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+/// What `folder` holds, in natural order. Hidden entries, such as the `._a.png` that macOS leaves
+/// beside `a.png`, are left out.
+pub fn entries_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut names = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.file_name()))
         .collect::<io::Result<Vec<_>>>()?;
     names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
     names.sort_by(|one, other| natural_order(one, other));
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
+/// The files of known formats and the Zarrs among the [`entries_of`] `folder`.
+pub fn grids_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_grid = |path: &PathBuf| match path.is_dir() {
         true => is_zarr(path),
         false => Format::from_extension(path).is_some(),
     };
-    Ok(names.iter().map(|name| folder.join(name)).filter(is_grid).collect())
+    Ok(entries_of(folder)?.into_iter().filter(is_grid).collect())
 }
 
 /// The files that are the planes of `folder`: its pictures, or without any its other grids.

@@ -55,7 +55,7 @@ pub use error::{Error, Result};
 pub use format::{Format, OutputFormat};
 pub use geometry::{CellSize, Geometry, NoCellSize, Transform};
 pub use header::{Header, Order};
-pub use locate::{grids_in, planes_in};
+pub use locate::{entries_of, grids_in, planes_in};
 pub use meaning::{Meaning, Transparency};
 pub use open::{Raster, Section};
 pub use options::{NoData, Options};

@@ -6,11 +6,10 @@ use isles_io::games::{Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 
 use super::pips::print_pips;
-use super::{Answer, Answers, Presentation, photo, region_at};
+use super::{Answer, Answers, Formats, Inputs, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
-use crate::file_arg::FileArg;
 use crate::json;
 
 const EXAMPLES: &str = "\
@@ -28,13 +27,8 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
-    /// Files to read; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    inputs: Vec<FileArg>,
-
-    /// The format of the files, if their content and extension do not tell
-    #[arg(long, value_enum, value_name = "FORMAT")]
-    input_format: Option<InputFormat>,
+    #[command(flatten)]
+    inputs: Inputs<InputFormat>,
 
     #[command(flatten)]
     presentation: Presentation,
@@ -49,6 +43,13 @@ enum InputFormat {
     Photo,
 }
 
+impl Formats for InputFormat {
+    fn knows(extension: &str) -> bool {
+        use isles_io::raster::Format;
+        extension.parse().is_ok_and(|format: Format| format.is_picture() || format == Format::Npy)
+    }
+}
+
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
         self.presentation.each_input(console, &self.inputs, |answers| self.solve(answers))
@@ -56,7 +57,7 @@ impl Command {
 
     fn solve(&self, answers: &mut Answers<'_>) -> Outcome {
         let window = answers.open()?;
-        let format = self.input_format.unwrap_or_else(|| {
+        let format = self.inputs.input_format.unwrap_or_else(|| {
             if photo::is_picture(window.head(), answers.input) {
                 InputFormat::Photo
             } else {

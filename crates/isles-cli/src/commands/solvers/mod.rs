@@ -1,6 +1,7 @@
 //! The three solvers, and what they share: reading cases, and presenting each one's [`Answer`].
 
 pub mod dice;
+mod inputs;
 pub mod mines;
 mod photo;
 mod pips;
@@ -19,6 +20,7 @@ use crate::failure::Outcome;
 use crate::file_arg::FileArg;
 use crate::json;
 use crate::picture_files::PictureFiles;
+use inputs::{Formats, Inputs};
 
 /// A solved case, in each of the forms that can be asked for.
 trait Answer {
@@ -69,9 +71,10 @@ impl Presentation {
     fn each_input(
         &self,
         console: &mut Console,
-        inputs: &[FileArg],
+        inputs: &Inputs<impl Formats>,
         mut solve: impl FnMut(&mut Answers<'_>) -> Outcome,
     ) -> Outcome {
+        let inputs = &inputs.files(console)?;
         let pictures =
             self.picture.as_deref().map(|path| PictureFiles::new(path, inputs)).transpose()?;
         console.each_input(inputs, |console, input| {
@@ -80,7 +83,8 @@ impl Presentation {
                 input,
                 presentation: self,
                 pictures: pictures.as_ref(),
-                owes_heading: inputs.len() > 1 && self.format == OutputFormat::Text,
+                owes_heading: (inputs.len() > 1 || input.is_from_folder())
+                    && self.format == OutputFormat::Text,
                 count: 0,
             };
             solve(&mut answers)?;

@@ -49,6 +49,16 @@ fn a_folder_of_stacks_is_several_volumes() {
 }
 
 #[test]
+fn a_solver_takes_the_files_of_a_folder_that_it_knows() {
+    let sandbox = Sandbox::new().with("in/10.txt", "*..\n").with("in/9.IN", "*.*\n");
+    let sandbox = sandbox.with("in/a.png", "a photograph").with("in/b.tmx", "a level");
+    let named = sandbox.run("mines in/9.IN in/10.txt").ok();
+    assert_eq!(sandbox.run("mines in").ok(), named);
+    sandbox.run("dice in").ended(2, "in/a.png");
+    sandbox.run("reach in").ended(2, "in/b.tmx");
+}
+
+#[test]
 fn stems_pair_masks_with_stains() {
     let measure = "measure masks --intensity stains/{stem}.txt";
     assert_eq!(column(&study().run(measure).ok(), "mean"), "3.0 10.0 60.0 7.0 8.0 9.0");

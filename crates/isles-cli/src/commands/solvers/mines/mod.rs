@@ -10,10 +10,9 @@ use isles::Chords;
 use isles_io::games::{Format, Game, Window, is_link};
 use isles_io::text::Diagnostic;
 
-use super::{Answers, Presentation};
+use super::{Answers, Formats, Inputs, Presentation};
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::file_arg::FileArg;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,14 +32,10 @@ Examples:
 /// are read too.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("files", |arg| arg.help("Files, folders or board links; - is standard input")))]
 pub struct Command {
-    /// Files or board links; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    inputs: Vec<FileArg>,
-
-    /// The format of the files, if their content and extension do not tell
-    #[arg(long, value_enum, value_name = "FORMAT")]
-    input_format: Option<InputFormat>,
+    #[command(flatten)]
+    inputs: Inputs<InputFormat>,
 
     /// Allow flags and chords, and count the fewest clicks with them
     ///
@@ -80,6 +75,12 @@ enum InputFormat {
     Mvf,
 }
 
+impl Formats for InputFormat {
+    fn knows(extension: &str) -> bool {
+        matches!(extension, "mbf" | "abf" | "rawvf" | "avf" | "evf" | "rmv" | "mvf")
+    }
+}
+
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
         self.presentation.each_input(console, &self.inputs, |answers| {
@@ -107,7 +108,7 @@ impl Command {
             return Ok((Window::new(input.argument().as_bytes())?, Format::Link));
         }
         let window = answers.open()?;
-        let format = match self.input_format {
+        let format = match self.inputs.input_format {
             None => Format::detect(&Game::Mines, window.head(), input.extension())?,
             Some(InputFormat::Contest) => Format::Contest,
             Some(InputFormat::Mbf) => Format::Mbf,

@@ -12,10 +12,9 @@ use isles::Connectivity;
 use isles_io::games::{Case, Format, Game, Rules, Start, Window, read_levels};
 use isles_io::text::Diagnostic;
 
-use super::{Answers, Presentation};
+use super::{Answers, Formats, Inputs, Presentation};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use crate::file_arg::FileArg;
 use door_tally::DoorTally;
 use goals::{Lock, Quest};
 use walk::Walk;
@@ -46,9 +45,8 @@ Exit status: 1 if a required cell cannot be reached, 2 for bad input or usage.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
-    /// Files to read; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    inputs: Vec<FileArg>,
+    #[command(flatten)]
+    inputs: Inputs<InputFormat>,
 
     /// Where to start: a row and column counted from 0, a character or an object [default: @]
     #[arg(long, value_name = "ROW,COL|CHAR|NAME", value_parser = start)]
@@ -86,10 +84,6 @@ pub struct Command {
     #[arg(long, value_name = "4|8", default_value = "4", value_parser = connectivity)]
     connectivity: Connectivity,
 
-    /// The format of the files, if their content and the flags do not tell
-    #[arg(long, value_enum, value_name = "FORMAT")]
-    input_format: Option<InputFormat>,
-
     #[command(flatten)]
     presentation: Presentation,
 }
@@ -109,10 +103,16 @@ enum InputFormat {
     Ldtk,
 }
 
+impl Formats for InputFormat {
+    fn knows(extension: &str) -> bool {
+        matches!(extension, "map" | "tmx" | "tmj" | "ldtk")
+    }
+}
+
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
         let is_level = !(self.wall.is_empty() && self.require.is_empty() && self.door.is_empty());
-        if is_level && self.input_format == Some(InputFormat::Contest) {
+        if is_level && self.inputs.input_format == Some(InputFormat::Contest) {
             return Err(Failure::Fatal(
                 "--wall, --require and --door read a level, not `--input-format contest`".into(),
             ));
@@ -179,7 +179,7 @@ impl Command {
         rules: &Rules,
         window: &Window<'_>,
     ) -> Outcome<Format> {
-        let format = match self.input_format {
+        let format = match self.inputs.input_format {
             None => Format::detect(
                 &Game::Reach(rules.clone()),
                 window.head(),
