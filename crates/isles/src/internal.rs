@@ -5,6 +5,7 @@ pub use isles_core::LEAST_FRESH_BYTES;
 use isles_core::SimdLevel;
 
 pub use crate::choosing::histogram::Bins;
+pub use crate::choosing::otsu::otsu_of_levels;
 #[cfg(feature = "drawing")]
 pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
 pub use crate::input::Joining;

@@ -1,8 +1,6 @@
 //! Gathers the cells that Otsu's threshold is of: all that are present.
 
-use std::iter::repeat_n;
-
-use isles::internal::Bins;
+use isles::internal::{Bins, otsu_of_levels};
 use isles_io::raster::{Number, SampleType, Samples, Slab};
 use isles_io::with_samples;
 
@@ -35,8 +33,7 @@ fn of_few_levels(source: &mut SlabSource<'_>) -> Outcome<Option<Number>> {
         }
         Ok(())
     })?;
-    let levels = (0..=u16::MAX).zip(&counts);
-    Ok(isles::otsu(levels.flat_map(|(level, &count)| repeat_n(level, count))).and_then(number))
+    Ok(otsu_of_levels(&counts).and_then(number))
 }
 
 fn of_range<T: Sample>(source: &mut SlabSource<'_>, _of_type: &[T]) -> Outcome<Option<Number>> {

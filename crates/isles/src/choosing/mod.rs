@@ -4,7 +4,7 @@ mod choose;
 mod filters;
 pub(crate) mod histogram;
 mod li;
-mod otsu;
+pub(crate) mod otsu;
 mod sauvola;
 mod settings;
 mod triangle;

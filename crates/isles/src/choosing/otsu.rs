@@ -28,6 +28,12 @@ impl<T: Sample> Bins<T> {
     }
 }
 
+/// [Otsu's threshold](otsu) of samples that are counted already, with a count for each level from 0.
+pub fn otsu_of_levels(counts: &[usize]) -> Option<u16> {
+    let bins = (0..=u16::MAX).zip(counts).filter(|&(_, &count)| count > 0);
+    best_cut(&Vec::from_iter(bins.map(|(level, &count)| (level, count as u64))))
+}
+
 /// The last bin of the darker class. The first of several equal cuts wins.
 fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> Option<T> {
     let classes = |bins: &mut dyn Iterator<Item = &(T, u64)>| -> Vec<(f32, f64)> {
