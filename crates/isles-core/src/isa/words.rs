@@ -18,6 +18,7 @@ pub(crate) struct Adoption {
     /// The number of runs that start before those.
     pub their_before: usize,
     /// Whether the words round this one have many runs.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub is_crowded: bool,
 }
 
