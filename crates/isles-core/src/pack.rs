@@ -107,6 +107,9 @@ fn stretch(layout: &BitLayout, layers: Range<usize>) -> Range<usize> {
     layers.start..layers.end.min(layers.start + CELLS_PER_CHECKPOINT.div_ceil(layout.layer_bits()))
 }
 
+/// How far ahead bytes are fetched. Wider samples were slower for it.
+const AHEAD: usize = 2048;
+
 /// A word's samples, and the next one for comparing each with its neighbour.
 type Chunk<T> = [T; 65];
 
@@ -171,7 +174,12 @@ impl<'a, T: Lane> View<'a, T> {
                     let chunks = self.samples[row..][..whole].as_chunks::<64>().0;
                     cells.extend(chunks.iter().map(
                         #[inline(always)]
-                        |chunk| self.selected(isa, chunk),
+                        |chunk| {
+                            if size_of::<T>() == 1 {
+                                prefetch(chunk.as_ptr().wrapping_add(AHEAD).cast());
+                            }
+                            self.selected(isa, chunk)
+                        },
                     ));
                 } else {
                     for col in (0..whole).step_by(64) {

@@ -13,6 +13,8 @@ type Visitor<'a> = dyn FnMut(usize, &[Span]) + 'a;
 /// A list of positions is handed on once it is longer than this. One word adds at most 64.
 const BATCH: usize = 255;
 const ROOM: usize = BATCH + 65;
+/// A block is sparse if its busy words list no more positions than this, on average.
+const FEW: u32 = 5;
 
 impl Runs {
     /// Gives `visit` all runs in order, a batch at a time.
@@ -33,9 +35,12 @@ impl Runs {
                 let edges = self.cells.group(index) ^ self.cells.behind(index, 1);
                 *window_mut(&mut bits, index - block.start) = edges.0;
             }
-            for word in set_bits(busy_words(isa, &bits, block.len())) {
+            let busy = busy_words(isa, &bits, block.len());
+            let is_sparse =
+                2 * (self.before[block.end] - self.before[block.start]) <= FEW * busy.count_ones();
+            for word in set_bits(busy) {
                 let base = ((block.start + word) * 64) as u32;
-                isa.positions(bits[word], base, window_mut(&mut edges, listed));
+                isa.positions(bits[word], base, is_sparse, window_mut(&mut edges, listed));
                 listed += bits[word].count_ones() as usize;
                 if listed > BATCH {
                     visit(first_run, edges[..listed].as_chunks().0);
@@ -61,10 +66,13 @@ impl Runs {
                 *window_mut(&mut edges, index - block.start) = (starts | stops).0;
             }
             let start_bits = &self.starts.body()[block.clone()];
-            for word in set_bits(busy_words(isa, &edges, block.len())) {
+            let busy = busy_words(isa, &edges, block.len());
+            let is_sparse =
+                (self.before[block.end] - self.before[block.start]) <= FEW * busy.count_ones();
+            for word in set_bits(busy) {
                 let base = ((block.start + word) * 64) as u32;
-                isa.positions(start_bits[word], base, window_mut(&mut starts, started));
-                isa.positions(stop_bits[word], base, window_mut(&mut stops, stopped));
+                isa.positions(start_bits[word], base, is_sparse, window_mut(&mut starts, started));
+                isa.positions(stop_bits[word], base, is_sparse, window_mut(&mut stops, stopped));
                 started += start_bits[word].count_ones() as usize;
                 stopped += stop_bits[word].count_ones() as usize;
                 if started > BATCH || first_run + stopped > self.count() {

@@ -10,7 +10,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::operations::Isa;
+use super::operations::{Isa, Portable};
 use super::portable;
 use super::tables::{LANE_MASKS, LANE_RUNS, SET_LANES};
 use super::words::{Adoption, flags, window, window_mut};
@@ -162,7 +162,10 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn positions(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+    fn positions(self, bits: u64, base: u32, is_sparse: bool, out: &mut [u32; 64]) {
+        if is_sparse {
+            return Portable.positions(bits, base, true, out);
+        }
         for byte in 0..8 {
             let lanes = u64::from_le_bytes(SET_LANES[usize::from((bits >> (8 * byte)) as u8)]);
             let lanes = lanes + 0x0808_0808_0808_0808 * byte as u64;

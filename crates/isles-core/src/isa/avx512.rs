@@ -144,7 +144,7 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn positions(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+    fn positions(self, bits: u64, base: u32, _is_sparse: bool, out: &mut [u32; 64]) {
         self.list(bits, lanes!(64 x u8, |cell| cell), base, out);
     }
 

@@ -32,9 +32,10 @@ pub(crate) trait Isa: Copy {
         portable::deposit(bits, places)
     }
 
-    /// Lists `base` plus the index of each set bit. The rest of `out` may be overwritten.
+    /// Lists `base` plus the index of each set bit. The rest of `out` may be overwritten. `is_sparse`
+    /// hints that the words round this one have few bits.
     #[inline(always)]
-    fn positions(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+    fn positions(self, bits: u64, base: u32, _is_sparse: bool, out: &mut [u32; 64]) {
         portable::for_bits(bits, out, |rest| base.wrapping_add(rest.trailing_zeros()));
     }
 
