@@ -119,6 +119,6 @@ def find(
     if over_missing:
         warn(
             f"keep sees NaN as the grey values of {over_missing} of the regions, which cover NaN "
-            "or masked cells: skip_missing=True leaves those cells out"
+            "or masked cells: measure(..., skip_missing=True) leaves those cells out"
         )
     return regions

@@ -51,7 +51,7 @@ impl Keeping {
         (self.over_missing.get() > 0).then(|| {
             format!(
                 "--keep sees NaN as the intensity of {}, over cells that have no data; \
-                 --skip-missing leaves those cells out",
+                 `isles measure --skip-missing` leaves those cells out",
                 counted(self.over_missing.get(), "region")
             )
         })
