@@ -50,8 +50,8 @@ def overlap(
     """
     if is_each(pages):
         return Batch(overlap, locals(), "a").table()
-    ours, theirs, ndim = _regions({"a": a, "b": b}, masks, connectivity, background, threads)
-    return as_dict(ours.overlap(theirs, cell_sizes(spacing, ndim)))
+    ours, theirs, ndim = _queries({"a": a, "b": b}, masks, connectivity, background, threads)
+    return as_dict(ours.label().overlap(theirs.label(), cell_sizes(spacing, ndim)))
 
 
 def score(
@@ -95,7 +95,7 @@ def score(
         return Batch(score, locals(), "found").table()
     least = float(real(iou, "iou"))
     images = {"found": found, "truth": truth}
-    ours, theirs, _ = _regions(images, masks, connectivity, background, threads)
+    ours, theirs, _ = _queries(images, masks, connectivity, background, threads)
     return {name: row.item() for name, row in as_dict(ours.score(theirs, least)).items()}
 
 
@@ -109,14 +109,14 @@ def laid_over(image: ArrayLike, name: str, model: Array, model_name: str) -> Arr
     return cells
 
 
-def _regions(
+def _queries(
     images: dict[str, ArrayLike],
     masks: bool,
     connectivity: SupportsIndex | None,
     background: SupportsFloat | None,
     threads: SupportsIndex | None,
-) -> tuple[_native.Regions, _native.Regions, int]:
-    """The regions of two images, which are given by their names, and their number of axes."""
+) -> tuple[_native.Query, _native.Query, int]:
+    """The queries of two images, which are given by their names, and their number of axes."""
     (name, image), (other_name, other) = images.items()
     cells, by_label = as_array(image, name), not flag(masks, "masks")
     if not by_label and background != 0:
@@ -125,4 +125,4 @@ def _regions(
         flattened(one, connectivity) for one in (cells, laid_over(other, other_name, cells, name))
     ]
     ours, theirs = (query(one, connectivity, False, background, threads, by_label) for one in grids)
-    return ours.label(), theirs.label(), grids[0].ndim
+    return ours, theirs, grids[0].ndim

@@ -72,7 +72,19 @@ def test_scores_follow_from_the_overlaps(rng, iou):
             "mean_iou": matches.mean() if matched else np.nan,
             "dice": 2 * np.sum((a != 0) & (b != 0)) / (np.sum(a != 0) + np.sum(b != 0)),
         }
-        assert isles.score(a, b, iou) == pytest.approx(expected, nan_ok=True)
+        for ours, theirs in zip(layouts(a), layouts(b), strict=True):
+            for pair in (ours, theirs), (a, theirs):
+                assert isles.score(*pair, iou) == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "i2", "u4", "i8"])
+@pytest.mark.parametrize("background", [0, -1, None])
+def test_integers_score_as_floats_and_masked_arrays_do(rng, dtype, background):
+    """Integers that lie in memory alike are scored without labelling."""
+    ids = rng.integers(-3, 4, 700).repeat(rng.integers(1, 20, 700))
+    a, b = ids[3:].astype(dtype), ids[2:-1].astype("i4")
+    expected = isles.score(a.astype(float), np.ma.MaskedArray(b, False), background=background)
+    assert isles.score(a, b, background=background) == pytest.approx(expected, nan_ok=True)
 
 
 def test_a_half_is_no_match_and_a_share_of_nothing_is_nan():

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use isles::internal::{Block, Subtotals, each_page, table_of_pages};
+use isles::internal::{Block, Subtotals, each_page, score_inputs, score_row, table_of_pages};
 use isles::{Connectivity, Grid, Input, Labeller};
 use numpy::{PyArray1, PyUntypedArray};
 use pyo3::IntoPyObjectExt;
@@ -70,6 +70,13 @@ impl Query {
     fn label(&self, py: Python<'_>) -> Result<Regions> {
         let input = self.input(py)?;
         detached(py, || Ok(Regions(self.labeller.label(&input)?)))
+    }
+
+    fn score<'py>(&self, py: Python<'py>, truth: &Self, iou: f64) -> Result<Table<'py>> {
+        let (found, truth) = (self.input(py)?, truth.input(py)?);
+        let row =
+            detached(py, || Ok(score_row(&score_inputs(&self.labeller, &found, &truth, iou)?)?))?;
+        Ok(table(py, row))
     }
 
     /// The regions after the steps that these keywords ask for, and the number of those whose grey

@@ -1,6 +1,6 @@
 //! Regions that have been found: painting them, and their measures as columns.
 
-use isles::internal::{Subtotals, score_row, stamp, tabulate_in, try_clone};
+use isles::internal::{Subtotals, stamp, tabulate_in, try_clone};
 use isles::{Outlines, Spacing};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -123,10 +123,6 @@ impl Regions {
     ) -> Result<Table<'py>> {
         let spacing = spacing.map(|sizes| Spacing::new(&sizes)).transpose()?;
         Ok(table(py, detached(py, || Ok(self.0.overlap(&other.0, spacing)?))?))
-    }
-
-    fn score<'py>(&self, py: Python<'py>, truth: &Self, iou: f64) -> Result<Table<'py>> {
-        Ok(table(py, detached(py, || Ok(score_row(&self.0.score(&truth.0, iou)?)?))?))
     }
 
     fn within<'py>(&self, py: Python<'py>, other: &Self) -> Result<Bound<'py, PyAny>> {

@@ -9,7 +9,7 @@ pub use crate::choosing::otsu::otsu_of_levels;
 #[cfg(feature = "drawing")]
 pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
 pub use crate::input::Joining;
-pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou, summarise};
+pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou, score_inputs, summarise};
 pub use crate::pages::{each_page, table_of_pages};
 pub use crate::solvers::SmallGrid;
 pub use crate::steps::{

@@ -2,17 +2,18 @@
 //!
 //! Each row of the one is merged with the same row of the other, so the cost follows their runs.
 
-use isles_core::{Fault, Labelling, Segments};
+use isles_core::{Fault, Labelling, Segments, SimdLevel};
 use rustc_hash::FxHashMap;
 
 use super::catalogue::label_column;
+use super::id_pairs::{FlatIds, id_pairs};
 use super::totals::column;
 use super::{Column, Columns};
 use crate::error::OrError;
-use crate::lists::collect;
+use crate::lists::{collect, push};
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
-use crate::{Error, Grid, Regions, Result, Spacing};
+use crate::{Error, Grid, Input, Labeller, Regions, Result, Spacing};
 
 /// How well regions match the true ones. See [`Regions::score`]. A share of nothing is NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +59,21 @@ pub fn check_iou(iou: f64) -> Result<()> {
     if (0.5..=1.0).contains(&iou) { Ok(()) } else { Err(Error::Value { name: "iou", expected }) }
 }
 
+/// [`Regions::score`] of the regions of two inputs. Plain label images are not labelled for it.
+pub fn score_inputs(
+    labeller: &Labeller,
+    found: &Input<'_>,
+    truth: &Input<'_>,
+    iou: f64,
+) -> Result<Score> {
+    check_iou(iou)?;
+    let (grid, level) = (found.sides(), labeller.plan(found.sides().volume)?.level);
+    match FlatIds::of_both(found, truth) {
+        Some(images) => Ok(Contingency::of_ids(&images, grid.cells(), level)?.score(iou)),
+        None => labeller.label(found)?.score(&labeller.label(truth)?, iou),
+    }
+}
+
 /// Two regions, by their labels, and the cells that they share.
 #[derive(Clone, Copy)]
 struct Pair {
@@ -66,7 +82,7 @@ struct Pair {
 }
 
 struct Contingency {
-    /// In ascending order.
+    /// Those of regions are in ascending order.
     pairs: Vec<Pair>,
     /// For either grid, the cells of each label, from the background on.
     areas: [Vec<u64>; 2],
@@ -97,6 +113,49 @@ impl Contingency {
             pairs: shared.into_iter().map(pair).collect(),
             areas: [areas(ours, one)?, areas(theirs, other)?],
         })
+    }
+
+    /// The same with no labelling. The labels are in no stated order.
+    fn of_ids(images: &[FlatIds<'_>; 2], cells: usize, level: SimdLevel) -> Result<Self> {
+        let mut table = Self { pairs: Vec::new(), areas: [vec![0], vec![0]] };
+        let mut known: [FxHashMap<u64, u32>; 2] =
+            images.each_ref().map(|image| image.background.iter().map(|&id| (id, 0)).collect());
+        for ((one, other), cells) in id_pairs(images, cells, level)? {
+            let mut labels = [0; 2];
+            for (side, id) in [one, other].into_iter().enumerate() {
+                let (known, areas) = (&mut known[side], &mut table.areas[side]);
+                let next = u32::try_from(areas.len()).map_err(|_| Error::TooLarge)?;
+                known.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
+                labels[side] = *known.entry(id).or_insert(next);
+                match labels[side] == next {
+                    true => push(areas, cells)?,
+                    false => areas[labels[side] as usize] += cells,
+                }
+            }
+            if !labels.contains(&0) {
+                push(&mut table.pairs, Pair { labels, cells })?;
+            }
+        }
+        Ok(table)
+    }
+
+    fn score(&self, iou: f64) -> Score {
+        let [found, truth] = self.areas.each_ref().map(|areas| areas.len() as u64 - 1);
+        let matches = self.pairs.iter().map(|pair| self.iou(pair)).filter(|&own| own > iou);
+        let (matched, total) = matches.fold((0, 0.0), |(count, sum), own| (count + 1, sum + own));
+        let shared: u64 = self.pairs.iter().map(|pair| pair.cells).sum();
+        let foregrounds: u64 = self.areas.iter().flat_map(|areas| &areas[1..]).sum();
+        let share = |part: u64, whole: u64| part as f64 / whole as f64;
+        Score {
+            matched,
+            spurious: found - matched,
+            missed: truth - matched,
+            precision: share(matched, found),
+            recall: share(matched, truth),
+            f1: share(2 * matched, found + truth),
+            mean_iou: total / matched as f64,
+            dice: share(2 * shared, foregrounds),
+        }
     }
 
     fn area(&self, pair: &Pair, side: usize) -> u64 {
@@ -161,22 +220,7 @@ impl Regions {
     /// ```
     pub fn score(&self, truth: &Self, iou: f64) -> Result<Score> {
         check_iou(iou)?;
-        let table = Contingency::of(self, truth)?;
-        let matches = table.pairs.iter().map(|pair| table.iou(pair)).filter(|&own| own > iou);
-        let (matched, total) = matches.fold((0, 0.0), |(count, sum), own| (count + 1, sum + own));
-        let shared: u64 = table.pairs.iter().map(|pair| pair.cells).sum();
-        let foregrounds: u64 = table.areas.iter().flat_map(|areas| &areas[1..]).sum();
-        let share = |part: u64, whole: u64| part as f64 / whole as f64;
-        Ok(Score {
-            matched,
-            spurious: self.count() - matched,
-            missed: truth.count() - matched,
-            precision: share(matched, self.count()),
-            recall: share(matched, truth.count()),
-            f1: share(2 * matched, self.count() + truth.count()),
-            mean_iou: total / matched as f64,
-            dice: share(2 * shared, foregrounds),
-        })
+        Ok(Contingency::of(self, truth)?.score(iou))
     }
 
     /// The column `within`: for each region, the id or label of the one of the `other` grid that
