@@ -18,6 +18,7 @@ def test_the_public_names():
     functions += " contacts outline"
     others += " Outlines"
     functions += " picture summary"
+    functions += " overlap score"
     assert set(isles.__all__) == {*functions.split(), *others.split()}
     assert isles.__version__.count(".") == 2
 
