@@ -122,3 +122,13 @@ fn chords_are_counted_listed_and_sketched() {
     assert_eq!(sketch.matches(['F', '<', '+']).count() + 2 * sketch.matches('#').count(), 5);
     assert_eq!(sandbox.feed("mines --chords", format!("1\n3\n{RING}")).ok(), "Case #1: 5\n");
 }
+
+#[test]
+fn a_gzipped_board_or_level_is_refused_as_such() {
+    // The bytes of an empty stream.
+    let gzipped = [&[0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 3][..], &[0; 9]].concat();
+    for solver in ["mines", "reach"] {
+        let run = Sandbox::new().with("a.gz", &gzipped).run(&format!("{solver} a.gz"));
+        assert_eq!(run.ended(2, "it is gzipped"), "");
+    }
+}

@@ -34,10 +34,20 @@ pub enum Format {
     Editor,
 }
 
+/// The signature of gzip, with its only method.
+const GZIP: &[u8] = &[0x1f, 0x8b, 8];
+
 impl Format {
     /// The format of a file for `game` that starts with `head`.
     pub fn detect(game: &Game, head: &[u8], extension: Option<&str>) -> Result<Self, Diagnostic> {
         let extension = extension.unwrap_or_default().to_ascii_lowercase();
+        // MBF has no signature, and a board of 31 by 139 cells may begin in the same way.
+        if head.starts_with(GZIP) && mbf::read_binary(head).is_err() {
+            return Err(Diagnostic::new(
+                "it is gzipped, and the solvers read only plain files: `gzip -dc FILE` unpacks it, \
+                 and `-` reads that from a pipe",
+            ));
+        }
         Ok(match game {
             Game::Mines => return Self::of_board(head, &extension),
             Game::Reach(_) if moving_ai::is_map(head) => Self::MovingAi,
