@@ -112,6 +112,19 @@ def test_clean_keeps_the_values_and_their_display(command, display):
     assert command(f"measure b.tif {MEANS}").column("mean") == [200, 150]
 
 
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_clean_keeps_a_colour_map_beside_grey_values(command, dtype):
+    table = (320, "H", 768, ramp(1).ravel(), False)
+    tifffile.imwrite("a.tif", blocks(dtype), photometric="minisblack", extratags=[table])
+    command("clean a.tif --by-value -o b.tif")
+    command("label a.tif --by-value -o labels.tif")
+    with tifffile.TiffFile("b.tif") as cleaned, tifffile.TiffFile("labels.tif") as labels:
+        assert np.array_equal(cleaned.asarray(), blocks(dtype))
+        assert cleaned.pages[0].photometric == tifffile.PHOTOMETRIC.MINISBLACK
+        assert np.array_equal(cleaned.pages[0].colormap, ramp(1))
+        assert labels.pages[0].colormap is None
+
+
 def test_the_fourth_channel_of_an_array_hides_nothing(command):
     first = np.array([[9, 0, 9]], np.uint16)
     tifffile.imwrite("a.tif", np.dstack([first, first, first, [[7, 0, 0]]]).astype(np.uint16))

@@ -43,7 +43,8 @@ pub fn of_page(header: &Header, strip_rows: usize) -> Vec<Field> {
     // The input's own fields say most exactly what its geometry was made of.
     let kept = header.kept_fields.iter().filter(|field| match header.geometry.basis {
         Basis::Specimen if tags::RESOLUTION.contains(&field.tag) => false,
-        _ => field.tag != tags::COLOUR_MAP,
+        // Beside grey values, a colour map is a lookup table that some programs show them through.
+        _ => field.tag != tags::COLOUR_MAP || photometric != photometric::PALETTE,
     });
     fields.extend(kept.cloned());
     let has = |tags: &[u16]| fields.iter().any(|field| tags.contains(&field.tag));
