@@ -165,3 +165,13 @@ def test_a_header_that_lies(command, offset, layout, numbers, cause):
     for name in ["a.nii", "a.nii.gz"]:
         command(f"label {name} --max-memory 20M -o b.nii", fails=cause)
     assert Path("b.nii").read_text() == "old"
+
+
+def test_a_given_spacing_is_written_unless_the_input_has_its_own(command):
+    np.save("a.npy", np.arange(24).reshape(2, 3, 4) < 5)
+    for output in "a.nii", "a.tif":
+        command(f"label a.npy --spacing 4,0.5,0.25 -o {output}")
+        assert command(f"measure {output} --spacing file").column("area") == [2.5]
+    command("clean a.nii --spacing 7 -o b.nii")
+    for output in "a.nii", "b.nii":
+        assert nibabel.load(output).header.get_zooms() == (0.25, 0.5, 4)

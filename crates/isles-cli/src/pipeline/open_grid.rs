@@ -160,6 +160,14 @@ impl<'a> OpenGrid<'a> {
         self.source.header()
     }
 
+    /// The size of a cell along each axis, if `--spacing` gives it as numbers.
+    pub fn given_spacing(&self) -> Option<Vec<f64>> {
+        let Some(CellSizes::Given(spacing)) = self.settings.cell_sizes else {
+            return None;
+        };
+        Some(spacing.as_slice().iter().copied().cycle().take(self.header().shape.len()).collect())
+    }
+
     /// The file, and which of its grids this is.
     pub fn file(&self) -> (&'a Raster, Section) {
         (self.source.raster, self.source.part)

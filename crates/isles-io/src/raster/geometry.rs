@@ -153,6 +153,16 @@ impl Geometry {
         Self::new(Basis::Paper, affine, scale)
     }
 
+    /// Gives cells these positive `sides`, in the order of a shape and in no unit, unless they have
+    /// a calibration or a place of their own. A mere resolution is none.
+    pub fn calibrate(&mut self, sides: &[f64]) {
+        if matches!(self.basis, Basis::None | Basis::Paper) {
+            let steps = [0, 1, 2].map(|axis| *sides.iter().rev().nth(axis).unwrap_or(&1.0));
+            let affine = Transform::upright(steps, [0.0, 0.0, -steps[2] / 2.0]);
+            *self = Self::new(Basis::Specimen, affine, Scale::Unnamed).with_depth(sides.len() == 3);
+        }
+    }
+
     /// The map to the file's coordinates: its georeferencing, or a microscope's calibration and
     /// origin. A mere resolution is none. [`Transform::default`] serves a file without one.
     pub fn transform(&self) -> Option<Transform> {

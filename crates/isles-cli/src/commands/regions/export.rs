@@ -103,6 +103,12 @@ impl<'a> Export<'a> {
         if first.origin.grids > 1 || (keeps_side && part != Section::Volume) {
             header = raster.stacked_header().map_err(explain)?;
         }
+        let holds_spacing = matches!(format.format(), Format::Tiff | Format::Nifti);
+        // A picture that was squeezed out of a volume may lie along any two of the output's axes.
+        let has_its_axes = part != Section::Squeezed || header.shape.len() == 2;
+        if let Some(sides) = first.given_spacing().filter(|_| holds_spacing && has_its_axes) {
+            header.geometry.calibrate(&sides);
+        }
         // A format that cannot hold the grid is refused before any pass over it.
         let trial = Writer::new(io::empty(), format, &header, content);
         let loses_marks = trial.map_err(|error| cannot_write(output, error))?.loses_marks();
