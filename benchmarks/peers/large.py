@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import zarr
 
 from .growth import checkerboard
 from .process import run_isles
@@ -30,6 +31,53 @@ def write_blobs(path: Path, side: int) -> Path:
     return write_bitmap(path, side, (rows - 7) ** 2 + (cols % PITCH - 7) ** 2 < 25)
 
 
+def write_rings(path: Path, side: int) -> Path:
+    """Blobs with a hole each, and a speck beside each. Those of the first column touch the edge."""
+    rows, cols = np.ogrid[:PITCH, :side]
+    return write_bitmap(path, side, (discs(rows, cols) & ~holes(rows, cols)) | specks(rows, cols))
+
+
+def discs(rows: np.ndarray, cols: np.ndarray) -> np.ndarray:
+    return (rows - 7) ** 2 + (cols % PITCH - 4) ** 2 < 25
+
+
+def holes(rows: np.ndarray, cols: np.ndarray) -> np.ndarray:
+    return (abs(rows - 7) < 2) & (abs(cols % PITCH - 4) < 2)
+
+
+def specks(rows: np.ndarray, cols: np.ndarray) -> np.ndarray:
+    return (rows == 2) & (cols % PITCH == 12)
+
+
+def cleaning_row(scratch: Path, side: int) -> list[str]:
+    path, out = write_rings(scratch / "large.pbm", side), scratch / "clean.pbm"
+    steps = "--dark", "--fill-holes", "--drop-border", "--min-area", "20"
+    figures = row("rings and specks", side, "", "clean", path, *steps, "-o", out)
+    rows, cols = np.ogrid[:PITCH, :side]
+    cells = np.fromfile(out, np.uint8)[-(side**2) // 8 :].reshape(-1, PITCH, side // 8)
+    if not (cells == np.packbits(discs(rows, cols) & (cols >= PITCH), axis=1)).all():
+        raise SystemExit("the cleaned rings are wrong")
+    out.unlink()
+    return figures
+
+
+def zarr_row(scratch: Path, side: int, chunk: int) -> list[str]:
+    """Cubes of 32 cells a side, each with an id of its own."""
+    path, cubes = scratch / "cubes.zarr", side // 32
+    array = zarr.create_array(
+        path, shape=(side,) * 3, chunks=(chunk,) * 3, dtype="u2", zarr_format=2
+    )
+    ids = np.arange(1, cubes**3 + 1, dtype="u2").reshape((cubes,) * 3)
+    for first in range(0, side, chunk):
+        layer = ids[first // 32 : (first + chunk) // 32]
+        array[first : first + chunk] = layer.repeat(32, 2).repeat(32, 1).repeat(32, 0)
+    run = run_isles("measure", path, "--by-label", "--with", "std")
+    if [line.split(",")[2] for line in run.output.splitlines()[1:]] != ["32768"] * ids.size:
+        raise SystemExit("the areas of the cubes are wrong")
+    figures = [f"{run.seconds:.2f}", f"{run.seconds / side**3 * 1e9:.2f}", f"{run.mebibytes:.0f}"]
+    return ["`measure`", f"{side:,}^3 in chunks of {chunk}^3, by label", *figures]
+
+
 def row(what: str, side: int, answer: str, *arguments: str | Path) -> list[str]:
     run = run_isles(*arguments)
     if answer not in run.output.replace("\n", ",").split(","):
@@ -50,6 +98,9 @@ def rows(scratch: Path) -> Iterator[list[str]]:
     if not np.array_equal(centres.ravel(), np.arange(centres.size) + 1):
         raise SystemExit("the labels of the blobs are wrong")
     out.unlink()
+
+    yield cleaning_row(scratch, 32_768)
+    yield zarr_row(scratch, 1024, 128)
 
     side = 4000
     write_bitmap(path, side, checkerboard(side)[:2])
