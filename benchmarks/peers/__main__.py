@@ -1,6 +1,8 @@
 """Times isles beside its peers. Each race goes to standard error, and the tables to the output."""
 
 import argparse
+import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -44,10 +46,11 @@ SUITES = [
     "growth",
     "large",
 ]
+EACH_LEVEL = "--each-level"
 
 
 def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__, allow_abbrev=False)
     parser.add_argument("folders", nargs="*", type=Path, help="pictures or volumes to time too")
     parser.add_argument(
         "--suites",
@@ -59,7 +62,16 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("--groups", nargs="+", metavar="GROUP", help="only these groups of grids")
     parser.add_argument("--chart", type=Path, metavar="PNG", help="where to draw the results")
+    parser.add_argument(EACH_LEVEL, action="store_true", help="once for each level of vector code")
     return parser.parse_args()
+
+
+def run_each_level() -> None:
+    """A process keeps its level, so each gets a process of its own."""
+    others = [argument for argument in sys.argv[1:] if argument != EACH_LEVEL]
+    for level in report.configuration().partition("simd available:")[2].split():
+        environment = os.environ | {"ISLES_SIMD": level}
+        subprocess.run([sys.executable, "-m", "peers", *others], env=environment, check=True)
 
 
 def is_real_picture(workload: Workload) -> bool:
@@ -85,6 +97,9 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
 
 def main(scratch: Path) -> None:
     options = arguments()
+    if options.each_level:
+        run_each_level()
+        return
     grids = [*workloads.default()]
     grids += [workload for folder in options.folders for workload in workloads.folder(folder)]
     grids = [grid for grid in grids if not options.groups or grid.group in options.groups]
@@ -99,6 +114,8 @@ def main(scratch: Path) -> None:
         print(report.summary(results))
         losses = [report.line(result) for result in results if result.ratio < 1]
         print("Slower than the fastest peer:", *losses or ["nothing"], sep="\n", end="\n\n")
+        slowed = [*report.slowed_by_threads(results)]
+        print("Slower on two threads than on one:", *slowed or ["nothing"], sep="\n", end="\n\n")
         if options.chart:
             report.chart(results, options.chart)
     pictures = list(filter(is_real_picture, grids))

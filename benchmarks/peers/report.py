@@ -2,7 +2,7 @@
 
 import platform
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from importlib.metadata import version
 from io import StringIO
@@ -28,12 +28,16 @@ def table(headings: list[str], rows: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def configuration() -> str:
+    with redirect_stdout(StringIO()) as text:
+        isles.show_config()
+    return text.getvalue()
+
+
 def versions() -> str:
     packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
-    with redirect_stdout(StringIO()) as ours:
-        isles.show_config()
     python = f"Python {platform.python_version()} on {platform.machine()}"
-    return f"{ours.getvalue()}{python}, {packages}\n"
+    return f"{configuration()}{python}, {packages}\n"
 
 
 def grouped(results: list[Result]) -> dict[tuple[str, str], list[Result]]:
@@ -67,6 +71,15 @@ def line(result: Result) -> str:
     floor = f", floor {result.floor * 1e3:.3f} ms" if result.floor else ""
     times = f"isles {result.ours * 1e3:.4f} ms, {result.peer} {result.theirs * 1e3:.4f} ms{floor}"
     return f"{result.ratio:7.2f}x  {result.work} on {result.group}, {result.workload}: {times}"
+
+
+def slowed_by_threads(results: list[Result]) -> Iterator[str]:
+    """The races that took isles longer on two threads than on one."""
+    times = {(result.work, result.group, result.workload): result.ours for result in results}
+    for (work, group, workload), two in times.items():
+        one = times.get((work.replace("2 threads", "1 thread"), group, workload), two)
+        if two > one:
+            yield f"{two / one:7.2f} times as long  {work} on {group}, {workload}"
 
 
 def chart(results: list[Result], path: Path) -> None:
