@@ -19,6 +19,7 @@ def test_the_public_names():
     others += " Outlines"
     functions += " picture summary"
     functions += " overlap score"
+    functions += " show_config"
     assert set(isles.__all__) == {*functions.split(), *others.split()}
     assert isles.__version__.count(".") == 2
 

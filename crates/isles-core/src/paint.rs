@@ -1,4 +1,4 @@
-//! Paints a label image from the bits and each run's label. No cell is written from a branch.
+//! Paints a label image from the bits and each run's label.
 
 use std::ops::Range;
 

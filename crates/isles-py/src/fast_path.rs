@@ -78,6 +78,7 @@ pub fn flood_plain(
         return Ok(None);
     };
     let flood = run(cells, || Ok(labeller.flood(&input, &seed)?))?;
+    // A seed that is NaN has no region, and the general path warns of that.
     Ok(flood.contains(&seed).then_some(Flood(flood)))
 }
 

@@ -207,23 +207,20 @@ impl Isa for Avx2 {
         };
         let (mut ours, mut theirs) = (word.before + 1, word.their_before);
         while probes != 0 {
-            {
-                let nearby = must_cast(*window::<_, 8>(parents, theirs + (starts & 1) as usize));
-                let own = window_mut::<_, 8>(parents, ours);
-                let done = (probes & 0xff).count_ones();
-                let touches =
-                    must_cast(LANE_MASKS[usize::from((touching & low_bits(done as usize)) as u8)]);
-                // SAFETY: `self` proves that the instructions exist.
-                *own = must_cast(unsafe {
-                    let lanes = must_cast([0_u32, 1, 2, 3, 4, 5, 6, 7]);
-                    let alone = _mm256_add_epi32(_mm256_set1_epi32(ours as i32), lanes);
-                    let runs = self.lane_runs(probes as u8, starts as u8);
-                    _mm256_blendv_epi8(alone, _mm256_permutevar8x32_epi32(nearby, runs), touches)
-                });
-                (ours, theirs) =
-                    (ours + done as usize, theirs + (starts & 0xff).count_ones() as usize);
-                (probes, starts, touching) = (probes >> 8, starts >> 8, touching >> done);
-            }
+            let nearby = must_cast(*window::<_, 8>(parents, theirs + (starts & 1) as usize));
+            let own = window_mut::<_, 8>(parents, ours);
+            let done = (probes & 0xff).count_ones();
+            let touches =
+                must_cast(LANE_MASKS[usize::from((touching & low_bits(done as usize)) as u8)]);
+            // SAFETY: `self` proves that the instructions exist.
+            *own = must_cast(unsafe {
+                let lanes = must_cast([0_u32, 1, 2, 3, 4, 5, 6, 7]);
+                let alone = _mm256_add_epi32(_mm256_set1_epi32(ours as i32), lanes);
+                let runs = self.lane_runs(probes as u8, starts as u8);
+                _mm256_blendv_epi8(alone, _mm256_permutevar8x32_epi32(nearby, runs), touches)
+            });
+            (ours, theirs) = (ours + done as usize, theirs + (starts & 0xff).count_ones() as usize);
+            (probes, starts, touching) = (probes >> 8, starts >> 8, touching >> done);
         }
     }
 

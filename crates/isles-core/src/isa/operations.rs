@@ -67,7 +67,7 @@ pub(crate) trait Isa: Copy {
         portable::paint(cells, starts, labels, out);
     }
 
-    /// Copies `labels`, past the cache if `out` begins a cache line. Nothing may use `out` again
+    /// Copies `labels`, past the cache if `out` is aligned for a vector. Nothing may use `out` again
     /// before a [`fence`](Self::fence).
     #[inline(always)]
     fn bypass(self, labels: &[u32; 64], out: &mut [u32; 64]) {
