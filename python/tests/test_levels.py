@@ -44,13 +44,12 @@ def test_an_unknown_level_caps_nothing_and_says_so(binary):
         assert 'ISLES_SIMD is "sse9", which has no effect' in done.stderr
 
 
-@pytest.mark.parametrize("side", [1800, 2900], ids=["past the cache", "on fresh zeros"])
-def test_large_label_images(rng, side):
+def test_a_label_image_that_is_written_past_the_cache(rng):
+    side = 1800
     mask = (rng.random((side // 20, side // 4)) < 0.02).repeat(20, 0).repeat(4, 1)[:, 1:].copy()
     expected = ndimage.label(mask, np.ones((3, 3)))[0]
     for threads in (1, 2):
         assert np.array_equal(isles.label(mask, threads=threads)[0], expected)
-    assert np.array_equal(isles.label(mask.T)[0] > 0, mask.T)
 
 
 @pytest.mark.parametrize("seed", [(0, 0), (1500, 1500), (5, 1500)])

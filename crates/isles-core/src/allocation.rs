@@ -11,9 +11,6 @@ use crate::{Fault, Result, huge_pages};
 /// Fewer bytes than this are not worth the time that it takes to ask whether they can be had.
 const LEAST_FORESEEN: usize = 1 << 30;
 
-/// The usual allocators take so large a block fresh from the system, so its zeros cost nothing.
-pub const LEAST_FRESH_BYTES: usize = 32 << 20;
-
 static MOST_SPARE: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 /// Bounds, for the whole process, the memory that the engine holds and does not use: its pool of

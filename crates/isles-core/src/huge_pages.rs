@@ -8,26 +8,20 @@ const LEAST_BYTES: usize = 4 << 20;
 /// Advises that a vector's allocation be backed by huge pages.
 #[inline]
 pub(crate) fn advise<T>(items: &mut Vec<T>) {
-    advise_pages(items.as_mut_ptr().cast(), items.capacity() * size_of::<T>());
-}
-
-/// The same for memory that another allocated.
-#[inline]
-pub fn advise_huge_pages<T>(items: &mut [T]) {
-    advise_pages(items.as_mut_ptr().cast(), size_of_val(items));
+    let bytes = items.capacity() * size_of::<T>();
+    if cfg!(target_os = "linux") && bytes >= LEAST_BYTES {
+        advise_pages(items.as_mut_ptr().cast(), bytes);
+    }
 }
 
 /// The advice covers every page that the block touches. Less would split the block's mapping, which
 /// could then grow only by being copied, in twice the memory.
-#[inline]
-fn advise_pages(_start: *mut u8, bytes: usize) {
-    if bytes >= LEAST_BYTES {
-        // SAFETY: these pages are mapped, since a live allocation lies on them, and this advice changes
-        // neither their contents nor their validity. If it is refused, small pages serve.
-        #[cfg(target_os = "linux")]
-        unsafe {
-            let before = _start.addr() % libc::sysconf(libc::_SC_PAGESIZE).max(1) as usize;
-            libc::madvise(_start.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE);
-        }
+fn advise_pages(_start: *mut u8, _bytes: usize) {
+    // SAFETY: these pages are mapped, since a live allocation lies on them, and this advice changes
+    // neither their contents nor their validity. If it is refused, small pages serve.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        let before = _start.addr() % libc::sysconf(libc::_SC_PAGESIZE).max(1) as usize;
+        libc::madvise(_start.wrapping_sub(before).cast(), before + _bytes, libc::MADV_HUGEPAGE);
     }
 }

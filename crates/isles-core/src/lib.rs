@@ -48,8 +48,7 @@ mod tally;
 mod workers;
 
 pub use allocation::{
-    LEAST_FRESH_BYTES, collected, filled, is_refusable, limit_spare_memory, refusable, reserve,
-    zeros,
+    collected, filled, is_refusable, limit_spare_memory, refusable, reserve, zeros,
 };
 pub use canvas::Canvas;
 pub use chain::{Chain, Pieces};
@@ -58,7 +57,6 @@ pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use flood::Patch;
 pub use forest::Forest;
-pub use huge_pages::advise_huge_pages;
 pub use interrupt::{Pace, checkpoint, interruptible};
 pub use isa::SimdLevel;
 pub use labelling::Labelling;

@@ -6,10 +6,12 @@
 //! the same reason booleans are read as bytes, which also admits Pillow's true of 255.
 #![allow(unsafe_code)]
 
-use std::slice;
+use std::{ptr, slice};
 
 use isles::{Grid, Order, Sample};
-use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, PY_ARRAY_API};
+use numpy::npyffi::{
+    _PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, NpyTypes, PY_ARRAY_API, get_type_object,
+};
 use numpy::{Element, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -146,20 +148,23 @@ impl<'py> FromPyObject<'_, 'py> for Output<'py> {
 }
 
 impl<'py> Output<'py> {
-    /// `numpy.empty_like(model, T)` or `numpy.zeros_like` for a contiguous model, without the cost of
-    /// a Python call.
-    pub fn like<T: Element>(model: &Array<'py>, is_zeroed: bool) -> PyResult<Self> {
+    /// `numpy.empty_like(model, T)` for a contiguous model, without the cost of a Python call.
+    pub fn empty_like<T: Element>(model: &Array<'py>) -> PyResult<Self> {
         let py = model.py();
-        let (axes, shape) = (model.ndim() as _, model.shape().as_ptr().cast_mut().cast());
-        let (dtype, is_fortran) =
-            (T::get_dtype(py).into_dtype_ptr(), (!model.is_c_contiguous()).into());
         // SAFETY: NumPy only reads the shape, takes over the reference to the type, and returns a
         // new array or null.
         unsafe {
-            let array = match is_zeroed {
-                true => PY_ARRAY_API.PyArray_Zeros(py, axes, shape, dtype, is_fortran),
-                false => PY_ARRAY_API.PyArray_Empty(py, axes, shape, dtype, is_fortran),
-            };
+            let array = PY_ARRAY_API.PyArray_NewFromDescr(
+                py,
+                get_type_object(py, NpyTypes::PyArray_Type),
+                T::get_dtype(py).into_dtype_ptr(),
+                model.ndim() as _,
+                model.shape().as_ptr().cast_mut().cast(),
+                ptr::null_mut(),
+                ptr::null_mut(),
+                (!model.is_c_contiguous()).into(),
+                ptr::null_mut(),
+            );
             Ok(Self(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked()))
         }
     }

@@ -2,9 +2,7 @@
 //!
 //! On a small array, checking options and allocating in Python would cost more than labelling.
 
-use isles::internal::{LEAST_FRESH_BYTES, paint_on_zeros};
 use isles::{Connectivity, Input, Labeller};
-use isles_core::advise_huge_pages;
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
@@ -32,18 +30,11 @@ pub fn label_plain<'py>(
     else {
         return Ok(None);
     };
-    let is_zeroed = cells.len() * size_of::<i32>() >= LEAST_FRESH_BYTES;
-    let mut out = Output::like::<i32>(cells, is_zeroed)?;
+    let mut out = Output::empty_like::<i32>(cells)?;
     let (order, labels) = (out.order(), out.items::<i32>()?);
     let count = run(cells, || {
         let regions = labeller.label(&input)?;
-        if is_zeroed {
-            // Older versions of NumPy ask for these only for an empty array.
-            advise_huge_pages(labels);
-            paint_on_zeros(&regions, labels, order)?;
-        } else {
-            regions.paint(labels, order)?;
-        }
+        regions.paint(labels, order)?;
         Ok(regions.count())
     })?;
     Ok(Some((out.into_array(), count)))

@@ -1,7 +1,6 @@
 //! What the command and the Python package share beyond the public interface. It may change in any
 //! release.
 
-pub use isles_core::LEAST_FRESH_BYTES;
 use isles_core::SimdLevel;
 
 pub use crate::choosing::histogram::Bins;
@@ -17,9 +16,7 @@ pub use crate::steps::{
     measuring_to_keep, passing, sift, stages_of,
 };
 pub use crate::stream::{SlabReader, StreamedRegions};
-use crate::{
-    Columns, Flood, GreyValues, Label, Measuring, Order, Regions, Result, Sample, Score, Table,
-};
+use crate::{Columns, Flood, GreyValues, Measuring, Order, Regions, Result, Sample, Score, Table};
 
 /// Whether a [`Table`] holds all that these measures need, so that one pass of a stream gives them.
 pub fn table_suffices(measuring: &Measuring) -> bool {
@@ -68,11 +65,6 @@ pub fn configuration() -> String {
     let available: Vec<_> = SimdLevel::available().map(SimdLevel::name).collect();
     let (version, level) = (env!("CARGO_PKG_VERSION"), SimdLevel::best().name());
     format!("isles {version}\nsimd: {level}\nsimd available: {}\n", available.join(" "))
-}
-
-/// As [`Regions::paint`], but faster, where `out` holds nothing but zeros.
-pub fn paint_on_zeros<L: Label>(regions: &Regions, out: &mut [L], order: Order) -> Result<()> {
-    regions.paint_on_zeros(out, order)
 }
 
 /// A bound on the number of stretches of memory that [`Flood::mark`] writes to.

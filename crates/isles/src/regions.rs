@@ -152,14 +152,9 @@ impl Regions {
     /// The label image, in row-major order.
     pub fn to_vec<L: Label>(&self) -> Result<Vec<L>> {
         let mut out = zeros(self.shape.cells()).or_error()?;
-        self.paint_on_zeros(&mut out, Order::RowMajor)?;
+        let canvas = self.shape.label_canvas(&mut out, Order::RowMajor, self.count())?;
+        self.labelling.paint(canvas.of_zeros()).or_error()?;
         Ok(out)
-    }
-
-    pub(crate) fn paint_on_zeros<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
-        self.labelling
-            .paint(self.shape.label_canvas(out, order, self.count())?.of_zeros())
-            .or_error()
     }
 
     /// Sets the cells of every region to true in `out`, and leaves the others as they are.
