@@ -3,8 +3,8 @@
 Axes are (row, col), or (plane, row, col), and boxes are half-open. Regions are numbered from 1 by
 their first cell in row-major order, and 0 is the background.
 
-`isles.ndimage` has drop-ins for SciPy and `isles.skimage` for scikit-image. `isles.dask` labels and
-measures Dask arrays.
+`isles.ndimage` has drop-ins for SciPy and `isles.skimage` for scikit-image. `isles.dask` labels,
+cleans and measures Dask arrays.
 
 >>> import isles
 >>> labels, count = isles.label([[1, 1, 0, 1],

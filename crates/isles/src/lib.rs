@@ -72,7 +72,7 @@ mod wrap;
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;
 
-pub use choosing::*;
+pub use choosing::{Choosing, Chosen, Threshold, li, otsu, triangle};
 pub use connectivity::Connectivity;
 pub use error::{Error, Result};
 pub use flood::Flood;
@@ -90,7 +90,9 @@ pub use regions::Regions;
 pub use sample::{Label, Sample};
 pub use sample_type::Values;
 pub use shape::Order;
-pub use solvers::*;
+pub use solvers::{
+    Chords, Door, LockedDoor, Mines, Move, Reach, Throw, dice, mines, reach, reach_with_doors,
+};
 pub use spacing::Spacing;
 pub use steps::{Cleaned, Cleaning, Steps};
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};

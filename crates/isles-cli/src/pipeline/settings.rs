@@ -313,7 +313,7 @@ fn choice(flags: &Flags) -> Outcome<Choice> {
         }
         (Some(Threshold::Range(ends)), None) => return Ok(Choice::Range(ends)),
         (Some(Threshold::Range([low, high])), _) => {
-            isles::Threshold::Between(low.to_f64(), high.to_f64())
+            isles::Threshold::Band(low.to_f64(), high.to_f64())
         }
         (Some(Threshold::At(number)), _) => isles::Threshold::Value(number.to_f64()),
         (Some(Threshold::Found(found)), _) => found,
@@ -322,7 +322,7 @@ fn choice(flags: &Flags) -> Outcome<Choice> {
     let choosing = flags.flatten.into_iter().fold(choosing, Choosing::flatten);
     let choosing = flags.window.into_iter().fold(choosing, Choosing::window);
     choosing.check().map_err(refusal)?;
-    let is_global = !matches!(threshold, isles::Threshold::Sauvola | isles::Threshold::Between(..));
+    let is_global = !matches!(threshold, isles::Threshold::Sauvola | isles::Threshold::Band(..));
     Ok(Choice::Filtered { choosing, dark, flag: filter.unwrap_or("this --threshold"), is_global })
 }
 

@@ -37,7 +37,7 @@ pub fn threshold(text: &str) -> Result<Threshold, &'static str> {
     match (text.parse(), text.parse()) {
         (Ok(Number::Float(float)), _) if float.is_nan() => Err("no value is above or below NaN"),
         (Ok(number), _) => Ok(Threshold::At(number)),
-        (_, Ok(isles::Threshold::Between(..))) => range(text),
+        (_, Ok(isles::Threshold::Band(..))) => range(text),
         (_, Ok(found)) => Ok(Threshold::Found(found)),
         _ => Err("expected a number, LO..HI, `otsu`, `li`, `triangle` or `sauvola`"),
     }

@@ -220,14 +220,14 @@ fn cut<S: Sample, G: Sample>(
         Threshold::Otsu => otsu(samples).map(exact),
         Threshold::Triangle => triangle(samples).map(exact),
         Threshold::Li => li(samples).map(given),
-        Threshold::Value(number) | Threshold::Between(number, _) => Some(given(number)),
+        Threshold::Value(number) | Threshold::Band(number, _) => Some(given(number)),
         Threshold::Sauvola => None,
     };
     // With no finite cell, any threshold will do.
     let cut = found.map_or(Some(G::default()), |(_, cut)| cut);
     let at_most = |cut: Option<G>| cut.map_or(grid.above(G::GREATEST), |cut| grid.at_most(cut));
     let (input, threshold) = match choosing.threshold {
-        Threshold::Between(_, high) => (at_most(not_above(high)).no_data(at_most(cut))?, None),
+        Threshold::Band(_, high) => (at_most(not_above(high)).no_data(at_most(cut))?, None),
         _ if choosing.dark => (at_most(cut), found),
         _ => (cut.map_or(grid.at_most(G::GREATEST), |cut| grid.above(cut)), found),
     };

@@ -25,7 +25,7 @@ pub enum Threshold {
     /// This number.
     Value(f64),
     /// The foreground is above the first number, and at most the second.
-    Between(f64, f64),
+    Band(f64, f64),
 }
 
 impl FromStr for Threshold {
@@ -44,7 +44,7 @@ impl FromStr for Threshold {
             "sauvola" => Self::Sauvola,
             // 1...5 could end at 5 or at .5, so it is left to fail as one number.
             text => match text.split_once("..").filter(|_| !text.contains("...")) {
-                Some((low, high)) => Self::Between(number(low)?, number(high)?),
+                Some((low, high)) => Self::Band(number(low)?, number(high)?),
                 None => Self::Value(number(text)?),
             },
         })
@@ -116,10 +116,10 @@ impl Choosing {
             (Threshold::Sauvola, _) => return Ok(()),
             (_, Some(_)) => ("window", "left out unless the threshold is sauvola"),
             (Threshold::Value(value), _) if value.is_nan() => ("threshold", "a number, not NaN"),
-            (Threshold::Between(low, high), _) if low >= high || low.is_nan() || high.is_nan() => {
+            (Threshold::Band(low, high), _) if low >= high || low.is_nan() || high.is_nan() => {
                 ("threshold", "a range from a lower number to a higher one")
             }
-            (Threshold::Between(..), _) if self.dark => {
+            (Threshold::Band(..), _) if self.dark => {
                 ("dark", "left out if the threshold is a range")
             }
             _ => return Ok(()),

@@ -6,7 +6,7 @@ use isles::{Choosing, Cleaning, Grid, Labeller, Threshold};
 fn thresholds_are_parsed() {
     assert_eq!(" Otsu".parse(), Ok(Threshold::Otsu));
     assert_eq!("-1e3".parse(), Ok(Threshold::Value(-1000.0)));
-    assert_eq!("-0.5..inf".parse(), Ok(Threshold::Between(-0.5, f64::INFINITY)));
+    assert_eq!("-0.5..inf".parse(), Ok(Threshold::Band(-0.5, f64::INFINITY)));
     for text in ["", "nan", "mean", "1..", "..2", "1...5", "1..2..3"] {
         assert!(text.parse::<Threshold>().is_err(), "{text}");
     }
