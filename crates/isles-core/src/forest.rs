@@ -12,7 +12,7 @@ use crate::isa::{Isa, set_bits, window};
 use crate::{Fault, Result};
 
 /// Entries after the last node, so that a vector of labels can be loaded from any node.
-const SLACK: usize = 65;
+pub(crate) const SLACK: usize = 65;
 
 /// Disjoint sets of the nodes 1 to N. Node 0 stands for the background and stays alone.
 #[derive(Debug)]

@@ -8,7 +8,8 @@ use crate::Result;
 use crate::allocation::filled;
 use crate::buffer::Buffer;
 use crate::canvas::{Canvas, Stores};
-use crate::interrupt::{CELLS_PER_CHECKPOINT, Pace};
+use crate::forest::SLACK;
+use crate::interrupt::CELLS_PER_CHECKPOINT;
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::layout::BitLayout;
 use crate::part::Part;
@@ -18,6 +19,8 @@ use crate::workers::OnDrop;
 
 /// So many labels stay in the nearest cache.
 const CACHED_CELLS: usize = 2048;
+/// The labels of the runs in so many cells stay in the second cache.
+const RENAMED_CELLS: usize = 1 << 16;
 
 /// An unsigned type in which labels are painted.
 pub trait Ink: Pod + Default + Send + Sync {
@@ -89,21 +92,24 @@ pub(crate) fn paint_parts<T: Ink>(
 /// 32-bit labels go through the table once for each run, and straight to the canvas.
 fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
     let PartPainting { level, part, table, canvas, layers } = job;
-    let mut renamed = Buffer::default();
-    if let Some(table) = table {
-        renamed = Buffer::with_capacity(part.labels.len())?;
-        let mut pace = Pace::default();
-        for locals in part.labels.chunks(CELLS_PER_CHECKPOINT) {
-            renamed.extend(locals.iter().map(|&local| table[local as usize]));
-            pace.advance(locals.len());
-        }
+    let (runs, layout, stores) = (&part.runs, &part.runs.layout, canvas.stores());
+    let (mut renamed, mut most_cells) = (Buffer::default(), CELLS_PER_CHECKPOINT);
+    if table.is_some() {
+        most_cells = RENAMED_CELLS;
+        renamed = Buffer::with_capacity(most_cells.max(layout.cols()).min(runs.count()) + SLACK)?;
     }
-    let labels = if table.is_some() { &renamed[..] } else { &part.labels[..] };
-    let stores = canvas.stores();
     dispatch!(level, isa => {
         let _fence = (stores == Stores::Bypassing).then(|| OnDrop(move || isa.fence()));
-        canvas.fill(&part.runs.layout, layers, part.own_bits().start, CELLS_PER_CHECKPOINT, #[inline(always)] |position, out| {
-            paint_rows(isa, &part.runs, labels, position, out, stores);
+        canvas.fill(layout, layers, part.own_bits().start, most_cells, #[inline(always)] |position, out| {
+            let mut labels = &part.labels[runs.count_before(position)..];
+            if let Some(table) = table {
+                let end = position + out.len() / layout.cols() * layout.row_bits();
+                let locals = &labels[..runs.count_before(end) - runs.count_before(position) + SLACK];
+                renamed.clear();
+                renamed.extend(locals.iter().map(|&local| table[local as usize]));
+                labels = &renamed;
+            }
+            paint_rows(isa, runs, labels, position, out, stores);
         })
     })
 }
@@ -115,7 +121,8 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
     let mut locals = filled(0, layout.cols().max(CACHED_CELLS.min(layout.bits())))?;
     dispatch!(level, isa => {
         canvas.fill(layout, layers, part.own_bits().start, CACHED_CELLS, #[inline(always)] |position, out| {
-            paint_rows(isa, &part.runs, &part.labels, position, &mut locals[..out.len()], Stores::Cached);
+            let labels = &part.labels[part.runs.count_before(position)..];
+            paint_rows(isa, &part.runs, labels, position, &mut locals[..out.len()], Stores::Cached);
             let cells = out.iter_mut().zip(&locals);
             match table {
                 Some(table) => cells.for_each(|(out, &local)| *out = table[local as usize]),
@@ -126,6 +133,7 @@ fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
 }
 
 /// Paints whole rows that follow one another, both in the bits from `position` on and in `out`.
+/// `labels` begins with that of the last run before them.
 #[inline(always)]
 fn paint_rows(
     isa: impl Isa,
@@ -136,7 +144,7 @@ fn paint_rows(
     stores: Stores,
 ) {
     let mut reader = Reader { runs, position, left: runs.layout.cols() };
-    let mut brush = Brush { isa, labels, run: runs.count_before(position), stores };
+    let mut brush = Brush { isa, labels, run: 0, stores };
     // Stores are fastest where they fill whole cache lines.
     let unaligned = if out.len() < CACHED_CELLS { 0 } else { out.as_ptr().align_offset(64) % 16 };
     let (head, rest) = out.split_at_mut(unaligned);
