@@ -88,6 +88,8 @@ def test_the_checksum_of_zstd(command):
         tifffile.imwrite("a.tif", strips, shape=(1, 3), dtype="u1", compression="zstd")
         command("count a.tif --by-value", fails=fails)
     assert imagecodecs.zstd_decode(frame + b"\x99\x09\x77\xad") == b"abc"
+    tifffile.imwrite("a.tif", iter([frame[:-1]]), shape=(1, 3), dtype="u1", compression="zstd")
+    command("count a.tif --by-value", fails="zstd stream is cut short")
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i2", "f4"])

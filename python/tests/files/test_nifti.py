@@ -175,3 +175,29 @@ def test_a_given_spacing_is_written_unless_the_input_has_its_own(command):
     command("clean a.nii --spacing 7 -o b.nii")
     for output in "a.nii", "b.nii":
         assert nibabel.load(output).header.get_zooms() == (0.25, 0.5, 4)
+
+
+@pytest.mark.parametrize(
+    ("shape", "zooms"), [((1, 6, 8), (0.25, 0.5, 1)), ((6, 1, 8), (0.25, 1, 0.5))]
+)
+def test_the_spacing_of_a_picture_is_written_on_its_axes_in_the_volume(command, shape, zooms):
+    np.save("a.npy", np.ones(shape, bool))
+    command("label a.npy --connectivity 8 --spacing 0.5,0.25 -o a.nii")
+    assert nibabel.load("a.nii").header.get_zooms() == zooms
+
+
+@pytest.mark.parametrize("side", [1e-10, 1e10])
+def test_a_spacing_beyond_the_fractions_of_tiff_is_left_to_nifti(command, side):
+    np.save("a.npy", np.ones((2, 2), bool))
+    command(f"label a.npy --spacing {side} -o a.tif", warns="cannot keep the spacing, as nii can")
+    with tifffile.TiffFile("a.tif") as file:
+        assert "XResolution" not in file.pages[0].tags
+    command(f"label a.npy --spacing {side} -o a.nii")
+    assert nibabel.load("a.nii").header.get_zooms() == pytest.approx([side] * 2, abs=0, rel=1e-6)
+
+
+def test_a_volume_with_a_palette_warns_that_it_loses_its_depth(command):
+    colours = np.arange(3 * 256, dtype="u2").reshape(3, 256) * 80
+    tifffile.imwrite("a.tif", np.ones((5, 6, 7), "u1"), photometric="palette", colormap=colours)
+    clean = "clean a.tif --by-value --pages volume --spacing 4,0.5,0.25 -o b.tif"
+    command(clean, warns="cannot keep the spacing, as nii can")

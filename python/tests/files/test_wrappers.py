@@ -108,3 +108,9 @@ def test_a_slice_that_does_not_fit_is_named(command, slices):
     tifffile.imwrite("slices/z4.TIF", slices[4])
     Path("slices/z5.png").write_bytes(Path("slices/z5.png").read_bytes()[:-30])
     command(count, fails="`z5.png`: the file is")
+
+
+@pytest.mark.parametrize("cells", [[[1, 0, 2], [1, 0, 2]], [[[1, 0, 2]], [[2, 0, 1]]]])
+def test_the_ids_of_a_column_major_array_are_counted(command, cells):
+    np.save("a.npy", np.asfortranarray(cells))
+    assert command("count a.npy --by-label").stdout == "2\n"

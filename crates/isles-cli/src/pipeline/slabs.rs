@@ -89,6 +89,15 @@ impl<'a> SlabSource<'a> {
         &self.header
     }
 
+    /// The shape that the slabs make up: the header's, or that of its transpose.
+    pub fn shape_as_read(&self) -> Vec<usize> {
+        let mut shape = self.header.shape.clone();
+        if self.header.order == Order::ColumnMajor {
+            shape.reverse();
+        }
+        shape
+    }
+
     /// Shows `visit` the slabs in order. Only the last pass may change their cells.
     pub fn pass(&mut self, mut visit: impl FnMut(&mut Slab) -> Outcome) -> Outcome {
         if self.plan.is_whole {

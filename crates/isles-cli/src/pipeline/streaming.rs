@@ -102,7 +102,7 @@ impl Streaming<'_, '_> {
 
     /// Takes the grid through its steps.
     fn find(&mut self) -> Outcome<StreamedRegions> {
-        let (shape, steps) = (self.source.header().shape.clone(), self.steps.clone());
+        let (shape, steps) = (self.source.shape_as_read(), self.steps.clone());
         let grid = (&shape[..], self.settings.joining());
         let regions = StreamedRegions::find(self.labeller, grid, &steps, self)?;
         self.notes.see_cleaned([regions.found, regions.count()], regions.dropped);

@@ -3,7 +3,7 @@
 use std::io::{Seek, Write};
 
 use super::error::{Error, Result};
-use super::format::OutputFormat;
+use super::format::{Format, OutputFormat};
 use super::geometry::Basis;
 use super::header::Header;
 use super::meaning::Transparency;
@@ -59,7 +59,7 @@ impl<'a> Writer<'a> {
             samples: Vec::new(),
             loses_marks: loses_marks(&wanted, &header),
             unmarked: 0,
-            losses: losses(&wanted, &header),
+            losses: losses(&wanted, &header, format.format()),
             header,
         })
     }
@@ -125,7 +125,7 @@ fn loses_marks(wanted: &Header, kept: &Header) -> bool {
 }
 
 /// What `wanted` says and `kept` does not. A resolution on paper is not worth a warning.
-fn losses(wanted: &Header, kept: &Header) -> Vec<String> {
+fn losses(wanted: &Header, kept: &Header, format: Format) -> Vec<String> {
     let is_placed = |header: &Header| {
         let mut fields = header.kept_fields.iter();
         header.geometry.basis == Basis::Map || fields.any(|f| tags::GEOREFERENCING.contains(&f.tag))
@@ -152,9 +152,10 @@ fn losses(wanted: &Header, kept: &Header) -> Vec<String> {
     let is_turned_over = wanted.is_inverted && wanted.max_value != Some(1);
     let inverted = "the input stores white as 0 and the output black, so its numbers are inverted; \
                     --stored-values keeps them";
+    let better = if format == Format::Tiff { "nii" } else { "tif" };
     lost.into_iter()
         .flatten()
-        .map(|what| format!("the output's format cannot {what}, as tif can"))
+        .map(|what| format!("the output's format cannot {what}, as {better} can"))
         .chain(is_straightened.then(|| turned.into()))
         .chain(is_turned_over.then(|| inverted.into()))
         .collect()

@@ -104,9 +104,11 @@ impl<'a> Export<'a> {
             header = raster.stacked_header().map_err(explain)?;
         }
         let holds_spacing = matches!(format.format(), Format::Tiff | Format::Nifti);
-        // A picture that was squeezed out of a volume may lie along any two of the output's axes.
-        let has_its_axes = part != Section::Squeezed || header.shape.len() == 2;
-        if let Some(sides) = first.given_spacing().filter(|_| holds_spacing && has_its_axes) {
+        if let Some(mut sides) = first.given_spacing().filter(|_| holds_spacing) {
+            // A picture that was squeezed out of a volume may lie along any two of the output's axes.
+            if part == Section::Squeezed && sides.len() < header.shape.len() {
+                sides.insert(header.shape.iter().position(|&side| side == 1).unwrap_or(0), 1.0);
+            }
             header.geometry.calibrate(&sides);
         }
         // A format that cannot hold the grid is refused before any pass over it.

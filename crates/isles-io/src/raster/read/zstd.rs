@@ -40,6 +40,9 @@ pub fn memory(start: &[u8], bytes: u64) -> u64 {
     ring + ring / 2
 }
 
+/// The decoder's own messages are those of a debugger.
+const DAMAGED: &str = "a zstd stream is cut short or cannot be decoded";
+
 pub struct Zstd<R: Read>(StreamingDecoder<io::Chain<Cursor<Vec<u8>>, R>, FrameDecoder>);
 
 impl<R: Read> Zstd<R> {
@@ -58,7 +61,8 @@ impl<R: Read> Zstd<R> {
 
 impl<R: Read> Read for Zstd<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let (count, frame) = (self.0.read(out)?, &self.0.decoder);
+        let count = self.0.read(out).map_err(|_| io::Error::other(DAMAGED))?;
+        let frame = &self.0.decoder;
         let is_wrong = |stored| Some(stored) != frame.get_calculated_checksum();
         if count == 0 && !out.is_empty() && frame.get_checksum_from_data().is_some_and(is_wrong) {
             return Err(io::Error::other("a checksum is wrong"));

@@ -31,6 +31,7 @@ pub const WRITING: Writing = Writing {
 
 fn keep(header: &mut Header) {
     header.geometry.straighten();
+    tiff_fields::keep_spacing(header);
     header.is_fax &= packing::bits(header) == 1;
     let has_alpha = header.transparency != Transparency::None;
     // A palette in TIFF has no alpha, but one transparent index can be the no-data value.

@@ -107,9 +107,25 @@ fn gdal_metadata(Scaling { scale, offset, unit }: &Scaling, bands: usize) -> Fie
     Field::text(tags::GDAL_METADATA, &(xml + "</GDALMetadata>"))
 }
 
+/// Drops what the fields cannot say of a specimen's spacing.
+pub fn keep_spacing(header: &mut Header) {
+    if header.geometry.basis != Basis::Specimen {
+        return;
+    }
+    if cells_per_unit(&header.geometry).into_iter().any(|cells| fraction(cells).contains(&0)) {
+        header.geometry = Geometry::default();
+    } else if header.shape.len() == 3 && description(header).is_none() {
+        header.geometry.has_depth = false;
+    }
+}
+
+fn cells_per_unit(geometry: &Geometry) -> [f64; 2] {
+    [0, 1].map(|axis| 1.0 / (times(geometry) * geometry.affine.step(axis)))
+}
+
 fn resolution(geometry: &Geometry) -> Vec<Field> {
     // ImageJ takes the unit from its description.
-    let own = [0, 1].map(|axis| 1.0 / (times(geometry) * geometry.affine.step(axis)));
+    let own = cells_per_unit(geometry);
     let (code, cells) = match (geometry.basis, geometry.resolution(Unit::Centimetre)) {
         _ if geometry.scale == Scale::of(Unit::Inch) => (INCH, own),
         (Basis::Paper, Some(cells)) => (CENTIMETRE, cells),
