@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
 use isles_io::output::OVERWRITES_INPUT;
+use isles_io::raster::ReadFiles;
 
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
@@ -14,11 +15,12 @@ use crate::file_arg::FileArg;
 /// further files that the run reads.
 pub fn check_each(output: &FileArg, inputs: &[FileArg], others: &[FileArg]) -> Outcome {
     let read = locations(inputs.iter().chain(others));
+    let parts = ReadFiles::new(inputs.iter().chain(others));
     let mut owners = HashMap::new();
     for input in inputs {
         let file = output.for_input(input);
         let place = location(file.as_ref());
-        if !file.is_stdin() && read.contains(&place) {
+        if !file.is_stdin() && (read.contains(&place) || parts.is_harmed_by(file.as_ref())) {
             return Err(cannot_write(&file, OVERWRITES_INPUT));
         }
         if let Some(first) = owners.insert(place, input) {

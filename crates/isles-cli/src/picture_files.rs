@@ -16,7 +16,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use isles_io::output::{OVERWRITES_INPUT, OutputFile};
-use isles_io::raster::write_rgb_png;
+use isles_io::raster::{self, ReadFiles, write_rgb_png};
 
 use crate::draw::Canvas;
 use crate::failure::{Failure, Outcome};
@@ -31,6 +31,8 @@ pub struct PictureFiles<'a> {
     /// Where the inputs lie, and the other files of the run, which may not exist yet.
     inputs: HashSet<PathBuf>,
     spared: HashSet<PathBuf>,
+    /// The files that all those are made of.
+    parts: ReadFiles,
     folder: PathBuf,
     /// The name of each input's first picture. These are settled at the start, so that they do not
     /// depend on which input is done first.
@@ -48,6 +50,7 @@ impl<'a> PictureFiles<'a> {
         let mut pictures = Self {
             inputs: locations(inputs),
             spared: HashSet::new(),
+            parts: ReadFiles::new(inputs),
             folder: folder.into(),
             firsts: HashMap::new(),
             taken: Mutex::new(names_in(folder, inputs)),
@@ -84,6 +87,7 @@ impl<'a> PictureFiles<'a> {
     /// Refuses to save a picture under the name of one of these files.
     pub fn sparing(mut self, spared: &[FileArg]) -> Self {
         self.spared.extend(locations(spared));
+        spared.iter().for_each(|file| self.parts.add(file.as_ref()));
         self
     }
 
@@ -115,6 +119,9 @@ impl<'a> PictureFiles<'a> {
         }
         if self.spared.contains(&place) {
             return Err(io::Error::other("another option names the same file"));
+        }
+        if self.parts.is_harmed_by(path) {
+            return Err(io::Error::other(OVERWRITES_INPUT));
         }
         path.parent().into_iter().try_for_each(fs::create_dir_all)?;
         let mut file = OutputFile::create(path, &[input])?;
@@ -172,6 +179,6 @@ fn stem_of(input: &FileArg) -> String {
         return "stdin".into();
     }
     // A board link stands in for a file, but is no good as a file's name.
-    let stem = stem(input.as_ref()).replace(['?', '&'], "_");
+    let stem = raster::stem(input.as_ref()).to_string_lossy().replace(['?', '&'], "_");
     stem[..stem.floor_char_boundary(MAX_STEM)].into()
 }

@@ -66,6 +66,22 @@ def test_a_scan_keeps_black_as_zero(command):
     assert command("measure a.tif --dark").column("area") == [16, 15]
 
 
+@pytest.mark.parametrize(
+    "flags",
+    ["50 --smooth 0", "50 --smooth 0.01", "90 --smooth 1", "-30 --flatten 3", "li", "triangle"],
+)
+def test_with_dark_a_filtered_threshold_is_in_the_values_that_are_shown(command, rng, flags):
+    stored = 5 * rng.integers(0, 52, (12, 16), "u1")
+    tifffile.imwrite("inverted.tif", stored, imagej=True, photometric="miniswhite")
+    np.save("shown.npy", 255 - stored)
+    run = command(f"summary inverted.tif --dark --threshold={flags}", warns="--stored-values")
+    typed = " ".join([str(*run.column("threshold")), *flags.split()[1:]])
+    same = command(f"summary shown.npy --dark --threshold={typed}")
+    assert run.column("area") == same.column("area") != [0]
+    if " " in flags:
+        assert run.column("threshold") == [int(flags.split()[0])]
+
+
 def test_imagej_has_signed_samples_by_an_offset(command):
     signed = np.array([[400, -400, 0, 32767, -32768]])
     calibration = "ImageJ=1.54f\ncf=0\nc0=-32768.0\nc1=1.0\nvunit=Gray Value\n"

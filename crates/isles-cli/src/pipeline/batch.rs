@@ -33,8 +33,8 @@ pub struct Batch<'a> {
     pictures: Option<PictureFiles<'a>>,
     budget: Budget,
     progress: Progress,
-    /// A second file, all of whose frames an input of one frame serves.
-    second: Option<&'a Companion>,
+    /// The second files, all of whose frames an input of one frame serves.
+    seconds: Vec<&'a Companion>,
 }
 
 /// Does some work on the grids of one input in turn.
@@ -81,13 +81,20 @@ impl<'a> Batch<'a> {
             pictures: pictures.map(|pictures| pictures.sparing(others)),
             budget: Budget::new(settings.reading.memory_limit),
             progress: Progress::new(inputs.len()),
-            second: settings.greys.companion().or(settings.within.as_ref()),
+            seconds: settings.greys.companion().into_iter().chain(&settings.within).collect(),
         })
     }
 
     /// Lets `--frame` choose among the frames of a second file, where an input has only one.
-    pub fn with_frames_of(self, second: Option<&'a Companion>) -> Self {
-        Self { second, ..self }
+    pub fn with_frames_of(mut self, second: &'a Companion) -> Self {
+        self.seconds.push(second);
+        self
+    }
+
+    /// Keeps the pictures off the files that `output` names.
+    pub fn sparing(self, output: &FileArg) -> Self {
+        let pictures = self.pictures.map(|them| them.sparing(&output.for_inputs(self.inputs)));
+        Self { pictures, ..self }
     }
 
     /// The inputs, and the other files that are read.
@@ -125,7 +132,7 @@ impl<'a> Batch<'a> {
             ));
         }
         outputs::check_each(output, self.inputs, self.others)?;
-        self.pictures = self.pictures.map(|them| them.sparing(&output.for_inputs(self.inputs)));
+        self = self.sparing(output);
         let produce = |input: &'a FileArg, tell: &mut dyn FnMut(Event<'a, ()>) -> Outcome| {
             let file = outputs::prepare(output, input)?;
             let losses = write(input, &file, &mut |work| self.examine_file(input, work, tell))?;
@@ -167,8 +174,10 @@ impl<'a> Batch<'a> {
         let settings = self.settings;
         let meter = self.progress.meter();
         let raster = Raster::open(input.as_ref(), settings.reading).map_err(explain)?;
-        let second = self.second.map(|second| second.open(input)).transpose()?;
-        let second_frames = second.map_or(1, |(second, _)| second.frames());
+        let mut second_frames = 1;
+        for second in &self.seconds {
+            second_frames = second_frames.max(second.open(input)?.0.frames());
+        }
         let is_still = raster.frames() == 1 && second_frames > 1;
         let frames = match (settings.is_each_frame, is_still) {
             (true, true) => (0..second_frames).map(Some).collect(),
@@ -219,7 +228,7 @@ impl<'a> Batch<'a> {
     ) -> Outcome<Finding<'a, T>> {
         // The share ends with this call: a finding may wait for earlier files, and they for memory.
         let _share = self.budget.take(source.plan.bytes);
-        let mut grid = OpenGrid::new(origin, source, self.settings, self.labeller())?;
+        let mut grid = OpenGrid::new(origin, source, None, self.settings, self.labeller())?;
         let result = work(&mut grid)?;
         let sketch = self.settings.show.then(|| overlay::sketch(&mut grid));
         if let Some(pictures) = &self.pictures {

@@ -11,6 +11,7 @@ mod batch;
 mod companion;
 mod doubts;
 mod explain;
+mod filter;
 mod flags;
 mod folders;
 mod foreground;

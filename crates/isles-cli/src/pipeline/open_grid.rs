@@ -43,13 +43,16 @@ pub struct OpenGrid<'a> {
 
 impl<'a> OpenGrid<'a> {
     /// Settles the rule. If the grid is to be held, this also finds and cleans its regions.
+    ///
+    /// A grid that lies over a `first` one has the spacing of that.
     pub(super) fn new(
         origin: Origin<'a>,
         mut source: SlabSource<'a>,
+        first: Option<&Header>,
         settings: &'a Settings,
         labeller: Labeller,
     ) -> Outcome<Self> {
-        let (spacing, unit) = spacing(settings.cell_sizes, source.header())?;
+        let (spacing, unit) = spacing(settings.cell_sizes, first.unwrap_or(source.header()))?;
         let dark = settings.takes_low_side(source.header());
         let rule = match settings.choice {
             Choice::TwoValued { .. } | Choice::AnyOf(_) | Choice::Filtered { .. } => Rule::NonZero,
@@ -105,8 +108,9 @@ impl<'a> OpenGrid<'a> {
         }
         let chosen;
         let input = match self.settings.choice {
-            Choice::Filtered { choosing, .. } => {
-                let (choosing, absent) = (choosing.dark(dark), absent(slab)?);
+            Choice::Filtered { filter, .. } => {
+                let turned = self.settings.turned_at(&header).map(|most| filter.as_read(most));
+                let (choosing, absent) = (turned.unwrap_or(filter).choosing(dark), absent(slab)?);
                 chosen = with_samples!(&slab.cells, cells => {
                     labeller.choose(&Grid::new(cells, &slab.shape)?, absent.as_ref(), &choosing)?
                 });
@@ -183,6 +187,10 @@ impl<'a> OpenGrid<'a> {
             (&Choice::Threshold { threshold: Some(typed), .. }, _) => Some(typed),
             // Turning the values over twice gives them back.
             (Choice::Threshold { .. }, found) => Some(self.settings.as_read(found, self.header())),
+            (Choice::Filtered { filter, .. }, found) => {
+                let shown = |most| Number::Float(filter.as_shown(found.to_f64(), most));
+                Some(self.settings.turned_at(self.header()).map_or(found, shown))
+            }
             (_, found) => Some(found),
         }
     }

@@ -2,7 +2,7 @@
 
 use isles::internal::try_clone;
 use isles::{Labeller, Regions};
-use isles_io::raster::{Header, Number, Options, Raster, Section};
+use isles_io::raster::{Error, Header, Number, Options, Raster, Section};
 use isles_io::text::Diagnostic;
 
 use super::companion::{
@@ -42,10 +42,16 @@ impl<'a> SecondGrid<'a> {
         let frame = origin.frame.or(settings.reading.frame);
         let frame = matching_frame(&raster, first, frame).map_err(unfit)?;
         // A file of one channel serves whichever channel of the input is chosen.
-        let has_channels = |_: &usize| raster.channels().is_ok_and(|channels| channels.count > 1);
-        let channel = raster.options().channel.filter(has_channels);
+        let has_channels =
+            |raster: &Raster| raster.channels().is_ok_and(|channels| channels.count > 1);
+        let channel = raster.options().channel.filter(|_| has_channels(&raster));
         let raster = raster.with_options(Options { frame, channel, ..raster.options() });
         let part = matching_part(&raster, first, origin).map_err(unfit)?;
+        if has_channels(&raster)
+            && let Err(error @ Error::Channels(_)) = raster.reader(part)
+        {
+            return Err(unfit(format!("{error}: save the one that you want as a file of its own")));
+        }
         Ok(Self { first, origin, raster, part, name })
     }
 
@@ -56,7 +62,8 @@ impl<'a> SecondGrid<'a> {
             let source = SlabSource::open(raster, self.part, settings, Task::Measure, meter)?;
             let mut warnings = doubts::of_header(source.header(), raster.format(), settings);
             self.check(source.header(), &mut warnings)?;
-            let mut grid = OpenGrid::new(self.origin, source, settings, labeller)?;
+            let first = Some(self.first.header());
+            let mut grid = OpenGrid::new(self.origin, source, first, settings, labeller)?;
             let regions = try_clone(&grid.held()?.1.regions)?;
             warnings.extend(grid.into_notes().warnings());
             Ok((regions, warnings))

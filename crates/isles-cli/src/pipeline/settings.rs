@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::thread;
 
 use isles::internal::{Effect, Joining, STAGES, Sees, check_steps, conditions, stages_of};
-use isles::{Choosing, Condition, Connectivity, Steps};
+use isles::{Condition, Connectivity, Steps};
 use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
 use super::companion::Companion;
+use super::filter::Filter;
 use super::flags::Flags;
 use super::foreground::Foreground;
 use super::greys::GreySource;
@@ -55,10 +56,9 @@ pub enum Choice {
     },
     /// Any other threshold, or any after a filter, with the flag that makes it so.
     Filtered {
-        choosing: Choosing,
+        filter: Filter,
         dark: bool,
         flag: &'static str,
-        is_global: bool,
     },
     /// Above the one number, and at most the other. This can stream too.
     Range([Number; 2]),
@@ -198,14 +198,15 @@ impl Settings {
         self.is_dark() && !self.is_dark_high(header)
     }
 
+    /// The greatest value of this grid, if thresholds are typed in values that count down from it.
+    pub fn turned_at(&self, header: &Header) -> Option<u64> {
+        header.max_value.filter(|_| self.is_dark_high(header))
+    }
+
     /// A threshold in the values as they are read. With `--dark` it was typed in those that are shown.
     pub fn as_read(&self, threshold: Number, header: &Header) -> Number {
-        match header.max_value {
-            Some(most) if self.is_dark_high(header) => {
-                Number::Float(most as f64 - threshold.to_f64().floor() - 1.0)
-            }
-            _ => threshold,
-        }
+        let turned = |most| Number::Float(most as f64 - threshold.to_f64().floor() - 1.0);
+        self.turned_at(header).map_or(threshold, turned)
     }
 
     /// How the cells of this grid must be read.
@@ -224,7 +225,10 @@ impl Settings {
 
     /// Whether one number parts the foreground from the rest in each grid.
     pub fn has_global_threshold(&self) -> bool {
-        matches!(self.choice, Choice::Threshold { .. } | Choice::Filtered { is_global: true, .. })
+        match self.choice {
+            Choice::Filtered { filter, .. } => filter.is_global(),
+            _ => matches!(self.choice, Choice::Threshold { .. }),
+        }
     }
 
     pub fn uses_otsu(&self) -> bool {
@@ -257,19 +261,22 @@ impl Flags {
             (self.dark, "dark"),
             (self.foreground.is_some(), "foreground"),
         ];
+        let of_masks = of_masks.into_iter().find(|&(is_given, _)| is_given);
         let option = match check_steps(&self.steps.steps, Joining::ByLabel) {
-            Err(isles::Error::Conflict {
-                option: option @ ("split" | "join"),
-                other: "by_label",
-                ..
-            }) => Some(option),
-            _ => of_masks.into_iter().find(|&(is_given, _)| is_given).map(|(_, option)| option),
+            Err(isles::Error::Conflict { option, other: "by_label", .. }) => Some(option),
+            _ => None,
         };
-        match option {
-            Some(option) if !self.by_value && !self.by_label => Err(Failure::Fatal(format!(
-                "{} is for masks, and these are taken for label images: add --masks",
-                flag(option)
-            ))),
+        match option.or(of_masks.map(|(_, option)| option)) {
+            Some(option) if !self.by_value && !self.by_label => {
+                let (kind, remedy) = match option {
+                    "sieve" | "largest_per_value" => ("class maps", "--by-value"),
+                    _ => ("masks", "--masks"),
+                };
+                Err(Failure::Fatal(format!(
+                    "{} is for {kind}, and these are taken for label images: add {remedy}",
+                    flag(option)
+                )))
+            }
             _ => Ok(Self { by_label: self.by_label || !self.by_value, ..self }),
         }
     }
@@ -318,12 +325,10 @@ fn choice(flags: &Flags) -> Outcome<Choice> {
         (Some(Threshold::At(number)), _) => isles::Threshold::Value(number.to_f64()),
         (Some(Threshold::Found(found)), _) => found,
     };
-    let choosing = Choosing::new(threshold).dark(dark).smooth(flags.smooth.unwrap_or(0.0));
-    let choosing = flags.flatten.into_iter().fold(choosing, Choosing::flatten);
-    let choosing = flags.window.into_iter().fold(choosing, Choosing::window);
-    choosing.check().map_err(refusal)?;
-    let is_global = !matches!(threshold, isles::Threshold::Sauvola | isles::Threshold::Band(..));
-    Ok(Choice::Filtered { choosing, dark, flag: filter.unwrap_or("this --threshold"), is_global })
+    let (flag, smooth) = (filter.unwrap_or("this --threshold"), flags.smooth.unwrap_or(0.0));
+    let filter = Filter { threshold, smooth, flatten: flags.flatten, window: flags.window };
+    filter.choosing(dark).check().map_err(refusal)?;
+    Ok(Choice::Filtered { filter, dark, flag })
 }
 
 /// Why the flags cannot all hold, if they cannot.

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal, Write};
 use std::slice;
 
 use clap::{Args, ValueEnum};
-use isles_io::output::OutputFile;
+use isles_io::output::{OVERWRITES_INPUT, OutputFile};
+use isles_io::raster::ReadFiles;
 use isles_io::text::Diagnostic;
 
 use super::{Format, Printer, Sheet, Sink};
@@ -44,6 +45,7 @@ impl TableFlags {
         batch: Batch<'_>,
         sheet: impl Fn(&mut OpenGrid<'_>) -> Outcome<Sheet> + Sync,
     ) -> Outcome {
+        let batch = self.file().into_iter().fold(batch, Batch::sparing);
         let (mut destination, mut units) = (self.destination(&batch)?, Vec::new());
         batch.each_grid(
             console,
@@ -100,7 +102,11 @@ impl TableFlags {
                 Destination::Each { pattern, format, current: None }
             }
             Some(file) => {
-                Destination::File(TableFile::new(file.clone(), format, &[inputs, others].concat())?)
+                let read = [inputs, others].concat();
+                if ReadFiles::new(&read).is_harmed_by(file.as_ref()) {
+                    return Err(cannot_write(file, OVERWRITES_INPUT));
+                }
+                Destination::File(TableFile::new(file.clone(), format, &read)?)
             }
         })
     }

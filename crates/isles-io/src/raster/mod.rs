@@ -51,6 +51,7 @@ mod write;
 mod writer;
 
 pub use bytes::Bytes;
+pub use create::ReadFiles;
 pub use error::{Error, Result};
 pub use format::{Format, OutputFormat};
 pub use geometry::{CellSize, Geometry, NoCellSize, Transform};

@@ -13,7 +13,11 @@ pub fn is_zarr(path: &Path) -> bool {
 }
 
 /// The name of a grid without its extension: `scan` for `scan.nii.gz`, and `a-b` for `a.npz:b`.
+/// A folder of planes has no extension.
 pub fn stem(path: &Path) -> PathBuf {
+    if path.is_dir() && !is_zarr(path) {
+        return path.file_name().unwrap_or_default().into();
+    }
     let (file, array) = split_array(path);
     let mut stem = without_gz(file).file_stem().unwrap_or_default().to_owned();
     if let Some(array) = array {

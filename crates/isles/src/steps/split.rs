@@ -31,7 +31,10 @@ pub static SPLIT: Stage = Stage {
         Joining::Mask => {
             steps.split_depth.map_or(Ok(()), |depth| require_length(depth, "split_depth"))
         }
-        _ => Err(Error::Conflict { option: "split", other: joining.option() }),
+        _ => {
+            let option = if steps.split_depth.is_some() { "split_depth" } else { "split" };
+            Err(Error::Conflict { option, other: joining.option() })
+        }
     },
     run: |work| {
         let (depth, spacing) = (work.steps.split_depth, work.steps.spacing.unwrap_or_default());

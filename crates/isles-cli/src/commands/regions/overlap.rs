@@ -62,7 +62,7 @@ impl Command {
         let other = Companion::new("against", second, settings.reading, &inputs, &settings)?;
         let others = second.for_inputs(&inputs);
         let batch = Batch::new(&settings, &inputs, &others, Task::Measure)?;
-        self.table.print(console, batch.with_frames_of(Some(&other)), |grid| {
+        self.table.print(console, batch.with_frames_of(&other), |grid| {
             let (theirs, spacing) = (grid.regions_of(&other)?, grid.spacing);
             let ours = &grid.held()?.1.regions;
             let table = match self.score {
