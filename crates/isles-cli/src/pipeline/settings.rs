@@ -173,7 +173,7 @@ impl Settings {
     pub fn has_sides(&self) -> bool {
         match self.choice {
             Choice::TwoValued { .. } | Choice::Threshold { .. } => true,
-            Choice::Filtered { choosing, .. } => choosing.dark(true).check().is_ok(),
+            Choice::Filtered { filter, .. } => filter.choosing(true).check().is_ok(),
             Choice::Range(_) | Choice::AnyOf(_) | Choice::Values { .. } => false,
         }
     }
