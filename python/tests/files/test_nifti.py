@@ -181,14 +181,14 @@ def test_a_given_spacing_is_written_unless_the_input_has_its_own(command):
     ("shape", "zooms"), [((1, 6, 8), (0.25, 0.5, 1)), ((6, 1, 8), (0.25, 1, 0.5))]
 )
 def test_the_spacing_of_a_picture_is_written_on_its_axes_in_the_volume(command, shape, zooms):
-    np.save("a.npy", np.ones(shape, bool))
+    np.save("a.npy", np.eye(6, 8, dtype=bool).reshape(shape))
     command("label a.npy --connectivity 8 --spacing 0.5,0.25 -o a.nii")
     assert nibabel.load("a.nii").header.get_zooms() == zooms
 
 
 @pytest.mark.parametrize("side", [1e-10, 1e10])
 def test_a_spacing_beyond_the_fractions_of_tiff_is_left_to_nifti(command, side):
-    np.save("a.npy", np.ones((2, 2), bool))
+    np.save("a.npy", np.eye(2, dtype=bool))
     command(f"label a.npy --spacing {side} -o a.tif", warns="cannot keep the spacing, as nii can")
     with tifffile.TiffFile("a.tif") as file:
         assert "XResolution" not in file.pages[0].tags
