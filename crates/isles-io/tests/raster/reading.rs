@@ -257,3 +257,10 @@ fn a_pipe_can_be_read_twice() {
         assert_eq!(slab.cells, Samples::U8([0, 1].repeat(2000)));
     }
 }
+
+#[test]
+fn the_middle_of_billions_of_empty_planes_is_at_hand() {
+    let bytes = npy("'<u8'", "True", "(24294967295, 3, 0)", &[]);
+    let picture = open(&bytes).read_picture([0; 3]).unwrap();
+    assert_eq!((picture.height, picture.width, picture.rgb.len()), (3, 0, 0));
+}
