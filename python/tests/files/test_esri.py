@@ -89,3 +89,9 @@ def test_a_fault_is_located(command, old, new, cause):
 def test_plain_text_may_have_the_extension(command):
     Path("a.asc").write_text("1 0\n0 2\n")
     assert values(command, "a.asc").tolist() == [[1, 0], [0, 2]]
+
+
+def test_values_of_64_bits_with_no_data_are_refused_as_png(command):
+    place = "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
+    Path("a.asc").write_text(f"{place}nodata_value 5\n1 -21474836479\n")
+    command("clean a.asc --by-value -o a.png", fails="wide or fractional values")

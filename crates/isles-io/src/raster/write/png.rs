@@ -42,7 +42,7 @@ fn keep(header: &mut Header) {
         header.transparency = Transparency::None;
     }
     let key = header.no_data.and_then(u16::from_number);
-    let key = key.filter(|&value| u64::from(value) < 1 << packing::bits(header));
+    let key = key.filter(|&value| u128::from(value) < 1 << packing::bits(header));
     match (&mut header.meaning, key) {
         (Meaning::Palette(colours), Some(key)) => {
             (colours.iter_mut().skip(key.into()).take(1)).for_each(|colour| colour[3] = 0);
