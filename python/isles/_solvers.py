@@ -262,7 +262,9 @@ def _floor_of_array(level: object, start: object, walls: object) -> tuple[Mask, 
 
 
 def _truth(cells: Array) -> Mask:
-    return np.ma.filled((cells != 0) & (cells == cells), False)
+    # `cells != 0` would cast booleans through a buffer, and NumPy crashes if that is refused.
+    is_set = cells.astype(bool, copy=False)
+    return np.ma.filled(is_set & (cells == cells) if cells.dtype.kind == "f" else is_set, False)
 
 
 def _pairs(doors: object) -> list[tuple[object, object]]:

@@ -1,6 +1,7 @@
 """Threads, forks, references, panics, memory, signals and imports."""
 
 import multiprocessing
+import os
 import subprocess
 import sys
 import textwrap
@@ -64,7 +65,7 @@ def test_a_panic_is_an_ordinary_exception():
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 PRELUDE = """
-import re, resource, signal
+import os, re, resource, signal
 import numpy as np
 import isles
 
@@ -79,7 +80,9 @@ def checks(rows, cols):
 def run_apart(script):
     """The words that a script prints in a process of its own."""
     command = [sys.executable, "-c", PRELUDE + textwrap.dedent(script)]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    # glibc would take 64 MiB of address space for each thread, at a moment that is left to chance.
+    env = os.environ | {"MALLOC_ARENA_MAX": "1", "PYTHONFAULTHANDLER": "1"}
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120, env=env)
     assert run.returncode == 0, run.stderr
     return run.stdout.split()
 
@@ -134,6 +137,61 @@ def test_refused_memory_is_a_memory_error():
                     print("refused")
     """)
     assert set(outcomes) == {"done", "refused"}
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "isles.mines(dots)",
+        "isles.mines(text)",
+        "isles.dice(text)",
+        "isles.dice_photo(dots.view('u1'))",
+        "isles.reach(dots, start=(0, 0), steps=True)",
+    ],
+)
+def test_memory_refused_to_a_solver_is_a_memory_error(call):
+    outcomes = run_apart(f"""
+        dots = np.zeros((2000, 2000), bool)
+        dots[::2, ::2] = True
+        text = b"\\n".join(map(bytes, np.where(dots, ord("*"), ord(".")).astype("u1")))
+        used = status("VmSize")
+        for spare in range(2 << 20, 1 << 30, 3 << 20):
+            resource.setrlimit(resource.RLIMIT_AS, (used + spare, -1))
+            try:
+                {call}
+                print("solved")
+                break
+            except MemoryError:
+                print("refused")
+    """)
+    assert set(outcomes) == {"refused", "solved"}
+
+
+@linux_only
+@pytest.mark.parametrize("call", ["count(cells, threads=2)", "reach(cells, start=(0, 0))"])
+def test_no_limit_on_address_space_ends_the_process(call):
+    """Each limit is tried in a child that has no helper yet, and no large gap in its heap."""
+    statuses = run_apart(f"""
+        cells = np.ones((1100, 1000), bool)
+        isles.reach(cells[:2, :2], start=(0, 0))  # Imports what the call needs.
+        for spare in range(256 << 10, 8 << 20, 16 << 10):
+            if os.fork() == 0:
+                used, ballast = status("VmSize"), [None] * 10_000
+                resource.setrlimit(resource.RLIMIT_AS, (used, -1))
+                try:
+                    for at in range(len(ballast)):
+                        ballast[at] = bytes(16 << 10)
+                except MemoryError:
+                    resource.setrlimit(resource.RLIMIT_AS, (used + spare, -1))
+                try:
+                    isles.{call}
+                except MemoryError:
+                    os._exit(3)
+                os._exit(0)
+            print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """)
+    assert set(statuses) == {"0", "3"}
 
 
 @linux_only

@@ -2,8 +2,6 @@
 
 import dataclasses
 import pickle
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -209,43 +207,3 @@ def test_results_are_frozen_values():
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
-
-
-SHORT_OF_MEMORY = """
-import resource, sys
-import numpy as np
-import isles
-
-dots = np.zeros((2000, 2000), bool)
-dots[::2, ::2] = True
-text = b"\\n".join(map(bytes, np.where(dots, ord("*"), ord(".")).astype("u1")))
-solve = eval("lambda: " + sys.argv[1])
-with open("/proc/self/statm") as sizes:
-    used = int(sizes.read().split()[0]) * resource.getpagesize()
-for spare in range(2 << 20, 1 << 30, 3 << 20):
-    resource.setrlimit(resource.RLIMIT_AS, (used + spare, resource.RLIM_INFINITY))
-    try:
-        solve()
-        break
-    except MemoryError:
-        print("refused")
-print("solved")
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limit on address space")
-@pytest.mark.parametrize(
-    "call",
-    [
-        "isles.mines(dots)",
-        "isles.mines(text)",
-        "isles.dice(text)",
-        "isles.dice_photo(dots.view('u1'))",
-        "isles.reach(dots, start=(0, 0), steps=True)",
-    ],
-)
-def test_refused_memory_is_a_memory_error(call):
-    run = subprocess.run(
-        [sys.executable, "-c", SHORT_OF_MEMORY, call], capture_output=True, text=True, check=False
-    )
-    assert (run.returncode, set(run.stdout.split())) == (0, {"refused", "solved"}), run.stderr

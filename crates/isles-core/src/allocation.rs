@@ -5,11 +5,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytemuck::Zeroable;
 
+use crate::address_space::has_room_for;
 use crate::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
 use crate::{Fault, Result, huge_pages};
 
 /// Fewer bytes than this are not worth the time that it takes to ask whether they can be had.
 const LEAST_FORESEEN: usize = 1 << 30;
+
+/// Fewer bytes than this may come out of the headroom that larger requests leave.
+const LEAST_LARGE: usize = 32 << 10;
 
 static MOST_SPARE: AtomicUsize = AtomicUsize::new(usize::MAX);
 
@@ -58,7 +62,7 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
 /// A list of zeros, or an error if memory is short. A large one is made of pages that the system
 /// clears when they are first used.
 pub fn zeros<T: Zeroable>(len: usize) -> Result<Vec<T>> {
-    require_machine(len.saturating_mul(size_of::<T>()))?;
+    require_room(len.saturating_mul(size_of::<T>()))?;
     let mut items = refusable(|| bytemuck::try_zeroed_vec(len)).map_err(|()| Fault::OutOfMemory)?;
     huge_pages::advise(&mut items);
     Ok(items)
@@ -84,7 +88,7 @@ fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     let len = items.len();
     let usual = len.min(most_spare() / size_of::<T>().max(1)).max(len / 8);
     let more = more.max(usual);
-    require_machine(more.saturating_mul(size_of::<T>()))?;
+    require_room(more.saturating_mul(size_of::<T>()))?;
     refusable(|| items.try_reserve_exact(more)).map_err(|_| Fault::OutOfMemory)?;
     huge_pages::advise(items);
     Ok(())
@@ -102,10 +106,13 @@ pub(crate) fn foresee(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-/// Refuses more than the machine's memory and swap, which Linux can be set to promise.
+/// Refuses the last of the address space, and more than the machine's memory and swap, which Linux
+/// can be set to promise.
 #[inline]
-fn require_machine(bytes: usize) -> Result<()> {
-    if bytes >= LEAST_FORESEEN && machine_bytes().is_some_and(|most| bytes as u64 > most) {
+fn require_room(bytes: usize) -> Result<()> {
+    if (bytes >= LEAST_LARGE && !has_room_for(bytes))
+        || (bytes >= LEAST_FORESEEN && machine_bytes().is_some_and(|most| bytes as u64 > most))
+    {
         return Err(Fault::OutOfMemory);
     }
     Ok(())

@@ -11,6 +11,7 @@
 //! threads or from a stream. [`Mask::reached_from_outside`] uses the same parts to find holes.
 //! `docs/architecture.md` explains the method.
 
+mod address_space;
 mod allocation;
 mod bitmap;
 mod buffer;

@@ -12,10 +12,14 @@ use std::{mem, process, thread};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
+use crate::address_space::has_room_for;
 use crate::interrupt::{checkpoint, interruptible, is_watched};
 
 /// How long a caller waits for its helpers between two checkpoints.
 const PATIENCE: Duration = Duration::from_millis(10);
+
+/// The size that Rust gives to the stack of a new thread.
+const STACK_BYTES: usize = 2 << 20;
 
 static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
 
@@ -85,6 +89,9 @@ fn pool(threads: usize) -> Option<Arc<ThreadPool>> {
     // Dropping a parent's pool would wait on locks that its threads may have held.
     mem::forget(slot.take_if(|(maker, _)| *maker != process::id()));
     if slot.as_ref().is_none_or(|(_, pool)| pool.current_num_threads() < threads) {
+        if !has_room_for(threads * STACK_BYTES) {
+            return None;
+        }
         let builder = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "isles".into());
         *slot = Some((process::id(), Arc::new(builder.build().ok()?)));
     }
