@@ -1,6 +1,6 @@
 //! A reader's errors, with the flags that would help.
 
-use isles_io::raster;
+use isles_io::raster::{self, Remedy};
 
 use crate::failure::Failure;
 use crate::memory::RAISE_LIMIT;
@@ -21,6 +21,16 @@ pub fn explain(error: raster::Error) -> Failure {
             "{error}: add --foreground CHARS to choose the foreground, \
              or --by-value to keep the characters apart"
         )),
+        raster::Error::Unsettled { cause, remedy } => {
+            Failure::input(format!("{cause}: {}", advice(remedy)))
+        }
         _ => Failure::input(error),
+    }
+}
+
+fn advice(remedy: Remedy) -> &'static str {
+    match remedy {
+        Remedy::PagesAsVolume => "--pages volume reads its pictures as planes",
+        Remedy::EachPage => "add --pages each",
     }
 }

@@ -59,6 +59,14 @@ pub enum Error {
     /// It has this many time points, and [`Options::frame`](super::Options) chooses none.
     #[error("it has {0} frames")]
     Frames(usize),
+    /// The file could be meant in several ways, and a setting would say which.
+    #[error("{cause}")]
+    Unsettled {
+        /// What is in doubt. It names no setting, since each front end spells those in its own way.
+        cause: String,
+        /// The setting.
+        remedy: Remedy,
+    },
     /// What was asked for does not suit the data, such as 70,000 labels in a PNG.
     #[error("{0}")]
     Unfit(String),
@@ -67,7 +75,20 @@ pub enum Error {
     Crashed(String),
 }
 
+/// What settles an [`Error::Unsettled`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Reading the pages as the planes of a volume.
+    PagesAsVolume,
+    /// Reading the pages as separate pictures.
+    EachPage,
+}
+
 impl Error {
+    pub(super) fn unsettled(cause: impl Display, remedy: Remedy) -> Self {
+        Self::Unsettled { cause: cause.to_string(), remedy }
+    }
+
     pub(super) fn damaged(cause: impl Display) -> Self {
         Self::Damaged(harmless(cause.to_string().trim_end_matches(['.', '\n'])).into_owned())
     }

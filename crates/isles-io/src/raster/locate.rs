@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::error::{Error, Result};
+use super::error::{Error, Remedy, Result};
 use super::format::Format;
 use super::memory::Limit;
 use super::options::Options;
@@ -58,7 +58,7 @@ pub(super) fn open(path: &Path, options: Options) -> Result<Opened> {
         };
     }
     if !options.is_stack {
-        return Err(Error::unfit("it is a directory: --pages volume reads its pictures as planes"));
+        return Err(Error::unsettled("it is a directory", Remedy::PagesAsVolume));
     }
     let files = planes_in(path).map_err(Error::Io)?;
     let first = files.first().ok_or_else(|| Error::unfit("the folder holds no pictures"))?;

@@ -52,7 +52,7 @@ mod writer;
 
 pub use bytes::Bytes;
 pub use create::ReadFiles;
-pub use error::{Error, Result};
+pub use error::{Error, Remedy, Result};
 pub use format::{Format, OutputFormat};
 pub use geometry::{CellSize, Geometry, NoCellSize, Transform};
 pub use header::{Header, Order};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::error::{Error, Result};
+use super::error::{Error, Remedy, Result};
 use super::format::Format;
 use super::geometry::Geometry;
 use super::header::{Header, Lineage, Order};
@@ -128,9 +128,8 @@ impl Raster {
         if let (Section::Volume | Section::Squeezed, Stacking::Images(count)) =
             (part, self.file.axes().stacking)
         {
-            return Err(Error::unfit(format!(
-                "it holds {count} separate images, which are no volume: add --pages each"
-            )));
+            let cause = format!("it holds {count} separate images, which are no volume");
+            return Err(Error::unsettled(cause, Remedy::EachPage));
         }
         let raster = self.clone();
         Reader::new(Arc::new(move || guarded(|| raster.decoder(part))), self.limit())
