@@ -48,14 +48,12 @@ def test_colours_and_palette_indices(command):
     command("count colour.png --foreground 255", fails="colours such as #ffffff")
 
 
-def test_bare_digits_are_one_value_each_in_a_text_grid(command):
-    Path("a.csv").write_text("1,12,2,3\n")
-    for typed, warns, expected in [
-        ("12", "means 1,2", [1, 0, 1, 0]),
-        ("12,", None, [0, 1, 0, 0]),
-        ("12,3", None, [0, 1, 0, 1]),
-    ]:
-        assert chosen(command, f"a.csv --foreground {typed}", warns).tolist() == [expected]
+def test_digits_are_one_number_among_numbers_and_one_character_each_among_characters(command):
+    Path("a.csv").write_text("1,10,0,3\n")
+    Path("a.txt").write_text("1203\n")
+    assert chosen(command, "a.csv --foreground 10").tolist() == [[0, 1, 0, 0]]
+    assert chosen(command, "a.csv --foreground 10,3").tolist() == [[0, 1, 0, 1]]
+    assert chosen(command, "a.txt --foreground 10").tolist() == [[1, 0, 1, 0]]
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "f4", "f8"])

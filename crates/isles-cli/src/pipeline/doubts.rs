@@ -26,9 +26,6 @@ pub fn of_header(header: &Header, format: Format, settings: &Settings) -> Vec<St
                 .into(),
         );
     }
-    if let Choice::AnyOf(foreground) = &settings.choice {
-        doubts.extend(foreground.doubt(header, format));
-    }
     if settings.joining() == Joining::ByLabel {
         doubts.extend(of_ids(format));
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::NonEmptyStringValueParser;
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use isles::Connectivity;
 use isles_io::raster::{Format, NoData};
 
@@ -112,6 +112,14 @@ pub struct Flags {
     /// The format of the input, if its content and extension do not tell
     #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true, help_heading = READING)]
     pub(super) input_format: Option<Format>,
+
+    /// Whether the first row of each text grid names the columns, and so holds no pixels
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = READING)]
+    pub(super) header: Option<bool>,
+
+    /// Whether the first column of each text grid names the rows, and so holds no pixels
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = READING)]
+    pub(super) index: Option<bool>,
 
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = READING)]

@@ -82,6 +82,8 @@ impl Settings {
             memory_limit: flags.max_memory,
             stored_values: flags.stored_values,
             no_data: flags.nodata.unwrap_or(NoData::Declared),
+            header: flags.header,
+            index: flags.index,
             channel: flags.channel,
             frame: if let Some(Frames::One(frame)) = flags.frame { Some(frame) } else { None },
             is_stack: flags.pages.is_some() || flags.connectivity.map(axes) == Some(3),

@@ -70,7 +70,7 @@ impl<'a> SlabSource<'a> {
         let header = reader.header().clone();
         check(&header, settings)?;
         let view = match &settings.choice {
-            Choice::AnyOf(foreground) => foreground.view(&header, raster.format())?,
+            Choice::AnyOf(foreground) => foreground.view(&header)?,
             _ => settings.view_of(&header),
         };
         Ok(Self {

@@ -80,6 +80,12 @@ pub enum Error {
 pub enum Remedy {
     /// Reading the pages as the planes of a volume.
     PagesAsVolume,
+    /// Saying whether the first row of a text grid names the columns.
+    Header,
+    /// Saying whether the first column of a text grid names the rows.
+    Index,
+    /// Saying both.
+    HeaderAndIndex,
     /// Reading the pages as separate pictures.
     EachPage,
 }

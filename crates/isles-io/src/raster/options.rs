@@ -17,6 +17,10 @@ pub struct Options {
     pub stored_values: bool,
     /// The value that marks missing data.
     pub no_data: NoData,
+    /// Whether the first row of a text grid names the columns. With `None` the layout must tell.
+    pub header: Option<bool>,
+    /// Whether the first column of a text grid names the rows.
+    pub index: Option<bool>,
     /// The channel or band, from 0. Red, green and blue are 0, 1 and 2.
     pub channel: Option<usize>,
     /// The time point, from 0.
@@ -34,6 +38,8 @@ impl Options {
             memory_limit,
             stored_values: false,
             no_data: NoData::Declared,
+            header: None,
+            index: None,
             channel: None,
             frame: None,
             is_stack: false,
@@ -43,8 +49,8 @@ impl Options {
     /// The options for a second file of the same run, such as one of intensities. The format, the
     /// no-data value, the channel and the frame were said of the first file only.
     pub fn for_companion(self) -> Self {
-        let Self { stored_values, is_stack, .. } = self;
-        Self { stored_values, is_stack, ..Self::within(self.memory_limit) }
+        let Self { stored_values, is_stack, header, index, .. } = self;
+        Self { stored_values, is_stack, header, index, ..Self::within(self.memory_limit) }
     }
 }
 
