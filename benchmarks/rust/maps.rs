@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use isles::{Connectivity, Grid, Labeller};
-use isles_io::games::{cell, moving_ai};
+use isles_io::text::moving_ai;
 
 use crate::timing::Result;
 
@@ -33,10 +33,10 @@ pub fn in_folder(folder: &Path) -> Result<Vec<Map>> {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "map") {
             let text = std::fs::read_to_string(&path)?;
-            let case = moving_ai::read(&text)?;
-            let floor = case.rows().flatten().map(|&tile| tile == cell::EMPTY).collect();
+            let map = moving_ai::read(&text)?;
+            let floor = map.cells.iter().map(|&tile| tile != 0).collect();
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            maps.push(Map { name, shape: case.shape(), floor });
+            maps.push(Map { name, shape: map.shape, floor });
         }
     }
     maps.sort_by(|one, other| one.name.cmp(&other.name));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use isles_io::games::{Case, Format, Game, Rules, Start, Window, read, read_levels};
+use isles_games::{Case, Format, Game, Rules, Start, Window, read, read_levels};
 use isles_io::text::Diagnostic;
 
 use crate::bundle;

@@ -1,6 +1,5 @@
 //! The file formats that `isles` reads and writes.
 
-pub mod games;
 #[cfg(feature = "raster")]
 pub mod output;
 #[cfg(feature = "raster")]

@@ -4,7 +4,7 @@ use std::io;
 
 use isles::{Door, Move, Order};
 use isles_core::{filled, reserve};
-use isles_io::games::{Case, Game, Rules, Start, cell, single_with};
+use isles_games::{Case, Game, Rules, Start, cell, single_with};
 use isles_io::text::Diagnostic;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;

@@ -9,8 +9,8 @@ use super::paths::{is_gz, without_gz};
 use super::read::grid_file::Reading;
 use super::read::{bmp, gif, jpeg, netpbm, nifti, npy, npz, png, text, tiff, webp, zarr};
 use super::write::{self, target::Writing};
-use crate::games::moving_ai;
 use crate::text::Encoding;
+use crate::text::moving_ai;
 
 struct Row {
     format: Format,

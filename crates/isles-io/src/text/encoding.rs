@@ -40,7 +40,7 @@ impl Encoding {
     }
 
     /// What the start of a file tells: UTF-16 or else UTF-8, and the length of its byte-order mark.
-    pub(crate) fn from_start(bytes: &[u8]) -> (Self, usize) {
+    pub fn from_start(bytes: &[u8]) -> (Self, usize) {
         match bytes {
             [0xEF, 0xBB, 0xBF, ..] => (Self::Utf8, 3),
             [0xFF, 0xFE, ..] => (Self::Utf16Le, 2),
@@ -73,7 +73,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
 
 /// Decodes a piece of 8-bit text in which a character that cannot be read does no harm, because
 /// the parser ignores it or reports it as a stray.
-pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
         Ok(text) => Cow::Borrowed(text),
         Err(_) if is_single_byte(bytes) => bytes.iter().copied().map(windows_1252).collect(),
@@ -81,8 +81,14 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// The start of a file as text, however badly it decodes. It is enough to recognise a format.
+pub fn sample(head: &[u8]) -> String {
+    let start = &head[..head.len().min(SAMPLE)];
+    decode(start).unwrap_or_else(|_| decode_lossy(start)).into_owned()
+}
+
 /// Refuses bytes that cannot be 8-bit text.
-pub(crate) fn expect_text(bytes: &[u8]) -> Result<&[u8], Diagnostic> {
+pub fn expect_text(bytes: &[u8]) -> Result<&[u8], Diagnostic> {
     memchr::memchr(0, bytes).map_or(Ok(bytes), |_| Err(not_text()))
 }
 

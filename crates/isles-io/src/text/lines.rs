@@ -36,7 +36,7 @@ pub fn lines(text: &str) -> Lines<'_> {
 }
 
 /// The lines of a part of a file that starts with line number `first`.
-pub(crate) fn lines_from(text: &str, first: usize) -> Lines<'_> {
+pub fn lines_from(text: &str, first: usize) -> Lines<'_> {
     Lines { rest: text, number: first - 1 }
 }
 
@@ -64,7 +64,7 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 /// Where the first line of `bytes` ends and where the next one starts.
-pub(crate) fn line_end(bytes: &[u8]) -> Option<(usize, usize)> {
+pub fn line_end(bytes: &[u8]) -> Option<(usize, usize)> {
     let end = memchr::memchr2(b'\n', b'\r', bytes)?;
     let length = if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
     Some((end, end + length))

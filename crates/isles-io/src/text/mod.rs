@@ -6,14 +6,11 @@
 mod diagnostic;
 mod encoding;
 mod lines;
-#[cfg(any(feature = "levels", feature = "raster"))]
+pub mod moving_ai;
+pub mod rows;
 mod xml;
 
 pub use diagnostic::{Diagnostic, counted, harmless, is_harmful, quoted};
-pub use encoding::{Encoding, decode};
-pub use lines::{Line, Lines, lines};
-
-pub(crate) use encoding::{decode_lossy, expect_text};
-pub(crate) use lines::{line_end, lines_from};
-#[cfg(any(feature = "levels", feature = "raster"))]
-pub(crate) use xml::expect_plain_xml;
+pub use encoding::{Encoding, decode, decode_lossy, expect_text, sample};
+pub use lines::{Line, Lines, line_end, lines, lines_from};
+pub use xml::expect_plain_xml;

@@ -6,7 +6,7 @@ use super::Diagnostic;
 const DEEPEST: usize = 128;
 
 /// Refuses what would let a small file take much stack or memory: deep nesting, and entities.
-pub(crate) fn expect_plain_xml(text: &str) -> Result<(), Diagnostic> {
+pub fn expect_plain_xml(text: &str) -> Result<(), Diagnostic> {
     let (mut rest, mut depth) = (text, 0_usize);
     while let Some((_, tag)) = rest.split_once('<') {
         let after = |end: &str| tag.split_once(end).map_or("", |(_, rest)| rest);

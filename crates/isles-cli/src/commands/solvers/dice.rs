@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use isles::Throw;
-use isles_io::games::{Case, Format, Game, Window, cell};
+use isles_games::{Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 
 use super::pips::print_pips;

@@ -11,7 +11,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use isles_io::games::{self, Case, Format, Game, Window};
+use isles_games::{Case, Format, Game, Window};
 use isles_io::text::{Diagnostic, harmless};
 
 use crate::console::Console;
@@ -124,7 +124,7 @@ impl Answers<'_> {
         format: Format,
         mut solve: impl FnMut(&mut Self, &Case<'_>) -> Outcome,
     ) -> Outcome {
-        let warnings = games::read(window, game, format, |case| solve(self, case))?;
+        let warnings = isles_games::read(window, game, format, |case| solve(self, case))?;
         self.warn_all(&warnings);
         Ok(())
     }

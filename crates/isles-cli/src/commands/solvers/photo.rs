@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use isles::{Grid, PhotoDie, PhotoThrow};
-use isles_io::games::Window;
+use isles_games::Window;
 use isles_io::raster::{Error, Format, Options, Picture, Raster, Section};
 use isles_io::text::Diagnostic;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use isles::{Chords, Mines, Move};
-use isles_io::games::{Case, cell};
+use isles_games::{Case, cell};
 use isles_io::text::counted;
 
 use crate::commands::solvers::{Answer, region_at};

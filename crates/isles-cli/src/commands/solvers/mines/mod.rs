@@ -7,7 +7,7 @@ use std::path::Path;
 use board::{Board, print_clicks};
 use clap::{Args, ValueEnum};
 use isles::Chords;
-use isles_io::games::{Format, Game, Window, is_link};
+use isles_games::{Format, Game, Window, is_link};
 use isles_io::text::Diagnostic;
 
 use super::{Answers, Formats, Inputs, Presentation};

@@ -1,6 +1,6 @@
 //! Which of the doors that were named no level has had.
 
-use isles_io::games::Case;
+use isles_games::Case;
 use isles_io::text::Diagnostic;
 
 use super::goals::Lock;

@@ -1,7 +1,7 @@
 //! What a level is asked to allow, and how far a walk through it gets.
 
 use isles::{Connectivity, Door, Reach};
-use isles_io::games::{Case, Feature, cell};
+use isles_games::{Case, Feature, cell};
 use isles_io::text::{Diagnostic, quoted};
 
 use crate::failure::{Failure, Outcome};

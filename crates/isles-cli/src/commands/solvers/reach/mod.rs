@@ -9,7 +9,7 @@ use std::path::Path;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
 use isles::Connectivity;
-use isles_io::games::{Case, Format, Game, Rules, Start, Window, read_levels};
+use isles_games::{Case, Format, Game, Rules, Start, Window, read_levels};
 use isles_io::text::Diagnostic;
 
 use super::{Answers, Formats, Inputs, Presentation};

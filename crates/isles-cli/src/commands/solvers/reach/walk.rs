@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use isles_io::games::{Case, Feature, cell};
+use isles_games::{Case, Feature, cell};
 use isles_io::text::{Diagnostic, counted};
 
 use super::goals::{Goal, Progress};

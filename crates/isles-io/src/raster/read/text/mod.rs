@@ -13,10 +13,9 @@ use super::decoder::Decoder;
 use super::grid_file::{LonePicture, Reading};
 use super::rows;
 use super::shared_file::SharedFile;
-use crate::games::{cell, moving_ai};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Result, SampleType, Samples};
-use crate::text::decode;
+use crate::text::{decode, moving_ai};
 use captions::Passage;
 use rectangle::{Parsed, is_ragged};
 
@@ -88,16 +87,11 @@ fn cells(text: Passage<'_>, limit: Limit) -> Result<Parsed> {
 }
 
 /// A Moving AI map, with 1 for the tiles that can be walked on.
-fn map(text: &str, limit: Limit) -> Result<Parsed> {
+fn map(text: &str, _: Limit) -> Result<Parsed> {
     let map = moving_ai::read(text)?;
-    let mut header = Header::new(&map.shape(), SampleType::U8)?;
+    let mut header = Header::new(&map.shape, SampleType::U8)?;
     header.max_value = Some(1);
-    let mut cells = limit.zeroed(header.cells())?;
-    for (cell, &tile) in cells.iter_mut().zip(map.rows().flatten()) {
-        *cell = u8::from(tile == cell::EMPTY);
-    }
-    let cells = Samples::U8(cells);
-    Ok(Parsed { header, cells })
+    Ok(Parsed { header, cells: Samples::U8(map.cells) })
 }
 
 struct Cells(Samples);

@@ -1,0 +1,245 @@
+//! One grid from a file, and the way back from its cells to the file's lines.
+
+use std::borrow::Cow;
+
+use isles_io::text::rows::Alphabet;
+use isles_io::text::{Diagnostic, Line, counted, decode_lossy, line_end, lines_from, quoted};
+
+use super::cell;
+use super::game::Start;
+use super::scene::Scene;
+
+/// A grid of [`cell`]s with at least one row and one column.
+#[derive(Clone, Debug)]
+pub struct Case<'a> {
+    /// Rows lie `stride` bytes apart, so that clean text is used in place, line ends and all.
+    pub(super) cells: Cow<'a, [u8]>,
+    pub(super) shape: [usize; 2],
+    pub(super) stride: usize,
+    pub(super) start: Option<[usize; 2]>,
+    pub(super) is_numbered: bool,
+    pub(super) excerpt: Excerpt<'a>,
+    pub(super) scene: Option<&'a Scene>,
+}
+
+/// The lines of the file that hold a case's rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Excerpt<'a> {
+    pub bytes: &'a [u8],
+    pub first_line: usize,
+    /// In a level every character is a cell and every line a row. Elsewhere white space is nothing.
+    pub is_literal: bool,
+}
+
+impl<'a> Excerpt<'a> {
+    const NONE: Self = Self { bytes: &[], first_line: 1, is_literal: false };
+
+    /// The rows that follow the first `skipped` lines of a file.
+    pub fn after(file: &'a [u8], skipped: usize) -> Self {
+        let bytes = (0..skipped)
+            .fold(file, |rest, _| line_end(rest).map_or(&[], |(_, next)| &rest[next..]));
+        Self { bytes, first_line: skipped + 1, is_literal: false }
+    }
+}
+
+impl<'a> Case<'a> {
+    /// A case from rows that follow each other without a gap.
+    pub(super) fn new(cells: Vec<u8>, shape: [usize; 2]) -> Self {
+        Self {
+            cells: Cow::Owned(cells),
+            shape,
+            stride: shape[1],
+            start: None,
+            is_numbered: false,
+            excerpt: Excerpt::NONE,
+            scene: None,
+        }
+    }
+
+    /// See [`Alphabet::read_grid`].
+    pub(super) fn read<'t>(
+        alphabet: &Alphabet,
+        lines: impl Iterator<Item = Line<'t>>,
+        shape: [Option<usize>; 2],
+    ) -> Result<Self, Diagnostic> {
+        let (cells, shape) = alphabet.read_grid(lines, shape)?;
+        Ok(Self::new(cells, shape))
+    }
+
+    pub(super) fn written_in(self, excerpt: Excerpt<'a>) -> Self {
+        Self { excerpt, ..self }
+    }
+
+    /// A copy that outlives the file's text.
+    pub fn detached(&self) -> Result<Case<'static>, Diagnostic> {
+        let mut cells = Vec::new();
+        cells.try_reserve_exact(self.cells.len()).map_err(std::io::Error::from)?;
+        cells.extend_from_slice(&self.cells);
+        Ok(Case { cells: Cow::Owned(cells), excerpt: Excerpt::NONE, scene: None, ..*self })
+    }
+
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.cells.chunks(self.stride).map(|row| &row[..self.shape[1]])
+    }
+
+    /// The cell at a row and column, if the grid has one there.
+    pub fn get(&self, [row, col]: [usize; 2]) -> Option<u8> {
+        (row < self.shape[0] && col < self.shape[1]).then(|| self.cells[row * self.stride + col])
+    }
+
+    /// The floor cell where the walk starts. Every case read for `reach` has one.
+    pub fn start(&self) -> Option<[usize; 2]> {
+        self.start
+    }
+
+    /// Whether the file expects its answers as `Case #1: ...`.
+    pub fn is_numbered(&self) -> bool {
+        self.is_numbered
+    }
+
+    /// A message about this case, with the name of the level if its file holds several.
+    pub fn in_level(&self, fault: Diagnostic) -> Diagnostic {
+        match self.scene.and_then(|scene| scene.name.as_ref()) {
+            Some(name) => Diagnostic::new(format!("level {}: {}", quoted(name), fault.message())),
+            None => fault,
+        }
+    }
+
+    /// The cells as the file spells them.
+    pub fn writing(&self) -> Writing<'a> {
+        Writing { text: decode_lossy(self.excerpt.bytes), excerpt: self.excerpt }
+    }
+
+    /// Checks that the grid has a cell `at`, which the message calls `role`.
+    pub fn expect_inside(&self, at: [usize; 2], role: &str) -> Result<(), Diagnostic> {
+        let ([row, col], [rows, cols]) = (at, self.shape);
+        self.get(at).map(drop).ok_or_else(|| {
+            let size = format!("{} and {}", counted(rows, "row"), counted(cols, "column"));
+            Diagnostic::new(format!(
+                "{role} {row},{col} is outside the grid of {size}, which count from 0"
+            ))
+        })
+    }
+
+    /// A fault at a cell.
+    fn error(&self, at: [usize; 2], message: String) -> Diagnostic {
+        let writing = self.writing();
+        match (writing.rows().nth(at[0]), writing.spot(at)) {
+            (Some(line), Some(spot)) => {
+                line.error(spot.index.min(line.text.chars().count()), message)
+            }
+            _ => Diagnostic::new(message),
+        }
+    }
+
+    /// Settles where the walk starts. A mark has been read as [`cell::START`], unless it is a wall.
+    #[inline]
+    pub(super) fn place(&mut self, start: &Start) -> Result<(), Diagnostic> {
+        self.start = Some(match *start {
+            Start::Cell(at @ [row, col]) if self.get(at) == Some(cell::WALL) => {
+                return Err(self.error(at, format!("the start {row},{col} is in a wall")));
+            }
+            Start::Cell(at) => self.expect_inside(at, "the start").map(|()| at)?,
+            Start::Object(ref name) => return Err(start_in_text(name)),
+            Start::Mark(mark) => {
+                let mut marks = memchr::memchr_iter(cell::START, &self.cells);
+                match (marks.next(), marks.next()) {
+                    (Some(only), None) => [only / self.stride, only % self.stride],
+                    _ => return Err(self.start_fault(mark)),
+                }
+            }
+        });
+        Ok(())
+    }
+
+    #[cold]
+    fn start_fault(&self, mark: char) -> Diagnostic {
+        let (writing, name) = (self.writing(), quoted(mark));
+        let mut marks = writing.spots().filter(|spot| spot.character == mark);
+        match (marks.next(), marks.next()) {
+            (Some(first), Some(second)) if self.get(first.cell) != Some(cell::WALL) => {
+                let (line, column) = first.position();
+                let message = format!(
+                    "expected one start {name}, found a second; the first is at {line}:{column}"
+                );
+                self.error(second.cell, message)
+            }
+            (Some(first), _) => self.error(first.cell, format!("the start {name} is a wall here")),
+            (None, _) => {
+                self.error([0, 0], format!("expected a start {name} in this grid, found none"))
+            }
+        }
+    }
+}
+
+/// The fault of asking a text for an object.
+#[cold]
+pub(super) fn start_in_text(name: &str) -> Diagnostic {
+    Diagnostic::new(format!(
+        "expected one character, or a row and a column, as the start in a text, found {}",
+        quoted(name)
+    ))
+}
+
+/// The text of a case's rows.
+#[derive(Debug)]
+pub struct Writing<'a> {
+    text: Cow<'a, str>,
+    excerpt: Excerpt<'a>,
+}
+
+/// A cell as it stands in the file.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    /// The 0-based row and column in the grid.
+    pub cell: [usize; 2],
+    /// The character that the file has for it.
+    pub character: char,
+    line: usize,
+    index: usize,
+}
+
+impl Spot {
+    /// The 1-based line and column in the file.
+    pub fn position(&self) -> (usize, usize) {
+        (self.line, self.index + 1)
+    }
+}
+
+impl Writing<'_> {
+    /// Every cell that the file spells out, in reading order.
+    pub fn spots(&self) -> impl Iterator<Item = Spot> {
+        self.rows().enumerate().flat_map(|(row, line)| self.spots_on(row, line))
+    }
+
+    /// One cell. Past the end of a short row, the file is taken to have spaces.
+    pub fn spot(&self, cell: [usize; 2]) -> Option<Spot> {
+        let line = self.rows().nth(cell[0])?;
+        let missing = Spot { cell, character: ' ', line: line.number, index: cell[1] };
+        Some(self.spots_on(cell[0], line).nth(cell[1]).unwrap_or(missing))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Line<'_>> {
+        lines_from(&self.text, self.excerpt.first_line)
+            .filter(|line| self.excerpt.is_literal || !line.is_blank())
+    }
+
+    fn spots_on(&self, row: usize, line: Line<'_>) -> impl Iterator<Item = Spot> {
+        let characters = line.text.chars().enumerate();
+        characters
+            .filter(|(_, character)| self.excerpt.is_literal || !character.is_whitespace())
+            .enumerate()
+            .map(move |(col, (index, character))| Spot {
+                cell: [row, col],
+                character,
+                line: line.number,
+                index,
+            })
+    }
+}

@@ -1,0 +1,33 @@
+//! The files that the three solvers read: contest cases, Minesweeper boards and game levels.
+//!
+//! Every format becomes a series of [`Case`]s in the contests' own alphabet, so that a solver never
+//! learns where its grid came from. [`read()`] visits the cases of a file, and [`single`] takes the
+//! one grid in a text.
+
+mod boards;
+mod case;
+pub mod cell;
+mod contest;
+#[cfg(feature = "levels")]
+mod editors;
+mod features;
+mod format;
+mod game;
+mod level;
+mod moving_ai;
+mod read;
+mod scene;
+mod solve;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub use boards::link::is_link;
+pub use case::{Case, Spot, Writing};
+#[cfg(feature = "levels")]
+pub use editors::read_levels;
+pub use features::Feature;
+pub use format::Format;
+pub use game::{Game, Rules, Start};
+pub use read::{read, single, single_with};
+pub use window::Window;
