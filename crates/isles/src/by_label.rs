@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use crate::error::OrError;
 use crate::lists::collect;
 use crate::regions::Naming;
 use crate::sample::sealed::Sample as _;
@@ -45,7 +44,7 @@ impl Regions {
         // The engine's background is 0. Flipping bits before and after makes it any other value.
         let flip = background.to_raw();
         let canvas = self.shape.canvas(L::ink(out), order)?;
-        self.labelling.paint_as(canvas, |label| id(label) as u64 ^ flip).or_error()?;
+        self.labelling.paint_as(canvas, |label| id(label) as u64 ^ flip)?;
         if flip != 0 {
             out.iter_mut().for_each(|cell| *cell = L::from_raw(cell.to_raw() ^ flip));
         }
@@ -54,7 +53,7 @@ impl Regions {
 
     /// Makes one region of all that were found with the same value, whose type is `sample`.
     pub(crate) fn unite_equal_values(&mut self, sample: SampleType) -> Result<()> {
-        let mut pieces = collect(self.labelling.values().or_error()?.into_iter().zip(1..))?;
+        let mut pieces = collect(self.labelling.values()?.into_iter().zip(1..))?;
         let id_of = with_type!(sample, T => id_of::<T> as fn(u64) -> Result<i128>);
         let rank = with_type!(sample, T => (|raw| T::from_raw(raw).rank()) as fn(u64) -> u64);
         pieces.iter_mut().for_each(|(value, _)| *value = rank(*value));

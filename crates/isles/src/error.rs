@@ -219,18 +219,14 @@ pub enum Error {
     OutOfMemory,
 }
 
-/// Turns the engine's faults into errors, without making them part of the public interface.
-pub(crate) trait OrError<T> {
-    fn or_error(self) -> Result<T>;
-}
-
-impl<T> OrError<T> for isles_core::Result<T> {
+#[doc(hidden)]
+impl From<Fault> for Error {
     #[inline]
-    fn or_error(self) -> Result<T> {
-        self.map_err(|fault| match fault {
-            Fault::TooLarge => Error::TooLarge,
-            Fault::OutOfMemory => Error::OutOfMemory,
-            Fault::Changed => Error::Changed,
-        })
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::TooLarge => Self::TooLarge,
+            Fault::OutOfMemory => Self::OutOfMemory,
+            Fault::Changed => Self::Changed,
+        }
     }
 }

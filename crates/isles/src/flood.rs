@@ -4,7 +4,6 @@ use std::fmt;
 
 use isles_core::{Labelling, Mask, Patch};
 
-use crate::error::OrError;
 use crate::shape::Shape;
 use crate::{Input, Labeller, Order, Result};
 
@@ -39,12 +38,12 @@ impl Labeller {
         let shape = input.sides();
         let seed = shape.require_cell(seed)?;
         let (plan, mask) = (self.plan(shape.volume)?, input.selection.joinable_with(seed));
-        let cells = match Patch::flood(&plan, &mask, seed).or_error()? {
+        let cells = match Patch::flood(&plan, &mask, seed)? {
             Some(patch) => Cells::Flooded(patch),
             None => {
-                let regions = Labelling::new(&plan, &mask, input.frame()?).or_error()?;
+                let regions = Labelling::new(&plan, &mask, input.frame()?)?;
                 let label = regions.label_at(seed).unwrap_or(0);
-                Cells::Picked(regions.mask(|other| other == label).or_error()?)
+                Cells::Picked(regions.mask(|other| other == label)?)
             }
         };
         Ok(Flood { shape, cells })

@@ -4,7 +4,6 @@ use std::hint::select_unpredictable;
 
 use isles_core::{Labelling, Mask, Segments};
 
-use crate::error::OrError;
 use crate::lists::{filled, reserve};
 use crate::{Error, Input, Labeller, Order, Regions, Result};
 
@@ -16,8 +15,8 @@ impl Labeller {
         let mut holes = self.holes(&foreground)?;
         if let Some(most) = most {
             let each = self.label_holes(holes)?;
-            let areas = Segments::of(&each).or_error()?.areas(each.count() as usize).or_error()?;
-            holes = each.mask(|hole| areas[hole as usize] <= most).or_error()?;
+            let areas = Segments::of(&each)?.areas(each.count() as usize)?;
+            holes = each.mask(|hole| areas[hole as usize] <= most)?;
         }
         input.with_known_cells_of(foreground, holes)
     }
@@ -26,8 +25,8 @@ impl Labeller {
     pub(crate) fn holes(&self, foreground: &Mask) -> Result<Mask> {
         let frame = foreground.frame();
         let plan = self.complement(frame.is_volume())?.plan(frame.is_volume())?;
-        let background = Mask::full(frame).or_error()?.minus(foreground);
-        let outside = background.reached_from_outside(&plan).or_error()?;
+        let background = Mask::full(frame)?.minus(foreground);
+        let outside = background.reached_from_outside(&plan)?;
         Ok(background.minus(&outside))
     }
 
@@ -51,7 +50,7 @@ impl Input<'_> {
     /// This mask's `foreground`, and those cells of its `holes` that have data.
     pub(crate) fn with_known_cells_of(&self, foreground: Mask, mut holes: Mask) -> Result<Mask> {
         if let Some(known) = self.selection.known() {
-            holes = holes.and(&Mask::of(&known, foreground.frame()).or_error()?);
+            holes = holes.and(&Mask::of(&known, foreground.frame())?);
         }
         Ok(foreground.or(&holes))
     }
@@ -85,9 +84,9 @@ impl Regions {
             }
             Ok(())
         });
-        found.or_error()?;
+        found?;
 
-        let areas = most.map(|_| segments.areas(all as usize)).transpose().or_error()?;
+        let areas = most.map(|_| segments.areas(all as usize)).transpose()?;
         let mut values = self.values_by_label()?;
         reserve(&mut values, borders.len())?;
         for &border in &borders[1..] {
@@ -102,7 +101,7 @@ impl Regions {
         u32::try_from(self.count() + holes.count()).map_err(|_| Error::TooLarge)?;
         let last = self.count() as u32;
         let either = |region, hole| if hole == 0 { region } else { last + hole };
-        self.segments()?.mixed(&Segments::of(holes).or_error()?, either).or_error()
+        Ok(self.segments()?.mixed(&Segments::of(holes)?, either)?)
     }
 
     /// Some `segments` of the grid of these regions, with 0 in the cells that `input` has no data for.
@@ -110,8 +109,8 @@ impl Regions {
         let Some(known) = input.selection.known() else {
             return Ok(segments);
         };
-        let known = Mask::of(&known, self.labelling.frame()).or_error()?.in_scan_order();
+        let known = Mask::of(&known, self.labelling.frame())?.in_scan_order();
         let known = self.labeller().label_mask(known)?.segments()?;
-        segments.mixed(&known, |label, known| if known == 0 { 0 } else { label }).or_error()
+        Ok(segments.mixed(&known, |label, known| if known == 0 { 0 } else { label })?)
     }
 }

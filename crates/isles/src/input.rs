@@ -4,7 +4,6 @@ use std::fmt;
 
 use isles_core::{Cell, Frame, Mask, Selection};
 
-use crate::error::OrError;
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Error, Result};
@@ -99,13 +98,13 @@ impl<'a> Input<'a> {
 
     #[inline]
     pub(crate) fn frame(&self) -> Result<Frame> {
-        self.selection.fastest_frame().or_error()
+        Ok(self.selection.fastest_frame()?)
     }
 
     /// The selected cells, whatever their values.
     #[inline]
     pub(crate) fn mask(&self, frame: Frame) -> Result<Mask> {
-        Mask::of(&self.selection, frame).or_error()
+        Ok(Mask::of(&self.selection, frame)?)
     }
 }
 

@@ -12,7 +12,7 @@ pub use crate::measures::{Block, SCIKIT_IMAGE, Subtotals, check_iou, score_input
 pub use crate::pages::{each_page, table_of_pages};
 pub use crate::solvers::SmallGrid;
 pub use crate::steps::{
-    Dropped, Effect, STAGES, Sees, Setter, Size, Stage, StepOption, check_steps, conditions,
+    Effect, STAGES, Sees, Setter, Size, Stage, StepOption, check_steps, conditions,
     measuring_to_keep, passing, sift, stages_of,
 };
 pub use crate::stream::{SlabReader, StreamedRegions};

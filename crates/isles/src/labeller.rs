@@ -2,7 +2,6 @@
 
 use isles_core::{Labelling, Mask, Plan};
 
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::{Connectivity, Error, Input, Regions, Result};
 
@@ -53,13 +52,13 @@ impl Labeller {
             return Ok(self.label(input)?.count());
         }
         let plan = self.plan(input.selection.volume)?;
-        Labelling::count_of(&plan, &input.selection, input.frame()?).or_error()
+        Ok(Labelling::count_of(&plan, &input.selection, input.frame()?)?)
     }
 
     /// Finds the regions. No label image is made until [`Regions::paint`] asks for one.
     pub fn label(&self, input: &Input<'_>) -> Result<Regions> {
         let plan = self.plan(input.selection.volume)?;
-        let labelling = Labelling::new(&plan, &input.selection, input.frame()?).or_error()?;
+        let labelling = Labelling::new(&plan, &input.selection, input.frame()?)?;
         let mut regions = Regions::new(labelling, input.values);
         if let (Joining::ByLabel, Some(sample)) = (input.joining, input.values) {
             regions.unite_equal_values(sample)?;
@@ -70,7 +69,7 @@ impl Labeller {
     #[inline]
     pub(crate) fn label_mask(&self, mask: Mask) -> Result<Regions> {
         let plan = self.plan(mask.frame().is_volume())?;
-        Ok(Regions::new(Labelling::of_mask(&plan, mask).or_error()?, None))
+        Ok(Regions::new(Labelling::of_mask(&plan, mask)?, None))
     }
 
     /// The labeller that finds the background's regions.

@@ -80,8 +80,7 @@ pub use grid::Grid;
 pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{
-    Axes, Column, Columns, Condition, GreyValues, Intensity, Measure, Measuring, Nesting, Region,
-    Score, Table,
+    Column, Columns, Condition, GreyValues, Measure, Measuring, Nesting, Region, Score, Table,
 };
 pub use outline::Outlines;
 #[cfg(feature = "photo")]
@@ -94,6 +93,6 @@ pub use solvers::{
     Chords, Door, LockedDoor, Mines, Move, Reach, Throw, dice, mines, reach, reach_with_doors,
 };
 pub use spacing::Spacing;
-pub use steps::{Cleaned, Cleaning, Steps};
+pub use steps::{Cleaned, Dropped, Steps};
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};
 pub use wrap::Wrap;

@@ -1,10 +1,9 @@
 //! Lists that grow with the job, for which a lack of memory is an error and no abort.
 
 use crate::Result;
-use crate::error::OrError;
 
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
-    isles_core::filled(value, len).or_error()
+    Ok(isles_core::filled(value, len)?)
 }
 
 pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
@@ -15,7 +14,7 @@ pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
 
 #[inline]
 pub(crate) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
-    isles_core::reserve(list, more).or_error()
+    Ok(isles_core::reserve(list, more)?)
 }
 
 #[inline]
@@ -28,5 +27,5 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
 /// `items` must know an upper bound of their number.
 #[inline]
 pub(crate) fn collect<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
-    isles_core::collected(items).or_error()
+    Ok(isles_core::collected(items)?)
 }

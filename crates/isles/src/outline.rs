@@ -2,7 +2,6 @@
 
 use isles_core::{Rings, Segments};
 
-use crate::error::OrError;
 use crate::lists::{collect, filled, with_capacity};
 use crate::{Error, Grid, Regions, Result};
 
@@ -102,13 +101,13 @@ impl Regions {
     /// The rings as a scan of the rows finds them, so that memory order does not change them.
     fn rings(&self) -> Result<Rings> {
         if self.labelling.frame().run_axis() == 2 {
-            return self.segments()?.rings().or_error();
+            return Ok(self.segments()?.rings()?);
         }
         let image = self.to_vec::<u32>()?;
         let turned = self.labeller().label(&Grid::new(&image, self.shape())?.by_value(Some(0)))?;
         drop(image);
-        let values = turned.labelling.values().or_error()?;
-        let mut rings = Segments::of(&turned.labelling).and_then(|all| all.rings()).or_error()?;
+        let values = turned.labelling.values()?;
+        let mut rings = Segments::of(&turned.labelling).and_then(|all| all.rings())?;
         rings.labels.iter_mut().for_each(|label| *label = values[*label as usize - 1] as u32);
         Ok(rings)
     }

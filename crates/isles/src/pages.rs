@@ -2,7 +2,6 @@
 
 use isles_core::{Selection, checkpoint};
 
-use crate::error::OrError;
 use crate::lists::{collect, reserve, with_capacity};
 use crate::sample_type::{Typed, Values, with_typed};
 use crate::{Column, Columns, Error, Input, Labeller, Result};
@@ -26,7 +25,7 @@ pub fn each_page<T: Send>(
         flatten(&mut page.selection);
         Ok(work(&labeller, &page))
     });
-    results.or_error()?.into_iter().collect()
+    results?.into_iter().collect()
 }
 
 fn flatten(plane: &mut Selection<'_>) {

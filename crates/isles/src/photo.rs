@@ -3,7 +3,6 @@
 use isles_core::reserve;
 pub use isles_photo::{DieWarning, PhotoDie, PhotoThrow};
 
-use crate::error::OrError;
 use crate::{Error, Grid, Result};
 
 /// Reads the top faces of the dice in a photograph.
@@ -43,11 +42,11 @@ pub fn dice_photo(image: &Grid<'_, u8>) -> Result<PhotoThrow> {
         _ => return Err(Error::Channels { found: image.shape()[2] }),
     };
     if let Some(samples) = image.as_slice() {
-        return isles_photo::read(samples, shape).or_error();
+        return Ok(isles_photo::read(samples, shape)?);
     }
     // A view with strides of zero can be far larger than memory.
     let mut samples = Vec::new();
-    reserve(&mut samples, shape.into_iter().fold(1, usize::saturating_mul)).or_error()?;
+    reserve(&mut samples, shape.into_iter().fold(1, usize::saturating_mul))?;
     image.iter().for_each(|sample| samples.push(sample));
-    isles_photo::read(&samples, shape).or_error()
+    Ok(isles_photo::read(&samples, shape)?)
 }

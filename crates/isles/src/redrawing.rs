@@ -2,7 +2,6 @@
 
 use isles_core::{Labelling, Mask, Segments};
 
-use crate::error::OrError;
 use crate::lists::collect;
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
@@ -21,10 +20,9 @@ impl Regions {
         let mut missing = Vec::new();
         if let Some(known) = input.selection.known() {
             let frame = input.frame()?;
-            let known = Mask::of(&known, frame).or_error()?;
+            let known = Mask::of(&known, frame)?;
             missing = crate::lists::filled(false, labels.len())?;
-            Mask::full(frame)
-                .or_error()?
+            Mask::full(frame)?
                 .minus(&known)
                 .mark(self.shape.canvas(&mut missing, Order::RowMajor)?);
         }
@@ -33,13 +31,13 @@ impl Regions {
         }
         let mut labelling = self.labeller().label(&cells)?.labelling;
         debug_assert_eq!(labelling.count(), self.count());
-        labelling.set_values(&self.labelling.values().or_error()?).or_error()?;
+        labelling.set_values(&self.labelling.values()?)?;
         Ok(Self { labelling, naming: self.naming.clone(), ..*self }.touching())
     }
 
     /// The value of each label, after `None` for the background.
     pub(crate) fn values_by_label(&self) -> Result<Vec<Option<u64>>> {
-        let values = self.labelling.values().or_error()?;
+        let values = self.labelling.values()?;
         collect([None].into_iter().chain(values.into_iter().map(Some)))
     }
 
@@ -47,7 +45,7 @@ impl Regions {
     /// have these values.
     pub(crate) fn revalued(&self, segments: &Segments, values: &[Option<u64>]) -> Result<Self> {
         let (plan, frame) = (self.labelling.plan(), self.labelling.frame());
-        let labelling = Labelling::new(plan, &segments.with_values(values), frame).or_error()?;
+        let labelling = Labelling::new(plan, &segments.with_values(values), frame)?;
         let mut regions = Self::new(labelling, self.values);
         if let Naming::Ids(_, sample) = self.naming {
             regions.unite_equal_values(sample)?;
@@ -61,7 +59,7 @@ impl Regions {
         self.shape.require_length(cells.len())?;
         let values = match self.naming {
             Naming::Values if self.values != Some(T::TYPE) => return Err(Error::NoValues),
-            Naming::Values => self.labelling.values().or_error()?,
+            Naming::Values => self.labelling.values()?,
             _ => Vec::new(),
         };
         let mut stamps = crate::lists::with_capacity(self.count() as usize)?;
@@ -86,6 +84,6 @@ impl Regions {
                 step => cells.iter_mut().step_by(step).take(run.len).for_each(|cell| *cell = stamp),
             }
         };
-        self.labelling.for_each_run(write).or_error()
+        Ok(self.labelling.for_each_run(write)?)
     }
 }

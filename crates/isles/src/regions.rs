@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use isles_core::{Forest, Labelling, Mask, filled, zeros};
 
-use crate::error::OrError;
 use crate::lists::{collect, with_capacity};
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
@@ -27,7 +26,7 @@ use crate::{Connectivity, Label, Labeller, Order, Result};
 /// assert_eq!(regions.count(), 2);
 /// assert_eq!(regions.label_at(&[1, 2]), Some(2));
 ///
-/// regions.retain(|label| label == 2);
+/// regions.try_retain(|label| label == 2)?;
 /// assert_eq!(regions.to_vec::<i32>()?, [
 ///     0, 0, 1, 1,
 ///     0, 0, 1, 0,
@@ -89,17 +88,12 @@ impl Regions {
 
     /// The row-major index of each region's first cell.
     pub fn first_cells(&self) -> Result<Vec<usize>> {
-        self.labelling.first_cells().or_error()
+        Ok(self.labelling.first_cells()?)
     }
 
     /// Keeps the regions whose label `keep` accepts, and numbers them afresh in the same order.
     /// `keep` is called once for each label, in ascending order.
-    pub fn retain(&mut self, keep: impl FnMut(u64) -> bool) {
-        self.retain_in(Vec::new(), keep);
-    }
-
-    /// As [`retain`](Self::retain), but an error and no abort if the system refuses memory. The
-    /// regions are then as they were.
+    /// If the system refuses memory, the regions are as they were.
     pub fn try_retain(&mut self, keep: impl FnMut(u64) -> bool) -> Result<()> {
         if let Naming::Ids(ids, _) = &mut self.naming
             && Arc::get_mut(ids).is_none()
@@ -111,11 +105,11 @@ impl Regions {
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self> {
-        let labelling = self.labelling.try_clone().or_error()?;
+        let labelling = self.labelling.try_clone()?;
         Ok(Self { labelling, naming: self.naming.clone(), ..*self })
     }
 
-    fn retain_in(&mut self, labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {
+    pub(crate) fn retain_in(&mut self, labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {
         let Naming::Ids(ids, _) = &mut self.naming else {
             return self.labelling.retain_in(labels, keep);
         };
@@ -132,7 +126,7 @@ impl Regions {
     /// Makes one region of each set of labels, in the order of their lowest. They may have no ids.
     pub(crate) fn unite(&mut self, mut forest: Forest) -> Result<()> {
         let count = self.count() as usize;
-        let (mut labels, mut united) = (filled(0, count + 1).or_error()?, 0);
+        let (mut labels, mut united) = (filled(0, count + 1)?, 0);
         for label in 1..=count {
             let root = forest.root(label as u32) as usize;
             united += u64::from(root == label);
@@ -146,14 +140,14 @@ impl Regions {
     ///
     /// A type too narrow for [`count`](Self::count) is an error, and `out` is then left as it was.
     pub fn paint<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
-        self.labelling.paint(self.shape.label_canvas(out, order, self.count())?).or_error()
+        Ok(self.labelling.paint(self.shape.label_canvas(out, order, self.count())?)?)
     }
 
     /// The label image, in row-major order.
     pub fn to_vec<L: Label>(&self) -> Result<Vec<L>> {
-        let mut out = zeros(self.shape.cells()).or_error()?;
+        let mut out = zeros(self.shape.cells())?;
         let canvas = self.shape.label_canvas(&mut out, Order::RowMajor, self.count())?;
-        self.labelling.paint(canvas.of_zeros()).or_error()?;
+        self.labelling.paint(canvas.of_zeros())?;
         Ok(out)
     }
 
@@ -167,7 +161,7 @@ impl Regions {
     /// The cells of the regions whose label `keep` accepts.
     #[inline]
     pub(crate) fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
-        self.labelling.mask(keep).or_error()
+        Ok(self.labelling.mask(keep)?)
     }
 
     /// A labeller with the settings that found these regions.
@@ -184,7 +178,7 @@ impl Regions {
 
     /// A list with `value` for each region.
     pub(crate) fn each<T: Clone>(&self, value: T) -> Result<Vec<T>> {
-        filled(value, self.count() as usize).or_error()
+        Ok(filled(value, self.count() as usize)?)
     }
 }
 

@@ -3,7 +3,6 @@
 use isles_core::{Fault, Neighbourhood, Segments, Touch};
 use rustc_hash::FxHashMap;
 
-use crate::error::OrError;
 use crate::wrap::Crossing;
 use crate::{Connectivity, Error, Regions, Result};
 
@@ -22,7 +21,7 @@ impl Connectivity {
 
 impl Regions {
     pub(crate) fn segments(&self) -> Result<Segments> {
-        Segments::of(&self.labelling).or_error()
+        Ok(Segments::of(&self.labelling)?)
     }
 
     /// Gives `visit` all touches of the regions, whose `segments` these are, also those across wrapped
@@ -32,12 +31,12 @@ impl Regions {
         segments: &Segments,
         visit: &mut dyn FnMut(&[Touch], usize) -> isles_core::Result<()>,
     ) -> Result<()> {
-        segments.for_touches(self.connectivity().reach()?, visit).or_error()?;
+        segments.for_touches(self.connectivity().reach()?, visit)?;
         self.for_each_crossing(&self.labelling, &mut |Crossing { labels, face, .. }| {
             if labels[0] == labels[1] {
                 return Ok(());
             }
-            visit(&[Touch { labels, faces: face.is_some().into() }], face.unwrap_or(0)).or_error()
+            Ok(visit(&[Touch { labels, faces: face.is_some().into() }], face.unwrap_or(0))?)
         })
     }
 

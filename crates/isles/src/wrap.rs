@@ -6,7 +6,6 @@ use std::str::FromStr;
 
 use isles_core::{Cell, Forest, Labelling, checkpoint};
 
-use crate::error::OrError;
 use crate::shape::Shape;
 use crate::{Error, Regions, Result};
 
@@ -79,8 +78,7 @@ impl Regions {
             return Ok(self);
         }
         let count = self.count() as usize;
-        let (values, mut forest) =
-            (self.labelling.values().or_error()?, Forest::new(count).or_error()?);
+        let (values, mut forest) = (self.labelling.values()?, Forest::new(count)?);
         self.for_each_crossing(
             &self.labelling,
             &mut |Crossing { labels: [one, other], .. }| {

@@ -3,8 +3,8 @@
 
 use std::io::{self, IsTerminal};
 
+use isles::Dropped;
 use isles::Input;
-use isles::internal::Dropped;
 use isles_io::raster::Number;
 use isles_io::text::{Diagnostic, counted};
 

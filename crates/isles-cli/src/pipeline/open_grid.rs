@@ -127,7 +127,7 @@ impl<'a> OpenGrid<'a> {
             keeping.table(measuring, |measuring| tabulate(regions, measuring, &greys, within))
         })?;
         keeping.doubt().into_iter().for_each(|doubt| self.notes.warn(doubt));
-        self.notes.see_cleaned([cleaned.found.count(), cleaned.regions.count()], (&cleaned).into());
+        self.notes.see_cleaned([cleaned.found.count(), cleaned.regions.count()], cleaned.dropped);
         Ok(cleaned)
     }
 

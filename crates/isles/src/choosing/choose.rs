@@ -6,7 +6,6 @@ use super::filters::{flatten, smooth};
 use super::histogram::{finite, range};
 use super::sauvola::{Reader, Sauvola};
 use super::{Choosing, Threshold, li, otsu, triangle};
-use crate::error::OrError;
 use crate::lists::with_capacity;
 use crate::shape::Shape;
 use crate::{Grid, Input, Labeller, Result, Sample};
@@ -67,7 +66,7 @@ impl Labeller {
         choosing.check()?;
         let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
         let missing = missing_cells(grid, missing)?;
-        let mut mask = filled(false, shape.cells()).or_error()?;
+        let mut mask = filled(false, shape.cells())?;
         let mut threshold = None;
         if !mask.is_empty() {
             let picture = Picture { grid: *grid, missing: &missing, plan, choosing };
@@ -85,11 +84,11 @@ fn missing_cells<T: Sample>(grid: &Grid<'_, T>, missing: Option<&Input<'_>>) -> 
     } else if T::default().to_integer().is_some() {
         return Ok(Vec::new());
     }
-    let gaps = isles_core::Mask::full(frame).or_error()?.minus(&known.mask(frame)?);
+    let gaps = isles_core::Mask::full(frame)?.minus(&known.mask(frame)?);
     if gaps.area() == 0 {
         return Ok(Vec::new());
     }
-    let mut cells = filled(false, grid.shape.cells()).or_error()?;
+    let mut cells = filled(false, grid.shape.cells())?;
     gaps.mark(Canvas::new(&mut cells, grid.shape.sides, false));
     Ok(cells)
 }
@@ -124,15 +123,15 @@ impl<T: Sample> Picture<'_, T> {
             };
         }
         let (plan, shape) = (&self.plan, &self.grid.shape);
-        let mut cells = filled(0.0, mask.len()).or_error()?;
+        let mut cells = filled(0.0, mask.len())?;
         for (row, out) in cells.chunks_mut(shape.sides[2]).enumerate() {
             self.read(row * out.len(), out);
         }
         if sigma > 0.0 {
-            smooth(plan, shape, &mut cells, sigma).or_error()?;
+            smooth(plan, shape, &mut cells, sigma)?;
         }
         if let Some(width) = width {
-            flatten(plan, shape, &mut cells, width, dark).or_error()?;
+            flatten(plan, shape, &mut cells, width, dark)?;
         }
         let filtered = Grid::new(&cells, shape.as_slice())?;
         if threshold == Threshold::Sauvola {
@@ -171,7 +170,7 @@ impl<T: Sample> Picture<'_, T> {
         let (mut bounds, mut has_gaps) =
             (Some((T::LEAST.to_float(), T::GREATEST.to_float())), !self.missing.is_empty());
         if size_of::<T>() > 1 {
-            let mut row = filled(0.0, shape.sides[2]).or_error()?;
+            let mut row = filled(0.0, shape.sides[2])?;
             bounds = None;
             for first in (0..mask.len()).step_by(row.len()) {
                 read(first, &mut row);
@@ -198,7 +197,7 @@ impl<T: Sample> Picture<'_, T> {
         let shape = Shape { volume: shape.sides[0] > 1, ..shape };
         let sauvola =
             Sauvola { shape, read, has_gaps, window: window.unwrap_or(WINDOW), range, turn };
-        sauvola.choose(&self.plan, mask).or_error()?;
+        sauvola.choose(&self.plan, mask)?;
         Ok(None)
     }
 }

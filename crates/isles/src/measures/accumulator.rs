@@ -7,7 +7,6 @@ use isles_core::Tally;
 use super::objects::Objects;
 use super::wire::{DAMAGED, Wire};
 use crate::Result;
-use crate::error::OrError;
 use crate::lists::reserve;
 
 /// What an accumulator looks at.
@@ -88,7 +87,7 @@ impl Accumulator for Tally {
     const READS: Reads = Reads::Cells;
 
     fn gather(objects: &Objects<'_>, _: usize) -> Result<Vec<Self>> {
-        let mut tallies = objects.regions.labelling.tallies().or_error()?;
+        let mut tallies = objects.regions.labelling.tallies()?;
         if objects.origin != [0; 3] {
             tallies.iter_mut().for_each(|tally| tally.shift(objects.origin));
         }

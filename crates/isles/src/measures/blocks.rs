@@ -21,7 +21,6 @@ use super::measuring::{Channel, channels, objects};
 use super::totals::Totals;
 use super::wire::{DAMAGED, Wire};
 use super::{Columns, GreyValues, Measuring};
-use crate::error::OrError;
 use crate::lists::{collect, filled, push};
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
@@ -273,7 +272,7 @@ fn cell(position: &[usize]) -> Result<Cell> {
 /// The engine's limits on a grid, but for the size of a layer, which no block has to hold.
 fn require_summable(sides: Cell) -> Result<()> {
     let longest = sides.into_iter().max().unwrap_or(0);
-    Frame::new([1, longest, 1], false, false).or_error()?;
+    Frame::new([1, longest, 1], false, false)?;
     let weight =
         sides.into_iter().try_fold(longest as u64, |all, side| all.checked_mul(side as u64));
     weight.map(drop).ok_or(Error::TooLarge)

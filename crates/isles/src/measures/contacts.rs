@@ -3,7 +3,6 @@
 use super::catalogue::{label_column, value_column};
 use super::totals::column;
 use super::{Column, Columns};
-use crate::error::OrError;
 use crate::lists::collect;
 use crate::regions::Naming;
 use crate::{Regions, Result, Spacing};
@@ -49,7 +48,7 @@ impl Regions {
             Column::new("contact", contact),
         ];
         if let (Naming::Values, Some(sample)) = (&self.naming, self.values) {
-            let values = self.labelling.values().or_error()?;
+            let values = self.labelling.values()?;
             for (end, name) in ["value_a", "value_b"].into_iter().enumerate() {
                 let raw = indices(end).map(|index| values[index]);
                 columns.push(Column::new(name, value_column(sample, raw)?));

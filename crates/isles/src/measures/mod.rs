@@ -29,7 +29,7 @@ mod unrolling;
 mod wire;
 
 pub use blocks::{Block, Subtotals};
-pub use catalogue::{Axes, Intensity, SCIKIT_IMAGE};
+pub use catalogue::SCIKIT_IMAGE;
 pub use columns::{Column, Columns};
 pub use condition::Condition;
 pub use greys::GreyValues;

@@ -6,7 +6,6 @@
 
 use isles_core::{Cell, Run, filled, reserve};
 
-use crate::error::OrError;
 use crate::{Error, Regions, Result};
 
 /// Where a region stands among the others.
@@ -58,7 +57,7 @@ impl Regions {
 
         // A region's `parent` is at first the hole that it lies in.
         let mut nesting = self.each(Nesting::default())?;
-        let mut is_occupied = filled(false, holes.count() as usize + 1).or_error()?;
+        let mut is_occupied = filled(false, holes.count() as usize + 1)?;
         for (nesting, first) in nesting.iter_mut().zip(self.first_cells()?) {
             let left = frame.turn(left_of(self.shape.cell_at(first)));
             nesting.parent = holes.labelling.label_at(left).unwrap_or(0);
@@ -66,7 +65,7 @@ impl Regions {
         }
         // Each hole that holds a region, in ascending order, with the region round it.
         let (mut owners, mut seen) = (Vec::new(), 0);
-        reserve(&mut owners, nesting.len().min(holes.count() as usize)).or_error()?;
+        reserve(&mut owners, nesting.len().min(holes.count() as usize))?;
         let visit = |run: Run| {
             if run.label > seen {
                 seen = run.label;
@@ -79,7 +78,7 @@ impl Regions {
                 }
             }
         };
-        holes.labelling.for_each_run(visit).or_error()?;
+        holes.labelling.for_each_run(visit)?;
         for nesting in nesting.iter_mut().filter(|nesting| nesting.parent != 0) {
             nesting.parent = owners[owners.partition_point(|&(hole, _)| hole < nesting.parent)].1;
         }

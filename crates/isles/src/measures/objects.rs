@@ -7,7 +7,6 @@ use isles_core::{Cell, Frame, Run};
 use super::greys::Greys;
 use super::nesting::Nesting;
 use super::run_index::{RunIndex, Span};
-use crate::error::OrError;
 use crate::lists::{push, with_capacity};
 use crate::{Regions, Result};
 
@@ -55,7 +54,7 @@ impl<'a> Objects<'a> {
         add: &(dyn Fn(&mut [A], &[Run]) + Sync),
         merge: fn(&mut A, &A),
     ) -> Result<Vec<A>> {
-        self.regions.labelling.accumulate(add, merge).or_error()
+        Ok(self.regions.labelling.accumulate(add, merge)?)
     }
 
     /// Adds the grey values under each region to a total, a stretch of present ones at a time. Its
@@ -99,7 +98,7 @@ impl<'a> Objects<'a> {
                 Ok(list)
             }))
         });
-        let mut lists = lists.or_error()?.into_iter();
+        let mut lists = lists?.into_iter();
         let mut all = lists.next().unwrap_or(Ok(Vec::new()))?;
         for list in lists {
             all.append(&mut list?);

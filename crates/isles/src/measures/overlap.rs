@@ -9,7 +9,6 @@ use super::catalogue::label_column;
 use super::id_pairs::{FlatIds, id_pairs};
 use super::totals::column;
 use super::{Column, Columns};
-use crate::error::OrError;
 use crate::lists::{collect, push};
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
@@ -101,14 +100,13 @@ impl Contingency {
             }
             Ok(())
         });
-        counted.or_error()?;
+        counted?;
 
         let mut shared = collect(shared.into_iter())?;
         shared.sort_unstable_by_key(|&(labels, _)| labels);
         let pair =
             |(both, cells): (u64, u64)| Pair { labels: [(both >> 32) as u32, both as u32], cells };
-        let areas =
-            |segments: Segments, of: &Regions| segments.areas(of.count() as usize).or_error();
+        let areas = |segments: Segments, of: &Regions| segments.areas(of.count() as usize);
         Ok(Self {
             pairs: shared.into_iter().map(pair).collect(),
             areas: [areas(ours, one)?, areas(theirs, other)?],
@@ -260,9 +258,9 @@ impl Regions {
         }
         let labels = self.to_vec::<u32>()?;
         let cells = Grid::new(&labels, self.shape())?.by_value(Some(0)).selection;
-        let mut pieces = Labelling::new(self.labelling.plan(), &cells, frame).or_error()?;
-        let owners = collect([0].into_iter().chain(pieces.values().or_error()?))?;
+        let mut pieces = Labelling::new(self.labelling.plan(), &cells, frame)?;
+        let owners = collect([0].into_iter().chain(pieces.values()?))?;
         pieces.relabel(owners, self.count());
-        Segments::of(&pieces).or_error()
+        Ok(Segments::of(&pieces)?)
     }
 }

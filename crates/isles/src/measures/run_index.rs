@@ -3,7 +3,6 @@
 use isles_core::Labelling;
 
 use crate::Result;
-use crate::error::OrError;
 use crate::lists::filled;
 
 /// A run, with its axes in scan order. It stops just after its last cell.
@@ -38,7 +37,7 @@ pub(crate) struct RunIndex {
 impl RunIndex {
     pub fn new(labelling: &Labelling) -> Result<Self> {
         let (mut ranges, mut total) = (Vec::new(), 0);
-        let counts = labelling.run_counts().or_error()?;
+        let counts = labelling.run_counts()?;
         crate::lists::reserve(&mut ranges, counts.len())?;
         for count in counts {
             ranges.push([total, total]);
@@ -57,7 +56,7 @@ impl RunIndex {
             }
             (owner, end) = (run.label, [plane, row, stop]);
         };
-        labelling.for_each_run(place).or_error()?;
+        labelling.for_each_run(place)?;
         Ok(Self { spans, ranges })
     }
 

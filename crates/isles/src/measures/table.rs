@@ -5,7 +5,6 @@ use std::ops::Range;
 use isles_core::Tally;
 
 use super::unrolling::Unrolled;
-use crate::error::OrError;
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
@@ -28,7 +27,7 @@ impl Regions {
     /// ```
     pub fn measure(&self) -> Result<Table> {
         Ok(Table {
-            tallies: self.labelling.tallies().or_error()?,
+            tallies: self.labelling.tallies()?,
             shape: self.shape,
             values: self.values.filter(|_| !matches!(self.naming, Naming::Numbers)),
             unrolled: self.unrolled()?,
@@ -145,13 +144,6 @@ impl Region<'_> {
     #[inline]
     pub fn centroid_col(&self) -> f64 {
         self.centroid(2)
-    }
-
-    /// The exact sums of the cells' planes, rows and columns. Unlike centroids, those of the pieces
-    /// of a region can be added up with no rounding.
-    #[inline]
-    pub fn sums(&self) -> [u64; 3] {
-        self.tally.sums
     }
 
     /// Whether a cell lies on an edge of the grid that does not [wrap](crate::Steps::wrap).

@@ -12,7 +12,6 @@ use std::array::from_fn;
 
 use isles_core::{Labelling, Tally};
 
-use crate::error::OrError;
 use crate::lists::{collect, filled};
 use crate::shape::Shape;
 use crate::wrap::Crossing;
@@ -65,10 +64,9 @@ impl Regions {
         // Each piece has its region's index as its value.
         let owners = collect((0..=self.count()).map(|label| label.checked_sub(1)))?;
         let (plan, frame) = (self.labelling.plan(), self.labelling.frame());
-        let apart =
-            Labelling::new(plan, &self.segments()?.with_values(&owners), frame).or_error()?;
+        let apart = Labelling::new(plan, &self.segments()?.with_values(&owners), frame)?;
         u32::try_from(apart.count()).map_err(|_| crate::Error::TooLarge)?;
-        let tallies = apart.tallies().or_error()?;
+        let tallies = apart.tallies()?;
         let alone = |parent| Piece { parent, laps: [0; 3], winds: [false; 3] };
         let mut pieces = collect((0..tallies.len()).map(alone))?;
         self.for_each_crossing(&apart, &mut |Crossing { labels, laps, .. }| {

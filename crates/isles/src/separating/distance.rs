@@ -1,6 +1,5 @@
 //! The exact Euclidean distance.
 
-use crate::error::OrError;
 use crate::{Input, Labeller, Result, Spacing};
 
 impl Labeller {
@@ -32,6 +31,6 @@ impl Labeller {
         let shape = input.sides();
         shape.require_length(out.len())?;
         let (plan, sides) = (self.plan(shape.volume)?, spacing.sides(&shape)?);
-        isles_core::distance(&plan, &input.selection, sides, border, out).or_error()
+        Ok(isles_core::distance(&plan, &input.selection, sides, border, out)?)
     }
 }

@@ -2,7 +2,6 @@
 
 use isles_core::{Frame, Search, Ties, nearest};
 
-use crate::error::OrError;
 use crate::shape::Shape;
 use crate::spacing::require_length;
 use crate::{Label, Labeller, Result, Spacing};
@@ -34,12 +33,12 @@ impl Labeller {
         require_length(distance, "the distance to grow")?;
         let (unit, sides) = in_shortest_sides(spacing, &shape)?;
         let search = Search {
-            frame: Frame::new(shape.sides, shape.volume, false).or_error()?,
+            frame: Frame::new(shape.sides, shape.volume, false)?,
             sides,
             within: distance / unit * SLACK,
             ties: Ties::Lowest { signed: L::MOST.count_ones() % 8 != 0 },
         };
-        nearest(&self.plan(shape.volume)?, &search, L::ink(labels), &mut []).or_error()
+        Ok(nearest(&self.plan(shape.volume)?, &search, L::ink(labels), &mut [])?)
     }
 }
 

@@ -8,7 +8,6 @@ use isles_core::{Labelling, filled};
 use super::basins::{Terrain, for_foreground, root};
 use super::grow::in_shortest_sides;
 use super::neighbours::{NONE, Neighbours};
-use crate::error::OrError;
 use crate::spacing::require_length;
 use crate::{Error, Grid, Regions, Result, Spacing};
 
@@ -47,11 +46,10 @@ impl Regions {
         if [0, self.shape.cells() as u64].contains(&mask.area()) {
             return Ok(self.clone().touching());
         }
-        let mut heights = filled(0.0, self.shape.cells()).or_error()?;
-        mask.distance(plan, sides, &mut heights).or_error()?;
+        let mut heights = filled(0.0, self.shape.cells())?;
+        mask.distance(plan, sides, &mut heights)?;
         let terrain = Terrain { heights, neighbours, sides };
-        let pieces =
-            pieces(terrain, depth.map(|depth| depth / unit), &self.labelling).or_error()?;
+        let pieces = pieces(terrain, depth.map(|depth| depth / unit), &self.labelling)?;
         let pieces =
             self.labeller().label(&Grid::new(&pieces, self.shape())?.by_value(Some(NONE)))?;
         Ok(Self::new(pieces.labelling, None).touching())

@@ -9,7 +9,6 @@ use isles_core::{Ink, Labelling, Plan, filled, reserve, widen};
 
 use super::front::{Front, Relief};
 use super::neighbours::Neighbours;
-use crate::error::OrError;
 use crate::{Error, Grid, Input, Label, Labeller, Result, Sample};
 
 impl Labeller {
@@ -60,12 +59,12 @@ impl Labeller {
         }
         let mut copy = Vec::new();
         if relief.as_slice().is_none() {
-            reserve(&mut copy, relief.shape.cells()).or_error()?;
+            reserve(&mut copy, relief.shape.cells())?;
             relief.iter().for_each(|height| copy.push(height));
         }
         let heights = relief.as_slice().unwrap_or(&copy);
-        let frame = mask.selection.row_major_frame().or_error()?;
-        let regions = Labelling::new(&plan, &mask.selection, frame).or_error()?;
+        let frame = mask.selection.row_major_frame()?;
+        let regions = Labelling::new(&plan, &mask.selection, frame)?;
         let land = Land { plan, neighbours, regions };
 
         let mut has_nan = false;
@@ -99,13 +98,13 @@ impl Land {
             let first = self.neighbours.index(run.start);
             visit(run.label - 1, first..first + run.len);
         });
-        each.or_error()
+        Ok(each?)
     }
 
     #[inline(never)]
     fn flood<I: Ink>(&self, relief: Relief<'_>, labels: &mut [I]) -> Result<()> {
         // For each region, one of its markers' labels, and whether there is another.
-        let mut owners = filled((I::default(), false), self.regions.count() as usize).or_error()?;
+        let mut owners = filled((I::default(), false), self.regions.count() as usize)?;
         self.for_each_run(|region, cells| {
             let (owner, contested) = &mut owners[region];
             for &label in labels[cells].iter().filter(|&&label| widen(label) != 0) {
@@ -114,7 +113,7 @@ impl Land {
             }
         })?;
 
-        let mut front = Front::new(&self.neighbours, relief).or_error()?;
+        let mut front = Front::new(&self.neighbours, relief)?;
         let (mut markers, mut done, mut room) = (Vec::new(), 0, Ok(()));
         self.for_each_run(|region, cells| {
             labels[done..cells.start].fill(I::default());
@@ -138,19 +137,16 @@ impl Land {
                 after_marker = is_marker;
             }
         })?;
-        room.or_error()?;
+        room?;
         labels[done..].fill(I::default());
         markers.sort_unstable();
 
         for markers in markers.chunk_by(|one, other| one[0] == other[0]) {
             let cells = markers.iter().flat_map(|&[_, first, len]| first..first + len);
-            self.plan
-                .level
-                .run(
-                    #[inline(always)]
-                    || front.spread(cells, labels),
-                )
-                .or_error()?;
+            self.plan.level.run(
+                #[inline(always)]
+                || front.spread(cells, labels),
+            )?;
         }
         Ok(())
     }

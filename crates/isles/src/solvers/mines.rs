@@ -4,7 +4,6 @@ use isles_core::{Mask, filled, reserve};
 
 use super::chords::{Board, Chords, MOST_CELLS, Square};
 use super::memory::list;
-use crate::error::OrError;
 use crate::{Error, Input, Labeller, Regions, Result};
 
 /// Solves a Minesweeper board whose mines are the cells of the mask `mines`.
@@ -28,8 +27,8 @@ pub fn mines(mines: &Input<'_>) -> Result<Mines> {
     mines.sides().require_picture("a Minesweeper board")?;
     mines.require_mask()?;
     let mines = mines.mask(mines.frame()?)?;
-    let safe = Mask::full(mines.frame()).or_error()?.minus(&mines);
-    let zeros = safe.try_clone().or_error()?.away_from(&mines);
+    let safe = Mask::full(mines.frame())?.minus(&mines);
+    let zeros = safe.try_clone()?.away_from(&mines);
     let lone_numbers = safe.away_from(&zeros);
     Ok(Mines { openings: Labeller::new().label_mask(zeros)?, lone_numbers, mines })
 }
@@ -56,7 +55,7 @@ impl Mines {
 
     /// The islands: the 8-connected regions of the numbers that border no opening.
     pub fn islands(&self) -> Result<Regions> {
-        Labeller::new().label_mask(self.lone_numbers.try_clone().or_error()?)
+        Labeller::new().label_mask(self.lone_numbers.try_clone()?)
     }
 
     /// A shortest list of clicks as `[row, col]`: the first cell of each opening, and then each
@@ -67,7 +66,7 @@ impl Mines {
         let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
         let numbers = cells.filter(|&cell| self.lone_numbers.contains(cell));
         let mut clicks = Vec::new();
-        reserve(&mut clicks, self.clicks() as usize).or_error()?;
+        reserve(&mut clicks, self.clicks() as usize)?;
         clicks.extend(openings.chain(numbers).map(|[_, row, col]| [row, col]));
         Ok(clicks)
     }
@@ -116,7 +115,7 @@ impl Mines {
     pub fn numbers(&self) -> Result<Vec<u8>> {
         let shape = self.openings.shape;
         let [_, rows, cols] = shape.sides;
-        let mut numbers = filled(0, shape.cells()).or_error()?;
+        let mut numbers = filled(0, shape.cells())?;
         let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
         for [_, row, col] in cells.filter(|&cell| self.mines.contains(cell)) {
             for near_row in row.saturating_sub(1)..rows.min(row + 2) {

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::Steps;
-use super::sizes::{Dropped, Sizes};
+use super::sizes::Sizes;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, require_by_value};
+use super::{Dropped, Steps};
 use crate::Result;
 use crate::lists::{collect, filled};
 
@@ -14,22 +14,22 @@ pub static LIMITS: Stage = Stage {
             name: "drop_border",
             value_name: "",
             help: "Drop the regions that touch the edge",
-            setter: Setter::Switch(|steps| steps.cleaning.drop_border = true),
-            is_given: |steps| steps.cleaning.drop_border,
+            setter: Setter::Switch(|steps| steps.drop_border = true),
+            is_given: |steps| steps.drop_border,
         },
         StepOption {
             name: "min_area",
             value_name: "N",
             help: "Drop the regions of fewer than N cells",
-            setter: Setter::Count(|steps, cells| steps.cleaning.min_area = cells),
-            is_given: |steps| steps.cleaning.min_area > 0,
+            setter: Setter::Count(|steps, cells| steps.min_area = cells),
+            is_given: |steps| steps.min_area > 0,
         },
         StepOption {
             name: "max_area",
             value_name: "N",
             help: "Drop the regions of more than N cells",
-            setter: Setter::Count(|steps, cells| steps.cleaning.max_area = Some(cells)),
-            is_given: |steps| steps.cleaning.max_area.is_some(),
+            setter: Setter::Count(|steps, cells| steps.max_area = Some(cells)),
+            is_given: |steps| steps.max_area.is_some(),
         },
     ],
     sees: Sees::Sizes(within_limits),
@@ -61,8 +61,8 @@ pub static LARGEST: Stage = Stage {
         name: "largest",
         value_name: "K",
         help: "Keep only the K largest regions",
-        setter: Setter::Count(|steps, regions| steps.cleaning.largest = Some(regions)),
-        is_given: |steps| steps.cleaning.largest.is_some(),
+        setter: Setter::Count(|steps, regions| steps.largest = Some(regions)),
+        is_given: |steps| steps.largest.is_some(),
     }],
     sees: Sees::Sizes(largest),
     effect: Effect::Drops,
@@ -73,8 +73,32 @@ pub static LARGEST: Stage = Stage {
 };
 
 impl Steps {
+    /// Drops the regions that touch the grid's edge.
+    #[must_use]
+    pub fn drop_border(self, drop_border: bool) -> Self {
+        Self { drop_border, ..self }
+    }
+
+    /// Drops the regions of fewer pixels than this.
+    #[must_use]
+    pub fn min_area(self, pixels: u64) -> Self {
+        Self { min_area: pixels, ..self }
+    }
+
+    /// Drops the regions of more pixels than this.
+    #[must_use]
+    pub fn max_area(self, pixels: u64) -> Self {
+        Self { max_area: Some(pixels), ..self }
+    }
+
+    /// Keeps only this many regions, the largest. A tie goes to the lower label.
+    #[must_use]
+    pub fn largest(self, regions: u64) -> Self {
+        Self { largest: Some(regions), ..self }
+    }
+
     /// By value, keeps only this many `regions` of each value, the largest. A tie goes to the lower
-    /// label. It runs just before [`Cleaning::largest`](crate::Cleaning::largest).
+    /// label. It runs just before [`largest`](Self::largest).
     #[must_use]
     pub fn largest_per_value(self, regions: u64) -> Self {
         Self { largest_per_value: Some(regions), ..self }
@@ -82,13 +106,12 @@ impl Steps {
 }
 
 fn within_limits(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
-    let cleaning = steps.cleaning;
     let counts = [&mut dropped.on_border, &mut dropped.too_small, &mut dropped.too_large];
     collect(sizes.map(|size| {
         let reasons = [
-            cleaning.drop_border && size.is_on_border,
-            size.area < cleaning.min_area,
-            cleaning.max_area.is_some_and(|most| size.area > most),
+            steps.drop_border && size.is_on_border,
+            size.area < steps.min_area,
+            steps.max_area.is_some_and(|most| size.area > most),
         ];
         let reason = reasons.iter().position(|&holds| holds);
         reason.inspect(|&reason| *counts[reason] += 1).is_none()
@@ -109,7 +132,7 @@ fn largest_per_value(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> 
 }
 
 fn largest(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
-    let (most, count) = (steps.cleaning.largest.unwrap_or(u64::MAX), sizes.len() as u64);
+    let (most, count) = (steps.largest.unwrap_or(u64::MAX), sizes.len() as u64);
     let mut kept = filled(most >= count, sizes.len())?;
     if most < count {
         let mut order = collect(sizes.map(|size| Reverse(size.area)).zip(0..))?;

@@ -11,8 +11,8 @@ pub static FILL_HOLES: Stage = Stage {
             name: "fill_holes",
             value_name: "",
             help: "Fill the background that regions enclose; by value or by label, that one encloses",
-            setter: Setter::Switch(|steps| steps.cleaning.fill_holes = true),
-            is_given: |steps| steps.cleaning.fill_holes,
+            setter: Setter::Switch(|steps| steps.fill_holes = true),
+            is_given: |steps| steps.fill_holes,
         },
         StepOption {
             name: "max_hole",
@@ -31,7 +31,14 @@ pub static FILL_HOLES: Stage = Stage {
 };
 
 impl Steps {
-    /// [Fills the holes](crate::Cleaning::fill_holes) of up to this many `cells`, and no others.
+    /// Fills the holes: the background regions that do not reach the grid's edge. By value or by
+    /// label, a hole is filled if one region alone borders it. Pixels with no data are never filled.
+    #[must_use]
+    pub fn fill_holes(self, fill_holes: bool) -> Self {
+        Self { fill_holes, ..self }
+    }
+
+    /// [Fills the holes](Self::fill_holes) of up to this many `cells`, and no others.
     #[must_use]
     pub fn max_hole(self, cells: u64) -> Self {
         Self { max_hole: Some(cells), ..self }

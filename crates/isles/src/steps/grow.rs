@@ -2,7 +2,6 @@
 
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
-use crate::error::OrError;
 use crate::lists::{collect, filled};
 use crate::measures::touches_border;
 use crate::spacing::require_length;
@@ -42,16 +41,15 @@ fn grow(work: &mut Work<'_>) -> Result<()> {
     // The final label of each region that was found, or 0. Dropping keeps their order.
     let label_of = |first| kept.labelling.label_at(kept.shape.cell_at(first)).unwrap_or(0) as u32;
     let finals = collect(found.first_cells()?.into_iter().map(label_of))?;
-    let tallies = found.labelling.tallies().or_error()?;
+    let tallies = found.labelling.tallies()?;
     let claims = |label: u64| {
         let index = label as usize - 1;
         finals[index] != 0
-            || steps.cleaning.drop_border
-                && touches_border(&tallies[index], &found.shape, found.wrap)
+            || steps.drop_border && touches_border(&tallies[index], &found.shape, found.wrap)
     };
     let mut labels = filled(0_u32, found.shape.cells())?;
     let canvas = found.shape.label_canvas(&mut labels, Order::RowMajor, found.count())?;
-    found.labelling.paint_as(canvas, |label| if claims(label) { label } else { 0 }).or_error()?;
+    found.labelling.paint_as(canvas, |label| if claims(label) { label } else { 0 })?;
 
     let (distance, spacing) = (steps.grow.unwrap_or(0.0), steps.spacing.unwrap_or_default());
     labeller.grow(&mut labels, found.shape(), distance, &spacing)?;

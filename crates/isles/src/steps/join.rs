@@ -12,7 +12,6 @@ use isles_core::{Cell, Forest};
 
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::lists::filled;
 use crate::shape::Shape;
@@ -81,7 +80,7 @@ fn join(work: &mut Work<'_>) -> Result<()> {
     let labeller = work.labeller.connectivity(Connectivity::fullest(grid.volume));
     let groups = labeller.label_mask(smears.in_scan_order())?.labelling;
 
-    let mut forest = Forest::new(regions.count() as usize).or_error()?;
+    let mut forest = Forest::new(regions.count() as usize)?;
     let mut members = filled(0, groups.count() as usize + 1)?;
     for (label, first) in (1..).zip(regions.first_cells()?) {
         let group = groups.label_at(frame.turn(grid.cell_at(first))).unwrap_or(0);

@@ -96,6 +96,6 @@ fn keep(work: &mut Work<'_>) -> Result<()> {
     if table.rows as u64 != regions.count() {
         return Err(Error::Value { name: "the table", expected: "one row for each region" });
     }
-    work.so_far()?.not_passing = work.retain(&passing(steps, &table)?)?;
+    work.so_far()?.dropped.not_passing = work.retain(&passing(steps, &table)?)?;
     Ok(())
 }

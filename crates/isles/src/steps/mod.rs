@@ -2,7 +2,7 @@
 //!
 //! The command makes its flags from that list, and Python takes its keywords by it.
 
-mod cleaning;
+mod cleaned;
 mod dropping;
 mod fill_holes;
 mod grow;
@@ -16,11 +16,11 @@ mod split;
 mod stage;
 mod wrap;
 
-pub use cleaning::{Cleaned, Cleaning};
+pub use cleaned::{Cleaned, Dropped};
 pub(crate) use keep::of_column;
 pub use keep::{conditions, measuring_to_keep, passing};
 pub use settings::Steps;
-pub use sizes::{Dropped, Size, sift};
+pub use sizes::{Size, sift};
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;
@@ -58,18 +58,18 @@ pub fn check_steps(steps: &Steps, joining: Joining) -> Result<()> {
 }
 
 impl Labeller {
-    /// Finds the regions that survive a cleaning.
+    /// Finds the regions, and takes them through all [`Steps`].
     ///
     /// ```
-    /// use isles::{Cleaning, Grid, Labeller};
+    /// use isles::{Grid, Labeller, Steps};
     ///
     /// let ring_and_speck = Grid::new(&[
     ///     1, 1, 1, 0, 1,
     ///     1, 0, 1, 0, 0,
     ///     1, 1, 1, 0, 0,
     /// ], &[3, 5])?.nonzero();
-    /// let cleaned = Labeller::new().clean(&ring_and_speck, &Cleaning::new().fill_holes(true).min_area(2))?;
-    /// assert_eq!(cleaned.too_small, 1);
+    /// let cleaned = Labeller::new().find(&ring_and_speck, &Steps::new().fill_holes(true).min_area(2))?;
+    /// assert_eq!(cleaned.dropped.too_small, 1);
     /// assert_eq!(cleaned.regions.to_vec::<u8>()?, [
     ///     1, 1, 1, 0, 0,
     ///     1, 1, 1, 0, 0,
@@ -77,11 +77,6 @@ impl Labeller {
     /// ]);
     /// # Ok::<(), isles::Error>(())
     /// ```
-    pub fn clean(&self, input: &Input<'_>, cleaning: &Cleaning) -> Result<Cleaned> {
-        self.find(input, &Steps::new().cleaning(*cleaning))
-    }
-
-    /// Finds the regions, and takes them through all [`Steps`].
     pub fn find(&self, input: &Input<'_>, steps: &Steps) -> Result<Cleaned> {
         self.find_with(input, steps, |regions, measuring| regions.tabulate(&measuring, &[]))
     }

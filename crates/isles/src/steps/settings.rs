@@ -1,22 +1,25 @@
 //! Which steps are asked for.
 
-use super::Cleaning;
 use crate::{Condition, Spacing, Wrap};
 
-/// What [`Labeller::find`](crate::Labeller::find) does with a grid's regions: a [`Cleaning`], and
-/// the steps beyond it. They run in a fixed order, in whatever order they were set.
+/// What [`Labeller::find`](crate::Labeller::find) does with a grid's regions. The steps run in a
+/// fixed order, in whatever order they were set.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Steps {
-    pub(super) cleaning: Cleaning,
     pub(super) spacing: Option<Spacing>,
     pub(super) wrap: Option<Wrap>,
     pub(super) sieve: Option<u64>,
+    pub(super) fill_holes: bool,
     pub(crate) max_hole: Option<u64>,
     pub(super) split: bool,
     pub(super) split_depth: Option<f64>,
     pub(super) join: Option<Vec<u64>>,
+    pub(super) drop_border: bool,
+    pub(super) min_area: u64,
+    pub(super) max_area: Option<u64>,
     pub(super) keep: Vec<Condition>,
     pub(super) largest_per_value: Option<u64>,
+    pub(super) largest: Option<u64>,
     pub(super) grow: Option<f64>,
     pub(super) renumber: bool,
 }
@@ -25,12 +28,6 @@ impl Steps {
     /// Steps that change nothing.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// Fills holes and drops regions as this cleaning does.
-    #[must_use]
-    pub fn cleaning(self, cleaning: Cleaning) -> Self {
-        Self { cleaning, ..self }
     }
 
     /// Sets the unit of the steps' distances, and of the columns that [`keep`](Self::keep) tests. The

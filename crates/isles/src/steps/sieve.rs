@@ -11,7 +11,6 @@ use isles_core::{Forest, Segments, checkpoint, reserve};
 
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work, require_by_value};
-use crate::error::OrError;
 use crate::lists::{collect, filled};
 use crate::{Regions, Result};
 
@@ -53,12 +52,12 @@ impl Steps {
 fn sieve(work: &mut Work<'_>) -> Result<()> {
     let (least, mut regions) = (work.steps.sieve.unwrap_or(0), work.take_regions()?);
     let (segments, count) = (regions.segments()?, regions.count() as usize);
-    let mut areas = segments.areas(count).or_error()?;
+    let mut areas = segments.areas(count)?;
     areas[0] = 0;
     let mut pairs = pairs_with_small(&regions, segments, &areas, least)?;
 
-    let values = collect([0].into_iter().chain(regions.labelling.values().or_error()?))?;
-    let (forest, roots) = (Forest::new(count).or_error()?, collect(1..=count as u32)?);
+    let values = collect([0].into_iter().chain(regions.labelling.values()?))?;
+    let (forest, roots) = (Forest::new(count)?, collect(1..=count as u32)?);
     let (mut groups, mut largest) =
         (Groups { forest, roots, areas, values }, filled(0, count + 1)?);
     while !pairs.is_empty() {
@@ -69,7 +68,7 @@ fn sieve(work: &mut Work<'_>) -> Result<()> {
 
     let values = collect(groups.roots.iter().map(|&root| groups.values[root as usize]))?;
     regions.unite(groups.forest)?;
-    regions.labelling.set_values(&values).or_error()?;
+    regions.labelling.set_values(&values)?;
     work.replace(regions)
 }
 

@@ -1,7 +1,7 @@
 //! Dropping regions by their sizes, which is the same work in memory, in a stream and in chunks.
 
 use super::stage::{Sees, Work};
-use super::{Cleaned, Steps, stages_of};
+use super::{Dropped, Steps, stages_of};
 use crate::lists::{collect, filled};
 use crate::measures::touches_border;
 use crate::{Error, Result};
@@ -15,17 +15,6 @@ pub struct Size {
     pub value: u64,
     /// Whether it reaches the edge of the grid.
     pub is_on_border: bool,
-}
-
-/// How many regions were dropped for each reason, as in [`Cleaned`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Dropped {
-    pub on_border: u64,
-    pub too_small: u64,
-    pub too_large: u64,
-    pub not_passing: u64,
-    pub not_largest: u64,
 }
 
 pub(super) type Sizes<'a> = &'a mut dyn ExactSizeIterator<Item = Size>;
@@ -47,17 +36,10 @@ pub fn sift(steps: &Steps, sizes: &[Size]) -> Result<Vec<bool>> {
     Ok(stays)
 }
 
-impl From<&Cleaned> for Dropped {
-    fn from(cleaned: &Cleaned) -> Self {
-        let &Cleaned { on_border, too_small, too_large, not_passing, not_largest, .. } = cleaned;
-        Self { on_border, too_small, too_large, not_passing, not_largest }
-    }
-}
-
 impl Work<'_> {
     pub fn sift(&mut self, sift: Sift) -> Result<()> {
         let (steps, grid, cleaned) = (self.steps, self.input.sides(), self.so_far()?);
-        let (wrap, mut dropped) = (cleaned.regions.wrap, Dropped::from(&*cleaned));
+        let (wrap, mut dropped) = (cleaned.regions.wrap, cleaned.dropped);
         let mut sizes = self.tallies()?.iter().map(|tally| Size {
             area: tally.area,
             value: tally.value,
@@ -65,14 +47,7 @@ impl Work<'_> {
         });
         let kept = sift(steps, &mut sizes, &mut dropped)?;
         self.retain(&kept)?;
-        let cleaned = self.so_far()?;
-        Dropped {
-            on_border: cleaned.on_border,
-            too_small: cleaned.too_small,
-            too_large: cleaned.too_large,
-            not_passing: cleaned.not_passing,
-            not_largest: cleaned.not_largest,
-        } = dropped;
+        self.so_far()?.dropped = dropped;
         Ok(())
     }
 }

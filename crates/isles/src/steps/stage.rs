@@ -4,7 +4,6 @@ use isles_core::Tally;
 
 use super::sizes::Sift;
 use super::{Cleaned, Steps};
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::{Columns, Condition, Error, Input, Labeller, Measuring, Regions, Result, Wrap};
 
@@ -136,7 +135,7 @@ impl<'a> Work<'a> {
     pub fn tallies(&mut self) -> Result<&[Tally]> {
         let tallies = match self.tallies.take() {
             Some(tallies) => tallies,
-            None => self.so_far()?.regions.labelling.tallies().or_error()?,
+            None => self.so_far()?.regions.labelling.tallies()?,
         };
         Ok(self.tallies.insert(tallies))
     }

@@ -3,7 +3,6 @@
 
 use isles_core::{Chain, Frame, Labelling, Mask, Packable, Pieces};
 
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::lists::{filled, reserve};
 use crate::{Input, Labeller, Regions, Result};
@@ -37,14 +36,14 @@ impl Filling {
             id => later.split_off(..usize::from(later.first() == Some(&id))) == Some(&[]),
         }));
         if slab.joining == Joining::Mask {
-            let holes = holes.labelling.mask(|hole| is_filled[hole as usize]).or_error()?;
+            let holes = holes.labelling.mask(|hole| is_filled[hole as usize])?;
             return take(&slab.with_known_cells_of(foreground, holes)?);
         }
         if !is_filled.contains(&true) {
             return take(&slab.selection);
         }
         let plan = self.labeller.plan(frame.is_volume())?;
-        let labelling = Labelling::new(&plan, &slab.selection, frame).or_error()?;
+        let labelling = Labelling::new(&plan, &slab.selection, frame)?;
         let regions = Regions::new(labelling, slab.values);
         let segments = regions.segments_with(&holes.labelling)?;
         let (last, mut values) = (regions.count() as u32, regions.values_by_label()?);
@@ -62,7 +61,7 @@ impl Filling {
     pub fn background_of(&mut self, foreground: &Mask) -> Result<Pieces> {
         let frame = foreground.frame();
         let plan = self.labeller.complement(frame.is_volume())?.plan(frame.is_volume())?;
-        let background = Mask::full(frame).or_error()?.minus(foreground);
-        self.background.push(&plan, &background, frame).or_error()
+        let background = Mask::full(frame)?.minus(foreground);
+        Ok(self.background.push(&plan, &background, frame)?)
     }
 }

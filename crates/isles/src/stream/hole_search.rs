@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::filling::Filling;
 use super::place::Place;
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::lists::{collect, filled, push, reserve};
 use crate::{Error, Input, Labeller, Regions, Result};
@@ -72,7 +71,7 @@ impl HoleSearch {
             let more = if place.is_on_border(&run) { SPOILT } else { run.len as u64 };
             areas[run.label] = areas[run.label].saturating_add(more);
         });
-        walked.or_error()?;
+        walked?;
         let (mut borders, region_merges) = match slab.joining {
             Joining::Mask => Default::default(),
             Joining::ByValue | Joining::ByLabel => self.borders(slab, place, &holes, &areas)?,
@@ -145,12 +144,12 @@ impl HoleSearch {
     ) -> Result<(Vec<Border>, Vec<Merge>)> {
         let plan = self.filling.labeller.plan(place.frame.is_volume())?;
         let (labelling, mut names, merges) = if slab.joining == Joining::ByValue {
-            let pieces = self.regions.push(&plan, &slab.selection, place.frame).or_error()?;
+            let pieces = self.regions.push(&plan, &slab.selection, place.frame)?;
             let ids = collect((1..=pieces.labelling.count() as u32).map(|label| pieces.id(label)))?;
             (pieces.labelling, ids, pieces.merges)
         } else {
-            let labelling = Labelling::new(&plan, &slab.selection, place.frame).or_error()?;
-            let values = labelling.values().or_error()?;
+            let labelling = Labelling::new(&plan, &slab.selection, place.frame)?;
+            let values = labelling.values()?;
             (labelling, values, Vec::new())
         };
         let regions = Regions::new(labelling, slab.values);
@@ -177,7 +176,7 @@ impl HoleSearch {
             let last = u32::try_from(above.names.len() + ours.names.len())
                 .map_err(|_| Error::TooLarge)?
                 - ours.names.len() as u32;
-            let seam = above.segments.seam_with(&ours.segments, last).or_error()?;
+            let seam = above.segments.seam_with(&ours.segments, last)?;
             for_touches(&regions, &seam, |[upper, lower]| {
                 if upper > last || lower <= last {
                     return Ok(());
@@ -247,7 +246,8 @@ fn for_touches(
         }
         Ok(())
     });
-    walked.or_error().and(outcome)
+    walked?;
+    outcome
 }
 
 fn distinct(ids: &[u64]) -> Result<Vec<u64>> {

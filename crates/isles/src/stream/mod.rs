@@ -14,7 +14,6 @@ use std::fmt;
 
 use isles_core::Plan;
 
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
@@ -218,7 +217,7 @@ impl Slabs {
         }
         let plan = self.labeller.plan(whole.volume)?;
         self.so_far = Some((whole, slab.values));
-        self.broken = work(&plan).or_error().err();
+        self.broken = work(&plan).err().map(Error::from);
         self.check()
     }
 }

@@ -2,7 +2,6 @@
 
 use isles_core::{Frame, Run};
 
-use crate::error::OrError;
 use crate::shape::Shape;
 use crate::{Error, Input, Result};
 
@@ -23,7 +22,7 @@ impl Place {
         if own > grid.sides[axis] - *layers {
             return Err(Error::Changed);
         }
-        let frame = slab.selection.row_major_frame().or_error()?;
+        let frame = slab.selection.row_major_frame()?;
         Ok(Self { frame, grid, first: std::mem::replace(layers, *layers + own) })
     }
 

@@ -16,7 +16,6 @@ use super::filling::Filling;
 use super::hole_search::HoleSearch;
 use super::place::Place;
 use crate::by_label::id_of_value;
-use crate::error::OrError;
 use crate::input::Joining;
 use crate::lists::{collect, filled, reserve};
 use crate::measures::Subtotals;
@@ -213,7 +212,7 @@ impl StreamedRegions {
 
 impl PieceFinder {
     fn new(labeller: Labeller, grid: Shape, joining: Joining) -> Result<Self> {
-        Frame::new(grid.sides, grid.volume, false).or_error()?;
+        Frame::new(grid.sides, grid.volume, false)?;
         let (chain, ids) = Default::default();
         Ok(Self { labeller, grid, joining, values: None, layers: 0, filling: None, chain, ids })
     }
@@ -231,13 +230,13 @@ impl PieceFinder {
         let frame = place.frame;
         let mut label = |source: &dyn Packable| {
             let Some(sample) = slab.values.filter(|_| slab.joining == Joining::ByLabel) else {
-                let pieces = self.chain.push(&plan, source, frame).or_error()?;
+                let pieces = self.chain.push(&plan, source, frame)?;
                 let labels = 1..=pieces.labelling.count() as u32;
                 let ids = collect(labels.map(|label| pieces.id(label)))?;
                 return Ok((pieces.labelling, ids, pieces.merges));
             };
-            let labelling = Labelling::new(&plan, source, frame).or_error()?;
-            let mut ids = labelling.values().or_error()?;
+            let labelling = Labelling::new(&plan, source, frame)?;
+            let mut ids = labelling.values()?;
             for value in &mut ids {
                 if !self.ids.contains_key(value) {
                     id_of_value(sample, *value)?;
@@ -277,8 +276,8 @@ impl SlabPieces {
             size.area += run.len as u64;
             size.is_on_border |= self.place.is_on_border(&run);
         });
-        walked.or_error()?;
-        for (&id, value) in self.ids.iter().zip(self.labelling.values().or_error()?) {
+        walked?;
+        for (&id, value) in self.ids.iter().zip(self.labelling.values()?) {
             sizes[id as usize].value = value;
         }
         for Merge { absorbed, into } in self.merges {

@@ -1,6 +1,8 @@
 //! Bad arguments give typed errors.
 
-use isles::{Cleaning, Connectivity, Error, Grid, Input, Labeller, Order};
+use isles::{Connectivity, Error, GreyValues, Grid, Input, Labeller, Order, Steps};
+
+use crate::measures::tabulate;
 
 macro_rules! assert_fails {
     ($call:expr, $error:pat) => {
@@ -60,9 +62,8 @@ fn requests_that_do_not_fit_the_regions() {
     assert_fails!(regions.paint(&mut [0_u8; 7], Order::RowMajor), Error::Length { .. });
     assert_fails!(regions.mark(&mut [false; 9], Order::RowMajor), Error::Length { .. });
     assert_fails!(regions.nesting(), Error::NeedsMask);
-    assert_fails!(regions.perimeters(), Error::NeedsPicture { .. });
-    assert_fails!(regions.axes(), Error::NeedsPicture { .. });
-    assert_fails!(regions.intensities(&other), Error::Shape { .. });
+    assert_fails!(tabulate(&regions, "perimeter", &[]), Error::MeasureNeeds { .. });
+    assert_fails!(tabulate(&regions, "sum", &[GreyValues::new(&other)]), Error::Shape { .. });
     assert_fails!(regions.measure().unwrap().values::<u32>(), Error::NoValues);
     assert_fails!(cube.nonzero().no_data(other.nonzero()), Error::Shape { .. });
     assert_fails!(regions.outline(None), Error::NeedsPicture { .. });
@@ -83,14 +84,16 @@ fn the_solvers_take_only_masks() {
 /// Every use of an input that has no cell.
 fn find_nothing(input: &Input<'_>, grid: &Grid<'_, u8>) -> isles::Result<()> {
     let labeller = Labeller::new().threads(usize::MAX);
-    let (mut regions, is_picture) = (labeller.label(input)?, grid.shape().len() == 2);
-    regions.retain(|_| true);
+    let mut regions = labeller.label(input)?;
+    regions.try_retain(|_| true)?;
     regions.paint(&mut [0_u8; 0], Order::ColumnMajor)?;
     regions.mark(&mut [], Order::RowMajor)?;
     assert_eq!((input.area()?, labeller.count(input)?, regions.count()), (0, 0, 0));
     assert!(regions.to_vec::<u32>()?.is_empty() && regions.first_cells()?.is_empty());
-    assert!(regions.measure()?.is_empty() && regions.intensities(grid)?.is_empty());
-    assert_eq!(regions.perimeters().is_ok() && regions.axes().is_ok(), is_picture);
+    assert!(regions.measure()?.is_empty());
+    for measure in ["intensity", "axes", "boundary"] {
+        assert_eq!(tabulate(&regions, measure, &[GreyValues::new(grid)])?.rows, 0);
+    }
 
     let (mut measurer, mut first_pass) = (labeller.measure_stream(), labeller.label_stream());
     for _ in 0..2 {
@@ -122,8 +125,8 @@ fn an_empty_grid_may_have_any_other_sides_and_strides() -> isles::Result<()> {
             let mask = grid.nonzero().no_data(grid.equal(1))?;
             find_nothing(&mask, &grid)?;
             find_nothing(&grid.by_value(None), &grid)?;
-            let cleaning = Cleaning::new().fill_holes(true).largest(1);
-            assert!(Labeller::new().clean(&mask, &cleaning)?.regions.nesting()?.is_empty());
+            let steps = Steps::new().fill_holes(true).largest(1);
+            assert!(Labeller::new().find(&mask, &steps)?.regions.nesting()?.is_empty());
             assert_eq!(isles::otsu(grid.iter()), None);
             assert!(!isles::dice_photo(&grid).is_ok_and(|throw| !throw.pips().is_empty()));
             if shape.len() == 2 {

@@ -1,6 +1,6 @@
 //! Cleaning against its definition.
 
-use isles::{Cleaning, Grid, Labeller};
+use isles::{Grid, Labeller, Steps};
 
 use crate::cases::{Case, for_seeds, members, retain};
 
@@ -29,18 +29,22 @@ fn steps_run_in_their_order() {
         };
         let kept = retain(&sized, |nth, _| ahead(nth) < largest);
 
-        let cleaning =
-            Cleaning::new().largest(largest as u64).max_area(most as u64).min_area(least as u64);
+        let steps =
+            Steps::new().largest(largest as u64).max_area(most as u64).min_area(least as u64);
         let cleaned = case
             .labeller()
-            .clean(&case.input(), &cleaning.drop_border(border).fill_holes(fill))
+            .find(&case.input(), &steps.drop_border(border).fill_holes(fill))
             .unwrap();
         assert_eq!(cleaned.found.to_vec::<u32>().unwrap(), found);
         assert_eq!(cleaned.regions.to_vec::<u32>().unwrap(), kept);
         let counts =
             [&found, &inner, &not_small, &sized, &kept].map(|labels| members(labels).len() as u64);
-        let dropped =
-            [cleaned.on_border, cleaned.too_small, cleaned.too_large, cleaned.not_largest];
+        let dropped = [
+            cleaned.dropped.on_border,
+            cleaned.dropped.too_small,
+            cleaned.dropped.too_large,
+            cleaned.dropped.not_largest,
+        ];
         assert_eq!(dropped, [0, 1, 2, 3].map(|step| counts[step] - counts[step + 1]));
     });
 }
@@ -51,7 +55,7 @@ fn cells_with_no_data_are_not_filled() {
     ring[6..9].copy_from_slice(&[0.0, f32::NAN, -9.0]);
     let grid = Grid::new(&ring, &[3, 5]).unwrap();
     let input = grid.nonzero().no_data(grid.equal(-9.0)).unwrap();
-    let cleaned = Labeller::new().clean(&input, &Cleaning::new().fill_holes(true)).unwrap();
+    let cleaned = Labeller::new().find(&input, &Steps::new().fill_holes(true)).unwrap();
     assert_eq!(cleaned.regions.to_vec::<u8>().unwrap()[5..10], [1, 1, 0, 0, 1]);
 }
 
@@ -68,7 +72,7 @@ fn a_corridor_through_a_large_checkerboard_is_no_hole() {
     };
     let cells: Vec<bool> = (0..SIDE * SIDE).map(|at| is_set(at / SIDE, at % SIDE)).collect();
     let input = Grid::new(&cells, &[SIDE, SIDE]).unwrap().nonzero();
-    let cleaned = Labeller::new().threads(1).clean(&input, &Cleaning::new().fill_holes(true));
+    let cleaned = Labeller::new().threads(1).find(&input, &Steps::new().fill_holes(true));
     let labels = cleaned.unwrap().regions.to_vec::<u8>().unwrap();
     for (row, labels) in labels.chunks(SIDE).enumerate().step_by(23) {
         for (col, &label) in labels.iter().enumerate() {

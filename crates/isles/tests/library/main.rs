@@ -3,8 +3,8 @@
 mod arguments;
 mod cases;
 mod cleaning;
-mod client;
 mod engine;
+mod examples;
 mod flood;
 mod levels;
 mod measures;

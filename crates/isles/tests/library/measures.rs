@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
-use isles::{Grid, Labeller, Regions};
+use isles::{Columns, GreyValues, Grid, Labeller, Measure, Measuring, Regions};
 
 use crate::cases::{Case, for_seeds, members, retain};
 use crate::reference::{neighbours, offsets};
@@ -11,8 +11,21 @@ use crate::reference::{neighbours, offsets};
 /// The case's regions with every third one dropped, and their labels.
 fn thinned(case: &Case) -> (Regions, Vec<u32>) {
     let mut regions = case.labeller().label(&case.input()).unwrap();
-    regions.retain(|label| label % 3 != 0);
+    regions.try_retain(|label| label % 3 != 0).unwrap();
     (regions, retain(&case.labels(), |nth, _| nth % 3 != 2))
+}
+
+pub fn tabulate(
+    regions: &Regions,
+    measure: &str,
+    intensities: &[GreyValues<'_>],
+) -> isles::Result<Columns> {
+    regions.tabulate(&Measuring::new().with(Measure::named(measure)?), intensities)
+}
+
+fn floats<const N: usize>(table: isles::Result<Columns>, names: [&str; N]) -> [Vec<f64>; N] {
+    let table = table.unwrap();
+    names.map(|name| table.get(name).unwrap().to_floats().unwrap())
 }
 
 fn assert_close(found: f64, wanted: f64) {
@@ -80,11 +93,10 @@ fn perimeters_and_axes() {
         let case = Case::new(rng, false, by_value);
         let case = if rng.u8(..4) == 0 { case.with_any_neighbourhood(rng) } else { case };
         let (regions, labels) = thinned(&case);
-        let (perimeters, axes) = (regions.perimeters().unwrap(), regions.axes().unwrap());
-        assert_eq!(
-            (perimeters.len(), axes.len()),
-            (members(&labels).len(), members(&labels).len())
-        );
+        let [perimeters] = floats(tabulate(&regions, "perimeter", &[]), ["perimeter"]);
+        let [major, minor, angles] =
+            floats(tabulate(&regions, "axes", &[]), ["major_axis", "minor_axis", "orientation"]);
+        assert_eq!(perimeters.len(), members(&labels).len());
         for (nth, cells) in members(&labels).iter().enumerate() {
             let crossings = |steps: isize| -> f64 {
                 let near = offsets(steps, false);
@@ -109,10 +121,10 @@ fn perimeters_and_axes() {
                 cells.iter().map(|index| (along(index) - mean).powi(2)).sum::<f64>()
                     / cells.len() as f64
             };
-            let (axes, angle) = (axes[nth], axes[nth].orientation());
-            assert!(axes.major() >= axes.minor());
-            assert_close((axes.major() / 4.0).powi(2), variance_along(angle));
-            assert_close((axes.minor() / 4.0).powi(2), variance_along(angle + FRAC_PI_2));
+            let angle = angles[nth];
+            assert!(major[nth] >= minor[nth]);
+            assert_close((major[nth] / 4.0).powi(2), variance_along(angle));
+            assert_close((minor[nth] / 4.0).powi(2), variance_along(angle + FRAC_PI_2));
             assert_close(variance_along(angle + FRAC_PI_4), variance_along(angle - FRAC_PI_4));
         }
     });
@@ -124,19 +136,17 @@ fn intensities_and_borders() {
         let case = Case::any(rng);
         let (regions, labels) = thinned(&case);
         let grey: Vec<i16> = labels.iter().map(|_| rng.i16(..)).collect();
-        let found =
-            regions.intensities(&Grid::new(&grey, case.axes(&case.shape)).unwrap()).unwrap();
+        let under = GreyValues::new(&Grid::new(&grey, case.axes(&case.shape)).unwrap());
+        let [mean, min, max] =
+            floats(tabulate(&regions, "intensity", &[under]), ["mean", "min", "max"]);
         let table = regions.measure().unwrap();
         for (nth, cells) in members(&labels).iter().enumerate() {
             let under = || cells.iter().map(|&index| grey[index]);
             assert_eq!(
-                (Some(found[nth].min()), Some(found[nth].max())),
+                (Some(min[nth] as i16), Some(max[nth] as i16)),
                 (under().min(), under().max())
             );
-            assert_close(
-                found[nth].mean(),
-                under().map(f64::from).sum::<f64>() / cells.len() as f64,
-            );
+            assert_close(mean[nth], under().map(f64::from).sum::<f64>() / cells.len() as f64);
             let touches = cells.iter().any(|&index| case.on_border(index));
             assert_eq!(table.get(nth as u64 + 1).unwrap().touches_border(), touches);
         }
@@ -147,9 +157,9 @@ fn intensities_and_borders() {
 fn a_nan_under_a_region_is_not_hidden() {
     let regions =
         Labeller::new().label(&Grid::new(&[true; 3], &[1, 3]).unwrap().nonzero()).unwrap();
-    let found =
-        regions.intensities(&Grid::new(&[1.0, f64::NAN, 2.0], &[1, 3]).unwrap()).unwrap()[0];
-    assert!(found.mean().is_nan() && found.min().is_nan() && found.max().is_nan());
+    let under = GreyValues::new(&Grid::new(&[1.0, f64::NAN, 2.0], &[1, 3]).unwrap());
+    let found = floats(tabulate(&regions, "intensity", &[under]), ["mean", "min", "max"]);
+    assert!(found.iter().all(|column| column[0].is_nan()));
 }
 
 #[test]
@@ -177,7 +187,8 @@ fn a_mean_does_not_depend_on_memory_order() {
     let mean = |samples: [f64; 4], strides: [isize; 2]| {
         let mask = Grid::strided(&[true; 4], &[2, 2], &strides, 0).unwrap();
         let regions = Labeller::new().label(&mask.nonzero()).unwrap();
-        regions.intensities(&Grid::new(&samples, &[2, 2]).unwrap()).unwrap()[0].mean()
+        let under = GreyValues::new(&Grid::new(&samples, &[2, 2]).unwrap());
+        floats(tabulate(&regions, "intensity", &[under]), ["mean"])[0][0]
     };
     for strides in [[2, 1], [1, 2]] {
         assert_eq!(mean([1e17, 1.0, -1e17, 1.0], strides), 0.5);

@@ -1,6 +1,6 @@
 //! Small inputs on which labellers are known to go wrong.
 
-use isles::{Cleaning, Connectivity, Error, Grid, Input, Labeller, Order, Regions, Sample};
+use isles::{Connectivity, Error, Grid, Input, Labeller, Order, Regions, Sample, Steps};
 
 fn label(input: &Input<'_>) -> Regions {
     Labeller::new().label(input).unwrap()
@@ -47,8 +47,8 @@ fn empty_grids() {
         &[usize::MAX, usize::MAX, 0],
     ] {
         let grid = Grid::<u8>::new(&[], shape).unwrap();
-        let cleaning = Cleaning::new().fill_holes(true).largest(1);
-        let regions = Labeller::new().clean(&grid.nonzero(), &cleaning).unwrap().regions;
+        let steps = Steps::new().fill_holes(true).largest(1);
+        let regions = Labeller::new().find(&grid.nonzero(), &steps).unwrap().regions;
         assert_eq!(
             (regions.count(), label(&grid.by_value(None)).count(), grid.iter().count()),
             (0, 0, 0)
@@ -119,7 +119,7 @@ fn holes_use_the_complementary_connectivity() {
                 .map(|one| one.holes())
                 .eq(holes.iter().copied())
         );
-        let filled = labeller.clean(&diamond, &Cleaning::new().fill_holes(true)).unwrap().regions;
+        let filled = labeller.find(&diamond, &Steps::new().fill_holes(true)).unwrap().regions;
         assert!(
             filled.measure().unwrap().iter().map(|region| region.area()).eq(areas.iter().copied())
         );
@@ -128,8 +128,7 @@ fn holes_use_the_complementary_connectivity() {
 
 #[test]
 fn specks_in_an_integer_mask() {
-    let cleaned =
-        Labeller::new().clean(&row(&[1, 0, 1, 1, 1]).nonzero(), &Cleaning::new().min_area(2));
+    let cleaned = Labeller::new().find(&row(&[1, 0, 1, 1, 1]).nonzero(), &Steps::new().min_area(2));
     assert_eq!(cleaned.unwrap().regions.to_vec::<u8>().unwrap(), [0, 0, 1, 1, 1]);
 }
 

@@ -1,7 +1,9 @@
 //! What only Rust offers of contacts, outlines and wrapped edges. The Python tests hold their results
 //! to independent references.
 
-use isles::{Cleaning, Connectivity, Error, Grid, Labeller, Steps};
+use isles::{Connectivity, Error, Grid, Labeller, Steps};
+
+use crate::measures::tabulate;
 
 #[test]
 fn a_class_map_becomes_polygons() -> isles::Result<()> {
@@ -25,16 +27,14 @@ fn a_class_map_becomes_polygons() -> isles::Result<()> {
 #[test]
 fn wrapped_regions_refuse_what_would_ignore_the_wrap() -> isles::Result<()> {
     let ends = Grid::new(&[0, 0, 0, 1, 0, 1, 0, 0, 0], &[3, 3])?.nonzero();
-    let steps = Steps::new().wrap("col".parse()?).cleaning(Cleaning::new().drop_border(true));
+    let steps = Steps::new().wrap("col".parse()?).drop_border(true);
     let regions = Labeller::new().find(&ends, &steps)?.regions;
     let table = regions.measure()?;
     let found: Vec<_> =
         table.iter().map(|one| (one.centroid_col(), one.touches_border())).collect();
     assert_eq!(found, [(2.5, false)]);
     let split = regions.split(None, &Default::default());
-    for error in
-        [regions.nesting().err(), regions.axes().err(), regions.perimeters().err(), split.err()]
-    {
+    for error in [regions.nesting().err(), tabulate(&regions, "axes", &[]).err(), split.err()] {
         assert!(matches!(error, Some(Error::Conflict { other: "wrap", .. })));
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! A grid in slabs gives, after its steps, what it gives whole.
 
 use fastrand::Rng;
-use isles::internal::{Dropped, Joining, SlabReader, StreamedRegions, Subtotals, stamp};
-use isles::{Cleaning, Columns, Error, Grid, Input, Labeller, Measuring, Order, Result, Steps};
+use isles::internal::{Joining, SlabReader, StreamedRegions, Subtotals, stamp};
+use isles::{Columns, Error, Grid, Input, Labeller, Measuring, Order, Result, Steps};
 
 use crate::cases::{Case, for_seeds};
 
@@ -103,11 +103,14 @@ fn any_scene(rng: &mut Rng) -> (Scene, Labeller) {
 
 fn any_steps(rng: &mut Rng, joining: Joining) -> Steps {
     let mut maybe = |most: u64| (rng.u8(..4) == 0).then(|| rng.u64(..most));
-    let cleaning = Cleaning::new().fill_holes(maybe(1).is_none()).drop_border(maybe(1).is_some());
-    let cleaning = maybe(6).into_iter().fold(cleaning, Cleaning::min_area);
-    let cleaning = maybe(200).into_iter().fold(cleaning, Cleaning::max_area);
-    let steps = Steps::new().cleaning(maybe(5).into_iter().fold(cleaning, Cleaning::largest));
-    let steps = maybe(12).into_iter().fold(steps, Steps::max_hole);
+    let mut steps = Steps::new().fill_holes(maybe(1).is_none()).drop_border(maybe(1).is_some());
+    let limits: [fn(Steps, u64) -> Steps; 4] =
+        [Steps::min_area, Steps::max_area, Steps::largest, Steps::max_hole];
+    for (set, most) in limits.into_iter().zip([6, 200, 5, 12]) {
+        if let Some(limit) = maybe(most) {
+            steps = set(steps, limit);
+        }
+    }
     let tests = ["label!=2", "area>2", "centroid_row<5"].map(|test| test.parse().unwrap());
     let steps = tests.into_iter().filter(|_| maybe(2) == Some(0)).fold(steps, Steps::keep);
     match joining {
@@ -124,7 +127,7 @@ fn check(scene: &Scene, labeller: Labeller, steps: &Steps, stops: &[usize]) {
         starts().zip(stops).map(|(&start, &stop)| scene.slab(start, stop)).collect();
     let mut streamed = scene.find(labeller, steps, &slabs);
     assert_eq!((streamed.found, streamed.count()), (whole.found.count(), whole.regions.count()));
-    assert_eq!(streamed.dropped, Dropped::from(&whole));
+    assert_eq!(streamed.dropped, whole.dropped);
 
     let mut labels = Vec::new();
     for slab in &slabs {
@@ -172,7 +175,7 @@ fn slabs_large_enough_for_threads() {
     (0..3000).for_each(|_| cells[rng.usize(..1200 * 1030)] = rng.i8(..3).max(0));
     let scene =
         Scene { shape: sides[1..].to_vec(), cells, missing: None, joining: Joining::ByValue };
-    let steps = Steps::new().cleaning(Cleaning::new().fill_holes(true).min_area(2));
+    let steps = Steps::new().fill_holes(true).min_area(2);
     check(&scene, Labeller::new().threads(2), &steps, &[50, 1150, 1200]);
 }
 

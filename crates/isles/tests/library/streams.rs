@@ -20,7 +20,8 @@ fn slabs<'a>(case: &'a Case, stops: &[usize]) -> Vec<Input<'a>> {
 
 fn rows(table: &Table) -> impl PartialEq + std::fmt::Debug + use<> {
     let rows = table.iter().map(|row| {
-        (row.area(), row.sums(), row.planes(), row.rows(), row.cols(), row.touches_border())
+        let centroid = [row.centroid_plane(), row.centroid_row(), row.centroid_col()];
+        (row.area(), centroid, row.planes(), row.rows(), row.cols(), row.touches_border())
     });
     (rows.collect::<Vec<_>>(), table.values::<u8>())
 }
@@ -103,7 +104,7 @@ fn sums_beyond_32_bits() {
     for _ in 0..3 {
         stream.push(&Grid::new(&ones, &[1, ones.len()]).unwrap().nonzero()).unwrap();
     }
-    assert_eq!(stream.finish().unwrap().get(1).unwrap().sums(), [0, 300_000, 14_999_850_000]);
+    assert_eq!(stream.finish().unwrap().get(1).unwrap().centroid_col(), 49_999.5);
 }
 
 #[test]

@@ -6,11 +6,9 @@ use isles_core::Tally;
 
 use super::moments::Moments;
 use crate::lists::collect;
-use crate::measures::accumulator::{Accumulator, accumulator};
+use crate::measures::accumulator::accumulator;
 use crate::measures::measure::{Formula, Measure, Needs};
-use crate::measures::objects::Objects;
 use crate::measures::totals::column;
-use crate::{Regions, Result};
 
 pub static AXES: Measure = Measure {
     name: "axes",
@@ -23,64 +21,24 @@ pub static AXES: Measure = Measure {
         let regions = facts.list::<Tally>().iter().zip(facts.list::<Moments>());
         let rows = collect(regions.map(|(tally, moments)| {
             let covariances = moments.covariances(tally, facts.sides);
-            if facts.grid.volume {
-                return ellipsoid(covariances);
-            }
-            let Axes { major, minor, orientation } = ellipse(covariances);
-            [major, minor, orientation]
+            if facts.grid.volume { ellipsoid(covariances) } else { ellipse(covariances) }
         }))?;
         (0..3).map(|nth| column(rows.iter().map(|row| row[nth]))).collect()
     }),
 };
 
-/// The ellipse that has a region's second moments, as scikit-image defines it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Axes {
-    major: f64,
-    minor: f64,
-    orientation: f64,
-}
-
-impl Axes {
-    /// The full length of the longer axis.
-    pub fn major(&self) -> f64 {
-        self.major
-    }
-
-    /// The full length of the shorter axis.
-    pub fn minor(&self) -> f64 {
-        self.minor
-    }
-
-    /// The angle from the row axis to the longer axis, anticlockwise, from -π/2 to π/2.
-    pub fn orientation(&self) -> f64 {
-        self.orientation
-    }
-}
-
-impl Regions {
-    /// The axes of each region of a picture.
-    pub fn axes(&self) -> Result<Vec<Axes>> {
-        self.shape.require_picture("finding axes")?;
-        self.require_unwrapped("axes")?;
-        let objects = Objects::new(self, [0; 3], Vec::new());
-        let regions = Tally::gather(&objects, 0)?.into_iter().zip(Moments::gather(&objects, 0)?);
-        collect(regions.map(|(tally, moments)| ellipse(moments.covariances(&tally, [1.0; 3]))))
-    }
-}
-
-pub fn ellipse([_, [_, rows, both], [_, _, cols]]: [[f64; 3]; 3]) -> Axes {
+/// The full lengths of the longer and the shorter axis, and the angle from the row axis to the longer,
+/// anticlockwise, from -π/2 to π/2, as scikit-image defines them.
+pub fn ellipse([_, [_, rows, both], [_, _, cols]]: [[f64; 3]; 3]) -> [f64; 3] {
     let (mean, spread) = ((rows + cols) / 2.0, ((rows - cols) / 2.0).hypot(both));
-    let orientation = match rows == cols {
-        true if both > 0.0 => FRAC_PI_4,
-        true => -FRAC_PI_4,
-        false => (2.0 * both).atan2(rows - cols) / 2.0,
+    let orientation = if rows != cols {
+        (2.0 * both).atan2(rows - cols) / 2.0
+    } else if both > 0.0 {
+        FRAC_PI_4
+    } else {
+        -FRAC_PI_4
     };
-    Axes {
-        major: 4.0 * (mean + spread).sqrt(),
-        minor: 4.0 * (mean - spread).max(0.0).sqrt(),
-        orientation,
-    }
+    [4.0 * (mean + spread).sqrt(), 4.0 * (mean - spread).max(0.0).sqrt(), orientation]
 }
 
 /// The full lengths of the axes, longest first. A solid ellipsoid's variance along an axis is a

@@ -2,7 +2,6 @@
 
 use isles_core::Tally;
 
-use crate::error::OrError;
 use crate::lists::filled;
 use crate::measures::Column;
 use crate::measures::measure::{Formula, Measure, Needs};
@@ -34,7 +33,7 @@ pub static PIECES: Measure = Measure {
         let pieces = match objects.regions.naming {
             // What the sieve has united is connected.
             Naming::Values => objects.regions.each(1)?,
-            _ => objects.regions.labelling.pieces().or_error()?,
+            _ => objects.regions.labelling.pieces()?,
         };
         Ok(vec![column(pieces.into_iter().map(|pieces| pieces as i64))?])
     }),

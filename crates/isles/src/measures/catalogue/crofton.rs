@@ -6,7 +6,7 @@
 
 use std::f64::consts::PI;
 
-use crate::lists::collect;
+use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
@@ -14,7 +14,6 @@ use crate::measures::run_index::{Span, for_each_meeting, for_each_row};
 use crate::measures::totals::Facts;
 use crate::measures::wire::Wire;
 use crate::sample_type::Values;
-use crate::{Regions, Result};
 
 pub static PERIMETER: Measure = Measure {
     name: "perimeter",
@@ -57,18 +56,6 @@ pub static BOUNDARY: Measure = Measure {
 
 fn weighted(facts: &Facts<'_>, weights: [f64; 13]) -> Result<Vec<Values>> {
     Ok(vec![facts.column(|_, crossings: &Crossings| crossings.weighted(&weights))?])
-}
-
-impl Regions {
-    /// The perimeter of each region of a picture, holes included: Crofton's estimate with four
-    /// directions, as scikit-image's `perimeter_crofton`.
-    pub fn perimeters(&self) -> Result<Vec<f64>> {
-        self.shape.require_picture("the perimeter")?;
-        self.require_unwrapped("perimeter")?;
-        let all = Crossings::gather(&Objects::new(self, [0; 3], Vec::new()), 0)?;
-        let weights = crofton_weights([1.0; 3], false);
-        collect(all.iter().map(|crossings| crossings.weighted(&weights)))
-    }
 }
 
 /// The step to the nth of a cell's 13 later neighbours. The first 4 lie in its plane.

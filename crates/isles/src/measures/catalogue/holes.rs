@@ -13,7 +13,6 @@
 
 use isles_core::Forest;
 
-use crate::error::OrError;
 use crate::lists::filled;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
@@ -98,7 +97,7 @@ fn holes_of(spans: &[Span], earlier: &[usize], reach: i64) -> Result<Holes> {
         (start..stop, if is_gap { node(first_of(line) + nth - 1) } else { OUTSIDE })
     };
 
-    let mut forest = Forest::new(spans.len() + OUTSIDE as usize).or_error()?;
+    let mut forest = Forest::new(spans.len() + OUTSIDE as usize)?;
     let mut neighbours = filled(0_u8, spans.len())?;
     for_each_row(
         spans,

@@ -1,16 +1,15 @@
 //! The sum, the mean and the extremes of the grey values under each region.
 
-use isles_core::{Run, SimdLevel, Tally};
+use isles_core::{Run, SimdLevel};
 
-use crate::lists::collect;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
-use crate::measures::greys::{GreyValues, Greys};
+use crate::measures::greys::Greys;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
 use crate::measures::wire::Wire;
 use crate::sample::sealed::Sample as _;
 use crate::sample_type::{with_type, with_typed};
-use crate::{Grid, Regions, Result, Sample};
+use crate::{Grid, Result, Sample};
 
 pub static INTENSITY: Measure = Measure {
     name: "intensity",
@@ -37,49 +36,6 @@ pub static SUM: Measure = Measure {
     accumulators: &[accumulator::<GreySums>()],
     formula: Formula::Merged(|facts| Ok(vec![facts.column(|_, sums: &GreySums| sums.sum())?])),
 };
-
-/// The samples that lie under a region. If one of them is NaN, so are all three measures.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Intensity<T> {
-    mean: f64,
-    min: T,
-    max: T,
-}
-
-impl<T: Sample> Intensity<T> {
-    /// Their mean.
-    pub fn mean(&self) -> f64 {
-        self.mean
-    }
-
-    /// The least of them.
-    pub fn min(&self) -> T {
-        self.min
-    }
-
-    /// The greatest of them.
-    pub fn max(&self) -> T {
-        self.max
-    }
-}
-
-impl Regions {
-    /// The mean, least and greatest sample of `grid` under each region. It needs the regions' shape.
-    pub fn intensities<T: Sample>(&self, grid: &Grid<'_, T>) -> Result<Vec<Intensity<T>>> {
-        let greys = GreyValues::new(grid).for_frame(self.labelling.frame())?;
-        let objects = Objects::new(self, [0; 3], vec![greys]);
-        let regions = Tally::gather(&objects, 0)?.into_iter().zip(GreySums::gather(&objects, 0)?);
-        let nan = T::from_float(f64::NAN);
-        collect(regions.map(|(tally, sums)| match sums.present == tally.area {
-            true => Intensity {
-                mean: sums.mean(),
-                min: T::from_rank(sums.least),
-                max: T::from_rank(sums.greatest),
-            },
-            false => Intensity { mean: f64::NAN, min: nan, max: nan },
-        }))
-    }
-}
 
 /// Totals of the grey values that are not missing.
 #[derive(Clone, Copy)]

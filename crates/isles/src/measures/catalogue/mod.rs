@@ -19,10 +19,8 @@ mod spans;
 mod spread;
 mod weighted;
 
-pub use axes::Axes;
 pub(super) use base::{base_columns, label_column, value_column};
 pub(super) use intensity::GreySums;
-pub use intensity::Intensity;
 
 use super::Measure;
 use crate::{Error, Result};

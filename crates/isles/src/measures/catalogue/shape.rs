@@ -31,8 +31,8 @@ pub static SHAPE: Measure = Measure {
             return Ok(vec![diameters, extents]);
         }
         let eccentricities = facts.column(|tally, moments: &Moments| {
-            let axes = ellipse(moments.covariances(tally, facts.sides));
-            if tally.area == 1 { 0.0 } else { (1.0 - (axes.minor() / axes.major()).powi(2)).sqrt() }
+            let [major, minor, _] = ellipse(moments.covariances(tally, facts.sides));
+            if tally.area == 1 { 0.0 } else { (1.0 - (minor / major).powi(2)).sqrt() }
         })?;
         let weights = crofton_weights(facts.sides, false);
         // The estimate of a small region's perimeter can fall short of a circle's.

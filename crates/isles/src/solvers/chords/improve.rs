@@ -14,7 +14,6 @@ use super::reduce::reduce;
 use super::sweep::Work;
 use super::tiling::Tile;
 use crate::Result;
-use crate::error::OrError;
 use crate::solvers::memory::{filled, list};
 
 /// The work after which no further pass starts, and the most for one tile.
@@ -74,7 +73,7 @@ struct Groups {
 
 impl Groups {
     fn within(area: Tile, board: &Board, is_member: impl Fn(usize) -> bool) -> Result<Self> {
-        let (mut forest, mut openings) = (Forest::new(area.area()).or_error()?, HashMap::new());
+        let (mut forest, mut openings) = (Forest::new(area.area())?, HashMap::new());
         let mut found = Self { groups: filled(0, area.area())?, area };
         for (node, cell) in (1..).zip(found.area.cells(board)).filter(|&(_, cell)| is_member(cell))
         {

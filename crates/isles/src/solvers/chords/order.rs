@@ -10,7 +10,6 @@ use isles_core::Forest;
 use super::board::Board;
 use super::problem::Problem;
 use crate::Result;
-use crate::error::OrError;
 use crate::solvers::memory::{filled, list};
 
 /// What it counts to widen the frontier by one. It is divisible by most numbers of members.
@@ -51,7 +50,7 @@ pub fn arrange(problem: Problem, board: &Board) -> Result<(Problem, usize)> {
 /// Each candidate after a key of its cluster, in ascending order. Clusters follow the longer side
 /// of the board, so that few hubs wait for later ones.
 fn clusters(problem: &Problem, board: &Board) -> Result<Vec<([usize; 2], u32)>> {
-    let mut forest = Forest::new(problem.candidates.len()).or_error()?;
+    let mut forest = Forest::new(problem.candidates.len())?;
     for (index, candidate) in (0..).zip(&problem.candidates) {
         let firsts = candidate.terms.each().map(|term| problem.term(term).members[0]);
         firsts.chain(candidate.links.each()).for_each(|other| forest.unite(index + 1, other + 1));

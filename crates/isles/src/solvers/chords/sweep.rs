@@ -12,7 +12,6 @@ use super::groups;
 use super::problem::Problem;
 use super::schedule::{COLUMNS, Schedule, Step};
 use crate::Result;
-use crate::error::OrError;
 use crate::solvers::bits::bits;
 use crate::solvers::memory::{list, push};
 
@@ -117,7 +116,7 @@ impl Layer {
             let groups = self.groups(state);
             for is_chord in [false, true] {
                 // A step brings a group for its chord, and one for each of up to eight hubs.
-                reserve(&mut next.groups, groups.len() + 9).or_error()?;
+                reserve(&mut next.groups, groups.len() + 9)?;
                 let (mut child, start) = (*state, next.groups.len() as u32);
                 child.decide(step, is_chord);
                 child.cost -= groups::advance(groups, step, is_chord, &mut next.groups);
@@ -150,7 +149,7 @@ impl Layer {
         ranking.sort_unstable();
         kept.clear();
         let mut rivals: Vec<Rival<USED>> = Vec::new();
-        reserve(&mut rivals, ranking.len()).or_error()?;
+        reserve(&mut rivals, ranking.len())?;
         for (key, index) in ranking {
             let state = &self.states[index as usize];
             let groups = self.groups(state);

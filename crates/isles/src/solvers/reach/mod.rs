@@ -111,7 +111,7 @@ impl Reach {
     #[must_use]
     pub fn sealed(&self) -> Regions {
         let mut sealed = self.areas.clone();
-        sealed.retain(|label| label != self.reached);
+        sealed.retain_in(Vec::new(), |label| label != self.reached);
         sealed
     }
 

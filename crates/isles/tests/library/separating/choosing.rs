@@ -1,6 +1,6 @@
 //! What the library adds to thresholds. The Python tests compare their values with scikit-image's.
 
-use isles::{Choosing, Cleaning, Grid, Labeller, Threshold};
+use isles::{Choosing, Grid, Labeller, Steps, Threshold};
 
 #[test]
 fn thresholds_are_parsed() {
@@ -20,7 +20,7 @@ fn the_threshold_is_of_the_cells_with_data_and_the_others_are_no_holes() {
     let chosen =
         Labeller::new().choose(&grid, Some(&grid.equal(-9999)), &Choosing::default()).unwrap();
     assert_eq!(chosen.threshold(), Some(12.0));
-    let filled = Labeller::new().clean(&chosen.input().unwrap(), &Cleaning::new().fill_holes(true));
+    let filled = Labeller::new().find(&chosen.input().unwrap(), &Steps::new().fill_holes(true));
     assert_eq!(filled.unwrap().regions.to_vec::<u8>().unwrap()[5..10], [1, 1, 0, 1, 1]);
 }
 
