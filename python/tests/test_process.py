@@ -103,7 +103,8 @@ def test_filling_a_checkerboard_takes_few_bytes_a_cell(call):
         {call}
         print((status("VmHWM") - before) / cells.size)
     """)
-    assert float(peak) <= 4
+    # The result alone takes a byte for each pixel, so less is a peak that was not measured.
+    assert 0.9 <= float(peak) <= 4
 
 
 @linux_only

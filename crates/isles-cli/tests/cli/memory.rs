@@ -69,6 +69,7 @@ fn watched(sandbox: &Sandbox, arguments: &str) -> (Run, i64) {
             None => std::thread::sleep(std::time::Duration::from_millis(1)),
         }
     };
+    assert!(peak_kib > 0, "{arguments}: the peak was never read");
     let mut stderr = String::new();
     child.stderr.unwrap().read_to_string(&mut stderr).unwrap();
     (Run { status, stdout: fs::read_to_string(sandbox.path("stdout")).unwrap(), stderr }, peak_kib)
