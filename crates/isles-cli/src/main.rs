@@ -10,6 +10,7 @@ mod memory;
 mod outputs;
 mod picture_files;
 mod pipeline;
+mod signals;
 mod table;
 #[cfg(any(windows, test))]
 mod wildcards;
@@ -24,6 +25,7 @@ use console::Console;
 
 fn main() -> ExitCode {
     console::catch_limits();
+    signals::spare_outputs();
     let mut console = Console::new();
     if let Some(warning) = SimdLevel::warning() {
         console.warn_of_setting(&warning);

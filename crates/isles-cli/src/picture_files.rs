@@ -7,7 +7,8 @@
 //! | `check/` | `check/a.png` | `check/a.png`, `check/b.png` |
 //!
 //! An input's later cases or pages add `-2`, `-3` and so on. A made-up name that would hit an input
-//! or another picture of the run gets `_2`, `_3` and so on.
+//! or another picture of the run gets `_2`, `_3` and so on. Any other file under a made-up name is
+//! replaced only if it is a picture that isles drew.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -16,7 +17,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use isles_io::output::{OVERWRITES_INPUT, OutputFile};
-use isles_io::raster::{self, ReadFiles, write_rgb_png};
+use isles_io::raster::{self, ReadFiles, is_own_picture, write_rgb_png};
 
 use crate::draw::Canvas;
 use crate::failure::{Failure, Outcome};
@@ -37,6 +38,8 @@ pub struct PictureFiles<'a> {
     /// The name of each input's first picture. These are settled at the start, so that they do not
     /// depend on which input is done first.
     firsts: HashMap<&'a Path, OsString>,
+    /// The one picture whose whole name the user gave.
+    named: Option<PathBuf>,
     /// The names in use, in lower case since many file systems ignore case.
     taken: Mutex<HashSet<String>>,
     /// The names of later pictures, so that a file which is tried again keeps them.
@@ -46,6 +49,14 @@ pub struct PictureFiles<'a> {
 impl<'a> PictureFiles<'a> {
     /// PATH is a file if it ends in `.png`, and a folder if it is one or has no extension.
     pub fn new(path: &Path, inputs: &'a [FileArg]) -> Outcome<Self> {
+        let pictures = Self::name_firsts(path, inputs)?;
+        for input in inputs {
+            pictures.check(&pictures.folder.join(&pictures.firsts[input.as_ref()]))?;
+        }
+        Ok(pictures)
+    }
+
+    fn name_firsts(path: &Path, inputs: &'a [FileArg]) -> Outcome<Self> {
         let (folder, file) = split(path)?;
         let mut pictures = Self {
             inputs: locations(inputs),
@@ -53,6 +64,7 @@ impl<'a> PictureFiles<'a> {
             parts: ReadFiles::new(inputs),
             folder: folder.into(),
             firsts: HashMap::new(),
+            named: None,
             taken: Mutex::new(names_in(folder, inputs)),
             laters: Mutex::default(),
         };
@@ -74,6 +86,7 @@ impl<'a> PictureFiles<'a> {
         if let (Some(file), [only]) = (file, inputs) {
             // The user chose this name. If it is the input's, saving fails.
             pictures.firsts.insert(only.as_ref(), file.into());
+            pictures.named = Some(folder.join(file));
             return Ok(pictures);
         }
         let prefix = file.map(|file| format!("{}-", stem(Path::new(file)))).unwrap_or_default();
@@ -108,8 +121,21 @@ impl<'a> PictureFiles<'a> {
             }
         };
         let path = self.folder.join(name);
+        self.check(&path)?;
         self.write(input, &path, picture)
             .map_err(|error| Failure::Fatal(format!("cannot write {}: {error}", path.display())))
+    }
+
+    /// Refuses to replace a file that the user did not name and isles did not draw.
+    fn check(&self, path: &Path) -> Outcome {
+        if self.named.as_deref() == Some(path) || !path.exists() || is_own_picture(path) {
+            return Ok(());
+        }
+        Err(Failure::Fatal(format!(
+            "{} exists and is no picture that isles drew, so it is not replaced: give --picture \
+             another name or folder",
+            path.display()
+        )))
     }
 
     fn write(&self, input: &FileArg, path: &Path, picture: &Canvas) -> io::Result<()> {

@@ -57,10 +57,31 @@ def test_labels_overlay_the_scan_without_its_names_and_window(command, rng, shap
     expected, _ = ndimage.label(mask.T, np.ones([3] * len(shape)))
     assert np.array_equal(labels.dataobj, expected.T)
     assert np.array_equal(labels.affine, load("a.nii").affine)
-    assert (labels.header["cal_max"], labels.header["descrip"]) == (0, b"a scan")
+    assert (labels.header["cal_max"], labels.header["descrip"]) == (0, b"")
     assert not labels.header.extensions
     command("clean a.nii --by-value -o c.nii")
     assert load("c.nii").header.extensions == load("a.nii").header.extensions
+
+
+@pytest.mark.parametrize("kind", [nibabel.Nifti1Image, nibabel.Nifti2Image])
+@pytest.mark.parametrize("verb", ["label", "label --by-label", "clean --by-value", "distance"])
+def test_no_output_has_a_name_or_a_vector_intent(command, kind, verb):
+    scan = kind(np.indices((4, 4, 4, 1, 3))[0].astype("u1") // 3, OBLIQUE)
+    scan.header.set_intent("vector", name="Doe")
+    for field in {"descrip", "db_name", "aux_file"} & set(scan.header):
+        scan.header[field] = b"Jane Doe"
+    scan.to_filename("a.nii")
+    command(f"{verb} a.nii --channel 1 -o b.nii")
+    assert b"Doe" not in Path("b.nii").read_bytes()
+    assert load("b.nii").header["intent_code"] == 0
+
+
+def test_a_label_image_keeps_its_intent(command):
+    atlas = nibabel.Nifti1Image(np.indices((4, 4, 4))[0].astype("u1"), OBLIQUE)
+    atlas.header.set_intent("label")
+    atlas.to_filename("a.nii")
+    command("clean a.nii --by-label -o b.nii")
+    assert load("b.nii").header.get_intent()[0] == "label"
 
 
 @pytest.mark.parametrize(

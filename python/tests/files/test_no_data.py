@@ -185,14 +185,6 @@ def test_a_sidecar_that_cannot_be_read_is_told(command, sidecar):
     assert np.array_equal(values(command, "a.tif", warns=sidecar), ROW)
 
 
-@pytest.mark.parametrize("sidecar", ["b.tif.ovr", "b.tif.aux.xml", "b.tif.msk", "b.tfw"])
-def test_a_stale_sidecar_of_the_output_is_told(command, sidecar):
-    tifffile.imwrite("a.tif", ROW)
-    Path(sidecar).write_text("old")
-    command("label a.tif --by-value -o b.tif", warns=sidecar)
-    assert Path(sidecar).read_text() == "old"
-
-
 def test_long_ids_keep_their_digits_beside_nan(command):
     one, other = 2**53, 2**53 + 1
     Path("ids.csv").write_text(f"{one},{other},nan\n0,-7,{other}\n")

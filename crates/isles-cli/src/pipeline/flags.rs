@@ -125,7 +125,9 @@ pub struct Flags {
     #[arg(long, value_name = "N", help_heading = READING)]
     pub(super) threads: Option<usize>,
 
-    /// The most memory to use, such as 500M or 32G
-    #[arg(long, value_name = "SIZE", value_parser = size, default_value = "8G", help_heading = READING)]
+    /// The most memory to use, such as 500M or 32G [default: 3/4 of the machine's or the container's,
+    /// and at most 8G]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = READING)]
+    #[arg(default_value_t = isles_io::raster::Options::default().memory_limit, hide_default_value = true)]
     pub(super) max_memory: u64,
 }

@@ -39,6 +39,7 @@ pub(super) fn replace(path: &Path, directory: &Path, draft: &File) -> io::Result
 fn unpack(mut draft: impl BufRead, folder: &Path) -> io::Result<()> {
     let mut line = String::new();
     while draft.read_line(&mut line)? > 0 {
+        super::interrupt::check()?;
         let (length, name) = line.trim_end().split_once(' ').ok_or(io::ErrorKind::InvalidData)?;
         let (length, path) = (length.parse().map_err(io::Error::other)?, folder.join(name));
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

@@ -6,6 +6,7 @@
 
 mod draft;
 mod folder;
+pub mod interrupt;
 
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
@@ -15,6 +16,7 @@ use same_file::Handle;
 
 use draft::Draft;
 pub(crate) use folder::add_to_folder;
+use interrupt::Placing;
 
 /// Why an output that is also an input is refused.
 pub const OVERWRITES_INPUT: &str = "the output would overwrite the input";
@@ -72,17 +74,32 @@ impl OutputFile {
 
     /// Puts the finished file in place. A file that is replaced passes on its permissions.
     pub fn commit(self) -> io::Result<()> {
+        self.commit_and(|| Ok(()))
+    }
+
+    /// Also does the work of `then` on the files beside it, with no signal between the two.
+    pub(crate) fn commit_and(self, then: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         if let Some(kind) = self.failure {
             return Err(kind.into());
         }
         let mut draft = self.draft.into_inner()?;
         draft.rewind()?;
-        match self.target {
-            Target::Replace(path) => replace(&path, draft),
-            Target::Folder(path) => folder::replace(&path, directory_of(&path), &draft.file),
-            Target::Append(path) => copy(&draft.file, OpenOptions::new().append(true).open(path)?),
-            Target::Stdout => copy(&draft.file, io::stdout().lock()),
+        let (path, is_folder) = match self.target {
+            Target::Replace(path) => (path, false),
+            Target::Folder(path) => (path, true),
+            // A pipe may block for ever, and a signal must not wait for that.
+            Target::Append(path) => {
+                return copy(&draft.file, OpenOptions::new().append(true).open(path)?);
+            }
+            Target::Stdout => return copy(&draft.file, io::stdout().lock()),
+        };
+        let _placing = Placing::begin()?;
+        if is_folder {
+            folder::replace(&path, directory_of(&path), &draft.file)?;
+        } else {
+            replace(&path, draft)?;
         }
+        then()
     }
 
     fn remember<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
@@ -148,7 +165,7 @@ fn is_same(input: &Path, output: &Path) -> bool {
     input.is_some() && input == identify(output)
 }
 
-fn directory_of(path: &Path) -> &Path {
+pub(crate) fn directory_of(path: &Path) -> &Path {
     match path.parent() {
         Some(parent) if parent != Path::new("") => parent,
         _ => Path::new("."),

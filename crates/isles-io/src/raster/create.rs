@@ -1,12 +1,18 @@
 //! Starting the file or the folder of an output, where that harms nothing that is read.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use super::error::{Error, Result};
 use super::format::{Format, OutputFormat};
+use super::header::Header;
 use super::locate::planes_in;
 use super::paths::{is_zarr, split_array};
+use super::read::zarr::check_replaceable;
+use super::side_files;
+use super::write::content::Content;
+use super::writer::Writer;
 use crate::output::{OVERWRITES_INPUT, OutputFile};
 
 /// The files and folders that some inputs are made of: archives, planes and Zarrs too.
@@ -48,23 +54,56 @@ impl ReadFiles {
     }
 }
 
+/// The file or the folder of a grid in the making. Dropping it leaves every file untouched.
+pub struct GridOutput {
+    file: OutputFile,
+    format: OutputFormat,
+    path: PathBuf,
+    read: ReadFiles,
+    /// The old files beside it that go when it is put in place.
+    stale: Vec<PathBuf>,
+}
+
 impl OutputFormat {
-    /// Starts the output `path` for a [`Writer`](super::Writer) of this format.
+    /// Starts the output `path` in this format.
     ///
     /// It is an error if that would replace one of `inputs`, a part of one, or a folder that holds
-    /// one. A Zarr replaces only another Zarr.
-    pub fn create(self, path: &Path, inputs: &[impl AsRef<Path>]) -> io::Result<OutputFile> {
+    /// one. A Zarr replaces only a Zarr of one array or image.
+    pub fn create(self, path: &Path, inputs: &[impl AsRef<Path>]) -> Result<GridOutput> {
         let read = ReadFiles::new(inputs);
-        match self.format() {
-            _ if read.is_harmed_by(path) => Err(io::Error::other(OVERWRITES_INPUT)),
-            Format::Zarr if path.exists() && !is_zarr(path) => {
-                Err(io::Error::other("it exists and is no Zarr, so it is not replaced"))
-            }
-            Format::Zarr => OutputFile::create_folder(path),
-            _ => {
-                let given = inputs.iter().map(|input| input.as_ref().to_owned());
-                OutputFile::create(path, &Vec::from_iter(given.chain(read.files)))
-            }
+        if read.is_harmed_by(path) {
+            return Err(Error::unfit(OVERWRITES_INPUT));
         }
+        let file = if self.format() == Format::Zarr {
+            if path.exists() {
+                check_replaceable(path)?;
+            }
+            OutputFile::create_folder(path)
+        } else {
+            let given = inputs.iter().map(|input| input.as_ref());
+            let parts = read.files.iter().map(PathBuf::as_path);
+            OutputFile::create(path, &Vec::from_iter(given.chain(parts)))
+        };
+        let file = file.map_err(Error::Io)?;
+        Ok(GridOutput { file, format: self, path: path.into(), read, stale: Vec::new() })
+    }
+}
+
+impl GridOutput {
+    /// Starts its one grid, as [`Writer::new`] does. It is also an error if a file beside it, which
+    /// may not be removed, would put the grid elsewhere on a map.
+    pub fn writer(&mut self, input: &Header, content: Content) -> Result<Writer<'_>> {
+        self.stale = side_files::stale(&self.path, self.format.format(), &input.geometry)?;
+        if self.stale.iter().any(|file| self.read.is_harmed_by(file)) {
+            return Err(Error::unfit(OVERWRITES_INPUT));
+        }
+        Writer::new(&mut self.file, self.format, input, content)
+    }
+
+    /// Puts the finished grid in place, and removes the side files of the old one.
+    pub fn commit(self) -> io::Result<()> {
+        // The list may have one file under two names.
+        let mut stale = self.stale.iter().filter(|file| file.exists());
+        self.file.commit_and(|| stale.try_for_each(fs::remove_file))
     }
 }

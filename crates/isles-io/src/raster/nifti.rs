@@ -18,7 +18,8 @@ use Kind::{F32, F64, Integer};
 const HEADER_SIZE: Field = Field([(0, Integer(4)), (0, Integer(4))]);
 /// The number of axes, and then the length of each from the fastest on.
 pub const DIM: Field = Field([(40, Integer(2)), (16, Integer(8))]);
-pub const INTENT_CODE: Field = Field([(68, Integer(2)), (504, Integer(4))]);
+const INTENT_CODE: Field = Field([(68, Integer(2)), (504, Integer(4))]);
+const INTENT_PARAMETERS: Field = Field([(56, F32), (80, F64)]);
 pub const DATATYPE: Field = Field([(70, Integer(2)), (12, Integer(2))]);
 pub const BITPIX: Field = Field([(72, Integer(2)), (14, Integer(2))]);
 /// The handedness of the quaternion's axes, and then the step along each axis.
@@ -38,6 +39,12 @@ pub const SROW: Field = Field([(280, F32), (400, F64)]);
 
 /// For each version, the size of the header, and the place and the bytes of its signature.
 const VERSIONS: [(usize, usize, &[u8]); 2] = [(348, 344, b"n+1\0"), (540, 4, b"n+2\0\r\n\x1a\n")];
+
+/// For each version, the place and the length of each field of free text, where scanners and
+/// converters leave a patient's name: `descrip`, `aux_file`, `intent_name`, and the unused ones such
+/// as `db_name`.
+const TEXTS: [[(usize, usize); 4]; 2] =
+    [[(148, 80), (228, 24), (328, 16), (4, 28)], [(240, 80), (320, 24), (508, 16), (525, 15)]];
 
 /// The bytes after the header that say whether extensions follow.
 const EXTENDER: usize = 4;
@@ -136,9 +143,34 @@ impl NiftiHeader {
     pub fn for_new_values(&self) -> Self {
         let mut header = self.clone();
         header.drop_extensions();
-        header.set(INTENT_CODE, &[0.0]);
+        header.drop_intent();
         header.set(WINDOW, &[0.0; 2]);
         header
+    }
+
+    /// The header for any output, which has no free text and one number for each voxel.
+    pub fn for_output(&self) -> Self {
+        let mut header = self.clone();
+        for (start, length) in TEXTS[self.version] {
+            header.bytes[start..][..length].fill(0);
+        }
+        let [axes, .., channels] = self.get::<6>(DIM);
+        let is_scalar = match self.get::<1>(INTENT_CODE)[0] as i64 {
+            // A statistic's further channels are its parameters.
+            2..=24 => axes < 5.0 || channels == 1.0,
+            // An estimate, a label, a NeuroNames label, and a number without a unit.
+            1001..=1003 | 1011 => true,
+            _ => false,
+        };
+        if !is_scalar {
+            header.drop_intent();
+        }
+        header
+    }
+
+    fn drop_intent(&mut self) {
+        self.set(INTENT_CODE, &[0.0]);
+        self.set(INTENT_PARAMETERS, &[0.0; 3]);
     }
 }
 

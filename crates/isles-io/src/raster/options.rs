@@ -10,7 +10,8 @@ use super::samples::Number;
 pub struct Options {
     /// The format to assume, in place of the one that the content or the extension names.
     pub format: Option<Format>,
-    /// The most bytes that a decoder and a slab may take together.
+    /// The most bytes that a decoder and a slab may take together. The default is three quarters
+    /// of the machine's or the container's memory, and at most 8 GiB.
     pub memory_limit: u64,
     /// Makes a cell the number that the file stores, with no palette and no white-is-zero. The
     /// header of a palette picture then says [`Meaning::Grey`](super::Meaning::Grey).
@@ -56,7 +57,7 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self::within(8 << 30)
+        Self::within(*super::machine::DEFAULT_LIMIT)
     }
 }
 

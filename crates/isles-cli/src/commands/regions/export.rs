@@ -3,9 +3,8 @@
 use std::io;
 
 use clap::Args;
-use isles_io::output::OutputFile;
 use isles_io::raster::{
-    Content, Format, Header, OutputFormat, Sample, Section, Writer, stale_sidecar_warnings,
+    Content, Format, GridOutput, Header, OutputFormat, Sample, Section, Writer,
 };
 
 use crate::console::Console;
@@ -55,7 +54,7 @@ impl Files {
         batch.each_output(console, &self.output, |input, output, grids| {
             let file = format.create(output.as_ref(), &[input]);
             let mut file = file.map_err(|error| cannot_write(output, error))?;
-            let mut warnings = {
+            let warnings = {
                 let (mut unused, mut export) = (Some(&mut file), None);
                 grids(&mut |grid| {
                     if let Some(file) = unused.take() {
@@ -66,9 +65,6 @@ impl Files {
                 export.map_or(Ok(Vec::new()), Export::finish)?
             };
             file.commit().map_err(|error| write_failure(output, error))?;
-            if format.format().is_picture() {
-                warnings.extend(stale_sidecar_warnings(output.as_ref()));
-            }
             Ok(warnings)
         })
     }
@@ -77,20 +73,19 @@ impl Files {
 /// An output whose writer starts with the first cells, since labels are counted only by then.
 pub struct Export<'a> {
     output: &'a FileArg,
-    format: OutputFormat,
     /// Of all the grids together.
     pub header: Header,
     pub content: Content,
     /// Whether cells that are transparent or masked in the input cannot be so in the output.
     pub loses_marks: bool,
-    unused: Option<&'a mut OutputFile>,
+    unused: Option<&'a mut GridOutput>,
     writer: Option<Writer<'a>>,
 }
 
 impl<'a> Export<'a> {
     fn new(
         output: &'a FileArg,
-        file: &'a mut OutputFile,
+        file: &'a mut GridOutput,
         format: OutputFormat,
         first: &OpenGrid<'_>,
         content: Content,
@@ -114,7 +109,7 @@ impl<'a> Export<'a> {
         // A format that cannot hold the grid is refused before any pass over it.
         let trial = Writer::new(io::empty(), format, &header, content);
         let loses_marks = trial.map_err(|error| cannot_write(output, error))?.loses_marks();
-        Ok(Self { output, format, header, content, loses_marks, unused: Some(file), writer: None })
+        Ok(Self { output, header, content, loses_marks, unused: Some(file), writer: None })
     }
 
     /// Writes the next whole rows.
@@ -133,7 +128,7 @@ impl<'a> Export<'a> {
 
     fn start(&mut self) -> Outcome {
         if let Some(file) = self.unused.take() {
-            let writer = Writer::new(file, self.format, &self.header, self.content);
+            let writer = file.writer(&self.header, self.content);
             self.writer = Some(writer.map_err(|error| cannot_write(self.output, error))?);
         }
         Ok(())

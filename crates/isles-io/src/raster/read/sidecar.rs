@@ -203,12 +203,16 @@ fn text(path: &Path, limit: Limit) -> Option<String> {
     Some(decode(&fs::read(path).ok()?).ok()?.into_owned())
 }
 
-/// `a.tfw`, `a.tifw` or `a.wld` for `a.tif`.
 fn world_file(picture: &Path) -> Option<PathBuf> {
-    let extension = picture.extension()?.to_str()?.to_ascii_lowercase();
-    let short = String::from_iter([extension.chars().next()?, extension.chars().last()?, 'w']);
-    let names = [short, extension + "w", "wld".into()];
+    let names = world_extensions(picture);
     names.iter().find_map(|name| in_either_case(name, |name| picture.with_extension(name)))
+}
+
+/// `tfw`, `tifw` and `wld` for `a.tif`.
+pub fn world_extensions(picture: &Path) -> Vec<String> {
+    let own = picture.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let ends = own.chars().take(1).chain(own.chars().last());
+    vec![ends.chain(['w']).collect(), own + "w", "wld".into()]
 }
 
 fn with_suffix(picture: &Path, suffix: &str) -> Option<PathBuf> {
@@ -223,12 +227,19 @@ fn name(path: &Path) -> String {
     quoted(path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// A warning for each file beside `output` that GIS programs would take for a part of it.
-pub fn stale_sidecar_warnings(output: &Path) -> Vec<String> {
-    let suffixed = ["ovr", "aux.xml", "msk"].map(|suffix| with_suffix(output, suffix));
-    let stale = suffixed.into_iter().chain([world_file(output)]).flatten();
-    let warning = |path: PathBuf| {
-        format!("{} is older, but GIS programs will take it for a part of this file", name(&path))
+/// Whether a world file or a `.prj` says what `geometry` does.
+pub fn agrees_with(path: &Path, geometry: &Geometry) -> bool {
+    let Some(text) = text(path, Limit(1 << 20)).filter(|_| geometry.is_georeferenced()) else {
+        return false;
     };
-    stale.map(warning).collect()
+    let Some(world) = world(&text) else {
+        return geometry.epsg.is_some() && coordinate_system(&text).1 == geometry.epsg;
+    };
+    // The numbers of a world file are rounded. A step's error adds up across the grid.
+    let step = world.step(0).min(world.step(1));
+    let is_near = |row: usize, col: usize| {
+        let most = step * if col == 3 { 1e-3 } else { 1e-6 };
+        (world.0[row][col] - geometry.affine.0[row][col]).abs() <= most
+    };
+    [0, 1, 3].into_iter().all(|col| is_near(0, col) && is_near(1, col))
 }

@@ -28,7 +28,7 @@ struct Nifti<W> {
 impl<W: Write> Nifti<W> {
     fn new(mut out: W, header: &Header) -> Result<Self> {
         let mut fields = match &header.lineage {
-            Lineage::Nifti(fields) => NiftiHeader::clone(fields),
+            Lineage::Nifti(fields) => fields.for_output(),
             _ => made_for(header),
         };
         let mut dim = [1.0; 8];

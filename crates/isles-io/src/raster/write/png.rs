@@ -3,7 +3,9 @@
 //! Rows are deflated here and handed over as chunks, because the library's own row writer ends
 //! the file in its destructor, where errors are lost. Labels and masks compress best unfiltered.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
@@ -23,6 +25,12 @@ const CHUNK: usize = 64 << 10;
 const RESOLUTIONS: std::ops::Range<f64> = 500.0..i32::MAX as f64;
 
 const NO_FILTER: u8 = 0;
+
+/// The empty chunk that follows the header of a drawn picture. Its letters' cases make it private
+/// and unsafe to copy, so a program that edits the picture must drop it.
+const MARK: [u8; 4] = *b"isLE";
+/// The signature, the header's chunk and the length of the next.
+const BEFORE_MARK: usize = 8 + 25 + 4;
 
 pub const WRITING: Writing = Writing {
     extensions: &["png"],
@@ -63,14 +71,24 @@ fn keep(header: &mut Header) {
     };
 }
 
-/// Writes a picture of three bytes per pixel, in row-major order.
+/// Writes a picture of three bytes per pixel, in row-major order, which [`is_own_picture`] knows.
 pub fn write_rgb_png(out: impl Write, width: usize, height: usize, rgb: &[u8]) -> io::Result<()> {
     let mut encoder = encoder(out, width, height)?;
     encoder.set_color(ColorType::Rgb);
     encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     let mut writer = encoder.write_header()?;
+    writer.write_chunk(png::chunk::ChunkType(MARK), &[])?;
     writer.write_image_data(rgb)?;
     Ok(writer.finish()?)
+}
+
+/// Whether [`write_rgb_png`] wrote the file `path`.
+pub fn is_own_picture(path: &Path) -> bool {
+    let mut start = [0; BEFORE_MARK + MARK.len()];
+    // Opening a pipe would block.
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start.ends_with(&MARK)
 }
 
 fn encoder<W: Write>(out: W, width: usize, height: usize) -> io::Result<png::Encoder<'static, W>> {

@@ -9,6 +9,7 @@ mod block;
 mod blosc;
 mod codec;
 mod node;
+mod replace;
 mod store;
 
 use std::ops::Range;
@@ -24,6 +25,7 @@ use crate::raster::memory::Limit;
 use crate::raster::{Error, Header, Result};
 use array::Array;
 use axes::Roles;
+pub use replace::check_replaceable;
 use store::Store;
 
 pub const READING: Reading = Reading {

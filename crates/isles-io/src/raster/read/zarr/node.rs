@@ -28,7 +28,7 @@ pub struct Image {
 }
 
 impl Node {
-    fn at(store: &Store, key: &Path) -> Result<Option<Self>> {
+    pub fn at(store: &Store, key: &Path) -> Result<Option<Self>> {
         let json = |name| store.json(&key.join(name));
         let (description, attributes, is_array) = match json("zarr.json")? {
             Some(mut description) => {
@@ -50,7 +50,7 @@ impl Node {
         }))
     }
 
-    fn image(&self) -> Option<Image> {
+    pub fn image(&self) -> Option<Image> {
         // Version 0.5 moved all that is OME's under one key.
         let ome = self.attributes.get("ome").unwrap_or(&self.attributes);
         let pyramid = ome["multiscales"].get(0).filter(|_| !self.is_array)?.clone();

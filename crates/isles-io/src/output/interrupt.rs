@@ -1,0 +1,56 @@
+//! The moments in which a process must not end.
+//!
+//! An output has a passing name only while it is put in place. This library sets no signal handler.
+//! A program that has one stores the signal in [`SIGNAL`], and then ends at once if [`IS_IDLE`].
+//! Otherwise the last output to be put in place, or to be given up, calls the function of
+//! [`on_idle`].
+
+use std::io::{self, ErrorKind};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// The signal that asks the process to end, or 0.
+pub static SIGNAL: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether no output is being put in place.
+pub static IS_IDLE: AtomicBool = AtomicBool::new(true);
+
+static PLACING: Mutex<usize> = Mutex::new(0);
+static END: OnceLock<fn(usize)> = OnceLock::new();
+
+/// Sets the function that ends the process for a [`SIGNAL`] that had to wait.
+pub fn on_idle(end: fn(usize)) {
+    let _ = END.set(end);
+}
+
+/// Fails once a signal has come, so that long work on an output is given up.
+pub(super) fn check() -> io::Result<()> {
+    if SIGNAL.load(SeqCst) == 0 { Ok(()) } else { Err(ErrorKind::Interrupted.into()) }
+}
+
+/// Makes a signal wait for as long as it lives.
+pub(super) struct Placing(());
+
+impl Placing {
+    pub fn begin() -> io::Result<Self> {
+        let mut count = PLACING.lock().unwrap_or_else(PoisonError::into_inner);
+        *count += 1;
+        IS_IDLE.store(false, SeqCst);
+        drop(count);
+        // A handler that still saw `IS_IDLE` had stored its signal before.
+        let placing = Self(());
+        check().map(|()| placing)
+    }
+}
+
+impl Drop for Placing {
+    fn drop(&mut self) {
+        let mut count = PLACING.lock().unwrap_or_else(PoisonError::into_inner);
+        *count -= 1;
+        IS_IDLE.store(*count == 0, SeqCst);
+        if let (0, signal @ 1.., Some(end)) = (*count, SIGNAL.load(SeqCst), END.get()) {
+            end(signal);
+        }
+    }
+}
