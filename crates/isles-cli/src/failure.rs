@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::io;
 
-use isles::internal::{STAGES, Undrawable};
+use isles::internal::Undrawable;
+use isles::{Opt, Spelling};
 use isles_io::text::Diagnostic;
 
 /// The result of a command, or of its work on one file.
@@ -60,42 +61,27 @@ impl From<Undrawable> for Failure {
     }
 }
 
-/// The flag for an option of the library.
-pub fn flag(option: &str) -> String {
-    format!("--{}", option.replace('_', "-"))
-}
+/// The command's spelling of options.
+pub struct AsFlags;
 
-/// The library's message, with its options spelled as flags.
-pub fn in_flags(error: &isles::Error) -> String {
-    use isles::Error::*;
-    // What has a space in it is no name, but a description.
-    let named = |name: &str| if name.contains(' ') { name.into() } else { flag(name) };
-    match error {
-        Conflict { option, other, .. } if isles::Measure::named(option).is_ok() => {
-            format!("--with {option} cannot go with {}", named(other))
-        }
-        Conflict { option, other, .. } => {
-            format!("{} cannot go with {}", named(option), named(other))
-        }
-        OptionNeeds { option, needs, .. } => format!("{} needs {}", named(option), named(needs)),
-        Value { name, expected, .. } => format!("{} must be {expected}", named(name)),
-        MeasureNeeds { measure, needs, .. } => format!("--with {measure} needs {}", flagged(needs)),
-        ColumnNeeds { column, needs, .. } => format!("--keep on {column} needs {}", flagged(needs)),
-        SpacingRank { given, axes, .. } => {
-            format!("--spacing has {given} numbers, but the grid has {axes} axes")
-        }
-        Id { .. } => format!("--by-label: {error}"),
-        _ => error.to_string(),
+impl Spelling for AsFlags {
+    fn option(&self, option: Opt) -> String {
+        format!("--{}", option.name().replace('_', "-"))
+    }
+
+    fn setting(&self, option: Opt, value: &str) -> String {
+        format!("{} {value}", self.option(option))
+    }
+
+    fn command(&self, name: &str) -> String {
+        format!("`isles {name}`")
     }
 }
 
-/// Words, with those that name options spelled as flags.
-fn flagged(words: &str) -> String {
-    let is_option = |word: &str| {
-        let mut options = STAGES.iter().flat_map(|stage| stage.options);
-        ["by_value", "within"].contains(&word) || options.any(|option| option.name == word)
-    };
-    let spell =
-        |word: &str| if is_option(word.trim_end_matches(',')) { flag(word) } else { word.into() };
-    words.split(' ').map(spell).collect::<Vec<_>>().join(" ")
+pub fn flag(option: Opt) -> String {
+    AsFlags.option(option)
+}
+
+pub fn in_flags(error: &isles::Error) -> String {
+    error.spelled(&AsFlags)
 }

@@ -21,14 +21,14 @@ pub fn step_options() -> Vec<(&'static str, &'static str, &'static str)> {
     };
     let kind = |setter| match setter {
         Setter::Switch(_) => "switch",
-        Setter::Count(_) => "count",
+        Setter::Count(_) | Setter::Area(_) => "count",
         Setter::Counts(_) => "counts",
         Setter::Condition(_) => "conditions",
         Setter::Length(_) => "length",
         Setter::Axes(_) => "axes",
     };
     options()
-        .map(|(stage, option)| (option.name, kind(option.setter), effect(stage.effect)))
+        .map(|(stage, option)| (option.option.name(), kind(option.setter), effect(stage.effect)))
         .collect()
 }
 
@@ -47,10 +47,12 @@ pub fn steps(keywords: &Bound<'_, PyDict>, spacing: Option<Vec<f64>>) -> Result<
         None => Steps::new(),
     };
     for (_, option) in options() {
-        match (keywords.get_item(option.name)?, option.setter) {
+        match (keywords.get_item(option.option.name())?, option.setter) {
             (None, _) => {}
             (Some(_), Setter::Switch(set)) => set(&mut steps),
-            (Some(value), Setter::Count(set)) => set(&mut steps, value.extract()?),
+            (Some(value), Setter::Count(set) | Setter::Area(set)) => {
+                set(&mut steps, value.extract()?)
+            }
             (Some(value), Setter::Counts(set)) => set(&mut steps, value.extract()?),
             (Some(value), Setter::Condition(set)) => {
                 for text in value.extract::<Vec<String>>()? {

@@ -2,6 +2,8 @@
 
 use isles_core::Fault;
 
+use crate::options::{Opt, Plain, Spelling};
+
 /// The result of a call that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -78,7 +80,7 @@ pub enum Error {
     #[error("a spacing must be 1, 2 or 3 numbers, each positive and finite")]
     Spacing,
     /// A spacing is for another number of axes than the grid has.
-    #[error("the spacing has {given} numbers, but the grid has {axes} axes")]
+    #[error("{}", self.spelled(&Plain))]
     #[non_exhaustive]
     SpacingRank {
         /// The number of sizes in the spacing.
@@ -92,6 +94,15 @@ pub enum Error {
     Value {
         /// The argument.
         name: &'static str,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// An option has a value that makes no sense for it.
+    #[error("{}", self.spelled(&Plain))]
+    #[non_exhaustive]
+    OptionValue {
+        /// The option.
+        option: Opt,
         /// What it may be.
         expected: &'static str,
     },
@@ -126,13 +137,13 @@ pub enum Error {
         found: String,
     },
     /// A measure is not defined for these regions, or lacks an input.
-    #[error("the measure {measure} needs {needs}")]
+    #[error("{}", self.spelled(&Plain))]
     #[non_exhaustive]
     MeasureNeeds {
         /// The measure's name.
         measure: &'static str,
-        /// What it needs, in words.
-        needs: &'static str,
+        /// What it needs.
+        needs: Need,
     },
     /// A [`Condition`](crate::Condition) names a column that the table does not have.
     #[error("there is no column {found:?} to keep by: did you mean {nearest}?")]
@@ -145,31 +156,38 @@ pub enum Error {
     },
     /// The column of a [`Condition`](crate::Condition) is not defined for these regions, or lacks
     /// an input.
-    #[error("keep on {column} needs {needs}")]
+    #[error("{}", self.spelled(&Plain))]
     #[non_exhaustive]
     ColumnNeeds {
         /// The column's name.
         column: String,
-        /// What it needs, in words.
-        needs: &'static str,
+        /// What it needs.
+        needs: Need,
     },
     /// Two options cannot go together.
-    #[error("{option} cannot go with {other}")]
+    #[error("{}", self.spelled(&Plain))]
     #[non_exhaustive]
     Conflict {
         /// One of the options.
-        option: &'static str,
+        option: Opt,
         /// The other.
-        other: &'static str,
+        other: Opt,
     },
     /// An option means nothing without another.
-    #[error("{option} needs {needs}")]
+    #[error("{}", self.spelled(&Plain))]
     #[non_exhaustive]
     OptionNeeds {
         /// The option that was given.
-        option: &'static str,
+        option: Opt,
         /// The option that was not.
-        needs: &'static str,
+        needs: Opt,
+    },
+    /// A step must see the whole grid, and was given slabs or chunks.
+    #[error("{}", self.spelled(&Plain))]
+    #[non_exhaustive]
+    NeedsWholeGrid {
+        /// The step.
+        option: Opt,
     },
     /// Parents or a solver's answer were asked of a grid by value.
     #[error("solvers and parents need a mask, and not regions by value or by label")]
@@ -217,6 +235,83 @@ pub enum Error {
     /// The system refused memory.
     #[error("there is not enough memory")]
     OutOfMemory,
+}
+
+/// What a measure lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Need {
+    /// A grid of 2 axes.
+    Picture,
+    /// A grid of 3 axes.
+    Volume,
+    /// Regions that were found in a mask, and so do not touch.
+    Mask,
+    /// A file that says where its pixels lie.
+    Coordinates,
+    /// The whole grid, where it came in slabs or chunks.
+    WholeGrid,
+    /// Another connectivity than 18.
+    NotEighteen,
+    /// A grid whose edges do not wrap.
+    NoWrap,
+    /// This option.
+    Option(Opt),
+}
+
+impl Need {
+    fn spelled(self, spelling: &dyn Spelling) -> String {
+        let name = |option| spelling.option(option);
+        match self {
+            Self::Picture => "a 2-D grid".into(),
+            Self::Volume => "a 3-D grid".into(),
+            Self::Mask => {
+                let [by_value, by_label, split, join, grow] =
+                    [Opt::ByValue, Opt::ByLabel, Opt::Split, Opt::Join, Opt::Grow].map(name);
+                format!("a mask, with no {by_value}, {by_label}, {split}, {join} or {grow}")
+            }
+            Self::Coordinates => "a file with coordinates".into(),
+            Self::WholeGrid => "the whole grid".into(),
+            Self::NotEighteen => format!("{} 4, 8, 6 or 26", name(Opt::Connectivity)),
+            Self::NoWrap => format!("a grid with no {}", name(Opt::Wrap)),
+            Self::Option(option) => name(option),
+        }
+    }
+}
+
+impl Error {
+    /// The message, with the options in it spelled as a front end takes them.
+    pub fn spelled(&self, spelling: &dyn Spelling) -> String {
+        let name = |option: &Opt| spelling.option(*option);
+        match self {
+            Self::OptionValue { option, expected } => {
+                format!("{} must be {expected}", name(option))
+            }
+            Self::Conflict { option, other } => {
+                format!("{} cannot go with {}", name(option), name(other))
+            }
+            Self::OptionNeeds { option, needs } => {
+                format!("{} needs {}", name(option), name(needs))
+            }
+            Self::NeedsWholeGrid { option } => format!("{} needs the whole grid", name(option)),
+            Self::MeasureNeeds { measure, needs: Need::NoWrap } => {
+                let measure = spelling.setting(Opt::With, measure);
+                format!("{measure} cannot go with {}", name(&Opt::Wrap))
+            }
+            Self::MeasureNeeds { measure, needs } => {
+                let measure = spelling.setting(Opt::With, measure);
+                format!("{measure} needs {}", needs.spelled(spelling))
+            }
+            Self::ColumnNeeds { column, needs } => {
+                format!("{} on {column} needs {}", name(&Opt::Keep), needs.spelled(spelling))
+            }
+            Self::SpacingRank { given, axes } => {
+                format!("{} has {given} numbers, but the grid has {axes} axes", name(&Opt::Spacing))
+            }
+            Self::Id { .. } => format!("{}: {self}", name(&Opt::ByLabel)),
+            _ => self.to_string(),
+        }
+    }
 }
 
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use isles_core::{Cell, Frame, Mask, Selection};
 
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
-use crate::{Error, Result};
+use crate::{Error, Opt, Result};
 
 /// What is to be labelled: a mask, or a grid by value or by label. The methods of [`Grid`](crate::Grid) make
 /// one.
@@ -35,13 +35,9 @@ pub enum Joining {
 }
 
 impl Joining {
-    /// The option that asks for it.
-    pub fn option(self) -> &'static str {
-        match self {
-            Self::Mask => "a mask",
-            Self::ByValue => "by_value",
-            Self::ByLabel => "by_label",
-        }
+    /// The option that asks for regions that are not those of a mask.
+    pub(crate) fn option(self) -> Opt {
+        if self == Self::ByLabel { Opt::ByLabel } else { Opt::ByValue }
     }
 }
 

@@ -51,6 +51,7 @@ pub mod internal;
 mod labeller;
 mod lists;
 mod measures;
+mod options;
 mod outline;
 mod pages;
 #[cfg(feature = "photo")]
@@ -74,14 +75,15 @@ struct Manual;
 
 pub use choosing::{Choosing, Chosen, Threshold, li, otsu, triangle};
 pub use connectivity::Connectivity;
-pub use error::{Error, Result};
+pub use error::{Error, Need, Result};
 pub use flood::Flood;
 pub use grid::Grid;
 pub use input::Input;
 pub use labeller::Labeller;
 pub use measures::{
-    Column, Columns, Condition, GreyValues, Measure, Measuring, Nesting, Region, Score, Table,
+    Column, Columns, Condition, GreyValues, Kind, Measure, Measuring, Nesting, Region, Score, Table,
 };
+pub use options::{Opt, Spelling};
 pub use outline::Outlines;
 #[cfg(feature = "photo")]
 pub use photo::{DieWarning, PhotoDie, PhotoThrow, dice_photo};

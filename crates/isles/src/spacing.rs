@@ -1,7 +1,7 @@
 //! The size of a cell.
 
 use crate::shape::Shape;
-use crate::{Error, Result};
+use crate::{Error, Opt, Result};
 
 /// The size of a cell along each axis, in any one unit. The default is 1 along every axis.
 ///
@@ -56,7 +56,7 @@ impl Spacing {
     }
 }
 
-pub(crate) fn require_length(length: f64, name: &'static str) -> Result<()> {
+pub(crate) fn require_distance(distance: f64, option: Opt) -> Result<()> {
     let expected = "a number that is not negative";
-    if length >= 0.0 { Ok(()) } else { Err(Error::Value { name, expected }) }
+    if distance >= 0.0 { Ok(()) } else { Err(Error::OptionValue { option, expected }) }
 }

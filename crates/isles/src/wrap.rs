@@ -7,7 +7,7 @@ use std::str::FromStr;
 use isles_core::{Cell, Forest, Labelling, checkpoint};
 
 use crate::shape::Shape;
-use crate::{Error, Regions, Result};
+use crate::{Error, Opt, Regions, Result};
 
 /// The axes along which a grid's opposite edges are neighbours, corners included.
 ///
@@ -39,7 +39,7 @@ impl FromStr for Wrap {
         for name in names.split(',') {
             let axis = ["plane", "row", "col"].iter().position(|&axis| axis == name.trim());
             let expected = "row, col or plane, with commas between them, or all";
-            named[axis.ok_or(Error::Value { name: "wrap", expected })?] = true;
+            named[axis.ok_or(Error::OptionValue { option: Opt::Wrap, expected })?] = true;
         }
         Ok(Self { named: Some(named) })
     }
@@ -49,9 +49,10 @@ impl Wrap {
     /// Whether each of the engine's three axes wraps.
     pub(crate) fn axes(self, grid: &Shape) -> Result<[bool; 3]> {
         match self.named {
-            Some([true, ..]) if !grid.volume => {
-                Err(Error::Value { name: "wrap", expected: "row, col or all for a 2-D grid" })
-            }
+            Some([true, ..]) if !grid.volume => Err(Error::OptionValue {
+                option: Opt::Wrap,
+                expected: "row, col or all for a 2-D grid",
+            }),
             named => Ok(named.unwrap_or([grid.volume, true, true])),
         }
     }
@@ -94,11 +95,6 @@ impl Regions {
 
     pub(crate) fn wraps(&self) -> bool {
         self.wrap.contains(&true)
-    }
-
-    /// Refuses something that takes no account of wrapped edges.
-    pub(crate) fn require_unwrapped(&self, option: &'static str) -> Result<()> {
-        if self.wraps() { Err(Error::Conflict { option, other: "wrap" }) } else { Ok(()) }
     }
 
     /// Gives `visit` the crossings of some labelling of this grid, which has under 2^32 regions. One

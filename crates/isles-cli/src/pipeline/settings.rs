@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 
 use isles::internal::{Effect, Joining, STAGES, Sees, check_steps, conditions, stages_of};
-use isles::{Condition, Connectivity, Steps};
+use isles::{Condition, Connectivity, Opt, Steps};
 use isles_io::raster::{Header, Meaning, NoData, Number, Options, View};
 
 use super::companion::Companion;
@@ -118,7 +118,7 @@ impl Settings {
     /// Whether the step of this name is asked for.
     pub fn has_step(&self, name: &str) -> bool {
         let mut options = STAGES.iter().flat_map(|stage| stage.options);
-        options.any(|option| option.name == name && (option.is_given)(&self.steps))
+        options.any(|option| option.option.name() == name && (option.is_given)(&self.steps))
     }
 
     /// Whether `--keep` tests a column of grey values.
@@ -134,16 +134,16 @@ impl Settings {
     /// The flag of the first step that has this effect, or a stronger one.
     pub fn step_that(&self, effect: Effect) -> Option<String> {
         let found = stages_of(&self.steps).find(|(stage, _)| stage.effect >= effect);
-        found.map(|(_, option)| flag(option.name))
+        found.map(|(_, option)| flag(option.option))
     }
 
     /// The flag of the first step that must see the whole grid.
     pub fn step_of_whole_grid(&self) -> Option<String> {
         stages_of(&self.steps).find_map(|(stage, option)| match stage.sees {
-            Sees::Grid => Some(flag(option.name)),
+            Sees::Grid => Some(flag(option.option)),
             Sees::Table => (conditions(&self.steps).iter())
                 .find(|test| test.measure().is_some_and(|measure| !measure.merges()))
-                .map(|test| format!("{} on {}", flag(option.name), test.column())),
+                .map(|test| format!("{} on {}", flag(option.option), test.column())),
             Sees::Numbers | Sees::Sizes(_) | Sees::Holes => None,
         })
     }
@@ -259,19 +259,19 @@ impl Flags {
     /// The flags of a command that takes its grids for label images, unless it is given `--masks`.
     pub fn for_label_images(self) -> Outcome<Self> {
         let of_masks = [
-            (self.threshold.is_some(), "threshold"),
-            (self.dark, "dark"),
-            (self.foreground.is_some(), "foreground"),
+            (self.threshold.is_some(), Opt::Threshold),
+            (self.dark, Opt::Dark),
+            (self.foreground.is_some(), Opt::Foreground),
         ];
         let of_masks = of_masks.into_iter().find(|&(is_given, _)| is_given);
         let option = match check_steps(&self.steps.steps, Joining::ByLabel) {
-            Err(isles::Error::Conflict { option, other: "by_label", .. }) => Some(option),
+            Err(isles::Error::Conflict { option, other: Opt::ByLabel, .. }) => Some(option),
             _ => None,
         };
         match option.or(of_masks.map(|(_, option)| option)) {
             Some(option) if !self.by_value && !self.by_label => {
                 let (kind, remedy) = match option {
-                    "sieve" | "largest_per_value" => ("class maps", "--by-value"),
+                    Opt::Sieve | Opt::LargestPerValue => ("class maps", "--by-value"),
                     _ => ("masks", "--masks"),
                 };
                 Err(Failure::Fatal(format!(

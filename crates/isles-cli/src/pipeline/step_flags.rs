@@ -23,13 +23,14 @@ fn options() -> impl Iterator<Item = &'static StepOption> {
 impl Args for StepFlags {
     fn augment_args(command: Command) -> Command {
         command.args(options().map(|option| {
-            let long = flag(option.name).split_off("--".len());
-            let arg = Arg::new(option.name).long(long).help(option.help).help_heading(HEADING);
+            let long = flag(option.option).split_off("--".len());
+            let arg =
+                Arg::new(option.option.name()).long(long).help(option.help).help_heading(HEADING);
             let takes_value =
                 |arg: Arg| arg.value_name(option.value_name).allow_negative_numbers(true);
             match option.setter {
                 Setter::Switch(_) => arg.action(ArgAction::SetTrue),
-                Setter::Count(_) => takes_value(arg).value_parser(whole_number),
+                Setter::Count(_) | Setter::Area(_) => takes_value(arg).value_parser(whole_number),
                 Setter::Counts(_) => takes_value(arg).value_parser(whole_numbers),
                 Setter::Condition(_) => {
                     takes_value(arg).value_parser(condition).action(ArgAction::Append)
@@ -48,11 +49,12 @@ impl Args for StepFlags {
 impl FromArgMatches for StepFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut steps = Steps::new();
-        for &StepOption { name, setter, .. } in options() {
+        for &StepOption { option, setter, .. } in options() {
+            let name = option.name();
             match setter {
                 Setter::Switch(set) if matches.get_flag(name) => set(&mut steps),
                 Setter::Switch(_) => {}
-                Setter::Count(set) => {
+                Setter::Count(set) | Setter::Area(set) => {
                     matches.get_one(name).into_iter().for_each(|&count| set(&mut steps, count))
                 }
                 Setter::Counts(set) => matches

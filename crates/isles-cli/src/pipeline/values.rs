@@ -100,7 +100,7 @@ pub fn whole_numbers(text: &str) -> Result<Vec<u64>, &'static str> {
 
 pub fn condition(text: &str) -> Result<Condition, String> {
     text.parse().map_err(|error| match error {
-        isles::Error::Value { expected, .. } => format!("expected {expected}"),
+        isles::Error::OptionValue { expected, .. } => format!("expected {expected}"),
         _ => error.to_string(),
     })
 }

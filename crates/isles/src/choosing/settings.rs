@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::{Error, Opt, Result};
 
 /// A blur's cost grows with its sigma.
 const MOST_SIGMA: f64 = 1000.0;
@@ -35,7 +35,7 @@ impl FromStr for Threshold {
         let expected = "otsu, li, triangle, sauvola, a number or LO..HI";
         let number = |text: &str| {
             let number = text.trim().parse().ok().filter(|number: &f64| !number.is_nan());
-            number.ok_or(Error::Value { name: "threshold", expected })
+            number.ok_or(Error::OptionValue { option: Opt::Threshold, expected })
         };
         Ok(match text.trim().to_ascii_lowercase().as_str() {
             "otsu" => Self::Otsu,
@@ -95,7 +95,7 @@ impl Choosing {
     }
 
     /// Refuses what choosing would refuse, before there is a grid. The error is an
-    /// [`Error::Value`] whose name is that of a method here, or `threshold`.
+    /// [`Error::OptionValue`].
     ///
     /// ```
     /// use isles::{Choosing, Threshold};
@@ -105,25 +105,25 @@ impl Choosing {
     /// assert!(Choosing::new(Threshold::Otsu).window(15).check().is_err());
     /// ```
     pub fn check(&self) -> Result<()> {
-        let (name, expected) = match (self.threshold, self.window) {
+        let (option, expected) = match (self.threshold, self.window) {
             _ if !(0.0..=MOST_SIGMA).contains(&self.smooth) => {
-                ("smooth", "a number from 0 to 1000")
+                (Opt::Smooth, "a number from 0 to 1000")
             }
-            _ if self.flatten.is_some_and(|cells| cells < 2) => ("flatten", "at least 2"),
+            _ if self.flatten.is_some_and(|cells| cells < 2) => (Opt::Flatten, "at least 2"),
             (Threshold::Sauvola, Some(cells)) if cells < 3 || cells % 2 == 0 => {
-                ("window", "odd, and at least 3")
+                (Opt::Window, "odd, and at least 3")
             }
             (Threshold::Sauvola, _) => return Ok(()),
-            (_, Some(_)) => ("window", "left out unless the threshold is sauvola"),
-            (Threshold::Value(value), _) if value.is_nan() => ("threshold", "a number, not NaN"),
+            (_, Some(_)) => (Opt::Window, "left out unless the threshold is sauvola"),
+            (Threshold::Value(value), _) if value.is_nan() => (Opt::Threshold, "a number, not NaN"),
             (Threshold::Band(low, high), _) if low >= high || low.is_nan() || high.is_nan() => {
-                ("threshold", "a range from a lower number to a higher one")
+                (Opt::Threshold, "a range from a lower number to a higher one")
             }
             (Threshold::Band(..), _) if self.dark => {
-                ("dark", "left out if the threshold is a range")
+                (Opt::Dark, "left out if the threshold is a range")
             }
             _ => return Ok(()),
         };
-        Err(Error::Value { name, expected })
+        Err(Error::OptionValue { option, expected })
     }
 }

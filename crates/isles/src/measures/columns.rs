@@ -35,11 +35,61 @@ pub struct Column {
     pub values: Values,
     /// Which entries mean nothing, if any. Only integers need this: a float is NaN instead.
     pub missing: Option<Vec<bool>>,
+    /// What the entries are.
+    pub kind: Kind,
+}
+
+/// What the entries of a [`Column`] are, which decides how they are best shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Counts, labels and estimates.
+    Number,
+    /// Parts of a whole, from 0 to 1.
+    Share,
+    /// Angles in radians.
+    Angle,
+    /// The intensities of single pixels, which are exact.
+    Intensity,
+    /// The values that regions have in their grid.
+    Value,
+    /// The values of regions in a grid of characters, as code points.
+    Character,
+    /// The values of regions in a colour picture, as `0xRRGGBB`.
+    Colour {
+        /// The number of hexadecimal digits: 6, or 12 for 16 bits.
+        digits: usize,
+    },
+}
+
+impl Kind {
+    /// The kind of the library's own column of this name, before a channel is added to that.
+    fn of(name: &str) -> Self {
+        match name {
+            "fraction" => Self::Share,
+            "orientation" => Self::Angle,
+            "min" | "max" => Self::Intensity,
+            "value" | "value_a" | "value_b" => Self::Value,
+            _ => Self::Number,
+        }
+    }
+
+    /// A value that is no number, spelled as the option `background` takes it.
+    pub fn text(self, value: f64) -> Option<String> {
+        match self {
+            Self::Character => {
+                Some(char::from_u32(value as u32).unwrap_or(char::REPLACEMENT_CHARACTER).into())
+            }
+            Self::Colour { digits } => Some(format!("#{:0digits$x}", value as u64)),
+            _ => None,
+        }
+    }
 }
 
 impl Column {
     pub(crate) fn new(name: impl Into<String>, values: Values) -> Self {
-        Self { name: name.into(), values, missing: None }
+        let name = name.into();
+        Self { kind: Kind::of(&name), name, values, missing: None }
     }
 
     /// The entries as floats, with NaN for those that are missing.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{Column, Columns, Measure};
 use crate::sample::sealed::Sample as _;
 use crate::sample_type::{Values, with_typed};
-use crate::{Error, Result};
+use crate::{Error, Need, Opt, Result};
 
 /// The columns that belong to no [`Measure`].
 const PLAIN_COLUMNS: &[&str] = &[
@@ -57,8 +57,8 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let malformed = || Error::Value {
-            name: "keep",
+        let malformed = || Error::OptionValue {
+            option: Opt::Keep,
             expected: "a column, one of < <= == != >= >, and a number, in quotes: 'solidity>0.9'",
         };
         let (column, rest) = text.split_at(text.find(['<', '>', '=', '!']).ok_or_else(malformed)?);
@@ -111,7 +111,7 @@ impl Condition {
         Ok(())
     }
 
-    pub(crate) fn refusal(&self, needs: &'static str) -> Error {
+    pub(crate) fn refusal(&self, needs: Need) -> Error {
         Error::ColumnNeeds { column: self.column.clone(), needs }
     }
 
@@ -123,10 +123,10 @@ impl Condition {
             Some(other) => {
                 Error::UnknownColumn { found: self.column.clone(), nearest: other.into() }
             }
-            None if name == "value" => self.refusal("by_value"),
-            None if name == "within" => self.refusal("within, which is an option of measure"),
-            None if table.get("plane_start").is_some() => self.refusal("a 2-D grid"),
-            None => self.refusal("a 3-D grid"),
+            None if name == "value" => self.refusal(Need::Option(Opt::ByValue)),
+            None if name == "within" => self.refusal(Need::Option(Opt::Within)),
+            None if table.get("plane_start").is_some() => self.refusal(Need::Picture),
+            None => self.refusal(Need::Volume),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::catalogue::WRAPPING;
 use super::objects::Objects;
 use super::totals::Facts;
 use crate::sample_type::Values;
-use crate::{Error, Result};
+use crate::{Error, Need, Result};
 
 /// A measure that a table can have beyond the label, area, box and centroid.
 /// [`Measure::all`] lists them.
@@ -73,7 +73,7 @@ impl Measure {
         WRAPPING.contains(&self)
     }
 
-    pub(crate) fn refusal(&self, needs: &'static str) -> Error {
+    pub(crate) fn refusal(&self, needs: Need) -> Error {
         Error::MeasureNeeds { measure: self.name, needs }
     }
 }

@@ -13,7 +13,7 @@ use crate::lists::{collect, filled};
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
-use crate::{Error, Regions, Result, Spacing};
+use crate::{Error, Need, Opt, Regions, Result, Spacing};
 
 /// What [`Regions::tabulate`] measures, beyond the label, area, box and centroid.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,10 +72,10 @@ impl Measuring {
         self.spacing.unwrap_or_default().sides(&grid)?;
         for measure in &self.measures {
             let needs = match measure.needs {
-                _ if measure.columns(shape.len()).is_empty() && grid.volume => "a 2-D grid",
-                _ if measure.columns(shape.len()).is_empty() => "a 3-D grid",
-                Needs::Mask if !is_mask => "a mask, with no split, join or grow",
-                Needs::Transform if self.transform.is_none() => "a file with coordinates",
+                _ if measure.columns(shape.len()).is_empty() && grid.volume => Need::Picture,
+                _ if measure.columns(shape.len()).is_empty() => Need::Volume,
+                Needs::Mask if !is_mask => Need::Mask,
+                Needs::Transform if self.transform.is_none() => Need::Coordinates,
                 _ => continue,
             };
             return Err(measure.refusal(needs));
@@ -85,9 +85,7 @@ impl Measuring {
 
     fn check_wrap(&self, wrap: [bool; 3]) -> Result<()> {
         match self.measures.iter().find(|measure| !measure.can_wrap()) {
-            Some(flat) if wrap.contains(&true) => {
-                Err(Error::Conflict { option: flat.name, other: "wrap" })
-            }
+            Some(flat) if wrap.contains(&true) => Err(flat.refusal(Need::NoWrap)),
             _ => Ok(()),
         }
     }
@@ -102,7 +100,7 @@ impl Measuring {
     pub(crate) fn totals(&self, channels: usize) -> Result<Totals> {
         let of_greys = self.measures.iter().find(|measure| measure.needs_intensity());
         if let (Some(measure), 0) = (of_greys, channels) {
-            return Err(measure.refusal("grey values"));
+            return Err(measure.refusal(Need::Option(Opt::Intensity)));
         }
         // The sums also count the values that are present, which every grey column depends on.
         let always = [Some(accumulator::<Tally>()), of_greys.map(|_| accumulator::<GreySums>())];
@@ -138,7 +136,7 @@ impl Measuring {
                 let lists = match (measure.formula, objects) {
                     (Formula::Merged(formula), _) => formula(facts)?,
                     (Formula::Whole(formula), Some(objects)) => formula(facts, objects)?,
-                    (Formula::Whole(_), None) => return Err(measure.refusal("the whole grid")),
+                    (Formula::Whole(_), None) => return Err(measure.refusal(Need::WholeGrid)),
                 };
                 let names = measure.columns(grid.as_slice().len());
                 debug_assert_eq!(names.len(), lists.len(), "{measure:?}");

@@ -30,7 +30,7 @@ mod wire;
 
 pub use blocks::{Block, Subtotals};
 pub use catalogue::SCIKIT_IMAGE;
-pub use columns::{Column, Columns};
+pub use columns::{Column, Columns, Kind};
 pub use condition::Condition;
 pub use greys::GreyValues;
 pub use measure::Measure;

@@ -6,7 +6,7 @@
 
 use isles_core::{Cell, Run, filled, reserve};
 
-use crate::{Error, Regions, Result};
+use crate::{Error, Need, Regions, Result};
 
 /// Where a region stands among the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,9 @@ impl Regions {
         if self.values.is_some() {
             return Err(Error::NeedsMask);
         }
-        self.require_unwrapped("parent")?;
+        if self.wraps() {
+            return Err(Error::MeasureNeeds { measure: "parent", needs: Need::NoWrap });
+        }
         let (frame, labeller) = (self.labelling.frame(), self.labeller());
         let holes = labeller.holes(&self.mask(|_| true)?)?.in_scan_order();
         // One thread's labels are final as they are. Those of several need a table of all holes.

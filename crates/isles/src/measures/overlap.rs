@@ -12,7 +12,7 @@ use super::{Column, Columns};
 use crate::lists::{collect, push};
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
-use crate::{Error, Grid, Input, Labeller, Regions, Result, Spacing};
+use crate::{Error, Grid, Input, Labeller, Opt, Regions, Result, Spacing};
 
 /// How well regions match the true ones. See [`Regions::score`]. A share of nothing is NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,11 @@ impl Score {
 /// Refuses a threshold at which a region could match two others.
 pub fn check_iou(iou: f64) -> Result<()> {
     let expected = "a number from 0.5 to 1";
-    if (0.5..=1.0).contains(&iou) { Ok(()) } else { Err(Error::Value { name: "iou", expected }) }
+    if (0.5..=1.0).contains(&iou) {
+        Ok(())
+    } else {
+        Err(Error::OptionValue { option: Opt::Iou, expected })
+    }
 }
 
 /// [`Regions::score`] of the regions of two inputs. Plain label images are not labelled for it.

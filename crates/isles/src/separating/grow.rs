@@ -3,8 +3,8 @@
 use isles_core::{Frame, Search, Ties, nearest};
 
 use crate::shape::Shape;
-use crate::spacing::require_length;
-use crate::{Label, Labeller, Result, Spacing};
+use crate::spacing::require_distance;
+use crate::{Label, Labeller, Opt, Result, Spacing};
 
 /// Three cells of 0.1 are within 0.3, though as floats they are a little more.
 const SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
@@ -30,7 +30,7 @@ impl Labeller {
     ) -> Result<()> {
         let shape = Shape::new(shape)?;
         shape.require_length(labels.len())?;
-        require_length(distance, "the distance to grow")?;
+        require_distance(distance, Opt::Grow)?;
         let (unit, sides) = in_shortest_sides(spacing, &shape)?;
         let search = Search {
             frame: Frame::new(shape.sides, shape.volume, false)?,

@@ -8,8 +8,8 @@ use isles_core::{Labelling, filled};
 use super::basins::{Terrain, for_foreground, root};
 use super::grow::in_shortest_sides;
 use super::neighbours::{NONE, Neighbours};
-use crate::spacing::require_length;
-use crate::{Error, Grid, Regions, Result, Spacing};
+use crate::spacing::require_distance;
+use crate::{Error, Grid, Opt, Regions, Result, Spacing};
 
 impl Regions {
     /// Cuts a mask's touching, roundish objects apart at their necks. No cell is lost or gained,
@@ -37,8 +37,10 @@ impl Regions {
         if self.values.is_some() {
             return Err(Error::Value { name: "a grid to split", expected: "a mask, not by value" });
         }
-        self.require_unwrapped("split")?;
-        depth.map_or(Ok(()), |depth| require_length(depth, "the depth of a split"))?;
+        if self.wraps() {
+            return Err(Error::Conflict { option: Opt::Split, other: Opt::Wrap });
+        }
+        depth.map_or(Ok(()), |depth| require_distance(depth, Opt::SplitDepth))?;
         let (plan, (unit, sides)) =
             (self.labelling.plan(), in_shortest_sides(spacing, &self.shape)?);
         let neighbours = Neighbours::new(self.shape, plan.neighbourhood)?;

@@ -1,5 +1,6 @@
 //! The stages that drop regions by their place and their size.
 
+use crate::Opt;
 use std::cmp::Reverse;
 
 use super::sizes::Sizes;
@@ -11,24 +12,24 @@ use crate::lists::{collect, filled};
 pub static LIMITS: Stage = Stage {
     options: &[
         StepOption {
-            name: "drop_border",
+            option: Opt::DropBorder,
             value_name: "",
             help: "Drop the regions that touch the edge",
             setter: Setter::Switch(|steps| steps.drop_border = true),
             is_given: |steps| steps.drop_border,
         },
         StepOption {
-            name: "min_area",
+            option: Opt::MinArea,
             value_name: "N",
             help: "Drop the regions of fewer than N cells",
-            setter: Setter::Count(|steps, cells| steps.min_area = cells),
+            setter: Setter::Area(|steps, cells| steps.min_area = cells),
             is_given: |steps| steps.min_area > 0,
         },
         StepOption {
-            name: "max_area",
+            option: Opt::MaxArea,
             value_name: "N",
             help: "Drop the regions of more than N cells",
-            setter: Setter::Count(|steps, cells| steps.max_area = Some(cells)),
+            setter: Setter::Area(|steps, cells| steps.max_area = Some(cells)),
             is_given: |steps| steps.max_area.is_some(),
         },
     ],
@@ -42,7 +43,7 @@ pub static LIMITS: Stage = Stage {
 
 pub static LARGEST_PER_VALUE: Stage = Stage {
     options: &[StepOption {
-        name: "largest_per_value",
+        option: Opt::LargestPerValue,
         value_name: "K",
         help: "By value, keep only the K largest regions of each value",
         setter: Setter::Count(|steps, regions| steps.largest_per_value = Some(regions)),
@@ -52,13 +53,13 @@ pub static LARGEST_PER_VALUE: Stage = Stage {
     effect: Effect::Drops,
     bytes_per_cell: 0,
     can_wrap: true,
-    check: |_, joining| require_by_value("largest_per_value", joining),
+    check: |_, joining| require_by_value(Opt::LargestPerValue, joining),
     run: |work| work.sift(largest_per_value),
 };
 
 pub static LARGEST: Stage = Stage {
     options: &[StepOption {
-        name: "largest",
+        option: Opt::Largest,
         value_name: "K",
         help: "Keep only the K largest regions",
         setter: Setter::Count(|steps, regions| steps.largest = Some(regions)),

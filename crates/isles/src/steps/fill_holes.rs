@@ -2,23 +2,24 @@
 
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
+use crate::Opt;
 use crate::Result;
 use crate::input::Joining;
 
 pub static FILL_HOLES: Stage = Stage {
     options: &[
         StepOption {
-            name: "fill_holes",
+            option: Opt::FillHoles,
             value_name: "",
             help: "Fill the background that regions enclose; by value or by label, that one encloses",
             setter: Setter::Switch(|steps| steps.fill_holes = true),
             is_given: |steps| steps.fill_holes,
         },
         StepOption {
-            name: "max_hole",
+            option: Opt::MaxHole,
             value_name: "N",
             help: "Fill holes, but only those of up to N cells",
-            setter: Setter::Count(|steps, cells| steps.max_hole = Some(cells)),
+            setter: Setter::Area(|steps, cells| steps.max_hole = Some(cells)),
             is_given: |steps| steps.max_hole.is_some(),
         },
     ],

@@ -4,12 +4,12 @@ use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
 use crate::lists::{collect, filled};
 use crate::measures::touches_border;
-use crate::spacing::require_length;
-use crate::{Order, Result};
+use crate::spacing::require_distance;
+use crate::{Opt, Order, Result};
 
 pub static GROW: Stage = Stage {
     options: &[StepOption {
-        name: "grow",
+        option: Opt::Grow,
         value_name: "D",
         help: "Give each region the background within D that is nearest to it",
         setter: Setter::Length(|steps, distance| steps.grow = Some(distance)),
@@ -19,7 +19,7 @@ pub static GROW: Stage = Stage {
     effect: Effect::MakesTouch,
     bytes_per_cell: 10,
     can_wrap: false,
-    check: |steps, _| require_length(steps.grow.unwrap_or(0.0), "grow"),
+    check: |steps, _| require_distance(steps.grow.unwrap_or(0.0), Opt::Grow),
     run: grow,
 };
 

@@ -15,11 +15,11 @@ use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
 use crate::input::Joining;
 use crate::lists::filled;
 use crate::shape::Shape;
-use crate::{Connectivity, Error, Result};
+use crate::{Connectivity, Error, Opt, Result};
 
 pub static JOIN: Stage = Stage {
     options: &[StepOption {
-        name: "join",
+        option: Opt::Join,
         value_name: "R,C",
         help: "Make one of a mask's regions where at most R rows and C columns lie between them",
         setter: Setter::Counts(|steps, gaps| steps.join = Some(gaps)),
@@ -31,11 +31,11 @@ pub static JOIN: Stage = Stage {
     can_wrap: false,
     check: |steps, joining| match joining {
         Joining::Mask if steps.split || steps.split_depth.is_some() => {
-            let other = if steps.split { "split" } else { "split_depth" };
-            Err(Error::Conflict { option: "join", other })
+            let other = if steps.split { Opt::Split } else { Opt::SplitDepth };
+            Err(Error::Conflict { option: Opt::Join, other })
         }
         Joining::Mask => Ok(()),
-        _ => Err(Error::Conflict { option: "join", other: joining.option() }),
+        _ => Err(Error::Conflict { option: Opt::Join, other: joining.option() }),
     },
     run: join,
 };
@@ -61,7 +61,7 @@ impl Steps {
 
 /// The gap along each of the engine's three axes.
 fn gaps(given: &[u64], grid: &Shape) -> Result<Cell> {
-    let refuse = |expected| Err(Error::Value { name: "join", expected });
+    let refuse = |expected| Err(Error::OptionValue { option: Opt::Join, expected });
     let gaps = match (given, grid.volume) {
         (&[gap], _) => [gap; 3],
         (&[row, col], false) => [0, row, col],

@@ -4,11 +4,11 @@ use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
 use crate::input::Joining;
 use crate::lists::filled;
-use crate::{Columns, Condition, Error, Measuring, Result};
+use crate::{Columns, Condition, Error, Measuring, Need, Opt, Result};
 
 pub static KEEP: Stage = Stage {
     options: &[StepOption {
-        name: "keep",
+        option: Opt::Keep,
         value_name: "TEST",
         help: "Keep the regions that pass a test on any column, such as 'solidity>0.9'; repeat it for more",
         setter: Setter::Condition(|steps, condition| steps.keep.push(condition)),
@@ -68,10 +68,10 @@ pub fn passing(steps: &Steps, table: &Columns) -> Result<Vec<bool>> {
 fn check(steps: &Steps, joining: Joining) -> Result<()> {
     steps.keep.iter().try_for_each(|condition| match condition.measure() {
         None if condition.column() == "value" && joining != Joining::ByValue => {
-            Err(condition.refusal("by_value"))
+            Err(condition.refusal(Need::Option(Opt::ByValue)))
         }
         Some(measure) if steps.wrap.is_some() && !measure.can_wrap() => {
-            Err(condition.refusal("a grid with no wrap"))
+            Err(condition.refusal(Need::NoWrap))
         }
         _ => Ok(()),
     })

@@ -24,7 +24,7 @@ pub use sizes::{Size, sift};
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;
-use crate::{Columns, Error, Input, Labeller, Measuring, Regions, Result};
+use crate::{Columns, Error, Input, Labeller, Measuring, Opt, Regions, Result};
 use stage::Work;
 
 /// Every stage, in the order in which they run.
@@ -52,7 +52,9 @@ pub fn stages_of(steps: &Steps) -> impl Iterator<Item = (&'static Stage, &'stati
 /// Refuses steps that make no sense together, or for regions that are joined in this way.
 pub fn check_steps(steps: &Steps, joining: Joining) -> Result<()> {
     stages_of(steps).try_for_each(|(stage, option)| match steps.wrap {
-        Some(_) if !stage.can_wrap => Err(Error::Conflict { option: option.name, other: "wrap" }),
+        Some(_) if !stage.can_wrap => {
+            Err(Error::Conflict { option: option.option, other: Opt::Wrap })
+        }
         _ => (stage.check)(steps, joining),
     })
 }

@@ -3,12 +3,13 @@
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption};
 use crate::Error;
+use crate::Opt;
 use crate::input::Joining;
 use crate::regions::Naming;
 
 pub static RENUMBER: Stage = Stage {
     options: &[StepOption {
-        name: "renumber",
+        option: Opt::Renumber,
         value_name: "",
         help: "By label, make the ids 1 to N, in ascending order",
         setter: Setter::Switch(|steps| steps.renumber = true),
@@ -20,7 +21,7 @@ pub static RENUMBER: Stage = Stage {
     can_wrap: true,
     check: |_, joining| match joining {
         Joining::ByLabel => Ok(()),
-        _ => Err(Error::OptionNeeds { option: "renumber", needs: "by_label" }),
+        _ => Err(Error::OptionNeeds { option: Opt::Renumber, needs: Opt::ByLabel }),
     },
     run: |work| {
         work.so_far()?.regions.naming = Naming::Numbers;

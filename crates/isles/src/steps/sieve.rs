@@ -12,21 +12,21 @@ use isles_core::{Forest, Segments, checkpoint, reserve};
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work, require_by_value};
 use crate::lists::{collect, filled};
-use crate::{Regions, Result};
+use crate::{Opt, Regions, Result};
 
 pub static SIEVE: Stage = Stage {
     options: &[StepOption {
-        name: "sieve",
+        option: Opt::Sieve,
         value_name: "N",
         help: "By value, give each region of fewer than N cells the value of its largest neighbour",
-        setter: Setter::Count(|steps, cells| steps.sieve = Some(cells)),
+        setter: Setter::Area(|steps, cells| steps.sieve = Some(cells)),
         is_given: |steps| steps.sieve.is_some(),
     }],
     sees: Sees::Grid,
     effect: Effect::Rewrites,
     bytes_per_cell: 0,
     can_wrap: true,
-    check: |_, joining| require_by_value("sieve", joining),
+    check: |_, joining| require_by_value(Opt::Sieve, joining),
     run: sieve,
 };
 

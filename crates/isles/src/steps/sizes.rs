@@ -27,7 +27,7 @@ pub fn sift(steps: &Steps, sizes: &[Size]) -> Result<Vec<bool>> {
     let mut stays = filled(true, sizes.len())?;
     for (stage, option) in stages_of(steps) {
         let Sees::Sizes(sift) = stage.sees else {
-            return Err(Error::Conflict { option: option.name, other: "chunks" });
+            return Err(Error::NeedsWholeGrid { option: option.option });
         };
         let left = collect(sizes.iter().zip(&stays).filter(|pair| *pair.1).map(|pair| *pair.0))?;
         let kept = sift(steps, &mut left.into_iter(), &mut Dropped::default())?;

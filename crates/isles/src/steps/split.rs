@@ -3,20 +3,21 @@
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption};
 use crate::Error;
+use crate::Opt;
 use crate::input::Joining;
-use crate::spacing::require_length;
+use crate::spacing::require_distance;
 
 pub static SPLIT: Stage = Stage {
     options: &[
         StepOption {
-            name: "split",
+            option: Opt::Split,
             value_name: "",
             help: "Cut a mask's touching, roundish objects apart at their necks",
             setter: Setter::Switch(|steps| steps.split = true),
             is_given: |steps| steps.split,
         },
         StepOption {
-            name: "split_depth",
+            option: Opt::SplitDepth,
             value_name: "D",
             help: "Split, but only where a peak of the distance map rises D above its pass",
             setter: Setter::Length(|steps, depth| steps.split_depth = Some(depth)),
@@ -29,10 +30,10 @@ pub static SPLIT: Stage = Stage {
     can_wrap: false,
     check: |steps, joining| match joining {
         Joining::Mask => {
-            steps.split_depth.map_or(Ok(()), |depth| require_length(depth, "split_depth"))
+            steps.split_depth.map_or(Ok(()), |depth| require_distance(depth, Opt::SplitDepth))
         }
         _ => {
-            let option = if steps.split_depth.is_some() { "split_depth" } else { "split" };
+            let option = if steps.split_depth.is_some() { Opt::SplitDepth } else { Opt::Split };
             Err(Error::Conflict { option, other: joining.option() })
         }
     },

@@ -5,7 +5,7 @@ use isles_core::Tally;
 use super::sizes::Sift;
 use super::{Cleaned, Steps};
 use crate::input::Joining;
-use crate::{Columns, Condition, Error, Input, Labeller, Measuring, Regions, Result, Wrap};
+use crate::{Columns, Condition, Error, Input, Labeller, Measuring, Opt, Regions, Result, Wrap};
 
 /// One step of the way from a grid to its final regions.
 pub struct Stage {
@@ -52,8 +52,8 @@ pub enum Effect {
 
 /// A flag of the command, and a keyword in Python.
 pub struct StepOption {
-    /// The name as Python and Rust spell it.
-    pub name: &'static str,
+    /// Its name.
+    pub option: Opt,
     /// What the help calls its value.
     pub value_name: &'static str,
     /// What it does, in a line.
@@ -71,7 +71,9 @@ pub enum Setter {
     Switch(fn(&mut Steps)),
     /// A whole number that is not negative.
     Count(fn(&mut Steps, u64)),
-    /// Such a number for each axis, or one for all.
+    /// A number of pixels, which a job also takes as an area in some unit.
+    Area(fn(&mut Steps, u64)),
+    /// A whole number for each axis, or one for all.
     Counts(fn(&mut Steps, Vec<u64>)),
     /// A distance, in the unit of the spacing.
     Length(fn(&mut Steps, f64)),
@@ -82,11 +84,11 @@ pub enum Setter {
 }
 
 /// The check of a stage that is for regions by value alone.
-pub(super) fn require_by_value(option: &'static str, joining: Joining) -> Result<()> {
+pub(super) fn require_by_value(option: Opt, joining: Joining) -> Result<()> {
     match joining {
         Joining::ByValue => Ok(()),
-        Joining::ByLabel => Err(Error::Conflict { option, other: joining.option() }),
-        Joining::Mask => Err(Error::OptionNeeds { option, needs: "by_value" }),
+        Joining::ByLabel => Err(Error::Conflict { option, other: Opt::ByLabel }),
+        Joining::Mask => Err(Error::OptionNeeds { option, needs: Opt::ByValue }),
     }
 }
 

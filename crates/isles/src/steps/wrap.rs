@@ -3,11 +3,11 @@
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
 use crate::input::Joining;
-use crate::{Regions, Result, Wrap};
+use crate::{Opt, Regions, Result, Wrap};
 
 pub static WRAP: Stage = Stage {
     options: &[StepOption {
-        name: "wrap",
+        option: Opt::Wrap,
         value_name: "AXES",
         help: "Make opposite edges neighbours: row, col or plane, with commas, or all",
         setter: Setter::Axes(|steps, axes| steps.wrap = Some(axes)),

@@ -127,7 +127,7 @@ impl StreamedRegions {
                     regions.rewind();
                 }
                 Sees::Numbers => regions.keeps_ids = false,
-                Sees::Grid => Err(Error::Conflict { option: option.name, other: "a stream" })?,
+                Sees::Grid => Err(Error::NeedsWholeGrid { option: option.option })?,
             }
         }
         Ok(regions)

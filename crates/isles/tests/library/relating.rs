@@ -35,7 +35,13 @@ fn wrapped_regions_refuse_what_would_ignore_the_wrap() -> isles::Result<()> {
     assert_eq!(found, [(2.5, false)]);
     let split = regions.split(None, &Default::default());
     for error in [regions.nesting().err(), tabulate(&regions, "axes", &[]).err(), split.err()] {
-        assert!(matches!(error, Some(Error::Conflict { other: "wrap", .. })));
+        assert!(matches!(
+            error,
+            Some(
+                Error::Conflict { other: isles::Opt::Wrap, .. }
+                    | Error::MeasureNeeds { needs: isles::Need::NoWrap, .. }
+            )
+        ));
     }
     Ok(())
 }

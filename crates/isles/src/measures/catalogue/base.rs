@@ -1,5 +1,7 @@
 //! The columns of every table, and the measures that need nothing more than those do.
 
+use std::ops::Range;
+
 use isles_core::Tally;
 
 use crate::lists::filled;
@@ -114,13 +116,13 @@ pub fn base_columns(
             true => write(lists[1], first, batch, |_, one| (one.area as f64 * cell_size).to_bits()),
             false => write(lists[1], first, batch, |_, one| one.area),
         }
-        for (place, axis) in axes.clone().enumerate() {
+        for (axis, [start, stop, centre]) in places(&axes) {
             let centroid = |at, one: &Tally| {
                 (facts.unrolled.centroid(at, one, axis) * facts.sides[axis]).to_bits()
             };
-            write(lists[2 + 2 * place], first, batch, |_, one| one.start[axis].into());
-            write(lists[3 + 2 * place], first, batch, |_, one| one.stop[axis].into());
-            write(lists[2 + 2 * axes.len() + place], first, batch, centroid);
+            write(lists[start], first, batch, |_, one| one.start[axis].into());
+            write(lists[stop], first, batch, |_, one| one.stop[axis].into());
+            write(lists[centre], first, batch, centroid);
         }
     }
 
@@ -132,11 +134,12 @@ pub fn base_columns(
         ("label".into(), if is_unsigned { Values::U64 } else { signed }),
         ("area".into(), if facts.has_spacing { floats } else { signed }),
     ];
-    for axis in &AXES[axes.clone()] {
-        headings.push((format!("{axis}_start"), signed));
-        headings.push((format!("{axis}_stop"), signed));
+    headings.resize(own.len(), (String::new(), signed));
+    for (axis, [start, stop, centre]) in places(&axes) {
+        headings[start].0 = format!("{}_start", AXES[axis]);
+        headings[stop].0 = format!("{}_stop", AXES[axis]);
+        headings[centre] = (format!("centroid_{}", AXES[axis]), floats);
     }
-    AXES[axes].iter().for_each(|axis| headings.push((format!("centroid_{axis}"), floats)));
     let typed =
         headings.into_iter().zip(own).map(|((name, typed), bits)| Column::new(name, typed(bits)));
     let mut columns: Vec<_> = typed.collect();
@@ -145,6 +148,12 @@ pub fn base_columns(
         columns.push(Column::new("value", value_column(sample, raw)?));
     }
     Ok(columns)
+}
+
+/// Each of these axes, with the columns of its start, its stop and its centroid. A volume's table
+/// begins with the columns of a picture's.
+fn places(axes: &Range<usize>) -> impl Iterator<Item = (usize, [usize; 3])> {
+    axes.clone().map(|axis| (axis, [[8, 9, 10], [2, 3, 6], [4, 5, 7]][axis]))
 }
 
 /// Writes the entries of a batch of regions, the first of which has this index.

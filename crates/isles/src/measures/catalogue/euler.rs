@@ -5,6 +5,7 @@
 //! 2 x 2 bundle can share a place, and each bundle is counted from its last row.
 
 use crate::Connectivity;
+use crate::Need;
 use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::measure::{Formula, Measure, Needs};
@@ -54,7 +55,7 @@ impl Accumulator for Euler {
             Connectivity::SIX => (BY_FACES, 1),
             Connectivity::EIGHT => (&BY_CORNERS[..1], 0),
             Connectivity::TWENTY_SIX => (BY_CORNERS, 0),
-            _ => return Err(EULER.refusal("connectivity 4, 8, 6 or 26")),
+            _ => return Err(EULER.refusal(Need::NotEighteen)),
         };
         objects.map(|(), spans| {
             let mut euler = spans.len() as i64;

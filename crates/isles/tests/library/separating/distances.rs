@@ -87,6 +87,6 @@ fn bad_arguments_are_errors() {
     assert!(matches!(short, Err(Error::Length { .. })));
     for distance in [-1.0, f64::NAN] {
         let grown = Labeller::new().grow(&mut [0_u8; 6], &[2, 3], distance, &unit);
-        assert!(matches!(grown, Err(Error::Value { .. })));
+        assert!(matches!(grown, Err(Error::OptionValue { .. })));
     }
 }
