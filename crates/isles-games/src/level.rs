@@ -4,7 +4,7 @@
 //! are walls.
 
 use isles_io::text::rows::{Alphabet, is_numbers};
-use isles_io::text::{Diagnostic, Encoding, counted, decode, lines, quoted};
+use isles_io::text::{Diagnostic, counted, decode, lines, quoted};
 use unicode_width::UnicodeWidthChar;
 
 use super::case::{Case, Excerpt};
@@ -27,13 +27,7 @@ pub(super) fn read<E: From<Diagnostic>>(
 ) -> Result<Vec<Diagnostic>, E> {
     let text = decode(bytes)?;
     visit(&parse(&text, rules)?)?;
-    let warnings = [
-        guessed_encoding(bytes),
-        no_walls(&text, rules),
-        header(&text),
-        double_spacing(&text),
-        invisible(&text),
-    ];
+    let warnings = [no_walls(&text, rules), header(&text), double_spacing(&text), invisible(&text)];
     Ok(warnings.into_iter().flatten().collect())
 }
 
@@ -80,12 +74,6 @@ fn shape(text: &str) -> Result<[usize; 2], Diagnostic> {
         }
         Some((cols, _)) => Ok([rows, cols]),
     }
-}
-
-fn guessed_encoding(bytes: &[u8]) -> Option<Diagnostic> {
-    (Encoding::of(bytes) == Encoding::Windows1252).then(|| {
-        Diagnostic::new("the file is not UTF-8, so it was read as Windows-1252, one cell to a byte")
-    })
 }
 
 fn no_walls(text: &str, rules: &Rules) -> Option<Diagnostic> {

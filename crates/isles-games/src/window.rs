@@ -5,7 +5,7 @@
 
 use std::io::{self, Cursor, ErrorKind, Read};
 
-use isles_io::text::{Diagnostic, Encoding, decode, expect_text, line_end};
+use isles_io::text::{Diagnostic, decode_lossy, expect_text, is_utf16, line_end};
 
 /// Small enough to stay in the cache, and large enough for any binary Minesweeper board.
 const INITIAL_SIZE: usize = 192 * 1024;
@@ -60,12 +60,16 @@ impl<'a> Window<'a> {
 
     /// The same file as 8-bit text without a byte-order mark. UTF-16 is converted as a whole.
     pub(super) fn into_text(mut self) -> Result<Self, Diagnostic> {
-        if let (Encoding::Utf8, mark) = Encoding::from_start(self.head()) {
+        if !is_utf16(self.head()) {
             expect_text(&self.head()[..self.head().len().min(TEXT_SAMPLE)])?;
-            self.consume(mark);
+            let mark = "\u{feff}".as_bytes();
+            if self.head().starts_with(mark) {
+                self.consume(mark.len());
+            }
             return Ok(self);
         }
-        let buffer = decode(&self.rest()?)?.into_owned().into_bytes();
+        let buffer = decode_lossy(&self.rest()?).into_owned().into_bytes();
+        expect_text(&buffer)?;
         Ok(Self {
             reader: Box::new(io::empty()),
             start: 0,

@@ -35,11 +35,7 @@ fn every_format_gives_the_same_board() {
         &RAWVF.replace("Events:\n", ""),
     ] {
         assert_eq!(board(text).clean(), [BOARD], "{text}");
-        assert_eq!(
-            board(utf16(&format!("\u{feff}{}", text.replace('\n', " \r\n\r\n")))).clean(),
-            [BOARD],
-            "{text}"
-        );
+        assert_eq!(board(utf16(&text.replace('\n', " \r\n\r\n"))).clean(), [BOARD], "{text}");
     }
 }
 

@@ -53,7 +53,7 @@ fn every_parser_survives_damage() {
         (Game::Mines, Format::Contest, b"2\r\n2\r\n.*\r\n..\r\n1\r\n*\r\n"),
         (Game::Dice, Format::Contest, b" . * x\n X * .\n"),
         (reach(), Format::Contest, b"3 2\n.#@\n...\n0 0\n"),
-        (reach(), Format::Contest, &utf16("\u{feff}2 1\r\n@.\r\n")),
+        (reach(), Format::Contest, &utf16("2 1\r\n@.\r\n")),
         (Game::Mines, Format::Mbf, MBF),
         (Game::Mines, Format::Mbf, HEX.as_bytes()),
         (Game::Mines, Format::Avf, AVF),

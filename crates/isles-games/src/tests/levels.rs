@@ -38,7 +38,6 @@ fn doubtful_readings_get_a_warning() {
     for (file, warning) in [
         (&b"2 1\n#@\n"[..], "1:1: a level has no header"),
         (b"#@\r\r\n..\r\r\n", "2:1: every second line is empty"),
-        (b"#@\xe9", "the file is not UTF-8"),
         (b"X@X", "the level has no wall"),
         ("#e\u{301}@".as_bytes(), "1:3: `\\u{301}` has no width"),
     ] {

@@ -9,8 +9,7 @@ use super::paths::{is_gz, without_gz};
 use super::read::grid_file::Reading;
 use super::read::{bmp, gif, jpeg, netpbm, nifti, npy, npz, png, text, tiff, webp, zarr};
 use super::write::{self, target::Writing};
-use crate::text::Encoding;
-use crate::text::moving_ai;
+use crate::text::{moving_ai, sample};
 
 struct Row {
     format: Format,
@@ -131,9 +130,7 @@ impl Format {
                 return Err(Error::unsupported(name));
             }
         }
-        let is_control = |byte: &u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
-        let is_text =
-            Encoding::from_start(start).0 != Encoding::Utf8 || !start.iter().any(is_control);
+        let is_text = !sample(start).bytes().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31));
         match path.and_then(Self::from_extension) {
             _ if is_text && moving_ai::is_map(start) => Ok(Self::Map),
             Some(Self::Map | Self::Asc) | None if is_text => Ok(Self::Text),

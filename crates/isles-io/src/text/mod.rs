@@ -11,6 +11,6 @@ pub mod rows;
 mod xml;
 
 pub use diagnostic::{Diagnostic, counted, harmless, is_harmful, quoted};
-pub use encoding::{Encoding, decode, decode_lossy, expect_text, sample};
+pub use encoding::{decode, decode_lossy, expect_decoded, expect_text, is_utf16, sample, unstyled};
 pub use lines::{Line, Lines, line_end, lines, lines_from};
 pub use xml::expect_plain_xml;

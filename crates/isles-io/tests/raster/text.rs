@@ -15,7 +15,10 @@ fn numbers_read_alike_in_every_dialect() {
         "\"0\"\t\"1,5\"\t\"−2\"\n\"3\"\t\"0\"\t\"4\"\n",
         "# saved by NumPy\n0.0e+00 1.5e+00 -2.0e+00\n3.0e+00 0.0e+00 4.0e+00\n",
     ] {
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         for bytes in [text.as_bytes(), &utf16] {
             let slab = read(bytes, View::Value);
             assert_eq!(

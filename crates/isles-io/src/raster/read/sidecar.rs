@@ -18,7 +18,7 @@ use crate::raster::paths::is_gz;
 use crate::raster::tags::{self, Field};
 use crate::raster::unit::Scale;
 use crate::raster::{Error, Header, Result};
-use crate::text::{decode, quoted};
+use crate::text::{decode_lossy, quoted};
 
 /// What the files beside one picture say.
 #[derive(Default)]
@@ -200,7 +200,7 @@ fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Option<[f64; 6]> {
 
 fn text(path: &Path, limit: Limit) -> Option<String> {
     limit.allow(fs::metadata(path).ok()?.len()).ok()?;
-    Some(decode(&fs::read(path).ok()?).ok()?.into_owned())
+    Some(decode_lossy(&fs::read(path).ok()?).into_owned())
 }
 
 fn world_file(picture: &Path) -> Option<PathBuf> {

@@ -9,7 +9,7 @@ use crate::raster::memory::Limit;
 use crate::raster::read::gdal;
 use crate::raster::unit::Scale;
 use crate::raster::{Error, Header, Number, Result, SampleType, Samples};
-use crate::text::{Diagnostic, Line, counted, decode, lines, quoted};
+use crate::text::{Diagnostic, Line, counted, lines, quoted, sample};
 use crate::with_samples;
 
 const KEYS: [&str; 10] = [
@@ -29,13 +29,10 @@ const KEYS: [&str; 10] = [
 const MOST_ABOVE: usize = 16;
 
 pub fn is_esri(start: &[u8]) -> bool {
-    // The start of a file may end inside a character.
-    let text = (0..4).find_map(|cut| decode(&start[..start.len().saturating_sub(cut)]).ok());
-    let has = |text: &str, wanted| {
-        let first = lines(text).filter(|line| !line.is_blank()).take(MOST_ABOVE + KEYS.len());
-        first.filter(|&line| words(line).count() == 2).any(|line| key(line) == Some(wanted))
-    };
-    text.is_some_and(|text| has(&text, "ncols") && has(&text, "nrows"))
+    let text = sample(start);
+    let first = lines(&text).filter(|line| !line.is_blank()).take(MOST_ABOVE + KEYS.len());
+    let keys = first.filter(|&line| words(line).count() == 2).filter_map(key);
+    ["ncols", "nrows"].into_iter().all(|wanted| keys.clone().any(|key| key == wanted))
 }
 
 /// A spreadsheet leaves tabs or semicolons between them.

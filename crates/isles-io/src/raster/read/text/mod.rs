@@ -15,7 +15,7 @@ use super::rows;
 use super::shared_file::SharedFile;
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Result, SampleType, Samples};
-use crate::text::{decode, moving_ai};
+use crate::text::{decode_lossy, expect_text, moving_ai};
 use captions::Passage;
 use rectangle::{Parsed, is_ragged};
 
@@ -48,7 +48,8 @@ fn open(
 ) -> Result<Decoder> {
     limit.probe(source.len.saturating_mul(GROWTH))?;
     let bytes = source.all(limit)?;
-    let text = decode(&bytes)?;
+    let text = decode_lossy(&bytes);
+    expect_text(text.as_bytes())?;
     // DOS ends a file with Ctrl-Z.
     let text = text.trim_end_matches('\x1a');
     let Parsed { mut header, cells } = parse(text, limit)?;
