@@ -233,6 +233,6 @@ impl Flood {
 pub fn otsu<'py>(py: Python<'py>, cells: &Array<'py>) -> Result<Bound<'py, PyAny>> {
     with_sample_type!(cells, T => {
         let grid = grid::<T>(cells)?;
-        Ok(detached(py, || Ok(isles::otsu(grid.iter())))?.into_bound_py_any(py)?)
+        Ok(detached(py, || Ok(isles::internal::try_otsu(grid.iter())?))?.into_bound_py_any(py)?)
     })
 }

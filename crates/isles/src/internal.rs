@@ -3,8 +3,9 @@
 
 use isles_core::SimdLevel;
 
+pub use crate::choosing::NoiseTest;
 pub use crate::choosing::histogram::Bins;
-pub use crate::choosing::otsu::otsu_of_levels;
+pub use crate::choosing::otsu::{otsu_of_levels, try_otsu};
 #[cfg(feature = "drawing")]
 pub use crate::drawing::{Canvas, Map, Rgb, TextSize, Undrawable};
 pub use crate::input::Joining;

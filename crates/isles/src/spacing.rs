@@ -45,6 +45,12 @@ impl Spacing {
         &self.sides[3 - self.given..]
     }
 
+    /// The same shape, with a shortest side of 1.
+    pub(crate) fn proportions(self) -> Self {
+        let shortest = self.as_slice().iter().copied().fold(f64::INFINITY, f64::min);
+        Self { sides: self.sides.map(|side| side / shortest), ..self }
+    }
+
     /// The size along each of the engine's three axes. The one plane of a picture is 1 thick.
     pub(crate) fn sides(&self, grid: &Shape) -> Result<[f64; 3]> {
         let ([_, row, col], axes) = (self.sides, grid.as_slice().len());

@@ -33,7 +33,7 @@ fn of_few_levels(source: &mut SlabSource<'_>) -> Outcome<Option<Number>> {
         }
         Ok(())
     })?;
-    Ok(otsu_of_levels(&counts).and_then(number))
+    Ok(otsu_of_levels(&counts)?.and_then(number))
 }
 
 fn of_range<T: Sample>(source: &mut SlabSource<'_>, _of_type: &[T]) -> Outcome<Option<Number>> {
@@ -47,14 +47,14 @@ fn of_range<T: Sample>(source: &mut SlabSource<'_>, _of_type: &[T]) -> Outcome<O
         range = Bins::range(ends.chain(cells(slab)));
         Ok(())
     })?;
-    let Some(mut bins) = range.map(Bins::new) else {
+    let Some(mut bins) = range.map(Bins::new).transpose()? else {
         return Ok(None);
     };
     source.pass(|slab| {
-        bins.add(cells(slab));
+        bins.add(cells(slab))?;
         Ok(())
     })?;
-    Ok(bins.otsu().and_then(number))
+    Ok(bins.otsu()?.and_then(number))
 }
 
 fn count<T: Copy + Into<usize>>(cells: &[T], absent: Option<&[bool]>, counts: &mut Vec<usize>) {

@@ -4,8 +4,12 @@ use isles_core::{Canvas, Plan, filled};
 
 use super::filters::{flatten, smooth};
 use super::histogram::{finite, range};
+use super::li::try_li;
+use super::otsu::try_otsu;
 use super::sauvola::{Reader, Sauvola};
-use super::{Choosing, Threshold, li, otsu, triangle};
+use super::shading::Shading;
+use super::triangle::try_triangle;
+use super::{Choosing, NoiseTest, Threshold};
 use crate::lists::with_capacity;
 use crate::shape::Shape;
 use crate::{Grid, Input, Labeller, Result, Sample};
@@ -20,6 +24,7 @@ pub struct Chosen {
     /// True where a cell holds no data. It is empty if all do.
     missing: Vec<bool>,
     threshold: Option<f64>,
+    is_noise: bool,
 }
 
 impl Chosen {
@@ -37,6 +42,11 @@ impl Chosen {
         self.threshold
     }
 
+    /// Whether the picture holds only camera noise, so that an automatic threshold chose nothing.
+    pub fn is_noise(&self) -> bool {
+        self.is_noise
+    }
+
     /// True in the foreground, in row-major order.
     pub fn into_vec(self) -> Vec<bool> {
         self.mask
@@ -47,7 +57,8 @@ impl Labeller {
     /// Chooses the foreground of a grey picture.
     ///
     /// NaN and the cells that `missing` selects are never chosen. Like infinities, they stay out of
-    /// the filters and of the statistics.
+    /// the filters and of the statistics. An automatic threshold chooses nothing in
+    /// [noise alone](Chosen::is_noise).
     ///
     /// ```
     /// use isles::{Choosing, Grid, Labeller, Threshold};
@@ -66,13 +77,16 @@ impl Labeller {
         choosing.check()?;
         let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
         let missing = missing_cells(grid, missing)?;
-        let mut mask = filled(false, shape.cells())?;
-        let mut threshold = None;
-        if !mask.is_empty() {
-            let picture = Picture { grid: *grid, missing: &missing, plan, choosing };
-            threshold = picture.choose(&mut mask)?;
+        let mask = filled(false, shape.cells())?;
+        let mut chosen = Chosen { shape, mask, missing, threshold: None, is_noise: false };
+        if !chosen.mask.is_empty() {
+            let picture = Picture { grid: *grid, missing: &chosen.missing, plan, choosing };
+            chosen.is_noise = picture.is_noise()?;
+            if !chosen.is_noise {
+                chosen.threshold = picture.choose(&mut chosen.mask)?;
+            }
         }
-        Ok(Chosen { shape, mask, missing, threshold })
+        Ok(chosen)
     }
 }
 
@@ -102,6 +116,23 @@ struct Picture<'a, T> {
 }
 
 impl<T: Sample> Picture<'_, T> {
+    /// Judges the pixels as they are, since a blur makes noise look like objects.
+    fn is_noise(&self) -> Result<bool> {
+        if matches!(self.choosing.threshold, Threshold::Value(_) | Threshold::Band(..)) {
+            return Ok(false);
+        }
+        let shape = self.grid.shape;
+        let mut test = NoiseTest::new(shape.as_slice())?;
+        if let Some(width) = self.choosing.flatten {
+            let shading = Shading::new(shape, width, &|first, out| self.read(first, out))?;
+            let level = |(at, pixel): (usize, T)| pixel.to_float() - shading.at(shape.cell_at(at));
+            test.push(self.grid.iter().enumerate().map(level), self.missing)?;
+        } else {
+            test.push(self.grid.iter(), self.missing)?;
+        }
+        test.finish()
+    }
+
     fn choose(&self, mask: &mut [bool]) -> Result<Option<f64>> {
         let Choosing { threshold, dark, smooth: sigma, flatten: width, .. } = *self.choosing;
         let settings = (self.choosing, self.missing);
@@ -216,9 +247,9 @@ fn cut<S: Sample, G: Sample>(
     };
     let given = |number: f64| (number, not_above(number));
     let found = match choosing.threshold {
-        Threshold::Otsu => otsu(samples).map(exact),
-        Threshold::Triangle => triangle(samples).map(exact),
-        Threshold::Li => li(samples).map(given),
+        Threshold::Otsu => try_otsu(samples)?.map(exact),
+        Threshold::Triangle => try_triangle(samples)?.map(exact),
+        Threshold::Li => try_li(samples)?.map(given),
         Threshold::Value(number) | Threshold::Band(number, _) => Some(given(number)),
         Threshold::Sauvola => None,
     };

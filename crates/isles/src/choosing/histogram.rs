@@ -1,6 +1,7 @@
 //! The histogram of some samples, with the bins that scikit-image gives it.
 
-use crate::Sample;
+use crate::lists::{collect, filled, reserve, with_capacity};
+use crate::{Result, Sample};
 
 /// The bins of a histogram of floats.
 const BINS: usize = 256;
@@ -28,12 +29,13 @@ pub(super) fn range<T: Sample>(mut samples: impl Iterator<Item = T>) -> Option<(
 }
 
 /// The [bins](Bins::finish) of some samples. With no finite sample there is none.
-pub(super) fn histogram<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Vec<(T, u64)> {
-    Bins::range(samples.clone()).map_or(Vec::new(), |range| {
-        let mut bins = Bins::new(range);
-        bins.add(samples);
-        bins.finish()
-    })
+pub(super) fn histogram<T: Sample>(
+    samples: impl Iterator<Item = T> + Clone,
+) -> Result<Vec<(T, u64)>> {
+    let Some(range) = Bins::range(samples.clone()) else { return Ok(Vec::new()) };
+    let mut bins = Bins::new(range)?;
+    bins.add(samples)?;
+    bins.finish()
 }
 
 /// A histogram of samples whose range is known, and which may come in any number of batches.
@@ -61,11 +63,11 @@ impl<T: Sample> Bins<T> {
     }
 
     /// Empty bins for samples of this [range](Self::range).
-    pub fn new((low, high): (T, T)) -> Self {
+    pub fn new((low, high): (T, T)) -> Result<Self> {
         let counts = match low.to_integer().zip(high.to_integer()) {
             _ if low == high => Counts::Dense(vec![0]),
             Some((low, high)) if high - low >= MOST_COUNTERS => Counts::Sparse(Vec::new(), 0),
-            Some((low, high)) => Counts::Dense(vec![0; (high - low) as usize + 1]),
+            Some((low, high)) => Counts::Dense(filled(0, (high - low) as usize + 1)?),
             None => {
                 let (low, high) = (low.to_float(), high.to_float());
                 // Dividing first cannot overflow, and is exact.
@@ -75,11 +77,11 @@ impl<T: Sample> Bins<T> {
                 Counts::Floats { width, edges, counts: vec![0; BINS] }
             }
         };
-        Self { low, counts }
+        Ok(Self { low, counts })
     }
 
     /// Counts more samples.
-    pub fn add(&mut self, samples: impl Iterator<Item = T>) {
+    pub fn add(&mut self, samples: impl Iterator<Item = T>) -> Result<()> {
         let (samples, low) = (samples.filter(is_finite), self.low);
         let above_low = |sample: T| {
             sample.to_integer().zip(low.to_integer()).map_or(0, |(own, low)| (own - low) as u64)
@@ -93,11 +95,12 @@ impl<T: Sample> Bins<T> {
             Counts::Sparse(pairs, distinct) => {
                 let mut samples = samples.map(above_low).peekable();
                 while samples.peek().is_some() {
-                    let mut sorted: Vec<u64> = samples.by_ref().take(SORTED_AT_ONCE).collect();
+                    let mut sorted = collect(samples.by_ref().take(SORTED_AT_ONCE))?;
+                    reserve(pairs, sorted.len())?;
                     sorted.sort_unstable();
                     pairs.extend(sorted.chunk_by(u64::eq).map(|same| (same[0], same.len() as u64)));
                     if pairs.len() > 2 * *distinct {
-                        unite_equals(pairs);
+                        unite_equals(pairs)?;
                         *distinct = pairs.len();
                     }
                 }
@@ -113,39 +116,45 @@ impl<T: Sample> Bins<T> {
                 });
             }
         }
+        Ok(())
     }
 
     /// The bins in ascending order, each with its count: one for each integer that occurs, or 256
     /// for floats, by their centres. Equal samples make one bin.
-    pub(super) fn finish(self) -> Vec<(T, u64)> {
+    pub(super) fn finish(self) -> Result<Vec<(T, u64)>> {
         let bin = |(above_low, count): (u64, u64)| {
             let value = self.low.to_integer().map(|low| low + i128::from(above_low));
             (value.map_or(self.low, T::from_integer), count)
         };
         match self.counts {
             Counts::Dense(counts) => {
-                (0..).zip(counts).filter(|&(_, count)| count > 0).map(bin).collect()
+                let mut bins = with_capacity(counts.iter().filter(|&&count| count > 0).count())?;
+                bins.extend((0..).zip(counts).filter(|&(_, count)| count > 0).map(bin));
+                Ok(bins)
             }
             Counts::Sparse(mut pairs, _) => {
-                unite_equals(&mut pairs);
-                pairs.into_iter().map(bin).collect()
+                unite_equals(&mut pairs)?;
+                collect(pairs.into_iter().map(bin))
             }
             Counts::Floats { edges, counts, .. } => {
                 let centre = |edges: &[f64]| T::from_float(edges[0] / 2.0 + edges[1] / 2.0);
-                edges.windows(2).map(centre).zip(counts).collect()
+                collect(edges.windows(2).map(centre).zip(counts))
             }
         }
     }
 }
 
-fn unite_equals(pairs: &mut Vec<(u64, u64)>) {
-    // A merge sort makes use of the stretches that are in order already.
+fn unite_equals(pairs: &mut Vec<(u64, u64)>) -> Result<()> {
+    // A merge sort makes use of the stretches that are in order already. It would abort if its
+    // scratch space were refused, so that much is asked for first.
+    drop(std::hint::black_box(with_capacity::<(u64, u64)>(pairs.len())?));
     pairs.sort_by_key(|&(value, _)| value);
     pairs.dedup_by(|later, first| {
         let is_same = later.0 == first.0;
         first.1 += later.1 * u64::from(is_same);
         is_same
     });
+    Ok(())
 }
 
 /// Rounds as arithmetic on samples of this type does: only `f32` has less than double precision.

@@ -1,7 +1,8 @@
 //! Li's threshold: the cut with the least cross entropy between a picture and its two classes.
 
 use super::histogram::{finite, histogram};
-use crate::Sample;
+use crate::lists::with_capacity;
+use crate::{Result, Sample};
 
 /// The iteration settles in some dozens of steps. This only stops rounding from making it cycle.
 const MOST_STEPS: usize = 1000;
@@ -10,20 +11,29 @@ const MOST_STEPS: usize = 1000;
 ///
 /// NaN and infinities are left out. With no other sample the result is `None`. Floats are copied.
 ///
+/// # Panics
+///
+/// If the system refuses memory. [`Labeller::choose`](crate::Labeller::choose) gives an error instead.
+///
 /// ```
 /// let threshold = isles::li([10_u8, 12, 11, 200, 210, 205].into_iter());
 /// assert_eq!(threshold.map(f64::round), Some(47.0));
 /// ```
 pub fn li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<f64> {
+    try_li(samples).expect("a threshold needs memory")
+}
+
+pub(super) fn try_li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Result<Option<f64>> {
     if T::default().to_integer().is_some() {
-        let bins = histogram(samples);
-        return settle(&bins, |&(value, count)| (value.to_float(), count as f64), 0.5);
+        let bins = histogram(samples)?;
+        return Ok(settle(&bins, |&(value, count)| (value.to_float(), count as f64), 0.5));
     }
-    let mut sorted: Vec<T> = finite(samples).collect();
+    let mut sorted = with_capacity(samples.clone().count())?;
+    sorted.extend(finite(samples));
     sorted.sort_unstable_by(|one, other| one.to_float().total_cmp(&other.to_float()));
     let gaps = sorted.windows(2).map(|pair| pair[1].to_float() - pair[0].to_float());
     let finest = gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min);
-    settle(&sorted, |value| (value.to_float(), 1.0), finest / 2.0)
+    Ok(settle(&sorted, |value| (value.to_float(), 1.0), finest / 2.0))
 }
 
 /// Moves a cut, from the mean on, to the logarithmic mean of its two classes' means until it moves

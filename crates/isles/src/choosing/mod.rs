@@ -4,13 +4,16 @@ mod choose;
 mod filters;
 pub(crate) mod histogram;
 mod li;
+mod noise;
 pub(crate) mod otsu;
 mod sauvola;
 mod settings;
+mod shading;
 mod triangle;
 
 pub use choose::Chosen;
 pub use li::li;
+pub use noise::NoiseTest;
 pub use otsu::otsu;
 pub use settings::{Choosing, Threshold};
 pub use triangle::triangle;

@@ -3,7 +3,7 @@
 //! The window slides along each axis in turn, taking in one cell and dropping another, so its
 //! width costs nothing. Sums are held for one layer only. Beyond an edge the picture is mirrored.
 
-use isles_core::{Pace, Plan, Result, filled};
+use isles_core::{Pace, Plan, Result, collected, filled};
 
 use crate::shape::Shape;
 
@@ -70,7 +70,7 @@ impl Slide {
         for (at, exchange) in (1..).zip(&mut exchanges) {
             *exchange = window.exchange(at).map(|cell| cell as u32);
         }
-        Ok(Self { start: window.round(0).collect(), exchanges })
+        Ok(Self { start: collected(window.round(0))?, exchanges })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The triangle threshold, for a histogram with one peak and a long tail.
 
 use super::histogram::histogram;
-use crate::Sample;
+use crate::{Result, Sample};
 
 /// The triangle threshold of some samples, as scikit-image finds it: the bin that is farthest
 /// below the line from the histogram's peak to the end of its longer tail. The foreground is
@@ -9,14 +9,24 @@ use crate::Sample;
 ///
 /// NaN and infinities are left out. With no other sample the result is `None`.
 ///
+/// # Panics
+///
+/// If the system refuses memory. [`Labeller::choose`](crate::Labeller::choose) gives an error instead.
+///
 /// ```
 /// assert_eq!(isles::triangle([1_u8, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6].into_iter()), Some(3));
 /// ```
 pub fn triangle<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<T> {
-    let bins = histogram(samples);
+    try_triangle(samples).expect("a threshold needs memory")
+}
+
+pub(super) fn try_triangle<T: Sample>(
+    samples: impl Iterator<Item = T> + Clone,
+) -> Result<Option<T>> {
+    let bins = histogram(samples)?;
     // Integers that do not occur have no bin, but take up room.
     let place = |bin: usize| bins[bin].0.to_integer().unwrap_or(bin as i128);
-    let peak = (0..bins.len()).rev().max_by_key(|&bin| bins[bin].1)?;
+    let Some(peak) = (0..bins.len()).rev().max_by_key(|&bin| bins[bin].1) else { return Ok(None) };
     let last = bins.len() - 1;
     let downwards = place(peak) - place(0) < place(last) - place(peak);
     let (end, step) = if downwards { (last, -1) } else { (0, 1) };
@@ -41,5 +51,5 @@ pub fn triangle<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<T
         }
         bin = next;
     }
-    Some(best.1)
+    Ok(Some(best.1))
 }

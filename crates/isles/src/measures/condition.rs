@@ -90,6 +90,15 @@ impl Condition {
         self.measure
     }
 
+    /// Whether the column is a length or a surface, which needs a spacing where pixels are not square.
+    pub fn is_length(&self) -> bool {
+        match self.column() {
+            "orientation" => false,
+            "equivalent_diameter" => true,
+            _ => self.measure.is_some_and(Measure::gives_lengths),
+        }
+    }
+
     /// Clears the flags of the rows that fail.
     pub(crate) fn apply(&self, table: &Columns, passing: &mut [bool]) -> Result<()> {
         let column = table.get(&self.column).ok_or_else(|| self.lack(table))?;

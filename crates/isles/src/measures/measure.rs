@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::accumulator::AccumulatorType;
-use super::catalogue::WRAPPING;
+use super::catalogue::{LENGTHS, WRAPPING};
 use super::objects::Objects;
 use super::totals::Facts;
 use crate::sample_type::Values;
@@ -61,6 +61,11 @@ impl Measure {
     /// Whether it is a measure of grey values.
     pub fn needs_intensity(&self) -> bool {
         self.needs == Needs::Greys
+    }
+
+    /// Whether it gives lengths or surfaces, which need a spacing where pixels are not square.
+    pub fn gives_lengths(&self) -> bool {
+        LENGTHS.contains(&self)
     }
 
     /// Whether it can be put together from the slabs or chunks of a grid.

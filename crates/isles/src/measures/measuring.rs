@@ -20,6 +20,7 @@ use crate::{Error, Need, Opt, Regions, Result, Spacing};
 pub struct Measuring {
     measures: Vec<&'static Measure>,
     spacing: Option<Spacing>,
+    pixel_shape: Option<Spacing>,
     skip_missing: bool,
     transform: Option<[[f64; 4]; 3]>,
 }
@@ -48,6 +49,14 @@ impl Measuring {
         Self { spacing: Some(spacing), ..self }
     }
 
+    /// Where there is no spacing, gives the proportions of a pixel to the columns that have no unit:
+    /// `eccentricity`, `circularity` and `orientation`. All other columns stay in pixels, in which
+    /// [lengths](Measure::gives_lengths) mean little unless the pixels are square.
+    #[must_use]
+    pub fn pixel_shape(self, sides: Spacing) -> Self {
+        Self { pixel_shape: Some(sides), ..self }
+    }
+
     /// Leaves missing grey values out. Without this, a region that covers one gets NaN.
     #[must_use]
     pub fn skip_missing(self, skip_missing: bool) -> Self {
@@ -69,7 +78,7 @@ impl Measuring {
     /// Refuses what does not suit a grid of this shape, before any work is done on it.
     pub fn check(&self, shape: &[usize], is_mask: bool) -> Result<()> {
         let grid = Shape::new(shape)?;
-        self.spacing.unwrap_or_default().sides(&grid)?;
+        self.spacing.or(self.pixel_shape).unwrap_or_default().sides(&grid)?;
         for measure in &self.measures {
             let needs = match measure.needs {
                 _ if measure.columns(shape.len()).is_empty() && grid.volume => Need::Picture,
@@ -124,6 +133,7 @@ impl Measuring {
             unrolled,
             has_spacing: self.spacing.is_some(),
             sides: self.spacing.unwrap_or_default().sides(&grid)?,
+            pixel_shape: self.spacing.or(self.pixel_shape).unwrap_or_default().sides(&grid)?,
             transform: self.transform,
             channel: 0,
             grey_type: SampleType::F64,

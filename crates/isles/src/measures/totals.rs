@@ -88,6 +88,8 @@ pub(crate) struct Facts<'a> {
     pub has_spacing: bool,
     /// A cell's size along each axis.
     pub sides: [f64; 3],
+    /// A pixel's sides in any unit, for the columns that have none.
+    pub pixel_shape: [f64; 3],
     /// From a cell's plane, row, column and 1 to x, y and z.
     pub transform: Option<[[f64; 4]; 3]>,
     /// For a measure of grey values, which channel, and its type.

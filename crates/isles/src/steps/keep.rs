@@ -54,8 +54,13 @@ pub fn conditions(steps: &Steps) -> &[Condition] {
 
 /// What those tests need measured.
 pub fn measuring_to_keep(steps: &Steps) -> Measuring {
-    let plain = steps.spacing.into_iter().fold(Measuring::new(), Measuring::spacing);
-    steps.keep.iter().filter_map(Condition::measure).fold(plain, Measuring::with)
+    let mut measuring = Measuring::new();
+    if let Some(spacing) = steps.spacing {
+        measuring = measuring.spacing(spacing);
+    } else if let Some(sides) = steps.pixel_shape {
+        measuring = measuring.pixel_shape(sides);
+    }
+    steps.keep.iter().filter_map(Condition::measure).fold(measuring, Measuring::with)
 }
 
 /// Whether each row of such a table passes them all.

@@ -7,6 +7,7 @@ use crate::{Condition, Spacing, Wrap};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Steps {
     pub(super) spacing: Option<Spacing>,
+    pub(super) pixel_shape: Option<Spacing>,
     pub(super) wrap: Option<Wrap>,
     pub(super) sieve: Option<u64>,
     pub(super) fill_holes: bool,
@@ -35,5 +36,13 @@ impl Steps {
     #[must_use]
     pub fn spacing(self, spacing: Spacing) -> Self {
         Self { spacing: Some(spacing), ..self }
+    }
+
+    /// Where there is no spacing, gives the proportions of a pixel to [`split`](Self::split), and to
+    /// the [tested columns that have no unit](crate::Measuring::pixel_shape). The depth of a split is
+    /// then in the pixel's shortest side.
+    #[must_use]
+    pub fn pixel_shape(self, sides: Spacing) -> Self {
+        Self { pixel_shape: Some(sides), ..self }
     }
 }

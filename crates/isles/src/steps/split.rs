@@ -6,6 +6,7 @@ use crate::Error;
 use crate::Opt;
 use crate::input::Joining;
 use crate::spacing::require_distance;
+use crate::Spacing;
 
 pub static SPLIT: Stage = Stage {
     options: &[
@@ -38,7 +39,8 @@ pub static SPLIT: Stage = Stage {
         }
     },
     run: |work| {
-        let (depth, spacing) = (work.steps.split_depth, work.steps.spacing.unwrap_or_default());
+        let Steps { split_depth: depth, spacing, pixel_shape, .. } = *work.steps;
+        let spacing = spacing.or(pixel_shape.map(Spacing::proportions)).unwrap_or_default();
         let pieces = work.so_far()?.regions.split(depth, &spacing)?;
         work.replace(pieces.touching())
     },

@@ -21,7 +21,14 @@ pub static AXES: Measure = Measure {
         let regions = facts.list::<Tally>().iter().zip(facts.list::<Moments>());
         let rows = collect(regions.map(|(tally, moments)| {
             let covariances = moments.covariances(tally, facts.sides);
-            if facts.grid.volume { ellipsoid(covariances) } else { ellipse(covariances) }
+            if facts.grid.volume {
+                return ellipsoid(covariances);
+            }
+            let mut row = ellipse(covariances);
+            if facts.pixel_shape != facts.sides {
+                row[2] = ellipse(moments.covariances(tally, facts.pixel_shape))[2];
+            }
+            row
         }))?;
         (0..3).map(|nth| column(rows.iter().map(|row| row[nth]))).collect()
     }),

@@ -64,6 +64,17 @@ pub(super) static WRAPPING: &[&Measure] = &[
     &base::POSITION,
 ];
 
+/// The measures of lengths or surfaces, which have no unit in pixels that are not square. The
+/// `equivalent_diameter` of `shape` only restates the area.
+pub(super) static LENGTHS: &[&Measure] = &[
+    &crofton::PERIMETER,
+    &crofton::SURFACE,
+    &crofton::BOUNDARY,
+    &axes::AXES,
+    &feret::FERET,
+    &inscribed::INSCRIBED,
+];
+
 /// What only the drop-in for scikit-image needs.
 pub static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];
 

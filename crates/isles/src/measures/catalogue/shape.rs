@@ -31,13 +31,14 @@ pub static SHAPE: Measure = Measure {
             return Ok(vec![diameters, extents]);
         }
         let eccentricities = facts.column(|tally, moments: &Moments| {
-            let [major, minor, _] = ellipse(moments.covariances(tally, facts.sides));
+            let [major, minor, _] = ellipse(moments.covariances(tally, facts.pixel_shape));
             if tally.area == 1 { 0.0 } else { (1.0 - (minor / major).powi(2)).sqrt() }
         })?;
-        let weights = crofton_weights(facts.sides, false);
+        let weights = crofton_weights(facts.pixel_shape, false);
         // The estimate of a small region's perimeter can fall short of a circle's.
         let circularities = facts.column(|tally, crossings: &Crossings| {
-            (4.0 * PI * size(tally) / crossings.weighted(&weights).powi(2)).min(1.0)
+            let area = tally.area as f64 * facts.pixel_shape.iter().product::<f64>();
+            (4.0 * PI * area / crossings.weighted(&weights).powi(2)).min(1.0)
         })?;
         Ok(vec![diameters, extents, eccentricities, circularities])
     }),
