@@ -1,9 +1,9 @@
-//! `isles info`: what isles sees in a file, before it reads any cell.
+//! `isles info`: what isles sees in a file, before it reads any pixel.
 
 use std::fmt::Display;
 
 use clap::Args;
-use isles_io::raster::{self, CellSize, Channels, Header, Meaning, Options, Raster, Section};
+use isles_io::raster::{self, Channels, Header, Meaning, Options, Raster, Section};
 use isles_io::text::{Diagnostic, harmless, quoted};
 
 use crate::console::Console;
@@ -16,7 +16,7 @@ Examples:
   isles info organs.nii.gz    Its axes, type and spacing
   isles info cells.ome.zarr   The channels and frames that there are to choose from";
 
-/// Say what a file holds: its axes, type, channels, spacing and no-data value
+/// Say what a file holds: its axes, type, channels, geometry, polarity and no-data value
 ///
 /// It also says whether the file streams, or must be decoded whole. A folder of single pictures is
 /// described as the volume that `--pages volume` makes of it, and any other file by file.
@@ -37,9 +37,9 @@ impl Command {
             for warning in &seen.header.warnings {
                 console.warn(input, &Diagnostic::new(warning));
             }
-            writeln!(console, "{gap}file:     {}", harmless(input.argument()))?;
+            writeln!(console, "{gap}file:        {}", harmless(input.argument()))?;
             gap = "\n";
-            seen.lines().iter().try_for_each(|(name, text)| writeln!(console, "{name:9} {text}"))
+            seen.lines().iter().try_for_each(|(name, text)| writeln!(console, "{name:12} {text}"))
         })
     }
 }
@@ -66,7 +66,7 @@ impl Seen {
         Ok(Self { raster, channels, header })
     }
 
-    fn lines(&self) -> [(&'static str, String); 7] {
+    fn lines(&self) -> [(&'static str, String); 11] {
         let header = &self.header;
         let meaning = match header.meaning {
             Meaning::Grey => "",
@@ -74,12 +74,25 @@ impl Seen {
             Meaning::Colour => ", colours",
             Meaning::Characters => ", characters",
         };
+        let polarity = match (header.shows_high_as_dark(), header.is_inverted()) {
+            (true, _) => "high values are shown dark",
+            (_, true) => "white is stored as 0, and read as high",
+            _ => "high values are bright",
+        };
+        let spacing = match header.pixel_size() {
+            Ok(size) => size.to_string(),
+            Err(why) => format!("none ({why})"),
+        };
         [
             ("format:", self.raster.format().name().into()),
             ("axes:", self.axes()),
             ("type:", format!("{}{meaning}", header.sample)),
             ("channels:", self.channels()),
-            ("spacing:", header.cell_size().map_or_else(|why| format!("none ({why})"), spacing)),
+            ("spacing:", spacing),
+            ("origin:", self.origin()),
+            ("crs:", header.geometry.crs.as_ref().map_or("none".into(), ToString::to_string)),
+            ("orientation:", self.orientation()),
+            ("polarity:", polarity.into()),
             ("no-data:", self.no_data()),
             ("streams:", if header.streams { "yes" } else { "no" }.into()),
         ]
@@ -105,20 +118,46 @@ impl Seen {
         }
     }
 
+    /// The outer corner of the first pixel.
+    fn origin(&self) -> String {
+        let Some(corner) = self.header.geometry.origin() else {
+            return "none".into();
+        };
+        let axes =
+            if self.header.geometry.is_georeferenced() { 2 } else { self.header.shape.len() };
+        // Further digits are the noise of rounding.
+        let round = |number: f64| format!("{number:.9e}").parse().unwrap_or(number) + 0.0;
+        list(
+            ["x", "y", "z"]
+                .iter()
+                .zip(corner)
+                .take(axes)
+                .map(|(n, at)| format!("{n} {}", round(at))),
+        )
+    }
+
+    fn orientation(&self) -> String {
+        let axes = self.header.geometry.directions().map(|directions| {
+            let named =
+                ["col", "row", "plane"].iter().zip(directions).take(self.header.shape.len());
+            list(named.rev().map(|(axis, direction)| format!("{axis} {direction}")))
+        });
+        let exif = self.header.exif_orientation().map(|(number, is_turned)| {
+            format!("Exif {number} ({})", if is_turned { "turned upright" } else { "not turned" })
+        });
+        match list(axes.into_iter().chain(exif)) {
+            both if both.is_empty() => "none".into(),
+            both => both,
+        }
+    }
+
     fn no_data(&self) -> String {
-        let marks = self.header.has_transparency().then(|| "transparent or masked cells".into());
+        let marks = self.header.has_transparency().then(|| "transparent or masked pixels".into());
         match list(self.header.no_data.map(|value| value.to_string()).into_iter().chain(marks)) {
             both if both.is_empty() => "none".into(),
             both => both,
         }
     }
-}
-
-/// As `--spacing` takes it. Files store about seven digits, and further ones are noise.
-fn spacing(CellSize { sides, unit }: CellSize) -> String {
-    let round = |side: &f64| format!("{side:.6e}").parse().unwrap_or(*side).to_string();
-    let sides = Vec::from_iter(sides.iter().map(round)).join(",");
-    unit.map_or(sides.clone(), |unit| format!("{sides} {unit}"))
 }
 
 fn list(items: impl Iterator<Item: Display>) -> String {

@@ -1,11 +1,13 @@
 //! Starting the file or the folder of an output, where that harms nothing that is read.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::error::{Error, Result};
 use super::format::{Format, OutputFormat};
+use super::geometry::Crs;
 use super::header::Header;
 use super::locate::planes_in;
 use super::paths::{is_zarr, split_array};
@@ -62,6 +64,8 @@ pub struct GridOutput {
     read: ReadFiles,
     /// The old files beside it that go when it is put in place.
     stale: Vec<PathBuf>,
+    /// The `.prj` of an ESRI grid.
+    projection: Option<OutputFile>,
 }
 
 impl OutputFormat {
@@ -85,7 +89,14 @@ impl OutputFormat {
             OutputFile::create(path, &Vec::from_iter(given.chain(parts)))
         };
         let file = file.map_err(Error::Io)?;
-        Ok(GridOutput { file, format: self, path: path.into(), read, stale: Vec::new() })
+        Ok(GridOutput {
+            file,
+            format: self,
+            path: path.into(),
+            read,
+            stale: Vec::new(),
+            projection: None,
+        })
     }
 }
 
@@ -97,6 +108,19 @@ impl GridOutput {
         if self.stale.iter().any(|file| self.read.is_harmed_by(file)) {
             return Err(Error::unfit(OVERWRITES_INPUT));
         }
+        let wkt = input.geometry.crs.as_ref().and_then(Crs::old_wkt);
+        if let Some(wkt) = wkt.filter(|_| self.format.format() == Format::Asc) {
+            let path = side_files::projection(&self.path);
+            // An old one that stays says the same. A pipe has nothing beside it.
+            let is_there = path.exists() && !self.stale.contains(&path);
+            if !is_there
+                && input.geometry.is_georeferenced()
+                && (self.path.is_file() || !self.path.exists())
+            {
+                let file = OutputFile::create(&path, &[&self.path]).map_err(Error::Io)?;
+                self.projection.insert(file).write_all(wkt.as_bytes()).map_err(Error::Io)?;
+            }
+        }
         Writer::new(&mut self.file, self.format, input, content)
     }
 
@@ -104,6 +128,7 @@ impl GridOutput {
     pub fn commit(self) -> io::Result<()> {
         // The list may have one file under two names.
         let mut stale = self.stale.iter().filter(|file| file.exists());
-        self.file.commit_and(|| stale.try_for_each(fs::remove_file))
+        self.file.commit_and(|| stale.try_for_each(fs::remove_file))?;
+        self.projection.map_or(Ok(()), OutputFile::commit)
     }
 }

@@ -88,6 +88,8 @@ pub enum Remedy {
     HeaderAndIndex,
     /// Reading the pages as separate pictures.
     EachPage,
+    /// Laying a second grid on the first pixel for pixel, whatever their geometry says.
+    AlignByIndex,
 }
 
 impl Error {

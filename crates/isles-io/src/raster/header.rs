@@ -12,7 +12,7 @@
 use std::sync::Arc;
 
 use super::error::{Error, Result};
-use super::geometry::{CellSize, Geometry, NoCellSize};
+use super::geometry::Geometry;
 use super::meaning::{Meaning, Scaling, Shading, Transparency};
 use super::nifti::NiftiHeader;
 use super::samples::{Number, SampleType};
@@ -40,7 +40,7 @@ pub struct Header {
     pub transparency: Transparency,
     /// The sample value that the file declares to be missing data.
     pub no_data: Option<Number>,
-    /// The place of the cells in the file's coordinates. [`Header::cell_size`] gives their size.
+    /// The place of the cells in the file's coordinates. [`Header::pixel_size`] gives their size.
     pub geometry: Geometry,
     /// Whether slabs are decoded on demand. If not, the first one decodes the whole file.
     pub streams: bool,
@@ -58,6 +58,8 @@ pub struct Header {
     pub(super) scaling: Option<Scaling>,
     /// Whether a mask beside the cells marks those without data. A decoder delivers it as alpha.
     pub(super) is_masked: bool,
+    /// The TIFF or Exif orientation, from 1 for a picture that is stored upright to 8.
+    pub(super) orientation: u8,
     /// Whether the picture was turned or mirrored, as its orientation asks.
     pub(super) is_turned: bool,
     /// Whether the file calls its planes the slices of a volume.
@@ -112,6 +114,7 @@ impl Header {
             is_inverted: false,
             scaling: None,
             is_masked: false,
+            orientation: 1,
             is_turned: false,
             has_slices: false,
             kept_fields: Vec::new(),
@@ -143,9 +146,14 @@ impl Header {
         }
     }
 
-    /// The size of a cell along each axis of the shape, or why the file gives none.
-    pub fn cell_size(&self) -> std::result::Result<CellSize, NoCellSize> {
-        self.geometry.cell_size(self.shape.len())
+    /// The TIFF or Exif orientation from 2 to 8, if it has one, and whether that was obeyed.
+    pub fn exif_orientation(&self) -> Option<(u8, bool)> {
+        (self.orientation != 1).then_some((self.orientation, self.is_turned))
+    }
+
+    /// Whether the samples are inverted as they are read, since the file stores white as 0.
+    pub fn is_inverted(&self) -> bool {
+        self.is_inverted
     }
 
     /// Whether the cells are stored values of which the file displays the highest as the darkest.

@@ -9,8 +9,9 @@
 //! | --- | --- |
 //! | Read a channel, a frame or the stored values | [`Options`], [`Raster::with_options`] |
 //! | Learn what there is to choose | [`Raster::channels`], [`Raster::frames`], [`Raster::pages`] |
-//! | Measure in the file's units | [`Header::cell_size`] |
-//! | Give places in its coordinates | [`Geometry::transform`], [`Geometry::epsg`] |
+//! | Measure in the file's units | [`Header::pixel_size`] |
+//! | Give places in its coordinates | [`Geometry::transform`], [`Geometry::crs`] |
+//! | Lay a second grid on a first | [`Reader::laid_on`], [`Header::turn_onto`] |
 //! | Measure its grey values | [`Header::grey_warnings`], [`Header::warnings_as_intensity`] |
 //! | Expand a folder into its files | [`is_zarr`], [`grids_in`], [`stem`] |
 //! | Start an output, be it a file or a folder | [`OutputFormat::create`] |
@@ -56,7 +57,7 @@ pub use bytes::Bytes;
 pub use create::{GridOutput, ReadFiles};
 pub use error::{Error, Remedy, Result};
 pub use format::{Format, OutputFormat};
-pub use geometry::{CellSize, Geometry, NoCellSize, Transform};
+pub use geometry::{Crs, Geometry, NoPixelSize, PixelSize, Transform, Turn};
 pub use header::{Header, Order};
 pub use locate::{entries_of, grids_in, planes_in};
 pub use meaning::{Meaning, Transparency};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::error::{Error, Remedy, Result};
 use super::format::Format;
-use super::geometry::Geometry;
+use super::geometry::{Geometry, Turn};
 use super::header::{Header, Lineage, Order};
 use super::locate;
 use super::meaning::Meaning;
@@ -214,15 +214,17 @@ impl Raster {
 fn squeezed(mut decoder: Decoder) -> Decoder {
     let header = &mut decoder.header;
     if let Some(axis) = header.shape.iter().position(|&side| side == 1) {
+        let shape = header.shape.clone();
         header.shape.remove(axis);
         if axis > 0 {
-            if header.geometry.transform().is_some() {
-                header.warnings.push(
-                    "as a picture across its planes, it has no spacing and no coordinates of its own"
-                        .into(),
-                );
+            let geometry = &mut header.geometry;
+            if geometry.has_depth {
+                let turn = Turn { axes: vec![axis, 0, 3 - axis], ..Turn::none(3) };
+                geometry.affine = turn.transform(geometry.affine, &shape);
+                geometry.contradiction = geometry.contradiction.map(|(_, how)| (0, how));
+            } else {
+                *geometry = Geometry::default();
             }
-            header.geometry = Geometry::default();
             header.kept_fields.clear();
             header.lineage = Lineage::Plain;
         }

@@ -56,6 +56,12 @@ pub(super) fn stale(output: &Path, format: Format, geometry: &Geometry) -> Resul
     Ok(stale)
 }
 
+/// The `.prj` of an ESRI grid.
+pub(super) fn projection(grid: &Path) -> PathBuf {
+    let plain = if is_gz(grid) { grid.with_extension("") } else { grid.into() };
+    plain.with_extension("prj")
+}
+
 /// The extensions of the side files that share only their stem with `grid`.
 fn shared_extensions(grid: &Path, format: Format) -> Vec<String> {
     let mut extensions = if format.is_picture() { world_extensions(grid) } else { Vec::new() };

@@ -36,6 +36,8 @@ pub const TIE_POINTS: u16 = 33922;
 pub const TRANSFORMATION: u16 = 34264;
 pub const ZEISS_LSM: u16 = 34412;
 pub const GEO_KEYS: u16 = 34735;
+pub const GEO_DOUBLES: u16 = 34736;
+pub const GEO_TEXTS: u16 = 34737;
 pub const GDAL_METADATA: u16 = 42112;
 pub const NO_DATA: u16 = 42113;
 pub const LERC_PARAMETERS: u16 = 50674;
@@ -45,7 +47,7 @@ pub const RESOLUTION: [u16; 3] = [X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT];
 
 /// Pixel scale, tie points, transformation, the three GeoTIFF key fields, and RPC coefficients.
 pub const GEOREFERENCING: [u16; 7] =
-    [PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, 34736, 34737, 50844];
+    [PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, GEO_DOUBLES, GEO_TEXTS, 50844];
 
 /// The flags of a directory that is not a page.
 pub const IS_REDUCED: u64 = 1;
@@ -61,16 +63,22 @@ pub mod photometric {
     pub const Y_CB_CR: u64 = 6;
 }
 
-/// The keys in [`GEO_KEYS`], and the values of the first.
+/// The keys in [`GEO_KEYS`], and some of their values.
 pub mod geo_key {
     pub const MODEL: u64 = 1024;
     pub const RASTER_TYPE: u64 = 1025;
     pub const GEOGRAPHIC_CODE: u64 = 2048;
     pub const PROJECTED_CODE: u64 = 3072;
+    pub const PROJECTED_CITATION: u64 = 3073;
     pub const LINEAR_UNIT: u64 = 3076;
 
     pub const PROJECTED: u64 = 1;
     pub const GEOGRAPHIC: u64 = 2;
+    pub const METRE: u64 = 9001;
+    /// From this code on, a thing is the file's own.
+    pub const USER_DEFINED: u64 = 32767;
+    /// What ESRI and GDAL put before well-known text in a citation.
+    pub const WKT_PREFIX: &str = "ESRI PE String = ";
 }
 
 /// The codes of the field types that are written.

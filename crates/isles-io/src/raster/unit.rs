@@ -1,6 +1,7 @@
-//! The units in which files give the size of a cell.
+//! The units in which files give the size of a pixel.
 
 use std::fmt;
+use std::str::FromStr;
 
 /// A unit of length. It is displayed in its one spelling, such as `um`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,11 +16,21 @@ pub enum Unit {
     Centimetre,
     /// `m`
     Metre,
+    /// `km`
+    Kilometre,
     /// `in`
     Inch,
     /// `ft`
     Foot,
+    /// The foot of maps of the United States, which is longer by two millionths, and also `ft`.
+    SurveyFoot,
 }
+
+/// The units that a user may name.
+const NAMED: [Unit; 8] = {
+    use Unit::*;
+    [Nanometre, Micrometre, Millimetre, Centimetre, Metre, Kilometre, Inch, Foot]
+};
 
 impl Unit {
     /// The spelling.
@@ -29,33 +40,38 @@ impl Unit {
 
     /// The name in full, as OME-Zarr spells it.
     pub(super) fn word(self) -> &'static str {
-        match self {
-            Self::Nanometre => "nanometer",
-            Self::Micrometre => "micrometer",
-            Self::Millimetre => "millimeter",
-            Self::Centimetre => "centimeter",
-            Self::Metre => "meter",
-            Self::Inch => "inch",
-            Self::Foot => "foot",
-        }
+        self.entry().1
     }
 
-    /// How many of `other` make one of this.
-    pub(super) fn ratio(self, other: Self) -> f64 {
-        self.entry().1 / other.entry().1
+    /// A `length` of this unit in `other`.
+    pub fn convert(self, length: f64, other: Self) -> f64 {
+        if self == other { length } else { length * self.entry().2 / other.entry().2 }
     }
 
-    /// The symbol and the length in nanometres, which is a whole number.
-    fn entry(self) -> (&'static str, f64) {
+    /// The symbol, the name, and the length in nanometres, where it is whole if it can be.
+    fn entry(self) -> (&'static str, &'static str, f64) {
         match self {
-            Self::Nanometre => ("nm", 1.0),
-            Self::Micrometre => ("um", 1e3),
-            Self::Millimetre => ("mm", 1e6),
-            Self::Centimetre => ("cm", 1e7),
-            Self::Metre => ("m", 1e9),
-            Self::Inch => ("in", 25.4e6),
-            Self::Foot => ("ft", 304.8e6),
+            Self::Nanometre => ("nm", "nanometer", 1.0),
+            Self::Micrometre => ("um", "micrometer", 1e3),
+            Self::Millimetre => ("mm", "millimeter", 1e6),
+            Self::Centimetre => ("cm", "centimeter", 1e7),
+            Self::Metre => ("m", "meter", 1e9),
+            Self::Kilometre => ("km", "kilometer", 1e12),
+            Self::Inch => ("in", "inch", 25.4e6),
+            Self::Foot => ("ft", "foot", 304.8e6),
+            Self::SurveyFoot => ("ft", "foot", 1200e9 / 3937.0),
         }
+    }
+}
+
+impl FromStr for Unit {
+    type Err = &'static str;
+
+    /// A symbol, in which `µ` may stand for `u`.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let symbol = text.trim().replace(['µ', 'μ'], "u");
+        let unit = NAMED.into_iter().find(|unit| unit.symbol() == symbol);
+        unit.ok_or("expected nm, um, mm, cm, m, km, in or ft")
     }
 }
 
@@ -81,6 +97,16 @@ impl Scale {
         Self::Length(1.0, unit)
     }
 
+    /// The scale of a map whose unit has this many `metres`.
+    pub fn of_metres(metres: f64) -> Self {
+        let is_it = |unit: &Unit| (unit.convert(1.0, Unit::Metre) / metres - 1.0).abs() < 1e-7;
+        match [Unit::Metre, Unit::Foot, Unit::SurveyFoot].into_iter().find(is_it) {
+            Some(unit) => Self::of(unit),
+            None if metres > 0.0 => Self::Length(metres, Unit::Metre),
+            None => Self::Unnamed,
+        }
+    }
+
     /// The scale that a person or a program means by `name`.
     pub fn named(name: &str) -> Self {
         // The micro sign, the Greek letter, and a micro sign that was not valid UTF-8.
@@ -98,7 +124,7 @@ impl Scale {
             "m" | "meter" => (1.0, Unit::Metre),
             "km" | "kilometer" => (1e3, Unit::Metre),
             "in" | "inch" | "inche" => (1.0, Unit::Inch),
-            "ft" | "foot" | "feet" | "us survey foot" | "foot_u" => (1.0, Unit::Foot),
+            "ft" | "foot" | "feet" => (1.0, Unit::Foot),
             "yd" | "yard" => (3.0, Unit::Foot),
             "mi" | "mile" => (5280.0, Unit::Foot),
             "px" | "pixel" => return Self::Other("pixels".into()),
@@ -112,7 +138,7 @@ impl Scale {
         match (self, other) {
             _ if self == other => Some(size),
             (Self::Length(from, unit), Self::Length(to, other)) => {
-                Some(size * from * unit.ratio(*other) / to)
+                Some(unit.convert(size * from, *other) / to)
             }
             _ => None,
         }

@@ -4,7 +4,7 @@ use std::io::{Seek, Write};
 
 use super::error::{Error, Result};
 use super::format::{Format, OutputFormat};
-use super::geometry::Basis;
+use super::geometry::{Basis, Geometry};
 use super::header::Header;
 use super::meaning::Transparency;
 use super::samples::{Sample, SampleType};
@@ -46,6 +46,7 @@ impl<'a> Writer<'a> {
         let mut header = wanted.clone();
         (format.writing.keep)(&mut header);
         format.writing.check(&header)?;
+        check_map(&wanted.geometry, &header.geometry, format.format())?;
         let (mut out, mut gzip): (Box<dyn Sink + 'a>, _) = (Box::new(out), None);
         if format.is_gzipped {
             out = Box::new(gzip.insert(Gzip::new(out)).clone());
@@ -116,6 +117,22 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// A format for maps puts a map in its place and its coordinate system, or does not take it.
+fn check_map(wanted: &Geometry, kept: &Geometry, format: Format) -> Result<()> {
+    if format == Format::Asc && wanted.is_georeferenced() && !kept.is_georeferenced() {
+        return Err(Error::unfit(
+            "this format holds only maps with north up: use the extension tif",
+        ));
+    }
+    if kept.is_georeferenced() && wanted.crs != kept.crs {
+        let other = if format == Format::Asc { "tif" } else { "npy, which has no geometry" };
+        return Err(Error::unfit(format!(
+            "the input's coordinate system cannot be named in this format: use the extension {other}"
+        )));
+    }
+    Ok(())
+}
+
 fn loses_marks(wanted: &Header, kept: &Header) -> bool {
     let has_marks = |header: &Header| header.is_masked || header.transparency != Transparency::None;
     match has_marks(wanted) {
@@ -130,21 +147,19 @@ fn losses(wanted: &Header, kept: &Header, format: Format) -> Vec<String> {
         let mut fields = header.kept_fields.iter();
         header.geometry.basis == Basis::Map || fields.any(|f| tags::GEOREFERENCING.contains(&f.tag))
     };
-    let names_system = |header: &Header| {
-        header.geometry.epsg.is_some() || header.kept_fields.iter().any(|f| f.tag == tags::GEO_KEYS)
-    };
     let is_changed = wanted.geometry.basis == Basis::Specimen && wanted.geometry != kept.geometry;
     let mut straight = wanted.geometry.clone();
     straight.straighten();
-    let is_straightened = is_changed && straight == kept.geometry;
+    let is_straightened = is_changed
+        && straight == kept.geometry
+        && straight.has_depth == wanted.geometry.has_depth
+        && straight.basis != Basis::None;
     let lost = [
         (wanted.no_data.filter(|value| kept.no_data.is_none() && !value.to_f64().is_nan()))
             .map(|value| format!("declare the no-data value {value}")),
         (wanted.scaling.is_some() && kept.scaling.is_none())
             .then(|| "keep the scale, offset and unit of the values".into()),
         (is_placed(wanted) && !is_placed(kept)).then(|| "keep the georeferencing".into()),
-        (is_placed(kept) && names_system(wanted) && !names_system(kept))
-            .then(|| "name the coordinate system".into()),
         (is_changed && !is_straightened).then(|| "keep the spacing".into()),
     ];
     let turned = "the output's format keeps the spacing, but cannot keep the affine, as nii can";

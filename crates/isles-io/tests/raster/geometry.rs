@@ -1,13 +1,13 @@
-//! The size and the place of cells, as read and as written again.
+//! The size and the place of pixels, as read and as written again.
 
-use isles_io::raster::{Header, NoCellSize};
+use isles_io::raster::{Header, NoPixelSize};
 
 use crate::support::*;
 use crate::tiff_builder::*;
 
 /// The sides and the unit, or why there are none.
-fn size(bytes: &[u8]) -> Result<String, NoCellSize> {
-    let size = open(bytes).header().cell_size()?;
+fn size(bytes: &[u8]) -> Result<String, NoPixelSize> {
+    let size = open(bytes).header().pixel_size()?;
     let sides: Vec<_> = size.sides.iter().map(|&side| side as f32).collect();
     Ok(format!("{sides:?} {}", size.unit.map_or("", |unit| unit.symbol())))
 }
@@ -74,20 +74,20 @@ fn sizes_have_one_spelling_of_their_unit_and_survive_a_tiff() {
 
 #[test]
 fn the_reasons_for_having_no_size_are_told_apart() {
-    let other = |name: &str| NoCellSize::NoLength(name.into());
+    let other = |name: &str| NoPixelSize::NoLength(name.into());
     let sheared = plain().doubles(34264, &[1.0, 0.5, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0]);
     for (bytes, expected) in [
-        (plain().file(), NoCellSize::Missing),
-        (plain().resolution(1, 1, 1).file(), NoCellSize::Missing),
-        (plain().resolution(0, 0, 3).file(), NoCellSize::Missing),
-        (imagej("").resolution(1, 1, 1).file(), NoCellSize::Missing),
-        (ome("", 1).file(), NoCellSize::Missing),
+        (plain().file(), NoPixelSize::Missing),
+        (plain().resolution(1, 1, 1).file(), NoPixelSize::Missing),
+        (plain().resolution(0, 0, 3).file(), NoPixelSize::Missing),
+        (imagej("").resolution(1, 1, 1).file(), NoPixelSize::Missing),
+        (ome("", 1).file(), NoPixelSize::Missing),
         (imagej("unit=pixel").file(), other("pixels")),
-        (map(&[[1024, 2], [2048, 4326]]).file(), other("degrees")),
-        (volume(plain().resolution(100, 200, 2)), NoCellSize::NoDepth),
-        (volume(ome(r#"PhysicalSizeX="1" PhysicalSizeY="1""#, 2)), NoCellSize::NoDepth),
-        (volume(imagej("frames=2\nunit=um")), NoCellSize::NoDepth),
-        (sheared.file(), NoCellSize::Sheared),
+        (map(&[[1024, 2], [2048, 4326]]).file(), NoPixelSize::Varies("degrees")),
+        (volume(plain().resolution(100, 200, 2)), NoPixelSize::NoDepth),
+        (volume(ome(r#"PhysicalSizeX="1" PhysicalSizeY="1""#, 2)), NoPixelSize::NoDepth),
+        (volume(imagej("frames=2\nunit=um")), NoPixelSize::NoDepth),
+        (sheared.file(), NoPixelSize::Sheared),
     ] {
         assert_eq!(size(&bytes), Err(expected.clone()));
         assert_eq!(size(&rewrite(&bytes, "tif").unwrap()), Err(expected));
@@ -118,7 +118,7 @@ fn a_cell_stands_for_its_centre() {
 
 #[test]
 fn the_epsg_code_is_that_of_the_coordinates() {
-    let code = |keys| open(map(keys).file()).header().geometry.epsg;
+    let code = |keys| open(map(keys).file()).header().geometry.crs.as_ref()?.epsg();
     assert_eq!(code(&[[1024, 1], [2048, 4269], [3072, 26912]]), Some(26912));
     assert_eq!(code(&[[1024, 2], [2048, 4326]]), Some(4326));
     assert_eq!(code(&[[1024, 1], [2048, 4269], [3072, 32767]]), None);

@@ -8,7 +8,7 @@ use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
 use super::packing::Packing;
 use super::rows::{self, Rows};
 use super::shared_file::SharedFile;
-use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::geometry::{Basis, Geometry, Placement, Transform};
 use crate::raster::header::Lineage;
 use crate::raster::memory::Limit;
 use crate::raster::nifti::{self, NiftiHeader};
@@ -19,7 +19,7 @@ use crate::with_samples;
 /// Longer extensions are not kept for an output. Version 1 stores their end as a 32-bit float.
 const MOST_KEPT: u64 = 1 << 24;
 
-/// The share by which the two sizes of a cell in a header may differ without a warning.
+/// The share by which the two sizes of a voxel in a header may differ.
 const MOST_DIFFERENCE: f64 = 1e-3;
 
 pub const READING: Reading = Reading {
@@ -72,7 +72,7 @@ fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
         fields.bytes = source.bytes(0, start, limit)?;
     }
 
-    header.geometry = geometry(&fields, axes, &mut header.warnings);
+    header.geometry = geometry(&fields, axes);
     let scaling = scaling(&fields)?.filter(|_| total == 1);
     header.lineage = Lineage::Nifti(Arc::new(fields));
     let alpha = (total == 4).then_some(3);
@@ -121,7 +121,7 @@ fn scaling(fields: &NiftiHeader) -> Result<Option<[f64; 2]>> {
 }
 
 /// The standard's three methods, the best first: the matrix, the quaternion, and the mere steps.
-fn geometry(fields: &NiftiHeader, axes: usize, warnings: &mut Vec<String>) -> Geometry {
+fn geometry(fields: &NiftiHeader, axes: usize) -> Geometry {
     let [handedness, steps @ ..] = fields.get::<4>(nifti::PIXDIM);
     let steps = [0, 1, 2].map(|axis| match steps[axis].abs() {
         step if axis >= axes && !step.is_normal() => 1.0,
@@ -137,18 +137,22 @@ fn geometry(fields: &NiftiHeader, axes: usize, warnings: &mut Vec<String>) -> Ge
         let k = if handedness < 0.0 { -k } else { k };
         affine.0 = [0, 1, 2].map(|n| [turn[n][0] * i, turn[n][1] * j, turn[n][2] * k, origin[n]]);
     }
-    let differs = |axis| (affine.step(axis) / steps[axis] - 1.0).abs() > MOST_DIFFERENCE;
-    if (0..axes.min(3)).any(differs) {
-        warnings
-            .push("its affine and its pixdim give different spacings: the affine counts".into());
-    }
-    let unit = match fields.get::<1>(nifti::UNITS)[0] as i64 as u8 & 7 {
-        nifti::METRES => Unit::Metre,
-        nifti::MICROMETRES => Unit::Micrometre,
-        _ => Unit::Millimetre,
+    let differs = |&axis: &usize| {
+        steps[axis].is_normal() && (affine.step(axis) / steps[axis] - 1.0).abs() > MOST_DIFFERENCE
     };
-    Geometry::new(Basis::Specimen, affine.starting_at([-0.5; 3]), Scale::of(unit))
-        .with_depth(axes >= 3)
+    let how = "its sform and its pixdim give different sizes";
+    let contradiction = (0..axes.min(3)).find(differs).map(|axis| (axis, how));
+    let is_placed = is_set(nifti::SFORM_CODE) || is_set(nifti::QFORM_CODE);
+    let scale = match fields.get::<1>(nifti::UNITS)[0] as i64 as u8 & 7 {
+        nifti::METRES => Scale::of(Unit::Metre),
+        nifti::MICROMETRES => Scale::of(Unit::Micrometre),
+        // This is the header of a grid of which nothing was known.
+        0 if !is_placed && steps == [1.0; 3] => Scale::Unnamed,
+        _ => Scale::of(Unit::Millimetre),
+    };
+    let geometry = Geometry::new(Basis::Specimen, affine.starting_at([-0.5; 3]), scale);
+    let placement = if is_placed { Placement::Patient } else { Placement::None };
+    Geometry { contradiction, ..geometry.with_depth(axes >= 3).placed(placement) }
 }
 
 /// The matrix of the unit quaternion whose real part is not negative.

@@ -56,7 +56,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     describe(reader.info(), &mut header)?;
     let tail = source.bytes(source.len.saturating_sub(TAIL), source.len.min(TAIL), limit)?;
     let exif = reader.info().exif_metadata.as_deref().or_else(|| last_chunk(&tail, b"eXIf"));
-    header.warnings.extend(exif::ignored_orientation(exif));
+    exif::note_orientation(&mut header, exif);
     let mut packed: Rows = if reader.info().interlaced {
         header.streams = false;
         header.memory += (height * row_bytes) as u64;

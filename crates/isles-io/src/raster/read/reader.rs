@@ -10,7 +10,7 @@ use super::decoder::Decoder;
 use super::guard::guarded;
 use super::mask::Masker;
 use super::view::View;
-use super::{absent, transpose};
+use super::{absent, reorder, transpose};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 
@@ -77,6 +77,20 @@ impl Reader {
         let decoder = transpose::row_major(self.decoder, limit);
         limit.allow(decoder.header.memory)?;
         Ok(Self { decoder, ..self })
+    }
+
+    /// Makes an unused reader deliver row-major pixels that lie on those of `first`, as
+    /// [`Header::turn_onto`] finds them. It holds the whole grid only if that must be turned.
+    pub fn laid_on(self, first: &Header) -> Result<Self> {
+        let turn = self.header().turn_onto(first)?;
+        let reader = self.into_row_major()?;
+        if turn.is_none() {
+            return Ok(reader);
+        }
+        let mut decoder = reorder::turned(reader.decoder, &turn, reader.limit);
+        decoder.header.take_place_of(first);
+        reader.limit.allow(decoder.header.memory)?;
+        Ok(Self { decoder, ..reader })
     }
 
     /// Reads all that is left.

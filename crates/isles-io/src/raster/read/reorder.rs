@@ -2,8 +2,8 @@
 
 use super::decoder::Decoder;
 use super::rows::{self, Rows};
-use crate::raster::Error;
 use crate::raster::memory::Limit;
+use crate::raster::{Error, Turn};
 
 /// Rows are gathered this many cells at a time, so that neighbours share cache lines.
 const BLOCK: usize = 64;
@@ -18,27 +18,33 @@ pub struct Walk {
 }
 
 /// The picture as it is meant to be seen, by its TIFF or Exif orientation from 1 to 8.
-pub fn upright(mut decoder: Decoder, orientation: u64, limit: Limit) -> Decoder {
-    let (2..=8, &[height, width]) = (orientation, &decoder.header.shape[..]) else {
+pub fn upright(mut decoder: Decoder, orientation: u8, limit: Limit) -> Decoder {
+    let header = &mut decoder.header;
+    if !(2..=8).contains(&orientation) || header.shape.len() != 2 {
         return decoder;
-    };
-    let (mut down, mut right, mut origin) = (width as isize, 1, 0);
-    if matches!(orientation, 2 | 3 | 7 | 8) {
-        (origin, right) = (width as isize - 1, -1);
     }
-    if matches!(orientation, 3 | 4 | 6 | 7) {
-        (origin, down) = (origin + down * (height as isize - 1), -down);
-    }
-    let (rows, cols, steps) = match orientation {
-        ..=4 => (height, width, [0, down, right]),
-        _ => (width, height, [0, right, down]),
-    };
-    decoder.header.shape = vec![rows, cols];
-    decoder.header.is_turned = true;
+    (header.orientation, header.is_turned) = (orientation, true);
     if orientation > 4 {
-        decoder.header.geometry.transpose();
+        header.geometry.transpose();
     }
-    let walk = Walk { rows, cols, steps, origin };
+    turned(decoder, &Turn::of_orientation(orientation), limit)
+}
+
+/// The pixels of a row-major grid in the order that `turn` gives them. Its geometry is left alone.
+pub fn turned(mut decoder: Decoder, turn: &Turn, limit: Limit) -> Decoder {
+    let old = &decoder.header.shape;
+    let (mut steps, mut origin) = ([0; 3], 0);
+    for (to, &from) in turn.axes.iter().enumerate() {
+        let mut step = old[from + 1..].iter().product::<usize>() as isize;
+        if turn.flipped[to] {
+            origin += step * (old[from] as isize - 1);
+            step = -step;
+        }
+        steps[3 - old.len() + to] = step;
+    }
+    let shape = turn.shape(old);
+    let walk = Walk { rows: shape[shape.len() - 2], cols: shape[shape.len() - 1], steps, origin };
+    decoder.header.shape = shape;
     rearranged(decoder, walk, limit)
 }
 

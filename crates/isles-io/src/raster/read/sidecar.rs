@@ -11,7 +11,7 @@ use super::grid_file::{Address, GridFile};
 use super::guard::guarded;
 use super::shared_file::SharedFile;
 use super::{gdal, tiff, xml};
-use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::geometry::{Basis, Crs, Geometry, Transform, Turn};
 use crate::raster::meaning::Scaling;
 use crate::raster::memory::Limit;
 use crate::raster::paths::is_gz;
@@ -25,8 +25,8 @@ use crate::text::{decode_lossy, quoted};
 pub struct Sidecars {
     world: Option<Transform>,
     auxiliary: Auxiliary,
-    /// The unit and the EPSG code in a `.prj`.
-    projection: Option<(Scale, Option<u32>)>,
+    /// What a `.prj` says.
+    projection: Option<Crs>,
     mask: Option<(Arc<dyn GridFile>, Limit)>,
     warnings: Vec<String>,
 }
@@ -35,8 +35,7 @@ pub struct Sidecars {
 #[derive(Default)]
 struct Auxiliary {
     transform: Option<Transform>,
-    /// The unit and the EPSG code of its coordinate system.
-    system: Option<(Scale, Option<u32>)>,
+    crs: Option<Crs>,
     /// For bands counted from 1, the no-data value and the scaling.
     bands: Vec<(usize, Option<String>, Option<Scaling>)>,
 }
@@ -47,6 +46,9 @@ impl Sidecars {
         let mut found = Self::default();
         if let Some(path) = world_file(picture) {
             found.world = found.or_warn(&path, text(&path, limit).and_then(|text| world(&text)));
+        }
+        if found.world.is_some() {
+            found.projection = Self::beside_esri(picture, limit).projection;
         }
         if let Some(path) = with_suffix(picture, "aux.xml") {
             let read = text(&path, limit).and_then(|text| Auxiliary::parse(&text, limit));
@@ -68,7 +70,7 @@ impl Sidecars {
         let mut found = Self::default();
         let plain = if is_gz(grid) { grid.with_extension("") } else { grid.into() };
         if let Some(path) = in_either_case("prj", |extension| plain.with_extension(extension)) {
-            let system = text(&path, limit).map(|text| coordinate_system(&text));
+            let system = text(&path, limit).and_then(|text| Crs::of_prj(&text));
             found.projection = found.or_warn(&path, system);
         }
         found
@@ -109,31 +111,27 @@ impl Sidecars {
     fn georeference(&self, header: &mut Header) {
         let is_placed = header.geometry.basis == Basis::Map;
         let transform = self.auxiliary.transform.or(self.world.filter(|_| !is_placed));
-        if transform.is_some() && header.is_turned {
-            let doubt = "the georeferencing beside it is of the unturned picture, and is ignored";
-            return header.warnings.push(doubt.into());
-        }
         let (geometry, mut replaced) = (&mut header.geometry, Vec::new());
-        if let Some(transform) = transform {
+        if let Some(mut transform) = transform {
+            // It describes the picture as it is stored.
+            if header.is_turned {
+                let turn = Turn::of_orientation(header.orientation);
+                transform = turn.transform(transform, &turn.shape(&header.shape));
+            }
             // GeoTIFF's keys may name the coordinates that a sidecar gives.
             let keys = header.kept_fields.iter_mut().find(|field| field.tag == tags::GEO_KEYS);
             let scale = if keys.is_some() { geometry.scale.clone() } else { Scale::Unnamed };
             keys.into_iter().for_each(count_from_corner);
-            *geometry =
-                Geometry { epsg: geometry.epsg, ..Geometry::new(Basis::Map, transform, scale) };
+            let crs = geometry.crs.take();
+            *geometry = Geometry { crs, ..Geometry::new(Basis::Map, transform, scale) };
             replaced.extend([tags::PIXEL_SCALE, tags::TIE_POINTS, tags::TRANSFORMATION]);
         }
-        if let (Some((scale, epsg)), Basis::Map) = (&self.auxiliary.system, geometry.basis) {
-            (geometry.scale, geometry.epsg) = (scale.clone(), *epsg);
+        let projection = self.projection.as_ref().filter(|_| geometry.crs.is_none());
+        if let (Some(crs), Basis::Map) =
+            (self.auxiliary.crs.as_ref().or(projection), geometry.basis)
+        {
+            geometry.set_crs(crs.clone());
             replaced.extend(tags::GEOREFERENCING);
-            if epsg.is_none() {
-                let doubt = "the coordinate system in the .aux.xml file beside it has no EPSG \
-                             code, so no output names it";
-                header.warnings.push(doubt.into());
-            }
-        }
-        if let Some(system) = &self.projection {
-            (geometry.scale, geometry.epsg) = system.clone();
         }
         header.kept_fields.retain(|field| !replaced.contains(&field.tag));
     }
@@ -169,21 +167,12 @@ impl Auxiliary {
             let no_data = xml::text_of(band, "NoDataValue").map(String::from);
             Some((xml::attribute(band, "band")?, no_data, scaling))
         });
-        let system = xml::text_of(root, "SRS").map(coordinate_system);
-        Some(Self { transform, system, bands: bands.collect() })
+        let crs = match xml::text_of(root, "SRS").filter(|text| !text.trim().is_empty()) {
+            Some(text) => Some(Crs::of_text(text)?),
+            None => None,
+        };
+        Some(Self { transform, crs, bands: bands.collect() })
     }
-}
-
-/// The unit and the code of a system in well-known text, where its own come after its parts'.
-fn coordinate_system(text: &str) -> (Scale, Option<u32>) {
-    let unit = text.rsplit_once("UNIT[\"").and_then(|(_, rest)| rest.split('"').next());
-    let scale = match unit {
-        _ if text.trim_start().starts_with("GEOG") => Scale::Other("degrees".into()),
-        unit => Scale::named(unit.unwrap_or_default()),
-    };
-    // The system's own code is closed by two brackets, and that of a part by more.
-    let code = text.rsplit_once("[\"EPSG\",").and_then(|(_, rest)| rest.trim().strip_suffix("]]"));
-    (scale, code.and_then(|code| code.trim_matches('"').parse().ok()))
 }
 
 /// The steps of x and y along a row, those down a column, and the centre of the first cell.
@@ -233,7 +222,8 @@ pub fn agrees_with(path: &Path, geometry: &Geometry) -> bool {
         return false;
     };
     let Some(world) = world(&text) else {
-        return geometry.epsg.is_some() && coordinate_system(&text).1 == geometry.epsg;
+        let both = Crs::of_prj(&text).zip(geometry.crs.as_ref());
+        return both.is_some_and(|(old, new)| old.is_same(new));
     };
     // The numbers of a world file are rounded. A step's error adds up across the grid.
     let step = world.step(0).min(world.step(1));

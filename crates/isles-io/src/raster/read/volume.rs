@@ -31,6 +31,11 @@ pub fn of_named(
                 "its pages are no volume: {misfit} differs from {model} in {difference}"
             )));
         }
+        if let (Some(ours), Some(theirs)) = (first.calibration(), other.calibration())
+            && !ours.agrees_with(&theirs)
+        {
+            header.geometry.contradiction = Some((0, "its pages have pixels of different sizes"));
+        }
         header.memory = header.memory.max(other.memory);
     }
     header.shape = Header::new(&[count, first.shape[0], first.shape[1]], first.sample)?.shape;

@@ -35,7 +35,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
         header.transparency = Transparency::Alpha;
     }
     let exif = decoder.exif_metadata().ok().flatten();
-    header.warnings.extend(exif::ignored_orientation(exif.as_deref()));
+    exif::note_orientation(&mut header, exif.as_deref());
     let scratch = SCRATCH * header.cells() as u64;
     Ok(Decoder::whole(header, scratch, limit, move |out| Ok(decoder.read_image(out)?)))
 }

@@ -6,7 +6,7 @@ use std::io::Write;
 use super::target::{Encoder, Holds, Writing, keep_only_cells};
 use crate::raster::geometry::Basis;
 use crate::raster::memory::Limit;
-use crate::raster::{Error, Geometry, Header, Number, Result, Sample, Samples, Transparency};
+use crate::raster::{Error, Header, Number, Result, Sample, Samples, Transparency};
 use crate::with_samples;
 
 /// The usual no-data value, which is neither a label nor a value of a mask.
@@ -28,7 +28,9 @@ fn keep(header: &mut Header) {
     if let (Basis::Map, [[(0.0..), 0.0, ..], [0.0, ..0.0, ..], _]) =
         (geometry.basis, geometry.affine.0)
     {
-        header.geometry = Geometry { epsg: None, ..geometry };
+        header.geometry = geometry;
+        // The `.prj` is a file of its own, which `GridOutput` writes.
+        header.geometry.crs.take_if(|crs| crs.old_wkt().is_none());
     }
 }
 

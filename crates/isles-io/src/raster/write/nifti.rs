@@ -15,9 +15,20 @@ const ALIGNED: f64 = 2.0;
 pub const WRITING: Writing = Writing {
     extensions: &["nii"],
     holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes],
-    keep: keep_cells_and_spacing,
+    keep,
     start: |out, header, _| Ok(Box::new(Nifti::new(out, header)?)),
 };
+
+fn keep(header: &mut Header) {
+    let geometry = header.geometry.clone();
+    keep_cells_and_spacing(header);
+    if let Lineage::Nifti(_) = header.lineage {
+        header.geometry = geometry;
+    } else if matches!(header.shape[..], [(2..), _, _]) && !geometry.has_depth {
+        // An affine would make up a distance between the planes.
+        header.geometry = Geometry::default();
+    }
+}
 
 struct Nifti<W> {
     out: W,
@@ -58,8 +69,7 @@ fn made_for(header: &Header) -> NiftiHeader {
         return fields;
     };
     let (code, times) = unit(&header.geometry);
-    let mut affine = affine.starting_at([0.5; 3]);
-    affine.0.as_flattened_mut().iter_mut().for_each(|number| *number *= times);
+    let affine = affine.starting_at([0.5; 3]).scaled(times);
     fields.set(nifti::PIXDIM, &[1.0, affine.step(0), affine.step(1), affine.step(2)]);
     fields.set(nifti::UNITS, &[code.into()]);
     fields.set(nifti::SFORM_CODE, &[ALIGNED]);
@@ -73,7 +83,9 @@ fn unit(geometry: &Geometry) -> (u8, f64) {
         Scale::Length(_, Unit::Nanometre | Unit::Micrometre) => {
             (nifti::MICROMETRES, Unit::Micrometre)
         }
-        Scale::Length(_, Unit::Metre | Unit::Foot) => (nifti::METRES, Unit::Metre),
+        Scale::Length(_, Unit::Metre | Unit::Kilometre | Unit::Foot | Unit::SurveyFoot) => {
+            (nifti::METRES, Unit::Metre)
+        }
         _ => (nifti::MILLIMETRES, Unit::Millimetre),
     };
     geometry.scale.convert(1.0, &Scale::of(unit)).map_or((0, 1.0), |times| (code, times))

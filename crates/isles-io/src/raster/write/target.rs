@@ -4,8 +4,9 @@ use std::io::{Seek, Write};
 
 use crate::raster::geometry::Basis;
 use crate::raster::meaning::Shading;
-use crate::raster::unit::Scale;
-use crate::raster::{Error, Geometry, Header, Meaning, Order, Result, SampleType, Transparency};
+use crate::raster::{
+    Error, Geometry, Header, Meaning, NoPixelSize, Order, Result, SampleType, Transparency,
+};
 
 pub trait Sink: Write + Seek + Send {}
 impl<T: Write + Seek + Send> Sink for T {}
@@ -90,7 +91,8 @@ pub fn keep_only_cells(header: &mut Header) {
 pub fn keep_cells_and_spacing(header: &mut Header) {
     let geometry = header.geometry.clone();
     keep_only_cells(header);
-    if geometry.basis != Basis::None && !matches!(geometry.scale, Scale::Other(_)) {
-        header.geometry = Geometry { basis: Basis::Specimen, epsg: None, ..geometry };
+    // What is no size of a pixel must not become one.
+    if let Ok(_) | Err(NoPixelSize::Sheared) = geometry.pixel_size(2) {
+        header.geometry = Geometry { basis: Basis::Specimen, crs: None, ..geometry };
     }
 }

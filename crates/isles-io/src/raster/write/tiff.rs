@@ -30,7 +30,7 @@ pub const WRITING: Writing = Writing {
 };
 
 fn keep(header: &mut Header) {
-    header.geometry.straighten();
+    tiff_fields::keep_crs(header);
     tiff_fields::keep_spacing(header);
     header.is_fax &= packing::bits(header) == 1;
     let has_alpha = header.transparency != Transparency::None;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::packing;
-use crate::raster::geometry::{Basis, Geometry};
+use crate::raster::geometry::{Basis, Crs, Geometry};
 use crate::raster::meaning::{Scaling, Shading};
 use crate::raster::tags::{self, Field, LONG, RATIONAL, SHORT, geo_key, photometric};
 use crate::raster::unit::{Scale, Unit};
@@ -16,6 +16,9 @@ const DEFLATE: u64 = 8;
 const NO_UNIT: u64 = 1;
 const INCH: u64 = 2;
 const CENTIMETRE: u64 = 3;
+
+/// GDAL reads no more bytes of a citation.
+const MOST_CITED: usize = 2400;
 
 /// The fields that every page has.
 pub fn of_page(header: &Header, strip_rows: usize) -> Vec<Field> {
@@ -53,7 +56,9 @@ pub fn of_page(header: &Header, strip_rows: usize) -> Vec<Field> {
         Basis::Paper | Basis::Specimen if !has(&tags::RESOLUTION) => made = resolution(geometry),
         Basis::Map if !has(&[tags::PIXEL_SCALE, tags::TRANSFORMATION]) => {
             made = georeferencing(geometry);
-            made.extend(geo_keys(geometry).filter(|_| !has(&[tags::GEO_KEYS])));
+            if let Some(crs) = geometry.crs.as_ref().filter(|_| !has(&[tags::GEO_KEYS])) {
+                made.extend(geo_keys(crs).unwrap_or_default());
+            }
         }
         _ => {}
     }
@@ -109,6 +114,10 @@ fn gdal_metadata(Scaling { scale, offset, unit }: &Scaling, bands: usize) -> Fie
 
 /// Drops what the fields cannot say of a specimen's spacing.
 pub fn keep_spacing(header: &mut Header) {
+    if header.geometry.contradiction.is_some() {
+        header.kept_fields.retain(|field| !tags::RESOLUTION.contains(&field.tag));
+    }
+    header.geometry.straighten();
     if header.geometry.basis != Basis::Specimen {
         return;
     }
@@ -116,6 +125,13 @@ pub fn keep_spacing(header: &mut Header) {
         header.geometry = Geometry::default();
     } else if header.shape.len() == 3 && description(header).is_none() {
         header.geometry.has_depth = false;
+    }
+}
+
+/// Drops a coordinate system that the fields cannot name.
+pub fn keep_crs(header: &mut Header) {
+    if !header.kept_fields.iter().any(|field| field.tag == tags::GEO_KEYS) {
+        header.geometry.crs.take_if(|crs| geo_keys(crs).is_none());
     }
 }
 
@@ -172,20 +188,34 @@ fn georeferencing(geometry: &Geometry) -> Vec<Field> {
     }
 }
 
-fn geo_keys(geometry: &Geometry) -> Option<Field> {
-    let code = u16::try_from(geometry.epsg?).ok()?.into();
-    let (model, key, unit) = match geometry.scale {
-        Scale::Other(_) => (geo_key::GEOGRAPHIC, geo_key::GEOGRAPHIC_CODE, None),
-        Scale::Length(1.0, Unit::Metre) => {
-            (geo_key::PROJECTED, geo_key::PROJECTED_CODE, Some(9001))
+/// The keys that name a coordinate system: by its code, or else in well-known text as ESRI does.
+fn geo_keys(crs: &Crs) -> Option<Vec<Field>> {
+    let mut keys = vec![[geo_key::RASTER_TYPE, 0, 1, 1]];
+    let mut fields = Vec::new();
+    let model = match crs.epsg().map(u64::from).filter(|&code| code < geo_key::USER_DEFINED) {
+        Some(code) if crs.is_geographic() => {
+            keys.push([geo_key::GEOGRAPHIC_CODE, 0, 1, code]);
+            geo_key::GEOGRAPHIC
         }
-        _ => (geo_key::PROJECTED, geo_key::PROJECTED_CODE, None),
+        Some(code) => {
+            keys.push([geo_key::PROJECTED_CODE, 0, 1, code]);
+            if crs.scale == Scale::of(Unit::Metre) {
+                keys.push([geo_key::LINEAR_UNIT, 0, 1, geo_key::METRE]);
+            }
+            geo_key::PROJECTED
+        }
+        None => {
+            let wkt = crs.wkt()?.replace(|c: char| c == '|' || !(' '..='~').contains(&c), " ");
+            let text = Some(format!("{}{wkt}|", geo_key::WKT_PREFIX));
+            let text = text.filter(|text| text.len() < MOST_CITED)?;
+            keys.push([geo_key::PROJECTED_CITATION, tags::GEO_TEXTS.into(), text.len() as u64, 0]);
+            fields.push(Field::text(tags::GEO_TEXTS, &text));
+            geo_key::USER_DEFINED
+        }
     };
-    let mut keys =
-        vec![[geo_key::MODEL, 0, 1, model], [geo_key::RASTER_TYPE, 0, 1, 1], [key, 0, 1, code]];
-    keys.extend(unit.map(|unit| [geo_key::LINEAR_UNIT, 0, 1, unit]));
-    keys.insert(0, [1, 1, 0, keys.len() as u64]);
-    Some(Field::unsigned(tags::GEO_KEYS, SHORT, keys.as_flattened()))
+    let head = [[1, 1, 0, keys.len() as u64 + 1], [geo_key::MODEL, 0, 1, model]];
+    fields.push(Field::unsigned(tags::GEO_KEYS, SHORT, [&head[..], &keys].concat().as_flattened()));
+    Some(fields)
 }
 
 /// ImageJ's description, for the first page, if there is something that only it can say.

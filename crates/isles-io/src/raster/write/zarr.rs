@@ -1,4 +1,5 @@
-//! Writing Zarr 3 in gzipped chunks, as an OME-Zarr 0.5 image of one level if the input was one.
+//! Writing Zarr 3 in gzipped chunks, as an OME-Zarr 0.5 image of one level if the input was one or
+//! has a spacing.
 
 use std::io::Write;
 
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 use super::gzip::LEVEL;
 use super::target::{Encoder, Holds, Writing, keep_cells_and_spacing, keep_only_cells};
 use crate::output::add_to_folder;
+use crate::raster::geometry::Basis;
 use crate::raster::header::Lineage;
 use crate::raster::memory::Limit;
 use crate::raster::unit::Scale;
@@ -23,12 +25,21 @@ const LAYER: usize = 8 << 20;
 pub const WRITING: Writing = Writing {
     extensions: &["zarr"],
     holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes],
-    keep: |header| match header.lineage {
-        Lineage::OmeZarr => keep_cells_and_spacing(header),
-        _ => keep_only_cells(header),
-    },
+    keep,
     start: |out, header, _| Ok(Box::new(Zarr::new(out, header)?)),
 };
+
+fn keep(header: &mut Header) {
+    // OME-Zarr has no means for a map.
+    if header.geometry.is_georeferenced() {
+        return keep_only_cells(header);
+    }
+    header.geometry.straighten();
+    keep_cells_and_spacing(header);
+    if header.geometry.basis != Basis::None {
+        header.lineage = Lineage::OmeZarr;
+    }
+}
 
 struct Zarr<W> {
     out: W,

@@ -70,8 +70,9 @@ impl TiffFile {
         header.shades_for_display = stack.shades_for_display;
         header.warnings.extend_from_slice(&stack.warnings);
         header.scaling = header.scaling.take().or_else(|| stack.scaling.clone());
-        if let Some(geometry) =
-            stack.geometry.as_ref().filter(|_| header.geometry.basis != Basis::Map)
+        let own = stack.page_geometries.get(&index).map(AsRef::as_ref);
+        if let Some(geometry) = own.or(stack.geometry.as_ref())
+            && header.geometry.basis != Basis::Map
         {
             header.geometry = geometry.clone();
         }
@@ -199,5 +200,5 @@ fn orient(mut decoder: Decoder, directory: &Directory) -> Result<Decoder> {
     let header = &mut decoder.header;
     header.kept_fields.retain(|field| !tags::RESOLUTION.contains(&field.tag));
     header.warnings.push(TURNED.into());
-    Ok(reorder::upright(decoder, orientation, directory.file.limit))
+    Ok(reorder::upright(decoder, orientation as u8, directory.file.limit))
 }

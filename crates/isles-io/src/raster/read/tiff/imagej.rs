@@ -3,9 +3,9 @@
 use super::directory::Directory;
 use super::geotiff;
 use super::stack::{Arrangement, CHANNEL, FRAME, PLANE, Stack, product};
-use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::geometry::{Basis, Geometry, Placement, Transform};
 use crate::raster::meaning::Scaling;
-use crate::raster::unit::Scale;
+use crate::raster::unit::{Scale, Unit};
 use crate::raster::{Result, tags};
 
 /// The code of a calibration that is a straight line.
@@ -81,11 +81,28 @@ fn calibrate_values(
 
 /// The resolution fields give the size within a plane, and the description all else.
 fn geometry(properties: &Properties<'_>, first: &Directory) -> Result<Option<Geometry>> {
-    let (resolution, declared) = geotiff::resolution(first)?.unwrap_or(([1.0; 2], Scale::Unnamed));
+    let (mut resolution, declared) =
+        geotiff::resolution(first)?.unwrap_or(([1.0; 2], Scale::Unnamed));
     let named = |key| properties.unescaped(key).map(|name| Scale::named(&name));
     let depth = properties.number::<f64>("spacing").map(f64::abs).filter(|depth| depth.is_normal());
     let origin = ["xorigin", "yorigin", "zorigin"].map(|key| properties.number(key).unwrap_or(0.0));
+    let mut contradiction = None;
     let scale = match (named("unit"), declared) {
+        // ImageJ converts this one pair of units. Any other it takes for the description's.
+        (Some(scale), Scale::Length(_, Unit::Centimetre))
+            if properties.text("unit") == Some("um") =>
+        {
+            resolution = resolution.map(|pixels| pixels / 1e4);
+            scale
+        }
+        // An inch is what TIFF assumes if the field is left out.
+        (Some(scale @ Scale::Length(..)), declared @ Scale::Length(_, unit)) => {
+            if unit != Unit::Inch && scale != declared {
+                let how = "its ImageJ description and its resolution name different units";
+                contradiction = Some((0, how));
+            }
+            scale
+        }
         (Some(scale), _) => scale,
         (_, Scale::Unnamed) if depth.is_some() || resolution != [1.0; 2] => Scale::Unnamed,
         (_, Scale::Unnamed) if origin != [0.0; 3] => Scale::Other("pixels".into()),
@@ -99,7 +116,7 @@ fn geometry(properties: &Properties<'_>, first: &Directory) -> Result<Option<Geo
     // ImageJ leaves out a spacing of 1.
     let depth = in_scale("zunit", depth.unwrap_or(1.0));
     let mut sizes = [1.0 / resolution[0], height, depth.unwrap_or(1.0)];
-    // Origins are in cells. A slice lies at its index, where a pixel starts at its own.
+    // Origins are in pixels. A slice lies at its index, where a pixel starts at its own.
     let mut origin = [origin[0], origin[1], origin[2] + 0.5];
     if properties.text("inverty") == Some("true") {
         sizes[1] = -height;
@@ -109,5 +126,10 @@ fn geometry(properties: &Properties<'_>, first: &Directory) -> Result<Option<Geo
     }
     let corner = [0, 1, 2].map(|axis| 0.0 - origin[axis] * sizes[axis]);
     let geometry = Geometry::new(Basis::Specimen, Transform::upright(sizes, corner), scale);
-    Ok(Some(Geometry { has_depth: depth.is_some(), ..geometry }))
+    // ImageJ takes a stock resolution for a calibration in inches, and saves it as one.
+    if geometry.scale == Scale::of(Unit::Inch) && geometry.stock_dpi().is_some() {
+        return Ok(Some(Geometry::of_resolution(resolution, geometry.scale)));
+    }
+    let geometry = geometry.with_depth(depth.is_some()).placed(Placement::ImageJ);
+    Ok(Some(Geometry { contradiction, ..geometry }))
 }

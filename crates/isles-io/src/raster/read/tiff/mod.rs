@@ -13,6 +13,7 @@ mod directory;
 mod extent;
 mod fax;
 mod file;
+mod geo_keys;
 mod geotiff;
 mod imagej;
 mod lerc;

@@ -1,6 +1,7 @@
 //! OME-XML: images of five dimensions, whose `TiffData` say which directory holds which plane.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use roxmltree::Node;
 
@@ -8,7 +9,7 @@ use super::super::grid_file::Stacking;
 use super::super::xml::{self, attribute, children};
 use super::chain::Place;
 use super::stack::{Arrangement, CHANNEL, FRAME, PLANE, Stack, product};
-use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::geometry::Geometry;
 use crate::raster::memory::Limit;
 use crate::raster::unit::Scale;
 
@@ -49,11 +50,11 @@ pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Stack 
         stack.doubt_description("OME");
         return stack;
     };
-    let shared = geometry(one.pixels);
-    stack.geometry = match images.iter().all(|image| geometry(image.pixels) == shared) {
-        true => shared,
-        false => Some(Geometry::default()),
-    };
+    for image in &images {
+        if let Some(geometry) = geometry(image.pixels).map(Arc::new) {
+            stack.page_geometries.extend(image.pages.iter().map(|&page| (page, geometry.clone())));
+        }
+    }
     if !images.iter().all(|image| image.is_whole) {
         stack.warnings.push("only a part of its OME image is in this file".into());
     } else if bands == 1 {
@@ -154,8 +155,8 @@ fn geometry(pixels: Node<'_, '_>) -> Option<Geometry> {
     let (width, scale) = physical('X')?;
     let in_scale = |axis| physical(axis).and_then(|(size, own)| own.convert(size, &scale));
     let (height, depth) = (in_scale('Y')?, in_scale('Z'));
-    // As in ImageJ, a slice lies at its index.
-    let step = depth.unwrap_or(1.0);
-    let affine = Transform::upright([width, height, step], [0.0, 0.0, -step / 2.0]);
-    Some(Geometry { has_depth: depth.is_some(), ..Geometry::new(Basis::Specimen, affine, scale) })
+    Some(
+        Geometry::of_steps([width, height, depth.unwrap_or(1.0)], scale)
+            .with_depth(depth.is_some()),
+    )
 }

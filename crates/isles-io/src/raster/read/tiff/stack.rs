@@ -2,6 +2,9 @@
 //!
 //! ImageJ, OME and tifffile store arrays of up to five dimensions as a flat run of pages.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::super::grid_file::Stacking;
 use crate::raster::geometry::Geometry;
 use crate::raster::meaning::Scaling;
@@ -74,6 +77,8 @@ pub struct Stack {
     pub scaling: Option<Scaling>,
     /// A geometry that outranks the resolution of the pages.
     pub geometry: Option<Geometry>,
+    /// The same for single pages, since each OME image has its own.
+    pub page_geometries: BTreeMap<usize, Arc<Geometry>>,
     pub warnings: Vec<String>,
 }
 
@@ -90,6 +95,7 @@ impl Stack {
             is_offset_signed: false,
             scaling: None,
             geometry: None,
+            page_geometries: BTreeMap::new(),
             warnings: Vec::new(),
         }
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::node::{Image, Node, items};
-use crate::raster::geometry::{Basis, Geometry, Transform};
+use crate::raster::geometry::{Basis, Geometry, Placement, Transform};
 use crate::raster::unit::Scale;
 use crate::raster::{Error, Result};
 
@@ -85,6 +85,8 @@ impl Roles {
             }
         }
         let affine = Transform::upright(steps, centre).starting_at([-0.5; 3]);
-        Geometry::new(Basis::Specimen, affine, scale).with_depth(has_depth)
+        Geometry::new(Basis::Specimen, affine, scale)
+            .with_depth(has_depth)
+            .placed(Placement::OmeZarr)
     }
 }
