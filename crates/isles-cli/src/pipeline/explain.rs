@@ -37,5 +37,9 @@ fn advice(remedy: Remedy) -> &'static str {
             "add --header and --index, each with yes to skip it or no if it holds pixels"
         }
         Remedy::EachPage => "add --pages each",
+        Remedy::AlignByIndex => {
+            "resample it to the input's grid, or add --align index to lay grids of one shape on \
+             each other pixel for pixel"
+        }
     }
 }

@@ -340,8 +340,9 @@ fn spacing(sizes: Option<CellSizes>, header: &Header) -> Outcome<(Option<Spacing
         None => return Ok((None, None)),
         Some(CellSizes::Given(spacing)) => (spacing, None),
         Some(CellSizes::OfFile) => {
-            let size = header.cell_size().map_err(|why| {
-                Failure::input(format!("--spacing file: {why}; give the sizes as numbers instead"))
+            let size = header.pixel_size().map_err(|why| {
+                let advice = why.other_advice().unwrap_or("give the sizes as numbers instead");
+                Failure::input(format!("--spacing file: {why}; {advice}"))
             })?;
             (Spacing::new(&size.sides)?, size.unit)
         }

@@ -98,13 +98,13 @@ impl<'a> Export<'a> {
         if first.origin.grids > 1 || (keeps_side && part != Section::Volume) {
             header = raster.stacked_header().map_err(explain)?;
         }
-        let holds_spacing = matches!(format.format(), Format::Tiff | Format::Nifti);
+        let holds_spacing = matches!(format.format(), Format::Tiff | Format::Nifti | Format::Zarr);
         if let Some(mut sides) = first.given_spacing().filter(|_| holds_spacing) {
             // A picture that was squeezed out of a volume may lie along any two of the output's axes.
             if part == Section::Squeezed && sides.len() < header.shape.len() {
                 sides.insert(header.shape.iter().position(|&side| side == 1).unwrap_or(0), 1.0);
             }
-            header.geometry.calibrate(&sides);
+            header.geometry.calibrate(&sides, None);
         }
         // A format that cannot hold the grid is refused before any pass over it.
         let trial = Writer::new(io::empty(), format, &header, content);

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use isles::Outlines;
+use isles_io::raster::Crs;
 
 use crate::table::{Field, Format, Sheet};
 
@@ -16,15 +17,15 @@ pub struct Collection {
 }
 
 impl Collection {
-    /// Adds a feature for each row of `sheet`. The first grid's `epsg` is that of all.
+    /// Adds a feature for each row of `sheet`. The first grid's `crs` is that of all.
     pub fn add(
         &mut self,
         out: &mut impl Write,
-        epsg: Option<u32>,
+        crs: Option<&Crs>,
         outlines: &Outlines,
         sheet: &Sheet,
     ) -> io::Result<()> {
-        self.begin(out, epsg)?;
+        self.begin(out, crs)?;
         let mut text = Vec::new();
         for (row, polygons) in outlines.iter().enumerate() {
             text.extend(if self.has_feature { &b",\n"[..] } else { b"\n" });
@@ -57,18 +58,20 @@ impl Collection {
         out.write_all(b"\n]}\n")
     }
 
-    fn begin(&mut self, out: &mut impl Write, epsg: Option<u32>) -> io::Result<()> {
+    fn begin(&mut self, out: &mut impl Write, crs: Option<&Crs>) -> io::Result<()> {
         if std::mem::replace(&mut self.is_begun, true) {
             return Ok(());
         }
         write!(out, r#"{{"type":"FeatureCollection","#)?;
-        if let Some(code) = epsg {
-            let name =
-                if code == WGS_84 { "OGC:1.3:CRS84".into() } else { format!("EPSG::{code}") };
-            write!(
-                out,
-                r#""crs":{{"type":"name","properties":{{"name":"urn:ogc:def:crs:{name}"}}}},"#
-            )?;
+        if let Some(crs) = crs {
+            // GDAL also takes well-known text for a name.
+            let name = match crs.epsg() {
+                Some(WGS_84) => "urn:ogc:def:crs:OGC:1.3:CRS84".into(),
+                Some(code) => format!("urn:ogc:def:crs:EPSG::{code}"),
+                None => crs.wkt().unwrap_or_default().replace(char::is_control, " "),
+            };
+            let name = name.replace('\\', r"\\").replace('"', r#"\""#);
+            write!(out, r#""crs":{{"type":"name","properties":{{"name":"{name}"}}}},"#)?;
         }
         write!(out, r#""features":["#)
     }

@@ -27,8 +27,9 @@ Examples:
 
 /// Write the regions of a picture as polygons, with their measures
 ///
-/// Rings follow the edges of cells. GeoJSON is in the file's own coordinates if it has any. Else, and
-/// in SVG, x is the column and y the row, counted from the outer corner of the first cell.
+/// Rings follow the edges of pixels. The GeoJSON of a map is in its coordinate system. For any other
+/// file, NIfTI too, and in SVG, x is the column and y the row, counted from the outer corner of the
+/// first pixel.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -104,14 +105,20 @@ impl Drawing {
                         [a, b, c, d, e, f]
                     });
                 let outlines = grid.held()?.1.regions.outline(transform)?;
-                if geometry.is_georeferenced() && geometry.epsg.is_none() {
+                let crs = geometry.crs.as_ref().filter(|_| transform.is_some());
+                if crs.is_some_and(|crs| crs.definition().is_none()) {
+                    return Err(Failure::input(
+                        "its coordinate system cannot be named in GeoJSON: reproject it to one \
+                         that has an EPSG code, or write .svg",
+                    ));
+                }
+                if transform.is_some() && crs.is_none() {
                     grid.warn(
-                        "it names no EPSG code, so neither does the GeoJSON: give the layer the \
-                         raster's coordinate system, or it is taken for longitude and latitude",
+                        "it names no coordinate system, so neither does the GeoJSON: give the layer \
+                         the raster's, or it is taken for longitude and latitude",
                     );
                 }
-                let epsg = transform.and(geometry.epsg);
-                Ok(collection.add(out, epsg, &outlines, &tabulation.sheet(grid)?))
+                Ok(collection.add(out, crs, &outlines, &tabulation.sheet(grid)?))
             }
             Self::Svg if grid.origin.grids > 1 => Err(Failure::Fatal(
                 "--pages each gives several pictures, and -o holds one in SVG: write .geojson"
