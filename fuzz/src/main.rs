@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 use std::{env, panic, process};
 
 use cap::Cap;
-use isles_io::raster::{NoData, Options, Raster};
+use isles_io::raster::NoData;
 
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, 1 << 30);
@@ -45,8 +45,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
 /// isles turns a panic under a decoder into an error. That is right for other people's decoders,
 /// but must not hide a fault of our own.
 fn fail_on_our_panics() {
-    // The first file to be opened installs the hook that this one replaces.
-    Raster::from_bytes(b"1".into(), None, Options::default()).unwrap();
     panic::set_hook(Box::new(|panic| {
         if !panic.location().is_some_and(|place| place.file().contains("/registry/")) {
             eprintln!("{panic}\n{}", std::backtrace::Backtrace::force_capture());

@@ -26,6 +26,7 @@ use console::Console;
 fn main() -> ExitCode {
     console::catch_limits();
     signals::spare_outputs();
+    silence_caught_panics();
     let mut console = Console::new();
     if let Some(warning) = SimdLevel::warning() {
         console.warn_of_setting(&warning);
@@ -36,6 +37,16 @@ fn main() -> ExitCode {
         Err(usage) => console.explain_usage(&usage),
     };
     console.finish(outcome)
+}
+
+/// A decoder's panic is reported as an error of its file, and that is enough.
+fn silence_caught_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !isles_io::raster::catches_panics() {
+            usual(panic);
+        }
+    }));
 }
 
 /// Whether the arguments are `--version --verbose`. The parser stops at the first of the two.

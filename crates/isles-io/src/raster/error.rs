@@ -90,6 +90,14 @@ pub enum Remedy {
     EachPage,
     /// Laying a second grid on the first pixel for pixel, whatever their geometry says.
     AlignByIndex,
+    /// Saying whether an axis holds pages or channels.
+    PagesOrChannel,
+    /// Choosing the channel of the intensities, or their luminance.
+    IntensityChannel,
+    /// Reading the stored numbers.
+    StoredValues,
+    /// Measuring either the stored numbers or the luminance that is shown.
+    StoredOrShown,
 }
 
 impl Error {

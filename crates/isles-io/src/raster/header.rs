@@ -4,7 +4,7 @@
 //!
 //! | | Fields |
 //! | --- | --- |
-//! | Its value | `sample`, `meaning`, `scaling` |
+//! | Its value | `sample`, `meaning`, `scaling`, `is_lossy` |
 //! | How it is displayed | `shading` |
 //! | Whether it is data | `transparency`, `is_masked`, `no_data` |
 //! | Where it lies | `geometry`, `has_slices` |
@@ -18,9 +18,7 @@ use super::nifti::NiftiHeader;
 use super::samples::{Number, SampleType};
 use super::tags::Field;
 
-/// The warning for a picture that was turned.
-pub(super) const TURNED: &str =
-    "turned upright as its orientation asks, which some programs do not do";
+const MOST_EMPTY_PLANES: usize = 1 << 16;
 
 /// The description of a picture or a volume.
 #[derive(Clone, Debug)]
@@ -46,7 +44,9 @@ pub struct Header {
     pub streams: bool,
     /// Roughly how many bytes the decoder needs, beside the caller's slab.
     pub memory: u64,
-    /// Doubts about the file that its user should hear.
+    /// Whether the compression changed the values, so that they are no ids.
+    pub is_lossy: bool,
+    /// What its user should hear about a file that is read right.
     pub warnings: Vec<String>,
     /// The palette or polarity that was set aside, since the cells are the stored values.
     pub(super) shading: Shading,
@@ -54,8 +54,13 @@ pub struct Header {
     pub(super) shades_for_display: bool,
     /// Whether the samples were inverted, since the file stores white as 0.
     pub(super) is_inverted: bool,
-    /// How the file would turn its values into physical ones. It is never applied.
+    /// How the file turns its values into intensities.
     pub(super) scaling: Option<Scaling>,
+    /// Whether it does so by a curve instead, which is not applied.
+    pub(super) has_curve: bool,
+    /// As in [`Options`](super::Options).
+    pub(super) stored_values: bool,
+    pub(super) as_intensity: bool,
     /// Whether a mask beside the cells marks those without data. A decoder delivers it as alpha.
     pub(super) is_masked: bool,
     /// The TIFF or Exif orientation, from 1 for a picture that is stored upright to 8.
@@ -94,7 +99,10 @@ impl Header {
     pub fn new(shape: &[usize], sample: SampleType) -> Result<Self> {
         // With this bound, no size in bits of a row or a grid overflows.
         let room = (shape.iter()).try_fold(256usize, |size, &side| size.checked_mul(side.max(1)));
-        if room.is_none() || !(2..=3).contains(&shape.len()) {
+        // A few bytes can claim billions of empty planes, and each would be a page to work on.
+        let is_hollow =
+            matches!(shape, [(MOST_EMPTY_PLANES..), 0, _] | [(MOST_EMPTY_PLANES..), _, 0]);
+        if room.is_none() || is_hollow || !(2..=3).contains(&shape.len()) {
             return Err(Error::unsupported(format!("a grid of shape {shape:?}")));
         }
         Ok(Self {
@@ -108,11 +116,15 @@ impl Header {
             geometry: Geometry::default(),
             streams: true,
             memory: 0,
+            is_lossy: false,
             warnings: Vec::new(),
             shading: Shading::Plain,
             shades_for_display: false,
             is_inverted: false,
             scaling: None,
+            has_curve: false,
+            stored_values: false,
+            as_intensity: false,
             is_masked: false,
             orientation: 1,
             is_turned: false,
@@ -161,29 +173,14 @@ impl Header {
         self.shading.is_inverting()
     }
 
-    /// What to tell a user who measures the [`View::Grey`](super::View::Grey) of this grid: that
-    /// it is not the stored values, or not the calibrated ones.
-    pub fn grey_warnings(&self) -> Vec<String> {
-        let remedy = "add --stored-values for the numbers that it stores";
-        let shown = match &self.meaning {
-            Meaning::Palette(_) if self.meaning.is_grey_ramp() => None,
-            Meaning::Palette(_) => Some("its grey values are the luminance of its palette"),
-            _ if self.is_inverted => Some("it stores white as 0, so its grey values are inverted"),
-            _ => None,
-        };
-        let shown = shown.map(|shown| format!("{shown}: {remedy}"));
-        shown.into_iter().chain(self.scaling.as_ref().and_then(Scaling::warning)).collect()
+    /// The scale and offset by which [`View::Grey`](super::View::Grey) differs from the values.
+    pub(super) fn applied_scaling(&self) -> Option<&Scaling> {
+        self.scaling.as_ref().filter(|scaling| scaling.changes_values() && !self.stored_values)
     }
 
-    /// All to tell of a file whose grey values are laid over another one: its
-    /// [`warnings`](Self::warnings), its [`grey_warnings`](Self::grey_warnings), and that it was
-    /// turned.
-    pub fn warnings_as_intensity(&self) -> Vec<String> {
-        let mut warnings = [self.warnings.clone(), self.grey_warnings()].concat();
-        if self.is_turned && !warnings.iter().any(|warning| warning == TURNED) {
-            warnings.push(TURNED.into());
-        }
-        warnings
+    /// Whether [`View::Value`](super::View::Value) is [`View::Grey`](super::View::Grey) too.
+    pub fn values_are_intensities(&self) -> bool {
+        self.meaning == Meaning::Grey && self.applied_scaling().is_none() && !self.has_curve
     }
 
     /// Makes the indices of a palette picture its values, and the palette a way to display them.
@@ -219,7 +216,7 @@ impl Header {
         if let Some(value) = value
             && !self.no_data.is_some_and(|cell| self.sample.holds(cell))
         {
-            self.warnings.push(format!("no cell has the no-data value {value}"));
+            self.warnings.push(format!("no pixel has the no-data value {value}"));
         }
     }
 

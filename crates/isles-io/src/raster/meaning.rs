@@ -1,5 +1,7 @@
 //! What a stored sample stands for, how it is displayed, and how it is marked as transparent.
 
+use super::samples::SampleType;
+
 /// What the samples of a grid stand for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -18,12 +20,6 @@ impl Meaning {
     pub(super) fn palette(rgb: &[u8], alpha: impl Fn(usize) -> u8) -> Self {
         let colours = rgb.as_chunks().0.iter().enumerate();
         Self::Palette(colours.map(|(index, &[r, g, b])| [r, g, b, alpha(index)]).collect())
-    }
-
-    /// Whether this is a palette in which each index is its own grey value.
-    pub(super) fn is_grey_ramp(&self) -> bool {
-        let is_own = |(colour, index): (&[u8; 4], u8)| colour[..3] == [index; 3];
-        matches!(self, Self::Palette(colours) if colours.iter().zip(0..=255).all(is_own))
     }
 }
 
@@ -69,9 +65,12 @@ pub struct Scaling {
 }
 
 impl Scaling {
-    /// A scaling, unless it says nothing.
+    /// A scaling, unless it says nothing. Writers mean no scale by 0 or NaN.
     pub fn new(scale: Option<f64>, offset: Option<f64>, unit: Option<&str>) -> Option<Self> {
-        let (scale, offset) = (scale.unwrap_or(1.0), offset.unwrap_or(0.0));
+        let (scale, offset) = (
+            scale.filter(|scale| scale.is_normal()).unwrap_or(1.0),
+            offset.filter(|offset| offset.is_finite()).unwrap_or(0.0),
+        );
         let scaling = Self { scale, offset, unit: unit.unwrap_or_default().trim().into() };
         (scaling.changes_values() || !scaling.unit.is_empty()).then_some(scaling)
     }
@@ -80,9 +79,15 @@ impl Scaling {
         (self.scale, self.offset) != (1.0, 0.0)
     }
 
-    pub fn warning(&self) -> Option<String> {
-        let Self { scale, offset, .. } = self;
-        (self.changes_values())
-            .then(|| format!("its scale of {scale} and offset of {offset} are not applied"))
+    pub fn value(&self, sample: f64) -> f64 {
+        sample * self.scale + self.offset
+    }
+
+    /// The type of the values. A whole scale and offset keep narrow integers whole, as a CT's are.
+    pub fn sample_type(&self, stored: SampleType) -> SampleType {
+        let is_whole = stored.size() <= 2
+            && [self.scale, self.offset].iter().all(|number| number.fract() == 0.0)
+            && 65_535.0 * self.scale.abs() + self.offset.abs() <= i32::MAX.into();
+        if is_whole { SampleType::I32 } else { SampleType::F64 }
     }
 }

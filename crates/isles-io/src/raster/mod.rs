@@ -12,7 +12,7 @@
 //! | Measure in the file's units | [`Header::pixel_size`] |
 //! | Give places in its coordinates | [`Geometry::transform`], [`Geometry::crs`] |
 //! | Lay a second grid on a first | [`Reader::laid_on`], [`Header::turn_onto`] |
-//! | Measure its grey values | [`Header::grey_warnings`], [`Header::warnings_as_intensity`] |
+//! | Measure its intensities | [`Options::as_intensity`], [`View::Grey`] |
 //! | Expand a folder into its files | [`is_zarr`], [`grids_in`], [`stem`] |
 //! | Start an output, be it a file or a folder | [`OutputFormat::create`] |
 //! | Write labels that keep their ids | [`Content::Ids`] |
@@ -65,6 +65,7 @@ pub use open::{Raster, Section};
 pub use options::{NoData, Options};
 pub use paths::{is_zarr, natural_order, stem};
 pub use read::bands::Channels;
+pub use read::guard::catches_panics;
 pub use read::picture::Picture;
 pub use read::reader::{Reader, Slab};
 pub use read::view::View;

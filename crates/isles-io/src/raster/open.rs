@@ -187,9 +187,14 @@ impl Raster {
             decoder = squeezed(transpose::row_major(decoder, limit));
         }
         let mut decoder = self.sidecars.apply(decoder, first.channel)?;
-        if self.options.stored_values {
-            decoder.header.set_palette_aside();
+        let header = &mut decoder.header;
+        // A scale is of numbers, and not of the colours in which they are shown.
+        if first.stored_values || header.applied_scaling().is_some() {
+            header.set_palette_aside();
         }
+        (header.stored_values, header.as_intensity) =
+            (self.options.stored_values, self.options.as_intensity);
+        header.has_curve &= !header.stored_values;
         match self.options.no_data {
             NoData::Declared => {}
             NoData::None => decoder.header.replace_no_data(None),
@@ -199,7 +204,7 @@ impl Raster {
     }
 
     fn first_address(&self, paging: Paging) -> Result<Address> {
-        let Options { channel, stored_values, .. } = self.options;
+        let Options { channel, stored_values, as_ids, .. } = self.options;
         let frame = match (self.options.frame, self.frames()) {
             (None, frames @ 2..) if paging != Paging::Frames => return Err(Error::Frames(frames)),
             (Some(frame), frames) if frame >= frames => {
@@ -207,7 +212,13 @@ impl Raster {
             }
             (frame, _) => frame.unwrap_or(0),
         };
-        Ok(Address { plane: 0, channel, frame, stored_values })
+        Ok(Address {
+            plane: 0,
+            channel,
+            frame,
+            stored_values: stored_values || as_ids,
+            is_unscaled: stored_values,
+        })
     }
 }
 

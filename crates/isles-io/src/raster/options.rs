@@ -13,9 +13,15 @@ pub struct Options {
     /// The most bytes that a decoder and a slab may take together. The default is three quarters
     /// of the machine's or the container's memory, and at most 8 GiB.
     pub memory_limit: u64,
-    /// Makes a cell the number that the file stores, with no palette and no white-is-zero. The
-    /// header of a palette picture then says [`Meaning::Grey`](super::Meaning::Grey).
+    /// Makes a pixel the number that the file stores, with no palette, white-is-zero, scale or
+    /// offset. The header of a palette picture then says [`Meaning::Grey`](super::Meaning::Grey).
     pub stored_values: bool,
+    /// Whether the pixels are ids, which no palette or white-is-zero changes. Unlike
+    /// `stored_values`, this keeps NIfTI's slope, with which some writers store ids.
+    pub as_ids: bool,
+    /// Whether [`View::Grey`](super::View::Grey) is measured as intensities. A pixel that has no
+    /// one intensity, such as a blue one, is then an error and does not count by its luminance.
+    pub as_intensity: bool,
     /// The value that marks missing data.
     pub no_data: NoData,
     /// Whether the first row of a text grid names the columns. With `None` the layout must tell.
@@ -26,9 +32,10 @@ pub struct Options {
     pub channel: Option<usize>,
     /// The time point, from 0.
     pub frame: Option<usize>,
-    /// Whether the user takes the file for a stack of pages. That settles a file whose one colour
-    /// page may be three or four planes. [`Section::Volume`](super::Section) says the same.
+    /// Whether the user takes the file for a stack of pages, even if it calls them channels.
     pub is_stack: bool,
+    /// Whether the user takes an unnamed axis of length 3 or 4 for colours.
+    pub is_colour: bool,
 }
 
 impl Options {
@@ -38,12 +45,15 @@ impl Options {
             format: None,
             memory_limit,
             stored_values: false,
+            as_ids: false,
+            as_intensity: false,
             no_data: NoData::Declared,
             header: None,
             index: None,
             channel: None,
             frame: None,
             is_stack: false,
+            is_colour: false,
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use isles_io::raster::{Error, Format, Options, Order, Raster, Samples, Section, Slab, View};
+use isles_io::raster::{
+    Error, Format, Options, Order, Raster, Remedy, Samples, Section, Slab, View,
+};
 use png::ColorType;
 
 use crate::support::*;
@@ -114,17 +116,21 @@ fn jpeg_is_upright_and_close_to_its_original() {
 }
 
 #[test]
-fn grey_values_that_are_not_as_stored_come_with_a_warning() {
-    let warnings = |name, stored_values| {
-        let reader = open_with(&file(name), Options { stored_values, ..Options::default() });
-        reader.unwrap().header().warnings_as_intensity().concat()
-    };
+fn a_pixel_without_one_intensity_is_refused() {
     for name in ["palette.png", "palette.tif", "grey4-white-is-zero"] {
-        assert!(warnings(name, false).contains("--stored-values"), "{name}");
-        assert_eq!(warnings(name, true), "");
+        let options = Options { as_intensity: true, ..Options::default() };
+        let read = |options| open_with(&file(name), options).unwrap().read_all(View::Grey);
+        let outcome = read(options);
+        assert!(matches!(outcome, Err(Error::Unsettled { remedy: Remedy::StoredOrShown, .. })));
+        assert!(read(Options { stored_values: true, ..options }).is_ok());
+        assert!(read(Options::default()).is_ok());
     }
-    assert!(warnings("ramp-turned", false).contains("turned"));
-    assert_eq!(warnings("ramp-progressive", false), "");
+}
+
+#[test]
+fn a_header_says_whether_its_values_are_those_that_were_saved() {
+    assert!(open(file("ramp-progressive")).header().is_lossy);
+    assert!(!open(file("palette.tif")).header().is_lossy);
 }
 
 #[test]
@@ -259,8 +265,7 @@ fn a_pipe_can_be_read_twice() {
 }
 
 #[test]
-fn the_middle_of_billions_of_empty_planes_is_at_hand() {
-    let bytes = npy("'<u8'", "True", "(24294967295, 3, 0)", &[]);
-    let picture = open(&bytes).read_picture([0; 3]).unwrap();
-    assert_eq!((picture.height, picture.width, picture.rgb.len()), (3, 0, 0));
+fn billions_of_empty_planes_are_refused() {
+    let bytes = npy("'<u8'", "True", "(4000000000, 3, 0)", &[]);
+    assert!(matches!(open_with(&bytes, Options::default()), Err(Error::Unsupported(_))));
 }

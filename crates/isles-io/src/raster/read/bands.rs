@@ -91,10 +91,9 @@ impl Bands {
             header.transparency = alpha.map_or(Transparency::None, |_| Transparency::Alpha);
         }
         if band.is_none() && picked.len() < self.total {
-            header.warnings.push(format!(
-                "only red, green and blue of its {} bands are read: --channel N reads any one",
-                self.total
-            ));
+            header
+                .warnings
+                .push(format!("only red, green and blue of its {} bands are read", self.total));
         }
         Ok(picked)
     }

@@ -68,6 +68,9 @@ fn name(path: &Path) -> String {
 pub fn blame(path: &Path, error: Error) -> Error {
     match error {
         Error::OverLimit { .. } | Error::Channels(_) => error,
+        Error::Unsettled { cause, remedy } => {
+            Error::unsettled(format!("{}: {cause}", name(path)), remedy)
+        }
         _ => Error::unfit(format!("{}: {error}", name(path))),
     }
 }

@@ -70,6 +70,8 @@ pub struct Address {
     pub frame: usize,
     /// Whether white-is-zero must not be undone. A palette is set aside for all formats alike.
     pub stored_values: bool,
+    /// Whether NIfTI's slope and intercept must not be applied.
+    pub is_unscaled: bool,
 }
 
 /// A file of one picture, in grey or in colour.

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use crate::raster::{Error, Result};
 use crate::text::harmless;
@@ -11,17 +10,14 @@ thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work`. If it panics, nothing is printed, and the message is returned instead.
+/// Whether a panic on this thread would become [`Error::Crashed`]. A program's panic hook may ask
+/// this, to print nothing for such a panic.
+pub fn catches_panics() -> bool {
+    GUARDED.get()
+}
+
+/// Runs `work`. If it panics, the message is returned as an error.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !GUARDED.get() {
-                usual(info);
-            }
-        }));
-    });
     let outer = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(outer);

@@ -75,7 +75,7 @@ fn tones<'a>(
         Meaning::Colour if View::Value.sample_type(header).is_ok() => View::Value,
         _ => View::Grey,
     };
-    buffer.reset(view.sample_type(header)?, cells, limit)?;
+    buffer.reset(view.unscaled_type(header)?, cells, limit)?;
     view.apply(header, stored, buffer.bytes_mut())?;
     Ok(buffer)
 }

@@ -6,15 +6,15 @@ use super::bands::{Bands, Channels};
 use super::decoder::Decoder;
 use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
 use super::packing::Packing;
-use super::rows::{self, Rows};
 use super::shared_file::SharedFile;
+use super::{rows, slope};
 use crate::raster::geometry::{Basis, Geometry, Placement, Transform};
 use crate::raster::header::Lineage;
+use crate::raster::meaning::Scaling;
 use crate::raster::memory::Limit;
 use crate::raster::nifti::{self, NiftiHeader};
 use crate::raster::unit::{Scale, Unit};
-use crate::raster::{Error, Header, Result, Sample, SampleType, Samples};
-use crate::with_samples;
+use crate::raster::{Error, Header, Result, SampleType};
 
 /// Longer extensions are not kept for an output. Version 1 stores their end as a 32-bit float.
 const MOST_KEPT: u64 = 1 << 24;
@@ -40,8 +40,8 @@ struct Nifti {
     /// The length of the fifth axis.
     channels: usize,
     start: u64,
-    /// The slope and the intercept, if they change any value.
-    scaling: Option<[f64; 2]>,
+    /// The slope and the intercept, if they change any value, and the type of the values.
+    scaling: Option<(Scaling, SampleType)>,
 }
 
 fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
@@ -67,13 +67,19 @@ fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
     }
     let factors = [frames, channels, total * sample.size()];
     let length = factors.into_iter().try_fold(header.cells(), usize::checked_mul);
-    source.section(start, length.ok_or(Error::Cut)? as u64)?;
+    let length = length.ok_or(Error::Cut)?;
+    let body = source.section(start, length as u64)?;
     if start <= MOST_KEPT {
         fields.bytes = source.bytes(0, start, limit)?;
     }
 
     header.geometry = geometry(&fields, axes);
-    let scaling = scaling(&fields)?.filter(|_| total == 1);
+    let mut scaling = None;
+    if let Some(found) = slope_of(&fields)?.filter(|_| total == 1) {
+        let rows = packing.unpack(rows::from_reader(body), 1, limit);
+        let scaled = slope::sample_type(&found, rows, sample, length / sample.size(), limit)?;
+        scaling = Some((found, scaled));
+    }
     header.lineage = Lineage::Nifti(Arc::new(fields));
     let alpha = (total == 4).then_some(3);
     let bands = Bands { total, is_colour: total > 1, alpha, names: Vec::new() };
@@ -109,14 +115,13 @@ fn cell(fields: &NiftiHeader) -> Result<(SampleType, usize)> {
     }
 }
 
-fn scaling(fields: &NiftiHeader) -> Result<Option<[f64; 2]>> {
+fn slope_of(fields: &NiftiHeader) -> Result<Option<Scaling>> {
     match fields.get(nifti::SCALING) {
-        [1.0, 0.0] | [0.0, _] => Ok(None),
-        [slope, _] if !slope.is_finite() => Ok(None),
+        [slope, _] if !slope.is_normal() => Ok(None),
         [_, intercept] if !intercept.is_finite() => {
             Err(Error::damaged(format!("its intercept is {intercept}")))
         }
-        both => Ok(Some(both)),
+        [slope, intercept] => Ok(Scaling::new(Some(slope), Some(intercept), None)),
     }
 }
 
@@ -181,8 +186,13 @@ impl Nifti {
         let bytes = |cells| self.packing.row_bytes(cells * self.bands.total) as u64;
         let body = self.source.section(self.start + bytes(skipped), bytes(header.cells()))?;
         let mut rows = self.packing.unpack(rows::from_reader(body), 1, self.limit);
-        if let Some(scaling) = self.scaling {
-            (header.sample, rows) = scaled(rows, header.sample, scaling, self.limit);
+        match self.scaling.clone() {
+            Some((scaling, _)) if address.is_unscaled => header.scaling = Some(scaling),
+            Some((scaling, sample)) => {
+                rows = slope::apply(scaling, rows, [header.sample, sample], self.limit);
+                header.sample = sample;
+            }
+            None => {}
         }
         self.bands.pick(Decoder { header, rows }, band, self.limit)
     }
@@ -211,35 +221,4 @@ impl GridFile for Nifti {
     fn volume(&self, address: Address) -> Option<Result<Decoder>> {
         (self.header.shape.len() == 3).then(|| self.decoder(self.header.clone(), address))
     }
-}
-
-/// Applies a slope and an intercept. Whole ones keep narrow integers whole, as a CT's are.
-fn scaled(rows: Rows, stored: SampleType, scaling: [f64; 2], limit: Limit) -> (SampleType, Rows) {
-    let [slope, intercept] = scaling;
-    let is_whole = stored.size() <= 2
-        && scaling.iter().all(|number| number.fract() == 0.0)
-        && 65_535.0 * slope.abs() + intercept.abs() <= i32::MAX.into();
-    let value = move |sample: f64| sample * slope + intercept;
-    match is_whole {
-        true => (SampleType::I32, mapped(rows, stored, move |sample| value(sample) as i32, limit)),
-        false => (SampleType::F64, mapped(rows, stored, value, limit)),
-    }
-}
-
-fn mapped<T: Sample>(
-    mut rows: Rows,
-    stored: SampleType,
-    value: impl Fn(f64) -> T + Send + 'static,
-    limit: Limit,
-) -> Rows {
-    let mut samples = Samples::default();
-    Box::new(move |out| {
-        samples.reset(stored, out.len() / size_of::<T>(), limit)?;
-        rows(samples.bytes_mut())?;
-        let cells = out.chunks_exact_mut(size_of::<T>());
-        with_samples!(&samples, samples => for (cell, sample) in cells.zip(samples) {
-            cell.copy_from_slice(bytemuck::bytes_of(&value(sample.to_f64())));
-        });
-        Ok(())
-    })
 }

@@ -25,8 +25,6 @@ impl Reader {
         let mut reader = self.into_row_major()?;
         let (header, mut slab) = (reader.header().clone(), Slab::default());
         let (reads, layers, height, width) = match header.shape[..] {
-            // Planes of no cells are all alike, and a few bytes can claim billions of them.
-            [(1..), height, width] if height == 0 || width == 0 => (1, 1, height, width),
             [planes @ (1..), height, width] => (planes / 2 + 1, 1, height, width),
             [height, width] => (1, height, height, width),
             _ => return Err(Error::unfit("the volume has no plane to show")),

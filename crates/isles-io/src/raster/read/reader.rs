@@ -10,7 +10,7 @@ use super::decoder::Decoder;
 use super::guard::guarded;
 use super::mask::Masker;
 use super::view::View;
-use super::{absent, reorder, transpose};
+use super::{absent, intensity, reorder, transpose};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 
@@ -113,15 +113,24 @@ impl Reader {
             (None, View::Mask { .. }) => Some(Masker::new(self.is_black_shape()?, limit)),
             (masker, _) => masker,
         };
-        let mut convert =
-            |stored: &Samples, absent: Option<&[bool]>, out: &mut [u8]| match (view, &mut masker) {
-                (View::Mask { dark }, Some(masker)) => {
+        let sample = view.sample_type(&header)?;
+        let mut convert = |stored: &Samples, absent: Option<&[bool]>, out: &mut [u8]| {
+            if view == View::Grey && header.as_intensity {
+                intensity::check_pixels(&header, stored, absent)?;
+            }
+            match (view, &mut masker, header.applied_scaling()) {
+                (View::Mask { dark }, Some(masker), _) => {
                     masker.apply(&header, stored, absent, dark, out)
                 }
+                (View::Grey, _, Some(scaling)) => {
+                    intensity::scale(scaling, stored, header.channels(), sample, out);
+                    Ok(())
+                }
                 _ => view.apply(&header, stored, out),
-            };
+            }
+        };
         let convert = (!view.is_stored(&header)).then_some(&mut convert as Convert<'_>);
-        let found = self.fill(slab, layers, view.sample_type(&header)?, 1, convert);
+        let found = self.fill(slab, layers, sample, 1, convert);
         self.masker = masker;
         found
     }

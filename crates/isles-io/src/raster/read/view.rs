@@ -2,14 +2,15 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
+use super::intensity;
 use crate::raster::{Error, Header, Meaning, Number, Result, Sample, SampleType, Samples};
 use crate::with_samples;
 
 /// The number that a [`Slab`](super::reader::Slab) holds for each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View<'a> {
-    /// The grey value in the file's own range, with black as 0. Colours count by their Rec. 601
-    /// luminance, rounded unless they are floats, and characters must be digits.
+    /// The intensity: the grey value with black as 0, after the file's scale and offset. Colours
+    /// count by their Rec. 601 luminance, rounded unless they are floats, and characters must be digits.
     Grey,
     /// The palette index, the grey value, the code point of the character, or the colour without
     /// alpha: `0xRRGGBB`, or `0xRRRRGGGGBBBB` for 16 bits.
@@ -31,6 +32,17 @@ pub enum View<'a> {
 impl View<'_> {
     /// The type of the cells in this view of a grid.
     pub fn sample_type(self, header: &Header) -> Result<SampleType> {
+        if self == Self::Grey {
+            intensity::check_header(header)?;
+            if let Some(scaling) = header.applied_scaling() {
+                return Ok(scaling.sample_type(header.sample));
+            }
+        }
+        self.unscaled_type(header)
+    }
+
+    /// The type of what [`Self::apply`] writes.
+    pub(super) fn unscaled_type(self, header: &Header) -> Result<SampleType> {
         Ok(match (self, &header.meaning, header.sample) {
             (Self::Mask { .. } | Self::AnyOf(_), ..) => SampleType::U8,
             (Self::Grey, Meaning::Palette(_) | Meaning::Characters, _) => SampleType::U8,
@@ -48,7 +60,7 @@ impl View<'_> {
         let is_grey = header.meaning == Meaning::Grey;
         header.channels() == 1
             && match self {
-                Self::Grey => is_grey,
+                Self::Grey => header.values_are_intensities(),
                 Self::Value => true,
                 Self::Mask { dark: false } => {
                     is_grey && header.max_value == Some(1) && !header.may_lack_cells()
@@ -57,8 +69,8 @@ impl View<'_> {
             }
     }
 
-    /// Writes this view of `stored` to `out`, the bytes of an aligned buffer. A mask needs more
-    /// than its cells, and is the job of [`Masker`](super::mask::Masker).
+    /// Writes this view of `stored` to `out`, the bytes of an aligned buffer. A mask is the job
+    /// of [`Masker`](super::mask::Masker), and a scale that of [`intensity::scale`].
     pub(super) fn apply(self, header: &Header, stored: &Samples, out: &mut [u8]) -> Result<()> {
         let channels = header.channels();
         match (self, &header.meaning, stored) {
@@ -77,7 +89,8 @@ impl View<'_> {
                 with_samples!(stored, codes => digits(codes, out)?)
             }
             (Self::Grey, Meaning::Palette(colours), _) => {
-                through_palette(header, colours, stored, cast_slice_mut(out), luminance::<u8>);
+                let grey = if header.as_intensity { intensity::brightest } else { luminance::<u8> };
+                through_palette(header, colours, stored, out, grey);
             }
             (Self::Grey, Meaning::Colour, Samples::U8(samples)) => {
                 map_colours(samples, channels, out, luminance::<u8>);
@@ -130,7 +143,7 @@ fn luminance<T: Into<u32> + TryFrom<u32> + Default>([red, green, blue]: [T; 3]) 
     T::try_from((thousandths + 500) / 1000).unwrap_or_default()
 }
 
-fn wide_luminance<T: Sample>(rgb: [T; 3]) -> T {
+pub fn wide_luminance<T: Sample>(rgb: [T; 3]) -> T {
     let [red, green, blue] = rgb.map(T::to_f64);
     let exact = (299.0 * red + 587.0 * green + 114.0 * blue) / 1000.0;
     let value = if T::TYPE.kind() == 'f' { exact } else { exact.round() };

@@ -37,6 +37,7 @@ pub fn of_named(
             header.geometry.contradiction = Some((0, "its pages have pixels of different sizes"));
         }
         header.memory = header.memory.max(other.memory);
+        header.is_lossy |= other.is_lossy;
     }
     header.shape = Header::new(&[count, first.shape[0], first.shape[1]], first.sample)?.shape;
     let (mut opened, bytes) = (Some(rows), first.cells() * first.cell_bytes());
@@ -54,6 +55,10 @@ fn difference(first: &Header, other: &Header) -> Option<&'static str> {
         Some("type")
     } else if (&first.meaning, &first.transparency) != (&other.meaning, &other.transparency) {
         Some("channels or palette")
+    } else if (first.applied_scaling(), first.has_curve)
+        != (other.applied_scaling(), other.has_curve)
+    {
+        Some("scale or offset")
     } else if other.no_data.is_some_and(|value| {
         // NaN equals itself only in writing.
         first.no_data.is_none_or(|first| first.to_string() != value.to_string())

@@ -30,7 +30,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     }
     let (width, height) = decoder.dimensions();
     let mut header = Packing::new('u', 8)?.header(height as usize, width as usize)?;
-    header.meaning = Meaning::Colour;
+    (header.meaning, header.is_lossy) = (Meaning::Colour, decoder.is_lossy());
     if decoder.has_alpha() {
         header.transparency = Transparency::Alpha;
     }

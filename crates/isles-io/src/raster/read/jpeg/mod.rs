@@ -85,6 +85,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
             ColorSpace::RGB
         }
     };
+    header.is_lossy = scans::is_lossy(&bytes);
     header.geometry = density(&bytes).unwrap_or_default();
     let orientation = exif::orientation(jpeg.decoder.exif().map(|exif| &exif[..]));
     let decoder = Decoder::whole(header, jpeg.scratch() + source.len, limit, move |out| {

@@ -10,6 +10,7 @@ use crate::raster::{Error, Result};
 
 const SEQUENTIAL: [u8; 2] = [0xC0, 0xC1];
 const PROGRESSIVE: u8 = 0xC2;
+const LOSSLESS: u8 = 0xC3;
 const HUFFMAN_TABLES: u8 = 0xC4;
 const END: [u8; 2] = [0xFF, 0xD9];
 const SCAN: u8 = 0xDA;
@@ -52,6 +53,11 @@ pub fn complete(bytes: &mut Vec<u8>, limit: Limit) -> Result<()> {
         bytes.extend(END);
     }
     Ok(())
+}
+
+pub fn is_lossy(bytes: &[u8]) -> bool {
+    let is_frame = |marker: &u8| (SEQUENTIAL[0]..=LOSSLESS).contains(marker);
+    segments(bytes).map(|(marker, ..)| marker).find(is_frame) != Some(LOSSLESS)
 }
 
 fn check(bytes: &[u8], has_end: bool, limit: Limit) -> Result<()> {

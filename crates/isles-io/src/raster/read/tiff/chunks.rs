@@ -132,6 +132,20 @@ impl Chunks {
         Ok(())
     }
 
+    /// The longest chunk tells, since an empty one may be exact at any setting.
+    pub fn is_lossy(&self) -> Result<bool> {
+        let stored = (0..self.per_run() * self.runs).filter(|&index| !self.is_sparse(index));
+        let Some(index) = stored.max_by_key(|&index| self.lengths[index]) else {
+            return Ok(false);
+        };
+        self.codec.is_lossy(
+            &self.file,
+            self.offsets[index],
+            self.lengths[index],
+            self.extent(index),
+        )
+    }
+
     /// Raw chunks have a known length, which some writers omit or overstate.
     fn mend_lengths(&mut self, count: usize) {
         self.lengths.resize(count, 0);

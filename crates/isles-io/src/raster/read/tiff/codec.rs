@@ -137,6 +137,22 @@ impl Codec {
         }
     }
 
+    /// Whether the values of a chunk differ from those that were saved.
+    pub fn is_lossy(
+        &self,
+        file: &Container,
+        offset: u64,
+        length: u64,
+        extent: Extent,
+    ) -> Result<bool> {
+        let stored = || file.source.bytes(offset, length, file.limit);
+        match self.scheme {
+            Scheme::Jpeg { .. } => Ok(scans::is_lossy(&stored()?)),
+            Scheme::Lerc(lerc) => lerc.is_lossy(stored()?, extent, file.limit),
+            _ => Ok(false),
+        }
+    }
+
     pub fn open(&self, file: &Container, offset: u64, length: u64, extent: Extent) -> Result<Rows> {
         let section = file.source.section(offset, length)?;
         let mut input: Box<dyn BufRead + Send> = if self.reversed {

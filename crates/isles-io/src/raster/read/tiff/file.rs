@@ -11,7 +11,6 @@ use super::page::{self, PageRequest};
 use super::stack::{BandRole, CHANNEL, FRAME, PLANE, Stack};
 use super::{imagej, ome, tifffile};
 use crate::raster::geometry::Basis;
-use crate::raster::header::TURNED;
 use crate::raster::meaning::Shading;
 use crate::raster::memory::Limit;
 use crate::raster::tags::{self, photometric};
@@ -69,6 +68,7 @@ impl TiffFile {
         let header = &mut page.header;
         header.shades_for_display = stack.shades_for_display;
         header.warnings.extend_from_slice(&stack.warnings);
+        header.has_curve = stack.has_curve;
         header.scaling = header.scaling.take().or_else(|| stack.scaling.clone());
         let own = stack.page_geometries.get(&index).map(AsRef::as_ref);
         if let Some(geometry) = own.or(stack.geometry.as_ref())
@@ -179,7 +179,8 @@ fn describe(first: &Directory, places: &[Place], bands: usize) -> Result<Stack> 
 /// ImageJ stores signed samples of 16 bits as unsigned ones plus 32768.
 fn signed(Decoder { mut header, rows }: Decoder) -> Decoder {
     (header.sample, header.max_value) = (SampleType::I16, None);
-    header.shading = Shading::Plain;
+    let is_inverting = header.shading.is_inverting();
+    header.shading = if is_inverting { Shading::WhiteIsZero } else { Shading::Plain };
     header.no_data = header.no_data.map(|stored| Number::Float(stored.to_f64() - 32768.0));
     let rows = rows::then(rows, |bytes| {
         for sample in bytes.as_chunks_mut().0 {
@@ -199,6 +200,8 @@ fn orient(mut decoder: Decoder, directory: &Directory) -> Result<Decoder> {
     }
     let header = &mut decoder.header;
     header.kept_fields.retain(|field| !tags::RESOLUTION.contains(&field.tag));
-    header.warnings.push(TURNED.into());
+    header
+        .warnings
+        .push("turned upright as its orientation asks, which some programs do not do".into());
     Ok(reorder::upright(decoder, orientation as u8, directory.file.limit))
 }

@@ -71,10 +71,10 @@ fn calibrate_values(
         {
             stack.is_offset_signed = true;
         }
-        Some(STRAIGHT_LINE) => {
+        Some(STRAIGHT_LINE) if properties.text("zeroclip") != Some("true") => {
             stack.scaling = Scaling::new(scale, offset, properties.unescaped("vunit").as_deref());
         }
-        Some(_) => stack.warnings.push("ImageJ's calibration of its values is not applied".into()),
+        Some(_) => stack.has_curve = true,
     }
     Ok(())
 }

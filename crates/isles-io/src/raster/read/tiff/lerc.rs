@@ -35,14 +35,24 @@ impl Lerc {
         5 * extent.padded_bytes()
     }
 
-    pub fn decode(self, stored: Vec<u8>, extent: Extent, limit: Limit) -> Result<Vec<u8>> {
+    fn blob(self, stored: Vec<u8>, extent: Extent, limit: Limit) -> Result<Vec<u8>> {
         limit.probe(Self::memory(extent))?;
         let most = 2 * extent.padded_bytes() as usize + HEADER;
-        let blob = match self.wrapper {
-            0 => stored,
-            1 => at_most(ZlibDecoder::new(&stored[..]), most, limit)?,
-            _ => at_most(Zstd::new(&stored[..], most as u64)?, most, limit)?,
-        };
+        match self.wrapper {
+            0 => Ok(stored),
+            1 => at_most(ZlibDecoder::new(&stored[..]), most, limit),
+            _ => at_most(Zstd::new(&stored[..], most as u64)?, most, limit),
+        }
+    }
+
+    /// A blob states its greatest error. One of a half keeps whole numbers as they are.
+    pub fn is_lossy(self, stored: Vec<u8>, extent: Extent, limit: Limit) -> Result<bool> {
+        let info = lerc_reader::inspect_first(&self.blob(stored, extent, limit)?);
+        Ok(![0.0, 0.5].contains(&info.map_err(Error::damaged)?.max_z_error))
+    }
+
+    pub fn decode(self, stored: Vec<u8>, extent: Extent, limit: Limit) -> Result<Vec<u8>> {
+        let blob = self.blob(stored, extent, limit)?;
         let info = lerc_reader::inspect_first(&blob).map_err(Error::damaged)?;
         let [cols, rows, depth] = [info.width, info.height, info.depth].map(|side| side as usize);
         if cols != extent.cols || !(extent.rows..=extent.full_rows).contains(&rows) {

@@ -9,7 +9,7 @@ use super::directory::Directory;
 use super::geotiff;
 use crate::raster::meaning::Shading;
 use crate::raster::tags::photometric::{BLACK_IS_ZERO, MASK, PALETTE, RGB, WHITE_IS_ZERO, Y_CB_CR};
-use crate::raster::{Error, Header, Meaning, Result, SampleType, tags};
+use crate::raster::{Error, Header, Meaning, Remedy, Result, SampleType, tags};
 
 /// How a page is to be read.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +25,12 @@ pub struct PageRequest {
 pub fn open(directory: &Directory, request: PageRequest) -> Result<Decoder> {
     let photometric = photometric(directory)?;
     let bands = bands(directory, request.has_plain_bands)?;
-    let packing = packing(directory, photometric == WHITE_IS_ZERO && !request.stored_values)?;
+    // GIS programs read a map's numbers, and take its colours for display. A scan stays a picture.
+    let is_map = tags::GEOREFERENCING.iter().any(|&tag| directory.has(tag));
+    let is_scan =
+        photometric == WHITE_IS_ZERO && directory.number(tags::BITS_PER_SAMPLE)?.unwrap_or(1) == 1;
+    let stored_values = request.stored_values || is_map && !is_scan;
+    let packing = packing(directory, photometric == WHITE_IS_ZERO && !stored_values)?;
     let mut header = packing.header(
         directory.length(tags::HEIGHT, "height")?,
         directory.length(tags::WIDTH, "width")?,
@@ -37,22 +42,25 @@ pub fn open(directory: &Directory, request: PageRequest) -> Result<Decoder> {
         return Err(Error::unsupported("a TIFF with white as zero and alpha"));
     }
     match photometric {
-        PALETTE if request.stored_values => header.shading = lookup_table(directory, packing),
+        PALETTE if stored_values => header.shading = lookup_table(directory, packing),
         PALETTE => header.meaning = Meaning::Palette(palette(directory, packing)?),
-        WHITE_IS_ZERO if request.stored_values => header.shading = Shading::WhiteIsZero,
+        WHITE_IS_ZERO if stored_values => header.shading = Shading::WhiteIsZero,
         _ => {}
     }
     let picked = bands.choose(request.band, &mut header)?;
     describe(directory, picked[0], &mut header)?;
-    if !packing.big_endian && matches!(packing.bits, 24 | 40 | 48 | 56) {
-        let doubt =
-            "programs disagree on the byte order of samples of this width; read high byte first";
-        header.warnings.push(doubt.into());
+    // GDAL puts the high byte first whatever the file's byte order, and libtiff does not.
+    if !packing.big_endian && matches!(packing.bits, 24 | 40 | 48 | 56) && !is_map {
+        let bits = packing.bits;
+        return Err(Error::unsupported(format!(
+            "a little-endian TIFF of {bits} bits, on whose byte order programs disagree,"
+        )));
     }
 
     let mut chunks = Chunks::new(directory, &header, packing, photometric, bands.total)?;
     chunks.locate(request.skipped)?;
     header.memory = chunks.memory(picked.len())?;
+    header.is_lossy = chunks.is_lossy()?;
     header.invert_no_data();
     Decoder { header, rows: chunks.into_rows(picked) }.within_palette()
 }
@@ -89,11 +97,14 @@ pub fn bands(directory: &Directory, are_plain: bool) -> Result<Bands> {
         None if extra.is_empty() && (colours, total) == (3, 4) => Some(3),
         found => found.map(|index| colours + index).filter(|&alpha| alpha < total),
     };
+    let items = band_items(directory)?;
+    // Bands that differ in scale have no luminance.
+    let is_colour = colours == 3 && (1..3).all(|band| items.scaling(band) == items.scaling(0));
     Ok(Bands {
         total,
-        is_colour: colours == 3 && !are_plain,
+        is_colour: is_colour && !are_plain,
         alpha: alpha.filter(|_| !are_plain),
-        names: if total > 1 { band_items(directory)?.names(total) } else { Vec::new() },
+        names: if total > 1 { items.names(total) } else { Vec::new() },
     })
 }
 
@@ -126,9 +137,8 @@ fn packing(directory: &Directory, inverted: bool) -> Result<Packing> {
         other => return Err(Error::unsupported(format!("TIFF sample format {other}"))),
     };
     if kind == 'f' && inverted {
-        return Err(Error::unfit(
-            "floats with white as zero have no value for black: add --stored-values",
-        ));
+        let cause = "floats with white as zero have no value for black";
+        return Err(Error::unsettled(cause, Remedy::StoredValues));
     }
     let bits = directory.number(tags::BITS_PER_SAMPLE)?.unwrap_or(1);
     let big_endian = directory.file.big_endian;
@@ -154,6 +164,7 @@ fn palette(directory: &Directory, packing: Packing) -> Result<Vec<[u8; 4]>> {
 fn lookup_table(directory: &Directory, packing: Packing) -> Shading {
     match palette(directory, packing) {
         Ok(colours) if colours.len() == 1 << packing.bits => Shading::Palette(colours),
+        Ok(colours) if Shading::Palette(colours.clone()).is_inverting() => Shading::WhiteIsZero,
         _ => Shading::Plain,
     }
 }

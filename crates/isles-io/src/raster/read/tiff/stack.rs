@@ -75,6 +75,8 @@ pub struct Stack {
     /// Whether unsigned samples of 16 bits are signed ones plus 32768.
     pub is_offset_signed: bool,
     pub scaling: Option<Scaling>,
+    /// Whether the values are calibrated by more than a scale and an offset.
+    pub has_curve: bool,
     /// A geometry that outranks the resolution of the pages.
     pub geometry: Option<Geometry>,
     /// The same for single pages, since each OME image has its own.
@@ -94,6 +96,7 @@ impl Stack {
             shades_for_display: false,
             is_offset_signed: false,
             scaling: None,
+            has_curve: false,
             geometry: None,
             page_geometries: BTreeMap::new(),
             warnings: Vec::new(),

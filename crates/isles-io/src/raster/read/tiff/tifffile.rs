@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use super::super::json;
 use super::directory::Directory;
 use super::stack::{Arrangement, BandRole, CHANNEL, FRAME, PLANE, Stack, product};
 use crate::raster::{Error, Result, tags};
@@ -35,9 +36,7 @@ impl Shape {
             return Ok(None);
         }
         first.file.limit.allow(GROWTH * text.len() as u64)?;
-        // Python writes these where JSON has no word.
-        let text = text.replace("NaN", "0").replace("Infinity", "0");
-        Ok(serde_json::from_str(&text).ok().and_then(|json| Self::from_json(&json)))
+        Ok(json::parse(text).ok().and_then(|json| Self::from_json(&json)))
     }
 
     fn from_json(json: &Value) -> Option<Self> {

@@ -7,9 +7,10 @@ use serde_json::Value;
 use super::codec::Codec;
 use super::node::{Node, items};
 use super::store::Store;
+use super::values::number;
 use crate::raster::read::npy;
 use crate::raster::read::packing::{Packing, from_half};
-use crate::raster::{Error, Result};
+use crate::raster::{Error, Number, Result};
 use crate::text::quoted;
 
 /// NumPy's own limit.
@@ -209,20 +210,17 @@ fn chunk_shape(list: &Value, axes: usize) -> Result<Vec<usize>> {
 
 /// The stored bytes of a fill value.
 fn fill(value: &Value, packing: Packing) -> Option<Vec<u8>> {
-    let float = || value.as_f64().or_else(|| value.as_str()?.parse().ok());
+    let float = || number(value).map(Number::to_f64);
     let bits = match (value, packing.sample.kind(), packing.bits) {
         (Value::Null, ..) => 0,
-        (&Value::Bool(truth), 'u', _) => truth.into(),
         (Value::String(text), ..) if text.starts_with("0x") => {
             u64::from_str_radix(&text[2..], 16).ok()?
         }
         (_, 'f', 16) => to_half(float()?).into(),
         (_, 'f', 32) => (float()? as f32).to_bits().into(),
         (_, 'f', _) => float()?.to_bits(),
-        _ => {
-            let number = value.to_string().parse().ok().filter(|&n| packing.sample.holds(n))?;
-            number.to_integer::<i128>()? as u64
-        }
+        _ => number(value).filter(|&number| packing.sample.holds(number))?.to_integer::<i128>()?
+            as u64,
     };
     let mut bytes = bits.to_le_bytes()[..packing.bits / 8].to_vec();
     if packing.big_endian {

@@ -11,6 +11,7 @@ mod codec;
 mod node;
 mod replace;
 mod store;
+mod values;
 
 use std::ops::Range;
 use std::path::Path;
@@ -58,12 +59,7 @@ pub fn open(path: &Path, limit: Limit) -> Result<Arc<dyn GridFile>> {
     let shape: Vec<_> = roles.space.iter().map(|&axis| array.shape[axis]).collect();
     let mut header = Header::new(&shape, array.packing.sample)?;
     header.max_value = array.is_bool.then_some(1);
-    // xarray keeps its no-data value as the fill value. Others that name axes in its way fill with 0.
-    if node.attributes.get("_ARRAY_DIMENSIONS").is_some() && image.is_none() {
-        let fill = &node.description["fill_value"];
-        let is_marker = fill.as_f64().is_some_and(|fill| fill != 0.0);
-        header.no_data = fill.to_string().parse().ok().filter(|_| is_marker);
-    }
+    values::describe(&node, image.is_some(), &mut header)?;
     if let Some(image) = &image {
         (header.geometry, header.lineage) = (roles.geometry(image), Lineage::OmeZarr);
     }

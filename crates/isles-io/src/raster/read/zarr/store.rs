@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::raster::memory::Limit;
 use crate::raster::paths::{is_zarr, natural_order};
+use crate::raster::read::json;
 use crate::raster::read::shared_file::SharedFile;
 use crate::raster::{Error, Result};
 use crate::text::{decode, quoted};
@@ -57,11 +58,7 @@ impl Store {
         let bytes = file.all(self.limit)?;
         let fault = |cause| Error::damaged(format!("{}: {cause}", quoted(key.display())));
         let text = decode(&bytes).map_err(|fault| fault.message().to_owned()).map_err(fault)?;
-        // Python writes the floats that JSON lacks as bare words.
-        let quote = |text: String, word| text.replace(&format!(" {word}"), &format!(" \"{word}\""));
-        let mended = || ["NaN", "Infinity", "-Infinity"].into_iter().fold(text.to_string(), quote);
-        let parsed = serde_json::from_str(&text).or_else(|_| serde_json::from_str(&mended()));
-        parsed.map(Some).map_err(|error| fault(error.to_string()))
+        json::parse(&text).map(Some).map_err(|error| fault(error.to_string()))
     }
 
     /// The arrays and groups in the group at `key`. Links are left out, since they may go round.
