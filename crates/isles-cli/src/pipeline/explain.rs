@@ -41,5 +41,14 @@ fn advice(remedy: Remedy) -> &'static str {
             "resample it to the input's grid, or add --align index to lay grids of one shape on \
              each other pixel for pixel"
         }
+        Remedy::PagesOrChannel => {
+            "add --pages volume or --pages each for planes, or --channel N for one colour"
+        }
+        Remedy::IntensityChannel => "add --intensity-channel N, all or grey",
+        Remedy::StoredValues => "add --stored-values for the numbers that it stores",
+        Remedy::StoredOrShown => {
+            "add --stored-values for the numbers that it stores, \
+             or --intensity-channel grey for the brightness that it shows"
+        }
     }
 }

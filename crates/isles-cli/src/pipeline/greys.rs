@@ -82,7 +82,6 @@ impl GreySource {
         };
         let mut readers = GreyReaders { uses_own: false, channels: Vec::new(), name };
         if self.file.is_none() && self.channels.is_none() && is_grey {
-            grid.header().grey_warnings().into_iter().for_each(warn);
             return Ok(GreyReaders { uses_own: true, ..readers });
         }
         let numbers = match &self.channels {
@@ -99,7 +98,12 @@ impl GreySource {
         let frame = frame.map_err(|why| readers.about(&why))?;
         for number in numbers {
             let channel = number.or(raster.options().channel);
-            let raster = raster.with_options(Options { channel, frame, ..raster.options() });
+            let raster = raster.with_options(Options {
+                channel,
+                frame,
+                as_intensity: self.file.is_some(),
+                ..raster.options()
+            });
             let part = match self.file {
                 Some(_) => {
                     matching_part(&raster, grid, origin).map_err(|why| readers.about(&why))?
@@ -113,7 +117,7 @@ impl GreySource {
             match (&readers.name, readers.channels.is_empty()) {
                 (_, false) => {}
                 (Some(name), _) => {
-                    let mut doubts = header.warnings_as_intensity();
+                    let mut doubts = header.warnings.clone();
                     if frame.is_none() && theirs > 1 && ours == 1 {
                         doubts.push("its frames are taken for the planes or pages of the input; --frame chooses among them".into());
                     }
@@ -122,7 +126,7 @@ impl GreySource {
                     }
                     doubts.iter().for_each(|doubt| warn(format!("{name}: {doubt}")));
                 }
-                (None, _) => header.grey_warnings().into_iter().for_each(&mut *warn),
+                (None, _) => {}
             }
             readers.channels.push((reader, Slab::default(), number));
         }
@@ -163,7 +167,7 @@ impl GreyReaders {
             (error @ raster::Error::Channels(_), _) => {
                 self.about(&format!("{error}: add --intensity-channel N,N or all"))
             }
-            (error, None) => explain(error),
+            (error @ raster::Error::Unsettled { .. }, _) | (error, None) => explain(error),
             (error, Some(_)) => self.about(&error.to_string()),
         }
     }

@@ -4,7 +4,7 @@ use isles::internal::{Joining, conditions};
 use isles::{
     Cleaned, Columns, GreyValues, Grid, Label, Labeller, Measuring, Regions, Spacing, Steps,
 };
-use isles_io::raster::{Header, Meaning, Number, Raster, SampleType, Section, Slab, Unit, View};
+use isles_io::raster::{Header, Number, Raster, SampleType, Section, Slab, Unit, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
 
@@ -328,7 +328,7 @@ pub(super) fn open_greys(
     notes: &mut Notes,
 ) -> Outcome<GreyReaders> {
     let is_grey = match settings.view_of(source.header()) {
-        View::Value => source.header().meaning == Meaning::Grey,
+        View::Value => source.header().values_are_intensities(),
         view => view == View::Grey,
     };
     greys.open(source, origin, is_grey, &mut |warning| notes.warn(warning))

@@ -4,9 +4,9 @@ use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption};
 use crate::Error;
 use crate::Opt;
+use crate::Spacing;
 use crate::input::Joining;
 use crate::spacing::require_distance;
-use crate::Spacing;
 
 pub static SPLIT: Stage = Stage {
     options: &[

@@ -140,7 +140,7 @@ impl MeasureFlags {
                     "--within and --intensity cannot both read standard input".into(),
                 ));
             }
-            let options = Options { stored_values: true, ..settings.companion };
+            let options = Options { as_ids: true, ..settings.companion };
             settings.within = Some(Companion::new("--within", file, options, inputs, settings)?);
             settings.holder.get_or_insert("--within");
         }
