@@ -11,7 +11,7 @@ use std::ptr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::system::forestall_abort;
+use super::system::{forestall_abort, release_freed};
 
 /// What the system's allocator adds to a block, which matters if there are millions.
 const OVERHEAD: usize = 16;
@@ -26,6 +26,8 @@ pub static HEAP: Counted = Counted::new();
 
 pub struct Counted {
     held: AtomicUsize,
+    /// The least that was held since freed memory last went back to the system.
+    low: AtomicUsize,
     ceiling: AtomicUsize,
     has_refused: AtomicBool,
 }
@@ -34,6 +36,7 @@ impl Counted {
     const fn new() -> Self {
         Self {
             held: AtomicUsize::new(0),
+            low: AtomicUsize::new(0),
             ceiling: AtomicUsize::new(usize::MAX),
             has_refused: AtomicBool::new(false),
         }
@@ -57,10 +60,18 @@ impl Counted {
     fn grant(&self, more: usize, size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
         let ceiling = self.ceiling.load(Relaxed).saturating_add(GRACE * usize::from(size < SMALL));
         let fitting = |held: usize| held.checked_add(more).filter(|&held| held <= ceiling);
-        if self.held.fetch_update(Relaxed, Relaxed, fitting).is_err() {
+        let Ok(before) = self.held.fetch_update(Relaxed, Relaxed, fitting) else {
             self.has_refused.store(true, Relaxed);
             forestall_abort();
             return ptr::null_mut();
+        };
+        // What was freed is no longer counted, so it must not stay in memory beside what follows.
+        let low = self.low.load(Relaxed);
+        if before + more - low.min(before) > ceiling / 16 {
+            self.low.store(before + more, Relaxed);
+            release_freed();
+        } else if before < low {
+            self.low.store(before, Relaxed);
         }
         let block = allocate();
         if block.is_null() {

@@ -43,7 +43,7 @@ pub fn enforce(limit: u64) {
     let ceiling = ceiling.max(LEAST_CEILING);
     HEAP.set_ceiling(ceiling);
     isles_core::limit_spare_memory(ceiling / 16);
-    system::map_blocks_from(ceiling / 128);
+    system::tune_allocator(ceiling / 128);
 }
 
 /// Makes an abort end the run with `status`, and name the limit if that was its cause.

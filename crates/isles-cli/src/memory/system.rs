@@ -3,17 +3,31 @@
 
 use std::sync::OnceLock;
 
-/// Has blocks from this size on mapped by themselves. They then go back to the system when they are
+/// Has blocks from `_bytes` on mapped by themselves. They then go back to the system when they are
 /// freed, and grow without being copied. Left alone, glibc does that only from 32 MiB on, and what
 /// it keeps of smaller blocks would count for nothing here.
-pub fn map_blocks_from(_bytes: usize) {
+///
+/// It also has the smallest blocks merged as they are freed. glibc would keep those for the thread
+/// that had them, so that one file's would stay in memory beside the next file's.
+pub fn tune_allocator(_bytes: usize) {
+    // SAFETY: these only tune the allocator, and no other thread has been started yet.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if let Ok(bytes @ ..0x200_0000) = libc::c_int::try_from(_bytes) {
-        // SAFETY: these only tune the allocator, and no other thread has been started yet.
-        unsafe {
+    unsafe {
+        libc::mallopt(libc::M_MXFAST, 0);
+        if let Ok(bytes @ ..0x200_0000) = libc::c_int::try_from(_bytes) {
             libc::mallopt(libc::M_MMAP_THRESHOLD, bytes);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * bytes);
         }
+    }
+}
+
+/// Gives back the pages of freed blocks that lie between live ones, where they serve no other thread.
+#[cold]
+pub fn release_freed() {
+    // SAFETY: this leaves every live block as it is, and takes the allocator's own locks.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

@@ -123,6 +123,20 @@ fn the_files_round_a_refused_one_are_processed() {
 }
 
 #[test]
+fn the_small_blocks_of_one_file_do_not_stay_beside_the_next() {
+    let sandbox = Sandbox::new().with("dots.pbm", pattern([896, 896], [0x55, 0xff]));
+    let peak_of = |files: usize| {
+        let flags = "--with convex --threads 4 --max-memory 50M";
+        let (run, peak) =
+            watched(&sandbox, &format!("measure {}{flags}", "dots.pbm ".repeat(files)));
+        run.ended(2, "more memory than the limit");
+        peak
+    };
+    let (one, four) = (peak_of(1), peak_of(4));
+    assert!(four <= one + (7 << 10), "{one} KiB for one file, and {four} for four");
+}
+
+#[test]
 fn files_that_fit_only_one_at_a_time_are_all_processed() {
     let sandbox = Sandbox::new().with("a.pbm", checks([4, 400_000]));
     let run = within_limit(&sandbox, "count a.pbm a.pbm a.pbm a.pbm --connectivity 4 --threads 4");
