@@ -88,7 +88,12 @@ fn read(raster: &Raster, section: Section, choice: usize) -> Result<()> {
         ["a.tif", "a.nii", "a.asc", "a.zarr", "a.png", "a.pgm", "a.npy", "a.csv"][choice % 8];
 
     let format = OutputFormat::of(name.as_ref())?;
-    let mut writer = Writer::new(Cursor::new(Vec::new()), format, &header, Content::Values)?;
+    let mut writer = Writer::new(
+        Cursor::new(Vec::new()),
+        format,
+        &header,
+        Content::Values { background: None },
+    )?;
     with_samples!(&slab.cells, cells => writer.write(cells, slab.absent.as_deref()))?;
     writer.finish().map(drop)
 }

@@ -149,12 +149,16 @@ def test_the_fourth_channel_of_an_array_hides_nothing(command):
     assert (run.column("mean_0"), run.column("mean_3")) == ([9, 9], [7, 0])
 
 
-def test_values_that_are_written_inverted_get_a_warning(command):
-    cells = np.array([[200, 0, 150]], np.uint8)
-    tifffile.imwrite("a.tif", cells, photometric="miniswhite")
-    command("clean a.tif --by-value -o shown.tif", warns="--stored-values")
-    command("clean a.tif --by-value --stored-values -o stored.tif")
-    assert tifffile.imread("stored.tif").tolist() == cells.tolist()
+@pytest.mark.parametrize("dtype", ["u1", "u2", "i2"])
+@pytest.mark.parametrize("flags", ["", "--stored-values"])
+def test_a_tiff_keeps_both_the_numbers_and_the_polarity(command, dtype, flags):
+    pixels = np.array([[200, 0, 150, 9]], dtype)
+    no_data = (42113, "s", 0, "9", True)
+    tifffile.imwrite("a.tif", pixels, photometric="miniswhite", extratags=[no_data])
+    command(f"clean a.tif --by-value {flags} -o b.tif")
+    with tifffile.TiffFile("b.tif") as file:
+        assert file.asarray().tolist() == pixels.tolist()
+        assert (file.pages[0].photometric, file.pages[0].nodata) == (0, 9)
 
 
 def test_deeply_nested_metadata_is_no_crash(command):

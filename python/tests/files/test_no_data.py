@@ -30,9 +30,9 @@ def transparent_sevens(kind):
 def test_transparent_cells_become_background(command, kind, flags):
     transparent_sevens(kind)
     clean = f"clean a.png --by-value {flags}"
-    assert command(f"{clean} -o -", warns="2 cells").stdout == "5 5 0 0 0 0\n"
-    command(f"{clean} -o b.npy", warns="2 cells")
-    command(f"{clean} --background 1 -o b.pgm", warns="2 cells")
+    assert command(f"{clean} -o -", warns="2 pixels").stdout == "5 5 0 0 0 0\n"
+    command(f"{clean} -o b.npy", warns="2 pixels")
+    command(f"{clean} --background 1 -o b.pgm", warns="2 pixels")
     assert np.load("b.npy").tolist() == [[5, 5, 0, 0, 0, 0]]
     assert np.array(Image.open("b.pgm")).tolist() == [[5, 5, 0, 0, 1, 1]]
     for output in ["b.tif", "b.png"]:
@@ -62,7 +62,31 @@ def test_masks_and_labels_get_an_internal_mask(command, verb, rows):
         assert np.array_equal(file.read_masks(1) > 0, mask != 255)
         assert np.array_equal(file.read(1), (mask == 1) * (255 if verb == "clean" else 1))
     assert np.array_equal(tifffile.imread("b.tif") > 0, mask == 1)
-    command(f"{verb} a.tif -o b.npy", warns="498 cells without data")
+    command(f"{verb} a.tif -o b.npy", warns="498 pixels without data")
+
+
+@pytest.mark.parametrize("output", ["b.npy", "b.nii", "b.zarr", "b.csv", "b.pgm"])
+def test_no_data_never_becomes_a_class(command, output):
+    tifffile.imwrite("a.tif", ROW, extratags=[(42113, "s", 0, "7", True)])
+    clean = f"clean a.tif --by-value -o {output}"
+    advice = command(clean, fails="7 would be a class").stderr
+    assert not Path(output).exists()
+    for flags, warns, classes in [
+        ("--nodata none", None, [5, 7]),
+        ("--background 0", "2 pixels", [5]),
+        ("--nodata 0", "2 pixels", [5, 7]),
+        ("--nodata 9", None, [5, 7]),
+    ]:
+        assert flags.split()[0] in advice
+        command(f"{clean} {flags}", warns=warns)
+        assert command(f"measure {output} --by-value").column("value") == classes
+    command(f"{clean} --nodata 9 --min-area 3", fails="9 would be a class")
+
+
+def test_no_data_among_floats_becomes_nan(command):
+    np.save("a.npy", [[0, 1.5, -9999]])
+    command("clean a.npy --by-value --nodata -9999 -o b.npy")
+    assert np.array_equal(np.load("b.npy"), [[0, 1.5, np.nan]], equal_nan=True)
 
 
 def test_a_mask_is_written_only_if_it_hides_something(command):
@@ -90,7 +114,9 @@ def test_an_internal_mask_is_kept_with_scale_offset_and_units(command, dtype):
         assert np.array_equal(file.read_masks(1) > 0, ROW != 7)
         assert {key: getattr(file, key) for key in band} == band
         assert not palette or file.colormap(1)[5] == palette[5]
-    command("clean a.tif --by-value -o b.npy", warns="scale")
+    command("clean a.tif --by-value -o b.npy", fails="as tif can: add --stored-values")
+    command("clean a.tif --by-value --stored-values -o b.npy", warns="scale")
+    assert np.array_equal(np.load("b.npy"), np.where(ROW == 7, 0, cells))
 
 
 def test_dropped_cells_have_no_data_under_a_mask_too(command):
@@ -195,7 +221,7 @@ def test_long_ids_keep_their_digits_beside_nan(command):
         [f"{other}", "2"],
     ]
     assert command("count ids.csv --by-label --background none").stdout == "4\n"
-    run = command("clean ids.csv --by-label --min-area 2 -o -", warns="1 cell without data")
+    run = command("clean ids.csv --by-label --min-area 2 -o -", warns="1 pixel without data")
     assert run.stdout == f"0 {other} 0\n0 0 {other}\n"
     Path("mixed.csv").write_text(f"{one},{other},0.5\n")
     command("count mixed.csv --by-value", warns="beyond 2^53 are rounded")

@@ -65,11 +65,10 @@ def test_the_rasters_of_rasterio(command, rng, dtype, marking):
     for extension in filter(lambda extension: holds(extension, dtype), OUTPUTS):
         output = f"b.{extension}"
         warns = None if extension == "tif" else "georeferencing"
-        run = command(f"clean a.tif --by-value -o {output}", warns=warns)
+        run = command(f"clean a.tif --by-value --background 0 -o {output}", warns=warns)
         if extension not in ["tif", "png"]:
-            assert {"nodata": "no-data value 99", "mask": "without data"}[marking] in run.stderr
-            hidden = 99 if marking == "nodata" else 0
-            assert np.array_equal(load(output, dtype), np.where(valid, cells, hidden))
+            assert "without data" in run.stderr
+            assert np.array_equal(load(output, dtype), np.where(valid, cells, 0))
             continue
         with rasterio.open(output) as file:
             assert np.array_equal(file.read(1), cells)
@@ -107,6 +106,19 @@ def test_a_mask(command, rng, extension):
     assert np.array_equal(load(f"b.{extension}", int) > 0, mask)
 
 
+@pytest.mark.parametrize(
+    ("last", "dtype"), [(7, "i4"), (-7, "i4"), (2**31, "u4"), (2**32, "i8"), (np.nan, "i4")]
+)
+def test_float_labels_become_the_narrowest_integers(command, last, dtype):
+    ids = np.array([[[0, 1, 2]], [[1, 0, last]]], "f4")
+    tifffile.imwrite("a.tif", ids, imagej=True, metadata={"axes": "TYX"})
+    warns = "1 pixel without data" if np.isnan(last) else None
+    command("label a.tif --by-label --pages each -o b.tif", warns=warns)
+    labels = tifffile.imread("b.tif")
+    assert labels.dtype == dtype
+    assert np.array_equal(labels, np.nan_to_num(ids))
+
+
 def spacing_in_imagej(name):
     """The size of a cell along z, y and x, and ImageJ's description."""
     with tifffile.TiffFile(name) as file:
@@ -138,7 +150,7 @@ def test_a_volume_keeps_its_spacing_as_imagej_reads_it(command, verb, maker):
 def test_a_calibrated_picture_with_cells_without_data(command):
     cells = np.where(blocks() == 150, np.nan, blocks()).astype("f4")
     tifffile.imwrite("a.tif", cells, imagej=True, resolution=(4, 4), metadata={"unit": "mm"})
-    command("label a.tif --threshold 100 -o b.tif", warns="15 cells without data")
+    command("label a.tif --threshold 100 -o b.tif", warns="15 pixels without data")
     assert np.array_equal(tifffile.imread("b.tif"), cells == 200)
     assert spacing_in_imagej("b.tif")[0] == [None, 0.25, 0.25]
     command("label a.tif --threshold 100 -o b.png", warns="spacing")

@@ -28,13 +28,17 @@ pub fn explain(error: raster::Error) -> Failure {
     }
 }
 
-fn advice(remedy: Remedy) -> &'static str {
+pub fn advice(remedy: Remedy) -> &'static str {
     match remedy {
         Remedy::PagesAsVolume => "--pages volume reads its pictures as planes",
         Remedy::Header => "add --header yes to skip it, or --header no if it holds pixels",
         Remedy::Index => "add --index yes to skip it, or --index no if it holds pixels",
         Remedy::HeaderAndIndex => {
             "add --header and --index, each with yes to skip it or no if it holds pixels"
+        }
+        Remedy::NoData => {
+            "write a .tif, add --background V to make them background, or add --nodata none if \
+             their value is data"
         }
         Remedy::EachPage => "add --pages each",
         Remedy::AlignByIndex => {

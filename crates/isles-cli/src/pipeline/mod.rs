@@ -36,7 +36,7 @@ mod values;
 
 pub use batch::Batch;
 pub use companion::Companion;
-pub use explain::explain;
+pub use explain::{advice, explain};
 pub use flags::Flags;
 pub use folders::{expand, expand_by};
 pub use greys::{Channels, GreySource};

@@ -4,7 +4,7 @@ use isles::internal::{Joining, conditions};
 use isles::{
     Cleaned, Columns, GreyValues, Grid, Label, Labeller, Measuring, Regions, Spacing, Steps,
 };
-use isles_io::raster::{Header, Number, Raster, SampleType, Section, Slab, Unit, View};
+use isles_io::raster::{Header, Number, Raster, Section, Slab, Unit, View};
 use isles_io::text::counted;
 use isles_io::with_samples;
 
@@ -153,11 +153,6 @@ impl<'a> OpenGrid<'a> {
             (self.steps(), &mut *self);
         let (source, notes) = (&mut self.source, &mut self.notes);
         Streaming { origin, labeller, settings, steps, source, rule, notes, is_seen: false }
-    }
-
-    /// The type of the cells as they are read.
-    pub fn sample_type(&self) -> Outcome<SampleType> {
-        self.settings.view_of(self.header()).sample_type(self.header()).map_err(explain)
     }
 
     pub fn header(&self) -> &Header {

@@ -37,10 +37,15 @@ impl Placing {
         let mut count = PLACING.lock().unwrap_or_else(PoisonError::into_inner);
         *count += 1;
         IS_IDLE.store(false, SeqCst);
+        let is_first = *count == 1;
         drop(count);
-        // A handler that still saw `IS_IDLE` had stored its signal before.
+        // A handler that still saw `IS_IDLE` had stored its signal before. A signal that waits
+        // already must let a side file follow its output.
         let placing = Self(());
-        check().map(|()| placing)
+        if is_first {
+            check()?;
+        }
+        Ok(placing)
     }
 }
 

@@ -128,7 +128,9 @@ impl GridOutput {
     pub fn commit(self) -> io::Result<()> {
         // The list may have one file under two names.
         let mut stale = self.stale.iter().filter(|file| file.exists());
-        self.file.commit_and(|| stale.try_for_each(fs::remove_file))?;
-        self.projection.map_or(Ok(()), OutputFile::commit)
+        self.file.commit_and(|| {
+            stale.try_for_each(fs::remove_file)?;
+            self.projection.map_or(Ok(()), OutputFile::commit)
+        })
     }
 }

@@ -98,6 +98,8 @@ pub enum Remedy {
     StoredValues,
     /// Measuring either the stored numbers or the luminance that is shown.
     StoredOrShown,
+    /// Writing a format that holds pixels without data, or taking them for data.
+    NoData,
 }
 
 impl Error {

@@ -1,18 +1,18 @@
 //! Writing one grid in any format, and saying what the format could not keep.
 
+use std::borrow::Cow;
 use std::io::{Seek, Write};
 
-use super::error::{Error, Result};
+use super::error::{Error, Remedy, Result};
 use super::format::{Format, OutputFormat};
 use super::geometry::{Basis, Geometry};
 use super::header::Header;
-use super::meaning::Transparency;
 use super::samples::{Sample, SampleType};
 use super::tags;
 use super::write::content::Content;
 use super::write::gzip::Gzip;
 use super::write::target::{Encoder, Sink};
-use crate::text::counted;
+use super::write::unmarked::Unmarked;
 
 /// The number of cells that are converted and encoded in one step, unless a row is longer.
 const STEP_CELLS: usize = 1 << 16;
@@ -26,16 +26,15 @@ pub struct Writer<'a> {
     cell_type: SampleType,
     cells_left: usize,
     samples: Vec<u8>,
-    loses_marks: bool,
-    /// The absent cells so far, if their marks are lost.
-    unmarked: u64,
+    /// Set if the output cannot mark the pixels without data as the input does.
+    unmarked: Option<Unmarked>,
     losses: Vec<String>,
 }
 
 impl<'a> Writer<'a> {
     /// Starts a grid of the shape and order of `input`, or says why `format` cannot hold it.
     ///
-    /// For a Zarr, `out` must come from [`OutputFormat::create`].
+    /// A file or a folder gets its writer from [`OutputFormat::create`].
     pub fn new(
         out: impl Write + Seek + Send + 'a,
         format: OutputFormat,
@@ -46,6 +45,10 @@ impl<'a> Writer<'a> {
         let mut header = wanted.clone();
         (format.writing.keep)(&mut header);
         format.writing.check(&header)?;
+        if wanted.applied_scaling().is_some() && header.scaling.is_none() {
+            let cause = "its format cannot keep the input's scale and offset, as tif can";
+            return Err(Error::unsettled(cause, Remedy::StoredValues));
+        }
         check_map(&wanted.geometry, &header.geometry, format.format())?;
         let (mut out, mut gzip): (Box<dyn Sink + 'a>, _) = (Box::new(out), None);
         if format.is_gzipped {
@@ -58,17 +61,10 @@ impl<'a> Writer<'a> {
             cells_left: header.cells(),
             content,
             samples: Vec::new(),
-            loses_marks: loses_marks(&wanted, &header),
-            unmarked: 0,
+            unmarked: Unmarked::new(&wanted, &header, content),
             losses: losses(&wanted, &header, format.format()),
             header,
         })
-    }
-
-    /// Whether cells that are transparent or masked in the input cannot be so in the output. The
-    /// caller must then give them the value of the background.
-    pub fn loses_marks(&self) -> bool {
-        self.loses_marks
     }
 
     /// Writes the next whole rows or planes, of the type that the [`Content`] names.
@@ -87,13 +83,14 @@ impl<'a> Writer<'a> {
             )));
         }
         self.cells_left -= cells.len();
-        if let (true, Some(absent)) = (self.loses_marks, absent) {
-            self.unmarked += absent.iter().map(|&flag| u64::from(flag)).sum::<u64>();
-        }
         let step = (STEP_CELLS / row).max(1) * row;
         for (index, cells) in cells.chunks(step).enumerate() {
             let absent = absent.map(|absent| &absent[index * step..][..cells.len()]);
-            let rows = self.content.samples(&self.header, cells, absent, &mut self.samples)?;
+            let mut cells = Cow::Borrowed(cells);
+            if let Some(unmarked) = &mut self.unmarked {
+                unmarked.fill(&mut cells, absent)?;
+            }
+            let rows = self.content.samples(&self.header, &cells, absent, &mut self.samples)?;
             self.encoder.write(rows, absent)?;
         }
         Ok(())
@@ -107,12 +104,7 @@ impl<'a> Writer<'a> {
         }
         self.encoder.finish()?;
         self.gzip.map_or(Ok(()), Gzip::finish)?;
-        if self.unmarked > 0 {
-            let cells = counted(self.unmarked, "cell");
-            self.losses.push(format!(
-                "the output cannot mark {cells} without data, and has background there"
-            ));
-        }
+        self.losses.extend(self.unmarked.and_then(Unmarked::warning));
         Ok(self.losses)
     }
 }
@@ -133,14 +125,6 @@ fn check_map(wanted: &Geometry, kept: &Geometry, format: Format) -> Result<()> {
     Ok(())
 }
 
-fn loses_marks(wanted: &Header, kept: &Header) -> bool {
-    let has_marks = |header: &Header| header.is_masked || header.transparency != Transparency::None;
-    match has_marks(wanted) {
-        true => !has_marks(kept),
-        false => wanted.has_transparency() && !kept.has_transparency(),
-    }
-}
-
 /// What `wanted` says and `kept` does not. A resolution on paper is not worth a warning.
 fn losses(wanted: &Header, kept: &Header, format: Format) -> Vec<String> {
     let is_placed = |header: &Header| {
@@ -154,9 +138,7 @@ fn losses(wanted: &Header, kept: &Header, format: Format) -> Vec<String> {
         && straight == kept.geometry
         && straight.has_depth == wanted.geometry.has_depth
         && straight.basis != Basis::None;
-    let lost = [
-        (wanted.no_data.filter(|value| kept.no_data.is_none() && !value.to_f64().is_nan()))
-            .map(|value| format!("declare the no-data value {value}")),
+    let lost: [Option<String>; 3] = [
         (wanted.scaling.is_some() && kept.scaling.is_none())
             .then(|| "keep the scale, offset and unit of the values".into()),
         (is_placed(wanted) && !is_placed(kept)).then(|| "keep the georeferencing".into()),
@@ -164,9 +146,10 @@ fn losses(wanted: &Header, kept: &Header, format: Format) -> Vec<String> {
     ];
     let turned = "the output's format keeps the spacing, but cannot keep the affine, as nii can";
     // A scan of one bit is a picture to everyone, and not an array of numbers.
-    let is_turned_over = wanted.is_inverted && wanted.max_value != Some(1);
-    let inverted = "the input stores white as 0 and the output black, so its numbers are inverted; \
-                    --stored-values keeps them";
+    let is_turned_over = wanted.is_inverted
+        && wanted.max_value != Some(1)
+        && !(format == Format::Tiff && kept.is_inverted);
+    let inverted = "the input stores white as 0 and the output black, so both look the same";
     let better = if format == Format::Tiff { "nii" } else { "tif" };
     lost.into_iter()
         .flatten()

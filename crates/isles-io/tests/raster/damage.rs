@@ -39,7 +39,8 @@ fn originals() -> Vec<(String, Vec<u8>)> {
     for name in ["a.nii", "a.nii.gz", "a.npy.gz"] {
         let (mut bytes, format) = (Cursor::new(Vec::new()), OutputFormat::of(name.as_ref()));
         let mut writer =
-            Writer::new(&mut bytes, format.unwrap(), &header, Content::Values).unwrap();
+            Writer::new(&mut bytes, format.unwrap(), &header, Content::Values { background: None })
+                .unwrap();
         writer.write(&[-3i16; 12], None).unwrap();
         writer.finish().unwrap();
         all.push((name.into(), bytes.into_inner()));

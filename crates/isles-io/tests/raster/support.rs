@@ -100,7 +100,7 @@ pub fn rewrite(bytes: &[u8], format: &str) -> Result<Vec<u8>> {
     let header = reader.header().clone();
     let Slab { cells, absent, .. } = reader.read_all(View::Value)?;
     let absent = absent.as_deref();
-    with_samples!(&cells, cells => write(format, &header, Content::Values, cells, absent))
+    with_samples!(&cells, cells => write(format, &header, Content::Values { background: None }, cells, absent))
 }
 
 /// A PNG of one row and 8 bits, with the chunks `PLTE` and `tRNS` where they are not empty.

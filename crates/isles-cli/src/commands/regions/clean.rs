@@ -38,7 +38,7 @@ impl Command {
             let write = |grid: &mut OpenGrid<'_>, export: &mut Export<'_>| {
                 rewrite::as_file(grid, export, &settings)
             };
-            return files.export(console, &settings, Content::Values, write);
+            return files.export(console, &settings, Content::Values { background: None }, write);
         }
         if let Some(flag) = settings.step_that(Effect::MakesTouch) {
             return Err(Failure::Fatal(format!(

@@ -4,14 +4,14 @@ use std::io;
 
 use clap::Args;
 use isles_io::raster::{
-    Content, Format, GridOutput, Header, OutputFormat, Sample, Section, Writer,
+    self, Content, Format, GridOutput, Header, OutputFormat, Sample, SampleType, Section, Writer,
 };
 
 use crate::console::Console;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::outputs::{cannot_write, write_failure};
-use crate::pipeline::{Batch, OpenGrid, Settings, Task, expand, explain};
+use crate::pipeline::{Batch, OpenGrid, Settings, Task, advice, expand, explain};
 
 /// The inputs and the output of a command.
 #[derive(Args)]
@@ -47,7 +47,7 @@ impl Files {
         let format = format.map_err(|error| cannot_write(&self.output, error))?;
         let task = match content {
             Content::Labels { .. } | Content::Ids(_) => Task::Label,
-            Content::Mask { .. } | Content::Values => Task::Clean,
+            Content::Mask { .. } | Content::Values { .. } => Task::Clean,
         };
         let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
         let batch = Batch::new(settings, &inputs, &[], task)?;
@@ -70,14 +70,23 @@ impl Files {
     }
 }
 
+fn refused(output: &FileArg, error: raster::Error) -> Failure {
+    match error {
+        raster::Error::Unsettled { cause, remedy } => {
+            cannot_write(output, format!("{cause}: {}", advice(remedy)))
+        }
+        _ => cannot_write(output, error),
+    }
+}
+
 /// An output whose writer starts with the first cells, since labels are counted only by then.
 pub struct Export<'a> {
     output: &'a FileArg,
     /// Of all the grids together.
     pub header: Header,
     pub content: Content,
-    /// Whether cells that are transparent or masked in the input cannot be so in the output.
-    pub loses_marks: bool,
+    /// The type of a label image's ids, once it is known.
+    pub id_type: Option<SampleType>,
     unused: Option<&'a mut GridOutput>,
     writer: Option<Writer<'a>>,
 }
@@ -107,16 +116,16 @@ impl<'a> Export<'a> {
             header.geometry.calibrate(&sides, None);
         }
         // A format that cannot hold the grid is refused before any pass over it.
-        let trial = Writer::new(io::empty(), format, &header, content);
-        let loses_marks = trial.map_err(|error| cannot_write(output, error))?.loses_marks();
-        Ok(Self { output, header, content, loses_marks, unused: Some(file), writer: None })
+        Writer::new(io::empty(), format, &header, content)
+            .map_err(|error| refused(output, error))?;
+        Ok(Self { output, header, content, id_type: None, unused: Some(file), writer: None })
     }
 
     /// Writes the next whole rows.
     pub fn write<T: Sample>(&mut self, cells: &[T], absent: Option<&[bool]>) -> Outcome {
         self.start()?;
         let written = self.writer.iter_mut().try_for_each(|writer| writer.write(cells, absent));
-        written.map_err(|error| cannot_write(self.output, error))
+        written.map_err(|error| refused(self.output, error))
     }
 
     /// Returns what the format could not keep.
@@ -129,7 +138,7 @@ impl<'a> Export<'a> {
     fn start(&mut self) -> Outcome {
         if let Some(file) = self.unused.take() {
             let writer = file.writer(&self.header, self.content);
-            self.writer = Some(writer.map_err(|error| cannot_write(self.output, error))?);
+            self.writer = Some(writer.map_err(|error| refused(self.output, error))?);
         }
         Ok(())
     }

@@ -2,12 +2,12 @@
 
 use isles::internal::{Effect, Joining, stamp};
 use isles::{Label, Order, Regions};
-use isles_io::raster::{Content, Meaning, Number, Samples, Slab};
+use isles_io::raster::{Content, Meaning, Number, SampleType, Samples, Slab};
 use isles_io::with_samples;
 
 use super::export::Export;
 use crate::failure::{Failure, Outcome};
-use crate::pipeline::{OpenGrid, Sample, Settings, resize};
+use crate::pipeline::{OpenGrid, Sample, Settings, explain, resize};
 
 /// For `clean`: the file as it was, if its type, palette and no-data value still suit the regions.
 pub fn as_file(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
@@ -32,7 +32,14 @@ fn write_any_ids(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Se
         true => Some(Number::Integer(0)),
         false => grid.background(),
     };
-    match Samples::empty(grid.sample_type()?) {
+    if settings.has_step("renumber")
+        && matches!(grid.header().sample, SampleType::F32 | SampleType::F64)
+    {
+        export.id_type = Some(export.header.label_type());
+    }
+    let id_type = export.id_type.map_or_else(|| grid.file().0.id_type(), Ok).map_err(explain)?;
+    export.id_type = Some(id_type);
+    match Samples::empty(id_type) {
         Samples::U8(ids) => write_ids(grid, export, ground, ids),
         Samples::U16(ids) => write_ids(grid, export, ground, ids),
         Samples::U32(ids) => write_ids(grid, export, ground, ids),
@@ -71,8 +78,8 @@ fn write_ids<L: Label + Sample>(
 }
 
 fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Settings) -> Outcome {
-    export.content = Content::Values;
     let (background, no_data) = (grid.background(), grid.header().no_data_value());
+    export.content = Content::Values { background };
     let has_marks = grid.header().has_transparency();
     let rewrites = settings.step_that(Effect::Rewrites).is_some();
     grid.each_slab(|Slab { cells, absent, .. }, regions| {
@@ -90,19 +97,13 @@ fn write_values(grid: &mut OpenGrid<'_>, export: &mut Export<'_>, settings: &Set
         }
         let absent = absent.as_deref();
         with_samples!(cells, cells => {
-            // A value that only a mark hid must not come back as data.
-            let flags = stays.iter_mut().zip(absent.unwrap_or_default());
-            for ((stays, &is_absent), &cell) in flags.zip(&*cells) {
-                *stays |= is_absent && (!export.loses_marks || is_missing(cell, no_data));
+            for (stays, &is_absent) in stays.iter_mut().zip(absent.unwrap_or_default()) {
+                *stays |= is_absent;
             }
             erase(cells, &stays, background.or(no_data))?;
             export.write(cells, absent)
         })
     })
-}
-
-fn is_missing<T: Sample>(cell: T, no_data: Option<Number>) -> bool {
-    cell.to_f64().is_nan() || Some(cell) == no_data.and_then(T::from_number)
 }
 
 /// Whether each cell belongs to a region.

@@ -77,8 +77,8 @@ fn by_value_dropped_cells_become_the_background_or_else_no_data() {
 
     let sandbox = Sandbox::new().with("land.tif", tiff(6, &[&[4, 0, 0, 255, 3, 3]], Some(b"255")));
     let sieve = |flags| sandbox.run(&format!("clean land.tif --by-value --min-area 2 {flags}"));
-    assert_eq!(sieve("-o -").ended(0, "no-data value 255"), "255 0 0 255 3 3\n");
-    assert_eq!(sieve("-o - --background 0").ended(0, "no-data value 255"), "0 0 0 255 3 3\n");
+    sieve("-o -").ended(2, "255 would be a class");
+    assert_eq!(sieve("-o - --background 0").ended(0, "without data"), "0 0 0 0 3 3\n");
     sieve("-o out.tif").ok();
     assert_eq!(column(&sandbox.run("measure out.tif --by-value").ok(), "value"), "0 3");
 }

@@ -6,12 +6,16 @@ use bytemuck::cast_slice;
 
 use super::target::{Holds, Writing};
 use crate::raster::header::Lineage;
-use crate::raster::{Error, Header, Meaning, Result, Sample, SampleType, Transparency, View, tags};
+use crate::raster::{
+    Error, Header, Meaning, Number, Raster, Result, Sample, SampleType, Section, Slab,
+    Transparency, View, tags,
+};
+use crate::with_samples;
 
 const WIDER: &str = "16 bits: use the extension npy or tif";
 
 /// What the cells given to a [`Writer`](crate::raster::Writer) are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
     /// Labels of the input's [`Header::label_type`]. PNG and Netpbm store them in 16 bits.
     Labels {
@@ -29,7 +33,41 @@ pub enum Content {
         dark: bool,
     },
     /// Cells of the input's [`View::Value`], stored with its type, palette and no-data value.
-    Values,
+    Values {
+        /// What a pixel without data becomes if the format cannot mark it. With none, a float
+        /// becomes NaN, and an integer is an error unless the no-data value is 0.
+        background: Option<Number>,
+    },
+}
+
+impl Raster {
+    /// The integer type for the ids of this label image. For floats it is the narrowest of 32 bits
+    /// or more that holds those of every page, which takes a pass over the file.
+    pub fn id_type(&self) -> Result<SampleType> {
+        let mut sections = Vec::from_iter((0..self.pages()).map(Section::Page));
+        if self.is_volume() {
+            sections = vec![Section::Volume];
+        }
+        let (mut least, mut most, mut slab) = (0.0_f64, 0.0_f64, Slab::default());
+        for section in sections {
+            let mut reader = self.reader(section)?;
+            let stored = View::Value.sample_type(reader.header())?;
+            if stored.kind() != 'f' {
+                return Ok(stored);
+            }
+            while reader.read_next(View::Value, &mut slab)? {
+                with_samples!(&slab.cells, ids => for (index, id) in ids.iter().enumerate() {
+                    if slab.absent.as_ref().is_none_or(|absent| !absent[index]) {
+                        (least, most) = (least.min(id.to_f64()), most.max(id.to_f64()));
+                    }
+                });
+            }
+        }
+        let holds = |sample: &SampleType| {
+            [least, most].into_iter().all(|id| sample.holds(Number::Integer(id as i128)))
+        };
+        Ok([SampleType::I32, SampleType::U32].into_iter().find(holds).unwrap_or(SampleType::I64))
+    }
 }
 
 impl Content {
@@ -38,7 +76,7 @@ impl Content {
             Self::Labels { .. } => Ok(input.label_type()),
             Self::Ids(sample) => Ok(sample),
             Self::Mask { .. } => Ok(SampleType::U8),
-            Self::Values => View::Value.sample_type(input),
+            Self::Values { .. } => View::Value.sample_type(input),
         }
     }
 
@@ -46,7 +84,7 @@ impl Content {
     pub(in crate::raster) fn header(self, input: &Header, writing: &Writing) -> Result<Header> {
         let is_wide = writing.holds(Holds::AnyNumbers);
         let (sample, max_value) = match self {
-            Self::Values => return Ok(input.clone()),
+            Self::Values { .. } => return Ok(input.clone()),
             Self::Labels { .. } | Self::Ids(_) if is_wide => (self.cell_type(input)?, None),
             Self::Ids(SampleType::F32 | SampleType::F64) => {
                 return Err(Error::unfit("its format holds no fractions: use .tif or .npy"));
@@ -110,7 +148,9 @@ impl Content {
                     buffer.extend((id.to_f64() as u16).to_ne_bytes());
                 }
             }
-            Self::Values => spread(header, cast_slice(cells), size_of::<T>(), absent, buffer),
+            Self::Values { .. } => {
+                spread(header, cast_slice(cells), size_of::<T>(), absent, buffer)
+            }
         }
         Ok(buffer)
     }

@@ -16,4 +16,5 @@ pub mod target;
 pub mod text;
 pub mod tiff;
 mod tiff_fields;
+pub mod unmarked;
 pub mod zarr;

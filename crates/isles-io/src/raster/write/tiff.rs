@@ -33,6 +33,15 @@ fn keep(header: &mut Header) {
     tiff_fields::keep_crs(header);
     tiff_fields::keep_spacing(header);
     header.is_fax &= packing::bits(header) == 1;
+    // Classes keep both their stored numbers and their look. A scan of one bit has only its look.
+    let bits = packing::bits(header);
+    header.is_inverted &= bits > 1
+        && header.max_value.is_none_or(|white| white == u64::MAX >> (64 - bits))
+        && header.transparency == Transparency::None;
+    if header.is_inverted {
+        header.shading = Shading::WhiteIsZero;
+        header.invert_no_data();
+    }
     let has_alpha = header.transparency != Transparency::None;
     // A palette in TIFF has no alpha, but one transparent index can be the no-data value.
     let entries = header.palette().unwrap_or_default().iter().zip(0..);
@@ -69,6 +78,7 @@ struct Picture {
 struct Tiff<W> {
     file: Container<W>,
     packer: Packer,
+    is_inverted: bool,
     shape: [usize; 2],
     strip_rows: usize,
     /// The rows of this page so far.
@@ -92,6 +102,7 @@ impl<W: Write + Seek> Tiff<W> {
         Ok(Self {
             file: Container::new(out, may_pass_4_gib(header, height, &page.fields))?,
             packer,
+            is_inverted: header.is_inverted,
             shape: [height, header.row_cells()],
             strip_rows,
             rows: 0,
@@ -122,7 +133,11 @@ impl<W: Write + Seek + Send> Encoder for Tiff<W> {
     fn write(&mut self, rows: &[u8], absent: Option<&[bool]>) -> Result<()> {
         let [height, width] = self.shape;
         for (index, row) in rows.chunks_exact(self.packer.row_bytes).enumerate() {
+            let before = self.page.packed.len();
             self.packer.pack(row, &mut self.page.packed);
+            if self.is_inverted {
+                self.page.packed[before..].iter_mut().for_each(|byte| *byte = !*byte);
+            }
             if let Some(Picture { packed, .. }) = &mut self.mask {
                 let start = packed.len();
                 if let Some(absent) = absent {
