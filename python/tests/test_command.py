@@ -168,20 +168,8 @@ def test_grey_values_with_no_data(command):
     command("measure mask.npy --skip-missing", fails="--intensity")
 
 
-def test_grey_values_that_are_not_as_stored_get_a_warning(command):
+def test_a_lookup_table_hides_no_intensity(command):
     np.save("mask.npy", [[True, False]])
-    picture = Image.fromarray(np.array([[200, 10]], np.uint8)).convert("P")
-    picture.putpalette([0, 0, 0] * 200 + [0, 0, 200])
-    picture.save("palette.png")
-    arguments = "measure mask.npy --intensity palette.png"
-    assert command(arguments, warns="--stored-values").column("mean") == [23]
-    assert command(f"{arguments} --stored-values").column("mean") == [200]
-
-    exif = Image.Exif()
-    exif[0x0112] = 3
-    Image.new("L", (2, 1), 90).save("turned.jpg", exif=exif)
-    command("measure mask.npy --intensity turned.jpg", warns="turned")
-
     blue = np.zeros((3, 256), np.uint16)
     blue[2] = np.arange(256) * 257
     tifffile.imwrite("blue.tif", np.array([[200, 10]], np.uint8), imagej=True, colormap=blue)

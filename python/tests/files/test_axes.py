@@ -1,10 +1,12 @@
 """Planes, channels, frames and images are told apart."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pytest
 import tifffile
+import zarr
 from pictures import blocks, described, geotiff, values
 from PIL import Image
 
@@ -62,7 +64,9 @@ def test_any_band_of_a_raster(command, rng, interleave, layout, dtype):
     geotiff("a.tif", bands, interleave=interleave, **layout)
     command("count a.tif --by-value", fails="--channel")
     for band in [0, 4]:
-        assert np.array_equal(values(command, f"a.tif --channel {band}", warns=""), bands[band])
+        assert np.array_equal(
+            values(command, f"a.tif --channel {band}", warns="georeferencing"), bands[band]
+        )
 
 
 @pytest.mark.parametrize("extension", ["png", "tif", "bmp", "ppm", "webp"])
@@ -105,7 +109,7 @@ def test_a_short_stack_that_tifffile_saved_as_colours(command, rng, planes, dtyp
     for flags in ["--pages volume", "--connectivity 6", "--pages each"]:
         assert np.array_equal(values(command, f"a.tif {flags}"), stack)
     assert np.array_equal(values(command, "a.tif --channel 1"), stack[1])
-    command("count a.tif --threshold 1", warns="--pages volume")
+    command("count a.tif --threshold 1", fails="--pages volume")
     tifffile.imwrite("a.tif", stack, metadata={"axes": "ZYX"}, **colours)
     assert np.array_equal(values(command, "a.tif"), stack)
 
@@ -113,16 +117,59 @@ def test_a_short_stack_that_tifffile_saved_as_colours(command, rng, planes, dtyp
 def test_a_narrow_stack_that_tifffile_saved_as_colours_is_doubted(command, rng):
     tifffile.imwrite("a.tif", noise(rng, "YXC"), photometric="rgb")
     command("count a.tif --threshold 100")
-    command("count a.tif --threshold 100 --pages volume", warns="in colour")
+    command("count a.tif --threshold 100 --pages volume", fails="minisblack")
     tifffile.imwrite("a.tif", noise(rng, "YXC"), photometric="rgb", metadata={"axes": "ZYX"})
-    command("count a.tif --threshold 100", warns="3 bands")
+    command("count a.tif --threshold 100", fails="saved as colours")
 
 
-def test_tifffile_s_channels_may_still_be_pages(command, rng):
+@pytest.mark.parametrize("maker", [{"imagej": True}, {"ome": True}, {}])
+def test_channels_are_pages_if_the_user_says_so(command, rng, maker):
     stack = noise(rng, "ZYX")
-    tifffile.imwrite("a.tif", stack, metadata={"axes": "CYX", "gain": float("nan")})
+    tifffile.imwrite("a.tif", stack, metadata={"axes": "CYX", "gain": float("nan")}, **maker)
     command("count a.tif --by-value", fails="--channel")
-    assert np.array_equal(values(command, "a.tif --pages each"), stack)
+    for flags in ["--pages each", "--pages volume", "--connectivity 6"]:
+        assert np.array_equal(values(command, f"a.tif {flags}"), stack)
+
+
+@pytest.mark.parametrize("name", ["a.npy", "fortran.npy", "a.npz", "a.zarr"])
+@pytest.mark.parametrize("last", [3, 4])
+def test_an_array_may_be_a_volume_or_in_colour(command, rng, name, last):
+    cells = rng.integers(0, 3, (20, 30, last), "u2")
+    np.save("a.npy", cells)
+    np.save("fortran.npy", cells.copy("F"))
+    np.savez_compressed("a.npz", cells)
+    zarr.create_array("a.zarr", data=cells, chunks=(7, 8, 2))
+    command(f"count {name} --by-value", fails="--pages volume")
+    for flags in ["--pages volume", "--pages each", "--connectivity 6"]:
+        assert np.array_equal(values(command, f"{name} {flags}"), cells)
+    for channel in range(last):
+        assert np.array_equal(values(command, f"{name} --channel {channel}"), cells[..., channel])
+
+
+def test_billions_of_empty_planes_do_not_end_a_run(command):
+    np.save("a.npy", np.zeros((4_000_000_000, 0, 0), "u1"))
+    np.save("b.npy", blocks() > 100)
+    assert "b.npy" in command("count a.npy b.npy --pages each", fails="a.npy").stdout
+
+
+@pytest.mark.parametrize(
+    ("pattern", "numbers", "gap"),
+    [
+        ("s{}.tif", [*range(1, 7), *range(8, 13)], 7),
+        ("t1_z{:03}_c2.png", [0, 5, 20, 25], 10),
+        ("s{}.tif", range(3, 13), None),
+        ("z{:03}.png", [0, 5, 10], None),
+        ("{}.png", [20200130, 20200131, 20200201], None),
+    ],
+)
+def test_a_gap_among_numbered_planes_is_named(command, pattern, numbers, gap):
+    Path("planes").mkdir()
+    for number in numbers:
+        Image.fromarray(blocks()).save("planes/" + pattern.format(number))
+    if gap:
+        command("count planes --pages volume --by-value", fails=f"number {gap} is missing")
+    else:
+        assert len(values(command, "planes --pages volume")) == len(numbers)
 
 
 def ome(pixels, inside="<TiffData/>"):
@@ -148,7 +195,32 @@ def test_ome_says_which_page_is_which_plane(command, rng):
 
     part = '<TiffData FirstC="{0}" PlaneCount="5"><UUID>urn:uuid:{0}</UUID></TiffData>'
     described("a.tif", stack, ome(f'{sizes} SizeC="2"', part.format(0) + part.format(1)))
-    assert np.array_equal(values(command, "a.tif", warns="only a part"), stack)
+    command("count a.tif --by-value", fails="--pages volume")
+    assert np.array_equal(values(command, "a.tif --pages volume"), stack)
+
+
+@pytest.mark.parametrize("planes", [1, 5])
+@pytest.mark.parametrize("is_named", [True, False])
+def test_half_of_an_ome_volume_is_no_volume(command, rng, planes, is_named):
+    stack = noise(rng, "ZYX")[:planes]
+    part = '<TiffData FirstZ="{}" PlaneCount="{}"><UUID>urn:uuid:{}</UUID></TiffData>'
+    parts = part.format(0, planes, 1) + part.format(planes, planes, 2)
+    text = ome(f'SizeZ="{2 * planes}" SizeC="1" SizeT="1"', parts)
+    described("a.tif", stack, text if is_named else text.replace(' UUID="urn:uuid:1"', ""))
+    for flags in ["", "--pages volume"]:
+        command(f"count a.tif --by-value {flags}", fails="--pages each")
+    assert np.array_equal(values(command, "a.tif --pages each").reshape(stack.shape), stack)
+
+
+def test_ome_images_that_differ_in_channels(command, rng):
+    first, second = noise(rng, "YX"), noise(rng, "CYX")
+    with tifffile.TiffWriter("a.ome.tif") as file:
+        file.write(first)
+        file.write(second, metadata={"axes": "CYX"}, photometric="minisblack")
+    command("count a.ome.tif --by-value --pages each", fails="--channel")
+    command("count a.ome.tif --by-value --pages each --channel 1", fails="no channel 1")
+    read = values(command, "a.ome.tif --pages each --channel 0")
+    assert np.array_equal(read, [first, second[0]])
 
 
 def test_two_images_are_not_fused(command, rng):
@@ -157,7 +229,9 @@ def test_two_images_are_not_fused(command, rng):
         with tifffile.TiffWriter(name) as file:
             for stack in [first, second]:
                 file.write(stack, metadata={"axes": "ZYX"})
-    command("count a.ome.tif --by-value", fails="--pages each")
+    assert (
+        "--pages volume" not in command("count a.ome.tif --by-value", fails="--pages each").stderr
+    )
     command("count a.ome.tif --by-value --pages volume", fails="2 separate images")
     assert np.array_equal(values(command, "a.ome.tif --pages each"), [*first, *second])
     command("count a.tif --by-value --pages volume", warns="does not fit its pages")

@@ -91,18 +91,13 @@ def test_imagej_has_signed_samples_by_an_offset(command):
         assert (read.dtype, read.tolist()) == (np.int16, signed.tolist())
 
 
-def test_another_calibration_is_not_dropped_in_silence(command):
-    described("a.tif", blocks(), "ImageJ=1.54f\ncf=2\nc0=1\nc1=2\nc2=3\n")
-    command("count a.tif --threshold 100", warns="calibration")
-
-
 @pytest.mark.parametrize("extension", ["png", "gif", "bmp", "tif"])
 def test_stored_values_are_the_indices_of_a_palette(command, extension):
     picture = Image.fromarray(blocks())
     picture.putpalette((ramp(2).T >> 8).astype("u1").tobytes())
     picture.save(f"a.{extension}", optimize=False)
     assert command(f"measure a.{extension} {MEANS} --stored-values").column("mean") == [200, 150]
-    run = command(f"measure a.{extension} --threshold 10 --with intensity", warns="")
+    run = command(f"measure a.{extension} --threshold 10 --with intensity")
     assert run.column("mean") == [23, 17]
 
 
@@ -164,4 +159,4 @@ def test_a_tiff_keeps_both_the_numbers_and_the_polarity(command, dtype, flags):
 def test_deeply_nested_metadata_is_no_crash(command):
     deep = "<?xml version='1.0'?><OME>" + "<a>" * 200_000 + "</a>" * 200_000 + "</OME>"
     tifffile.imwrite("a.tif", np.eye(3, dtype=np.uint8), description=deep, metadata=None)
-    assert command("count a.tif", warns="").stdout == "1\n"
+    assert command("count a.tif", warns="does not fit").stdout == "1\n"

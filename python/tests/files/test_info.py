@@ -30,5 +30,5 @@ def test_pages_and_hyperstacks(command):
 def test_a_photograph_and_a_missing_file(command):
     Image.fromarray(blocks()).convert("RGB").save("a.jpg")
     seen = info(command, "missing.png a.jpg", fails="missing.png")
-    assert (seen["type"], seen["streams"]) == ("u8, colours", "no")
+    assert (seen["type"], seen["streams"]) == ("u8, colours, lossy", "no")
     assert seen["spacing"].startswith("none")

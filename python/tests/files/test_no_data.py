@@ -146,7 +146,7 @@ def test_nodata_takes_the_place_of_the_file_s(command):
         ("a.npy --nodata -5", [0, 2]),
     ]:
         assert command(f"measure {arguments} --by-value").column("value") == kept
-    command("count a.tif --by-value --nodata -1", warns="no cell has")
+    command("count a.tif --by-value --nodata -1", warns="no pixel has")
     command("clean a.npy --by-value --nodata -5 -o b.tif")
     with rasterio.open("b.tif") as file:
         assert file.nodata == -5
@@ -205,10 +205,12 @@ def test_a_world_file_is_read(command, names, skew):
 
 
 @pytest.mark.parametrize("sidecar", ["a.tfw", "a.tif.aux.xml", "a.tif.msk"])
-def test_a_sidecar_that_cannot_be_read_is_told(command, sidecar):
+def test_a_sidecar_that_cannot_be_read_is_an_error(command, sidecar):
     tifffile.imwrite("a.tif", ROW)
     Path(sidecar).write_text("1 2 three")
-    assert np.array_equal(values(command, "a.tif", warns=sidecar), ROW)
+    command("count a.tif --by-value", fails=sidecar)
+    Path(sidecar).unlink()
+    assert np.array_equal(values(command, "a.tif"), ROW)
 
 
 def test_long_ids_keep_their_digits_beside_nan(command):

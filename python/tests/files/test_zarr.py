@@ -124,6 +124,48 @@ def test_an_image_keeps_its_axes_and_place(command, rng, version):
     assert (scale["scale"], translation["translation"]) == ([3, 0.5, 0.25], [1, 4, 6])
 
 
+def pyramid(cells, axes, scale):
+    """Saves `a.zarr` with two levels, whose arrays name no axes themselves."""
+    kinds = {"c": "channel", "phase": "lifetime"}
+    axes = [{"name": name, "type": kinds.get(name, "space")} for name in axes]
+    levels = [
+        {"path": f"s{n}", "coordinateTransformations": [{"type": "scale", "scale": steps}]}
+        for n, steps in enumerate([scale, [2 * step for step in scale]])
+    ]
+    ome = {"multiscales": [{"axes": axes, "datasets": levels}]}
+    group = zarr.create_group("a.zarr", attributes={"ome": ome}, overwrite=True)
+    for level in levels:
+        group.create_array(level["path"], data=cells, chunks=(2,) * cells.ndim)
+
+
+@pytest.mark.parametrize("first", ["c", "phase"])
+@pytest.mark.parametrize(("name", "spacing"), [("", "3,5"), ("/s0", "3,5"), ("/s1", "6,10")])
+def test_a_level_has_the_axes_of_its_image(command, rng, first, name, spacing):
+    cells = rng.integers(0, 9, (2, 6, 7), "u1")
+    pyramid(cells, [first, "y", "x"], [1, 3, 5])
+    command(f"count a.zarr{name} --by-value", fails="2 channels")
+    assert np.array_equal(values(command, f"a.zarr{name} --channel 1", warns="spacing"), cells[1])
+    assert info(command, f"a.zarr{name}")["spacing"] == spacing
+
+
+@pytest.mark.parametrize("axes", ["xy", "xyz", "yxz", "zxy"])
+def test_the_columns_of_an_image_run_along_x(command, rng, axes):
+    cells = rng.integers(0, 9, (5, 6, 3)[: len(axes)], "u1")
+    pyramid(cells, axes, [{"z": 7, "y": 3, "x": 5}[axis] for axis in axes])
+    upright = cells.transpose([axes.index(axis) for axis in "zyx"[-len(axes) :]])
+    assert np.array_equal(values(command, "a.zarr", warns="spacing"), upright)
+    assert info(command, "a.zarr")["spacing"] == "7,3,5"[-2 * len(axes) + 1 :]
+
+
+def test_an_unknown_axis_beside_x_and_y_is_no_depth(command, rng):
+    cells = rng.integers(0, 9, (5, 6, 7), "u1")
+    save("a.zarr", cells, dimension_names=["month", "lat", "lon"])
+    command("count a.zarr --by-value", fails="--channel")
+    assert np.array_equal(values(command, "a.zarr --pages volume"), cells)
+    save("a.zarr", cells, dimension_names=["depth", "lat", "lon"])
+    assert np.array_equal(values(command, "a.zarr"), cells)
+
+
 def test_a_group_is_read_if_it_has_one_array(command):
     group = zarr.create_group("a.zarr")
     group.create_array("x/first", data=blocks()[None], dimension_names=["band", "y", "x"])
@@ -133,7 +175,7 @@ def test_a_group_is_read_if_it_has_one_array(command):
     assert np.array_equal(values(command, "a.zarr/second"), blocks().T)
 
 
-@pytest.mark.parametrize("shape", [(1030, 1100), (35, 260, 3), (2, 3, 300)])
+@pytest.mark.parametrize("shape", [(1030, 1100), (35, 260, 5), (2, 3, 300)])
 def test_what_is_written(command, rng, shape):
     mask = rng.random(shape) < 0.01
     mask[:1024, :256] &= len(shape) == 3

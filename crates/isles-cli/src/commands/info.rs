@@ -54,7 +54,7 @@ struct Seen {
 impl Seen {
     fn of(input: &FileArg) -> raster::Result<Self> {
         let is_folder = !input.is_stdin() && input.as_ref().is_dir();
-        let options = Options { is_stack: is_folder, frame: Some(0), ..Options::default() };
+        let options = Options { is_stack: true, frame: Some(0), ..Options::default() };
         let raster = Raster::open(input.as_ref(), options)?;
         let channels = raster.channels()?;
         let channel = (!channels.is_colour).then_some(0);
@@ -68,6 +68,7 @@ impl Seen {
 
     fn lines(&self) -> [(&'static str, String); 11] {
         let header = &self.header;
+        let loss = if header.is_lossy { ", lossy" } else { "" };
         let meaning = match header.meaning {
             Meaning::Grey => "",
             Meaning::Palette(_) => ", indices of a palette",
@@ -86,7 +87,7 @@ impl Seen {
         [
             ("format:", self.raster.format().name().into()),
             ("axes:", self.axes()),
-            ("type:", format!("{}{meaning}", header.sample)),
+            ("type:", format!("{}{meaning}{loss}", header.sample)),
             ("channels:", self.channels()),
             ("spacing:", spacing),
             ("origin:", self.origin()),

@@ -28,7 +28,9 @@ pub fn parts(raster: &Raster, settings: &Settings) -> Outcome<Vec<Section>> {
             Ok(vec![if settings.axes() == Some(2) { Section::Squeezed } else { Section::Volume }])
         }
         (None, 1) => Ok(vec![Section::Page(0)]),
-        (None, _) if settings.axes() == Some(3) => Ok(vec![Section::Volume]),
+        (None, _) if settings.axes() == Some(3) || raster.check_volume().is_err() => {
+            Ok(vec![Section::Volume])
+        }
         (None, frames) if frames == raster.frames() => Err(Failure::input(format!(
             "it has {frames} frames: add --frame N for one of them, --pages each for all as \
              separate pictures, or --pages volume to join them through time"

@@ -63,7 +63,7 @@ pub(super) fn open(path: &Path, options: Options) -> Result<Opened> {
     let files = planes_in(path).map_err(Error::Io)?;
     let first = files.first().ok_or_else(|| Error::unfit("the folder holds no pictures"))?;
     let (_, format) = open_file(first, options).map_err(|error| folder::blame(first, error))?;
-    let open = Arc::new(move |path: &Path| Ok(open_file(path, options)?.0));
+    let open = Arc::new(move |path: &Path| open_file(path, options));
     Ok((Arc::new(Folder { files: files.into(), open, limit }), format))
 }
 

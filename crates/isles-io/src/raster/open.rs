@@ -12,12 +12,16 @@ use super::meaning::Meaning;
 use super::memory::Limit;
 use super::options::{NoData, Options};
 use super::read::bands::Channels;
+use super::read::colour_array::ColourArray;
 use super::read::decoder::Decoder;
-use super::read::grid_file::{Address, Axes, GridFile, Stacking};
+use super::read::grid_file::{Address, Axes, Doubt, GridFile, Stacking};
 use super::read::guard::guarded;
 use super::read::reader::Reader;
 use super::read::sidecar::Sidecars;
 use super::read::{transpose, volume};
+
+/// An array with fewer rows or columns is too small for a picture, unless the user says it is one.
+const LEAST_SIDE: usize = 5;
 
 /// Which grid of a file to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +39,7 @@ pub enum Section {
 ///
 /// A file may have three axes beside its rows and columns. The [`Options`] choose a channel and a
 /// frame, and the planes that remain are the *pages*. A file of one plane to a frame has its
-/// frames for pages, unless one is chosen.
+/// frames for pages, unless one is chosen. With [`Options::is_stack`], so has a lone picture its channels.
 #[derive(Clone)]
 pub struct Raster {
     file: Arc<dyn GridFile>,
@@ -59,11 +63,7 @@ impl Raster {
     /// whose pictures are the pages.
     pub fn open(path: &Path, options: Options) -> Result<Self> {
         let (file, format) = locate::open(path, options)?;
-        let sidecars = match format {
-            Format::Asc => Sidecars::beside_esri(path, Limit(options.memory_limit)),
-            _ if format.is_picture() => Sidecars::beside(path, Limit(options.memory_limit)),
-            _ => Sidecars::default(),
-        };
+        let sidecars = Sidecars::beside(path, format, Limit(options.memory_limit))?;
         Ok(Self { file, sidecars: Arc::new(sidecars), format, options })
     }
 
@@ -104,7 +104,7 @@ impl Raster {
     /// The channels that [`Options::channel`] chooses among. Unless they are red, green and blue,
     /// reading several with none chosen is [`Error::Channels`].
     pub fn channels(&self) -> Result<Channels> {
-        guarded(|| self.file.channels())
+        guarded(|| self.file().channels())
     }
 
     /// The number of time points that [`Options::frame`] chooses among. If each has several
@@ -115,30 +115,40 @@ impl Raster {
 
     /// The number of pages: those of a TIFF, or the planes of a 3-D array.
     pub fn pages(&self) -> usize {
-        self.paging(self.options.is_stack).1
+        self.paging().1
     }
 
     /// Whether the file itself says that its pages are the planes of one volume.
     pub fn is_volume(&self) -> bool {
-        self.file.axes().stacking == Stacking::Slices
+        self.file().axes().stacking == Stacking::Slices
+    }
+
+    /// Fails if the file says that its pages are no whole volume.
+    pub fn check_volume(&self) -> Result<()> {
+        let cause = match self.file.axes().stacking {
+            Stacking::Images(count) => {
+                format!("it holds {count} separate images, which are no volume")
+            }
+            Stacking::SomeSlices => "some planes of its OME image are in other files".into(),
+            Stacking::Unnamed | Stacking::Slices => return Ok(()),
+        };
+        Err(Error::unsettled(cause, Remedy::EachPage))
     }
 
     /// Starts a pass over `part`. Only text is decoded before its cells are asked for.
     pub fn reader(&self, part: Section) -> Result<Reader> {
-        if let (Section::Volume | Section::Squeezed, Stacking::Images(count)) =
-            (part, self.file.axes().stacking)
-        {
-            let cause = format!("it holds {count} separate images, which are no volume");
-            return Err(Error::unsettled(cause, Remedy::EachPage));
+        if !matches!(part, Section::Page(_)) {
+            self.check_volume()?;
         }
-        let raster = self.clone();
+        let raster = self.taken_for(part);
+        raster.check_doubt()?;
         Reader::new(Arc::new(move || guarded(|| raster.decoder(part))), self.limit())
     }
 
     /// The header of all pages together, for an output that has a plane for each. Unlike
     /// [`Section::Volume`], this is no claim that they belong together.
     pub fn stacked_header(&self) -> Result<Header> {
-        let header = guarded(|| self.decoder(Section::Volume))?.header;
+        let header = guarded(|| self.taken_for(Section::Volume).decoder(Section::Volume))?.header;
         Ok(Header { order: Order::RowMajor, ..header })
     }
 
@@ -146,21 +156,87 @@ impl Raster {
         Limit(self.options.memory_limit)
     }
 
-    fn paging(&self, is_stack: bool) -> (Paging, usize) {
-        let Axes { planes, frames, doubtful_channels, stacking } = self.file.axes();
-        let Options { channel, frame, .. } = self.options;
-        match doubtful_channels {
-            _ if planes != 1 || stacking == Stacking::Slices => (Paging::Planes, planes),
-            _ if frames > 1 && frame.is_none() => (Paging::Frames, frames),
-            Some(channels) if is_stack && channel.is_none() => (Paging::Channels, channels),
-            _ => (Paging::Planes, 1),
+    /// To ask for a volume, or for the intensities of a picture, says whether an axis is colours.
+    fn taken_for(&self, part: Section) -> Self {
+        let mut options = self.options;
+        match self.file.axes().doubt {
+            Some(Doubt::Colours | Doubt::LastAxis(_)) if part == Section::Volume => {
+                options.is_stack = true;
+            }
+            Some(Doubt::Colours | Doubt::LastAxis([(LEAST_SIDE..), (LEAST_SIDE..), _])) => {
+                options.is_colour |= options.as_intensity;
+            }
+            _ => {}
+        }
+        self.with_options(options)
+    }
+
+    fn check_doubt(&self) -> Result<()> {
+        let Options { is_stack, is_colour, channel, .. } = self.options;
+        let cause = match self.file.axes().doubt {
+            _ if is_stack => return Ok(()),
+            Some(Doubt::Part) => {
+                let remedy =
+                    if self.is_volume() { Remedy::PagesAsVolume } else { Remedy::EachPage };
+                return Err(Error::unsettled(
+                    "only a part of its OME image is in this file",
+                    remedy,
+                ));
+            }
+            _ if is_colour || channel.is_some() => return Ok(()),
+            Some(Doubt::Colours) => {
+                format!(
+                    "tifffile saves {} planes in the same way as colours",
+                    self.channels()?.count
+                )
+            }
+            Some(Doubt::LastAxis(shape @ [(LEAST_SIDE..), (LEAST_SIDE..), _])) => {
+                format!("an array of shape {shape:?} may be a volume or a picture in colour")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::unsettled(cause, Remedy::PagesOrChannel))
+    }
+
+    /// The file, with an array that may be in colour as a picture.
+    fn file(&self) -> Arc<dyn GridFile> {
+        let Options { is_stack, is_colour, channel, .. } = self.options;
+        let file = Arc::clone(&self.file);
+        match file.axes().doubt {
+            Some(Doubt::LastAxis([rows, cols, colours]))
+                if !is_stack
+                    && (is_colour || channel.is_some() || rows.min(cols) >= LEAST_SIDE) =>
+            {
+                Arc::new(ColourArray { volume: file, colours, limit: self.limit() })
+            }
+            _ => file,
         }
     }
 
+    fn paging(&self) -> (Paging, usize) {
+        let Axes { planes, frames, stacking, .. } = self.file().axes();
+        let Options { channel, frame, is_stack, is_colour, .. } = self.options;
+        if planes != 1 || stacking == Stacking::Slices {
+            return (Paging::Planes, planes);
+        }
+        if frames > 1 && frame.is_none() {
+            return (Paging::Frames, frames);
+        }
+        // If the channels cannot be counted, reading the page will say why.
+        if is_stack
+            && channel.is_none()
+            && !is_colour
+            && let Ok(Channels { count: count @ 2.., is_colour: false, .. }) = self.channels()
+        {
+            return (Paging::Channels, count);
+        }
+        (Paging::Planes, 1)
+    }
+
     fn decoder(&self, part: Section) -> Result<Decoder> {
-        let (paging, pages) = self.paging(self.options.is_stack || part == Section::Volume);
+        let (paging, pages) = self.paging();
         let first = self.first_address(paging)?;
-        let (file, limit) = (Arc::clone(&self.file), self.limit());
+        let (file, limit) = (self.file(), self.limit());
         let page = move |index| {
             file.plane(match paging {
                 Paging::Planes => Address { plane: index, ..first },
@@ -173,7 +249,7 @@ impl Raster {
             Section::Page(index) => {
                 return Err(Error::unfit(format!("there is no page {index}")));
             }
-            _ => match self.file.volume(first) {
+            _ => match self.file().volume(first).filter(|_| paging == Paging::Planes) {
                 Some(volume) => volume?,
                 None => volume::of_pages(pages, page, limit)?,
             },
@@ -181,6 +257,12 @@ impl Raster {
         decoder.header.has_slices = self.is_volume();
         decoder.header.geometry.has_depth &= paging == Paging::Planes;
         if (part, pages, &decoder.header.meaning) == (Section::Volume, 1, &Meaning::Colour) {
+            if self.file.axes().doubt == Some(Doubt::Columns) {
+                return Err(Error::unfit(
+                    "it is no volume: tifffile saved its last axis as colours, which it does not \
+                     do with photometric=\"minisblack\"",
+                ));
+            }
             decoder.header.warnings.push("it is one picture in colour, and so one plane".into());
         }
         if part == Section::Squeezed {
@@ -204,7 +286,7 @@ impl Raster {
     }
 
     fn first_address(&self, paging: Paging) -> Result<Address> {
-        let Options { channel, stored_values, as_ids, .. } = self.options;
+        let Options { channel, stored_values, as_ids, is_colour, .. } = self.options;
         let frame = match (self.options.frame, self.frames()) {
             (None, frames @ 2..) if paging != Paging::Frames => return Err(Error::Frames(frames)),
             (Some(frame), frames) if frame >= frames => {
@@ -218,6 +300,7 @@ impl Raster {
             frame,
             stored_values: stored_values || as_ids,
             is_unscaled: stored_values,
+            is_colour,
         })
     }
 }

@@ -43,13 +43,12 @@ pub struct Axes {
     pub planes: usize,
     pub stacking: Stacking,
     pub frames: usize,
-    /// The number of channels, if the user may take them for pages instead.
-    pub doubtful_channels: Option<usize>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Axes {
     pub const PICTURE: Self =
-        Self { planes: 1, stacking: Stacking::Unnamed, frames: 1, doubtful_channels: None };
+        Self { planes: 1, stacking: Stacking::Unnamed, frames: 1, doubt: None };
 }
 
 /// What a file says that its planes are.
@@ -60,6 +59,33 @@ pub enum Stacking {
     Slices,
     /// Those of this many images, which have nothing to do with each other.
     Images(usize),
+    /// Some slices of a volume, whose others are in other files.
+    SomeSlices,
+}
+
+/// What a file leaves open about its axes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// Its colours may be planes, since tifffile saves three or four of those in the same way.
+    Colours,
+    /// Its colours may be the columns of a narrow volume, but cannot be read as such.
+    Columns,
+    /// The last axis of a volume of this shape has no name, and is as long as a colour.
+    LastAxis([usize; 3]),
+    /// It is one of several files that make up an image.
+    Part,
+}
+
+impl Doubt {
+    /// The doubt about an array whose axes have no names.
+    pub fn of_array(shape: &[usize]) -> Option<Self> {
+        match *shape {
+            [rows @ (1..), cols @ (1..), last @ (3 | 4)] => {
+                Some(Self::LastAxis([rows, cols, last]))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Which picture of a file is wanted, and how.
@@ -72,6 +98,8 @@ pub struct Address {
     pub stored_values: bool,
     /// Whether NIfTI's slope and intercept must not be applied.
     pub is_unscaled: bool,
+    /// Whether [`Doubt::Colours`] are colours.
+    pub is_colour: bool,
 }
 
 /// A file of one picture, in grey or in colour.

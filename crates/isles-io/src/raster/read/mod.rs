@@ -7,6 +7,7 @@
 mod absent;
 pub mod bands;
 pub mod bmp;
+pub mod colour_array;
 pub mod decoder;
 mod exif;
 pub mod folder;

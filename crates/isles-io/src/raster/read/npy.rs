@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::bands::Channels;
 use super::decoder::Decoder;
-use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
+use super::grid_file::{Address, Axes, Doubt, GridFile, Reading, Stacking};
 use super::packing::Packing;
 use super::shared_file::SharedFile;
 use super::{rows, transpose};
@@ -52,11 +52,6 @@ fn open(source: SharedFile, limit: Limit) -> Result<Npy> {
         order if order.starts_with("False") => {}
         _ => return Err(Error::damaged("its order is neither True nor False")),
     }
-    if let [(5..), (5..), channels @ (3 | 4)] = shape[..] {
-        let doubt =
-            format!("read as a volume {channels} cells wide, though it may be a colour picture");
-        header.warnings.push(doubt);
-    }
     header.max_value = is_bool.then_some(1);
     source.section(start, packing.row_bytes(header.cells()) as u64)?;
     Ok(Npy { source, limit, header, packing, start, reordered: Mutex::default() })
@@ -88,7 +83,10 @@ impl Npy {
 impl GridFile for Npy {
     fn axes(&self) -> Axes {
         match self.header.shape[..] {
-            [planes, _, _] => Axes { planes, stacking: Stacking::Slices, ..Axes::PICTURE },
+            [planes, _, _] => {
+                let doubt = Doubt::of_array(&self.header.shape);
+                Axes { planes, stacking: Stacking::Slices, doubt, ..Axes::PICTURE }
+            }
             _ => Axes::PICTURE,
         }
     }
@@ -98,7 +96,6 @@ impl GridFile for Npy {
         let mut header = self.header.clone();
         if header.shape.len() == 3 {
             header.shape.remove(0);
-            header.warnings.truncate(usize::from(address.plane == 0));
         }
         let (skipped, size) = (address.plane * header.cells(), header.sample.size());
         if header.order == Order::RowMajor || header.cells() == self.header.cells() {

@@ -17,7 +17,7 @@ use crate::raster::memory::Limit;
 use crate::raster::paths::is_gz;
 use crate::raster::tags::{self, Field};
 use crate::raster::unit::Scale;
-use crate::raster::{Error, Header, Result};
+use crate::raster::{Error, Format, Header, Result};
 use crate::text::{decode_lossy, quoted};
 
 /// What the files beside one picture say.
@@ -28,7 +28,6 @@ pub struct Sidecars {
     /// What a `.prj` says.
     projection: Option<Crs>,
     mask: Option<(Arc<dyn GridFile>, Limit)>,
-    warnings: Vec<String>,
 }
 
 /// The content of an `.aux.xml`.
@@ -41,51 +40,29 @@ struct Auxiliary {
 }
 
 impl Sidecars {
-    /// One that cannot be read is left out, with a warning.
-    pub fn beside(picture: &Path, limit: Limit) -> Self {
+    /// Pictures may have them all, and an ESRI grid those with its coordinate system and its bands.
+    pub fn beside(file: &Path, format: Format, limit: Limit) -> Result<Self> {
         let mut found = Self::default();
-        if let Some(path) = world_file(picture) {
-            found.world = found.or_warn(&path, text(&path, limit).and_then(|text| world(&text)));
+        if !format.is_picture() && format != Format::Asc {
+            return Ok(found);
         }
-        if found.world.is_some() {
-            found.projection = Self::beside_esri(picture, limit).projection;
+        let auxiliary = |path: &Path| Auxiliary::parse(&text(path, limit)?, limit);
+        found.auxiliary = read(with_suffix(file, "aux.xml"), auxiliary)?.unwrap_or_default();
+        if format.is_picture() {
+            found.world = read(world_file(file), |path| world(&text(path, limit)?))?;
+            found.mask =
+                read(with_suffix(file, "msk"), |path| Some((mask(path, limit).ok()?, limit)))?;
         }
-        if let Some(path) = with_suffix(picture, "aux.xml") {
-            let read = text(&path, limit).and_then(|text| Auxiliary::parse(&text, limit));
-            found.auxiliary = found.or_warn(&path, read).unwrap_or_default();
+        if found.world.is_some() || format == Format::Asc {
+            let plain = if is_gz(file) { file.with_extension("") } else { file.into() };
+            let path = in_either_case("prj", |extension| plain.with_extension(extension));
+            found.projection = read(path, |path| Crs::of_prj(&text(path, limit)?))?;
         }
-        if let Some(path) = with_suffix(picture, "msk") {
-            let is_tiff = |start: &[u8]| match tiff::is_tiff(start) {
-                true => Ok(()),
-                false => Err(Error::UnknownFormat),
-            };
-            let open = || (tiff::READING.open)(SharedFile::open(&path, is_tiff)?.0, limit);
-            found.mask = found.or_warn(&path, guarded(open).ok()).map(|mask| (mask, limit));
-        }
-        found
-    }
-
-    /// An ESRI grid has only its coordinate system beside it.
-    pub fn beside_esri(grid: &Path, limit: Limit) -> Self {
-        let mut found = Self::default();
-        let plain = if is_gz(grid) { grid.with_extension("") } else { grid.into() };
-        if let Some(path) = in_either_case("prj", |extension| plain.with_extension(extension)) {
-            let system = text(&path, limit).and_then(|text| Crs::of_prj(&text));
-            found.projection = found.or_warn(&path, system);
-        }
-        found
-    }
-
-    fn or_warn<T>(&mut self, path: &Path, read: Option<T>) -> Option<T> {
-        if read.is_none() {
-            self.warnings.push(format!("{} beside it cannot be read, and is ignored", name(path)));
-        }
-        read
+        Ok(found)
     }
 
     pub fn apply(&self, mut decoder: Decoder, channel: Option<usize>) -> Result<Decoder> {
         let (header, band) = (&mut decoder.header, channel.unwrap_or(0));
-        header.warnings.extend_from_slice(&self.warnings);
         let own = self.auxiliary.bands.iter().find(|(number, ..)| *number == band + 1);
         if let Some((_, no_data, scaling)) = own {
             if let Some(text) = no_data {
@@ -102,8 +79,9 @@ impl Sidecars {
         let channel = Some(if mask.channels()?.count > 1 { band } else { 0 });
         let mask = mask.plane(Address { channel, ..Address::default() })?;
         if mask.header.shape != header.shape || header.is_turned {
-            header.warnings.push("the .msk file beside it does not fit it, and is ignored".into());
-            return Ok(decoder);
+            return Err(Error::unfit(
+                "the .msk file beside it does not fit it: mend or remove that",
+            ));
         }
         decoder.masked(mask, *limit)
     }
@@ -137,6 +115,21 @@ impl Sidecars {
     }
 }
 
+/// What the file at `path` says, if there is one. It may change any result, so it must be sound.
+fn read<T>(path: Option<PathBuf>, parse: impl Fn(&Path) -> Option<T>) -> Result<Option<T>> {
+    let Some(path) = path else {
+        return Ok(None);
+    };
+    let fault =
+        || Error::unfit(format!("{} beside it cannot be read: mend or remove it", name(&path)));
+    parse(&path).map(Some).ok_or_else(fault)
+}
+
+fn mask(path: &Path, limit: Limit) -> Result<Arc<dyn GridFile>> {
+    let is_tiff = |start: &[u8]| Format::Tiff.expect_signature(start);
+    guarded(|| (tiff::READING.open)(SharedFile::open(path, is_tiff)?.0, limit))
+}
+
 /// Makes GeoTIFF's keys say that cells are areas, as the transform of a sidecar does.
 fn count_from_corner(keys: &mut Field) {
     let entry = |value| {
@@ -160,10 +153,11 @@ impl Auxiliary {
             }
             None => None,
         };
-        let bands = xml::children(root, "PAMRasterBand").filter_map(|band| {
-            let number = |name| xml::text_of(band, name)?.trim().parse().ok();
+        let bands = xml::children(root, "PAMRasterBand").map(|band| {
+            let number =
+                |name| xml::text_of(band, name).map(|text| text.trim().parse()).transpose();
             let unit = xml::text_of(band, "UnitType");
-            let scaling = Scaling::new(number("Scale"), number("Offset"), unit);
+            let scaling = Scaling::new(number("Scale").ok()?, number("Offset").ok()?, unit);
             let no_data = xml::text_of(band, "NoDataValue").map(String::from);
             Some((xml::attribute(band, "band")?, no_data, scaling))
         });
@@ -171,7 +165,7 @@ impl Auxiliary {
             Some(text) => Some(Crs::of_text(text)?),
             None => None,
         };
-        Some(Self { transform, crs, bands: bands.collect() })
+        Some(Self { transform, crs, bands: bands.collect::<Option<_>>()? })
     }
 }
 

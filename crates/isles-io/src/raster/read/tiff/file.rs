@@ -2,19 +2,19 @@
 
 use super::super::bands::Channels;
 use super::super::decoder::Decoder;
-use super::super::grid_file::{Address, Axes, GridFile};
+use super::super::grid_file::{Address, Axes, GridFile, Stacking};
 use super::super::shared_file::SharedFile;
 use super::super::{reorder, rows};
 use super::chain::{self, Place};
 use super::directory::{Container, Directory};
 use super::page::{self, PageRequest};
-use super::stack::{BandRole, CHANNEL, FRAME, PLANE, Stack};
+use super::stack::{BandRole, CHANNEL, FRAME, NO_PAGE, PLANE, Stack};
 use super::{imagej, ome, tifffile};
 use crate::raster::geometry::Basis;
 use crate::raster::meaning::Shading;
 use crate::raster::memory::Limit;
 use crate::raster::tags::{self, photometric};
-use crate::raster::{Error, Meaning, Number, Result, SampleType};
+use crate::raster::{Error, Number, Result, SampleType};
 
 pub struct TiffFile {
     file: Container,
@@ -34,7 +34,7 @@ impl TiffFile {
         let tiff = Self { file, places, stack, bands };
         // Pages that only the description vouches for are there if the last one is.
         let pages = tiff.stack.arrangement.len() / tiff.arranged_bands();
-        if pages > tiff.places.len() {
+        if pages > tiff.places.len() && !matches!(tiff.stack.stacking, Stacking::Images(_)) {
             tiff.page(pages - 1, Some(0), true)?;
         }
         Ok(tiff)
@@ -76,17 +76,6 @@ impl TiffFile {
         {
             header.geometry = geometry.clone();
         }
-        if stack.bands == BandRole::Doubtful && header.meaning == Meaning::Colour {
-            let remedy = match self.axes().doubtful_channels {
-                Some(_) => "--pages volume or --channel N",
-                None => "--channel N",
-            };
-            header.warnings.push(format!(
-                "read as colours, but tifffile also saves {} grey planes in this way: \
-                 if that is what they are, add {remedy}",
-                self.bands
-            ));
-        }
         orient(page, &directory)
     }
 }
@@ -94,15 +83,11 @@ impl TiffFile {
 impl GridFile for TiffFile {
     fn axes(&self) -> Axes {
         let (stack, sizes) = (&self.stack, self.stack.arrangement.sizes);
-        let doubtful_channels = match stack.bands {
-            BandRole::Doubtful if sizes == [1; 3] => Some(self.bands),
-            _ => (stack.has_doubtful_channels && self.bands == 1).then_some(sizes[CHANNEL]),
-        };
         Axes {
             planes: sizes[PLANE],
             stacking: stack.stacking,
             frames: sizes[FRAME],
-            doubtful_channels,
+            doubt: stack.doubt,
         }
     }
 
@@ -114,7 +99,11 @@ impl GridFile for TiffFile {
                 let first = self.file.directory(self.places[0].page)?;
                 let channels = page::bands(&first, false)?.channels();
                 let count = if role == BandRole::Declared { channels.count } else { self.bands };
-                Channels { count, ..channels }
+                Channels {
+                    count,
+                    is_colour: channels.is_colour && role != BandRole::Doubtful,
+                    ..channels
+                }
             }
         };
         if paged == 1 {
@@ -129,6 +118,9 @@ impl GridFile for TiffFile {
         let paged = arrangement.sizes[CHANNEL];
         // Where no axis but the bands has channels, each page checks the choice itself.
         let (channel, band) = if paged == 1 && self.stack.bands != BandRole::Arranged {
+            if self.stack.bands == BandRole::Doubtful && !address.is_colour {
+                self.channels()?.choose(address.channel)?;
+            }
             (0, address.channel)
         } else {
             let channels = self.channels()?;
@@ -137,6 +129,9 @@ impl GridFile for TiffFile {
             (chosen / per_page, Some(chosen % per_page))
         };
         let position = arrangement.page([address.plane, channel, address.frame]);
+        if position == NO_PAGE {
+            return Err(Error::unfit(format!("its image has no channel {channel}")));
+        }
         match self.arranged_bands() {
             1 => self.page(position, band, address.stored_values),
             bands => self.page(position / bands, Some(position % bands), address.stored_values),
@@ -162,7 +157,7 @@ fn describe(first: &Directory, places: &[Place], bands: usize) -> Result<Stack> 
     }
     let shape = tifffile::Shape::parse(&text, first)?;
     if shape.is_none() && (text.contains("<OME") || text.contains(":OME")) {
-        return Ok(ome::stack(&text, places, bands, first.file.limit));
+        return ome::stack(&text, places, bands, first.file.limit);
     }
     let is_by_tifffile = shape.is_some() || first.text(tags::SOFTWARE)?.starts_with("tifffile");
     let mut stack = match shape {

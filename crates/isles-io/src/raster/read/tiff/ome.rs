@@ -1,14 +1,16 @@
 //! OME-XML: images of five dimensions, whose `TiffData` say which directory holds which plane.
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 use std::sync::Arc;
 
 use roxmltree::Node;
 
-use super::super::grid_file::Stacking;
+use super::super::grid_file::{Doubt, Stacking};
 use super::super::xml::{self, attribute, children};
 use super::chain::Place;
-use super::stack::{Arrangement, CHANNEL, FRAME, PLANE, Stack, product};
+use super::stack::{Arrangement, CHANNEL, FRAME, NO_PAGE, PLANE, Stack, product};
+use crate::raster::Result;
 use crate::raster::geometry::Geometry;
 use crate::raster::memory::Limit;
 use crate::raster::unit::Scale;
@@ -20,23 +22,23 @@ struct Image<'a> {
     sizes: [usize; 3],
     /// By frame, then by plane, then by channel.
     pages: Vec<usize>,
-    /// Whether no other file holds more of it.
-    is_whole: bool,
+    /// Those of the whole image, of which other files may hold more.
+    full_sizes: [usize; 3],
 }
 
 /// The stack of a file whose pages each have `bands` bands.
-pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Stack {
+pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Result<Stack> {
     let mut stack = Stack { shades_for_display: true, ..Stack::flat(places.len()) };
     let document = xml::parse(text, limit);
     let root = document.as_ref().map(|document| document.root_element());
     if root.is_some_and(|root| children(root, "BinaryOnly").next().is_some()) {
-        stack.warnings.push("its OME description is in another file, which is not read".into());
-        return stack;
+        stack.doubt = Some(Doubt::Part);
+        return Ok(stack);
     }
     let Some(all) = root.map(|root| children(root, "Image").flat_map(|i| children(i, "Pixels")))
     else {
         stack.doubt_description("OME");
-        return stack;
+        return Ok(stack);
     };
 
     let first = all.clone().next();
@@ -47,34 +49,44 @@ pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Stack 
     images.retain(|image| !image.pages.is_empty());
     let Some(one) = images.first() else {
         stack.geometry = first.and_then(geometry);
-        stack.doubt_description("OME");
-        return stack;
+        let data = first.into_iter().flat_map(|pixels| children(pixels, "TiffData"));
+        let mut files = data.filter_map(|data| xml::text_of(data, "UUID"));
+        let first_file = files.next();
+        if files.any(|file| Some(file) != first_file) {
+            (stack.doubt, stack.stacking) = (Some(Doubt::Part), Stacking::SomeSlices);
+        } else {
+            stack.doubt_description("OME");
+        }
+        return Ok(stack);
     };
     for image in &images {
         if let Some(geometry) = geometry(image.pixels).map(Arc::new) {
             stack.page_geometries.extend(image.pages.iter().map(|&page| (page, geometry.clone())));
         }
     }
-    if !images.iter().all(|image| image.is_whole) {
-        stack.warnings.push("only a part of its OME image is in this file".into());
+    if !images.iter().all(|image| image.sizes == image.full_sizes) {
+        stack.doubt = Some(Doubt::Part);
     } else if bands == 1 {
         let name = |channel: Node<'_, '_>| channel.attribute("Name").unwrap_or_default().into();
         stack.channel_names = children(one.pixels, "Channel").map(name).collect();
     }
     if images.len() == 1 {
         stack.arrange(Arrangement::listed(one.sizes, one.pages.clone()));
-        return stack;
+        if one.sizes[PLANE] < one.full_sizes[PLANE] {
+            stack.stacking = Stacking::SomeSlices;
+        }
+        return Ok(stack);
     }
     // The planes and frames of all images are pages, which no volume may join.
-    let channels = one.sizes[CHANNEL];
-    if images.iter().all(|image| image.sizes[CHANNEL] == channels) {
-        let pages: Vec<usize> = images.iter().flat_map(|image| &image.pages).copied().collect();
-        stack.arrangement = Arrangement::listed([pages.len() / channels, channels, 1], pages);
-    } else {
-        stack.warnings.push("its images differ in channels, so each channel is a page".into());
-    }
+    let channels = images.iter().map(|image| image.sizes[CHANNEL]).fold(1, usize::max);
+    let planes = images.iter().flat_map(|image| image.pages.chunks(image.sizes[CHANNEL]));
+    let count = planes.clone().count();
+    limit.allow(product(&[count, channels, size_of::<usize>()]) as u64)?;
+    let padded =
+        planes.flat_map(|plane| plane.iter().copied().chain(repeat(NO_PAGE)).take(channels));
+    stack.arrangement = Arrangement::listed([count, channels, 1], padded.collect());
     stack.stacking = Stacking::Images(images.len());
-    stack
+    Ok(stack)
 }
 
 /// `None` if the description does not fit the file. `room` counts down the pages that no image has
@@ -133,8 +145,13 @@ fn image<'a>(
         indices.dedup();
         indices.len()
     });
-    let (pages, is_whole) = (Vec::from_iter(found.into_values()), present == sizes);
-    (product(&present) == pages.len()).then_some(Image { pixels, sizes: present, pages, is_whole })
+    let pages = Vec::from_iter(found.into_values());
+    (product(&present) == pages.len()).then_some(Image {
+        pixels,
+        sizes: present,
+        pages,
+        full_sizes: sizes,
+    })
 }
 
 /// The axes of an order such as `XYZCT`, from the one that varies fastest.

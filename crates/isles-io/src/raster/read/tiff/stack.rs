@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::super::grid_file::Stacking;
+use super::super::grid_file::{Doubt, Stacking};
 use crate::raster::geometry::Geometry;
 use crate::raster::meaning::Scaling;
 
@@ -13,6 +13,9 @@ use crate::raster::meaning::Scaling;
 pub const PLANE: usize = 0;
 pub const CHANNEL: usize = 1;
 pub const FRAME: usize = 2;
+
+/// In place of a page that the file does not have.
+pub const NO_PAGE: usize = usize::MAX;
 
 /// Where each plane of each channel of each frame is among the pages.
 #[derive(Clone)]
@@ -67,8 +70,7 @@ pub struct Stack {
     pub arrangement: Arrangement,
     pub stacking: Stacking,
     pub bands: BandRole,
-    /// Whether its channels may as well be pages.
-    pub has_doubtful_channels: bool,
+    pub doubt: Option<Doubt>,
     pub channel_names: Vec<String>,
     /// Whether a palette or white-is-zero is only a way to display the values.
     pub shades_for_display: bool,
@@ -91,7 +93,7 @@ impl Stack {
             arrangement: Arrangement::new([pages, 1, 1], [PLANE, CHANNEL, FRAME]),
             stacking: Stacking::Unnamed,
             bands: BandRole::Declared,
-            has_doubtful_channels: false,
+            doubt: None,
             channel_names: Vec::new(),
             shades_for_display: false,
             is_offset_signed: false,

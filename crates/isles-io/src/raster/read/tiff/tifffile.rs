@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use super::super::grid_file::Doubt;
 use super::super::json;
 use super::directory::Directory;
 use super::stack::{Arrangement, BandRole, CHANNEL, FRAME, PLANE, Stack, product};
@@ -59,8 +60,7 @@ impl Shape {
         let (rows, cols) =
             (first.length(tags::HEIGHT, "height")?, first.length(tags::WIDTH, "width")?);
         let shape = Vec::from_iter(self.sides.iter().map(|side| side.length));
-        let has_columns_as_bands =
-            bands > 1 && !is_planar && self.sides.last().is_some_and(|side| side.letter == 'X');
+        let last = self.sides.last().map(|side| side.letter);
         let mut inner = [rows, cols, if is_planar { 1 } else { bands }].into_iter().rev();
         let fits = inner.all(|length| length == 1 || self.take(length).is_some());
         let band_side = is_planar.then(|| self.take(bands));
@@ -71,19 +71,26 @@ impl Shape {
         let promised = product(&Vec::from_iter(self.sides.iter().map(|side| side.length)));
         let pages = if self.is_truncated && may_run_on { promised } else { pages };
         let mut stack = Stack::flat(pages);
-        if has_columns_as_bands {
-            stack
-                .warnings
-                .push(format!("its last axis, X, is read as {bands} bands, as it was saved"));
-        }
         match band_side.flatten() {
             Some(side @ Side { letter: 'Z' | 'T', .. }) => {
                 self.sides.push(side);
                 stack.bands = BandRole::Arranged;
             }
-            None if bands > 1 => stack.bands = BandRole::LastAxis,
+            None if bands > 1 && last == Some('X') => {
+                return Err(Error::unsupported(
+                    "a volume whose last axis, X, tifffile saved as colours",
+                ));
+            }
+            None if bands > 1 => {
+                stack.bands = BandRole::LastAxis;
+                stack.doubt = (last == Some('Q')).then_some(Doubt::Columns);
+            }
             Some(Side { letter: 'S', .. }) | None => {}
-            Some(_) => stack.bands = BandRole::Doubtful,
+            Some(_) => {
+                stack.bands = BandRole::Doubtful;
+                let is_colour = first.number(tags::PHOTOMETRIC)? == Some(tags::photometric::RGB);
+                stack.doubt = (is_colour && pages == 1).then_some(Doubt::Colours);
+            }
         }
         let arrangement = self.arrangement().ok_or_else(|| {
             Error::unsupported(format!(
@@ -92,13 +99,14 @@ impl Shape {
         })?;
         if promised != pages {
             // Arrays of one page each are how a stack is written page by page.
-            let mut stack = Stack::flat(pages);
+            let bands =
+                if stack.bands == BandRole::Doubtful { stack.bands } else { BandRole::Declared };
+            let mut stack = Stack { bands, ..Stack::flat(pages) };
             if promised > 1 {
                 stack.doubt_description("tifffile");
             }
             return Ok(stack);
         }
-        stack.has_doubtful_channels = arrangement.sizes[CHANNEL] > 1;
         match self.sides.iter().any(|side| side.letter == 'Z') {
             true => stack.arrange(arrangement),
             false => stack.arrangement = arrangement,

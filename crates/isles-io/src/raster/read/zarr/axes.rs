@@ -15,9 +15,41 @@ const FIVE_AXES: [&str; 5] = ["t", "c", "z", "y", "x"];
 pub struct Roles {
     pub time: Option<usize>,
     pub channel: Option<usize>,
-    /// Two or three, in the order in which they are stored.
+    /// Two or three: of the planes, the rows and the columns.
     pub space: Vec<usize>,
+    /// Whether no name says that these are space.
+    pub is_unnamed: bool,
     pub channel_names: Vec<String>,
+}
+
+/// What its type or its name says of an axis.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Time,
+    Channel,
+    Unknown,
+    Space,
+    Z,
+    Y,
+    X,
+}
+
+impl Role {
+    fn of(axis: &Value) -> Self {
+        let lower = |text: &Value| text.as_str().map(str::to_lowercase);
+        let (kind, name) = (lower(&axis["type"]), lower(&axis["name"]).or(lower(axis)));
+        match (kind.as_deref(), name.as_deref().unwrap_or_default()) {
+            (Some("time"), _) | (None, "t" | "time") => Self::Time,
+            (Some("channel"), _) | (None, "c" | "channel" | "band") => Self::Channel,
+            (Some("space") | None, "x" | "lon" | "longitude" | "col" | "column") => Self::X,
+            (Some("space") | None, "y" | "lat" | "latitude" | "row") => Self::Y,
+            (Some("space") | None, "z" | "depth" | "height" | "level" | "plane" | "slice") => {
+                Self::Z
+            }
+            (Some("space"), _) => Self::Space,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 impl Roles {
@@ -33,15 +65,26 @@ impl Roles {
         if axes.is_none() && image.is_some_and(|image| image.pyramid.get("axes").is_some()) {
             return Err(Error::damaged("its image and its array differ in their number of axes"));
         }
-        let find = |names: &[&str]| {
-            axes?.iter().position(|axis| {
-                let kind = [&axis["type"], &axis["name"], axis].into_iter().find_map(Value::as_str);
-                kind.is_some_and(|kind| names.contains(&&*kind.to_lowercase()))
-            })
-        };
-        let (time, channel) = (find(&["time", "t"]), find(&["channel", "c", "band"]));
-        let is_space = |axis: &usize| ![time, channel].contains(&Some(*axis));
-        let mut space: Vec<_> = (0..shape.len()).filter(is_space).collect();
+        let role = |axis: usize| axes.map_or(Role::Unknown, |axes| Role::of(&axes[axis]));
+        let find = |wanted| (0..shape.len()).find(|&axis| role(axis) == wanted);
+        let (mut time, mut channel) = (find(Role::Time), find(Role::Channel));
+        let is_unnamed = (0..shape.len()).filter(|&axis| role(axis) >= Role::Space).count() < 2;
+        let mut space = Vec::new();
+        for axis in 0..shape.len() {
+            // Beside named axes of space, any other is channels, or failing that frames.
+            match role(axis) {
+                _ if [time, channel].contains(&Some(axis)) => {}
+                role if role >= Role::Space || is_unnamed => space.push(axis),
+                _ if shape[axis] == 1 => {}
+                _ if channel.is_none_or(|channel| shape[channel] == 1) => channel = Some(axis),
+                _ if time.is_none_or(|time| shape[time] == 1) => time = Some(axis),
+                _ => return Err(Error::unsupported("an array with three axes that are not space")),
+            }
+        }
+        // An image's columns run along x, in whatever order it is stored.
+        if image.is_some() && space.iter().all(|&axis| role(axis) >= Role::Z) {
+            space.sort_by_key(|&axis| role(axis));
+        }
         // An image of one slice is a picture, as it is in OME-TIFF.
         while space.len() > if image.is_some() { 2 } else { 3 } && shape[space[0]] == 1 {
             space.remove(0);
@@ -53,7 +96,7 @@ impl Roles {
             )));
         }
         let channel_names = image.map(|image| image.channel_names.clone()).unwrap_or_default();
-        Ok(Self { time, channel, space, channel_names })
+        Ok(Self { time, channel, space, is_unnamed, channel_names })
     }
 
     /// The level's own transformations come first, and then those of the whole pyramid.

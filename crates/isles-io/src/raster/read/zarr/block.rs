@@ -25,8 +25,11 @@ fn bytes(array: &Array, ranges: &[Range<usize>]) -> usize {
     ranges.iter().map(Range::len).product::<usize>() * array.fill.len()
 }
 
-/// The stored bytes of the cells in `ranges`, in row-major order.
-pub fn read(array: &Array, ranges: &[Range<usize>]) -> Result<Vec<u8>> {
+/// The stored bytes of the cells in `ranges`, in the order of the axes of `space`, from the slowest
+/// on. Along any other axis there is one cell.
+pub fn read(array: &Array, ranges: &[Range<usize>], space: &[usize]) -> Result<Vec<u8>> {
+    let others = (0..ranges.len()).filter(|axis| !space.contains(axis));
+    let order = Vec::from_iter(others.chain(space.iter().copied()));
     let mut block: Vec<u8> = array.store.limit.zeroed(bytes(array, ranges))?;
     if array.fill.iter().any(|&byte| byte != 0) {
         block.chunks_exact_mut(array.fill.len()).for_each(|cell| cell.copy_from_slice(&array.fill));
@@ -41,7 +44,7 @@ pub fn read(array: &Array, ranges: &[Range<usize>]) -> Result<Vec<u8>> {
         };
         let wanted = overlap(&chunks, place, per_file);
         read_file(array, &file, &wanted, |chunk, cells| {
-            copy(array, chunk, cells, ranges, &mut block)
+            copy(array, chunk, cells, ranges, &order, &mut block)
         })
         .map_err(|error| match error {
             Error::Cut => Error::damaged(format!("{} is cut short", quoted(key.display()))),
@@ -102,14 +105,15 @@ fn copy(
     chunk: &[usize],
     cells: &[u8],
     ranges: &[Range<usize>],
+    order: &[usize],
     block: &mut [u8],
 ) -> Result<()> {
     let size = array.fill.len();
     let from_steps = steps(array.order.iter().map(|&axis| (axis, array.chunk[axis])), size);
-    let to_steps = steps(ranges.iter().map(Range::len).enumerate(), size);
+    let to_steps = steps(order.iter().map(|&axis| (axis, ranges[axis].len())), size);
     let mut lines = overlap(ranges, chunk, &array.chunk);
     // A line runs along the last axis on which the block is more than one cell long.
-    let along = ranges.iter().rposition(|range| range.len() > 1).unwrap_or(0);
+    let along = order.iter().copied().rfind(|&axis| ranges[axis].len() > 1).unwrap_or(0);
     let (count, step) = (lines[along].len(), from_steps[along]);
     lines[along].end = lines[along].start + 1;
     each_index(&lines, |first| {

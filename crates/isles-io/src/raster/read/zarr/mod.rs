@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::bands::Channels;
 use super::decoder::Decoder;
-use super::grid_file::{Address, Axes, GridFile, Reading, Stacking};
+use super::grid_file::{Address, Axes, Doubt, GridFile, Reading, Stacking};
 use super::rows::{self, Rows};
 use crate::raster::header::Lineage;
 use crate::raster::memory::Limit;
@@ -94,7 +94,11 @@ impl Zarr {
     fn whole(&self, address: Address) -> Result<Decoder> {
         let (zarr, channel) = (self.clone(), self.choose(address)?);
         let rows = rows::chain(move |index| {
-            let cells = block::read(&zarr.array, &zarr.layer(index, channel, address.frame))?;
+            let cells = block::read(
+                &zarr.array,
+                &zarr.layer(index, channel, address.frame),
+                &zarr.roles.space,
+            )?;
             let length = cells.len();
             Ok((rows::from_reader(std::io::Cursor::new(cells)), length))
         });
@@ -105,7 +109,7 @@ impl Zarr {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let cells = match recent.take().filter(|(held, _)| *held == ranges) {
             Some((_, cells)) => cells,
-            None => Arc::new(block::read(&self.array, &ranges)?),
+            None => Arc::new(block::read(&self.array, &ranges, &self.roles.space)?),
         };
         *recent = Some((ranges, Arc::clone(&cells)));
         Ok(cells)
@@ -121,7 +125,9 @@ impl Zarr {
 
 impl GridFile for Zarr {
     fn axes(&self) -> Axes {
-        let picture = Axes { frames: self.length(self.roles.time).max(1), ..Axes::PICTURE };
+        let is_doubtful = self.roles.is_unnamed && self.roles.channel.is_none();
+        let doubt = Doubt::of_array(&self.header.shape).filter(|_| is_doubtful);
+        let picture = Axes { frames: self.length(self.roles.time).max(1), doubt, ..Axes::PICTURE };
         match self.header.shape[..] {
             [planes, _, _] => Axes { planes, stacking: Stacking::Slices, ..picture },
             _ => picture,

@@ -20,9 +20,9 @@ pub struct Node {
     pub is_array: bool,
 }
 
-/// What OME-Zarr says about the full size of an image.
+/// What OME-Zarr says about an image.
 pub struct Image {
-    /// The first entry of `multiscales`.
+    /// An entry of `multiscales`, whose first level is the one that is read.
     pub pyramid: Value,
     pub channel_names: Vec<String>,
 }
@@ -50,13 +50,14 @@ impl Node {
         }))
     }
 
-    pub fn image(&self) -> Option<Image> {
+    pub fn images(&self) -> impl Iterator<Item = Image> {
         // Version 0.5 moved all that is OME's under one key.
         let ome = self.attributes.get("ome").unwrap_or(&self.attributes);
-        let pyramid = ome["multiscales"].get(0).filter(|_| !self.is_array)?.clone();
         let name = |channel: &Value| channel["label"].as_str().unwrap_or_default().to_owned();
-        let channel_names = items(&ome["omero"]["channels"]).iter().map(name).collect();
-        Some(Image { pyramid, channel_names })
+        items(&ome["multiscales"]).iter().filter(|_| !self.is_array).map(move |pyramid| Image {
+            pyramid: pyramid.clone(),
+            channel_names: items(&ome["omero"]["channels"]).iter().map(name).collect(),
+        })
     }
 }
 
@@ -71,6 +72,11 @@ pub fn find(store: &Store) -> Result<(Node, Option<Image>)> {
     let root = root.ok_or_else(|| Error::damaged("it has no zarr.json, .zarray or .zgroup"))?;
     let mut found = Vec::new();
     search(store, root, &mut found)?;
+    // xarray and GDAL store the coordinates of a grid as arrays beside it.
+    let is_grid = |node: &Node| !node.is_array || items(&node.description["shape"]).len() > 1;
+    if found.iter().any(is_grid) {
+        found.retain(is_grid);
+    }
     if found.len() > 1 {
         let names = Vec::from_iter(found.iter().map(|node| node.key.display().to_string()));
         let (count, names) = (names.len(), listed(&names));
@@ -79,8 +85,9 @@ pub fn find(store: &Store) -> Result<(Node, Option<Image>)> {
         )));
     }
     let node = found.pop().ok_or_else(|| Error::unfit("it is a group that holds no array"))?;
-    let Some(image) = node.image() else {
-        return Ok((node, None));
+    let Some(image) = node.images().next() else {
+        let image = image_of_level(store, &node.key)?;
+        return Ok((node, image));
     };
     // The levels are listed from the largest down.
     let path = image.pyramid["datasets"][0]["path"].as_str();
@@ -91,9 +98,28 @@ pub fn find(store: &Store) -> Result<(Node, Option<Image>)> {
     }
 }
 
+/// The image that lists the array at `key` as a level, with no other level.
+fn image_of_level(store: &Store, key: &Path) -> Result<Option<Image>> {
+    for (parent, key) in store.parents(key) {
+        let group = Node::at(&parent, Path::new(""))?;
+        for mut image in group.iter().flat_map(Node::images) {
+            let is_it = |level: &&Value| {
+                level["path"]
+                    .as_str()
+                    .is_some_and(|path| key == Path::new(path.trim_start_matches("./")))
+            };
+            if let Some(level) = items(&image.pyramid["datasets"]).iter().find(is_it) {
+                image.pyramid["datasets"] = Value::Array(vec![level.clone()]);
+                return Ok(Some(image));
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// Adds the arrays and images at or below `node`. What an image holds is a part of it.
 fn search(store: &Store, node: Node, found: &mut Vec<Node>) -> Result<()> {
-    if node.is_array || node.image().is_some() {
+    if node.is_array || node.images().next().is_some() {
         found.push(node);
         return Ok(());
     }

@@ -16,7 +16,7 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
     let root = if is_zarr(path) { Node::at(&store, Path::new(""))? } else { None };
     let root =
         root.ok_or_else(|| Error::unfit("it exists and is no Zarr, so it is not replaced"))?;
-    let image = root.image();
+    let image = root.images().next();
     let levels = image.as_ref().map_or(&[][..], |image| items(&image.pyramid["datasets"]));
     let mut others = Vec::new();
     for entry in fs::read_dir(path)? {

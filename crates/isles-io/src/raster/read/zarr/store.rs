@@ -27,6 +27,17 @@ impl Store {
         Ok(Self { root: path.canonicalize().map_err(Error::Io)?, limit })
     }
 
+    /// The Zarrs in which the node at `key` lies, the nearest first, each with the node's key there.
+    pub fn parents(&self, key: &Path) -> Vec<(Self, PathBuf)> {
+        let path = self.root.join(key);
+        let parents = path.ancestors().skip(1).filter(|folder| is_zarr(folder));
+        let store = |root: &Path| {
+            let key = path.strip_prefix(root).ok()?.into();
+            Some((Self { root: root.into(), limit: self.limit }, key))
+        };
+        parents.filter_map(store).collect()
+    }
+
     /// The file at `key`, unless there is none.
     pub fn file(&self, key: &Path) -> Result<Option<SharedFile>> {
         let fault = |what| Error::unfit(format!("{} {what}", quoted(key.display())));
