@@ -265,10 +265,10 @@ def test_a_microscopes_outlines_are_in_pixels(command):
     assert (corners.min(0).tolist(), corners.max(0).tolist()) == ([2, 0], [3, 1])
 
 
-def test_a_slice_across_the_planes_says_that_it_loses_its_coordinates(command):
+def test_a_slice_across_the_planes_keeps_its_spacing(command):
     calibrated = {"imagej": True, "metadata": {"axes": "ZYX", "unit": "um", "spacing": 2}}
     tifffile.imwrite("a.tif", np.eye(5, dtype=np.uint8)[:, None], **calibrated)
-    command("measure a.tif --connectivity 8 --with position", warns="no coordinates")
+    assert command("measure a.tif --connectivity 8 --spacing file").column("area") == [10]
 
 
 def test_no_id_becomes_the_no_data_value_of_an_esri_grid(command):

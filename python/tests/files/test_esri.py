@@ -36,7 +36,7 @@ def test_cells_and_places_pass_both_ways(command, dtype, height):
 
 def test_labels_mark_the_cells_without_data(command):
     geotiff("a.tif", blocks(), nodata=150)
-    command("label a.tif --threshold 99 -o a.asc", warns="coordinate system")
+    command("label a.tif --threshold 99 -o a.asc")
     with rasterio.open("a.asc") as file:
         labels = file.read(1, masked=True)
         assert file.transform == UTM["transform"]
@@ -44,11 +44,11 @@ def test_labels_mark_the_cells_without_data(command):
     assert np.array_equal(labels.filled(0), blocks() == 200)
 
 
-def test_degrees_are_no_spacing_and_a_turned_grid_is_not_placed(command):
+def test_degrees_are_no_spacing_and_a_turned_grid_is_refused(command):
     geotiff("a.asc", blocks(), driver="AAIGrid", crs="EPSG:4326", transform=Affine.scale(2, -2))
     assert "degrees" in info(command, "a.asc")["spacing"]
     geotiff("a.tif", blocks(), transform=Affine.rotation(30))
-    command("clean a.tif --by-value -o b.asc", warns="georeferencing")
+    command("clean a.tif --by-value -o b.asc", fails="north up")
 
 
 @pytest.mark.parametrize(

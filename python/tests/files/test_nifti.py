@@ -51,8 +51,7 @@ def test_labels_overlay_the_scan_without_its_names_and_window(command, rng, shap
     scan.header["cal_max"], scan.header["descrip"] = 1, b"a scan"
     scan.header.extensions.append(nibabel.nifti1.Nifti1Extension(6, b"1 is the liver"))
     scan.to_filename("a.nii")
-    warning = "across its planes" if shape[1] == 1 else None
-    command(f"label a.nii -o b.nii {'--connectivity 8' * (1 in shape[:3])}", warns=warning)
+    command(f"label a.nii -o b.nii {'--connectivity 8' * (1 in shape[:3])}")
     labels = load("b.nii")
     expected, _ = ndimage.label(mask.T, np.ones([3] * len(shape)))
     assert np.array_equal(labels.dataobj, expected.T)
@@ -136,10 +135,12 @@ def test_a_position_goes_through_the_quaternion_or_the_matrix(command, affine, c
     assert np.allclose(found, nibabel.affines.apply_affine(affine, [1, 3, 4]), atol=1e-4)
 
 
-def test_two_spacings_that_disagree_get_a_warning(command):
+def test_two_spacings_that_disagree_are_no_size(command):
     save("a.nii", CUBE)
     patch("a.nii", 80, "<f", 9)
-    assert info(command, "a.nii", warns="pixdim")["spacing"] == "3,0.75,0.5 mm"
+    command("measure a.nii --by-value --spacing file", fails="pixdim")
+    command("clean a.nii --by-value -o b.tif", warns="cannot keep the spacing")
+    assert info(command, "b.tif")["spacing"].startswith("none")
 
 
 def test_the_spacing_passes_to_and_from_other_formats(command):

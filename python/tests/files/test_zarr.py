@@ -111,6 +111,10 @@ def test_an_image_keeps_its_axes_and_place(command, rng, version):
         "type": "u8",
         "channels": "2 (0 `DAPI`, 1 `GFP`)",
         "spacing": "3,0.5,0.25 um",
+        "origin": "x 5.875, y 3.75, z -0.5",
+        "crs": "none",
+        "orientation": "plane +z, row +y, col +x",
+        "polarity": "high values are bright",
         "no-data": "none",
         "streams": "yes",
     }

@@ -145,6 +145,24 @@ impl Raster {
         Reader::new(Arc::new(move || guarded(|| raster.decoder(part))), self.limit())
     }
 
+    /// The page that lies on this `page` of `first`: the same one, unless both are volumes whose
+    /// slices run in opposite directions.
+    pub fn page_on(&self, first: &Self, page: usize) -> usize {
+        let turn = || {
+            // Only these formats place each slice, and open a volume with no pass over its pages.
+            let places_slices = |raster: &Self| raster.is_volume() && raster.format != Format::Tiff;
+            (places_slices(self) && places_slices(first)).then_some(())?;
+            let [ours, theirs] = [self, first].map(|raster| raster.stacked_header().ok());
+            ours?.turn_onto(&theirs?).ok()
+        };
+        match turn() {
+            Some(turn) if turn.axes[0] == 0 && turn.flipped[0] => {
+                self.pages().saturating_sub(page + 1)
+            }
+            _ => page,
+        }
+    }
+
     /// The header of all pages together, for an output that has a plane for each. Unlike
     /// [`Section::Volume`], this is no claim that they belong together.
     pub fn stacked_header(&self) -> Result<Header> {

@@ -1,6 +1,6 @@
 //! The size and the place of pixels, as read and as written again.
 
-use isles_io::raster::{Header, NoPixelSize};
+use isles_io::raster::{Error, Header, NoPixelSize, Options, Turn, Unit, View};
 
 use crate::support::*;
 use crate::tiff_builder::*;
@@ -122,4 +122,54 @@ fn the_epsg_code_is_that_of_the_coordinates() {
     assert_eq!(code(&[[1024, 1], [2048, 4269], [3072, 26912]]), Some(26912));
     assert_eq!(code(&[[1024, 2], [2048, 4326]]), Some(4326));
     assert_eq!(code(&[[1024, 1], [2048, 4269], [3072, 32767]]), None);
+}
+
+#[test]
+fn a_second_grid_is_held_only_if_it_must_be_turned() {
+    let placed =
+        |down, top| plain().doubles(34264, &[1.0, 0.0, 0.0, 5.0, 0.0, down, 0.0, top]).file();
+    let (north_up, south_up) = (placed(-1.0, 9.0), placed(1.0, 7.0));
+    let first = open(&north_up).header().clone();
+    assert!(open(&north_up).laid_on(&first).unwrap().header().streams);
+
+    let turn = open(&south_up).header().turn_onto(&first).unwrap();
+    assert_eq!(turn, Turn { axes: vec![0, 1], flipped: vec![true, false] });
+    let turned = open(&south_up).laid_on(&first).unwrap();
+    assert_eq!((turned.header().streams, &turned.header().geometry), (false, &first.geometry));
+    let stored = cells(&south_up, View::Value);
+    let stored: Vec<_> = stored.split(' ').collect();
+    let expected = [&stored[3..], &stored[..3]].concat().join(" ");
+    assert_eq!(spelled(&turned.read_all(View::Value).unwrap()), expected);
+
+    let tight = Options::within(open(&south_up).header().memory + 5);
+    let refused = open_with(&south_up, tight).unwrap().laid_on(&first);
+    assert!(matches!(refused, Err(Error::OverLimit { .. })));
+}
+
+#[test]
+fn a_bare_resolution_has_a_shape_but_is_no_calibration() {
+    let seen = |page: Page| {
+        let header = open(page.file()).header().clone();
+        let sides =
+            header.uneven_sides().map(|sides| sides.iter().map(|&side| side as f32).collect());
+        (header.calibration().map(|size| size.to_string()), sides)
+    };
+    assert_eq!(seen(plain().resolution(204, 98, 2)), (None, Some(vec![204.0 / 98.0, 1.0])));
+    assert_eq!(seen(plain().resolution(300, 301, 2)), (None, None));
+    assert_eq!(seen(imagej("unit=um")), (Some("0.25,0.5 um".into()), Some(vec![1.0, 2.0])));
+
+    // At 60 degrees north, a degree of longitude is half as long as one of latitude.
+    let degrees = |width| {
+        let page = plain().with(34735, &[1, 1, 0, 1, 2048, 0, 1, 4326]);
+        page.doubles(34264, &[width, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 61.0])
+    };
+    assert_eq!(seen(degrees(1.0)), (Some("1,1".into()), None));
+    assert_eq!(seen(degrees(2.0)), (Some("1,2".into()), None));
+}
+
+#[test]
+fn units_are_parsed_and_converted() {
+    let metres = |text: &str| text.parse::<Unit>().map(|unit| unit.convert(2.0, Unit::Metre)).ok();
+    let found = ["nm", "µm", "um", "km", "ft", "px"].map(metres);
+    assert_eq!(found, [Some(2e-9), Some(2e-6), Some(2e-6), Some(2e3), Some(0.6096), None]);
 }

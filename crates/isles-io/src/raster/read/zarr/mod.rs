@@ -8,6 +8,7 @@ mod axes;
 mod block;
 mod blosc;
 mod codec;
+mod georeferencing;
 mod node;
 mod replace;
 mod store;
@@ -62,6 +63,8 @@ pub fn open(path: &Path, limit: Limit) -> Result<Arc<dyn GridFile>> {
     values::describe(&node, image.is_some(), &mut header)?;
     if let Some(image) = &image {
         (header.geometry, header.lineage) = (roles.geometry(image), Lineage::OmeZarr);
+    } else {
+        georeferencing::describe(&array.store, &node, &roles.space, &mut header)?;
     }
     Ok(Arc::new(Zarr { array: Arc::new(array), roles, header, recent: Arc::default() }))
 }

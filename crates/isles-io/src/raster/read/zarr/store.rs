@@ -16,6 +16,7 @@ use crate::text::{decode, quoted};
 /// Parsed JSON may take this many times the size of its text.
 const GROWTH: u64 = 16;
 
+#[derive(Clone)]
 pub struct Store {
     /// With no links in it.
     root: PathBuf,
