@@ -95,7 +95,9 @@ def test_a_unit_key_outranks_the_code(command, keys, metres, expected):
 @pytest.mark.parametrize("crs", ["EPSG:32633", "EPSG:4326", "EPSG:3857", "EPSG:27700", *CUSTOM])
 def test_a_coordinate_system_reaches_every_output_for_maps(command, extension, crs):
     name = a_map(extension, crs)
-    expected = terms(crs)
+    # A `.prj` has no room for some things, such as the order of the axes.
+    with rasterio.open(name) as file:
+        expected = [terms(crs), terms(file.crs)]
     for output in ["b.tif", "c.asc"]:
         if output == "c.asc" and extension == "zarr" and crs in CUSTOM:
             command(f"label {name} -o {output}", fails="use the extension tif")
@@ -103,8 +105,9 @@ def test_a_coordinate_system_reaches_every_output_for_maps(command, extension, c
             continue
         command(f"label {name} -o {output}")
         with rasterio.open(output) as file:
-            assert (terms(file.crs), file.transform) == (expected, NORTH)
-    assert terms(outlines_crs(command, name).replace("OGC:1.3:CRS84", "EPSG::4326")) == expected
+            assert terms(file.crs) in expected
+            assert file.transform == NORTH
+    assert terms(outlines_crs(command, name).replace("OGC:1.3:CRS84", "EPSG::4326")) in expected
 
 
 def test_a_system_that_only_keys_define_stays_in_a_tiff(command):

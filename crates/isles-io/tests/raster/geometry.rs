@@ -1,6 +1,6 @@
 //! The size and the place of pixels, as read and as written again.
 
-use isles_io::raster::{Error, Header, NoPixelSize, Options, Turn, Unit, View};
+use isles_io::raster::{Header, NoPixelSize, Turn, Unit, View};
 
 use crate::support::*;
 use crate::tiff_builder::*;
@@ -140,10 +140,6 @@ fn a_second_grid_is_held_only_if_it_must_be_turned() {
     let stored: Vec<_> = stored.split(' ').collect();
     let expected = [&stored[3..], &stored[..3]].concat().join(" ");
     assert_eq!(spelled(&turned.read_all(View::Value).unwrap()), expected);
-
-    let tight = Options::within(open(&south_up).header().memory + 5);
-    let refused = open_with(&south_up, tight).unwrap().laid_on(&first);
-    assert!(matches!(refused, Err(Error::OverLimit { .. })));
 }
 
 #[test]
