@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use clap::Args;
+use clap::builder::BoolishValueParser;
 use isles_io::raster::{self, Channels, Header, Meaning, Options, Raster, Section};
 use isles_io::text::{Diagnostic, harmless, quoted};
 
@@ -26,14 +27,23 @@ pub struct Command {
     /// Files to describe; - is standard input
     #[arg(value_name = "FILE", required = true)]
     inputs: Vec<FileArg>,
+
+    /// Whether the first row of each text grid names the columns
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+
+    /// Whether the first column of each text grid names the rows
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    index: Option<bool>,
 }
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
+        let options = Options { header: self.header, index: self.index, ..Options::default() };
         let mut gap = "";
         let inputs = expand(console, &self.inputs, true)?;
         console.each_input(&inputs, |console, input| {
-            let seen = Seen::of(input).map_err(explain)?;
+            let seen = Seen::of(input, options).map_err(explain)?;
             for warning in &seen.header.warnings {
                 console.warn(input, &Diagnostic::new(warning));
             }
@@ -52,9 +62,9 @@ struct Seen {
 }
 
 impl Seen {
-    fn of(input: &FileArg) -> raster::Result<Self> {
+    fn of(input: &FileArg, options: Options) -> raster::Result<Self> {
         let is_folder = !input.is_stdin() && input.as_ref().is_dir();
-        let options = Options { is_stack: true, frame: Some(0), ..Options::default() };
+        let options = Options { is_stack: true, frame: Some(0), ..options };
         let raster = Raster::open(input.as_ref(), options)?;
         let channels = raster.channels()?;
         let channel = (!channels.is_colour).then_some(0);

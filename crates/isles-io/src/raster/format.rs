@@ -63,7 +63,9 @@ formats! {
     /// An ESRI ASCII grid.
     Asc: ["asc"], text::ESRI_READING, [write::esri::WRITING];
     /// A grid of characters, or of numbers with separators.
-    Text: ["text", "txt", "csv", "tsv"], text::READING, [write::text::WRITING];
+    Text: ["text", "txt"], text::READING, [write::text::WRITING];
+    /// The same, but a number alone on a line is one pixel.
+    Csv: ["csv", "tsv"], text::CSV_READING, [write::text::CSV_WRITING];
     /// A Moving AI map.
     Map: ["map"], text::MAP_READING, [];
 }
@@ -88,6 +90,10 @@ const FOREIGN: [(usize, &[u8], &str); 15] = [
     (128, b"DICM", "DICOM"),
     (344, b"ni1\0", PAIR),
 ];
+
+/// The extensions of text that describes a grid in another file.
+const HEADERS: [&str; 10] =
+    ["hdr", "jgw", "pgw", "pngw", "prj", "tfw", "tifw", "vrt", "wld", "xml"];
 
 impl Format {
     /// Each format's name, followed by its other extensions.
@@ -131,7 +137,11 @@ impl Format {
             }
         }
         let is_text = !sample(start).bytes().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31));
+        let extension = path.and_then(Path::extension).unwrap_or_default();
         match path.and_then(Self::from_extension) {
+            None if HEADERS.iter().any(|name| extension.eq_ignore_ascii_case(name)) => {
+                Err(Error::UnknownFormat)
+            }
             _ if is_text && moving_ai::is_map(start) => Ok(Self::Map),
             Some(Self::Map | Self::Asc) | None if is_text => Ok(Self::Text),
             Some(format) => Ok(format),

@@ -224,7 +224,7 @@ impl Header {
     /// in a grid of characters, else a number, or `#rrggbb` for a colour.
     pub fn parse_value(&self, text: &str) -> Option<Number> {
         if self.meaning == Meaning::Characters {
-            let character: char = text.parse().ok()?;
+            let character: char = crate::text::unstyled(text).parse().ok()?;
             return Some(Number::Integer(u32::from(character).into()));
         }
         match (&self.meaning, text.strip_prefix('#')) {

@@ -304,7 +304,7 @@ impl Raster {
     }
 
     fn first_address(&self, paging: Paging) -> Result<Address> {
-        let Options { channel, stored_values, as_ids, is_colour, .. } = self.options;
+        let Options { channel, stored_values, as_ids, is_colour, header, index, .. } = self.options;
         let frame = match (self.options.frame, self.frames()) {
             (None, frames @ 2..) if paging != Paging::Frames => return Err(Error::Frames(frames)),
             (Some(frame), frames) if frame >= frames => {
@@ -319,6 +319,8 @@ impl Raster {
             stored_values: stored_values || as_ids,
             is_unscaled: stored_values,
             is_colour,
+            header,
+            index,
         })
     }
 }

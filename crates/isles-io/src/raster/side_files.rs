@@ -94,7 +94,7 @@ fn is_claimed(file: &Path, extension: &str, output: &Path) -> Result<bool> {
                 // A picture without a world file has no use for a `.prj`.
                 worlds.iter().any(|world| world == extension || extension == "prj" && has(world))
             }
-            Some(Format::Asc | Format::Text) => extension == "prj",
+            Some(Format::Asc | Format::Text | Format::Csv) => extension == "prj",
             Some(_) => false,
             // A shapefile, or a raster of a format that is not read.
             None if is_side_file || SELF_CONTAINED.contains(&&*kind) => false,

@@ -29,7 +29,7 @@ const WARNED: Rgb = Rgb::hex(0xea580c);
 
 /// Whether a file that starts with `head` is for the picture readers to decode or to refuse.
 pub(super) fn is_picture(head: &[u8], input: &FileArg) -> bool {
-    let is_text = |format| matches!(format, Format::Text | Format::Map);
+    let is_text = |format| matches!(format, Format::Text | Format::Csv | Format::Map);
     match Format::recognise(head, None) {
         Ok(format) => !is_text(format),
         Err(Error::UnknownFormat) => {

@@ -16,7 +16,7 @@ fn regions_are_numbered_in_row_major_order_whatever_the_file_has() {
 #[test]
 fn a_grid_of_several_values_is_ambiguous() {
     for flag in ["--threshold", "--by-value"] {
-        assert_eq!(on("0 1 2/0 0 0", "count -").ended(2, flag), "");
+        assert_eq!(on("0 2 1/0 0 0", "count -").ended(2, flag), "");
     }
     on("#./.#", "count -").ended(2, "--foreground");
     assert_eq!(on("0 7 0 7", "count -").ok(), "2\n");

@@ -100,6 +100,9 @@ pub struct Address {
     pub is_unscaled: bool,
     /// Whether [`Doubt::Colours`] are colours.
     pub is_colour: bool,
+    /// Whether the first row and the first column of a text grid are names.
+    pub header: Option<bool>,
+    pub index: Option<bool>,
 }
 
 /// A file of one picture, in grey or in colour.

@@ -5,23 +5,27 @@ use std::io::Write;
 
 use super::target::{Encoder, Holds, Writing, keep_only_cells};
 use crate::raster::memory::Limit;
-use crate::raster::{Header, Meaning, Result, Sample, Samples};
+use crate::raster::read::text::shape_of;
+use crate::raster::{Error, Header, Meaning, Result, Sample, Samples};
 use crate::with_samples;
 
 pub const WRITING: Writing = Writing {
-    extensions: &["txt", "csv", "tsv"],
+    extensions: &["txt"],
     holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Characters],
     keep: keep_only_cells,
     start: |out, header, extension| Ok(Box::new(Text::new(out, header, extension))),
 };
+
+pub const CSV_WRITING: Writing = Writing { extensions: &["csv", "tsv"], ..WRITING };
 
 struct Text<W> {
     out: W,
     separator: char,
     is_characters: bool,
     row: Samples,
-    width: usize,
-    line: String,
+    shape: Vec<usize>,
+    /// What is not yet written: a row of numbers, or all rows of characters.
+    text: String,
 }
 
 impl<W: Write> Text<W> {
@@ -36,26 +40,43 @@ impl<W: Write> Text<W> {
             separator,
             is_characters: header.meaning == Meaning::Characters,
             row: Samples::empty(header.sample),
-            width: header.row_cells(),
-            line: String::new(),
+            shape: header.shape.clone(),
+            text: String::new(),
         }
     }
 }
 
 impl<W: Write + Send> Encoder for Text<W> {
     fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
-        let sample = self.row.sample_type();
-        self.row.reset(sample, self.width, Limit(u64::MAX))?;
-        for row in rows.chunks_exact(self.width * sample.size()) {
+        let (sample, width) = (self.row.sample_type(), self.shape[1]);
+        self.row.reset(sample, width, Limit(u64::MAX))?;
+        for row in rows.chunks_exact(width * sample.size()) {
             self.row.bytes_mut().copy_from_slice(row);
-            self.line.clear();
-            with_samples!(&self.row, cells => match self.is_characters {
-                true => spell_characters(cells, self.separator, &mut self.line),
-                false => spell_numbers(cells, self.separator, &mut self.line),
-            });
-            writeln!(self.out, "{}", self.line)?;
+            if self.is_characters {
+                with_samples!(&self.row, codes => spell_characters(codes, self.separator, &mut self.text));
+                self.text.push('\n');
+            } else {
+                self.text.clear();
+                with_samples!(&self.row, values => spell_numbers(values, self.separator, &mut self.text));
+                writeln!(self.out, "{}", self.text)?;
+            }
         }
         Ok(())
+    }
+
+    /// Characters can look like layout, as `a,b` or a margin of spaces does.
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        if !self.is_characters {
+            return Ok(());
+        }
+        let is_csv = self.separator != ' ';
+        if shape_of(&self.text, is_csv).is_some_and(|shape| shape != self.shape) {
+            let other = if is_csv { "txt" } else { "csv" };
+            return Err(Error::unfit(format!(
+                "in this format its characters would be read as another grid: use the extension {other}"
+            )));
+        }
+        Ok(self.out.write_all(self.text.as_bytes())?)
     }
 }
 
@@ -82,4 +103,9 @@ fn spell_numbers<T: Sample>(cells: &[T], separator: char, line: &mut String) {
         let _ = write!(line, "{cell:?}{separator}");
     }
     line.pop();
+    // Alone on a line of plain text, `10` is two characters, and `+10` a number.
+    let is_alone = cells.len() == 1 && separator == ' ';
+    if is_alone && line.len() > 1 && line.starts_with(|c: char| c.is_ascii_digit()) {
+        line.insert(0, '+');
+    }
 }

@@ -1,27 +1,62 @@
-//! Grids in which each character is a cell.
+//! Grids in which each character is a pixel.
 //!
-//! White space around the grid is layout. Inside it, spaces are cells, unless they stand between
+//! White space around the grid is layout. Inside it, spaces are pixels, unless they stand between
 //! all other characters. A rectangle that is one only with its spaces is taken as it stands.
 
-use super::captions::Passage;
-use super::rectangle::{Parsed, rows_of, wrong_length};
-use crate::raster::memory::Limit;
-use crate::raster::{Header, Meaning, Result, Samples};
-use crate::text::{Line, quoted};
+use unicode_width::UnicodeWidthChar;
 
-pub fn parse(text: Passage<'_>, limit: Limit) -> Result<Parsed> {
+use super::captions::Passage;
+use super::names::Said;
+use super::rectangle::{Parsed, no_rows, rows_of, wrong_length};
+use crate::raster::memory::Limit;
+use crate::raster::{Error, Header, Meaning, Remedy, Result, Samples};
+use crate::text::{Line, expect_decoded, quoted};
+
+pub fn parse(text: Passage<'_>, said: Said, limit: Limit) -> Result<Parsed> {
     let is_literal = is_padded_rectangle(text);
     let is_blank = move |line: &Line<'_>| {
         if is_literal { line.text.is_empty() } else { line.is_blank() }
     };
-    let rows = rows_of(text.lines(), is_blank)?;
+    if said.header.is_none()
+        && let [first, others @ ..] = &text.sample()[..]
+        && is_numbering(first.text.trim())
+        && !others.is_empty()
+        && !others.iter().any(|row| row.text.contains(char::is_numeric))
+    {
+        let cause = format!("line {} has the only digits, and may be a header", first.number);
+        return Err(Error::unsettled(cause, Remedy::Header));
+    }
+    let [top, left] = [said.header, said.index].map(|skips| usize::from(skips == Some(true)));
+    let rows = rows_of(text.lines(), is_blank)?.skip(top);
     let layout = CharacterSpacing::of(rows.clone(), is_literal);
     let width = layout.width(rows.clone())?;
-    let shape = [rows.clone().count(), width];
-    let cells = rows.clone().map(|row| layout.cells(row));
-    let mut parsed = grid(cells, shape, text.text.is_ascii(), limit)?;
-    parsed.header.warnings = layout.doubts(rows, width);
+    if width <= left {
+        return Err(no_rows());
+    }
+    let shape = [rows.clone().count(), width - left];
+    let pixels = rows.clone().map(|row| layout.cells(row).skip(left));
+    let mut parsed = grid(pixels, shape, text.text.is_ascii(), limit)?;
+    let warnings = &mut parsed.header.warnings;
+    if layout.is_spaced {
+        warnings.push("the spaces between its characters are taken for separators".into());
+    }
+    if let Some(short) = rows.filter(|_| layout.may_pad).find(|&row| layout.length(row) < width) {
+        warnings.push(format!("short rows, such as line {}, are padded with spaces", short.number));
+    }
     Ok(parsed)
+}
+
+/// Whether a line is a size such as `3 4`, or a ruler such as `01234`.
+fn is_numbering(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' '))
+        && (text.contains(' ') || text.starts_with("012") || text.starts_with("123"))
+}
+
+/// Whether a character is seen by itself. An accent, a skin tone or half of a flag is not.
+pub fn is_pixel(character: char) -> bool {
+    let is_part = matches!(character, '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}');
+    matches!(character, ' '..='~')
+        || (character.width() > Some(0) && !is_part && character != char::REPLACEMENT_CHARACTER)
 }
 
 /// A grid of these rows. Short ones are padded with spaces.
@@ -68,13 +103,13 @@ fn is_padded_rectangle(text: Passage<'_>) -> bool {
 
 #[derive(Default)]
 struct CharacterSpacing {
-    /// Whether every character is a cell, white space included.
+    /// Whether every character is a pixel, white space included.
     is_literal: bool,
     /// How many characters of white space all rows begin with.
     indent: usize,
-    /// Whether a space stands between all cells.
+    /// Whether a space stands between all pixels.
     is_spaced: bool,
-    /// Whether spaces are cells, which editors strip from the end of a row.
+    /// Whether spaces are pixels, which editors strip from the end of a row.
     may_pad: bool,
 }
 
@@ -92,7 +127,7 @@ impl CharacterSpacing {
         };
         layout.is_spaced =
             rows.clone().all(alternates) && rows.clone().any(|row| layout.length(row) > 2);
-        // Spaces in one row alone are more likely a title or a slip than cells.
+        // Spaces in one row alone are more likely a title or a slip than pixels.
         let with_spaces = rows.filter(|&row| layout.inside(row).contains(' '));
         layout.may_pad = !layout.is_spaced && with_spaces.count() > 1;
         layout
@@ -108,7 +143,7 @@ impl CharacterSpacing {
         characters.as_str()
     }
 
-    /// How many characters there are from one cell to the next.
+    /// How many characters there are from one pixel to the next.
     fn step(&self) -> usize {
         1 + usize::from(self.is_spaced)
     }
@@ -124,8 +159,11 @@ impl CharacterSpacing {
     fn width<'a>(&self, rows: impl Iterator<Item = Line<'a>>) -> Result<usize> {
         let mut model: Option<(usize, usize)> = None;
         for row in rows {
-            if let Some(stray) = self.inside(row).matches(char::is_control).next() {
-                let fault = format!("expected a cell, found {}", quoted(stray));
+            if let Some(stray) = self.inside(row).matches(|c| !is_pixel(c)).next() {
+                expect_decoded(row)?;
+                let found =
+                    if stray.is_ascii() { quoted(stray) } else { quoted(stray.escape_unicode()) };
+                let fault = format!("expected a character that stands by itself, found {found}");
                 return Err(row.error_at(stray, fault).into());
             }
             let found = self.length(row);
@@ -138,38 +176,5 @@ impl CharacterSpacing {
             }
         }
         Ok(model.map_or(0, |(_, width)| width))
-    }
-
-    /// The other ways in which the rows may have been meant.
-    fn doubts<'a>(
-        &self,
-        rows: impl Iterator<Item = Line<'a>> + Clone,
-        width: usize,
-    ) -> Vec<String> {
-        let mut doubts = Vec::new();
-        if self.is_spaced {
-            doubts.push(
-                "the spaces between its characters are taken for separators, not cells".into(),
-            );
-        }
-        if let Some(short) = rows.clone().find(|&row| self.length(row) < width) {
-            let line = short.number;
-            doubts.push(format!("short rows, such as line {line}, are padded with spaces"));
-        }
-        let mut texts = rows.map(|row| row.text.trim());
-        let is_in_all = |&separator: &char| texts.clone().all(|text| text.contains(separator));
-        if let Some(separator) = [',', ';'].into_iter().find(is_in_all) {
-            doubts.push(format!(
-                "every `{separator}` is read as a cell, since what stands between them is \
-                 neither numbers nor single characters"
-            ));
-        }
-        let has_point = texts.clone().any(|text| text.contains('.'));
-        if has_point && texts.all(|text| text.parse::<f64>().is_ok()) {
-            let doubt = "each character is read as a cell: \
-                         for a column of numbers, end each line with a comma";
-            doubts.push(doubt.into());
-        }
-        doubts
     }
 }

@@ -118,7 +118,7 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
 
     // The type must hold the no-data value too, since cleaning writes it.
     let (mut survey, no_data) = (Survey::default(), keys.find("nodata_value"));
-    no_data.inspect(|&(line, value)| survey.add(value, line, ""));
+    no_data.inspect(|&(_, value)| survey.add(value));
     let (mut count, wanted) = (0, header.cells());
     for line in body.clone() {
         let is_footer = count == wanted && words(line).take(1).all(|word| number(word).is_none());
@@ -131,7 +131,7 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
                 let fault = format!("this is more than the {rows} rows of {cols} in its header");
                 return Err(line.error_at(word, fault).into());
             }
-            survey.add(expect_number(line, word)?, line, word);
+            survey.add(expect_number(line, word)?);
             count += 1;
         }
     }

@@ -1,10 +1,7 @@
 //! What all kinds of text grid ask of their rows.
 
-use crate::raster::{Header, Result, Samples};
-use crate::text::{Diagnostic, Line};
-
-/// How many rows are examined to choose a separator.
-pub const SAMPLE_ROWS: usize = 16;
+use crate::raster::{Error, Header, Result, Samples};
+use crate::text::{Diagnostic, Line, counted};
 
 /// A grid that has been parsed.
 pub struct Parsed {
@@ -30,35 +27,26 @@ pub fn rows_of<'a>(
     let rows = numbered.map(|(_, line)| line);
     match rows.clone().next() {
         Some(_) => Ok(rows),
-        None => Err(Diagnostic::new("the file holds no grid, only blank lines").into()),
+        None => Err(no_rows()),
     }
 }
 
-/// Whether the rows would make no rectangle if each character were a cell.
-pub fn is_ragged<'a>(rows: impl Iterator<Item = Line<'a>>) -> bool {
-    let mut lengths = rows.map(|row| row.text.trim_end().chars().count());
+pub fn no_rows() -> Error {
+    Diagnostic::new("the file holds no grid, only blank lines or names").into()
+}
+
+/// Whether the rows would make no rectangle if each character were a pixel.
+pub fn is_ragged(rows: &[Line<'_>]) -> bool {
+    let mut lengths = rows.iter().map(|row| row.text.trim_end().chars().count());
     let first = lengths.next();
     lengths.any(|length| Some(length) != first)
 }
 
-/// The `length` that all rows must have.
-pub fn common_width<'a>(
-    rows: impl Iterator<Item = Line<'a>>,
-    mut length: impl FnMut(Line<'a>) -> Result<usize>,
-) -> Result<usize> {
-    let mut model = None;
-    for row in rows {
-        let found = length(row)?;
-        let &mut (line, width) = model.get_or_insert((row.number, found));
-        if found != width {
-            return Err(wrong_length(row, found, line, width).into());
-        }
-    }
-    Ok(model.map_or(0, |(_, width)| width))
-}
-
-/// The fault of a row that has `found` cells, where the row on line `model` has `expected`.
+/// The fault of a row that has `found` columns, where the row on line `model` has `expected`.
 pub fn wrong_length(line: Line<'_>, found: usize, model: usize, expected: usize) -> Diagnostic {
     let end = line.text.trim_end().chars().count();
-    line.error(end, format!("expected {expected} cells, as on line {model}, found {found}"))
+    line.error(
+        end,
+        format!("expected {}, as on line {model}, found {found}", counted(expected, "column")),
+    )
 }
