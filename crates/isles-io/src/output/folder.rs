@@ -7,6 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
+use super::{interrupt, system};
+
 /// Adds to a draft the file `name`, which may have `/` in it.
 pub(crate) fn add_to_folder(draft: &mut impl Write, name: &str, bytes: &[u8]) -> io::Result<()> {
     writeln!(draft, "{} {name}", bytes.len())?;
@@ -24,7 +26,7 @@ pub(super) fn replace(path: &Path, directory: &Path, draft: &File) -> io::Result
     };
     // Some file systems, such as FAT, have no permissions to set.
     let _ = fs::set_permissions(&new, replaced.permissions());
-    if exchange(&new, path).is_ok() {
+    if system::exchange(&new, path).is_ok() {
         return Ok(());
     }
     fs::rename(path, &old)?;
@@ -39,7 +41,7 @@ pub(super) fn replace(path: &Path, directory: &Path, draft: &File) -> io::Result
 fn unpack(mut draft: impl BufRead, folder: &Path) -> io::Result<()> {
     let mut line = String::new();
     while draft.read_line(&mut line)? > 0 {
-        super::interrupt::check()?;
+        interrupt::check()?;
         let (length, name) = line.trim_end().split_once(' ').ok_or(io::ErrorKind::InvalidData)?;
         let (length, path) = (length.parse().map_err(io::Error::other)?, folder.join(name));
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -47,17 +49,4 @@ fn unpack(mut draft: impl BufRead, folder: &Path) -> io::Result<()> {
         line.clear();
     }
     Ok(())
-}
-
-/// Swaps two folders in one step.
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn exchange(one: &Path, other: &Path) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-
-    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
 }

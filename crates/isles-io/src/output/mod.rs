@@ -3,10 +3,13 @@
 //! The bytes go to a temporary file in the target's directory, of which even a killed run
 //! leaves nothing behind. [`OutputFile::commit`] gives that file a name and renames it over the
 //! target. A target that cannot be replaced, such as a pipe or `/dev/stdout`, receives a copy.
+//!
+//! The crates for atomic files give the temporary file a name from the start on most systems, and
+//! know neither folders, pipes nor symbolic links.
 
-mod draft;
 mod folder;
 pub mod interrupt;
+mod system;
 
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
@@ -14,7 +17,6 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use draft::Draft;
 pub(crate) use folder::add_to_folder;
 use interrupt::Placing;
 
@@ -27,7 +29,7 @@ const MAX_LINKS: usize = 40;
 /// A file in the making. Dropping it without [`commit`](Self::commit) leaves the target untouched.
 #[derive(Debug)]
 pub struct OutputFile {
-    draft: BufWriter<Draft>,
+    draft: BufWriter<File>,
     target: Target,
     /// Some encoders write from their destructors, where an error would go unseen.
     failure: Option<ErrorKind>,
@@ -66,8 +68,10 @@ impl OutputFile {
 
     fn start(target: Target) -> io::Result<Self> {
         let draft = match &target {
-            Target::Replace(path) | Target::Folder(path) => Draft::new(directory_of(path))?,
-            Target::Append(_) | Target::Stdout => Draft::new(&std::env::temp_dir())?,
+            Target::Replace(path) | Target::Folder(path) => {
+                tempfile::tempfile_in(directory_of(path))?
+            }
+            Target::Append(_) | Target::Stdout => tempfile::tempfile()?,
         };
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), target, failure: None })
     }
@@ -89,13 +93,13 @@ impl OutputFile {
             Target::Folder(path) => (path, true),
             // A pipe may block for ever, and a signal must not wait for that.
             Target::Append(path) => {
-                return copy(&draft.file, OpenOptions::new().append(true).open(path)?);
+                return copy(&draft, OpenOptions::new().append(true).open(path)?);
             }
-            Target::Stdout => return copy(&draft.file, io::stdout().lock()),
+            Target::Stdout => return copy(&draft, io::stdout().lock()),
         };
         let _placing = Placing::begin()?;
         if is_folder {
-            folder::replace(&path, directory_of(&path), &draft.file)?;
+            folder::replace(&path, directory_of(&path), &draft)?;
         } else {
             replace(&path, draft)?;
         }
@@ -177,7 +181,7 @@ fn copy(mut draft: &File, mut target: impl Write) -> io::Result<()> {
     target.flush()
 }
 
-fn replace(path: &Path, draft: Draft) -> io::Result<()> {
+fn replace(path: &Path, draft: File) -> io::Result<()> {
     let directory = directory_of(path);
     let mut names = tempfile::Builder::new();
     names.prefix(".isles-");
@@ -185,10 +189,10 @@ fn replace(path: &Path, draft: Draft) -> io::Result<()> {
     let fresh = names.make_in(directory, |name| File::create_new(name))?;
     let permissions: Permissions =
         fs::metadata(path).or_else(|_| fresh.as_file().metadata())?.permissions();
-    let named = match names.make_in(directory, |name| draft.link(name)) {
+    let named = match names.make_in(directory, |name| system::link(&draft, name)) {
         Ok(linked) => linked.into_temp_path(),
         Err(_) => {
-            copy(&draft.file, fresh.as_file())?;
+            copy(&draft, fresh.as_file())?;
             fresh.into_temp_path()
         }
     };
