@@ -84,7 +84,7 @@ def test_a_channel_keeps_what_is_transparent(command):
     Image.fromarray(colours).save("alpha.png")
     Image.fromarray(colours[..., :3]).save("key.png", transparency=(1, 5, 6))
     for name in ["alpha.png", "key.png"]:
-        assert values(command, f"{name} --channel 0", warns="1 cell").tolist() == [[1, 0, 1]]
+        assert values(command, f"{name} --channel 0", warns="1 pixel").tolist() == [[1, 0, 1]]
     assert values(command, "alpha.png --channel 3").tolist() == [[255, 0, 255]]
 
 

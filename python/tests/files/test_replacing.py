@@ -144,6 +144,12 @@ def test_a_prj_goes_only_with_its_own_grid(command):
     with rasterio.open("b.asc") as file:
         assert file.crs is None
 
+    geotiff("b.asc", MASK, driver="AAIGrid", crs="EPSG:32610")
+    Path("b.tif").unlink()
+    command("label map.tif -o b.asc")
+    with rasterio.open("b.asc") as file:
+        assert file.crs.to_epsg() == 32633
+
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it sends signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "nohup"])

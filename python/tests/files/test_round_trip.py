@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import rasterio
 import tifffile
-from pictures import UTM, blocks, geotiff, quiet_rasterio
+from pictures import UTM, blocks, described, geotiff, quiet_rasterio
 from PIL import Image
 from rasterio.transform import Affine
 
@@ -117,6 +117,13 @@ def test_float_labels_become_the_narrowest_integers(command, last, dtype):
     labels = tifffile.imread("b.tif")
     assert labels.dtype == dtype
     assert np.array_equal(labels, np.nan_to_num(ids))
+
+
+def test_values_under_a_curve_are_written_only_as_stored(command):
+    described("a.tif", blocks(), "ImageJ=1.54f\ncf=2\nc0=1\nc1=2\nc2=3\n")
+    command("clean a.tif --by-value -o b.tif", fails="values: add --stored-values")
+    command("clean a.tif --by-value --stored-values -o b.tif")
+    assert np.array_equal(tifffile.imread("b.tif"), blocks())
 
 
 def spacing_in_imagej(name):

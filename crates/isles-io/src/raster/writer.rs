@@ -45,6 +45,10 @@ impl<'a> Writer<'a> {
         let mut header = wanted.clone();
         (format.writing.keep)(&mut header);
         format.writing.check(&header)?;
+        if wanted.has_curve && !wanted.stored_values {
+            let cause = "no format keeps the curve that calibrates the input's values";
+            return Err(Error::unsettled(cause, Remedy::StoredValues));
+        }
         if wanted.applied_scaling().is_some() && header.scaling.is_none() {
             let cause = "its format cannot keep the input's scale and offset, as tif can";
             return Err(Error::unsettled(cause, Remedy::StoredValues));
