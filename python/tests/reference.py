@@ -23,6 +23,26 @@ def grids(rng, connectivity, count=12, values=1):
         yield rng.integers(1, values + 1, shape) * (rng.random(shape) < rng.uniform(0.1, 0.95))
 
 
+def margins(grid):
+    """The widths for `np.pad` of one pixel beyond each border. An axis of length 1 has none."""
+    return [(int(side > 1 or grid.size == 1),) * 2 for side in grid.shape]
+
+
+def unpadded(padded, grid):
+    pairs = zip(margins(grid), grid.shape, strict=True)
+    return padded[tuple(slice(before, before + side) for (before, _), side in pairs)]
+
+
+def border(grid):
+    outside = np.pad(np.zeros(grid.shape, bool), margins(grid), constant_values=True)
+    return unpadded(scipy.ndimage.binary_dilation(outside), grid)
+
+
+def filled(grid, connectivity):
+    background, around = grid == 0, structure(COMPLEMENT[connectivity])
+    return ~scipy.ndimage.binary_propagation(background & border(grid), around, background)
+
+
 def label(cells, connectivity, by_value=False, background=0):
     if not by_value:
         return scipy.ndimage.label(np.ascontiguousarray(cells != 0), structure(connectivity))

@@ -101,10 +101,8 @@ def test_a_volume_one_cell_thick(shape):
     disc = np.pad(np.ones((5, 5), bool), 1)
     ring = disc & ~np.pad(np.ones((3, 3), bool), 2)
     flat = ring.reshape(shape)
-    with pytest.warns(UserWarning, match="one cell thick"):
-        assert_same(isles.fill_holes(flat), flat)
-    with pytest.warns(UserWarning, match="drop_border"):
-        assert isles.count(flat, drop_border=True) == 0
+    assert_same(isles.fill_holes(flat), disc.reshape(shape))
+    assert isles.count(flat, drop_border=True) == 1
     assert_same(isles.fill_holes(flat, connectivity=8), disc.reshape(shape))
     assert_same(isles.clean(flat, connectivity=4, fill_holes=True), disc.reshape(shape))
     assert_same(isles.label(flat, connectivity=4, drop_border=True), (flat.astype(np.int32), 1))

@@ -171,8 +171,9 @@ def test_the_inscribed_ball(rng, ndim, spacing):
     for labels in label_images(rng, ndim, 4):
         ours = isles.measure(labels, by_label=True, extra="inscribed", spacing=spacing)
         for at, region in enumerate(regions_of(labels)):
-            padded = scipy.ndimage.distance_transform_edt(np.pad(region, 1), spacing)
-            distances = padded[(slice(1, -1),) * ndim]
+            padded = np.pad(region, reference.margins(region))
+            distances = scipy.ndimage.distance_transform_edt(padded, spacing)
+            distances = reference.unpadded(distances, region)
             assert_close(ours["inscribed_radius"][at], distances.max(), tolerance=1e-6)
             first = np.argwhere(distances > distances.max() * (1 - 1e-7))[0]
             assert_close(

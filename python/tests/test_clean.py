@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 import reference
-import scipy.ndimage
 import skimage.data
-from reference import COMPLEMENT, CONNECTIVITIES, INTEGERS, TYPES, assert_same
+from reference import CONNECTIVITIES, INTEGERS, TYPES, assert_same
 from skimage.filters import threshold_otsu
 
 import isles
@@ -13,9 +12,8 @@ import isles
 
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_fill_holes(rng, connectivity):
-    around = reference.structure(COMPLEMENT[connectivity])
     for grid in reference.grids(rng, connectivity):
-        expected = scipy.ndimage.binary_fill_holes(grid, around)
+        expected = reference.filled(grid, connectivity)
         for view in reference.layouts(grid):
             assert np.array_equal(isles.fill_holes(view, connectivity=connectivity), expected)
 
@@ -31,14 +29,10 @@ def test_cells_without_data_are_never_filled():
 def test_cleaning_steps_in_order(rng, connectivity, by_value):
     for grid in reference.grids(rng, connectivity, values=4):
         fill, border = rng.random(2) < (0 if by_value else 0.5, 0.5)
-        around = reference.structure(COMPLEMENT[connectivity])
-        filled = scipy.ndimage.binary_fill_holes(grid, around) if fill else grid
+        filled = reference.filled(grid, connectivity) if fill else grid
         labels, count = reference.label(filled, connectivity, by_value)
         areas = np.bincount(labels.ravel())
-        edge = np.pad(
-            np.zeros(np.maximum(np.subtract(grid.shape, 2), 0), bool), 1, constant_values=1
-        )
-        on_edge = set(labels[edge[tuple(map(slice, grid.shape))]]) if border else set()
+        on_edge = set(labels[reference.border(grid)]) if border else set()
         kept = [n for n in range(1, count + 1) if n not in on_edge and 2 <= areas[n] <= 40]
         expected = np.isin(labels, sorted(kept, key=lambda n: -areas[n])[:5])
         steps = {"fill_holes": fill, "drop_border": border, "min_area": 2, "max_area": 40}

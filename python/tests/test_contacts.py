@@ -77,12 +77,14 @@ def test_wrapped_regions_equal_a_search(rng, connectivity, by_value):
         for axis, name in enumerate(AXES[-cells.ndim :]):
             assert_close(table[f"centroid_{name}"], centroids[:, axis])
             first, last = (np.isin(table["label"], labels.take(end, axis)) for end in (0, -1))
+            if cells.shape[axis] == 1 and cells.size > 1:
+                first[:] = last[:] = False
             spans = np.isnan(centroids[:, axis]) if wraps[axis] else first & last
             assert_same(table[f"spans_{name}"], spans)
             on_border |= (first | last) & ~wraps[axis]
         assert_same(table["touches_border"], on_border)
-        kept = isles.count(cells, drop_border=1 not in cells.shape, min_area=2, **options)
-        assert kept == np.sum((table["area"] >= 2) & ~(on_border & (1 not in cells.shape)))
+        kept = isles.count(cells, drop_border=True, min_area=2, **options)
+        assert kept == np.sum((table["area"] >= 2) & ~on_border)
 
         given = isles.measure(labels, **(options | {"by_value": False}), by_label=True)
         assert_same(given, {name: table[name] for name in given})

@@ -18,7 +18,6 @@ def assert_as_in_memory(cells, chunks, **options):
     np.testing.assert_array_equal(np.ma.filled(cleaned, 0), np.ma.filled(expected, 0))
 
 
-@pytest.mark.filterwarnings("ignore:.*one cell thick")
 @pytest.mark.parametrize("way", [{}, {"by_value": True}, {"by_label": True, "background": 1}])
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_any_chunks_and_steps(rng, connectivity, way):
@@ -58,5 +57,3 @@ def test_errors_come_before_any_work():
         isles.dask.clean(array, min_area=-1)
     with pytest.raises(ValueError, match="background must be a value"):
         isles.dask.clean(array, by_value=True, background=None, min_area=2)
-    with pytest.warns(UserWarning, match="one cell thick"):
-        isles.dask.clean(array[None], drop_border=True)

@@ -9,7 +9,6 @@ import pytest
 from PIL import Image
 
 import isles
-from isles._arrays import warn_if_flat, with_holes_filled
 
 EYE = np.eye(3)
 CUBE = np.ones((2, 2, 2))
@@ -96,14 +95,6 @@ def test_a_seed_with_no_data_is_warned_of(cells):
     with pytest.warns(UserWarning, match="masked or NaN") as caught:
         assert not isles.flood(cells, 1).any()
     assert caught[0].filename == __file__
-
-
-@pytest.mark.parametrize("axis", range(3))
-def test_a_flat_volume_is_warned_of(axis):
-    ring = np.expand_dims(np.pad([[False]], 1, constant_values=True), axis)
-    with pytest.warns(UserWarning, match=rf"one cell thick.*squeeze\(..., {axis}\)"):
-        warn_if_flat(ring, "fill_holes")
-    assert np.array_equal(with_holes_filled(ring, None), ring)
 
 
 def test_the_seed_of_a_row_may_be_a_bare_index():

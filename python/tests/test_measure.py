@@ -30,9 +30,9 @@ def test_basic_columns(rng, connectivity, by_value, order):
             assert_same(table[f"{axis}_start"], theirs[f"bbox-{at}"])
             assert_same(table[f"{axis}_stop"], theirs[f"bbox-{at + cells.ndim}"])
             assert_allclose(table[f"centroid_{axis}"], theirs[f"centroid-{at}"])
-        inner = labels[(slice(1, -1),) * cells.ndim]
-        inner_areas = np.bincount(inner.ravel(), minlength=labels.max() + 1)[1:]
-        assert_same(table["touches_border"], inner_areas < theirs["area"])
+        assert_same(
+            table["touches_border"], np.isin(table["label"], labels[reference.border(cells)])
+        )
         if by_value:
             assert_same(table["value"][labels[labels > 0] - 1], cells[labels > 0])
 

@@ -237,6 +237,58 @@ def test_a_signal_is_handled_within_a_call(call):
     assert outcome == ["stopped", "2000000"]
 
 
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "threshold(wide, 'otsu')",
+        "threshold(wide, 'li')",
+        "threshold(wide, 'triangle')",
+        "threshold(wide >> 20, 'li', smooth=1)",
+        "otsu(wide)",
+        "picture(dots, dots)",
+        "measure(tall, extra=['convex'])",
+        "measure(np.asfortranarray(tall), extra=['feret'])",
+        "contacts(wide, by_label=True)",
+    ],
+)
+def test_lists_that_grow_with_the_input_are_refused_without_an_abort(call):
+    outcomes = run_apart(f"""
+        wide = np.arange(250_000).reshape(500, 500) << 24
+        dots, tall = (wide >> 24) * checks(500, 500), np.ones((200_000, 2), bool)
+        isles.measure(tall[:2]), isles.picture(dots[:1, :200], dots[:1, :200])  # For the imports.
+        used = status("VmSize")
+        for spare in range(2 << 20, 1 << 28, 1 << 20):
+            resource.setrlimit(resource.RLIMIT_AS, (used + spare, -1))
+            try:
+                isles.{call}
+                print("done")
+                break
+            except MemoryError:
+                print("refused")
+    """)
+    assert set(outcomes) == {"refused", "done"}
+
+
+@linux_only
+@pytest.mark.parametrize("measure", ["convex", "feret"])
+def test_a_signal_stops_the_hulls_of_tall_regions(measure):
+    """Each label has a pixel at the top and at the bottom, so its hull is nearly all the work."""
+    outcome = run_apart(f"""
+        import time
+        ids = np.zeros((100_000, 100), np.uint16)
+        ids[:100] = ids[-100:] = np.arange(10_000).reshape(100, 100)
+        signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)
+        start = time.process_time()
+        try:
+            isles.measure(ids, by_label=True, extra=["{measure}"])
+        except KeyboardInterrupt:
+            print(time.process_time() - start < 1.5)
+    """)
+    assert outcome == ["True"]
+
+
 def test_numpy_is_the_only_import():
     script = """if True:
         import sys

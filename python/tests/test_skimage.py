@@ -260,3 +260,16 @@ def test_relabel_sequential(rng, dtype, offset, least):
     assert_same(forward[25:35], other[1][25:35])
     forward[30] = 2
     assert forward[np.array([30, 31])].tolist() == [2, 0]
+
+
+@pytest.mark.parametrize("dtype", [bool, int, float])
+@pytest.mark.parametrize("shape", [(2, 3, 1), (6, 7, 1), (6, 1, 7), (1, 6, 7), (7, 1, 1)])
+def test_a_volume_of_one_slice_is_numbered_and_filled_as_theirs(rng, shape, dtype):
+    for _ in range(10):
+        image = rng.choice([0, 1, 1, 1, 1, 2], shape).astype(dtype)
+        labels = skimage.measure.label(image, connectivity=1)
+        assert_same(ours.label(image, connectivity=1), labels)
+        both = zip(ours.regionprops(labels), skimage.measure.regionprops(labels), strict=True)
+        for one, other in both:
+            assert one.area_filled == other.area_filled
+            assert_same(one.image_filled, other.image_filled)

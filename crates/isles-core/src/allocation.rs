@@ -75,6 +75,9 @@ pub fn collected<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut list = Vec::new();
     reserve(&mut list, items.size_hint().1.unwrap_or(usize::MAX))?;
     list.extend(items);
+    if list.len() > CELLS_PER_CHECKPOINT {
+        checkpoint();
+    }
     Ok(list)
 }
 

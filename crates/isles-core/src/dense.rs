@@ -122,19 +122,22 @@ impl Plan {
     }
 
     /// Cuts rows of `width`, which is not 0, into a strip for each thread.
-    pub fn strips<'a, T>(&self, cells: &'a mut [T], width: usize) -> Vec<Strip<'a, T>> {
+    pub fn strips<'a, T>(&self, cells: &'a mut [T], width: usize) -> Result<Vec<Strip<'a, T>>> {
         let count = self.shares(cells.len()).min(width / NARROWEST);
         if count < 2 {
-            return vec![Strip::whole(cells, width)];
+            return Ok(vec![Strip::whole(cells, width)]);
         }
         let each = width.div_ceil(count).next_multiple_of(64);
         let strip = |first| Strip { first, width: each.min(width - first), pieces: Vec::new() };
         let mut strips: Vec<_> = (0..width).step_by(each).map(strip).collect();
+        for strip in &mut strips {
+            crate::reserve(&mut strip.pieces, cells.len() / width)?;
+        }
         for row in cells.chunks_mut(width) {
             for (strip, piece) in strips.iter_mut().zip(row.chunks_mut(each)) {
                 strip.pieces.push(piece);
             }
         }
-        strips
+        Ok(strips)
     }
 }

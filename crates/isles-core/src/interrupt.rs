@@ -81,4 +81,22 @@ impl Pace {
             checkpoint();
         }
     }
+
+    /// Counts steps that each take as long as dozens of pixels, as a miss of the cache does.
+    #[inline(always)]
+    pub fn steps(&mut self, steps: usize) {
+        self.advance(32 * steps);
+    }
+}
+
+/// `sort_unstable_by_key`, with checkpoints if the list is long.
+pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    if items.len() < CELLS_PER_CHECKPOINT / 4 {
+        return items.sort_unstable_by_key(key);
+    }
+    let mut pace = Pace::default();
+    items.sort_unstable_by(|one, other| {
+        pace.advance(1);
+        key(one).cmp(&key(other))
+    });
 }

@@ -50,7 +50,7 @@ impl Scan {
             let mut seams = Seams::default();
             ids =
                 parts.iter().map(|part| seams.stitch(part, &mut merges)).collect::<Result<_>>()?;
-            numbering = Numbering::new(merges.clone());
+            numbering = Numbering::new(collected(merges.iter().copied())?);
             seams.count()
         };
         Ok(Self { plan: *plan, frame, parts, ids, merges, numbering, count })
@@ -153,6 +153,17 @@ impl Labelling {
             None => self.renamed = Some(labels),
         }
         self.count = count;
+    }
+
+    /// These regions and then those of `other`, which are other regions of the same scan.
+    pub fn followed_by(&self, other: &Self) -> Result<Self> {
+        debug_assert!(Arc::ptr_eq(&self.scan, &other.scan));
+        let label = |scanned| match other.rename(scanned) {
+            0 => self.rename(scanned),
+            theirs => self.count + theirs,
+        };
+        let renamed = Some(collected((0..=self.scan.count).map(label))?);
+        Ok(Self { scan: Arc::clone(&self.scan), renamed, count: self.count + other.count })
     }
 
     /// Gives each region of a fresh labelling by value another value, as [`Self::values`] lists them.

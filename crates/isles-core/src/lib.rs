@@ -58,7 +58,7 @@ pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use flood::Patch;
 pub use forest::Forest;
-pub use interrupt::{Pace, checkpoint, interruptible};
+pub use interrupt::{Pace, checkpoint, interruptible, sort_by_key};
 pub use isa::SimdLevel;
 pub use labelling::Labelling;
 pub use layout::{Cell, Frame};

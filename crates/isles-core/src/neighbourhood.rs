@@ -57,6 +57,12 @@ impl Neighbourhood {
         Self(self.offsets().map(|offset| bit(frame.turn(offset))).sum())
     }
 
+    /// The offsets that move along these axes only.
+    pub fn along(self, axes: [bool; 3]) -> Self {
+        let stays = |offset: &[isize; 3]| (0..3).all(|axis| axes[axis] || offset[axis] == 0);
+        Self(self.offsets().filter(stays).map(bit).sum())
+    }
+
     /// Whether some offset moves along each axis.
     pub(crate) fn axes(self) -> [bool; 3] {
         [0, 1, 2].map(|axis| self.offsets().any(|offset| offset[axis] != 0))

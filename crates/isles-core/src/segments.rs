@@ -207,11 +207,9 @@ impl Segments {
         Ok(seam)
     }
 
-    /// Gives `visit` the labels of each two segments that lie side by side, the left one first.
-    pub fn for_pairs_in_rows(&self, mut visit: impl FnMut(u32, u32)) {
-        for row in 0..self.rows() {
-            self.all[self.row(row)].windows(2).for_each(|pair| visit(pair[0].label, pair[1].label));
-        }
+    /// The label of each segment, in scan order.
+    pub fn labels(&self) -> impl Iterator<Item = u32> {
+        self.all[OUTSIDE.end..].iter().map(|segment| segment.label)
     }
 
     /// The number of cells of each label from 0 to `count`.

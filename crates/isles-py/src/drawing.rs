@@ -24,7 +24,7 @@ pub fn draw<'py>(
         let map = Map::new(shape)?;
         let pixels = rgb.as_chunks().0.iter().zip(clear);
         let ground = pixels.map(|(&pixel, &is_clear)| if is_clear { Map::CLEAR.0 } else { pixel });
-        Ok(map.draw(&isles_core::collected(ground)?, &regions.to_vec()?, regions.ids()))
+        Ok(map.draw(&isles_core::collected(ground)?, &regions.to_vec()?, regions.ids())?)
     })?;
     let [rows, cols] = canvas.shape();
     Ok(PyArray1::from_vec(py, canvas.into_bytes()).reshape([rows, cols, 3])?)
@@ -32,6 +32,9 @@ pub fn draw<'py>(
 
 impl From<Undrawable> for Failure {
     fn from(cause: Undrawable) -> Self {
-        PyValueError::new_err(format!("labels: {cause}")).into()
+        match cause {
+            Undrawable::OutOfMemory => isles::Error::OutOfMemory.into(),
+            _ => PyValueError::new_err(format!("labels: {cause}")).into(),
+        }
     }
 }

@@ -57,7 +57,7 @@ impl Regions {
         let id_of = with_type!(sample, T => id_of::<T> as fn(u64) -> Result<i128>);
         let rank = with_type!(sample, T => (|raw| T::from_raw(raw).rank()) as fn(u64) -> u64);
         pieces.iter_mut().for_each(|(value, _)| *value = rank(*value));
-        pieces.sort_unstable_by_key(|&(rank, _)| rank);
+        isles_core::sort_by_key(&mut pieces, |&(rank, _)| rank);
 
         let mut labels = crate::lists::filled(0, pieces.len() + 1)?;
         let mut ids = Vec::new();

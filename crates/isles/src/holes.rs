@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use isles_core::{Labelling, Mask, Segments};
 
 use crate::lists::{filled, reserve};
+use crate::shape::Shape;
 use crate::{Error, Input, Labeller, Order, Regions, Result};
 
 impl Labeller {
@@ -24,7 +25,11 @@ impl Labeller {
     /// The cells in the holes of a mask that has this labeller's connectivity.
     pub(crate) fn holes(&self, foreground: &Mask) -> Result<Mask> {
         let frame = foreground.frame();
-        let plan = self.complement(frame.is_volume())?.plan(frame.is_volume())?;
+        let mut plan = self.complement(frame.is_volume())?.plan(frame.is_volume())?;
+        if frame.shape()[usize::from(!frame.is_volume())..].contains(&1) {
+            // The outside enters only along the axes that some step moves along.
+            plan.neighbourhood = plan.neighbourhood.along(Shape::of(&frame).borders());
+        }
         let background = Mask::full(frame)?.minus(foreground);
         let outside = background.reached_from_outside(&plan)?;
         Ok(background.minus(&outside))
@@ -66,7 +71,7 @@ impl Regions {
         let labeller = self.labeller();
         let holes = labeller.label_holes(labeller.holes(&self.mask(|_| true)?)?)?;
         if holes.count() == 0 {
-            return Ok(self.clone());
+            return self.try_clone();
         }
         let segments = self.segments_with(&holes)?;
         let (last, all) = (self.count() as u32, (self.count() + holes.count()) as u32);

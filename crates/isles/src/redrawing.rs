@@ -32,7 +32,14 @@ impl Regions {
         let mut labelling = self.labeller().label(&cells)?.labelling;
         debug_assert_eq!(labelling.count(), self.count());
         labelling.set_values(&self.labelling.values()?)?;
-        Ok(Self { labelling, naming: self.naming.clone(), ..*self }.touching())
+        Ok(Self { labelling, naming: self.naming.clone(), cropped: None, ..*self }.touching())
+    }
+
+    /// The connected pieces of the regions, each with the index of its region as its value.
+    pub(crate) fn connected_pieces(&self) -> Result<Labelling> {
+        let owners = collect((0..=self.count()).map(|label| label.checked_sub(1)))?;
+        let (plan, frame) = (self.labelling.plan(), self.labelling.frame());
+        Ok(Labelling::new(plan, &self.segments()?.with_values(&owners), frame)?)
     }
 
     /// The value of each label, after `None` for the background.

@@ -42,6 +42,8 @@ pub struct Regions {
     pub(crate) naming: Naming,
     /// The axes whose opposite edges are neighbours.
     pub(crate) wrap: [bool; 3],
+    /// The regions of the same scan that were dropped for touching the edge. They are still neighbours.
+    pub(crate) cropped: Option<Arc<Labelling>>,
 }
 
 /// What tells regions apart in a table.
@@ -65,7 +67,7 @@ impl Regions {
     #[inline]
     pub(crate) fn new(labelling: Labelling, values: Option<SampleType>) -> Self {
         let (shape, naming) = (Shape::of(&labelling.frame()), Naming::of(values));
-        Self { labelling, shape, values, naming, wrap: [false; 3] }
+        Self { labelling, shape, values, naming, wrap: [false; 3], cropped: None }
     }
 
     /// The number of regions, which is also the greatest label.
@@ -104,9 +106,17 @@ impl Regions {
         Ok(())
     }
 
+    /// Remembers the regions whose label `is_cropped` accepts, which are about to be dropped.
+    pub(crate) fn remember_cropped(&mut self, is_cropped: impl FnMut(u64) -> bool) -> Result<()> {
+        let mut cropped = self.labelling.try_clone()?;
+        cropped.retain_in(with_capacity(self.count() as usize + 1)?, is_cropped);
+        self.cropped = Some(Arc::new(cropped));
+        Ok(())
+    }
+
     pub(crate) fn try_clone(&self) -> Result<Self> {
         let labelling = self.labelling.try_clone()?;
-        Ok(Self { labelling, naming: self.naming.clone(), ..*self })
+        Ok(Self { labelling, naming: self.naming.clone(), cropped: self.cropped.clone(), ..*self })
     }
 
     pub(crate) fn retain_in(&mut self, labels: Vec<u64>, mut keep: impl FnMut(u64) -> bool) {

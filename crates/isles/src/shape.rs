@@ -50,6 +50,14 @@ impl Shape {
         &self.sides[self.first_axis()..]
     }
 
+    /// Whether the two ends of each of the engine's axes are a border. An axis of length 1 has none,
+    /// so a volume of one slice has that of a picture. A lone pixel is all border.
+    #[inline]
+    pub fn borders(&self) -> [bool; 3] {
+        [0, 1, 2]
+            .map(|axis| self.sides[axis] > 1 || self.sides == [1; 3] && axis >= self.first_axis())
+    }
+
     /// The number of cells, or `usize::MAX` if there are more.
     #[inline]
     pub fn cells(&self) -> usize {

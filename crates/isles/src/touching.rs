@@ -1,13 +1,17 @@
 //! Which regions touch, and along how many cell faces.
 
-use isles_core::{Fault, Neighbourhood, Segments, Touch};
+use isles_core::{Fault, Neighbourhood, Segments, Touch, filled};
 use rustc_hash::FxHashMap;
 
 use crate::wrap::Crossing;
 use crate::{Connectivity, Error, Regions, Result};
 
-/// For each pair of labels that touch, the lower first, the faces that they share across each axis.
-pub(crate) type Pairs = FxHashMap<(u32, u32), [u64; 3]>;
+/// For each pair of labels that touch, the lower first, a total over their touches.
+pub(crate) type Pairs<T> = FxHashMap<(u32, u32), T>;
+
+/// The lower labels that share one table. A single table would hold its old and its new self at once
+/// as it grew, and could not be interrupted then.
+const LABELS_PER_TABLE: usize = 1 << 12;
 
 impl Connectivity {
     /// The most axes along which two neighbours differ.
@@ -40,16 +44,22 @@ impl Regions {
         })
     }
 
-    pub(crate) fn touching_pairs(&self) -> Result<Pairs> {
-        let mut pairs = Pairs::default();
+    /// The pairs that touch, in tables that ascend by the lower label. `add` is given a pair's total,
+    /// some faces that the two share, and the axis that those lie across.
+    pub(crate) fn touching_pairs<T: Clone + Default>(
+        &self,
+        add: impl Fn(&mut T, u32, usize),
+    ) -> Result<Vec<Pairs<T>>> {
+        let mut tables = filled(Pairs::default(), self.count() as usize / LABELS_PER_TABLE + 1)?;
         self.for_touches(&self.segments()?, &mut |touches, axis| {
-            pairs.try_reserve(touches.len()).map_err(|_| Fault::OutOfMemory)?;
             for &Touch { labels: [one, other], faces } in touches {
-                pairs.entry((one.min(other), one.max(other))).or_default()[axis] +=
-                    u64::from(faces);
+                let pair = (one.min(other), one.max(other));
+                let table = &mut tables[pair.0 as usize / LABELS_PER_TABLE];
+                table.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
+                add(table.entry(pair).or_default(), faces, axis);
             }
             Ok(())
         })?;
-        Ok(pairs)
+        Ok(tables)
     }
 }

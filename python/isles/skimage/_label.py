@@ -49,9 +49,11 @@ def label(
     array([[1, 1, 0, 2, 3]])
     """
     cells = np.asarray(label_image)
-    regions = patches(cells, background, connectivity)
     labels = np.empty(cells.shape, np.int32 if cells.dtype == bool else np.intp)
-    regions.paint(labels)
+    # Unless it is a mask, scikit-image scans a volume of one column with its axes reversed.
+    is_reversed = cells.dtype != bool and cells.shape[2:] == (1,)
+    regions = patches(cells.T if is_reversed else cells, background, connectivity)
+    regions.paint(labels.T if is_reversed else labels)
     return (labels, regions.count) if return_num else labels
 
 

@@ -146,6 +146,9 @@ class Properties:
         return np.asarray((2 * ndim * self._get_area() / np.pi) ** (1 / ndim))
 
     def _get_area_filled(self) -> Array:
+        if 1 in self.labels.shape:
+            # Their background also leaks along an axis of length 1.
+            return self._get_area()
         # Their background leaks through corners, as ours does round regions joined by faces.
         # The user may have changed the image since, so the regions are drawn afresh.
         labels = np.empty(self.labels.shape, label_type(self.labels.size))

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from isles._arrays import Array, warn, with_holes_filled
+from isles._arrays import Array, warn
+from isles.ndimage import binary_fill_holes
 from isles.skimage._names import LISTED, NAMES, RENAMED, is_grey
 from isles.skimage._properties import Properties
 
@@ -81,7 +82,7 @@ class RegionProperties:
 
     @cached_property
     def image_filled(self) -> Array:
-        return with_holes_filled(self.image, 2 * self.image.ndim)
+        return binary_fill_holes(self.image, np.ones((3,) * self.image.ndim))
 
     @cached_property
     def image_intensity(self) -> Array:

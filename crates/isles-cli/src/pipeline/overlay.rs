@@ -38,7 +38,7 @@ pub fn picture(grid: &mut OpenGrid<'_>, greys: &GreySource) -> Outcome<Canvas> {
     let map = Map::new(shape)?;
     let Picture { rgb, .. } = greys.picture(grid.source(), grid.origin, Map::CLEAR.0)?;
     let cleaned = grid.held()?.1;
-    Ok(map.draw(rgb.as_chunks().0, &marks(cleaned, shape)?, cleaned.regions.ids()))
+    Ok(map.draw(rgb.as_chunks().0, &marks(cleaned, shape)?, cleaned.regions.ids())?)
 }
 
 /// What the table calls a region.

@@ -51,14 +51,14 @@ fn transform(
         return Ok(());
     }
     let lattice = Lattice::new(mask.frame(), sides);
-    let is_slice = mask.frame().is_volume() && !lattice.volume;
-    let most = if border && is_slice { lattice.sides[0] as f32 } else { f32::INFINITY };
     let (width, edge) = (lattice.layer_cells(), if border { 0 } else { FAR });
+    // An axis of length 1 has no border, unless the grid is a lone pixel.
+    let first_edge = if lattice.layers() > 1 || width == 1 { edge } else { FAR };
     let mut inside = filled(false, out.len())?;
     mask.mark(Canvas::new(&mut inside, mask.frame().shape(), false));
     let steps: &mut [u32] = must_cast_slice_mut(out);
-    plan.map(plan.strips(steps, width).into_iter(), |mut strip| {
-        dispatch!(plan.level, _isa => count_steps(&lattice, &inside, walls, edge, &mut strip))
+    plan.map(plan.strips(steps, width)?.into_iter(), |mut strip| {
+        dispatch!(plan.level, _isa => count_steps(&lattice, &inside, walls, first_edge, &mut strip))
     })?;
     drop(inside);
     plan.for_bands(steps, width, |first, cells| {
@@ -68,7 +68,6 @@ fn transform(
             walls,
             axes: lattice.axes,
             edge,
-            most,
             flags: Vec::new(),
             behind: Vec::new(),
         };
@@ -172,8 +171,6 @@ struct Distances<'a> {
     axes: [usize; 3],
     /// The steps of a cell just outside the grid.
     edge: u32,
-    /// The distance to the border across a volume that is one cell thick.
-    most: f32,
     /// For the lines in hand, the walls and the steps to the cell behind the nearest. They are empty
     /// if there can be none.
     flags: Vec<u8>,
@@ -199,14 +196,15 @@ impl Band for Distances<'_> {
         }
         let flags = &self.flags.as_chunks::<ABREAST>().0[..span.len];
         let behind = &mut self.behind.as_chunks_mut::<ABREAST>().0[..span.len];
-        let mut last = [self.edge; ABREAST];
+        let edge = if span.len > 1 { self.edge } else { FAR };
+        let mut last = [edge; ABREAST];
         for (behind, flags) in behind.iter_mut().zip(flags) {
             for lane in 0..ABREAST {
                 last[lane] = step(last[lane], flags[lane]);
             }
             *behind = last;
         }
-        last = [step(self.edge, 0); ABREAST];
+        last = [step(edge, 0); ABREAST];
         for (behind, flags) in behind.iter_mut().zip(flags).rev() {
             for lane in 0..ABREAST {
                 behind[lane] = behind[lane].min(last[lane]);
@@ -224,10 +222,6 @@ impl Band for Distances<'_> {
 
     #[inline(always)]
     fn finish(&mut self, row: &Lines<(), 1>, span: Span) {
-        // Numbers that are not negative are in the order of their bits.
-        let most = self.most.to_bits();
-        span.scatter::<1, _, _>(&row.least, self.cells, |cost| {
-            (cost.sqrt() as f32).to_bits().min(most)
-        });
+        span.scatter::<1, _, _>(&row.least, self.cells, |cost| (cost.sqrt() as f32).to_bits());
     }
 }

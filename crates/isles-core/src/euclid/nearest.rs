@@ -53,7 +53,7 @@ pub fn nearest<T: Ink>(
     let lattice = Lattice::new(frame, sides);
     let (width, beyond) = (lattice.layer_cells(), least_cost_beyond(within));
     let mut steps = filled(0, labels.len())?;
-    let strips = plan.strips(labels, width).into_iter().zip(plan.strips(&mut steps, width));
+    let strips = plan.strips(labels, width)?.into_iter().zip(plan.strips(&mut steps, width)?);
     plan.map(strips, |(mut labels, mut steps)| {
         dispatch!(plan.level, _isa => hand_on(lattice.layers(), ties, &mut labels, &mut steps))
     })?;

@@ -62,7 +62,7 @@ impl Segments {
                     visit(&touches[..len], axes[usize::from(planes_back == 0)])?;
                 }
             }
-            pace.advance(self.cols() as usize);
+            pace.steps(1 + self.row(line).len());
         }
         Ok(())
     }

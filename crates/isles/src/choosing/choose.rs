@@ -123,13 +123,14 @@ impl<T: Sample> Picture<'_, T> {
         }
         let shape = self.grid.shape;
         let mut test = NoiseTest::new(shape.as_slice())?;
-        if let Some(width) = self.choosing.flatten {
-            let shading = Shading::new(shape, width, &|first, out| self.read(first, out))?;
-            let level = |(at, pixel): (usize, T)| pixel.to_float() - shading.at(shape.cell_at(at));
-            test.push(self.grid.iter().enumerate().map(level), self.missing)?;
-        } else {
-            test.push(self.grid.iter(), self.missing)?;
-        }
+        test.push(self.grid.iter(), self.missing)?;
+        let is_noise = test.finish()?;
+        let (false, Some(width)) = (is_noise, self.choosing.flatten) else { return Ok(is_noise) };
+        // Uneven light that is to be flattened is no object.
+        let shading = Shading::new(shape, width, &|first, out| self.read(first, out))?;
+        let level = |(at, pixel): (usize, T)| pixel.to_float() - shading.at(shape.cell_at(at));
+        let mut test = NoiseTest::new(shape.as_slice())?;
+        test.push(self.grid.iter().enumerate().map(level), self.missing)?;
         test.finish()
     }
 

@@ -169,7 +169,7 @@ fn along_axes<F: Filter>(
             )
         };
         if len * width == cells.len() {
-            plan.map(plan.strips(cells, width).into_iter(), |mut strip| work(&mut strip, len))?;
+            plan.map(plan.strips(cells, width)?.into_iter(), |mut strip| work(&mut strip, len))?;
         } else {
             plan.for_bands(cells, len * width, |_, band| {
                 let rows = band.len() / width;

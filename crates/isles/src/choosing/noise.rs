@@ -129,11 +129,11 @@ impl Bell {
         // Beyond the square of the skew, the excess kurtosis is 0 for Gauss's and Poisson's
         // distributions, -1.2 for a flat one, and -2 for any two values.
         let is_bell = (skew * skew - 0.85..1.6 * skew * skew + 2.0).contains(&excess);
-        // Noise leans only away from a floor: Poisson's skew is one over its depth in deviations.
-        // Specks on noise give a long tail with no such floor.
+        // Noise leans far only if many pixels lie on a floor, as with few photons. Specks on noise give
+        // a long tail with no such floor.
         let depth = if skew > 0.0 { -low } else { high } / deviation;
-        let leans_on_floor = skew.abs() < 2.5 && skew.abs() * depth < 2.6;
-        (sample.len() >= FEWEST && is_bell && leans_on_floor).then_some(Self {
+        let leans_as_noise = skew.abs() < if depth < 1.15 { 2.5 } else { 0.85 };
+        (sample.len() >= FEWEST && is_bell && leans_as_noise).then_some(Self {
             mean,
             deviation,
             skew,

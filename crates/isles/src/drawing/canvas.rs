@@ -19,6 +19,8 @@ pub enum Undrawable {
     Empty,
     #[error("a picture of {width} x {height} pixels is too large to draw")]
     TooLarge { height: usize, width: usize },
+    #[error("there is not enough memory")]
+    OutOfMemory,
 }
 
 /// The heights of text.
@@ -52,13 +54,12 @@ pub struct Canvas {
 impl Canvas {
     /// A picture of one colour, with this many rows and columns.
     pub fn new(shape: [usize; 2], ground: Rgb) -> Result<Self, Undrawable> {
-        let (mut pixels, count) = (Vec::new(), shape[0].saturating_mul(shape[1]));
-        if count > MAX_PIXELS || isles_core::refusable(|| pixels.try_reserve_exact(count)).is_err()
-        {
+        let count = shape[0].saturating_mul(shape[1]);
+        if count > MAX_PIXELS {
             let [height, width] = shape;
             return Err(Undrawable::TooLarge { height, width });
         }
-        pixels.resize(count, ground.0);
+        let pixels = isles_core::filled(ground.0, count).map_err(|_| Undrawable::OutOfMemory)?;
         Ok(Self { pixels, shape })
     }
 

@@ -36,14 +36,19 @@ impl Map {
 
     /// `marks` has for each cell of `picture` its label, 0 or [`DROPPED`](Self::DROPPED).
     /// The regions are numbered by their `ids`, if they have any.
-    pub fn draw(mut self, picture: &[[u8; 3]], marks: &[u64], ids: Option<&[i128]>) -> Canvas {
+    pub fn draw(
+        mut self,
+        picture: &[[u8; 3]],
+        marks: &[u64],
+        ids: Option<&[i128]>,
+    ) -> crate::Result<Canvas> {
         for row in 0..self.shape[0] {
             for col in 0..self.shape[1] {
                 self.paint([row, col], Rgb(picture[row * self.shape[1] + col]), marks);
             }
         }
-        numbers::write(&mut self.canvas, marks, self.scale, ids);
-        self.canvas
+        numbers::write(&mut self.canvas, marks, self.scale, ids)?;
+        Ok(self.canvas)
     }
 
     fn paint(&mut self, [row, col]: [usize; 2], ground: Rgb, marks: &[u64]) {

@@ -28,6 +28,11 @@ pub(crate) trait Accumulator: Clone + Default + Send + Sync + 'static {
     /// The total of each region. `channel` is of use only with [`Reads::Greys`].
     fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>>;
 
+    /// Gets the memory that [`merge`](Self::merge) is going to need.
+    fn make_room(&mut self, _other: &Self) -> Result<()> {
+        Ok(())
+    }
+
     /// Adds another piece of the same region.
     fn merge(&mut self, other: &Self);
 
@@ -69,7 +74,10 @@ impl<A: Accumulator> Accumulators for Vec<A> {
         let other: &Self = (other as &dyn Any).downcast_ref().ok_or(DAMAGED)?;
         reserve(self, len - self.len())?;
         self.resize(len, A::default());
-        other.iter().zip(rows).for_each(|(piece, &row)| self[row].merge(piece));
+        for (piece, &row) in other.iter().zip(rows) {
+            self[row].make_room(piece)?;
+            self[row].merge(piece);
+        }
         Ok(())
     }
 

@@ -1,9 +1,11 @@
 //! The table of the pairs of regions that touch.
 
+use isles_core::{Pace, sort_by_key};
+
 use super::catalogue::{label_column, value_column};
 use super::totals::column;
 use super::{Column, Columns};
-use crate::lists::collect;
+use crate::lists::with_capacity;
 use crate::regions::Naming;
 use crate::{Regions, Result, Spacing};
 
@@ -29,8 +31,16 @@ impl Regions {
     /// ```
     pub fn contacts(&self, spacing: Option<Spacing>) -> Result<Columns> {
         let [plane, row, col] = spacing.unwrap_or_default().sides(&self.shape)?;
-        let mut pairs = collect(self.touching_pairs()?.into_iter())?;
-        pairs.sort_unstable_by_key(|&((a, b), _)| u64::from(a) << 32 | u64::from(b));
+        let tables = self
+            .touching_pairs(|total: &mut [u64; 3], faces, axis| total[axis] += u64::from(faces))?;
+        let (mut pairs, mut pace) =
+            (with_capacity(tables.iter().map(|table| table.len()).sum())?, Pace::default());
+        for table in tables {
+            let first = pairs.len();
+            pace.steps(table.len());
+            pairs.extend(table);
+            sort_by_key(&mut pairs[first..], |&((a, b), _)| u64::from(a) << 32 | u64::from(b));
+        }
         let indices = |end: usize| pairs.iter().map(move |&((a, b), _)| [a, b][end] as usize - 1);
 
         let faces = pairs.iter().map(|&(_, faces)| faces);

@@ -52,16 +52,21 @@ impl Regions {
         if self.wraps() {
             return Err(Error::MeasureNeeds { measure: "parent", needs: Need::NoWrap });
         }
+        let complement = self.labeller().complement(self.shape.volume)?;
+        if self.shape().iter().filter(|&&side| side > 1).count() < 2 {
+            // On a line, no one region encloses anything.
+            return self.each(Nesting::default());
+        }
         let (frame, labeller) = (self.labelling.frame(), self.labeller());
         let holes = labeller.holes(&self.mask(|_| true)?)?.in_scan_order();
         // One thread's labels are final as they are. Those of several need a table of all holes.
-        let holes = labeller.complement(frame.is_volume())?.threads(1).label_mask(holes)?;
+        let holes = complement.threads(1).label_mask(holes)?;
 
         // A region's `parent` is at first the hole that it lies in.
         let mut nesting = self.each(Nesting::default())?;
         let mut is_occupied = filled(false, holes.count() as usize + 1)?;
         for (nesting, first) in nesting.iter_mut().zip(self.first_cells()?) {
-            let left = frame.turn(left_of(self.shape.cell_at(first)));
+            let left = frame.turn(left_of(self.shape.cell_at(first), self.shape.sides));
             nesting.parent = holes.labelling.label_at(left).unwrap_or(0);
             is_occupied[nesting.parent as usize] = true;
         }
@@ -71,7 +76,8 @@ impl Regions {
         let visit = |run: Run| {
             if run.label > seen {
                 seen = run.label;
-                let owner = self.labelling.label_at(frame.turn(left_of(run.start))).unwrap_or(0);
+                let left = left_of(run.start, frame.turn(self.shape.sides));
+                let owner = self.labelling.label_at(frame.turn(left)).unwrap_or(0);
                 if owner != 0 {
                     nesting[owner as usize - 1].holes += 1;
                 }
@@ -88,7 +94,10 @@ impl Regions {
     }
 }
 
-/// The cell to the left. At the edge it wraps round, far outside any grid.
-fn left_of([plane, row, col]: Cell) -> Cell {
-    [plane, row, col.wrapping_sub(1)]
+/// The pixel to the left, or above if there is one column. At the edge it wraps round, far outside
+/// any grid.
+fn left_of(mut pixel: Cell, sides: Cell) -> Cell {
+    let axis = if sides[2] > 1 { 2 } else { 1 };
+    pixel[axis] = pixel[axis].wrapping_sub(1);
+    pixel
 }

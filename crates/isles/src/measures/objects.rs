@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use isles_core::{Cell, Frame, Run};
+use isles_core::{Cell, Frame, Pace, Run};
 
 use super::greys::Greys;
 use super::nesting::Nesting;
@@ -92,7 +92,9 @@ impl<'a> Objects<'a> {
         let lists = plan.map(0..jobs, |job| {
             let (share, mut scratch) = (count * job / jobs..count * (job + 1) / jobs, S::default());
             Ok(with_capacity(if job == 0 { count } else { share.len() }).and_then(|mut list| {
+                let mut pace = Pace::default();
                 for region in share {
+                    pace.steps(index.of(region).len());
                     push(&mut list, measure(&mut scratch, index.of(region))?)?;
                 }
                 Ok(list)

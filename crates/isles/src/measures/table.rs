@@ -84,7 +84,7 @@ impl Table {
         if self.values != Some(T::TYPE) {
             return Err(Error::NoValues);
         }
-        Ok(self.tallies.iter().map(|tally| T::from_raw(tally.value)).collect())
+        crate::lists::collect(self.tallies.iter().map(|tally| T::from_raw(tally.value)))
     }
 }
 
@@ -146,7 +146,8 @@ impl Region<'_> {
         self.centroid(2)
     }
 
-    /// Whether a cell lies on an edge of the grid that does not [wrap](crate::Steps::wrap).
+    /// Whether a pixel lies on an edge of the grid. An axis that [wraps](crate::Steps::wrap), or has
+    /// length 1, has no edge.
     #[inline]
     pub fn touches_border(&self) -> bool {
         touches_border(self.tally, self.grid, self.unrolled.wrap)
@@ -167,5 +168,6 @@ impl Region<'_> {
 pub(crate) fn touches_border(tally: &Tally, grid: &Shape, wrap: [bool; 3]) -> bool {
     let touches =
         |axis: usize| tally.start[axis] == 0 || tally.stop[axis] as usize == grid.sides[axis];
-    (grid.first_axis()..3).any(|axis| !wrap[axis] && touches(axis))
+    let borders = grid.borders();
+    (0..3).any(|axis| borders[axis] && !wrap[axis] && touches(axis))
 }

@@ -10,7 +10,7 @@
 
 use std::array::from_fn;
 
-use isles_core::{Labelling, Tally};
+use isles_core::Tally;
 
 use crate::lists::{collect, filled};
 use crate::shape::Shape;
@@ -40,7 +40,11 @@ impl Unrolled {
     pub fn spans(&self, index: usize, tally: &Tally, grid: &Shape, axis: usize) -> bool {
         match self.wrap[axis] {
             true => self.centroids[index][axis].is_nan(),
-            false => tally.start[axis] == 0 && tally.stop[axis] as usize == grid.sides[axis],
+            false => {
+                grid.borders()[axis]
+                    && tally.start[axis] == 0
+                    && tally.stop[axis] as usize == grid.sides[axis]
+            }
         }
     }
 }
@@ -61,10 +65,7 @@ impl Regions {
         if !self.wraps() {
             return Ok(Unrolled::default());
         }
-        // Each piece has its region's index as its value.
-        let owners = collect((0..=self.count()).map(|label| label.checked_sub(1)))?;
-        let (plan, frame) = (self.labelling.plan(), self.labelling.frame());
-        let apart = Labelling::new(plan, &self.segments()?.with_values(&owners), frame)?;
+        let apart = self.connected_pieces()?;
         u32::try_from(apart.count()).map_err(|_| crate::Error::TooLarge)?;
         let tallies = apart.tallies()?;
         let alone = |parent| Piece { parent, laps: [0; 3], winds: [false; 3] };

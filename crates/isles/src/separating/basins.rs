@@ -49,8 +49,9 @@ pub(super) fn for_foreground(
     backwards: bool,
     mut visit: impl FnMut(&mut [u32], usize),
 ) {
-    let blocks = parents.len().div_ceil(LANES);
+    let (blocks, mut pace) = (parents.len().div_ceil(LANES), Pace::default());
     for nth in 0..blocks {
+        pace.advance(LANES);
         let first = LANES * if backwards { blocks - 1 - nth } else { nth };
         let own = block(parents, first, NONE);
         let mut lanes = lanes_where(|lane| own[lane] != NONE);
@@ -115,7 +116,7 @@ impl Terrain {
             let inside = all
                 .iter()
                 .filter(|([planes, rows, _], _)| self.neighbours.allows(cell, [*planes, *rows, 0]));
-            pace.advance(shape.sides[2]);
+            pace.advance(shape.sides[2] * most);
             possible.clear();
             possible.extend(inside.map(|&(_, step)| step));
             for col in (0..shape.sides[2]).step_by(LANES) {
@@ -203,7 +204,7 @@ impl Terrain {
         };
         // Takes in, breadth first, the cells that still point at themselves.
         let spread = |reached: &mut Vec<u32>, parents: &mut [u32]| {
-            let mut done = 0;
+            let (mut done, mut pace) = (0, Pace::default());
             while let Some(&cell) = reached.get(done) {
                 for next in level_with(cell) {
                     if parents[next] as usize == next && next != reached[0] as usize {
@@ -213,12 +214,15 @@ impl Terrain {
                     }
                 }
                 done += 1;
+                pace.steps(1);
             }
             reached.clear();
             Ok(())
         };
         let (mut reached, mut peaks) = (Vec::new(), Vec::new());
+        let mut pace = Pace::default();
         for cell in flats.clone() {
+            pace.steps(1);
             let climbs =
                 |&other: &usize| self.heights[parents[other] as usize] > self.heights[other];
             if let Some(way) = level_with(cell).find(climbs) {
@@ -229,6 +233,7 @@ impl Terrain {
         }
         spread(&mut reached, parents)?;
         for cell in flats {
+            pace.steps(1);
             if parents[cell as usize] == cell {
                 reserve(&mut peaks, 1)?;
                 peaks.push(cell);

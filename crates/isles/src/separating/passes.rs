@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use isles_core::{Plan, Result, checkpoint, collected, filled, reserve};
+use isles_core::{Pace, Plan, Result, collected, filled, reserve, sort_by_key};
 
 use super::basins::{LANES, Terrain, block, lanes_where, root};
 use super::neighbours::NONE;
@@ -32,10 +32,11 @@ impl Pass {
 /// Sorts passes, and drops those that do not matter. What is dropped from some passes would be
 /// dropped from all, so this may be done at any time.
 fn prune(passes: &mut Vec<Pass>, peaks: &[u32]) -> Result<()> {
-    checkpoint();
-    passes.sort_unstable_by_key(Pass::rank);
+    sort_by_key(passes, Pass::rank);
+    let mut pace = Pace::default();
     let mut linked = collected(0..peaks.len() as u32)?;
     passes.retain(|pass| {
+        pace.steps(2);
         let nth = |peak| peaks.partition_point(|&other| other < peak) as u32;
         let [one, other] = pass.peaks.map(|peak| root(&mut linked, nth(peak)));
         linked[one.max(other) as usize] = one.min(other);

@@ -3,7 +3,7 @@
 //! Every cell climbs the distance map to a peak. The passes between those basins are then taken
 //! from the highest down, and each that is no neck joins the pieces on its two sides.
 
-use isles_core::{Labelling, filled};
+use isles_core::{Labelling, Pace, filled};
 
 use super::basins::{Terrain, for_foreground, root};
 use super::grow::in_shortest_sides;
@@ -46,7 +46,7 @@ impl Regions {
         let neighbours = Neighbours::new(self.shape, plan.neighbourhood)?;
         let mask = self.mask(|_| true)?;
         if [0, self.shape.cells() as u64].contains(&mask.area()) {
-            return Ok(self.clone().touching());
+            return Ok(self.try_clone()?.touching());
         }
         let mut heights = filled(0.0, self.shape.cells())?;
         mask.distance(plan, sides, &mut heights)?;
@@ -66,7 +66,10 @@ fn pieces(
 ) -> isles_core::Result<Vec<u32>> {
     let plan = regions.plan();
     let (mut pieces, peaks) = terrain.basins(plan)?;
+    let mut pace = Pace::default();
     for pass in terrain.passes(plan, &pieces, &peaks)? {
+        // The search for a dent looks at hundreds of pixels.
+        pace.steps(16);
         let [one, other] = pass.peaks.map(|peak| root(&mut pieces, peak));
         let is_higher = (terrain.height(one), other) > (terrain.height(other), one);
         let [high, low] = if is_higher { [one, other] } else { [other, one] };
@@ -80,6 +83,7 @@ fn pieces(
         }
     }
     for &peak in &peaks {
+        pace.steps(1);
         pieces[peak as usize] = root(&mut pieces, peak);
     }
     plan.level.run(

@@ -4,10 +4,11 @@ use crate::Opt;
 use std::cmp::Reverse;
 
 use super::sizes::Sizes;
-use super::stage::{Effect, Sees, Setter, Stage, StepOption, require_by_value};
+use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work, require_by_value};
 use super::{Dropped, Steps};
 use crate::Result;
 use crate::lists::{collect, filled};
+use crate::measures::touches_border;
 
 pub static LIMITS: Stage = Stage {
     options: &[
@@ -38,7 +39,7 @@ pub static LIMITS: Stage = Stage {
     bytes_per_cell: 0,
     can_wrap: true,
     check: |_, _| Ok(()),
-    run: |work| work.sift(within_limits),
+    run: limit,
 };
 
 pub static LARGEST_PER_VALUE: Stage = Stage {
@@ -74,7 +75,7 @@ pub static LARGEST: Stage = Stage {
 };
 
 impl Steps {
-    /// Drops the regions that touch the grid's edge.
+    /// Drops the regions that touch the grid's edge. They still count as the `neighbours` of others.
     #[must_use]
     pub fn drop_border(self, drop_border: bool) -> Self {
         Self { drop_border, ..self }
@@ -104,6 +105,17 @@ impl Steps {
     pub fn largest_per_value(self, regions: u64) -> Self {
         Self { largest_per_value: Some(regions), ..self }
     }
+}
+
+fn limit(work: &mut Work<'_>) -> Result<()> {
+    // The regions of a mask have no neighbours.
+    if work.steps.drop_border && work.so_far()?.regions.values.is_some() {
+        let (grid, wrap) = (work.input.sides(), work.so_far()?.regions.wrap);
+        let on_border =
+            collect(work.tallies()?.iter().map(|tally| touches_border(tally, &grid, wrap)))?;
+        work.so_far()?.regions.remember_cropped(|label| on_border[label as usize - 1])?;
+    }
+    work.sift(within_limits)
 }
 
 fn within_limits(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {

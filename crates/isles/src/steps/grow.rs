@@ -2,10 +2,10 @@
 
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
-use crate::lists::{collect, filled};
+use crate::lists::collect;
 use crate::measures::touches_border;
 use crate::spacing::require_distance;
-use crate::{Opt, Order, Result};
+use crate::{Opt, Result};
 
 pub static GROW: Stage = Stage {
     options: &[StepOption {
@@ -38,25 +38,26 @@ fn grow(work: &mut Work<'_>) -> Result<()> {
     let cleaned = work.so_far()?;
     let (found, kept) = (&cleaned.found, &cleaned.regions);
 
-    // The final label of each region that was found, or 0. Dropping keeps their order.
-    let label_of = |first| kept.labelling.label_at(kept.shape.cell_at(first)).unwrap_or(0) as u32;
-    let finals = collect(found.first_cells()?.into_iter().map(label_of))?;
-    let tallies = found.labelling.tallies()?;
-    let claims = |label: u64| {
-        let index = label as usize - 1;
-        finals[index] != 0
-            || steps.drop_border && touches_border(&tallies[index], &found.shape, found.wrap)
-    };
-    let mut labels = filled(0_u32, found.shape.cells())?;
-    let canvas = found.shape.label_canvas(&mut labels, Order::RowMajor, found.count())?;
-    found.labelling.paint_as(canvas, |label| if claims(label) { label } else { 0 })?;
+    let is_kept = |first| kept.labelling.label_at(kept.shape.cell_at(first)) != Some(0);
+    let mut stays = collect(found.first_cells()?.into_iter().map(is_kept))?;
+    let mut claims = collect(stays.iter().copied())?;
+    if steps.drop_border {
+        for (claims, tally) in claims.iter_mut().zip(found.labelling.tallies()?) {
+            *claims |= touches_border(&tally, &found.shape, found.wrap);
+        }
+    }
+    let mut claimants = found.try_clone()?;
+    claimants.try_retain(|label| claims[label as usize - 1])?;
+    let mut claims = claims.into_iter();
+    stays.retain(|_| claims.next() == Some(true));
 
+    let mut labels = claimants.to_vec::<u32>()?;
     let (distance, spacing) = (steps.grow.unwrap_or(0.0), steps.spacing.unwrap_or_default());
     labeller.grow(&mut labels, found.shape(), distance, &spacing)?;
-    labels
-        .iter_mut()
-        .filter(|label| **label != 0)
-        .for_each(|label| *label = finals[*label as usize - 1]);
-    let grown = kept.redrawn(&labels, input)?;
+    let mut grown = claimants.redrawn(&labels, input)?;
+    if stays.contains(&false) {
+        grown.remember_cropped(|label| !stays[label as usize - 1])?;
+        grown.try_retain(|label| stays[label as usize - 1])?;
+    }
     work.redraw(grown)
 }

@@ -12,6 +12,8 @@ pub(super) struct Filling {
     pub background: Chain,
     /// The ids of the background's regions that are not filled. They end up in ascending order.
     pub empty: Vec<u64>,
+    /// By value or by label, the value of the last pixel so far.
+    pub latest: Option<u64>,
 }
 
 impl Filling {
@@ -39,7 +41,8 @@ impl Filling {
             let holes = holes.labelling.mask(|hole| is_filled[hole as usize])?;
             return take(&slab.with_known_cells_of(foreground, holes)?);
         }
-        if !is_filled.contains(&true) {
+        // Only in a grid that is one pixel wide can a slab begin with a hole.
+        if !is_filled.contains(&true) && slab.shape()[1..].iter().any(|&side| side > 1) {
             return take(&slab.selection);
         }
         let plan = self.labeller.plan(frame.is_volume())?;
@@ -49,12 +52,13 @@ impl Filling {
         let (last, mut values) = (regions.count() as u32, regions.values_by_label()?);
         reserve(&mut values, is_filled.len())?;
         values.resize(last as usize + is_filled.len(), None);
-        // A hole reaches no side of the grid, so each of its segments has its region on the left.
-        segments.for_pairs_in_rows(|left, right| {
-            if right > last && is_filled[(right - last) as usize] {
-                values[right as usize] = values[left as usize];
+        // A hole reaches no edge of the grid, so each of its segments comes just after its region.
+        for label in segments.labels() {
+            if label > last && is_filled[(label - last) as usize] {
+                values[label as usize] = self.latest;
             }
-        });
+            self.latest = values[label as usize];
+        }
         take(&regions.with_data(segments, slab)?.with_values(&values))
     }
 

@@ -53,7 +53,12 @@ struct Surroundings {
 impl HoleSearch {
     pub fn new(labeller: Labeller, most: Option<u64>) -> Self {
         Self {
-            filling: Filling { labeller, background: Chain::default(), empty: Vec::new() },
+            filling: Filling {
+                labeller,
+                background: Chain::default(),
+                empty: Vec::new(),
+                latest: None,
+            },
             most: most.unwrap_or(SPOILT).min(SPOILT - 1),
             open: FxHashMap::default(),
             regions: Chain::default(),

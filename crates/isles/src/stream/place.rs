@@ -9,6 +9,7 @@ pub(super) struct Place {
     /// The slab's own frame, which is row-major.
     pub frame: Frame,
     grid: Shape,
+    borders: [bool; 3],
     /// The layers before the slab.
     first: usize,
 }
@@ -23,7 +24,12 @@ impl Place {
             return Err(Error::Changed);
         }
         let frame = slab.selection.row_major_frame()?;
-        Ok(Self { frame, grid, first: std::mem::replace(layers, *layers + own) })
+        Ok(Self {
+            frame,
+            grid,
+            borders: grid.borders(),
+            first: std::mem::replace(layers, *layers + own),
+        })
     }
 
     /// Whether a run of the slab has a cell on the grid's edge.
@@ -32,8 +38,8 @@ impl Place {
         let ([planes, rows, cols], mut cell) = (self.grid.sides, run.start);
         cell[self.grid.first_axis()] += self.first;
         let [plane, row, col] = cell;
-        (self.grid.volume & ((plane == 0) | (plane + 1 == planes)))
-            | ((row == 0) | (row + 1 == rows))
-            | ((col == 0) | (col + run.len == cols))
+        (self.borders[0] & ((plane == 0) | (plane + 1 == planes)))
+            | (self.borders[1] & ((row == 0) | (row + 1 == rows)))
+            | (self.borders[2] & ((col == 0) | (col + run.len == cols)))
     }
 }

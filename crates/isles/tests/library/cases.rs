@@ -176,6 +176,7 @@ impl Case {
     pub fn on_border(&self, index: usize) -> bool {
         let cell = self.cell(index);
         (usize::from(!self.volume)..3)
+            .filter(|&axis| self.shape[axis] > 1 || self.shape == [1; 3])
             .any(|axis| cell[axis] == 0 || cell[axis] + 1 == self.shape[axis])
     }
 

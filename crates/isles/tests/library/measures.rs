@@ -23,7 +23,7 @@ pub fn tabulate(
     regions.tabulate(&Measuring::new().with(Measure::named(measure)?), intensities)
 }
 
-fn floats<const N: usize>(table: isles::Result<Columns>, names: [&str; N]) -> [Vec<f64>; N] {
+pub fn floats<const N: usize>(table: isles::Result<Columns>, names: [&str; N]) -> [Vec<f64>; N] {
     let table = table.unwrap();
     names.map(|name| table.get(name).unwrap().to_floats().unwrap())
 }
@@ -82,6 +82,10 @@ fn nesting() {
             .iter()
             .map(|one| Some((one.holes(), one.parent())))
             .collect();
+        if case.shape.iter().filter(|&&side| side > 1).count() < 2 {
+            // On a line, no one region encloses anything.
+            wanted.fill(Some((0, 0)));
+        }
         assert_eq!(found, wanted);
     });
 }

@@ -3,7 +3,7 @@
 
 use isles::{Connectivity, Error, Grid, Labeller, Steps};
 
-use crate::measures::tabulate;
+use crate::measures::{floats, tabulate};
 
 #[test]
 fn a_class_map_becomes_polygons() -> isles::Result<()> {
@@ -58,5 +58,38 @@ fn touching_needs_a_standard_connectivity() -> isles::Result<()> {
         errors.push(labeller.find(&cells, &steps).err());
     }
     assert_eq!(errors, vec![Some(Error::NeedsStandardConnectivity); 4]);
+    Ok(())
+}
+
+#[test]
+fn a_grown_region_may_be_in_pieces() -> isles::Result<()> {
+    let mut dots = [0_u8; 63];
+    for (row, col, value) in [(4, 5, 1), (5, 4, 2), (6, 2, 3)] {
+        dots[row * 9 + col] = value;
+    }
+    let (labeller, dots) =
+        (Labeller::new().connectivity(Connectivity::FOUR), Grid::new(&dots, &[7, 9])?);
+    for input in [dots.by_value(Some(0)), dots.by_label(Some(0)), dots.nonzero()] {
+        let grown = labeller.find(&input, &Steps::new().grow(9.0))?.regions;
+        assert_eq!(floats(tabulate(&grown, "pieces", &[]), ["pieces"]), [[1.0, 2.0, 1.0]]);
+    }
+    Ok(())
+}
+
+#[test]
+fn regions_that_were_dropped_at_the_border_are_still_neighbours() -> isles::Result<()> {
+    let neighbours = |input, steps: Steps| -> isles::Result<_> {
+        let regions = Labeller::new().find(&input, &steps.drop_border(true))?.regions;
+        Ok(floats(tabulate(&regions, "neighbours", &[]), ["neighbours"]).concat())
+    };
+    let nine = Grid::new(&[1, 2, 3, 4, 5, 6, 7, 8, 9], &[3, 3])?;
+    assert_eq!(neighbours(nine.by_label(None), Steps::new())?, [8.0]);
+    assert_eq!(
+        neighbours(nine.by_value(None), Steps::new().keep("neighbours==8".parse()?))?,
+        [8.0]
+    );
+    assert_eq!(neighbours(nine.by_value(None), Steps::new().wrap("col".parse()?))?, [8.0; 3]);
+    let dots: Vec<_> = (0..49).map(|at| at / 7 % 3 == 0 && at % 7 % 3 == 0).collect();
+    assert_eq!(neighbours(Grid::new(&dots, &[7, 7])?.nonzero(), Steps::new().grow(3.0))?, [8.0]);
     Ok(())
 }

@@ -26,17 +26,21 @@ pub static PIXELS: Measure = Measure {
 
 pub static PIECES: Measure = Measure {
     name: "pieces",
-    help: "The number of its connected parts, which is 1 unless by label or joined",
+    help: "The number of its connected parts, which is 1 unless by label, joined or grown",
     picture: &["pieces"],
     volume: &["pieces"],
     needs: Needs::Nothing,
     accumulators: &[],
     formula: Formula::Whole(|_, objects| {
-        let pieces = match objects.regions.naming {
-            // What the sieve has united is connected.
-            Naming::Values => objects.regions.each(1)?,
-            _ => objects.regions.labelling.pieces()?,
-        };
+        let regions = objects.regions;
+        let mut pieces = regions.labelling.pieces()?;
+        // The pieces that the sieve has united touch each other.
+        if matches!(regions.naming, Naming::Values) && pieces.iter().any(|&pieces| pieces > 1) {
+            pieces.fill(0);
+            for owner in regions.connected_pieces()?.values()? {
+                pieces[owner as usize] += 1;
+            }
+        }
         Ok(vec![column(pieces.into_iter().map(|pieces| pieces as i64))?])
     }),
 };

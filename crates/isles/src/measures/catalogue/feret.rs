@@ -3,8 +3,10 @@
 //! As in scikit-image, the jaws close on the outline of the cells within the convex hull, which runs
 //! through the midpoints of their edges.
 
+use isles_core::Pace;
+
 use super::hull::{Hull, Point, turn};
-use crate::lists::collect;
+use crate::lists::{reserve, with_capacity};
 use crate::measures::accumulator::accumulator;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::totals::column;
@@ -21,20 +23,23 @@ pub static FERET: Measure = Measure {
             (Hull::default(), Hull::default(), Vec::new());
         let mut rows = Vec::new();
         let halves = [facts.sides[1] / 2.0, facts.sides[2] / 2.0];
-        let widths = collect(facts.list::<Hull>().iter().map(|hull| {
-            hull.outline(&mut outline);
-            outline.covered_rows(&mut rows);
-            covered.enclose(rows.iter().copied());
-            covered.outline(&mut outline);
+        let (mut widths, mut pace) = (with_capacity(facts.list::<Hull>().len())?, Pace::default());
+        for hull in facts.list::<Hull>() {
+            hull.outline(&mut outline)?;
+            outline.covered_rows(&mut rows)?;
+            pace.steps(rows.len());
+            covered.enclose(rows.iter().copied(), rows.len())?;
+            covered.outline(&mut outline)?;
             outline.straighten();
             corners.clear();
+            reserve(&mut corners, outline.corners().count())?;
             corners.extend(outline.corners());
             corners.dedup();
             if corners.first() == corners.last() {
                 corners.pop();
             }
-            calipers(&corners, halves)
-        }))?;
+            widths.push(calipers(&corners, halves));
+        }
         (0..2).map(|nth| column(widths.iter().map(|widths| widths[nth]))).collect()
     }),
 };

@@ -13,7 +13,7 @@
 
 use isles_core::Forest;
 
-use crate::lists::filled;
+use crate::lists::{collect, filled};
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
 use crate::measures::run_index::{EARLIER, Span, for_each_row, lines};
@@ -77,11 +77,37 @@ fn holes(objects: &Objects<'_>) -> Result<Vec<Holes>> {
         Connectivity::SIX => (&[0, 2], 0),
         _ => (&[0, 1, 2, 3], 1),
     };
-    debug_assert!(earlier.iter().all(|&row| row < EARLIER.len()));
-    objects.map(|(), spans| match lines(spans).any(|line| line.len() > 1) {
-        true => holes_of(spans, earlier, reach),
-        false => Ok(Holes::default()),
+    // Gaps lie along the runs, so a last axis of length 1 is taken away.
+    let (mut sides, mut squeezes) = (objects.frame().turn(objects.regions.shape.sides), 0);
+    while sides[2] == 1 && squeezes < 2 {
+        (sides, squeezes) = ([1, sides[0], sides[1]], squeezes + 1);
+    }
+    // Nothing lies beside a row along an axis of length 1, not even the outside.
+    let exists = |&row: &usize| (0..2).all(|axis| EARLIER[row][axis] == 0 || sides[axis] > 1);
+    let earlier: Vec<_> = earlier.iter().copied().filter(exists).collect();
+    objects.map(|own: &mut Vec<Span>, spans| {
+        if squeezes > 0 {
+            *own = collect(spans.iter().copied())?;
+            (0..squeezes).for_each(|_| squeeze(own));
+        }
+        let spans = if squeezes > 0 { own } else { spans };
+        if lines(spans).all(|line| line.len() == 1) {
+            return Ok(Holes::default());
+        }
+        holes_of(spans, &earlier, reach)
     })
+}
+
+/// In a grid of one column, makes rows of the planes and columns of the rows.
+fn squeeze(spans: &mut Vec<Span>) {
+    for span in spans.iter_mut() {
+        *span = Span { plane: 0, row: span.plane, start: span.row, stop: span.row + 1 };
+    }
+    spans.dedup_by(|next, run| {
+        let goes_on = next.row == run.row && next.start == run.stop;
+        run.stop += u32::from(goes_on);
+        goes_on
+    });
 }
 
 const OUTSIDE: u32 = 1;

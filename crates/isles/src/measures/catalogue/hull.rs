@@ -4,7 +4,7 @@
 //! are the least convex function that lies under their points.
 
 use crate::Result;
-use crate::lists::collect;
+use crate::lists::{collect, reserve};
 use crate::measures::accumulator::{Accumulator, Reads};
 use crate::measures::objects::Objects;
 use crate::measures::run_index::lines;
@@ -69,15 +69,24 @@ fn sort_and_reduce(points: &mut Vec<Point>) {
 }
 
 impl Hull {
-    /// Makes this the hull of some rows, which come in order, each with its first and last cell.
+    /// Makes this the hull of some rows, which come in order, each with its first and last pixel.
+    /// There are at `most` so many.
     #[inline]
-    pub fn enclose(&mut self, rows: impl Iterator<Item = (i64, [i64; 2])>) {
-        self.chains.iter_mut().for_each(Vec::clear);
+    pub fn enclose(
+        &mut self,
+        rows: impl Iterator<Item = (i64, [i64; 2])>,
+        most: usize,
+    ) -> Result<()> {
+        for chain in &mut self.chains {
+            chain.clear();
+            reserve(chain, most)?;
+        }
         rows.for_each(|(row, [left, right])| {
             self.chains[0].push([row, left]);
             self.chains[1].push([row, -right]);
         });
         self.straighten();
+        Ok(())
     }
 
     /// The corners, down the left side and up the right. Those at the two ends may come twice.
@@ -88,7 +97,7 @@ impl Hull {
 
     /// Makes `outline` the hull of the midpoints of the cells' edges, in halves of a cell. This
     /// hull is of their centres.
-    pub fn outline(&self, outline: &mut Self) {
+    pub fn outline(&self, outline: &mut Self) -> Result<()> {
         for (centres, outline) in self.chains.iter().zip(&mut outline.chains) {
             // An edge that is nearer to a row than to a column moves up or down by half a cell, and
             // any other moves sideways. A corner has the shifts of its two edges, and any between.
@@ -98,6 +107,8 @@ impl Hull {
             };
             let (mut shifts, mut before) = (centres.array_windows().map(shift), 0);
             outline.clear();
+            // The shifts only ever move on, so they add two points, and three more are written at the end.
+            reserve(outline, centres.len() + 5)?;
             for &[row, col] in centres {
                 let after = shifts.next().unwrap_or(2);
                 let midpoints =
@@ -112,6 +123,7 @@ impl Hull {
                 before = after;
             }
         }
+        Ok(())
     }
 
     /// Leaves out the points that are no corners. An outline may have some on its straight edges.
@@ -121,10 +133,11 @@ impl Hull {
 
     /// For an [`outline`](Self::outline): lists each row, with its first and last cell whose centres
     /// lie within it or on it. An outline is a cell wide or more, so no row is empty.
-    pub fn covered_rows(&self, rows: &mut Vec<(i64, [i64; 2])>) {
+    pub fn covered_rows(&self, rows: &mut Vec<(i64, [i64; 2])>) -> Result<()> {
         let ends = |chain: &[Point]| [0, chain.len() - 1].map(|end| (chain[end][0] + 1) >> 1);
         let [top, bottom] = ends(&self.chains[0]);
         rows.clear();
+        reserve(rows, (bottom - top + 1) as usize)?;
         rows.extend((top..=bottom).map(|row| (row, [0; 2])));
         for (side, chain) in self.chains.iter().enumerate() {
             // Each row is told the edge that it starts, if any. Of several the last counts, and the
@@ -143,16 +156,17 @@ impl Hull {
             }
         }
         rows.pop();
+        Ok(())
     }
 
     /// The same hull with its rows for columns.
-    fn transposed(&self) -> Self {
-        let chain = |sign: i64| {
-            let mut points = self.corners().map(|[row, col]| [col, sign * row]).collect();
+    fn transposed(&self) -> Result<Self> {
+        let [left, right] = [1, -1].map(|sign| -> Result<_> {
+            let mut points = collect(self.corners().map(|[row, col]| [col, sign * row]))?;
             sort_and_reduce(&mut points);
-            points
-        };
-        Self { chains: [1, -1].map(chain) }
+            Ok(points)
+        });
+        Ok(Self { chains: [left?, right?] })
     }
 }
 
@@ -164,16 +178,22 @@ impl Accumulator for Hull {
         let frame = objects.frame();
         let [_, top, left] = frame.turn(objects.origin).map(|at| at as i64);
         objects.map(|hull: &mut Self, spans| {
-            hull.enclose(lines(spans).map(|line| {
+            let rows = lines(spans).map(|line| {
                 let ends = [line[0].start, line[line.len() - 1].stop - 1];
                 (top + i64::from(line[0].row), ends.map(|col| left + i64::from(col)))
-            }));
+            });
+            let height = spans.last().map_or(0, |last| last.row - spans[0].row + 1);
+            hull.enclose(rows, spans.len().min(height as usize))?;
             if frame.run_axis() != 2 {
-                return Ok(hull.transposed());
+                return hull.transposed();
             }
             let [left, right] = hull.chains.each_ref().map(|chain| collect(chain.iter().copied()));
             Ok(Self { chains: [left?, right?] })
         })
+    }
+
+    fn make_room(&mut self, other: &Self) -> Result<()> {
+        (0..2).try_for_each(|side| reserve(&mut self.chains[side], other.chains[side].len()))
     }
 
     fn merge(&mut self, other: &Self) {

@@ -27,10 +27,12 @@ fn distance_is_to_the_nearest_cell_of_another_value() {
         let ((case, sides), border) = (small_case(rng), rng.bool());
         let expected = |at: usize| {
             let others = (0..case.values.len()).filter(|&to| case.values[to] != case.values[at]);
-            let edges = (usize::from(!case.volume)..3).filter(|_| border).map(|axis| {
-                let along = case.cell(at)[axis];
-                (along + 1).min(case.shape[axis] - along) as f64 * sides[axis]
-            });
+            let edges = (usize::from(!case.volume)..3)
+                .filter(|&axis| border && (case.shape[axis] > 1 || case.shape == [1; 3]))
+                .map(|axis| {
+                    let along = case.cell(at)[axis];
+                    (along + 1).min(case.shape[axis] - along) as f64 * sides[axis]
+                });
             let lengths = others.map(|to| apart(&case, sides, at, to)).chain(edges);
             if case.values[at] == 0 { 0.0 } else { lengths.fold(f64::INFINITY, f64::min) as f32 }
         };

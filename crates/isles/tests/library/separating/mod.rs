@@ -2,4 +2,5 @@
 
 mod choosing;
 mod distances;
+mod noise;
 mod pieces;
