@@ -68,15 +68,6 @@ def as_grey(image: object, name: str = "image") -> Array:
     return as_array(image, name)
 
 
-def warn_if_flat(cells: Array, what: str) -> None:
-    """Warn that `what`, a step that looks for the edge, finds it everywhere in a flat volume."""
-    if cells.ndim == 3 and 1 in cells.shape and cells.size:
-        warn(
-            f"an array of shape {cells.shape} is a volume one cell thick, so {what} finds every "
-            f"cell on its edge: if it is a picture, use np.squeeze(..., {cells.shape.index(1)})"
-        )
-
-
 def warn(message: str) -> None:
     """Warn at the user's own line, however deep within the package this is called."""
     gathered = getattr(_this_thread, "warnings", None)

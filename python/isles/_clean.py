@@ -13,7 +13,6 @@ from isles._arrays import (
     marked,
     unmask,
     viewable,
-    warn_if_flat,
     with_holes_filled,
 )
 from isles._options import Connectivity, Spacing, flattened, held_as, neighbours, query
@@ -152,7 +151,6 @@ def fill_holes(mask: ArrayLike, *, connectivity: Connectivity | None = None) -> 
     """
     cells = as_array(mask, "mask")
     grid = flattened(cells, connectivity)
-    warn_if_flat(grid, "fill_holes")
     return with_holes_filled(grid, neighbours(connectivity, grid.ndim)).reshape(cells.shape)
 
 

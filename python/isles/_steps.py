@@ -7,7 +7,7 @@ from typing import Any, SupportsIndex, TypedDict
 import numpy as np
 
 from isles import _native
-from isles._arrays import Array, is_long_double, warn, warn_if_flat
+from isles._arrays import Array, is_long_double, warn
 from isles._options import Spacing, at_least, cell_sizes, flag, integer, real
 from isles._tables import Channel, own_channel
 
@@ -105,8 +105,6 @@ def find(
     Without `greys`, the cells are their own grey values.
     """
     given, tested = checked(steps), tested_columns(steps)
-    for name in sorted(given.keys() & {"fill_holes", "max_hole", "drop_border"}):
-        warn_if_flat(cells, name)
     if is_long_double(cells) and question.by_value:
         step = first_with(given, "rewrites", "makes touch") or ("value" in tested and "keep")
         if step:

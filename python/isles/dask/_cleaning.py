@@ -31,7 +31,8 @@ def _sizes(job: Job, place: Place, columns: Mapping[str, Array]) -> Array:
     axes = ("plane", "row", "col")[-len(job.shape) :]
     for axis, first, side in zip(axes, place.origin, job.shape, strict=True):
         start, stop = columns[f"{axis}_start"], columns[f"{axis}_stop"]
-        on_border |= (first + start == 0) | (first + stop == side)
+        if side > 1 or max(job.shape) == 1:
+            on_border |= (first + start == 0) | (first + stop == side)
     return np.stack([columns["area"], on_border])
 
 

@@ -12,7 +12,7 @@ from dask.base import tokenize
 from dask.delayed import Delayed
 
 from isles import _clean
-from isles._arrays import as_array, warn_if_flat
+from isles._arrays import as_array
 from isles._options import Connectivity, Spacing, neighbours, query
 from isles._steps import Steps, checked
 from isles._tables import CATALOGUE, Measure, request
@@ -180,8 +180,6 @@ def clean(
     dtype = _clean.clean(
         nothing, by_value=by_value, by_label=by_label, background=background, **steps
     ).dtype
-    if drop_border:
-        warn_if_flat(np.broadcast_to(False, array.shape), "drop_border")
     given = checked(steps)
     graph = Graph(array, job, tokenize(array.name, job, given))
     graph.clean(given, dtype)

@@ -29,20 +29,6 @@ pub fn of_header(header: &Header, format: Format, settings: &Settings) -> Vec<St
     if settings.joining() == Joining::ByLabel {
         doubts.extend(of_ids(format));
     }
-    let effect = match (settings.fills_holes(), settings.has_step("drop_border")) {
-        (_, true) => Some("--drop-border drops every region"),
-        (true, _) => Some("--fill-holes finds no hole"),
-        _ => None,
-    };
-    if let (Some(effect), 3) = (effect, header.shape.len())
-        && header.shape.contains(&1)
-    {
-        doubts.push(format!(
-            "it is a volume of shape {:?}, in which every cell lies on the border, so {effect}; \
-             --connectivity 4 or 8 takes it for a picture",
-            header.shape
-        ));
-    }
     doubts
 }
 
