@@ -32,8 +32,8 @@ pub fn describe(store: &Store, node: &Node, space: &[usize], header: &mut Header
     let group = store.parents(&node.key).into_iter().next().map(|(group, _)| group);
     let is_latitude = |name: &str| ["lat", "latitude"].contains(&&*name.to_lowercase());
     let in_degrees = is_latitude(down) || is_latitude(across);
-    let crs = crs(group.as_ref(), node)?.or_else(|| in_degrees.then(|| Crs::of_epsg(4326)));
-    if crs.is_none() && (down, across) != ("Y", "X") {
+    let crs = crs(group.as_ref(), node)?;
+    if crs.is_none() && !in_degrees && (down, across) != ("Y", "X") {
         return Ok(());
     }
     let axis = |name, back: usize| match &group {
@@ -53,7 +53,7 @@ pub fn describe(store: &Store, node: &Node, space: &[usize], header: &mut Header
     let affine =
         if is_swapped { Transform::flat(by_row, by_col) } else { Transform::flat(by_col, by_row) };
     header.geometry = Geometry::new(Basis::Map, affine.counted_from_centre(), Scale::Unnamed);
-    if let Some(crs) = crs {
+    if let Some(crs) = crs.or_else(|| in_degrees.then(|| Crs::of_epsg(4326))) {
         header.geometry.set_crs(crs);
     }
     Ok(())
