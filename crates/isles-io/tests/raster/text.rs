@@ -104,6 +104,7 @@ fn what_may_be_names_must_be_settled() {
         ("1.0 2.0 3.0\n5 6 7", Header, "5 6 7"),
         ("My own grid\n1 2 3\n5 6 7", Header, "5 6 7"),
         ("0,1,2\n#,.,#", Header, "35 46 35"),
+        ("Plate 1, day 2\n0,1,2\n5,6,7", Header, "5 6 7"),
         ("3 1\n#.#", Header, "35 46 35"),
         ("1 5\n2 6\n3 7", Index, "5 6 7"),
         ("id,a\n0,5\n1,6\n2,7", Index, "5 6 7"),
@@ -144,6 +145,7 @@ fn what_counts_is_pixels_if_it_cannot_be_names() {
 
 #[test]
 fn an_empty_field_among_numbers_is_missing() {
+    assert_eq!(open(",,\n".repeat(50) + "1,0,1").header().shape, [51, 3]);
     for (text, pixels) in [
         ("1,,1\n1,0,", "1 - 1 1 0 -"),
         (",1,0\n1,0,1", "- 1 0 1 0 1"),

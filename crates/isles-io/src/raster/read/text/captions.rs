@@ -144,6 +144,11 @@ pub fn has_word(text: &str) -> bool {
     })
 }
 
+/// Whether a line has nothing but separators.
+pub fn is_bare(line: &Line<'_>) -> bool {
+    line.text.trim_matches([',', ';', '\t', ' ']).is_empty()
+}
+
 /// Whether a line opens or closes a block of code in Markdown.
 pub fn is_fence(text: &str) -> bool {
     text.trim().strip_prefix("```").is_some_and(|rest| rest.chars().all(char::is_alphabetic))

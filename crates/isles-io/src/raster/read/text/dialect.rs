@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::captions::{Passage, has_word, is_fence};
+use super::captions::{Passage, SAMPLE_LINES, has_word, is_bare, is_fence};
 use super::fields::{Row, Splitter, character};
 use super::names::Series;
 use super::numbers::number;
@@ -21,7 +21,11 @@ pub struct Dialect<'a> {
 impl<'a> Dialect<'a> {
     /// The dialect that makes pixels of the most fields, if any suits most of the first rows.
     pub fn of(text: Passage<'a>, is_csv: bool) -> Option<Self> {
-        let lines = text.sample();
+        let mut lines = text.sample();
+        // A map may begin with many rows of missing values.
+        if lines.iter().all(is_bare) {
+            lines = text.lines().filter(|line| !is_bare(line)).take(SAMPLE_LINES).collect();
+        }
         // The last of equals wins, so that a comma beside a tab or semicolon is a decimal mark.
         let tried = b" ,\t;".iter().filter_map(|&separator| Self::tried(separator, &lines, is_csv));
         tried.max_by_key(|&(score, _)| score).map(|(_, dialect)| dialect)

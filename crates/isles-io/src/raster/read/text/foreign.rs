@@ -1,9 +1,9 @@
 //! Text that is no grid, though its letters would make one.
 
-use super::captions::{Passage, has_word};
+use super::captions::{Passage, has_word, is_bare};
 use super::fields::{Row, Splitter};
 use super::numbers::number;
-use super::rectangle::is_ragged;
+use super::rectangle::{is_ragged, no_rows};
 use crate::raster::{Error, Result};
 use crate::text::Line;
 
@@ -38,6 +38,9 @@ pub fn expect_no_markup(text: Passage<'_>) -> Result<()> {
 /// Refuses a text that is no table of pixels, but most of whose rows are strings or separated words.
 pub fn expect_no_words(text: Passage<'_>, is_csv: bool) -> Result<()> {
     let lines = text.sample();
+    if is_csv && lines.iter().all(is_bare) {
+        return Err(no_rows());
+    }
     let is_string = |line: &Line<'_>| {
         let bare = line.text.trim_matches(['[', ']', ',', ' ']);
         ['"', '\''].into_iter().any(|quote| {

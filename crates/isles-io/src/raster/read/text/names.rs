@@ -80,6 +80,7 @@ pub fn find<'a>(
         return Ok(Names { columns: None, skips_row, skips_column });
     };
 
+    // `row` and `column` include the corner, and `across` and `down` start after it.
     let corner = top.first();
     let row = Series::of(top.fields().take(top.extent()));
     let across = Series::of(top.fields().take(top.extent()).skip(1));
@@ -90,6 +91,7 @@ pub fn find<'a>(
             || (row.len >= dialect.width && (down.counts_far() || down.is_words)));
     let has_row_names = dialect.is_numeric && down.is_words;
 
+    // A short row may be a slip, and an empty corner a missing value, so the rest must agree.
     let is_proved = if said.header == Some(false) {
         false
     } else if is_short {
@@ -109,6 +111,7 @@ pub fn find<'a>(
                 || (down.counts_far() && (across.is_ordered || !dialect.is_numeric)))
     };
 
+    // Beside a corner that is no pixel, two numbers in order are enough for a doubt.
     let has_odd_corner =
         corner.is_empty() || (corner.starts_with(char::is_alphabetic) && !dialect.is_pixel(corner));
     let may_be_header = row.counts_far()
@@ -151,8 +154,12 @@ fn is_names(dialect: &Dialect<'_>, caption: &Row<'_>, rows: &[Row<'_>]) -> bool 
     let is_prose = !caption.is_quoted()
         && (dialect.splitter.separator == ' ' || caption.extent() < 2)
         && caption.filled().any(|field| has_word(field) && !field.contains(char::is_numeric));
+    let is_full = caption.extent() >= dialect.width;
+    if (is_prose || !(is_full || caption.is_quoted())) && Series::of(first.fields()).counts_far() {
+        return false;
+    }
     if is_prose {
-        return caption.extent() == dialect.width && !Series::of(first.fields()).counts_far();
+        return caption.extent() == dialect.width;
     }
     let names = caption.filled().count();
     let least = dialect.width - usize::from(!is_apart);
