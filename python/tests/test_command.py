@@ -79,6 +79,7 @@ def test_the_whole_catalogue(command, rng, way, ndim):
             np.save(name, cells)
         spaced = options | ({"spacing": (2, 0.5, 3)[-ndim:]} if nth else {})
         flags, image = f"{choosing} {flags_of(spaced)}", image_of(labels, grey)
+        flags += " --pages volume" * (ndim == 3)
 
         run = command(f"measure {flags} --with {','.join(extra)} --intensity grey.npy", warns="")
         assert_agree(table_of(run), isles.measure(image, extra=extra, intensity=grey, **spaced))

@@ -19,7 +19,9 @@ def test_what_gdal_writes(command, rng, compress, layout):
         cells = (rng.random((bands, 37, 41)) * 200).astype(dtype)
         cells[:, :20, :20] = 7
         geotiff("a.tif", cells, compress=compress, **layout)
-        assert np.array_equal(values(command, f"a.tif --channel {bands - 1}", warns=""), cells[-1])
+        assert np.array_equal(
+            values(command, f"a.tif --channel {bands - 1}", warns="georeferencing"), cells[-1]
+        )
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,9 @@ def test_the_mask_of_lerc_is_nan_or_alpha(command, rng):
 
     colours = np.stack([*rng.integers(1, 256, (3, *hidden.shape)), 255 * ~hidden]).astype("u1")
     geotiff("a.tif", colours, compress="lerc", photometric="rgb", alpha="yes")
-    assert np.array_equal(values(command, "a.tif --channel 1", warns=""), colours[1] * ~hidden)
+    assert np.array_equal(
+        values(command, "a.tif --channel 1", warns="georeferencing"), colours[1] * ~hidden
+    )
 
 
 @pytest.mark.parametrize("compression", ["group3", "group4", "tiff_lzw"])
@@ -56,7 +60,7 @@ def test_a_mask_from_a_fax_is_group_4(command, rng, compression, width):
     page = np.repeat(page, rng.integers(1, 3, 90), axis=0)
     Image.fromarray(page).save("a.tif", compression=compression)
     for flags in ["", "--dark"]:
-        command(f"clean a.tif {flags} -o b.tif", warns="")
+        command(f"clean a.tif {flags} -o b.tif")
         with Image.open("b.tif") as written:
             assert (written.info["compression"] == "group4") == (compression != "tiff_lzw")
             assert np.array_equal(written, page)

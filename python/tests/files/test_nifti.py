@@ -108,7 +108,7 @@ def test_frames_channels_and_single_planes(command, rng):
 def test_colours(command, rng):
     cells = rng.integers(0, 256, (5, 4, 3, 3), "u1")
     save("a.nii", cells.view([(name, "u1") for name in "RGB"])[..., 0])
-    assert np.array_equal(values(command, "a.nii --channel 1", warns=""), cells[..., 1].T)
+    assert np.array_equal(values(command, "a.nii --channel 1", warns="spacing"), cells[..., 1].T)
 
 
 @pytest.mark.parametrize(

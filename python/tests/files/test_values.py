@@ -76,8 +76,8 @@ def test_classes_are_stored_values_but_their_intensities_are_scaled(command):
 
 def test_no_data_is_a_stored_value(command):
     geotiff("a.tif", KELVIN, scales=(2,), offsets=(-1,), nodata=0)
-    np.save("all.npy", np.ones((1, 3), "u1"))
-    assert command("measure all.npy --by-label --intensity a.tif --skip-missing").column(
+    np.save("all.npy", np.ones((1, 3), bool))
+    assert command("measure all.npy --intensity a.tif --skip-missing", warns="everything").column(
         "mean"
     ) == [28999]
 
@@ -94,7 +94,16 @@ def test_a_curve_is_no_scale(command):
     described("a.tif", blocks(), "ImageJ=1.54f\ncf=2\nc0=1\nc1=2\nc2=3\nc3=4\n")
     command("count a.tif --threshold 100", fails="--stored-values")
     assert command("count a.tif --threshold 100 --stored-values").stdout == "2\n"
-    assert np.array_equal(values(command, "a.tif"), blocks())
+    command("label a.tif --by-value -o labels.tif")
+    command("clean a.tif --by-value -o b.tif", fails="--stored-values")
+    assert np.array_equal(values(command, "a.tif --stored-values"), blocks())
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2", "f4"])
+def test_an_inverting_table_is_seen_over_any_type(command, dtype):
+    table = (320, "H", 768, np.tile(ramp(0)[0, ::-1], 3), True)
+    described("a.tif", blocks(dtype), "ImageJ=1.54f\n", extratags=[table])
+    assert "dark" in info(command, "a.tif")["polarity"]
 
 
 @pytest.mark.parametrize("version", [2, 3])
@@ -104,8 +113,8 @@ def test_the_no_data_value_of_xarray(command, version, dtype, key):
     data = xarray.Dataset({"a": (("y", "x"), [[10, 20, np.nan, 30]])})
     data.to_zarr("a.zarr", zarr_format=version, encoding={"a": {"dtype": dtype, key: -9999}})
     assert zarr.open_array("a.zarr/a")[0, 2] == -9999
-    np.save("all.npy", np.ones((1, 4), "u1"))
-    assert command("measure all.npy --by-label --intensity a.zarr --skip-missing").column(
+    np.save("all.npy", np.ones((1, 4), bool))
+    assert command("measure all.npy --intensity a.zarr --skip-missing", warns="everything").column(
         "mean"
     ) == [20]
 

@@ -83,7 +83,7 @@ def test_every_type_and_its_fill_value(command, version):
         save("a.zarr", cells, chunks=(2, 2), fill_value=fill, zarr_format=version)
         assert np.array_equal(values(command, "a.zarr"), cells)
     save("a.zarr", np.full((3, 4), np.nan), fill_value=np.nan, zarr_format=version)
-    assert command("count a.zarr --threshold=-1", warns="").stdout == "0\n"
+    assert command("count a.zarr --threshold=-1", warns="nothing is foreground").stdout == "0\n"
 
 
 @pytest.mark.parametrize("name", ["blosclz", "lz4", "lz4hc", "zlib", "zstd"])
@@ -184,10 +184,10 @@ def test_what_is_written(command, rng, shape):
     mask = rng.random(shape) < 0.01
     mask[:1024, :256] &= len(shape) == 3
     np.save("a.npy", mask)
-    command("label a.npy -o out.zarr", warns="")
+    command("label a.npy -o out.zarr")
     labels, _ = ndimage.label(mask, np.ones([3] * len(shape)))
     assert np.array_equal(zarr.open_array("out.zarr", zarr_format=3)[...], labels)
-    command("clean a.npy -o out.zarr/", warns="")
+    command("clean a.npy -o out.zarr/")
     assert zarr.open_array("out.zarr").dtype == bool
     assert np.array_equal(zarr.open_array("out.zarr")[...], mask)
     assert sorted(path.name for path in Path().iterdir()) == ["a.npy", "out.zarr"]

@@ -52,6 +52,8 @@ pub struct Header {
     pub(super) shading: Shading,
     /// Whether the file's maker takes any palette or polarity for mere display, as ImageJ does.
     pub(super) shades_for_display: bool,
+    /// Whether a lookup table that is stretched over the values shows the highest as the darkest.
+    pub(super) has_inverting_table: bool,
     /// Whether the samples were inverted, since the file stores white as 0.
     pub(super) is_inverted: bool,
     /// How the file turns its values into intensities.
@@ -120,6 +122,7 @@ impl Header {
             warnings: Vec::new(),
             shading: Shading::Plain,
             shades_for_display: false,
+            has_inverting_table: false,
             is_inverted: false,
             scaling: None,
             has_curve: false,
@@ -170,7 +173,7 @@ impl Header {
 
     /// Whether the cells are stored values of which the file displays the highest as the darkest.
     pub fn shows_high_as_dark(&self) -> bool {
-        self.shading.is_inverting()
+        self.shading.is_inverting() || self.has_inverting_table
     }
 
     /// The scale and offset by which [`View::Grey`](super::View::Grey) differs from the values.

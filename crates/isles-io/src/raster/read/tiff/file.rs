@@ -174,8 +174,8 @@ fn describe(first: &Directory, places: &[Place], bands: usize) -> Result<Stack> 
 /// ImageJ stores signed samples of 16 bits as unsigned ones plus 32768.
 fn signed(Decoder { mut header, rows }: Decoder) -> Decoder {
     (header.sample, header.max_value) = (SampleType::I16, None);
-    let is_inverting = header.shading.is_inverting();
-    header.shading = if is_inverting { Shading::WhiteIsZero } else { Shading::Plain };
+    header.has_inverting_table |= header.shading.is_inverting();
+    header.shading = Shading::Plain;
     header.no_data = header.no_data.map(|stored| Number::Float(stored.to_f64() - 32768.0));
     let rows = rows::then(rows, |bytes| {
         for sample in bytes.as_chunks_mut().0 {

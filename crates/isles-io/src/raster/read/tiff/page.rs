@@ -47,6 +47,11 @@ pub fn open(directory: &Directory, request: PageRequest) -> Result<Decoder> {
         WHITE_IS_ZERO if stored_values => header.shading = Shading::WhiteIsZero,
         _ => {}
     }
+    if request.stored_values && photometric != WHITE_IS_ZERO {
+        let table = colour_map(directory, usize::MAX);
+        header.has_inverting_table =
+            table.is_ok_and(|table| Shading::Palette(table).is_inverting());
+    }
     let picked = bands.choose(request.band, &mut header)?;
     describe(directory, picked[0], &mut header)?;
     // GDAL puts the high byte first whatever the file's byte order, and libtiff does not.
@@ -145,18 +150,22 @@ fn packing(directory: &Directory, inverted: bool) -> Result<Packing> {
     Ok(Packing { big_endian, inverted, ..Packing::new(kind, bits as usize)? })
 }
 
-/// The colour map holds all reds, then all greens, then all blues.
 fn palette(directory: &Directory, packing: Packing) -> Result<Vec<[u8; 4]>> {
     if !matches!(packing.sample, SampleType::U8 | SampleType::U16) {
         return Err(Error::unsupported(format!("a palette with indices of {}", packing.sample)));
     }
+    colour_map(directory, 1 << packing.bits)
+}
+
+/// At `most` so many colours. The field holds all reds, then all greens, then all blues.
+fn colour_map(directory: &Directory, most: usize) -> Result<Vec<[u8; 4]>> {
     let map = directory.numbers(tags::COLOUR_MAP)?;
     // Some writers leave 8-bit colours unscaled.
     let shift = if map.iter().all(|&level| level < 256) { 0 } else { 8 };
     let entries = map.len() / 3;
     let level = |channel: usize, index: usize| (map[channel * entries + index] >> shift) as u8;
     let colour = |index| [level(0, index), level(1, index), level(2, index), 255];
-    Ok((0..entries.min(1 << packing.bits)).map(colour).collect())
+    Ok((0..entries.min(most)).map(colour).collect())
 }
 
 /// A table that lacks some values, as ImageJ's for 16 bits does, is stretched over a range of
@@ -164,7 +173,6 @@ fn palette(directory: &Directory, packing: Packing) -> Result<Vec<[u8; 4]>> {
 fn lookup_table(directory: &Directory, packing: Packing) -> Shading {
     match palette(directory, packing) {
         Ok(colours) if colours.len() == 1 << packing.bits => Shading::Palette(colours),
-        Ok(colours) if Shading::Palette(colours.clone()).is_inverting() => Shading::WhiteIsZero,
         _ => Shading::Plain,
     }
 }
