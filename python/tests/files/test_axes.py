@@ -212,6 +212,18 @@ def test_half_of_an_ome_volume_is_no_volume(command, rng, planes, is_named):
     assert np.array_equal(values(command, "a.tif --pages each").reshape(stack.shape), stack)
 
 
+def test_a_folder_must_have_each_plane_of_its_ome_image(command, rng):
+    stack = noise(rng, "ZYX")
+    parts = "".join(f'<TiffData FirstZ="{z}" IFD="0"><UUID>{z}</UUID></TiffData>' for z in range(5))
+    text = ome('SizeZ="5" SizeC="1" SizeT="1"', parts)
+    Path("planes").mkdir()
+    for z, plane in enumerate(stack):
+        described(f"planes/{z}.tif", plane, text.replace("urn:uuid:1", str(z)))
+    assert np.array_equal(values(command, "planes --pages volume"), stack)
+    Path("planes/4.tif").unlink()
+    command("count planes --pages volume --by-value", fails="5 planes, and the folder 4")
+
+
 def test_ome_images_that_differ_in_channels(command, rng):
     first, second = noise(rng, "YX"), noise(rng, "CYX")
     with tifffile.TiffWriter("a.ome.tif") as file:

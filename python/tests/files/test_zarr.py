@@ -163,10 +163,10 @@ def test_the_columns_of_an_image_run_along_x(command, rng, axes):
 
 def test_an_unknown_axis_beside_x_and_y_is_no_depth(command, rng):
     cells = rng.integers(0, 9, (5, 6, 7), "u1")
-    save("a.zarr", cells, dimension_names=["month", "lat", "lon"])
+    save("a.zarr", cells, dimension_names=["month", "y", "x"])
     command("count a.zarr --by-value", fails="--channel")
     assert np.array_equal(values(command, "a.zarr --pages volume"), cells)
-    save("a.zarr", cells, dimension_names=["depth", "lat", "lon"])
+    save("a.zarr", cells, dimension_names=["depth", "y", "x"])
     assert np.array_equal(values(command, "a.zarr"), cells)
 
 

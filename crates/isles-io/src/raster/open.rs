@@ -129,7 +129,7 @@ impl Raster {
             Stacking::Images(count) => {
                 format!("it holds {count} separate images, which are no volume")
             }
-            Stacking::SomeSlices => "some planes of its OME image are in other files".into(),
+            Stacking::SomeSlices(_) => "some planes of its OME image are in other files".into(),
             Stacking::Unnamed | Stacking::Slices => return Ok(()),
         };
         Err(Error::unsettled(cause, Remedy::EachPage))

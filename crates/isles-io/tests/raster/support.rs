@@ -44,7 +44,7 @@ pub fn open_with(bytes: &[u8], options: Options) -> Result<Reader> {
 }
 
 pub fn open(bytes: impl AsRef<[u8]>) -> Reader {
-    open_with(bytes.as_ref(), Options::default()).unwrap()
+    open_with(bytes.as_ref(), Options { is_colour: true, ..Options::default() }).unwrap()
 }
 
 pub fn read(bytes: impl AsRef<[u8]>, view: View<'_>) -> Slab {

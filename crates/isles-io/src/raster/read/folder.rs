@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bands::Channels;
 use super::decoder::Decoder;
-use super::grid_file::{Address, Axes, GridFile};
+use super::grid_file::{Address, Axes, GridFile, Stacking};
 use super::sidecar::Sidecars;
 use super::{transpose, volume};
 use crate::raster::memory::Limit;
@@ -30,6 +30,13 @@ impl Folder {
         let (file, format) = (self.open)(path)?;
         if !matches!(file.axes(), Axes { planes: 1, frames: 1, .. }) {
             return Err(Error::unfit("it has several pages, and so is no plane of a volume"));
+        }
+        if let Stacking::SomeSlices(planes) = file.axes().stacking
+            && planes != self.files.len()
+        {
+            let files = self.files.len();
+            let fault = format!("its OME image has {planes} planes, and the folder {files} files");
+            return Err(Error::unfit(fault));
         }
         let plane = transpose::row_major(file.plane(Address { plane: 0, ..address })?, self.limit);
         Sidecars::beside(path, format, self.limit)?.apply(plane, address.channel)

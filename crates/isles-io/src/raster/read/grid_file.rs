@@ -59,8 +59,8 @@ pub enum Stacking {
     Slices,
     /// Those of this many images, which have nothing to do with each other.
     Images(usize),
-    /// Some slices of a volume, whose others are in other files.
-    SomeSlices,
+    /// Some of the so many slices of a volume, whose others are in other files.
+    SomeSlices(usize),
 }
 
 /// What a file leaves open about its axes.

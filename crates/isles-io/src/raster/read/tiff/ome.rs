@@ -53,7 +53,10 @@ pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Result
         let mut files = data.filter_map(|data| xml::text_of(data, "UUID"));
         let first_file = files.next();
         if files.any(|file| Some(file) != first_file) {
-            (stack.doubt, stack.stacking) = (Some(Doubt::Part), Stacking::SomeSlices);
+            stack.doubt = Some(Doubt::Part);
+            if let Some(planes @ 2..) = first.and_then(|pixels| attribute(pixels, "SizeZ")) {
+                stack.stacking = Stacking::SomeSlices(planes);
+            }
         } else {
             stack.doubt_description("OME");
         }
@@ -73,7 +76,7 @@ pub fn stack(text: &str, places: &[Place], bands: usize, limit: Limit) -> Result
     if images.len() == 1 {
         stack.arrange(Arrangement::listed(one.sizes, one.pages.clone()));
         if one.sizes[PLANE] < one.full_sizes[PLANE] {
-            stack.stacking = Stacking::SomeSlices;
+            stack.stacking = Stacking::SomeSlices(one.full_sizes[PLANE]);
         }
         return Ok(stack);
     }
