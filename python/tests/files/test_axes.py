@@ -131,6 +131,15 @@ def test_channels_are_pages_if_the_user_says_so(command, rng, maker):
         assert np.array_equal(values(command, f"a.tif {flags}"), stack)
 
 
+def test_channels_as_planes_have_only_a_depth_that_is_stated(command, rng):
+    stack, sized = noise(rng, "ZYX"), {"imagej": True, "resolution": (2, 2)}
+    measure = "measure a.tif --pages volume --threshold 0 --spacing file"
+    tifffile.imwrite("a.tif", stack, metadata={"unit": "um", "spacing": 3}, **sized)
+    assert command(measure, warns="everything").column("area") == [stack.size * 0.75]
+    tifffile.imwrite("a.tif", stack, metadata={"unit": "um"}, **sized)
+    command(measure, fails="planes")
+
+
 @pytest.mark.parametrize("name", ["a.npy", "fortran.npy", "a.npz", "a.zarr"])
 @pytest.mark.parametrize("last", [3, 4])
 def test_an_array_may_be_a_volume_or_in_colour(command, rng, name, last):

@@ -49,6 +49,12 @@ def in_xarray(version=3):
     return "a.zarr"
 
 
+def in_gdal_s_zarr():
+    plain = {"driver": "Zarr", "format": "ZARR_V3", "crs": None, "transform": None}
+    geotiff("a.zarr", KELVIN, scales=(0.02,), offsets=(-273.15,), **plain)
+    return "a.zarr"
+
+
 def in_nifti():
     image = nibabel.Nifti2Image(KELVIN.T, None)
     image.header.set_slope_inter(0.02, -273.15)
@@ -57,7 +63,8 @@ def in_nifti():
 
 
 @pytest.mark.parametrize(
-    "save", [in_gdal, in_a_side_file, in_imagej, in_xarray, lambda: in_xarray(2), in_nifti]
+    "save",
+    [in_gdal, in_gdal_s_zarr, in_a_side_file, in_imagej, in_xarray, lambda: in_xarray(2), in_nifti],
 )
 def test_a_scale_and_an_offset_give_intensities_and_thresholds(command, save):
     name = save()

@@ -11,6 +11,8 @@ import tifffile
 from pictures import blocks, info, values
 from PIL import Image
 
+LOST = {"asc": "georeferencing", "nii": "spacing"}
+
 
 def npy(cells):
     file = io.BytesIO()
@@ -26,7 +28,7 @@ def test_any_format_may_be_gzipped(command, extension):
     # Several members, as from bgzip, and the padding of a tape.
     members = [gzip.compress(part) for part in [plain[:5], b"", plain[5:]]]
     Path("packed").write_bytes(b"".join(members) + bytes(9))
-    assert np.array_equal(values(command, "packed", warns=""), blocks())
+    assert np.array_equal(values(command, "packed", warns=LOST.get(extension)), blocks())
 
     if extension == "tif":
         command("clean a.npy --by-value -o b.tif.gz", fails="leave out .gz")

@@ -273,7 +273,7 @@ impl Raster {
             },
         };
         decoder.header.has_slices = self.is_volume();
-        decoder.header.geometry.has_depth &= paging == Paging::Planes;
+        decoder.header.geometry.has_depth &= paging != Paging::Frames;
         if (part, pages, &decoder.header.meaning) == (Section::Volume, 1, &Meaning::Colour) {
             if self.file.axes().doubt == Some(Doubt::Columns) {
                 return Err(Error::unfit(

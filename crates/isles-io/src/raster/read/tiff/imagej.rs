@@ -113,8 +113,11 @@ fn geometry(properties: &Properties<'_>, first: &Directory) -> Result<Option<Geo
     let Some(height) = in_scale("yunit", 1.0 / resolution[1]) else {
         return Ok(Some(Geometry::default()));
     };
-    // ImageJ leaves out a spacing of 1.
-    let depth = in_scale("zunit", depth.unwrap_or(1.0));
+    // ImageJ leaves out a spacing of 1, but channels alone have none, even if they are read as planes.
+    let has_only_channels =
+        properties.text("channels").is_some() && properties.text("slices").is_none();
+    let depth =
+        depth.or((!has_only_channels).then_some(1.0)).and_then(|depth| in_scale("zunit", depth));
     let mut sizes = [1.0 / resolution[0], height, depth.unwrap_or(1.0)];
     // Origins are in pixels. A slice lies at its index, where a pixel starts at its own.
     let mut origin = [origin[0], origin[1], origin[2] + 0.5];

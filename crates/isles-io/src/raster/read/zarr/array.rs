@@ -117,10 +117,8 @@ impl Array {
         Ok(())
     }
 
+    /// GDAL lists none for plain little-endian bytes.
     fn add_codecs(&mut self, list: &Value) -> Result<()> {
-        if items(list).is_empty() {
-            return Err(Error::damaged("it lists no codecs"));
-        }
         for codec in items(list) {
             let settings = &codec["configuration"];
             match name(codec) {
