@@ -13,8 +13,8 @@ use super::tiling::Tile;
 use crate::Result;
 use crate::solvers::memory::{filled, list};
 
-/// The greatest rows and columns of a strip.
-const STRIP: [usize; 2] = [20, 128];
+/// The most columns in a strip.
+const STRIP_COLS: usize = 128;
 /// The work for each cell of a strip. One that needs more is cut in two.
 const WORK_PER_CELL: usize = 1 << 15;
 /// The one hub that stands for everything outside a strip. Openings count from 1.
@@ -42,7 +42,14 @@ impl<'a> Relaxation<'a> {
 
     pub fn lower_bound(&self) -> Result<u64> {
         let shape = self.board.shape;
-        let sides = [0, 1].map(|axis| shape[axis].div_ceil(shape[axis].div_ceil(STRIP[axis])));
+        // Higher strips give a closer bound, but the work for each cell grows exponentially.
+        let rows = match shape[0] * shape[1] {
+            ..=20_000 => 20,
+            20_001..=300_000 => 10,
+            _ => 6,
+        };
+        let even = |side: usize, most: usize| side.div_ceil(side.div_ceil(most));
+        let sides = [even(shape[0], rows), even(shape[1], STRIP_COLS)];
         Tile::cover(shape, sides, [0, 0]).map(|strip| self.of_strip(&strip)).sum()
     }
 

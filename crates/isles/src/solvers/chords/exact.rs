@@ -6,9 +6,6 @@ use super::problem::Problem;
 use super::sweep::{Work, sweep};
 use crate::Result;
 
-/// A sweep whose frontier grows wider than this would only use up its work.
-const WIDEST: usize = 72;
-
 /// The least change in the count of clicks, and the cells whose chords give it.
 pub fn solve(
     problem: Problem,
@@ -16,6 +13,6 @@ pub fn solve(
     work: &mut Work,
 ) -> Result<Option<(i32, Vec<usize>)>> {
     work.spend(problem.candidates.len() * Work::PER_CANDIDATE);
-    let (problem, width) = arrange(problem, board)?;
-    if width > WIDEST { Ok(None) } else { sweep(&problem, work) }
+    let Some(problem) = arrange(problem, board)? else { return Ok(None) };
+    sweep(&problem, work)
 }

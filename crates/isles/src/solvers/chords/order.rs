@@ -20,15 +20,19 @@ const DIRECTIONS: [[i32; 2]; 8] =
     [[1, 120], [1, -120], [120, 1], [-120, 1], [72, 96], [-72, 96], [72, -96], [-72, -96]];
 /// How many candidates are considered for each place.
 const LOOKAHEAD: usize = 48;
+/// A sweep whose frontier grows wider than this would only use up its work.
+const WIDEST: usize = 72;
+/// An order with less work than this for each candidate is swept sooner than a better one is found.
+const EASY: f64 = 200.0;
 /// The factor by which the work of a step is taken to grow with each unit of width.
 const GROWTH: f64 = 1.35;
 
-/// The problem with its candidates in a good order, and the greatest width of that order.
-pub fn arrange(problem: Problem, board: &Board) -> Result<(Problem, usize)> {
-    let (mut front, mut widest) = (Front::new(&problem)?, 0);
+/// The problem with its candidates in a good order, unless every order is too wide.
+pub fn arrange(problem: Problem, board: &Board) -> Result<Option<Problem>> {
+    let mut front = Front::new(&problem)?;
     let mut order = clusters(&problem, board)?;
     for cluster in order.chunk_by_mut(|one, other| one.0 == other.0) {
-        let (mut trial, mut least) = (list(cluster.iter().map(|&(_, index)| (0, index)))?, None);
+        let (mut trial, mut least) = (list(cluster.iter().map(|&(_, index)| (0, index)))?, f64::INFINITY);
         for [down, right] in DIRECTIONS {
             for (distance, index) in &mut trial {
                 let [row, col] = board.at(problem.candidate(*index).cell);
@@ -36,15 +40,20 @@ pub fn arrange(problem: Problem, board: &Board) -> Result<(Problem, usize)> {
             }
             trial.sort_unstable();
             let effort = front.sweep(&mut trial);
-            if least.is_none_or(|least| effort < least) {
-                least = Some(effort);
+            if effort < least {
+                least = effort;
                 cluster.iter_mut().zip(&trial).for_each(|(place, tried)| place.1 = tried.1);
             }
+            if least < EASY * cluster.len() as f64 {
+                break;
+            }
         }
-        widest = widest.max(least.map_or(0, |(_, width)| width));
+        if least == f64::INFINITY {
+            return Ok(None);
+        }
     }
     let order = list(order.into_iter().map(|(_, index)| index))?;
-    Ok((problem.with_only(&order)?, widest))
+    problem.with_only(&order).map(Some)
 }
 
 /// Each candidate after a key of its cluster, in ascending order. Clusters follow the longer side
@@ -83,10 +92,11 @@ impl<'a> Front<'a> {
     }
 
     /// Reorders candidates that are sorted by their distance along the sweep. Gives an estimate
-    /// of the work in that order, and its greatest width.
-    fn sweep(&mut self, order: &mut [(i32, u32)]) -> (f64, usize) {
+    /// of the work in that order, which is infinite if it is too wide.
+    fn sweep(&mut self, order: &mut [(i32, u32)]) -> f64 {
         order.iter().for_each(|&(_, index)| self.reset(index));
-        let (mut work, mut widest) = (0.0, 0);
+        self.width = 0;
+        let mut work = 0.0;
         for place in 0..order.len() {
             let rest = &mut order[place..];
             let scores = (0..LOOKAHEAD).zip(&*rest).map(|(nth, &(distance, index))| {
@@ -95,10 +105,10 @@ impl<'a> Front<'a> {
             let best = scores.min().map_or(0, |score| usize::from(score as u8));
             rest[..=best].rotate_right(1);
             self.decide(rest[0].1);
-            work += POWERS[self.width.min(POWERS.len() - 1)];
-            widest = widest.max(self.width);
+            let Some(step) = POWERS.get(self.width) else { return f64::INFINITY };
+            work += step;
         }
-        (work, widest)
+        work
     }
 
     fn reset(&mut self, index: u32) {
@@ -149,8 +159,8 @@ fn share(left: usize, members: usize) -> i32 {
 }
 
 /// The powers of [`GROWTH`], by multiplication, which rounds alike on every processor.
-static POWERS: [f64; 256] = {
-    let (mut powers, mut width) = ([1.0; 256], 1);
+static POWERS: [f64; WIDEST + 1] = {
+    let (mut powers, mut width) = ([1.0; WIDEST + 1], 1);
     while width < powers.len() {
         powers[width] = powers[width - 1] * GROWTH;
         width += 1;
