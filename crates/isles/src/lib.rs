@@ -92,7 +92,8 @@ pub use sample::{Label, Sample};
 pub use sample_type::Values;
 pub use shape::Order;
 pub use solvers::{
-    Chords, Door, LockedDoor, Mines, Move, Reach, Throw, dice, mines, reach, reach_with_doors,
+    Chords, Door, Link, LockedDoor, Mines, Move, Reach, Throw, dice, mines, reach,
+    reach_with_doors, reach_with_links,
 };
 pub use spacing::Spacing;
 pub use steps::{Cleaned, Dropped, Steps};

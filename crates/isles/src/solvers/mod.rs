@@ -11,5 +11,5 @@ mod small;
 pub use chords::{Chords, Move};
 pub use dice::{Throw, dice};
 pub use mines::{Mines, mines};
-pub use reach::{Door, LockedDoor, Reach, reach, reach_with_doors};
+pub use reach::{Door, Link, LockedDoor, Reach, reach, reach_with_doors, reach_with_links};
 pub use small::SmallGrid;

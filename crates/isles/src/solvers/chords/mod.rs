@@ -71,6 +71,14 @@ impl Chords {
         self.lower_bound == self.clicks()
     }
 
+    /// What is known of the fewest clicks, in words, unless they are [proved](Self::proved).
+    pub fn doubt(&self) -> Option<String> {
+        let (least, most) = (self.lower_bound, self.clicks());
+        (least < most).then(|| {
+            format!("the search reached its limit, so the fewest clicks are only known to be from {least} to {most}")
+        })
+    }
+
     /// A count that no way of clearing the board can beat.
     pub fn lower_bound(&self) -> u64 {
         self.lower_bound

@@ -32,7 +32,8 @@ pub fn arrange(problem: Problem, board: &Board) -> Result<Option<Problem>> {
     let mut front = Front::new(&problem)?;
     let mut order = clusters(&problem, board)?;
     for cluster in order.chunk_by_mut(|one, other| one.0 == other.0) {
-        let (mut trial, mut least) = (list(cluster.iter().map(|&(_, index)| (0, index)))?, f64::INFINITY);
+        let (mut trial, mut least) =
+            (list(cluster.iter().map(|&(_, index)| (0, index)))?, f64::INFINITY);
         for [down, right] in DIRECTIONS {
             for (distance, index) in &mut trial {
                 let [row, col] = board.at(problem.candidate(*index).cell);

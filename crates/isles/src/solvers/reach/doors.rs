@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::links::Pairs;
 use crate::solvers::memory::filled;
 use crate::{Error, Result};
 
@@ -46,6 +47,7 @@ pub fn first_locks(
     mut grounds: Vec<Ground>,
     cols: usize,
     start: usize,
+    links: &Pairs,
     has_diagonals: bool,
 ) -> Result<Vec<usize>> {
     let (mut locks, rows) = (filled(start, grounds.len())?, grounds.len() / cols);
@@ -53,23 +55,22 @@ pub fn first_locks(
     let mut queue = VecDeque::from([start]);
     grounds[start] = Ground::Wall;
     while let Some(cell) = queue.pop_front() {
-        queue.try_reserve(8).map_err(|_| Error::OutOfMemory)?;
         let (row, col) = (cell / cols, cell % cols);
-        for near_row in row.saturating_sub(1)..rows.min(row + 2) {
-            let near_cols = col.saturating_sub(1)..cols.min(col + 2);
-            for near_col in
-                near_cols.filter(|&near| has_diagonals || near == col || near_row == row)
-            {
-                let near = near_row * cols + near_col;
-                let ground = std::mem::replace(&mut grounds[near], Ground::Wall);
-                match ground {
-                    Ground::Wall => continue,
-                    Ground::Floor => queue.push_front(near),
-                    Ground::Locked => queue.push_back(near),
-                }
-                let is_first = ground == Ground::Locked && locks[cell] == start;
-                locks[near] = if is_first { near } else { locks[cell] };
+        let span = |middle: usize, side: usize| middle.saturating_sub(1)..side.min(middle + 2);
+        let around = span(row, rows).flat_map(|near_row| {
+            let is_step = move |&near: &usize| has_diagonals || near == col || near_row == row;
+            span(col, cols).filter(is_step).map(move |near_col| near_row * cols + near_col)
+        });
+        for near in around.chain(links.of(cell)) {
+            queue.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
+            let ground = std::mem::replace(&mut grounds[near], Ground::Wall);
+            match ground {
+                Ground::Wall => continue,
+                Ground::Floor => queue.push_front(near),
+                Ground::Locked => queue.push_back(near),
             }
+            let is_first = ground == Ground::Locked && locks[cell] == start;
+            locks[near] = if is_first { near } else { locks[cell] };
         }
     }
     Ok(locks)

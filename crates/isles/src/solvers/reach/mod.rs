@@ -2,10 +2,13 @@
 
 mod doors;
 mod keys;
+mod links;
 mod wave;
 
 use doors::Ground;
 pub use doors::{Door, LockedDoor};
+pub use links::Link;
+use links::{Graph, Pairs};
 use wave::{Floor, Place};
 
 use super::memory::{filled, list};
@@ -36,7 +39,8 @@ pub fn reach(floor: &Input<'_>, start: [usize; 2], connectivity: Connectivity) -
         return Err(Error::StartInWall { cell: start });
     };
     let area = areas.mask(|label| label == reached)?.area();
-    Ok(Reach { areas, reached, area, start, connectivity, doors: Vec::new() })
+    let (reached, doors, links) = (vec![reached], Vec::new(), Vec::new());
+    Ok(Reach { areas, reached, area, start, connectivity, doors, links })
 }
 
 /// As [`reach`], in a level with doors. A door's cells are walls until one of its keys has been
@@ -62,14 +66,7 @@ pub fn reach_with_doors(
     if doors.is_empty() {
         return reach(floor, start, connectivity);
     }
-    let shape = floor.sides();
-    shape.require_picture("a room")?;
-    floor.require_mask()?;
-    for cell in doors.iter().flat_map(|door| door.cells.iter().chain(&door.keys)) {
-        shape.require_cell(cell)?;
-    }
-    let mut cells = filled(false, shape.cells())?;
-    floor.mask(floor.frame()?)?.mark(shape.canvas(&mut cells, Order::RowMajor)?);
+    let (shape, mut cells) = (floor.sides(), floor_cells(floor, &doors, &[])?);
     let mut locked = list(&doors)?;
     let mut opened = locked.clone();
     loop {
@@ -85,15 +82,74 @@ pub fn reach_with_doors(
     }
 }
 
+/// As [`reach_with_doors`], in a level with teleporters. A link can be taken once both of its cells
+/// are floor, and counts as one step. It leads one way, so a key counts only if a walk can carry
+/// it to its door. The connectivity must be 4 or 8.
+///
+/// ```
+/// use isles::{Connectivity, Grid, Link};
+///
+/// let level = Grid::new(b"@.#..#.", &[1, 7])?.not_equal(b'#');
+/// let links = vec![Link { from: [0, 1], to: [0, 4] }, Link { from: [0, 6], to: [0, 0] }];
+/// let reached = isles::reach_with_links(&level, [0, 0], Connectivity::FOUR, vec![], links)?;
+/// assert_eq!(reached.steps(&[[0, 3], [0, 6]])?, [Some(3), None]);
+/// # Ok::<(), isles::Error>(())
+/// ```
+pub fn reach_with_links(
+    floor: &Input<'_>,
+    start: [usize; 2],
+    connectivity: Connectivity,
+    doors: Vec<Door>,
+    links: Vec<Link>,
+) -> Result<Reach> {
+    if links.is_empty() {
+        return reach_with_doors(floor, start, connectivity, doors);
+    }
+    let (shape, mut cells) = (floor.sides(), floor_cells(floor, &doors, &links)?);
+    let door_cells = || doors.iter().flat_map(|door| &door.cells);
+    let mut with_doors = |is_floor: &dyn Fn([usize; 2]) -> bool| {
+        door_cells().for_each(|&at| cells[at[0] * shape.sides[2] + at[1]] = is_floor(at));
+        reach(&Grid::new(&cells, shape.as_slice())?.nonzero(), start, connectivity)
+    };
+    let shut = with_doors(&|_| false)?;
+    let graph = Graph::new(&shut.areas, &doors, &links, shut.has_diagonals()?)?;
+    let nodes = graph.explore(graph.node(start).ok_or(Error::StartInWall { cell: start })?)?;
+    let is_reached = |cell| graph.node(cell).is_some_and(|node| nodes[node]);
+
+    // Each area of the opened level is entered at the start or through a link.
+    let found = with_doors(&is_reached)?;
+    let entries = links.iter().map(|link| link.to).chain([start]).filter(|&at| is_reached(at));
+    let mut reached = list(entries.filter_map(|cell| found.areas.label_at(&cell)))?;
+    reached.sort_unstable();
+    let area = found.areas.mask(|label| reached.binary_search(&label).is_ok())?.area();
+    Ok(Reach { reached, area, doors, links, ..found })
+}
+
+/// Whether each cell is floor, in row-major order, once the arguments have been checked.
+fn floor_cells(floor: &Input<'_>, doors: &[Door], links: &[Link]) -> Result<Vec<bool>> {
+    let shape = floor.sides();
+    shape.require_picture("a room")?;
+    floor.require_mask()?;
+    let of_doors = doors.iter().flat_map(|door| door.cells.iter().chain(&door.keys));
+    for cell in of_doors.chain(links.iter().flat_map(|link| [&link.from, &link.to])) {
+        shape.require_cell(cell)?;
+    }
+    let mut cells = filled(false, shape.cells())?;
+    floor.mask(floor.frame()?)?.mark(shape.canvas(&mut cells, Order::RowMajor)?);
+    Ok(cells)
+}
+
 /// What can be reached in a room. See [`reach`].
 #[derive(Clone, Debug)]
 pub struct Reach {
     areas: Regions,
-    reached: u64,
+    /// The labels of the areas that can be reached, in ascending order.
+    reached: Vec<u64>,
     area: u64,
     start: [usize; 2],
     connectivity: Connectivity,
     doors: Vec<Door>,
+    links: Vec<Link>,
 }
 
 impl Reach {
@@ -104,27 +160,27 @@ impl Reach {
 
     /// Whether the tile at `[row, col]` can be reached.
     pub fn contains(&self, tile: [usize; 2]) -> bool {
-        self.areas.label_at(&tile) == Some(self.reached)
+        self.areas.label_at(&tile).is_some_and(|label| self.enters(label))
     }
 
     /// The areas of floor that cannot be reached.
     #[must_use]
     pub fn sealed(&self) -> Regions {
         let mut sealed = self.areas.clone();
-        sealed.retain_in(Vec::new(), |label| label != self.reached);
+        sealed.retain_in(Vec::new(), |label| !self.enters(label));
         sealed
     }
 
     /// As [`sealed`](Self::sealed), but an error if memory is refused. It is for the bindings.
     #[doc(hidden)]
     pub fn try_sealed(&self) -> Result<Regions> {
-        self.areas.labeller().label_mask(self.areas.mask(|label| label != self.reached)?)
+        self.areas.labeller().label_mask(self.areas.mask(|label| !self.enters(label))?)
     }
 
     /// Sets the tiles that can be reached to true in `out`, and leaves the others as they are.
     pub fn mark(&self, out: &mut [bool], order: Order) -> Result<()> {
         let canvas = self.areas.shape.canvas(out, order)?;
-        self.areas.mask(|label| label == self.reached)?.mark(canvas);
+        self.areas.mask(|label| self.enters(label))?.mark(canvas);
         Ok(())
     }
 
@@ -154,20 +210,24 @@ impl Reach {
     pub fn doors_in_the_way(&self, goals: &[[usize; 2]]) -> Result<Vec<Option<LockedDoor>>> {
         let [rows, cols] = self.shape();
         let index = |[row, col]: [usize; 2]| row * cols + col;
-        let locked = self.doors.iter().enumerate().filter(|(_, door)| !self.opens(door));
-        let cells = locked.flat_map(|(nth, door)| door.cells.iter().map(move |&cell| (nth, cell)));
-        let mut locked = list(cells)?;
+        let doors = self.doors.iter().enumerate();
+        let cells = doors.flat_map(|(nth, door)| door.cells.iter().map(move |&cell| (nth, cell)));
+        let mut locked = list(cells.filter(|(_, cell)| self.areas.label_at(cell) == Some(0)))?;
         if locked.is_empty() || goals.is_empty() {
             return filled(None, goals.len());
         }
-        locked.sort_unstable_by_key(|&(nth, cell)| (cell, nth));
+        // Of the doors in one cell, the one whose key is out of reach is to blame.
+        let has_key = list(self.doors.iter().map(|door| self.opens(door)))?;
+        locked.sort_unstable_by_key(|&(nth, cell)| (cell, has_key[nth], nth));
 
         let mut floor = filled(false, rows * cols)?;
         self.areas.mark(&mut floor, Order::RowMajor)?;
         let ground = |is_floor| if is_floor { Ground::Floor } else { Ground::Wall };
         let mut grounds = list(floor.into_iter().map(ground))?;
         locked.iter().for_each(|&(_, cell)| grounds[index(cell)] = Ground::Locked);
-        let locks = doors::first_locks(grounds, cols, index(self.start), self.has_diagonals()?)?;
+        let links = Pairs::new(self.links.iter().map(|link| (index(link.from), index(link.to))))?;
+        let locks =
+            doors::first_locks(grounds, cols, index(self.start), &links, self.has_diagonals()?)?;
         list(goals.iter().map(|&goal| {
             let lock = self.areas.label_at(&goal).map(|_| locks[index(goal)])?;
             let found = locked.get(locked.partition_point(|&(_, cell)| index(cell) < lock));
@@ -180,6 +240,10 @@ impl Reach {
     fn shape(&self) -> [usize; 2] {
         let [_, rows, cols] = self.areas.shape.sides;
         [rows, cols]
+    }
+
+    fn enters(&self, area: u64) -> bool {
+        self.reached.binary_search(&area).is_ok()
     }
 
     fn opens(&self, door: &Door) -> bool {
@@ -200,6 +264,7 @@ impl Reach {
         let mut cells = filled(false, self.areas.shape.cells())?;
         self.mark(&mut cells, Order::RowMajor)?;
         let mut floor = Floor::new(&cells, self.shape()[1], self.has_diagonals()?)?;
+        floor.link(&self.links)?;
         let doors = keys::steps_to_doors(&floor, self.start, &self.doors, |at| self.contains(at))?;
         doors.iter().for_each(|&(_, place)| floor.close(place));
         let starts = list(doors.into_iter().chain([(0, floor.place(self.start))]))?;

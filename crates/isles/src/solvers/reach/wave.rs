@@ -11,6 +11,7 @@
 //!
 //! Only the blocks that the wave is in are touched. No branch depends on the walls.
 
+use super::links::{Link, Pairs};
 use crate::Result;
 use crate::solvers::bits::bits;
 use crate::solvers::memory::{filled, list};
@@ -31,6 +32,9 @@ pub struct Floor {
     /// The blocks in a row, the ring included.
     stride: usize,
     has_diagonals: bool,
+    /// Where the links lead, and the cells of each block at which one starts. Both may be empty.
+    links: Pairs,
+    link_starts: Vec<u64>,
 }
 
 /// A block during a search.
@@ -100,11 +104,24 @@ impl Floor {
                 *block |= pack(cells) << (row % SIDE * SIDE);
             }
         }
-        Ok(Self { blocks, stride, has_diagonals })
+        Ok(Self { blocks, stride, has_diagonals, links: Pairs::default(), link_starts: Vec::new() })
     }
 
     pub fn place(&self, [row, col]: [usize; 2]) -> Place {
         64 * ((row / SIDE + 1) * self.stride + col / SIDE + 1) + row % SIDE * SIDE + col % SIDE
+    }
+
+    pub fn link(&mut self, links: &[Link]) -> Result<()> {
+        if !links.is_empty() {
+            self.link_starts = filled(0, self.blocks.len())?;
+        }
+        for link in links {
+            let place = self.place(link.from);
+            self.link_starts[place / 64] |= 1 << (place % 64);
+        }
+        self.links =
+            Pairs::new(links.iter().map(|link| (self.place(link.from), self.place(link.to))))?;
+        Ok(())
     }
 
     pub fn close(&mut self, place: Place) {
@@ -179,12 +196,18 @@ impl Floor {
                 *entry = (index, arriving);
             }
             for &(index, cells) in &*front {
-                match visit(step, index, cells) {
-                    None => return Ok(()),
-                    Some(cells) if self.has_diagonals => {
-                        wave.step_any_way(index, cells, self.stride)
+                let Some(cells) = visit(step, index, cells) else { return Ok(()) };
+                if self.has_diagonals {
+                    wave.step_any_way(index, cells, self.stride);
+                } else {
+                    wave.step_straight(index, cells, self.stride);
+                }
+                if let Some(link_starts) = self.link_starts.get(index) {
+                    for bit in bits(cells & link_starts) {
+                        for place in self.links.of(64 * index + bit) {
+                            wave.enter(place / 64, 1 << (place % 64));
+                        }
                     }
-                    Some(cells) => wave.step_straight(index, cells, self.stride),
                 }
             }
             step += 1;

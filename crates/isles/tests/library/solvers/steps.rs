@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use fastrand::Rng;
-use isles::{Connectivity, Door, Error, Grid, LockedDoor, Reach};
+use isles::{Connectivity, Door, Error, Grid, Link, LockedDoor, Reach};
 
 use crate::cases::for_seeds;
 use crate::reference::{neighbours, offsets};
@@ -15,6 +15,7 @@ struct Level {
     has_diagonals: bool,
     /// The cells of each door and of its keys, which may overlap anything but the start.
     doors: Vec<[Vec<usize>; 2]>,
+    links: Vec<[usize; 2]>,
 }
 
 impl Level {
@@ -33,7 +34,13 @@ impl Level {
             [cells, keys]
         });
         let doors = doors.collect();
-        Self { shape, floor, start, has_diagonals: rng.bool(), doors }
+        let count = if rng.bool() { rng.usize(1..30) } else { 0 };
+        let links = (0..count).map(|_| [(); 2].map(|()| rng.usize(..floor.len()))).collect();
+        // Links matter most among many small areas.
+        for cell in (0..floor.len()).filter(|&cell| count > 0 && cell != start) {
+            floor[cell] &= cell / shape[1] % 7 != 3 && cell % shape[1] % 9 != 4;
+        }
+        Self { shape, floor, start, has_diagonals: rng.bool(), doors, links }
     }
 
     fn at(&self, cell: usize) -> [usize; 2] {
@@ -46,12 +53,22 @@ impl Level {
         let connectivity =
             if self.has_diagonals { Connectivity::EIGHT } else { Connectivity::FOUR };
         let floor = Grid::new(&self.floor, &self.shape).unwrap().nonzero();
-        isles::reach_with_doors(&floor, self.at(self.start), connectivity, doors.collect()).unwrap()
+        let links =
+            self.links.iter().map(|&[from, to]| Link { from: self.at(from), to: self.at(to) });
+        isles::reach_with_links(
+            &floor,
+            self.at(self.start),
+            connectivity,
+            doors.collect(),
+            links.collect(),
+        )
+        .unwrap()
     }
 
     fn around(&self, cell: usize) -> Vec<usize> {
         let offsets = offsets(1 + isize::from(self.has_diagonals), false);
-        neighbours([1, self.shape[0], self.shape[1]], cell, &offsets).collect()
+        let linked = self.links.iter().filter(|link| link[0] == cell).map(|link| link[1]);
+        neighbours([1, self.shape[0], self.shape[1]], cell, &offsets).chain(linked).collect()
     }
 
     /// The steps to each cell for a walker who starts with the keys in the bit mask `held`.
@@ -80,7 +97,7 @@ impl Level {
 
 #[test]
 fn steps_and_locked_doors_are_those_of_a_plain_search() {
-    for_seeds(150, |rng| {
+    for_seeds(300, |rng| {
         let level = Level::random(rng);
         let (found, steps) = (level.solve(), level.steps(0));
         let cells: Vec<_> = (0..steps.len()).map(|cell| level.at(cell)).collect();
@@ -101,8 +118,11 @@ fn steps_and_locked_doors_are_those_of_a_plain_search() {
             assert_eq!(blame.is_some(), steps[cell].is_none() && with_all_keys[cell].is_some());
             if let Some(LockedDoor { door: nth, cell: [row, col], .. }) = blame {
                 let ([door, keys], lock) = (&level.doors[nth], row * level.shape[1] + col);
-                assert!(door.contains(&lock) && keys.iter().all(|&key| steps[key].is_none()));
-                assert!(level.around(lock).iter().any(|&near| steps[near].is_some()));
+                assert!(door.contains(&lock) && steps[lock].is_none());
+                if level.links.is_empty() {
+                    assert!(keys.iter().all(|&key| steps[key].is_none()));
+                    assert!(level.around(lock).iter().any(|&near| steps[near].is_some()));
+                }
             }
         }
     });
@@ -112,7 +132,14 @@ fn steps_and_locked_doors_are_those_of_a_plain_search() {
 fn corridor(kinds: usize) -> Level {
     let doors = (1..=kinds).map(|nth| [vec![kinds + nth], vec![kinds - nth]]).collect();
     let cols = 2 * kinds + 1;
-    Level { shape: [1, cols], floor: vec![true; cols], start: kinds, has_diagonals: false, doors }
+    Level {
+        shape: [1, cols],
+        floor: vec![true; cols],
+        start: kinds,
+        has_diagonals: false,
+        doors,
+        links: Vec::new(),
+    }
 }
 
 #[test]
@@ -134,7 +161,8 @@ fn the_door_that_is_blamed_is_on_the_way_through_the_fewest() {
     // . . .
     let doors = [1, 2, 3].map(|cell| [vec![cell], vec![5]]).into();
     let floor = (0..9).map(|cell| cell != 4).collect();
-    let level = Level { shape: [3, 3], floor, start: 0, has_diagonals: false, doors };
+    let level =
+        Level { shape: [3, 3], floor, start: 0, has_diagonals: false, doors, links: Vec::new() };
     let found = level.solve().doors_in_the_way(&[[1, 2]]).unwrap();
     assert!(matches!(found[..], [Some(LockedDoor { door: 2, cell: [1, 0], .. })]));
 }
@@ -148,4 +176,15 @@ fn a_door_outside_the_grid_or_on_the_start_is_an_error() {
     };
     assert!(matches!(with([1, 0]), Err(Error::Outside { .. })));
     assert!(matches!(with([0, 0]), Err(Error::StartInWall { .. })));
+}
+
+#[test]
+fn a_key_counts_only_if_a_walk_can_bring_it_back() {
+    // @ D . # k
+    let (floor, doors) = ((0..5).map(|cell| cell != 3).collect(), vec![[vec![1], vec![4]]]);
+    let mut level =
+        Level { shape: [1, 5], floor, start: 0, has_diagonals: false, doors, links: vec![[0, 4]] };
+    assert_eq!(level.solve().steps(&[[0, 4], [0, 2]]).unwrap(), [Some(1), None]);
+    level.links.push([4, 0]);
+    assert_eq!(level.solve().steps(&[[0, 2]]).unwrap(), [Some(4)]);
 }
