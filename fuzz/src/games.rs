@@ -21,7 +21,7 @@ pub fn contests(bytes: &[u8]) {
 
 pub fn levels(bytes: &[u8]) {
     for (start, walls) in [(Start::default(), None), (Start::Cell([0, 1]), Some("█#".into()))] {
-        cases(bytes, &Game::Reach(Rules { start, walls, is_level: true, ..Rules::default() }), "");
+        cases(bytes, &Game::Reach(Rules { start, walls, marks: "K".into(), ..Rules::default() }), "");
     }
 }
 
@@ -29,17 +29,18 @@ pub fn levels(bytes: &[u8]) {
 pub fn editors(bytes: &[u8]) {
     let folder = bundle::unpack(bytes);
     let Ok(level) = fs::read(folder.path().join("level")) else { return };
-    let mut rules = Rules { start: Start::Object("Hero".into()), ..Rules::default() };
-    let layers = [&mut rules.wall_layers, &mut rules.floor_layers];
-    layers[bytes.len() % 2].push("Walls".into());
+    let mut rules = Rules { start: Start::Object("Hero".into()), is_world: bytes.len() % 3 == 0, ..Rules::default() };
+    let names = [&mut rules.wall_layers, &mut rules.floor_layers, &mut rules.wall_properties];
+    names[bytes.len() / 3 % 3].push("Walls".into());
     let window = Window::new(&level[..]).unwrap();
-    check_messages(read_levels(window, folder.path(), &rules, |case| {
+    let outcome = read_levels(window, folder.path(), &rules, |case| {
         let case = case?;
         for door in case.features(&["Door"])? {
-            assert!(door.cells().take(1000).all(|cell| case.get(cell).is_some()));
+            assert!(door.cells().iter().take(1000).all(|&cell| case.get(cell).is_some()));
         }
         check(case)
-    }));
+    });
+    check_messages(outcome.map(|()| Vec::new()));
 }
 
 fn cases(bytes: &[u8], game: &Game, extension: &str) {

@@ -26,8 +26,7 @@ class Die:
     doubt : float
         From 0, for a clear reading, towards 1. It ranks readings, and is not a probability.
     warnings : tuple of str
-        The reasons to check it by eye: "touches_frame", "touches_die", "value_out_of_range" and
-        "doubtful".
+        The reasons to check it by eye: "touches_frame", "value_out_of_range" and "doubtful".
     """
 
     value: int
@@ -47,11 +46,17 @@ class PhotoThrow(Throw):
     ----------
     pips : tuple of int
         The value of each die, in ascending order.
+    sure : bool
+        Whether no die has a warning, and none was left out. If not, the pips are a guess.
     dice : tuple of Die
         The dice, by the first row of their boxes and then by the first column.
+    left_out : tuple of (int, int)
+        The row and column of each likely die that is too unclear to be counted.
     """
 
+    sure: bool = field(repr=False)
     dice: tuple[Die, ...] = field(repr=False)
+    left_out: tuple[tuple[int, int], ...] = field(repr=False)
 
 
 def dice_photo(image: ArrayLike) -> PhotoThrow:
@@ -83,17 +88,19 @@ def dice_photo(image: ArrayLike) -> PhotoThrow:
     >>> isles.dice_photo(photo)
     PhotoThrow(pips=(3,))
     """
-    found, left_out = _native.dice_photo(_pixels(image))
+    found, left_out, doubts = _native.dice_photo(_pixels(image))
     dice = []
-    for value, (top, bottom, left, right), doubt, notes in found:
+    for value, (top, bottom, left, right), doubt, names in found:
         box = {"row_start": top, "row_stop": bottom, "col_start": left, "col_stop": right}
-        dice.append(Die(value=value, **box, doubt=doubt, warnings=tuple(name for name, _ in notes)))
-        for _, wording in notes:
-            warnings.warn(f"the die at [{top}:{bottom}, {left}:{right}] {wording}", stacklevel=2)
-    for row, col in left_out:
-        message = f"what may be a die at [{row}, {col}] is too unclear to be counted"
+        dice.append(Die(value=value, **box, doubt=doubt, warnings=tuple(names)))
+    for message in doubts:
         warnings.warn(message, stacklevel=2)
-    return PhotoThrow(pips=tuple(sorted(die.value for die in dice)), dice=tuple(dice))
+    return PhotoThrow(
+        pips=tuple(sorted(die.value for die in dice)),
+        sure=not doubts,
+        dice=tuple(dice),
+        left_out=tuple((row, col) for row, col in left_out),
+    )
 
 
 def _pixels(image: Any) -> Array:

@@ -122,12 +122,11 @@ def mines(board: str | bytes | ArrayLike, *, chords: bool = False) -> Mines:
     solved = Mines(clicks=clicks, openings=openings, islands=islands, click_list=cells)
     if found is None:
         return solved
-    least, fields = found
+    doubt, fields = found
     moves = tuple((_MOVES[kind], row, col) for kind, row, col in fields.tolist())
-    if least < len(moves):
-        bounds = f"the fewest clicks are only known to be from {least} to {len(moves)}"
-        _warn([f"board: the search reached its limit, so {bounds}"])
-    return replace(solved, chord_clicks=len(moves), proved=least == len(moves), moves=moves)
+    if doubt:
+        _warn([f"board: {doubt}"])
+    return replace(solved, chord_clicks=len(moves), proved=not doubt, moves=moves)
 
 
 def dice(text: str | bytes) -> Throw:
@@ -181,8 +180,8 @@ def reach(
     start : (int, int) or str, optional
         The row and column to start from, or in a text the character there. The default is ``@``.
     walls : str, optional
-        The characters of a text that are walls. Every other character is then floor, spaces
-        included, every line is a row, and the cells past the end of a short row are walls.
+        The characters of a text that are walls. Every other character is then floor, and the
+        cells past the end of a short row are walls. Titles, margins and separators are no cells.
     connectivity : int
         4 for straight steps, or 8 for diagonal ones too.
     doors : dict, or iterable of (door, key), optional

@@ -79,7 +79,7 @@ def test_reach_in_texts():
     assert isles.reach("@.#\n.#.", connectivity=8).area == 4
     assert isles.reach("..#\n.#.", start=(1, 2)).area == 1
     assert isles.reach("type octile\nheight 1\nwidth 4\nmap\n.G@.", start=(0, 0)).area == 2
-    level = isles.reach("é █K\n ", start="é", walls="█")
+    level = isles.reach("é █K\n.", start="é", walls="█")
     assert level.reached.tolist() == [[1, 1, 0, 0], [1, 0, 0, 0]]
     assert (level.sealed["area"], level.sealed["col_start"]) == (1, 3)
 
@@ -125,9 +125,17 @@ def test_doors_in_texts_and_arrays():
         assert (level.area, level.sealed["col_start"].tolist()) == (4, [5, 7])
 
 
+def test_a_level_in_doubt_is_refused():
+    with pytest.raises(ValueError, match="has no `#`: name the characters that are its walls with"):
+        isles.reach("K@DX.", doors={"D": "K"})
+    assert isles.reach("K@DX.", doors={"D": "K"}, walls="X").area == 3
+    with pytest.raises(ValueError, match="may be a row of the level, or a title"):
+        isles.reach("Cave\n@.#K", walls="#")
+
+
 def test_warnings_about_a_text_reach_the_caller():
-    with pytest.warns(UserWarning, match="level: the level has no wall") as caught:
-        isles.reach("@..", walls="#")
+    with pytest.warns(UserWarning, match="level: line 1 is taken for no row") as caught:
+        assert isles.reach("Level 1\n@#K", walls="#").area == 1
     assert caught[0].filename == __file__
 
 
@@ -161,7 +169,8 @@ def test_white_follows_the_values_and_not_their_type(dtype, white):
 
 def test_a_die_at_the_frame_warns():
     with pytest.warns(UserWarning, match="touches the frame"):
-        assert isles.dice_photo(photo(left=-3)).dice[0].warnings == ("touches_frame",)
+        throw = isles.dice_photo(photo(left=-6))
+    assert (throw.dice[0].warnings, throw.sure, throw.left_out) == (("touches_frame",), False, ())
 
 
 def test_results_are_frozen_values():

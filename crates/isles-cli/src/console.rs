@@ -144,6 +144,12 @@ impl Console {
         self.aside(format_args!("{name}:{line}:{column}: {message}\n"));
     }
 
+    /// Says why an answer for `input` is only a bound or a guess, which fails a check too.
+    pub fn doubt(&mut self, input: &FileArg, message: &str) {
+        self.status = self.status.max(Status::CheckFailed);
+        self.say("doubt", AnsiColor::Yellow, Diagnostic::new(message).in_file(input.name()));
+    }
+
     /// Prints the help or the version that was asked for, or what is wrong with the arguments.
     pub fn explain_usage(&mut self, usage: &clap::Error) -> Outcome {
         if !usage.use_stderr() {

@@ -1,34 +1,27 @@
-//! Values in JSON. The objects around them are flat enough to be written with `write!`.
+//! JSON that escapes more than it must, since it may be read on a terminal.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::Write;
 
 use isles_io::text::is_harmful;
+use serde::Serialize;
 
-/// A string. It escapes more than JSON requires, since the output may be read on a terminal.
-pub fn string(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        f.write_char('"')?;
-        for character in text.chars() {
-            match character {
-                '"' | '\\' => write!(f, "\\{character}")?,
-                // All of these lie below U+10000, so one escape is enough.
-                _ if is_harmful(character) => write!(f, "\\u{:04x}", u32::from(character))?,
-                _ => f.write_char(character)?,
-            }
+/// A value on one line.
+pub fn line(value: &impl Serialize) -> serde_json::Result<String> {
+    let mut safe = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        // Such a character stands only in a string, and lies below U+10000.
+        if is_harmful(character) {
+            let _ = write!(safe, "\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
         }
-        f.write_char('"')
-    })
+    }
+    Ok(safe)
 }
 
-/// An array of values that display as JSON.
-pub fn array(items: impl IntoIterator<Item: Display> + Clone) -> impl Display {
-    fmt::from_fn(move |f| {
-        f.write_char('[')?;
-        for (index, item) in items.clone().into_iter().enumerate() {
-            write!(f, "{}{item}", if index == 0 { "" } else { "," })?;
-        }
-        f.write_char(']')
-    })
+/// A string, which never fails to be written.
+pub fn string(text: &str) -> String {
+    line(&text).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -38,7 +31,7 @@ mod tests {
     #[test]
     fn any_text_survives_and_none_can_steer_a_terminal() {
         let texts = ["a\"b\\c\n", "\x1b[2J\x7f\u{9b}\u{202e}", "é🐉"];
-        let written = array(texts.into_iter().map(string)).to_string();
+        let written = line(&texts).unwrap();
         assert!(!written.contains(is_harmful));
         assert_eq!(serde_json::from_str::<Vec<String>>(&written).unwrap(), texts);
     }

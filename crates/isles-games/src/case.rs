@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use isles_io::text::rows::Alphabet;
-use isles_io::text::{Diagnostic, Line, counted, decode_lossy, line_end, lines_from, quoted};
+use isles_io::text::{Diagnostic, Line, decode_lossy, line_end, lines_from, quoted};
 
 use super::cell;
 use super::game::Start;
+use super::level::Row;
 use super::scene::Scene;
 
 /// A grid of [`cell`]s with at least one row and one column.
@@ -24,21 +25,21 @@ pub struct Case<'a> {
 
 /// The lines of the file that hold a case's rows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Excerpt<'a> {
-    pub bytes: &'a [u8],
-    pub first_line: usize,
-    /// In a level every character is a cell and every line a row. Elsewhere white space is nothing.
-    pub is_literal: bool,
+pub(super) enum Excerpt<'a> {
+    /// Lines in which white space is nothing.
+    Lines { bytes: &'a [u8], first_line: usize },
+    /// The rows of a level.
+    Rows(&'a [Row<'a>]),
 }
 
 impl<'a> Excerpt<'a> {
-    const NONE: Self = Self { bytes: &[], first_line: 1, is_literal: false };
+    const NONE: Self = Self::Rows(&[]);
 
     /// The rows that follow the first `skipped` lines of a file.
     pub fn after(file: &'a [u8], skipped: usize) -> Self {
         let bytes = (0..skipped)
             .fold(file, |rest, _| line_end(rest).map_or(&[], |(_, next)| &rest[next..]));
-        Self { bytes, first_line: skipped + 1, is_literal: false }
+        Self::Lines { bytes, first_line: skipped + 1 }
     }
 }
 
@@ -103,34 +104,20 @@ impl<'a> Case<'a> {
         self.is_numbered
     }
 
-    /// A message about this case, with the name of the level if its file holds several.
-    pub fn in_level(&self, fault: Diagnostic) -> Diagnostic {
-        match self.scene.and_then(|scene| scene.name.as_ref()) {
-            Some(name) => Diagnostic::new(format!("level {}: {}", quoted(name), fault.message())),
-            None => fault,
-        }
-    }
-
     /// The cells as the file spells them.
     pub fn writing(&self) -> Writing<'a> {
-        Writing { text: decode_lossy(self.excerpt.bytes), excerpt: self.excerpt }
-    }
-
-    /// Checks that the grid has a cell `at`, which the message calls `role`.
-    pub fn expect_inside(&self, at: [usize; 2], role: &str) -> Result<(), Diagnostic> {
-        let ([row, col], [rows, cols]) = (at, self.shape);
-        self.get(at).map(drop).ok_or_else(|| {
-            let size = format!("{} and {}", counted(rows, "row"), counted(cols, "column"));
-            Diagnostic::new(format!(
-                "{role} {row},{col} is outside the grid of {size}, which count from 0"
-            ))
-        })
+        match self.excerpt {
+            Excerpt::Lines { bytes, first_line } => {
+                Writing { text: decode_lossy(bytes), first_line, rows: &[] }
+            }
+            Excerpt::Rows(rows) => Writing { text: "".into(), first_line: 1, rows },
+        }
     }
 
     /// A fault at a cell.
     fn error(&self, at: [usize; 2], message: String) -> Diagnostic {
         let writing = self.writing();
-        match (writing.rows().nth(at[0]), writing.spot(at)) {
+        match (writing.lines().nth(at[0]), writing.spot(at)) {
             (Some(line), Some(spot)) => {
                 line.error(spot.index.min(line.text.chars().count()), message)
             }
@@ -138,14 +125,20 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// Starts the walk in a cell of the grid.
+    pub(super) fn start_at(&mut self, cell: [usize; 2]) -> Result<(), Diagnostic> {
+        if self.get(cell) == Some(cell::WALL) {
+            return Err(self.error(cell, format!("the start {} is in a wall", self.describe(cell))));
+        }
+        self.start = Some(cell);
+        Ok(())
+    }
+
     /// Settles where the walk starts. A mark has been read as [`cell::START`], unless it is a wall.
     #[inline]
     pub(super) fn place(&mut self, start: &Start) -> Result<(), Diagnostic> {
         self.start = Some(match *start {
-            Start::Cell(at @ [row, col]) if self.get(at) == Some(cell::WALL) => {
-                return Err(self.error(at, format!("the start {row},{col} is in a wall")));
-            }
-            Start::Cell(at) => self.expect_inside(at, "the start").map(|()| at)?,
+            Start::Cell(place) => return self.start_at(self.cell_at(place, "the start")?),
             Start::Object(ref name) => return Err(start_in_text(name)),
             Start::Mark(mark) => {
                 let mut marks = memchr::memchr_iter(cell::START, &self.cells);
@@ -191,7 +184,9 @@ pub(super) fn start_in_text(name: &str) -> Diagnostic {
 #[derive(Debug)]
 pub struct Writing<'a> {
     text: Cow<'a, str>,
-    excerpt: Excerpt<'a>,
+    first_line: usize,
+    /// A level has these in place of a text.
+    rows: &'a [Row<'a>],
 }
 
 /// A cell as it stands in the file.
@@ -215,31 +210,30 @@ impl Spot {
 impl Writing<'_> {
     /// Every cell that the file spells out, in reading order.
     pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        self.rows().enumerate().flat_map(|(row, line)| self.spots_on(row, line))
+        self.lines().enumerate().flat_map(|(row, line)| self.spots_on(row, line))
     }
 
     /// One cell. Past the end of a short row, the file is taken to have spaces.
     pub fn spot(&self, cell: [usize; 2]) -> Option<Spot> {
-        let line = self.rows().nth(cell[0])?;
+        let line = self.lines().nth(cell[0])?;
         let missing = Spot { cell, character: ' ', line: line.number, index: cell[1] };
         Some(self.spots_on(cell[0], line).nth(cell[1]).unwrap_or(missing))
     }
 
-    fn rows(&self) -> impl Iterator<Item = Line<'_>> {
-        lines_from(&self.text, self.excerpt.first_line)
-            .filter(|line| self.excerpt.is_literal || !line.is_blank())
+    fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let lines = lines_from(&self.text, self.first_line).filter(|line| !line.is_blank());
+        lines.chain(self.rows.iter().map(|row| row.line))
     }
 
-    fn spots_on(&self, row: usize, line: Line<'_>) -> impl Iterator<Item = Spot> {
-        let characters = line.text.chars().enumerate();
-        characters
-            .filter(|(_, character)| self.excerpt.is_literal || !character.is_whitespace())
-            .enumerate()
-            .map(move |(col, (index, character))| Spot {
-                cell: [row, col],
-                character,
-                line: line.number,
-                index,
-            })
+    fn spots_on<'s>(&'s self, row: usize, line: Line<'s>) -> impl Iterator<Item = Spot> {
+        let text = if self.rows.is_empty() { line.text } else { "" };
+        let visible = text.chars().enumerate().filter(|(_, character)| !character.is_whitespace());
+        let cells = visible.chain(self.rows.get(row).into_iter().flat_map(Row::spots));
+        cells.enumerate().map(move |(col, (index, character))| Spot {
+            cell: [row, col],
+            character,
+            line: line.number,
+            index,
+        })
     }
 }

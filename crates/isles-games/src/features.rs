@@ -1,12 +1,14 @@
 //! What a level's start, goals, doors and keys are named by: characters, or an editor's objects.
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
 use isles_io::text::{Diagnostic, quoted};
 
+use super::atlas::{Plot, Site};
 use super::case::Case;
 use super::cell::WALL;
-use super::scene::{MOST_CELLS, Scene};
+use super::scene::{MOST_CELLS, Object, Scene};
+use super::selector::Selector;
 
 /// Something in a level.
 #[derive(Clone, Debug)]
@@ -17,18 +19,18 @@ pub struct Feature {
     pub cell: [usize; 2],
     /// The 1-based line and column in the file.
     pub position: (usize, usize),
-    span: [Range<usize>; 2],
+    /// The cells of an object. A character has none besides its `cell`.
+    covered: Vec<[usize; 2]>,
 }
 
 impl Feature {
     fn of_cell(name: char, cell: [usize; 2], position: (usize, usize)) -> Self {
-        Self { name: name.into(), cell, position, span: cell.map(|at| at..at + 1) }
+        Self { name: name.into(), cell, position, covered: Vec::new() }
     }
 
     /// The cells that it covers.
-    pub fn cells(&self) -> impl Iterator<Item = [usize; 2]> + Clone + use<> {
-        let [rows, cols] = self.span.clone();
-        rows.flat_map(move |row| cols.clone().map(move |col| [row, col]))
+    pub fn cells(&self) -> &[[usize; 2]] {
+        if self.covered.is_empty() { std::slice::from_ref(&self.cell) } else { &self.covered }
     }
 }
 
@@ -38,7 +40,14 @@ impl Case<'_> {
     pub fn features(&self, names: &[&str]) -> Result<Vec<Feature>, Diagnostic> {
         let mut found = Vec::new();
         if let Some(scene) = self.scene {
-            return objects(scene, names, self.shape);
+            let selectors: Vec<_> = names.iter().map(|name| Selector::new(name)).collect();
+            let mut room = MOST_CELLS;
+            for object in &scene.objects {
+                if let Some(nth) = selectors.iter().position(|one| one.matches(&object.traits)) {
+                    found.push(scene.feature(object, names[nth], &mut room)?);
+                }
+            }
+            return Ok(found);
         }
         let character = |name: &&str| {
             let message = || format!("a cell of a text is one character, not {}", quoted(name));
@@ -55,20 +64,30 @@ impl Case<'_> {
     }
 
     /// A cell of the grid, by the character that stands for it.
-    pub fn feature_at(&self, cell: [usize; 2]) -> Feature {
+    pub(super) fn feature_at(&self, cell: [usize; 2]) -> Feature {
         match self.writing().spot(cell) {
             Some(spot) => Feature::of_cell(spot.character, cell, spot.position()),
             None => Feature::of_cell(self.get(cell).unwrap_or(WALL).into(), cell, (1, 1)),
         }
     }
 
+    /// Where a walker stands in an object: in its middle, or else in its lowest row of floor. A
+    /// tall sprite stands on its last row, and its head may lie beyond a wall.
+    pub(super) fn foothold(&self, feature: &Feature) -> [usize; 2] {
+        let is_floor = |&cell: &[usize; 2]| self.get(cell) != Some(WALL);
+        let floor = feature.cells().iter().copied().filter(is_floor);
+        let lowest = || floor.min_by_key(|&cell| Reverse(self.place_of(cell)[0]));
+        Some(feature.cell).filter(is_floor).or_else(lowest).unwrap_or(feature.cell)
+    }
+
     /// The fault of a level that has nothing called `name`, which it needs as its `role`.
     pub fn lacks(&self, role: &str, name: &str) -> Diagnostic {
-        let name = quoted(name);
+        let shown = quoted(name);
         Diagnostic::new(match self.scene {
-            None => format!("the {role} character {name} appears nowhere"),
+            None => format!("the {role} character {shown} appears nowhere"),
             Some(scene) => {
-                format!("the {role} object {name} appears nowhere; {}", scene.inventory())
+                let others = Selector::new(name).alternatives(scene.traits());
+                format!("the {role} object {shown} appears nowhere; {others}")
             }
         })
     }
@@ -93,29 +112,37 @@ impl Case<'_> {
     }
 }
 
-fn objects(scene: &Scene, names: &[&str], shape: [usize; 2]) -> Result<Vec<Feature>, Diagnostic> {
-    let (mut found, mut covered) = (Vec::new(), 0);
-    for object in &scene.objects {
-        let Some(&name) = names.iter().find(|name| object.is_called(name)) else { continue };
-        let within = |axis: usize, at: i64| at.clamp(0, shape[axis] as i64) as usize;
-        let span = [0, 1]
-            .map(|axis| within(axis, object.span[axis].start)..within(axis, object.span[axis].end));
-        if span.iter().any(Range::is_empty) {
-            let ([row, col], name) = (object.middle, quoted(name));
+impl Scene {
+    /// As much of an object as lies in its level. Its cells are taken from the `room` that is left.
+    pub(super) fn feature(
+        &self,
+        object: &Object,
+        name: &str,
+        room: &mut usize,
+    ) -> Result<Feature, Diagnostic> {
+        let (level_name, Plot { depth, span: level }) = &self.levels[object.level];
+        let span = [0, 1].map(|axis| {
+            object.span[axis].start.max(level[axis].start)
+                ..object.span[axis].end.min(level[axis].end)
+        });
+        let plot = Plot { depth: *depth, span };
+        let ([rows, cols], shown) = (plot.shape(), quoted(name));
+        if rows * cols == 0 {
+            let [row, col] = [0, 1].map(|axis| object.middle[axis] - self.atlas.zero[axis]);
+            let level = level_name.as_ref().filter(|_| self.is_world);
+            let level =
+                level.map_or("the level".into(), |name| format!("its level {}", quoted(name)));
             return Err(Diagnostic::new(format!(
-                "the object {name} at {row},{col} is outside the level"
+                "the object {shown} at {row},{col} is outside {level}"
             )));
         }
-        covered += span[0].len() * span[1].len();
-        if covered > MOST_CELLS {
-            let message =
-                format!("the objects {} cover more than {MOST_CELLS} cells", quoted(name));
-            return Err(Diagnostic::new(message));
-        }
-        let cell = [0, 1].map(|axis| {
-            within(axis, object.middle[axis]).clamp(span[axis].start, span[axis].end - 1)
-        });
-        found.push(Feature { name: name.into(), cell, position: object.position, span });
+        *room = room.checked_sub(rows * cols).ok_or_else(|| {
+            Diagnostic::new(format!("the objects {shown} cover more than {MOST_CELLS} cells"))
+        })?;
+        let at = [0, 1]
+            .map(|axis| object.middle[axis].clamp(plot.span[axis].start, plot.span[axis].end - 1));
+        let cell = self.atlas.cell(Site { depth: *depth, at }).unwrap_or_default();
+        let covered = plot.sites().filter_map(|site| self.atlas.cell(site)).collect();
+        Ok(Feature { name: name.into(), cell, position: object.position, covered })
     }
-    Ok(found)
 }

@@ -27,9 +27,11 @@ pub enum Format {
     Mvf,
     /// A game level in any alphabet.
     Level,
+    /// A game level in which every line is a row, and every character a cell.
+    Literal,
     /// A Moving AI map.
     MovingAi,
-    /// A Tiled map or an LDtk project, which `read_levels` reads.
+    /// A Tiled map or world, or an LDtk project, which `read_levels` reads.
     Editor,
 }
 
@@ -51,7 +53,7 @@ impl Format {
             Game::Mines => return Self::of_board(head, &extension),
             Game::Reach(_) if moving_ai::is_map(head) => Self::MovingAi,
             Game::Reach(rules) if is_from_editor(head, &extension, rules) => Self::Editor,
-            Game::Reach(rules) if rules.is_level => Self::Level,
+            Game::Reach(rules) if rules.allow_any_alphabet() && !has_header(head) => Self::Level,
             Game::Reach(_) | Game::Dice => Self::Contest,
         })
     }
@@ -93,10 +95,19 @@ impl Format {
     }
 }
 
+/// Whether a line is two numbers, as the header of a room is.
+pub(super) fn is_header(line: &str) -> bool {
+    is_numbers(line) && line.split_whitespace().count() == 2
+}
+
+fn has_header(head: &[u8]) -> bool {
+    lines(&sample(head)).find(|line| !line.is_blank()).is_some_and(|line| is_header(line.text))
+}
+
 /// A level in text may start with any character, so it also takes a word of the editors', or rules
 /// that name a layer.
 fn is_from_editor(head: &[u8], extension: &str, rules: &Rules) -> bool {
-    const WORDS: [&str; 8] = [
+    const WORDS: [&str; 9] = [
         "<map ",
         "\"tilewidth\"",
         "\"compressionlevel\"",
@@ -104,10 +115,11 @@ fn is_from_editor(head: &[u8], extension: &str, rules: &Rules) -> bool {
         "\"__header__\"",
         "\"jsonVersion\"",
         "\"levels\"",
+        "\"maps\"",
         "\"layerInstances\"",
     ];
     let text = sample(head);
-    matches!(extension, "tmx" | "tmj" | "ldtk" | "ldtkl")
+    matches!(extension, "tmx" | "tmj" | "ldtk" | "ldtkl" | "world")
         || text.trim_start().starts_with(['<', '{'])
             && (rules.names_layers() || WORDS.iter().any(|word| text.contains(word)))
 }

@@ -20,19 +20,41 @@ pub struct Rules {
     pub start: Start,
     /// The characters of a level that are walls, in place of its format's own.
     pub walls: Option<String>,
-    /// Whether a file in no other format is a level and not a contest file.
-    pub is_level: bool,
-    /// The layers of an editor's level in which a tile is a wall.
+    /// The characters of its goals, doors and keys.
+    pub marks: String,
+    /// The layers of an editor's level that hold walls, each as `NAME` or `NAME=VALUE,VALUE`.
     pub wall_layers: Vec<String>,
-    /// Its layers in which a tile is floor. If there are any, all other cells are walls.
+    /// Its layers that hold floor. If there are any, all other cells are walls.
     pub floor_layers: Vec<String>,
+    /// The properties that make a tile a wall. If there are any, no other tile is one.
+    pub wall_properties: Vec<String>,
+    /// Whether all levels of a world are one case.
+    pub is_world: bool,
+    /// How messages name the settings.
+    pub advice: Advice,
 }
 
 impl Rules {
-    /// Whether these are the rules for a level from an editor.
-    pub fn names_layers(&self) -> bool {
-        !(self.wall_layers.is_empty() && self.floor_layers.is_empty())
+    /// Whether a text may be in any alphabet, and not only in the contest's.
+    pub fn allow_any_alphabet(&self) -> bool {
+        self.walls.is_some() || !self.marks.is_empty()
     }
+
+    /// Whether these rules say where the walls of an editor's level are.
+    pub fn names_layers(&self) -> bool {
+        [&self.wall_layers, &self.floor_layers, &self.wall_properties]
+            .iter()
+            .any(|names| !names.is_empty())
+    }
+}
+
+/// What the user of a front end can do about a level in text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Advice {
+    /// How to name its walls.
+    pub on_walls: &'static str,
+    /// How to have every character taken as a cell.
+    pub on_layout: &'static str,
 }
 
 /// Where a walk starts.

@@ -30,8 +30,9 @@ pub fn read<E: From<Diagnostic>>(
         (Game::Reach(rules), Format::MovingAi) => {
             visit(&moving_ai::read(&window.into_text()?.rest()?, rules)?)?;
         }
-        (Game::Reach(rules), Format::Level) => {
-            return level::read(&window.into_text()?.rest()?, rules, visit);
+        (Game::Reach(rules), Format::Level | Format::Literal) => {
+            let bytes = window.into_text()?.rest()?;
+            return level::read(&bytes, rules, format == Format::Literal, visit);
         }
         (Game::Reach(_), Format::Editor) => {
             let message = "levels from Tiled and LDtk are read only by the command `isles reach`";

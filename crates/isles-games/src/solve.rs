@@ -1,7 +1,7 @@
 //! From a case's cells to the solvers' inputs. The command and the Python package both go this way.
 
 use isles::internal::SmallGrid;
-use isles::{Connectivity, Door, Grid, Mines, Reach, Result, Throw};
+use isles::{Connectivity, Door, Grid, Link, Mines, Reach, Result, Throw};
 
 use super::case::Case;
 use super::cell::{DIE, MINE, PIP, WALL};
@@ -22,9 +22,14 @@ impl Case<'_> {
 
     /// Solves the case as a room, from its [`start`](Self::start) or else from its top left cell.
     #[inline]
-    pub fn reach(&self, connectivity: Connectivity, doors: Vec<Door>) -> Result<Reach> {
+    pub fn reach(
+        &self,
+        connectivity: Connectivity,
+        doors: Vec<Door>,
+        links: Vec<Link>,
+    ) -> Result<Reach> {
         let (floor, start) = (self.grid()?.not_equal(WALL), self.start.unwrap_or_default());
-        isles::reach_with_doors(&floor, start, connectivity, doors)
+        isles::reach_with_links(&floor, start, connectivity, doors, links)
     }
 
     /// The fewest clicks, where nothing else is wanted.
@@ -48,7 +53,7 @@ impl Case<'_> {
         let has_corners = connectivity == Connectivity::EIGHT;
         let start = self.start.filter(|_| has_corners || connectivity == Connectivity::FOUR);
         let area = start.and_then(|start| self.small().reach(WALL, start, has_corners));
-        area.map_or_else(|| Ok(self.reach(connectivity, Vec::new())?.area()), Ok)
+        area.map_or_else(|| Ok(self.reach(connectivity, Vec::new(), Vec::new())?.area()), Ok)
     }
 
     #[inline]

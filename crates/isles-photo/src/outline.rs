@@ -24,14 +24,4 @@ impl Outline {
     pub fn holds(&self, point: Point) -> bool {
         COMPASS.iter().zip(self.reaches).all(|(step, reach)| step.dot(point - self.origin) < reach)
     }
-
-    /// The width of the widest straight lane between the two, negative if they overlap.
-    pub fn gap(&self, other: &Self) -> f32 {
-        let lane = |direction: usize| {
-            COMPASS[direction].dot(other.origin - self.origin)
-                - self.reaches[direction]
-                - other.reaches[(direction + DIRECTIONS / 2) % DIRECTIONS]
-        };
-        (0..DIRECTIONS).map(lane).fold(f32::MIN, f32::max)
-    }
 }

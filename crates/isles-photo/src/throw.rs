@@ -6,15 +6,15 @@ use std::ops::Range;
 use isles_core::Result;
 
 use crate::choice::Dice;
-use crate::geometry::Point;
+use crate::geometry::{Point, Pose};
 use crate::lists::{collect, push};
 use crate::pips;
 use crate::pyramid::Pyramid;
 use crate::reader::Reading;
 
-/// A die touches another, or the frame, if the gap is less than this share of its width.
-const TOUCHING_DIE: f32 = 0.15;
-const TOUCHING_FRAME: f32 = 0.05;
+/// The frame cuts a top face if more than this share of its width lies outside. Less is an error
+/// of the outline, and hides no pip.
+const CUT: f32 = 0.05;
 /// A die with more doubt than this gets a warning.
 const MOST_DOUBT: f32 = 0.3;
 
@@ -30,7 +30,7 @@ impl PhotoThrow {
     pub(crate) fn new(pyramid: &Pyramid, chosen: &Dice, left_out: &[Point]) -> Result<Self> {
         let mut dice = Vec::new();
         for die in chosen.all() {
-            push(&mut dice, PhotoDie::new(pyramid, die, chosen)?)?;
+            push(&mut dice, PhotoDie::new(pyramid, die)?)?;
         }
         dice.sort_unstable_by_key(|die| (die.rows.start, die.cols.start));
         let mut pips = collect(dice.iter().map(PhotoDie::value))?;
@@ -54,6 +54,27 @@ impl PhotoThrow {
     pub fn left_out(&self) -> &[[usize; 2]] {
         &self.left_out
     }
+
+    /// Whether no die has a warning, and nothing was left out. If not, the pips are a guess.
+    pub fn is_sure(&self) -> bool {
+        self.left_out.is_empty() && self.dice.iter().all(|die| die.warnings.is_empty())
+    }
+
+    /// Each reason why the throw is not [sure](Self::is_sure), with its place counted from 0.
+    pub fn doubts(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
+        for die in &self.dice {
+            let [row, col] = [&die.rows, &die.cols].map(|span| span.start.midpoint(span.end));
+            let name = format!("the {} at row {row}, column {col}", die.value());
+            doubts.extend(die.warnings.iter().map(|warning| format!("{name} {warning}")));
+        }
+        for [row, col] in &self.left_out {
+            doubts.push(format!(
+                "what may be a die at row {row}, column {col} is too unclear to be counted"
+            ));
+        }
+        doubts
+    }
 }
 
 /// One die in a photograph.
@@ -68,7 +89,7 @@ pub struct PhotoDie {
 }
 
 impl PhotoDie {
-    fn new(pyramid: &Pyramid, die: &Reading, dice: &Dice) -> Result<Self> {
+    fn new(pyramid: &Pyramid, die: &Reading) -> Result<Self> {
         let (centres, radius) = pips::measure(pyramid, die)?;
         let ([start, end], half) = (die.outline.corners(), Point::new(0.5, 0.5));
         let [first, last] = [start + half, end - half].map(|corner| nearest_pixel(pyramid, corner));
@@ -78,7 +99,7 @@ impl PhotoDie {
             pip_centres: collect(centres.iter().map(|pip| [pip.row.into(), pip.col.into()]))?,
             pip_radius: radius.into(),
             doubt: (1.0 - die.confidence()).clamp(0.0, 1.0).into(),
-            warnings: collect(warnings(die, dice, pyramid.shape()))?,
+            warnings: collect(warnings(die, pyramid.shape()))?,
         })
     }
 
@@ -123,10 +144,8 @@ impl PhotoDie {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DieWarning {
-    /// The die touches the frame, so some of its pips may be out of view.
+    /// The frame cuts the top face, so some of its pips may be out of view.
     TouchesFrame,
-    /// The die seems to touch another, so pips may have gone to the wrong one.
-    TouchesDie,
     /// The value is not from 1 to 6.
     ValueOutOfRange,
     /// It may show another value, or be no die.
@@ -138,7 +157,6 @@ impl DieWarning {
     pub fn name(self) -> &'static str {
         match self {
             Self::TouchesFrame => "touches_frame",
-            Self::TouchesDie => "touches_die",
             Self::ValueOutOfRange => "value_out_of_range",
             Self::Doubtful => "doubtful",
         }
@@ -148,8 +166,7 @@ impl DieWarning {
 impl fmt::Display for DieWarning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
-            Self::TouchesFrame => "touches the frame, so pips may be out of view",
-            Self::TouchesDie => "seems to touch another die",
+            Self::TouchesFrame => "touches the frame with its top face, so pips may be out of view",
             Self::ValueOutOfRange => "has a value outside 1 to 6",
             Self::Doubtful => "is hard to read, so its value may be wrong",
         })
@@ -161,21 +178,17 @@ fn nearest_pixel(pyramid: &Pyramid, point: Point) -> [usize; 2] {
     [(point.row, rows), (point.col, cols)].map(|(at, side)| (at.round() as usize).min(side - 1))
 }
 
-fn warnings(
-    die: &Reading,
-    dice: &Dice,
-    [rows, cols]: [usize; 2],
-) -> impl Iterator<Item = DieWarning> {
-    let ([start, end], width) = (die.outline.corners(), die.pose.width);
-    let room =
-        start.row.min(start.col).min(rows as f32 - 1.0 - end.row).min(cols as f32 - 1.0 - end.col);
-    let touches = |other: &Reading| {
-        !std::ptr::eq(other, die) && die.outline.gap(&other.outline) < TOUCHING_DIE * width
+fn warnings(die: &Reading, [rows, cols]: [usize; 2]) -> impl Iterator<Item = DieWarning> {
+    let ([start, end], Pose { centre, width }) = (die.outline.corners(), die.pose);
+    // Along each axis a side face widens the outline at one end, so the other is the top face's.
+    let room = |start: f32, middle: f32, end: f32, side: usize| {
+        (middle + 0.5).min(side as f32 - 0.5 - middle) - (middle - start).min(end - middle)
     };
+    let room =
+        room(start.row, centre.row, end.row, rows).min(room(start.col, centre.col, end.col, cols));
     let in_range = (1..=6).contains(&die.value());
     [
-        (DieWarning::TouchesFrame, room < TOUCHING_FRAME * width),
-        (DieWarning::TouchesDie, dice.all_near(die.pose).any(touches)),
+        (DieWarning::TouchesFrame, room < -CUT * width),
         (DieWarning::ValueOutOfRange, !in_range),
         (DieWarning::Doubtful, in_range && 1.0 - die.confidence() > MOST_DOUBT),
     ]

@@ -11,20 +11,21 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     Ok(())
 }
 
-/// A die's value, box and doubt, and the name and the wording of each of its warnings.
-type Die = (u64, [usize; 4], f64, Vec<(&'static str, String)>);
+/// A die's value, box and doubt, and the names of its warnings.
+type Die = (u64, [usize; 4], f64, Vec<&'static str>);
+type Throw = (Vec<Die>, Vec<[usize; 2]>, Vec<String>);
 
-/// The dice, and the places of those that are left out.
+/// The dice, the places of those that are left out, and the reasons to doubt the throw.
 #[pyfunction]
-pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<(Vec<Die>, Vec<[usize; 2]>)> {
+pub fn dice_photo(py: Python<'_>, pixels: &Array<'_>) -> Result<Throw> {
     let describe = |die: &PhotoDie| {
         let (rows, cols) = (die.rows(), die.cols());
-        let warnings = die.warnings().iter().map(|warning| (warning.name(), warning.to_string()));
+        let warnings = die.warnings().iter().map(|warning| warning.name());
         (die.value(), [rows.start, rows.end, cols.start, cols.end], die.doubt(), warnings.collect())
     };
     let image = grid(pixels)?;
     detached(py, || {
         let throw = isles::dice_photo(&image)?;
-        Ok((throw.dice().iter().map(describe).collect(), throw.left_out().to_vec()))
+        Ok((throw.dice().iter().map(describe).collect(), throw.left_out().to_vec(), throw.doubts()))
     })
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use isles::{Door, Move, Order};
 use isles_core::{filled, reserve};
-use isles_games::{Case, Game, Rules, Start, cell, single_with};
+use isles_games::{Advice, Case, Game, Rules, Start, cell, single_with};
 use isles_io::text::Diagnostic;
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -104,8 +104,12 @@ pub fn read_level<'py>(
         MarkOrCell::Mark(mark) => Start::Mark(mark),
         MarkOrCell::Cell(cell) => Start::Cell(cell),
     };
-    let is_level = walls.is_some() || !doors.is_empty();
-    let game = Game::Reach(Rules { start, is_level, walls, ..Rules::default() });
+    let marks = doors.iter().flat_map(|(door, key)| [door.as_str(), key]).collect();
+    let advice = Advice {
+        on_walls: "name the characters that are its walls with walls=",
+        on_layout: "pass the level as an array",
+    };
+    let game = Game::Reach(Rules { start, walls, marks, advice, ..Rules::default() });
     let find = |case: &Case<'_>| {
         let found = doors
             .iter()
@@ -119,8 +123,8 @@ pub fn read_level<'py>(
     Ok((floor, case.start(), doors.collect::<Result<_>>()?, warnings))
 }
 
-/// A lower bound, and each move as the index of its kind, its row and its column.
-type Chords<'py> = (u64, Bound<'py, PyArray2<i64>>);
+/// Why the count is not proved, if it is not, and each move as the index of its kind, its row and its column.
+type Chords<'py> = (Option<String>, Bound<'py, PyArray2<i64>>);
 
 /// The numbers of clicks, openings and islands, the clicks, and the answer with `chords`.
 #[pyfunction]
@@ -144,7 +148,7 @@ pub fn mines<'py>(
         });
         let count = chords.moves().len();
         let moves = array(py, 3 * count, fields.map(|field| field as i64))?.reshape([count, 3])?;
-        Ok((chords.lower_bound(), moves))
+        Ok((chords.doubt(), moves))
     });
     let (openings, click_list) = (solved.openings().count(), cells(py, &clicks)?);
     Ok((solved.clicks(), openings, islands, click_list, chords.transpose()?))

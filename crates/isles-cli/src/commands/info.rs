@@ -20,7 +20,8 @@ Examples:
 /// Say what a file holds: its axes, type, channels, geometry, polarity and no-data value
 ///
 /// It also says whether the file streams, or must be decoded whole. A folder of single pictures is
-/// described as the volume that `--pages volume` makes of it, and any other file by file.
+/// described as the volume that `--pages volume` makes of it, and any other file by file. Of a
+/// level from Tiled or LDtk, it lists the layers, values and objects.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -43,11 +44,16 @@ impl Command {
         let mut gap = "";
         let inputs = expand(console, &self.inputs, true)?;
         console.each_input(&inputs, |console, input| {
+            let heading = format!("{gap}file:        {}", harmless(input.argument()));
+            if let Some(level) = super::solvers::reach::listing::describe(input)? {
+                gap = "\n";
+                return write!(console, "{heading}\n{level}");
+            }
             let seen = Seen::of(input, options).map_err(explain)?;
             for warning in &seen.header.warnings {
                 console.warn(input, &Diagnostic::new(warning));
             }
-            writeln!(console, "{gap}file:        {}", harmless(input.argument()))?;
+            writeln!(console, "{heading}")?;
             gap = "\n";
             seen.lines().iter().try_for_each(|(name, text)| writeln!(console, "{name:12} {text}"))
         })

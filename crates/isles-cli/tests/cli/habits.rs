@@ -91,7 +91,7 @@ fn names_and_cells_cannot_steer_the_terminal() {
         );
     }
     assert_eq!(
-        sandbox.run(&format!("reach {name} --wall # --format jsonl")).json()[0]["file"],
+        sandbox.with(name, "@#").run(&format!("reach {name} --wall # --format jsonl")).json()[0]["file"],
         name
     );
 }
@@ -113,7 +113,24 @@ fn a_sketch_keeps_out_of_json_and_a_large_one_is_skipped() {
     let run = boards().run("mines one.in --show --format jsonl");
     assert_eq!(
         run.ended(0, "a<\n"),
-        "{\"file\":\"one.in\",\"case\":1,\"clicks\":1,\"openings\":1,\"islands\":0}\n"
+        "{\"file\":\"one.in\",\"case\":1,\"rows\":1,\"cols\":1,\"mines\":0,\"clicks\":1,\"openings\":1,\"islands\":0}\n"
     );
     assert_eq!(boards().feed("mines --show", ".".repeat(251)).ended(0, "use --picture"), "1\n");
+}
+
+#[test]
+fn each_solver_names_its_files_and_draws() {
+    for (solver, grid, answer) in
+        [("mines", ".", "1\n"), ("dice", "X", "Throw 1\n1\n\n"), ("reach", "@", "1\n")]
+    {
+        let sandbox = Sandbox::new().with("a", grid).with("none", "0 0\n").with("bad", "?");
+        let run = |flags| sandbox.run(&format!("{solver} {flags}"));
+        assert_eq!(
+            run("a none bad a").ended(2, "bad:1:1:"),
+            format!("==> a <==\n{answer}==> none <==\n==> a <==\n{answer}")
+        );
+        let shown = run("a --show --picture a.png").ok();
+        assert!(shown.len() > answer.len() && shown.ends_with(answer));
+        assert!(!sandbox.picture("a.png").is_empty());
+    }
 }

@@ -13,4 +13,3 @@ mod pictures;
 mod reach;
 mod regions;
 mod sandbox;
-mod solver_client;

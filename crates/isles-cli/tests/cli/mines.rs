@@ -83,7 +83,7 @@ fn the_listed_clicks_win_the_game_and_none_can_be_spared() {
 fn json_gives_openings_and_islands() {
     let found = Sandbox::new().feed("mines --format jsonl --clicks", "...*..*.\n").json();
     let wanted = json!({
-        "file": "-", "case": 1, "clicks": 4, "openings": 1, "islands": 2,
+        "file": "-", "case": 1, "rows": 1, "cols": 8, "mines": 2, "clicks": 4, "openings": 1, "islands": 2,
         "click_list": [[0, 0], [0, 4], [0, 5], [0, 7]],
     });
     assert_eq!(found, [wanted]);
@@ -131,4 +131,61 @@ fn a_gzipped_board_or_level_is_refused_as_such() {
         let run = Sandbox::new().with("a.gz", &gzipped).run(&format!("{solver} a.gz"));
         assert_eq!(run.ended(2, "it is gzipped"), "");
     }
+}
+
+#[test]
+fn each_format_can_be_named() {
+    let replay = [52, 0, 0, 0, 0, 6, 3, 0, 0, 1, 1, 3];
+    let boards: [(&str, &[u8]); 8] = [
+        ("contest", b"1 4\n..*.\n"),
+        ("mbf", &[4, 1, 0, 1, 2, 0]),
+        ("abf", &[4, 1, 0, 1, 2, 0]),
+        ("hex", b"04 01 00 01 02 00"),
+        ("text", b"..*."),
+        ("link", b"https://example.org/?b=41&m=4"),
+        ("rawvf", b"Width: 4\nHeight: 1\nMines: 1\nBoard:\n00*0\n"),
+        ("avf", &replay),
+    ];
+    let wanted = json!({
+        "file": "-", "case": 1, "rows": 1, "cols": 4, "mines": 1,
+        "clicks": 2, "openings": 1, "islands": 1, "click_list": [[0, 0], [0, 3]],
+    });
+    let sandbox = Sandbox::new();
+    for (format, board) in boards {
+        let run = |flags| sandbox.feed(&format!("mines - --input-format {format} {flags}"), board);
+        assert_eq!(run("--format text").ok(), "2\n");
+        assert_eq!(run("--clicks").ok(), "2\n0,0\n0,3\n");
+        assert_eq!(run("--clicks --format jsonl").json(), std::slice::from_ref(&wanted));
+    }
+    assert_eq!(sandbox.feed("mines", "2\n1\n*\n1\n.\n").ok(), "Case #1: 0\nCase #2: 1\n");
+}
+
+#[test]
+fn replays_give_their_moves_as_text_and_as_json() {
+    let evf = [&[0, 0, 1, 4, 0, 1, 16][..], &[0; 14], &[0b0010_0000]].concat();
+    let rmv = [&b"*rmv\0\x01"[..], &[0; 26], &[4, 1, 0, 1, 2, 0]].concat();
+    let mvf = [&b"\x11M"[..], &[b'7'; 82], &[4, 1, 0, 1, 3, 1]].concat();
+    let wanted = json!({
+        "file": "-", "case": 1, "rows": 1, "cols": 4, "mines": 1,
+        "clicks": 2, "openings": 1, "islands": 1, "chord_clicks": 2, "proved": true,
+        "moves": [{"move": "open", "row": 0, "col": 0}, {"move": "open", "row": 0, "col": 3}],
+    });
+    for (format, replay) in [("evf", evf), ("rmv", rmv), ("mvf", mvf)] {
+        let run = |flags| {
+            Sandbox::new().feed(&format!("mines --input-format {format} --chords {flags}"), &replay)
+        };
+        assert_eq!(run("--clicks").ok(), "2\nopen 0,0\nopen 0,3\n");
+        assert_eq!(run("--format jsonl").json(), std::slice::from_ref(&wanted));
+    }
+}
+
+#[test]
+fn a_count_that_is_not_proved_is_printed_with_status_1() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let mut row = |_| {
+        (0..90).map(|_| if rng.u8(..2) == 0 { '*' } else { '.' }).chain(['\n']).collect::<String>()
+    };
+    let run = Sandbox::new().feed("mines --chords", (0..90).map(&mut row).collect::<String>());
+    let bound = format!(" to {}", run.stdout);
+    assert!(run.ended(1, &bound).trim().parse::<u64>().unwrap() > 0);
 }

@@ -66,10 +66,11 @@ fn json_gives_the_box_the_value_and_the_doubt() {
 }
 
 #[test]
-fn warnings_go_to_standard_error_and_into_the_json() {
-    let run = Sandbox::new().feed("dice --format jsonl", grey(-2));
-    let found: Value = serde_json::from_str(&run.ended(0, "touches the frame")).unwrap();
+fn a_doubt_goes_to_standard_error_into_the_json_and_into_the_status() {
+    let run = Sandbox::new().feed("dice --format jsonl", grey(-6));
+    let found: Value = serde_json::from_str(&run.ended(1, "touches the frame")).unwrap();
     assert_eq!(found["dice"][0]["warnings"], json!(["touches_frame"]));
+    assert_eq!((&found["sure"], &found["left_out"]), (&json!(false), &json!([])));
     let empty = Sandbox::new().feed("dice", grey(1000));
     assert_eq!(empty.ended(0, "no dice were found"), "Throw 1\n\n\n");
 }

@@ -60,7 +60,6 @@ fn a_check_that_cannot_be_made_is_bad_input() {
         ("--require=", "--require"),
         ("--from 1;2", "expected one character, or a row and a column"),
         ("--connectivity 6", "expected 4 or 8"),
-        ("--wall # --input-format contest", "read a level"),
     ] {
         assert_eq!(level().run(&format!("reach level.txt {flags}")).ended(2, words), "");
     }
@@ -131,7 +130,8 @@ fn a_door_needs_its_key_in_its_level_and_must_be_in_some_level() {
         ("--door K=z", "the door `K` has no key: the key character `z` appears nowhere"),
         ("--door Gate=k", "one character, not `Gate`"),
         ("--door K=", "as in D=K"),
-        ("--door K=k --input-format contest", "read a level"),
+        ("--link K.next", "are for Tiled and LDtk"),
+        ("--world", "are for Tiled and LDtk"),
         ("--steps", "--steps needs a goal from --require or --to"),
         ("--wall-layer Walls", "a level in text takes --wall"),
         ("--wall-layer Walls --wall #", "cannot be used with"),
@@ -168,13 +168,36 @@ fn each_level_of_a_project_is_checked_under_its_own_number() {
     ] {
         assert!(run.stderr.contains(words), "{run:?}");
     }
-    assert!(run.ended(2, "").contains(r#""case":3,"area":1"#));
+    assert!(run.ended(2, "").contains(r#""case":3,"level":"Blocked","area":1"#));
     sandbox
         .run("reach data/game.ldtk")
-        .ended(2, "the layers of tiles are `Walls`\nhint: name a layer");
+        .ended(2, "--wall-property; the layers are `Things`, `Walls`");
     let run = sandbox.run("reach data/game.ldtk --wall-layer Walls");
-    assert_eq!((run.stderr.lines().count(), run.ended(2, "--from NAME")), (2, String::new()));
+    assert_eq!((run.stderr.lines().count(), run.ended(2, "--from NAME")), (1, String::new()));
     sandbox.feed("reach --wall-layer Walls", "<?xml v").ended(2, "cut off");
     sandbox.run("reach data/game.ldtk --wall #").ended(2, "takes --wall-layer");
     assert_eq!(sandbox.feed("reach --wall #", "{@\"#").ok(), "3\n");
+}
+
+#[test]
+fn an_editors_format_can_be_named() {
+    let map = r#"<map width="5" height="1" tilewidth="1" tileheight="1">
+        <layer name="Ground"><data encoding="csv">1,1,1,1,1</data></layer>
+        <layer name="Rocks"><data encoding="csv">0,0,0,1,0</data></layer>
+        <objectgroup><object name="Key" x="0"/><object name="Hero" x="1"/><object name="Gate" x="2"/></objectgroup>
+    </map>"#;
+    let flags = "--wall-layer Rocks --floor-layer Ground --from Hero --door Gate=Key --require Gate --to 0,4 --steps";
+    let run = |more| {
+        Sandbox::new().feed(&format!("reach --input-format tiled {flags} {more}"), map).ended(1, "")
+    };
+    assert_eq!(run(""), "3\n0,2 3\n0,4 unreachable\n");
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&run("--format jsonl")).unwrap()["goals"],
+        json!([{"row": 0, "col": 2, "steps": 3}, {"row": 0, "col": 4, "steps": null}])
+    );
+    let level = r#"{"layerInstances": [{"__identifier": "A", "__type": "Tiles", "__cWid": 2, "__cHei": 1, "__gridSize": 1}]}"#;
+    assert_eq!(
+        Sandbox::new().feed("reach --input-format ldtk --wall-layer A --from 0,0", level).ok(),
+        "2\n"
+    );
 }

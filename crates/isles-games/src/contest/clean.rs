@@ -48,7 +48,7 @@ pub(super) fn next<'w>(file: &'w mut File<'_>) -> Result<Option<(Case<'w>, Span)
         start: None,
         is_numbered: false,
         scene: None,
-        excerpt: Excerpt { bytes, first_line: file.line + block.header.lines, is_literal: false },
+        excerpt: Excerpt::Lines { bytes, first_line: file.line + block.header.lines },
     };
     Ok(Some((case, span)))
 }

@@ -4,6 +4,7 @@ use isles_io::text::rows::Alphabet;
 
 use crate::cell::{DIE, EMPTY, MINE, PIP, START, WALL};
 use crate::game::{Game, Start};
+use crate::level::{USUAL_WALLS, special_characters};
 
 /// What the line before each grid holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,11 @@ impl Dialect {
             Self { header, alphabet: Alphabet::new(cells.map(itself)), verbatim: Some(cells) };
         match game {
             Game::Dice => dialect.alphabet = dialect.alphabet.with_alias('x', PIP),
+            Game::Reach(rules) if rules.allow_any_alphabet() => {
+                dialect.alphabet =
+                    Alphabet::new(special_characters(rules, USUAL_WALLS)).or_else(EMPTY);
+                dialect.verbatim = None;
+            }
             Game::Reach(rules) => {
                 if let Start::Mark(mark) = rules.start
                     && rules.start != Start::default()

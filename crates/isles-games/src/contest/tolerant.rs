@@ -40,7 +40,7 @@ pub(super) fn next<'w>(
         Some(shape) => body.under_header(first, shape)?,
         None => body.without_header()?,
     };
-    Ok(Some((case.written_in(Excerpt { bytes, first_line: file.line, is_literal: false }), span)))
+    Ok(Some((case.written_in(Excerpt::Lines { bytes, first_line: file.line }), span)))
 }
 
 fn is_row(dialect: &Dialect, line: &str) -> bool {

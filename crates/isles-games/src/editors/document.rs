@@ -27,13 +27,13 @@ pub fn text_of(file: impl Read) -> Result<String, Diagnostic> {
 /// the user did not choose it.
 pub fn with_file<T>(
     path: &Path,
-    read: impl FnOnce(Element<'_>) -> Result<T, Diagnostic>,
+    read: impl FnOnce(&Document<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     // Opening a pipe or a device could wait for ever.
     if !path.metadata()?.is_file() {
         return Err(Diagnostic::new("it is not a regular file"));
     }
-    let outcome = text_of(File::open(path)?).and_then(|text| read(Document::parse(&text)?.root()));
+    let outcome = text_of(File::open(path)?).and_then(|text| read(&Document::parse(&text)?));
     outcome.map_err(|fault| match fault.position() {
         Some((line, column)) => Diagnostic::new(format!("{line}:{column}: {}", fault.message())),
         None => fault,
@@ -175,6 +175,16 @@ impl<'a> Element<'a> {
             [Some(y), Some(x)] => Ok([bounded(key, y)?, bounded(key, x)?]),
             _ => Err(expected(key, "a pair of numbers")),
         }
+    }
+}
+
+/// The values of a field as text. An array has several, and a reference is the id of its entity.
+pub fn spellings(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(values) => values.iter().flat_map(spellings).collect(),
+        Value::String(text) => vec![text.clone()],
+        _ if value["entityIid"].is_string() => spellings(&value["entityIid"]),
+        _ => vec![value.to_string()],
     }
 }
 

@@ -6,7 +6,12 @@ use crate::{Game, Rules, Start};
 pub const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS.\n@OTW\n";
 
 pub fn level(walls: Option<&str>, start: Start) -> Game {
-    Game::Reach(Rules { start, walls: walls.map(String::from), is_level: true, ..Rules::default() })
+    Game::Reach(Rules {
+        start,
+        walls: walls.map(String::from),
+        marks: "K".into(),
+        ..Rules::default()
+    })
 }
 
 fn plain() -> Game {
@@ -15,35 +20,97 @@ fn plain() -> Game {
 
 #[test]
 fn every_character_is_a_cell_and_short_rows_end_in_walls() {
-    let text = "  #\r\n#🐉@ k \r\n\r\né";
+    let text = "  #\r\n#🐉@ k.\r\n#❤\u{fe0f}K\r\n#é";
     for saved in [text.into(), utf16(text)] {
-        assert_eq!(Reading::of(&plain(), saved).clean(), ["..####/#.@.../######/.#####"]);
+        assert_eq!(Reading::of(&plain(), saved).clean(), ["..####/#.@.../#..###/#.####"]);
     }
     assert_eq!(Reading::of(&level(Some("█ "), Start::Mark('☺')), "█☺@ #").clean(), ["#@.#."]);
+}
+
+/// The `K` is walled off, but any row or column of floor beside the level would lead to it.
+const OPEN: &str = "@.#.\n..#K\n###.\n";
+
+#[test]
+fn captions_and_layout_are_no_cells() {
+    let each_row = |change: fn(&str) -> String| OPEN.lines().map(change).collect::<String>();
+    let parted = |gap: &str| {
+        let part = |row: &str| Vec::from_iter(row.chars().map(String::from)).join(gap) + "\n";
+        OPEN.lines().map(part).collect::<String>()
+    };
+    for file in [
+        format!("Level 1\n{OPEN}"),
+        format!("Level #1: the Keep\n=======\n\n{OPEN}\nK is the key\n"),
+        format!("; 1\n{OPEN}Author: me@example.org"),
+        format!("```text\n{OPEN}```\n"),
+        format!("\n  \n{OPEN}    \n\n\x1a"),
+        format!("4 3\n{OPEN}0 0\n"),
+        format!("Room\n\n4 3\n{OPEN}0 0\n"),
+        format!("Level 1,,,\n{},,,\n", parted(",")),
+        each_row(|row| format!("{row}\r\r\n")),
+        each_row(|row| format!("\t{row}  \n")),
+        OPEN.replacen('\n', " \n", 2),
+        parted(",").replace('\n', ",\n"),
+        parted("\",\"").lines().map(|row| format!("\"{row}\"\n")).collect(),
+        parted("; "),
+        parted("\t"),
+        parted(" "),
+    ] {
+        let reading = Reading::of(&plain(), &file);
+        assert_eq!(
+            (reading.grids, reading.fault),
+            (vec!["@.#./..#./###.".into()], None),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+fn what_may_be_cells_or_layout_is_a_fault() {
+    for (file, fault) in [
+        (format!("Cave\n{OPEN}"), "1:1: this line may be a row of the level, or a title"),
+        (format!("L1\n{OPEN}"), "1:1: this line may be a row"),
+        (format!("0123\n{OPEN}"), "1:1: this line may be a row"),
+        (format!("{OPEN}Second floor\n#..#\n"), "4:1: a file holds one level"),
+        (format!("{OPEN}\n#..#\n"), "4:1: a file holds one level"),
+        ("0,@,.\n1,#,#\n2,.,K\n".into(), "1:1: the first column may be cells"),
+        ("@,.,#\n#,..,#\n#,.,K\n".into(), "2:1: a `,` seems to part the cells"),
+        ("@ #K\n# ##\n    \n".into(), "3:1: this line of spaces may be floor"),
+        (" @ #K\n # ##\n".into(), "1:1: the space beside the rows may be floor"),
+        ("@ #\n# K\n".into(), "1:1: the space between the columns may be floor"),
+        ("@.#.\n ..#K\n".into(), "2:1: the space before this row may be floor"),
+        ("####\n#\t@#\n####\n".into(), "2:1: this row has a tab"),
+        ("#e\u{301}@".into(), "1:3: expected a cell, found `\\u{301}`"),
+        ("@,,.,#\n#,,#,K\n".into(), "1:1: a column of spaces may be floor"),
+        ("X@XK".into(), "the level has no `#`"),
+    ] {
+        Reading::of(&plain(), file).assert_fault(fault);
+    }
+}
+
+#[test]
+fn rows_that_only_look_odd_stay() {
+    for (file, grid) in [
+        ("@..\n...", "@../..."),
+        ("~~~~\n#@.#\n  K", "..../#@.#/...#"),
+        ("@  \n## \nK #", "@../##./..#"),
+        ("@ .#\n    \n#.K#", "@..#/..../#..#"),
+        (",,,,\n,@,K\n,#,,", "..../.@../.#.."),
+        ("#,@,,K\n#,#,#,#", "#@../####"),
+    ] {
+        assert_eq!(Reading::of(&plain(), file).clean(), [grid]);
+    }
+    assert_eq!(Reading::of(&plain(), "3 1\n@#K\n2 1\nK@\n").clean(), ["@#.", ".@"]);
 }
 
 #[test]
 fn a_level_needs_one_start_on_the_floor() {
     Reading::of(&plain(), "# #").assert_fault("1:1: expected a start `@`");
-    Reading::of(&plain(), "é@\n @").assert_fault("2:2: expected one start `@`");
+    Reading::of(&plain(), "é@\n#@").assert_fault("2:2: expected one start `@`");
     Reading::of(&level(Some("#@"), Start::default()), ".@")
         .assert_fault("1:2: the start `@` is a wall here");
     Reading::of(&level(None, Start::Cell([1, 2])), "...\n.")
         .assert_fault("2:2: the start 1,2 is in a wall");
     Reading::of(&plain(), "\n").assert_fault("expected a level, but the file is empty");
-}
-
-#[test]
-fn doubtful_readings_get_a_warning() {
-    for (file, warning) in [
-        (&b"2 1\n#@\n"[..], "1:1: a level has no header"),
-        (b"#@\r\r\n..\r\r\n", "2:1: every second line is empty"),
-        (b"X@X", "the level has no wall"),
-        ("#e\u{301}@".as_bytes(), "1:3: `\\u{301}` has no width"),
-    ] {
-        let warnings = Reading::of(&plain(), file).warnings;
-        assert!(matches!(&warnings[..], [only] if only.starts_with(warning)), "{warnings:?}");
-    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Rows of cells in a fixed alphabet, in which white space means nothing.
 
+use unicode_width::UnicodeWidthChar;
+
 use super::{Diagnostic, Line, counted, quoted};
 
 /// The characters that a format allows, and the cell for which each one stands.
@@ -7,12 +9,14 @@ pub struct Alphabet {
     letters: Vec<(char, u8)>,
     /// The cell for each ASCII character. It spares large grids a search per cell.
     ascii: [Option<u8>; 128],
+    /// The cell for any other character that can be seen.
+    otherwise: Option<u8>,
 }
 
 impl Alphabet {
     /// A character that is listed twice keeps its first meaning.
     pub fn new(listed: impl IntoIterator<Item = (char, u8)>) -> Self {
-        let mut alphabet = Self { letters: Vec::new(), ascii: [None; 128] };
+        let mut alphabet = Self { letters: Vec::new(), ascii: [None; 128], otherwise: None };
         for (letter, cell) in listed {
             if alphabet.cell(letter).is_none() {
                 alphabet = alphabet.with_alias(letter, cell);
@@ -30,19 +34,30 @@ impl Alphabet {
         self
     }
 
+    /// Also accepts every other character that can be seen, as `cell`.
+    pub fn or_else(self, cell: u8) -> Self {
+        Self { otherwise: Some(cell), ..self }
+    }
+
     /// The cell for which `character` stands.
     #[inline]
     pub fn cell(&self, character: char) -> Option<u8> {
-        match self.ascii.get(character as usize) {
+        let listed = match self.ascii.get(character as usize) {
             Some(&cell) => cell,
             None => {
                 self.letters.iter().find(|(letter, _)| *letter == character).map(|&(_, cell)| cell)
             }
-        }
+        };
+        let is_seen =
+            |_: &u8| character.width() > Some(0) && character != char::REPLACEMENT_CHARACTER;
+        listed.or_else(|| self.otherwise.filter(is_seen))
     }
 
     /// The letters in words, as in "`.`, `#` or `@`".
     pub fn describe(&self) -> String {
+        if self.otherwise.is_some() {
+            return "a cell".into();
+        }
         let mut names: Vec<_> = self.letters.iter().map(|(letter, _)| quoted(letter)).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
@@ -138,4 +153,18 @@ pub fn length(line: Line<'_>, word: &str, what: &str) -> Result<usize, Diagnosti
         0 => Err(line.error_at(word, format!("expected {what} to be at least 1"))),
         length => Ok(length),
     }
+}
+
+/// Whether three different letters stand in one word, or two of which one is not ASCII.
+pub fn has_word(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| {
+        let (least, most) = (word.chars().min(), word.chars().max());
+        least != most
+            && (!word.is_ascii() || word.chars().any(|c| least < Some(c) && Some(c) < most))
+    })
+}
+
+/// Whether a line opens or closes a block of code in Markdown.
+pub fn is_fence(text: &str) -> bool {
+    text.trim().strip_prefix("```").is_some_and(|rest| rest.chars().all(char::is_alphabetic))
 }

@@ -4,20 +4,22 @@ use clap::{Args, ValueEnum};
 use isles::Throw;
 use isles_games::{Case, Format, Game, Window, cell};
 use isles_io::text::counted;
+use serde::Serialize;
 
 use super::pips::print_pips;
 use super::{Answer, Answers, Formats, Inputs, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
-use crate::json;
 
 const EXAMPLES: &str = "\
 Examples:
   isles dice throws.in                      The pips of each throw, in ascending order
   isles dice throws.in --format jsonl       The same as JSON
   isles dice throw.txt --picture throw.png  Draw each die in its own colour
-  isles dice photo.jpg --picture dice.png   Read a photograph, and mark each die and pip";
+  isles dice photo.jpg --picture dice.png   Read a photograph, and mark each die and pip
+
+Exit status: 1 if the reading of a photograph is in doubt, 2 for bad input or usage.";
 
 /// Count the pips on each die in a picture
 ///
@@ -107,8 +109,8 @@ impl Answer for TextThrow<'_> {
         print_pips(console, number, &self.throw.pips())
     }
 
-    fn json(&self) -> Outcome<String> {
-        Ok(format!(r#""pips":{}"#, json::array(self.throw.pips())))
+    fn json(&self) -> Outcome<impl Serialize> {
+        Ok(serde_json::json!({ "pips": self.throw.pips() }))
     }
 
     fn shape(&self) -> [usize; 2] {

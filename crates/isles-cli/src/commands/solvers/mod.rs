@@ -8,15 +8,17 @@ mod pips;
 pub mod reach;
 
 use std::io::{self, IsTerminal};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use isles_games::{Case, Format, Game, Window};
-use isles_io::text::{Diagnostic, harmless};
+use isles_io::text::harmless;
+use serde::Serialize;
 
 use crate::console::Console;
 use crate::draw::{Canvas, Sketch};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::json;
 use crate::picture_files::PictureFiles;
@@ -28,7 +30,7 @@ trait Answer {
     fn print(&self, console: &mut Console, number: usize) -> Outcome;
 
     /// The members that follow `file` and `case` in the JSON object.
-    fn json(&self) -> Outcome<String>;
+    fn json(&self) -> Outcome<impl Serialize>;
 
     /// The rows and columns of the sketch.
     fn shape(&self) -> [usize; 2];
@@ -36,6 +38,48 @@ trait Answer {
     fn sketch(&self) -> Outcome<Sketch>;
 
     fn picture(&self) -> Outcome<Canvas>;
+}
+
+/// A line of JSON.
+#[derive(Serialize)]
+struct Record<'a, T> {
+    file: &'a str,
+    case: usize,
+    #[serde(flatten)]
+    answer: T,
+}
+
+/// A half-open box.
+#[derive(Serialize)]
+struct Bounds {
+    row_start: usize,
+    row_stop: usize,
+    col_start: usize,
+    col_stop: usize,
+}
+
+impl From<[Range<usize>; 2]> for Bounds {
+    fn from([rows, cols]: [Range<usize>; 2]) -> Self {
+        Self {
+            row_start: rows.start,
+            row_stop: rows.end,
+            col_start: cols.start,
+            col_stop: cols.end,
+        }
+    }
+}
+
+/// A cell in JSON.
+#[derive(Serialize)]
+struct Place {
+    row: usize,
+    col: usize,
+}
+
+impl From<[usize; 2]> for Place {
+    fn from([row, col]: [usize; 2]) -> Self {
+        Self { row, col }
+    }
 }
 
 /// The flags that choose how answers are given.
@@ -125,14 +169,8 @@ impl Answers<'_> {
         mut solve: impl FnMut(&mut Self, &Case<'_>) -> Outcome,
     ) -> Outcome {
         let warnings = isles_games::read(window, game, format, |case| solve(self, case))?;
-        self.warn_all(&warnings);
+        warnings.iter().for_each(|warning| self.console.warn(self.input, warning));
         Ok(())
-    }
-
-    fn warn_all(&mut self, warnings: &[Diagnostic]) {
-        for warning in warnings {
-            self.console.warn(self.input, warning);
-        }
     }
 
     /// Whether the contest's output is all that was asked for.
@@ -165,12 +203,8 @@ impl Answers<'_> {
         match self.presentation.format {
             OutputFormat::Text => answer.print(self.console, case)?,
             OutputFormat::Jsonl => {
-                writeln!(
-                    self.console,
-                    r#"{{"file":{},"case":{case},{}}}"#,
-                    json::string(file),
-                    answer.json()?
-                )?;
+                let line = json::line(&Record { file, case, answer: answer.json()? });
+                writeln!(self.console, "{}", line.map_err(Failure::input)?)?;
             }
         }
         match self.pictures {

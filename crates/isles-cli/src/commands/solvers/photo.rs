@@ -6,14 +6,14 @@ use isles::{Grid, PhotoDie, PhotoThrow};
 use isles_games::Window;
 use isles_io::raster::{Error, Format, Options, Picture, Raster, Section};
 use isles_io::text::Diagnostic;
+use serde::Serialize;
 
 use super::pips::print_pips;
-use super::{Answer, Answers};
+use super::{Answer, Answers, Bounds, Place};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch};
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
-use crate::json;
 
 /// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
 const BACKDROP: [u8; 3] = [128; 3];
@@ -57,47 +57,41 @@ pub(super) fn solve(answers: &mut Answers<'_>, window: Window<'_>) -> Outcome {
         let picture = reader.read_picture(BACKDROP).map_err(Failure::input)?;
         let throw =
             isles::dice_photo(&Grid::new(&picture.rgb, &[picture.height, picture.width, 3])?)?;
-        warnings.extend(doubts(&throw));
-        answers.present(&Photo { picture, throw })?;
+        warnings.extend(throw.dice().is_empty().then(|| "no dice were found".into()));
+        let (doubts, input) = (throw.doubts(), answers.input);
+        // The verdict must stand even if nobody reads the answer.
+        let presented = answers.present(&Photo { picture, throw });
         let place =
             if raster.pages() > 1 { format!("throw {}: ", page + 1) } else { String::new() };
         for warning in warnings {
-            answers.console.warn(answers.input, &Diagnostic::new(format!("{place}{warning}")));
+            answers.console.warn(input, &Diagnostic::new(format!("{place}{warning}")));
         }
+        for doubt in doubts {
+            answers.console.doubt(input, &format!("{place}{doubt}"));
+        }
+        presented?;
     }
     Ok(())
-}
-
-fn doubts(throw: &PhotoThrow) -> Vec<String> {
-    let none = throw.dice().is_empty().then(|| "no dice were found".into());
-    let of_die = |die: &PhotoDie| {
-        let [row, col] = middle(die).map(|position| position + 1);
-        let name = format!("the {} at row {row}, column {col}", die.value());
-        die.warnings().iter().map(|warning| format!("{name} {warning}")).collect::<Vec<_>>()
-    };
-    let left_out = throw.left_out().iter().map(|place| {
-        let [row, col] = place.map(|position| position + 1);
-        format!("what may be a die at row {row}, column {col} is too unclear to be counted")
-    });
-    none.into_iter().chain(throw.dice().iter().flat_map(of_die)).chain(left_out).collect()
 }
 
 fn middle(die: &PhotoDie) -> [usize; 2] {
     [die.rows(), die.cols()].map(|span| span.start.midpoint(span.end))
 }
 
-fn die_json(die: &PhotoDie) -> String {
-    let (rows, cols) = (die.rows(), die.cols());
-    format!(
-        r#"{{"value":{},"box":{{"row_start":{},"row_stop":{},"col_start":{},"col_stop":{}}},"doubt":{:.2},"warnings":{}}}"#,
-        die.value(),
-        rows.start,
-        rows.end,
-        cols.start,
-        cols.end,
-        die.doubt(),
-        json::array(die.warnings().iter().map(|warning| json::string(warning.name()))),
-    )
+#[derive(Serialize)]
+struct ThrowJson<'a> {
+    pips: &'a [u64],
+    sure: bool,
+    dice: Vec<DieJson>,
+    left_out: Vec<Place>,
+}
+
+#[derive(Serialize)]
+struct DieJson {
+    value: u64,
+    r#box: Bounds,
+    doubt: f64,
+    warnings: Vec<&'static str>,
 }
 
 fn colour(die: &PhotoDie) -> Rgb {
@@ -172,9 +166,19 @@ impl Answer for Photo {
         print_pips(console, number, self.throw.pips())
     }
 
-    fn json(&self) -> Outcome<String> {
-        let dice = json::array(self.throw.dice().iter().map(die_json));
-        Ok(format!(r#""pips":{},"dice":{dice}"#, json::array(self.throw.pips())))
+    fn json(&self) -> Outcome<impl Serialize> {
+        let describe = |die: &PhotoDie| DieJson {
+            value: die.value(),
+            r#box: [die.rows(), die.cols()].into(),
+            doubt: (die.doubt() * 100.0).round() / 100.0,
+            warnings: die.warnings().iter().map(|warning| warning.name()).collect(),
+        };
+        Ok(ThrowJson {
+            pips: self.throw.pips(),
+            sure: self.throw.is_sure(),
+            dice: self.throw.dice().iter().map(describe).collect(),
+            left_out: self.throw.left_out().iter().map(|&place| place.into()).collect(),
+        })
     }
 
     fn shape(&self) -> [usize; 2] {

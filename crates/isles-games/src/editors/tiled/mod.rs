@@ -1,16 +1,21 @@
 //! Tiled's maps, in XML (`.tmx`) and in JSON (`.tmj`).
 
+mod library;
 mod objects;
 mod tile_data;
+mod world;
 
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use isles_io::text::{Diagnostic, quoted};
-use objects::Library;
+use library::TilesetFiles;
+use objects::Objects;
+pub use world::{is_world, read_world};
 
 use super::document::{Document, Element, within};
-use super::draft::{Draft, Layer, Sprite, Tiles};
+use super::draft::{Budget, Content, Draft, Lattice, Layer, Sprite, World};
 
 pub fn is_map(root: Element<'_>) -> bool {
     match root {
@@ -19,12 +24,25 @@ pub fn is_map(root: Element<'_>) -> bool {
     }
 }
 
-pub fn read(
+/// A map as a world of its own.
+pub fn read_map(
     document: &Document<'_>,
     folder: &Path,
-    warnings: &mut Vec<Diagnostic>,
+    budget: &mut Budget,
+) -> Result<World, Diagnostic> {
+    let files = &mut TilesetFiles::new();
+    let draft = map_draft(document.root(), document.line_starts(), folder, files, budget)?;
+    Ok(World { name: None, levels: vec![draft] })
+}
+
+/// The objects get their positions from the `line_starts`, if there are any.
+fn map_draft(
+    map: Element<'_>,
+    line_starts: Vec<usize>,
+    folder: &Path,
+    files: &mut TilesetFiles,
+    budget: &mut Budget,
 ) -> Result<Draft, Diagnostic> {
-    let map = document.root();
     let is_isometric = match map.text("orientation").unwrap_or("orthogonal") {
         // An oblique map is an orthogonal one that is drawn with a slant.
         "orthogonal" | "oblique" => false,
@@ -38,29 +56,29 @@ pub fn read(
     };
     let is_infinite =
         matches!(map.text("infinite"), Some("1" | "true")) || *map.member("infinite") == true;
-    // An isometric map measures both of its axes in heights of a tile.
-    let cell = map.sizes(["tileheight", if is_isometric { "tileheight" } else { "tilewidth" }])?;
-    let cell = cell.map(|side| side as f64);
-    let mut reader = Reader {
-        cell,
-        shape: if is_infinite { None } else { Some(map.sizes(["height", "width"])?) },
-        is_isometric,
-        library: Library::new(map, folder, cell, is_isometric)?,
-        line_starts: document.line_starts(),
-        draft: Draft::default(),
+    let [height, width] = map.sizes(["tileheight", "tilewidth"])?.map(|side| side as f64);
+    let objects = Objects {
+        folder,
+        // An isometric map measures both of its axes in heights of a tile.
+        cell: [height, if is_isometric { height } else { width }],
+        slant: is_isometric.then_some(width / height),
+        tilesets: Rc::new(library::tilesets(map, "tilesets", folder, files)?),
+        files,
+        templates: Default::default(),
     };
+    let shape = if is_infinite { None } else { Some(map.sizes(["height", "width"])?) };
+    let mut reader = Reader { shape, objects, line_starts, budget, layers: Vec::new() };
     reader.group(map, &[], [0.0; 2])?;
-    warnings.append(&mut reader.library.warnings);
-    Ok(reader.draft)
+    let corner = (!is_isometric).then_some([0.0; 2]);
+    Ok(Draft { corner, layers: reader.layers, ..Draft::default() })
 }
 
 struct Reader<'a> {
-    cell: [f64; 2],
     shape: Option<[usize; 2]>,
-    is_isometric: bool,
-    library: Library<'a>,
+    objects: Objects<'a>,
     line_starts: Vec<usize>,
-    draft: Draft,
+    budget: &'a mut Budget,
+    layers: Vec<Layer>,
 }
 
 impl Reader<'_> {
@@ -79,38 +97,45 @@ impl Reader<'_> {
             let name = layer.text("name").unwrap_or_default();
             let path = [path, &[name.into()]].concat();
             // The offsets of an isometric map are on the screen, where they stand for height.
-            let own =
-                if self.is_isometric { [0.0; 2] } else { layer.pair(["offsety", "offsetx"])? };
+            let own = if self.objects.slant.is_some() {
+                [0.0; 2]
+            } else {
+                layer.pair(["offsety", "offsetx"])?
+            };
             let offset = [0, 1].map(|axis| offset[axis] + own[axis]);
-            let tiles = match kind {
-                "layer" | "tilelayer" => self.tiles(layer, offset).map(Some),
-                "objectgroup" => self.objects(layer, offset).map(|()| None),
-                "imagelayer" => Ok(None),
+            let (content, offset) = match kind {
+                "layer" | "tilelayer" => (self.tiles(layer), offset),
+                // Objects are moved by the offset, but their cells are the map's.
+                "objectgroup" => (self.sprites(layer, offset).map(Content::Objects), [0.0; 2]),
                 "group" => {
                     self.group(layer, &path, offset)?;
                     continue;
                 }
                 _ => continue,
             };
-            let tiles = tiles.map_err(|fault| within("layer", name, &fault))?;
-            self.draft.layers.push(Layer { path, tiles });
+            self.budget.spend([1, Budget::PER_ITEM])?;
+            let content = content.map_err(|fault| within("layer", name, &fault))?;
+            let grid = Lattice { cell: self.objects.cell, offset, shape: self.shape };
+            self.layers.push(Layer { path, grid, content });
         }
         Ok(())
     }
 
-    fn tiles(&mut self, layer: Element<'_>, offset: [f64; 2]) -> Result<Tiles, Diagnostic> {
-        let chunks = tile_data::read(layer, self.shape, &mut self.draft)?;
-        Ok(Tiles { cell: self.cell, offset, shape: self.shape, chunks })
+    fn tiles(&mut self, layer: Element<'_>) -> Result<Content, Diagnostic> {
+        let chunks = tile_data::read(layer, self.shape, self.budget)?;
+        Ok(Content::Tiles(chunks, Rc::clone(&self.objects.tilesets)))
     }
 
-    fn objects(&mut self, layer: Element<'_>, offset: [f64; 2]) -> Result<(), Diagnostic> {
-        for object in layer.children("object", "objects") {
-            let (names, corners) = self.library.resolve(object)?;
-            let corners = corners.map(|corner| [0, 1].map(|axis| corner[axis] + offset[axis]));
-            let line = self.line_starts.partition_point(|&start| start <= object.offset());
-            let position = (line, object.offset() - self.line_starts[line - 1] + 1);
-            self.draft.objects.push(Sprite { names, corners, position });
-        }
-        Ok(())
+    fn sprites(&mut self, layer: Element<'_>, offset: [f64; 2]) -> Result<Vec<Sprite>, Diagnostic> {
+        let read = |object: Element<'_>| {
+            self.budget.spend([1, Budget::PER_ITEM])?;
+            let position = match self.line_starts.partition_point(|&start| start <= object.offset())
+            {
+                0 => (1, 1),
+                line => (line, object.offset() - self.line_starts[line - 1] + 1),
+            };
+            self.objects.read(object, offset, position)
+        };
+        layer.children("object", "objects").map(read).collect()
     }
 }

@@ -11,7 +11,7 @@ use ruzstd::decoding::StreamingDecoder;
 use serde_json::Value;
 
 use crate::editors::document::Element;
-use crate::editors::draft::{Chunk, Draft};
+use crate::editors::draft::{Budget, Chunk};
 
 /// A tile's id without the four high bits, which flip and turn it. No tile has id 0.
 pub fn tile_id(stored: u32) -> u32 {
@@ -22,7 +22,7 @@ pub fn tile_id(stored: u32) -> u32 {
 pub fn read(
     layer: Element<'_>,
     shape: Option<[usize; 2]>,
-    draft: &mut Draft,
+    budget: &mut Budget,
 ) -> Result<Vec<Chunk>, Diagnostic> {
     let data = match layer {
         Element::Xml(_) => {
@@ -31,8 +31,8 @@ pub fn read(
         Element::Json(_) => layer,
     };
     let mut chunk = |holder: Element<'_>, corner: [f64; 2], shape: [usize; 2]| {
-        let has_tile = decode(data, holder, draft.make_room(shape)?)?;
-        Ok(Chunk { corner: corner.map(|at| at as i64), cols: shape[1], has_tile })
+        let ids = decode(data, holder, budget.spend(shape)?)?;
+        Ok(Chunk { corner: corner.map(|at| at as i64), cols: shape[1], ids })
     };
     let mut chunks = data.children("chunk", "chunks").peekable();
     match shape {
@@ -48,8 +48,8 @@ pub fn read(
     }
 }
 
-/// Whether each of the `count` cells in `holder` has a tile. `data` says how they are written.
-fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<bool>, Diagnostic> {
+/// The tile in each of the `count` cells in `holder`. `data` says how they are written.
+fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<u32>, Diagnostic> {
     let text = match holder {
         // A comment cuts the text in two.
         Element::Xml(node) => {
@@ -59,7 +59,7 @@ fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<bo
     };
     let text = text.as_str();
     let parse = |id: &str| id.trim().parse().ok();
-    let has_tile = match (holder.member("data"), data.text("encoding")) {
+    let ids = match (holder.member("data"), data.text("encoding")) {
         (Value::Array(ids), _) => from_ids(ids.iter().map(|id| id.as_u64()?.try_into().ok()))?,
         (_, Some("csv")) => from_ids(text.trim_end().split_terminator(',').map(parse))?,
         (_, Some("base64")) => from_base64(text, data.text("compression"), count)?,
@@ -68,8 +68,8 @@ fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<bo
             holder.children("tile", "").map(|tile| tile.text("gid").map_or(Some(0), parse)),
         )?,
     };
-    match has_tile.len() {
-        found if found == count => Ok(has_tile),
+    match ids.len() {
+        found if found == count => Ok(ids),
         found if found < count => {
             Err(damaged(&format!("has {} of {count}", counted(found, "cell"))))
         }
@@ -77,9 +77,9 @@ fn decode(data: Element<'_>, holder: Element<'_>, count: usize) -> Result<Vec<bo
     }
 }
 
-fn from_ids(ids: impl Iterator<Item = Option<u32>>) -> Result<Vec<bool>, Diagnostic> {
-    let has_tile: Option<_> = ids.map(|id| Some(tile_id(id?) != 0)).collect();
-    has_tile.ok_or_else(|| damaged("holds something that is not a tile's id"))
+fn from_ids(ids: impl Iterator<Item = Option<u32>>) -> Result<Vec<u32>, Diagnostic> {
+    let ids: Option<_> = ids.map(|id| id.map(tile_id)).collect();
+    ids.ok_or_else(|| damaged("holds something that is not a tile's id"))
 }
 
 /// Each id is four bytes, the lowest first. No more is unpacked than shows that there are too many.
@@ -87,7 +87,7 @@ fn from_base64(
     text: &str,
     compression: Option<&str>,
     count: usize,
-) -> Result<Vec<bool>, Diagnostic> {
+) -> Result<Vec<u32>, Diagnostic> {
     let digits: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let packed = STANDARD.decode(digits).map_err(|_| damaged("is not valid base64"))?;
     let (packed, compression) = (&packed[..], compression.unwrap_or_default());

@@ -26,7 +26,7 @@ const EXTERNAL: &str =
 #[test]
 fn each_level_is_a_case_wherever_it_is_kept() {
     let (one, two) = (level("One"), level("Two"));
-    let old = one.replace(r#""intGridCsv":[2,0,0,0,0,0]"#, r#""intGrid":[{"coordId":0,"v":0}]"#);
+    let old = one.replace(r#""intGridCsv":[2,0,0,0,0,0]"#, r#""intGrid":[{"coordId":0,"v":1}]"#);
     for file in [
         project(&format!("{one},{two}")),
         project(&format!("{old},{EXTERNAL}")),
@@ -63,7 +63,7 @@ fn bad_projects_say_what_is_wrong() {
         ),
         (
             with("Walls", "Cliffs"),
-            "there is no layer `Walls`; the layers of tiles are `Cliffs`, `Rocks`, `Moss`",
+            "there is no layer `Walls`; the layers are `Things`, `Cliffs`, `Rocks`, `Moss`",
         ),
     ] {
         read(&walls("Walls"), file).assert_fault(fault);

@@ -2,6 +2,7 @@
 
 mod ldtk;
 mod tiled;
+mod walls;
 
 use std::fs;
 
@@ -31,17 +32,14 @@ fn read_beside(others: &[(&str, &str)], rules: &Rules, file: impl AsRef<[u8]>) -
     let outcome = read_levels(Window::new(file.as_ref()).unwrap(), folder.path(), rules, |case| {
         let case = case?;
         let mut grid = drawn(case).into_bytes();
-        for [row, col] in case.features(&["Door"])?.iter().flat_map(|door| door.cells()) {
+        for &[row, col] in case.features(&["Door"])?.iter().flat_map(|door| door.cells()) {
             grid[row * (case.shape()[1] + 1) + col] = b'D';
         }
         reading.grids.push(String::from_utf8(grid).unwrap());
         reading.starts.extend(case.start());
         Ok::<_, Diagnostic>(())
     });
-    match outcome {
-        Ok(warnings) => reading.warnings = warnings.iter().map(Diagnostic::to_string).collect(),
-        Err(fault) => reading.fault = Some(fault.message().into()),
-    }
+    reading.fault = outcome.err().map(|fault| fault.message().into());
     reading
 }
 

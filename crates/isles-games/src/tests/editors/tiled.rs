@@ -13,10 +13,11 @@ use crate::{Rules, Start};
 /// One tile is flipped, and one empty cell has a flag left over.
 const IDS: [u32; 12] = [1, 0, 0, 0x8000_0002, 0, 0x4000_0000, 0, 0, 7, 7, 0, 7];
 const GRID: &str = "#..#/..../##.#";
+const TILESET: &[(&str, &str)] = &[("tiles.tsx", "<tileset/>")];
 const HERO: &str = r#"<object name="Hero" x="20" y="10"><point/></object>"#;
 
 /// A map of 3 rows and 4 columns, whose cells are 8 pixels high and 16 wide.
-fn tmx(layers: &str, objects: &str) -> String {
+pub fn tmx(layers: &str, objects: &str) -> String {
     format!(
         r#"<?xml version="1.0"?>
 <map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="8" infinite="0">
@@ -36,14 +37,14 @@ fn csv(ids: &[u32]) -> String {
     ids.iter().map(u32::to_string).collect::<Vec<_>>().join(",\r\n")
 }
 
-fn layer(name: &str, ids: &[u32]) -> String {
+pub fn layer(name: &str, ids: &[u32]) -> String {
     format!(
         r#"<layer name="{name}" width="4" height="3"><data encoding="csv">{}</data></layer>"#,
         csv(ids)
     )
 }
 
-fn with_objects(objects: &str) -> String {
+pub fn with_objects(objects: &str) -> String {
     tmx(&layer("Walls", &IDS), objects)
 }
 
@@ -101,11 +102,11 @@ fn layers_go_by_their_name_their_path_or_their_group() {
     let both = Rules { wall_layers: vec!["Rest".into()], ..floors };
     assert_eq!(read(&both, &file).clean(), [".##./####/####"]);
 
-    let listing = "; the layers of tiles are `A/Top`, `A/B/Rest`";
+    let listing = "; the layers are `A/Top`, `A/B/Rest`, `Things`";
     read(&walls("top"), &file).assert_fault(&format!("there is no layer `top`{listing}"));
-    read(&walls("Things"), &file).assert_fault("`Things` is not a layer of tiles");
-    read(&Rules::default(), &file)
-        .assert_fault(&format!("no layer was named as the walls or the floor{listing}"));
+    read(&Rules::default(), &file).assert_fault(&format!(
+        "name the walls with --wall-layer, --floor-layer or --wall-property{listing}"
+    ));
 }
 
 #[test]
@@ -153,7 +154,7 @@ fn an_object_covers_the_cells_whose_middles_it_holds() {
         ("x='48' y='8' width='99' height='8'>", "#..#/...D/##.#"),
     ] {
         let file = with_objects(&format!("<object class='Door' {object}</object>"));
-        assert_eq!(read(&walls("Walls"), file).clean(), [grid], "{object}");
+        assert_eq!(read_beside(TILESET, &walls("Walls"), file).clean(), [grid], "{object}");
     }
     let moved = with_objects("").replace(r#"name="Things""#, "offsetx='16' offsety='-8'");
     assert_eq!(read(&walls("Walls"), moved).starts, [[0, 2]]);
@@ -171,14 +172,33 @@ fn objects_inherit_from_templates_and_tiles() {
         let file = with_objects(&format!("<object {object} x='32' y='8'/>"));
         assert_eq!(read_beside(&others, &walls("Walls"), file).clean(), ["#..#/..D./##.#"]);
     }
-    let orphans = read(&walls("Walls"), with_objects(&"<object template='b.tx'/>".repeat(2)));
-    assert!(matches!(&orphans.warnings[..], [only] if only.contains("the template `b.tx`")));
+    for (object, lack) in
+        [("template='b.tx'", "template `b.tx`"), ("gid='3'", "tileset `tiles.tsx`")]
+    {
+        read(&walls("Walls"), with_objects(&format!("<object {object}/>")))
+            .assert_fault(&format!("layer `Things`: the {lack} is needed, but cannot be read"));
+    }
+}
+
+#[test]
+fn a_tile_object_lies_where_the_offset_of_its_tileset_draws_it() {
+    for (size, offset) in [
+        ("tilewidth='16' tileheight='8'", "x='16' y='8'"),
+        ("tilewidth='4' tileheight='2'", "x='4' y='2'"),
+    ] {
+        let tileset = format!("<tileset {size}><tileoffset {offset}/></tileset>");
+        let file = with_objects("<object type='Door' gid='1' x='16' y='8' width='16' height='8'/>");
+        assert_eq!(
+            read_beside(&[("tiles.tsx", &tileset)], &walls("Walls"), file).clean(),
+            ["#..#/..D./##.#"]
+        );
+    }
 }
 
 #[test]
 fn an_isometric_map_is_its_grid_and_other_lattices_are_refused() {
     let file = with_objects("<object type='Door' gid='1' x='24' y='24' width='16' height='40'/>");
-    let reading = read(&walls("Walls"), file.replace("orthogonal", "isometric"));
+    let reading = read_beside(TILESET, &walls("Walls"), file.replace("orthogonal", "isometric"));
     assert_eq!((reading.starts[0], reading.clean()), ([1, 2], vec!["#..#/..../##D#".into()]));
     for lattice in ["hexagonal", "staggered"] {
         read(&walls("Walls"), file.replace("orthogonal", lattice))

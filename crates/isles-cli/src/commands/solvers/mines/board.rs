@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use isles::{Chords, Mines, Move};
 use isles_games::{Case, cell};
 use isles_io::text::counted;
+use serde::Serialize;
 
-use crate::commands::solvers::{Answer, region_at};
+use crate::commands::solvers::{Answer, Place, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
-use crate::json;
 
 /// The colours in which Minesweeper writes the numbers 1 to 8.
 const NUMBER_COLOURS: [u32; 8] =
@@ -25,6 +25,34 @@ pub struct Board<'a> {
     pub mines: &'a Mines,
     pub chords: Option<&'a Chords>,
     pub lists_clicks: bool,
+}
+
+#[derive(Serialize)]
+struct BoardJson {
+    rows: usize,
+    cols: usize,
+    mines: usize,
+    clicks: u64,
+    openings: u64,
+    islands: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    click_list: Option<Vec<[usize; 2]>>,
+    #[serde(flatten)]
+    chords: Option<ChordsJson>,
+}
+
+#[derive(Serialize)]
+struct ChordsJson {
+    chord_clicks: u64,
+    proved: bool,
+    moves: Vec<MoveJson>,
+}
+
+#[derive(Serialize)]
+struct MoveJson {
+    r#move: &'static str,
+    #[serde(flatten)]
+    cell: Place,
 }
 
 impl Board<'_> {
@@ -104,23 +132,23 @@ impl Answer for Board<'_> {
         Ok(())
     }
 
-    fn json(&self) -> Outcome<String> {
-        let (clicks, openings, islands) =
-            (self.mines.clicks(), self.mines.openings().count(), self.mines.islands()?.count());
-        let mut members = format!(r#""clicks":{clicks},"openings":{openings},"islands":{islands}"#);
-        if self.lists_clicks {
-            let list = self.mines.click_list()?;
-            members += &format!(r#","click_list":{}"#, json::array(list.iter().map(json::array)));
-        }
-        if let Some(chords) = self.chords {
-            let moves = json::array(chords.moves().iter().map(|one| {
-                let [row, col] = one.cell();
-                format!(r#"{{"move":"{}","row":{row},"col":{col}}}"#, one.name())
-            }));
-            let (clicks, proved) = (chords.clicks(), chords.proved());
-            members += &format!(r#","chord_clicks":{clicks},"proved":{proved},"moves":{moves}"#);
-        }
-        Ok(members)
+    fn json(&self) -> Outcome<impl Serialize> {
+        let describe = |one: &Move| MoveJson { r#move: one.name(), cell: one.cell().into() };
+        let [rows, cols] = self.shape();
+        Ok(BoardJson {
+            rows,
+            cols,
+            mines: self.case.rows().flatten().filter(|&&cell| cell == cell::MINE).count(),
+            clicks: self.mines.clicks(),
+            openings: self.mines.openings().count(),
+            islands: self.mines.islands()?.count(),
+            click_list: self.lists_clicks.then(|| self.mines.click_list()).transpose()?,
+            chords: self.chords.map(|chords| ChordsJson {
+                chord_clicks: chords.clicks(),
+                proved: chords.proved(),
+                moves: chords.moves().iter().map(describe).collect(),
+            }),
+        })
     }
 
     fn shape(&self) -> [usize; 2] {

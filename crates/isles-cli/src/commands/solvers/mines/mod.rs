@@ -8,7 +8,6 @@ use board::{Board, print_clicks};
 use clap::{Args, ValueEnum};
 use isles::Chords;
 use isles_games::{Format, Game, Window, is_link};
-use isles_io::text::Diagnostic;
 
 use super::{Answers, Formats, Inputs, Presentation};
 use crate::console::Console;
@@ -20,7 +19,9 @@ Examples:
   isles mines game.avf --format jsonl       Clicks, openings and islands of a replay
   isles mines board.mbf --clicks --show     Where to click
   isles mines game.evf --chords --clicks    The fewest moves with flags and chords
-  isles mines '?b=1&m=...' --picture b.png  Draw the board in a link";
+  isles mines '?b=1&m=...' --picture b.png  Draw the board in a link
+
+Exit status: 1 if a count with chords is not proved, 2 for bad input or usage.";
 
 /// Count the fewest clicks that clear a Minesweeper board (its 3BV)
 ///
@@ -40,7 +41,7 @@ pub struct Command {
     /// Allow flags and chords, and count the fewest clicks with them
     ///
     /// Opening a cell, flagging a mine and chording a number each take one click. The count is
-    /// proved to be the least, unless a warning gives its bounds. With --clicks, each line is
+    /// proved to be the least, or else its bounds are told and the status is 1. With --clicks, each line is
     /// `open`, `flag` or `chord` and then the cell.
     #[arg(long)]
     chords: bool,
@@ -93,11 +94,14 @@ impl Command {
                 let mines = &case.mines()?;
                 let chords = self.chords.then(|| mines.chords()).transpose()?;
                 let (chords, lists_clicks) = (chords.as_ref(), self.clicks);
-                answers.present(&Board { case, mines, chords, lists_clicks })?;
-                if let Some(chords) = chords.filter(|chords| !chords.proved()) {
-                    answers.warn_all(&[unproved(answers.count, chords)]);
+                // The verdict must stand even if nobody reads the answer.
+                let presented = answers.present(&Board { case, mines, chords, lists_clicks });
+                if let Some(doubt) = chords.and_then(Chords::doubt) {
+                    answers
+                        .console
+                        .doubt(answers.input, &format!("case {}: {doubt}", answers.count));
                 }
-                Ok(())
+                presented
             })
         })
     }
@@ -121,12 +125,4 @@ impl Command {
         };
         Ok((window, format))
     }
-}
-
-fn unproved(case: usize, chords: &Chords) -> Diagnostic {
-    Diagnostic::new(format!(
-        "case {case}: the search reached its limit, so the fewest clicks are only known to be from {} to {}",
-        chords.lower_bound(),
-        chords.clicks()
-    ))
 }

@@ -1,7 +1,6 @@
 //! `isles reach`: how many cells can be reached from the start, and whether the required ones can.
 
-mod door_tally;
-mod goals;
+pub mod listing;
 mod walk;
 
 use std::path::Path;
@@ -9,15 +8,21 @@ use std::path::Path;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
 use isles::Connectivity;
-use isles_games::{Case, Format, Game, Rules, Start, Window, read_levels};
-use isles_io::text::Diagnostic;
+use isles_games::{
+    Advice, Case, Format, Game, Lock, Quest, Rules, Sightings, Start, Teleporter, Window,
+    read_levels,
+};
+use isles_io::text::{Diagnostic, unstyled};
 
 use super::{Answers, Formats, Inputs, Presentation};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
-use door_tally::DoorTally;
-use goals::{Lock, Quest};
 use walk::Walk;
+
+const ADVICE: Advice = Advice {
+    on_walls: "name the characters that are its walls with --wall",
+    on_layout: "take every line as a row and every character as a cell with --input-format literal",
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +34,9 @@ Examples:
                                                The steps to the E, with the walk to fetch a K
   isles reach world.ldtk --wall-layer Walls --from Player --require Exit --door Gate=Key
                                                Check each level of a project
+  isles reach world.ldtk --world --wall-layer Ground=dirt,stone --from Player --require Exit
+      --door 'Door[lock=Red]=Key[colour=Red]' --link Teleporter.destination
+                                               Check all of its levels as one
 
 Exit status: 1 if a required cell cannot be reached, 2 for bad input or usage.";
 
@@ -37,11 +45,12 @@ Exit status: 1 if a required cell cannot be reached, 2 for bad input or usage.";
 /// A room is rows of `.` (floor), `#` (wall) and one `@` (start). With several in a file, each has
 /// the header `width height`. Moving AI maps are read too.
 ///
-/// With --wall, --require or --door the file is one level in any alphabet: every character that is
-/// not a wall is floor, spaces included, and cells past the end of a short row are walls.
+/// With --wall, --require or --door a level may be in any alphabet: every character that is not a
+/// wall is floor, and cells past the end of a short row are walls.
 ///
-/// In a Tiled map (.tmx, .tmj) or an LDtk project (.ldtk), layers give the walls, and --from,
-/// --require and --door take the names or classes of objects.
+/// In Tiled's maps and worlds (.tmx, .tmj, .world) and LDtk's projects (.ldtk), layers give the
+/// walls, and objects go by their name or class. `Door[lock=Red]` is only those with that field
+/// or property. `isles info` lists the layers, values and objects.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
@@ -56,17 +65,29 @@ pub struct Command {
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     wall: Vec<String>,
 
-    /// A layer of Tiled or LDtk whose tiles or values are walls; may be repeated
-    #[arg(long, value_name = "NAME", conflicts_with = "wall")]
+    /// A layer whose tiles or objects are walls, or only these values or classes in it; may be repeated
+    #[arg(long, value_name = "NAME[=V,V]", conflicts_with = "wall")]
     wall_layer: Vec<String>,
 
-    /// A layer of Tiled or LDtk whose empty cells are walls; if repeated, those empty in all
-    #[arg(long, value_name = "NAME", conflicts_with = "wall")]
+    /// A layer that is the floor in the same way, so that all other cells are walls; may be repeated
+    #[arg(long, value_name = "NAME[=V,V]", conflicts_with = "wall")]
     floor_layer: Vec<String>,
 
+    /// Only tiles with this property are walls: in --wall-layer, or else in all layers; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "wall")]
+    wall_property: Vec<String>,
+
     /// Character or object D is a wall until a K has been reached; may be repeated
-    #[arg(long, value_name = "D=K", allow_hyphen_values = true, value_parser = lock)]
+    #[arg(long, value_name = "D=K", allow_hyphen_values = true)]
     door: Vec<Lock>,
+
+    /// Such an object leads, one way and in one step, to the one that its field refers to; may be repeated
+    #[arg(long, value_name = "NAME.FIELD", conflicts_with = "wall")]
+    link: Vec<Teleporter>,
+
+    /// Check all levels of an LDtk world, or all maps of a Tiled world, as one
+    #[arg(long, conflicts_with = "wall")]
+    world: bool,
 
     /// A cell that must be reached; may be repeated
     #[arg(long, value_name = "ROW,COL", value_parser = cell)]
@@ -94,9 +115,11 @@ enum InputFormat {
     Contest,
     /// One level in any alphabet
     Level,
+    /// One level, with no title, margin or separator taken off
+    Literal,
     /// A Moving AI map
     Map,
-    /// A Tiled map, in XML or JSON
+    /// A Tiled map or world
     #[value(aliases = ["tmx", "tmj"])]
     Tiled,
     /// An LDtk project
@@ -111,41 +134,43 @@ impl Formats for InputFormat {
 
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        let is_level = !(self.wall.is_empty() && self.require.is_empty() && self.door.is_empty());
-        if is_level && self.inputs.input_format == Some(InputFormat::Contest) {
-            return Err(Failure::Fatal(
-                "--wall, --require and --door read a level, not `--input-format contest`".into(),
-            ));
-        }
         if self.steps && self.to.is_empty() && self.require.is_empty() {
             return Err(Failure::Fatal("--steps needs a goal from --require or --to".into()));
         }
-        let rules = Rules {
-            start: self.from.clone().unwrap_or_default(),
-            walls: (!self.wall.is_empty()).then(|| self.wall.concat()),
-            is_level,
-            wall_layers: self.wall_layer.clone(),
-            floor_layers: self.floor_layer.clone(),
-        };
-        let mut tally = DoorTally::new(&self.door);
-        let inputs = &self.inputs;
-        self.presentation
-            .each_input(console, inputs, |answers| self.solve(answers, &rules, &mut tally))?;
-        tally.expect_each_somewhere()
-    }
-
-    fn solve(&self, answers: &mut Answers<'_>, rules: &Rules, tally: &mut DoorTally) -> Outcome {
-        let (window, game) = (answers.open()?, Game::Reach(rules.clone()));
-        let format = self.format(answers, rules, &window)?;
         let quest = Quest {
-            cells: &self.to,
-            names: self.required_names(format),
+            places: &self.to,
+            required: &self.require,
             locks: &self.door,
+            teleporters: &self.link,
             connectivity: self.connectivity,
             counts_steps: self.steps,
         };
-        let has_quest = !(self.to.is_empty() && self.require.is_empty() && self.door.is_empty());
-        let wants_only_area = answers.is_plain() && !has_quest && format == Format::Contest;
+        let rules = Rules {
+            start: self.from.clone().unwrap_or_default(),
+            walls: (!self.wall.is_empty()).then(|| self.wall.concat()),
+            marks: quest.marks(),
+            wall_layers: self.wall_layer.clone(),
+            floor_layers: self.floor_layer.clone(),
+            wall_properties: self.wall_property.clone(),
+            is_world: self.world,
+            advice: ADVICE,
+        };
+        let mut sightings = Sightings::default();
+        let solve = |answers: &mut Answers<'_>| self.solve(answers, &rules, quest, &mut sightings);
+        self.presentation.each_input(console, &self.inputs, solve)?;
+        Ok(sightings.expect_each()?)
+    }
+
+    fn solve(
+        &self,
+        answers: &mut Answers<'_>,
+        rules: &Rules,
+        quest: Quest<'_>,
+        sightings: &mut Sightings,
+    ) -> Outcome {
+        let (window, game) = (answers.open()?, Game::Reach(rules.clone()));
+        let format = self.format(answers, rules, &window)?;
+        let wants_only_area = answers.is_plain() && quest.is_empty() && format == Format::Contest;
         let mut was_read = false;
         let mut answer = |answers: &mut Answers<'_>, case: &Case<'_>| {
             was_read = true;
@@ -155,12 +180,12 @@ impl Command {
                 answers.console.print_number(area)?;
                 return answers.console.print("\n");
             }
-            tally.note(case, &self.door);
-            let progress = quest.attempt(case)?;
-            let walk = Walk { case, progress: &progress };
+            let progress = &quest.attempt(case, sightings)?;
             // The verdict must stand even if nobody reads the answer.
-            let presented = answers.present(&walk);
-            walk.report_misses(answers.console, answers.input)?;
+            let presented = answers.present(&Walk { progress, counts_steps: self.steps });
+            for (goal, why) in progress.missed().zip(progress.explanations()?) {
+                answers.console.fail_check(answers.input, goal.position, why.message());
+            }
             presented
         };
         let outcome = match format {
@@ -187,6 +212,7 @@ impl Command {
             )?,
             Some(InputFormat::Contest) => Format::Contest,
             Some(InputFormat::Level) => Format::Level,
+            Some(InputFormat::Literal) => Format::Literal,
             Some(InputFormat::Map) => Format::MovingAi,
             Some(InputFormat::Tiled | InputFormat::Ldtk) => Format::Editor,
         };
@@ -195,9 +221,11 @@ impl Command {
                 "--wall is for a level in text, and this one from an editor takes --wall-layer",
             )),
             Format::Editor => Ok(format),
-            _ if rules.names_layers() => Err(Failure::input(
-                "--wall-layer and --floor-layer are for Tiled and LDtk, and a level in text takes --wall",
-            )),
+            _ if rules.names_layers() || self.world || !self.link.is_empty() => {
+                Err(Failure::input(
+                    "--wall-layer, --floor-layer, --wall-property, --link and --world are for Tiled and LDtk, and a level in text takes --wall",
+                ))
+            }
             Format::MovingAi if self.connectivity == Connectivity::EIGHT => {
                 let warning = "--connectivity 8 cuts corners, which Moving AI's rules forbid";
                 answers.console.warn(answers.input, &Diagnostic::new(warning));
@@ -207,31 +235,19 @@ impl Command {
         }
     }
 
-    /// In a text, each character of --require is a name.
-    fn required_names(&self, format: Format) -> Vec<&str> {
-        let arguments = self.require.iter();
-        match format {
-            Format::Editor => arguments.map(String::as_str).collect(),
-            _ => arguments.flat_map(|text| text.split_inclusive(|_| true)).collect(),
-        }
-    }
-
     /// A file that fails before its first case may only lack a flag.
     fn with_advice(&self, failure: Failure, format: Format, rules: &Rules) -> Failure {
         let is_located =
             matches!(&failure, Failure::Input { fault, .. } if fault.position().is_some());
         match format {
+            Format::Contest if is_located && rules.allow_any_alphabet() => failure.with_hint(
+                "if the first line is no room's `width height`, give --input-format level",
+            ),
             Format::Contest if is_located => failure.with_hint(
                 "to read one level in an alphabet of its own, name its walls, as in --wall '#'",
             ),
             Format::MovingAi if self.from.is_none() => {
                 failure.with_hint("give the start with --from ROW,COL")
-            }
-            Format::Editor if !rules.names_layers() => {
-                failure.with_hint("name a layer with --wall-layer NAME or --floor-layer NAME")
-            }
-            Format::Editor if self.from.is_none() => {
-                failure.with_hint("give the start with --from NAME or --from ROW,COL")
             }
             _ => failure,
         }
@@ -246,14 +262,12 @@ fn each_level(
     mut answer: impl FnMut(&mut Answers<'_>, &Case<'_>) -> Outcome,
 ) -> Outcome {
     let folder = answers.input.as_ref().parent().unwrap_or(Path::new(""));
-    let warnings = read_levels(window, folder, rules, |level| {
+    read_levels(window, folder, rules, |level| {
         let number = answers.count + 1;
         let outcome = level.map_err(Failure::from).and_then(|case| answer(answers, case));
         answers.count = number;
         answers.console.report(answers.input, outcome)
-    })?;
-    answers.warn_all(&warnings);
-    Ok(())
+    })
 }
 
 fn cell(text: &str) -> Result<[usize; 2], &'static str> {
@@ -265,21 +279,11 @@ fn cell(text: &str) -> Result<[usize; 2], &'static str> {
 }
 
 fn start(text: &str) -> Result<Start, &'static str> {
-    match (text.parse(), cell(text)) {
+    match (unstyled(text).parse(), cell(text)) {
         (Ok(mark), _) => Ok(Start::Mark(mark)),
         (_, Ok(cell)) => Ok(Start::Cell(cell)),
         _ if text.is_empty() => Err("expected one character, a name, or a row and a column"),
         _ => Ok(Start::Object(text.into())),
-    }
-}
-
-/// The door may itself be a `=`.
-fn lock(text: &str) -> Result<Lock, &'static str> {
-    match text.match_indices('=').find(|&(at, _)| at > 0) {
-        Some((at, _)) if at + 1 < text.len() => {
-            Ok(Lock { door: text[..at].into(), key: text[at + 1..].into() })
-        }
-        _ => Err("expected a door and its key, as in D=K"),
     }
 }
 

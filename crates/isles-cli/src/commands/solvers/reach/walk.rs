@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 
-use isles_games::{Case, Feature, cell};
-use isles_io::text::{Diagnostic, counted};
+use isles_games::{Feature, Goal, Progress, cell};
+use isles_io::text::counted;
+use serde::Serialize;
 
-use super::goals::{Goal, Progress};
-use crate::commands::solvers::{Answer, region_at};
+use crate::commands::solvers::{Answer, Bounds, Place, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
-use crate::file_arg::FileArg;
-use crate::json;
 
 const WALL: Rgb = Rgb::hex(0x3d444d);
 const START: Rgb = Rgb::hex(0x0969da);
@@ -20,47 +18,68 @@ const MISSED: Rgb = Rgb::hex(0xcf222e);
 /// Doors and keys.
 const LOCK: Rgb = Rgb::hex(0xbf8700);
 const LOCKED: Rgb = Rgb::hex(0x7d4e00);
+const LINK: Rgb = Rgb::hex(0x8250df);
 
 /// The most goals that get a badge, and sealed areas that get a circle. More would bury the level.
 const MAX_MARKS: usize = 500;
 
 pub struct Walk<'a> {
-    pub case: &'a Case<'a>,
     pub progress: &'a Progress<'a>,
+    pub counts_steps: bool,
+}
+
+#[derive(Serialize)]
+struct WalkJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<&'a str>,
+    area: u64,
+    sealed: Vec<SealedJson<'a>>,
+    unreachable: Vec<Located<'a, MissJson<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goals: Option<Vec<Located<'a, StepsJson>>>,
+}
+
+/// Something at a cell, with its level if the case is a world.
+#[derive(Serialize)]
+struct Located<'a, T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<&'a str>,
+    #[serde(flatten)]
+    cell: Place,
+    #[serde(flatten)]
+    what: T,
+}
+
+#[derive(Serialize)]
+struct SealedJson<'a> {
+    area: u64,
+    #[serde(flatten)]
+    place: Located<'a, Bounds>,
+}
+
+#[derive(Serialize)]
+struct MissJson<'a> {
+    character: &'a str,
+}
+
+#[derive(Serialize)]
+struct StepsJson {
+    steps: Option<u64>,
 }
 
 impl Walk<'_> {
-    /// Fails the check at each goal that cannot be reached.
-    pub fn report_misses(&self, console: &mut Console, input: &FileArg) -> Outcome {
-        for (goal, why) in self.progress.misses(self.case)? {
-            let fault = self.case.in_level(Diagnostic::new(why));
-            console.fail_check(input, goal.position, fault.message());
-        }
-        Ok(())
-    }
-
-    /// Each goal's cell with the fewest steps to it, if those were asked for.
-    fn steps(&self) -> impl Iterator<Item = ([usize; 2], Option<u64>)> + Clone {
-        let cells = self.progress.goals.iter().map(|goal| goal.feature.cell);
-        cells.zip(self.progress.steps.iter().flatten().copied())
-    }
-
-    /// The doors, and the keys.
-    fn locks(&self) -> Outcome<[Vec<Feature>; 2]> {
-        let locks = self.progress.locks.iter();
-        let (doors, keys): (Vec<_>, Vec<_>) = locks.map(|lock| (&*lock.door, &*lock.key)).unzip();
-        Ok([self.case.features(&doors)?, self.case.features(&keys)?])
+    fn locate<T>(&self, cell: [usize; 2], what: T) -> Located<'_, T> {
+        let case = self.progress.case;
+        Located { level: case.level_at(cell), cell: case.place_of(cell).into(), what }
     }
 
     fn is_wall(&self, at: [usize; 2]) -> bool {
-        self.case.get(at) == Some(cell::WALL)
+        self.progress.case.get(at) == Some(cell::WALL)
     }
 }
 
-impl Goal {
-    fn colour(&self) -> Rgb {
-        if self.is_reached { REACHED } else { MISSED }
-    }
+fn colour(goal: &Goal) -> Rgb {
+    if goal.is_reached { REACHED } else { MISSED }
 }
 
 /// The character of a cell, or the first of an object's name.
@@ -70,7 +89,13 @@ fn initial(feature: &Feature) -> char {
 
 /// The same, with the start of the name's second word, as in `RK` for `RedKey` and `rk` for `red key`.
 fn initials(feature: &Feature) -> String {
-    let mut pairs = feature.name.chars().zip(feature.name.chars().skip(1));
+    // The value in `Key[colour=Red]` tells more than the field.
+    let name = &feature.name;
+    let name = name
+        .split_once('[')
+        .zip(name.rsplit_once('='))
+        .map_or(name.clone(), |((name, _), (_, value))| format!("{name} {value}"));
+    let mut pairs = name.chars().zip(name.chars().skip(1));
     let second = pairs.find(|&(before, next)| {
         next.is_alphanumeric()
             && (!before.is_alphanumeric() || before.is_lowercase() && !next.is_lowercase())
@@ -82,41 +107,38 @@ impl Answer for Walk<'_> {
     fn print(&self, console: &mut Console, _: usize) -> Outcome {
         console.print_number(self.progress.reach.area())?;
         console.print("\n")?;
-        self.steps().try_for_each(|([row, col], steps)| match steps {
-            Some(steps) => writeln!(console, "{row},{col} {steps}"),
-            None => writeln!(console, "{row},{col} unreachable"),
+        for goal in self.progress.goals.iter().filter(|_| self.counts_steps) {
+            let [row, col] = self.progress.case.place_of(goal.feature.cell);
+            match goal.steps {
+                Some(steps) => writeln!(console, "{row},{col} {steps}")?,
+                None => writeln!(console, "{row},{col} unreachable")?,
+            }
+        }
+        Ok(())
+    }
+
+    fn json(&self) -> Outcome<impl Serialize> {
+        let progress = self.progress;
+        let sealed = progress.sealed()?.into_iter().map(|one| SealedJson {
+            area: one.area,
+            place: self.locate(one.cell, one.span.into()),
+        });
+        let missed =
+            progress.missed().map(|one| self.locate(one.cell, MissJson { character: &one.name }));
+        let goals = progress.goals.iter();
+        let goals =
+            goals.map(|goal| self.locate(goal.feature.cell, StepsJson { steps: goal.steps }));
+        Ok(WalkJson {
+            level: progress.case.level(),
+            area: progress.reach.area(),
+            sealed: sealed.collect(),
+            unreachable: missed.collect(),
+            goals: self.counts_steps.then(|| goals.collect()),
         })
     }
 
-    fn json(&self) -> Outcome<String> {
-        let sealed = self.progress.reach.sealed();
-        let (table, width) = (sealed.measure()?, self.shape()[1]);
-        let areas: Vec<_> = table.iter().zip(sealed.first_cells()?).map(|(region, first)| {
-            let (area, rows, cols) = (region.area(), region.rows(), region.cols());
-            format!(
-                r#"{{"area":{area},"row":{},"col":{},"row_start":{},"row_stop":{},"col_start":{},"col_stop":{}}}"#,
-                first / width, first % width, rows.start, rows.end, cols.start, cols.end,
-            )
-        }).collect();
-        let missed = self.progress.goals.iter().filter(|goal| !goal.is_reached);
-        let misses = json::array(missed.map(|goal| {
-            let ([row, col], name) = (goal.feature.cell, json::string(&goal.feature.name));
-            format!(r#"{{"row":{row},"col":{col},"character":{name}}}"#)
-        }));
-        let (area, areas) = (self.progress.reach.area(), json::array(&areas));
-        let mut members = format!(r#""area":{area},"sealed":{areas},"unreachable":{misses}"#);
-        if self.progress.steps.is_some() {
-            let goals = json::array(self.steps().map(|([row, col], steps)| {
-                let steps = steps.map_or("null".into(), |steps| steps.to_string());
-                format!(r#"{{"row":{row},"col":{col},"steps":{steps}}}"#)
-            }));
-            members += &format!(r#","goals":{goals}"#);
-        }
-        Ok(members)
-    }
-
     fn shape(&self) -> [usize; 2] {
-        self.case.shape()
+        self.progress.case.shape()
     }
 
     fn sketch(&self) -> Outcome<Sketch> {
@@ -124,18 +146,22 @@ impl Answer for Walk<'_> {
         let mut marks = HashMap::new();
         let glyph =
             |feature, colour: Rgb| Glyph::new(initial(feature)).on(colour.mix(Rgb::WHITE, 0.4));
-        let locks = self.locks()?;
-        for part in locks.iter().flatten() {
-            marks.extend(part.cells().map(|at| (at, glyph(part, LOCK))));
+        let locks = self.progress.doors_and_keys()?;
+        for (parts, colour) in [(&self.progress.pads, LINK), (&locks[0], LOCK), (&locks[1], LOCK)] {
+            for part in parts {
+                marks.extend(part.cells().iter().map(|&at| (at, glyph(part, colour))));
+            }
         }
         for goal in &self.progress.goals {
             marks.insert(
                 goal.feature.cell,
-                glyph(&goal.feature, goal.colour()).marked(!goal.is_reached),
+                glyph(&goal.feature, colour(goal)).marked(!goal.is_reached),
             );
         }
         Ok(Sketch::new(self.shape(), |at| match (marks.get(&at), region_at(&sealed, at)) {
-            _ if self.case.start() == Some(at) => Glyph::new('@').on(START.mix(Rgb::WHITE, 0.4)),
+            _ if self.progress.case.start() == Some(at) => {
+                Glyph::new('@').on(START.mix(Rgb::WHITE, 0.4))
+            }
             (Some(&mark), _) => mark,
             (None, Some(area)) => Glyph::of_label(area),
             (None, None) => Glyph::new(if self.is_wall(at) { '#' } else { '.' }),
@@ -147,7 +173,7 @@ impl Answer for Walk<'_> {
         let caption = format!(
             "{} reached, {} sealed off",
             counted(self.progress.reach.area(), "cell"),
-            counted(sealed.count(), "area")
+            counted(self.progress.sealed()?.len(), "area")
         );
         let mut tiles = Tiles::new(self.shape(), &caption, |at| match region_at(&sealed, at) {
             Some(area) => Rgb::of_label(area).mix(Rgb::WHITE, 0.35),
@@ -160,7 +186,7 @@ impl Answer for Walk<'_> {
                 tiles.point_out([first / cols, first % cols], Rgb::of_label(area));
             }
         }
-        let [doors, keys] = self.locks()?;
+        let [doors, keys] = self.progress.doors_and_keys()?;
         for door in &doors {
             let is_passed = self.progress.reach.contains(door.cell);
             let (ground, ink) = if is_passed {
@@ -168,7 +194,7 @@ impl Answer for Walk<'_> {
             } else {
                 (LOCKED, Rgb::WHITE)
             };
-            door.cells().for_each(|at| tiles.fill(at, ground));
+            door.cells().iter().for_each(|&at| tiles.fill(at, ground));
             tiles.text(door.cell, &initials(door), ink);
         }
         let goals = &self.progress.goals;
@@ -176,9 +202,10 @@ impl Answer for Walk<'_> {
             ..=MAX_MARKS => tiles.badge(feature.cell, &initials(feature), colour),
             _ => tiles.disc(feature.cell, 0.6, colour),
         };
+        self.progress.pads.iter().for_each(|pad| mark(pad, LINK, self.progress.pads.len()));
         keys.iter().for_each(|key| mark(key, LOCK, keys.len()));
-        goals.iter().for_each(|goal| mark(&goal.feature, goal.colour(), goals.len()));
-        if let Some(start) = self.case.start() {
+        goals.iter().for_each(|goal| mark(&goal.feature, colour(goal), goals.len()));
+        if let Some(start) = self.progress.case.start() {
             tiles.badge(start, "@", START);
         }
         Ok(tiles.into_canvas())

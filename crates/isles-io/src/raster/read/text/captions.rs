@@ -1,5 +1,6 @@
 //! Lines above and below a grid that are no rows of it: a title, the names of columns, a footer.
 
+pub use crate::text::rows::{has_word, is_fence};
 use crate::text::{Line, Lines, lines, lines_from, quoted};
 
 /// More lines than this on one side are no caption, but a sign of another kind of file.
@@ -135,23 +136,9 @@ impl Trimmed<'_> {
     }
 }
 
-/// Whether three different letters stand in one word, or two of which one is not ASCII.
-pub fn has_word(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|word| {
-        let (least, most) = (word.chars().min(), word.chars().max());
-        least != most
-            && (!word.is_ascii() || word.chars().any(|c| least < Some(c) && Some(c) < most))
-    })
-}
-
 /// Whether a line has nothing but separators.
 pub fn is_bare(line: &Line<'_>) -> bool {
     line.text.trim_matches([',', ';', '\t', ' ']).is_empty()
-}
-
-/// Whether a line opens or closes a block of code in Markdown.
-pub fn is_fence(text: &str) -> bool {
-    text.trim().strip_prefix("```").is_some_and(|rest| rest.chars().all(char::is_alphabetic))
 }
 
 /// Bytes that were not text count as letters, since a title may be in any encoding.

@@ -1,5 +1,8 @@
 //! The scene behind examples/dice.jpg.
 
+use std::io;
+use std::path::Path;
+
 use super::die::Die;
 use super::scene::{Scene, Table};
 
@@ -28,12 +31,8 @@ fn scene() -> Scene {
     Scene { table, light: [1.0, -0.08, -0.04], seed: 3, ..Scene::plain(640, 360, dice.into()) }
 }
 
-#[test]
-#[ignore = "writes target/tmp/dice.ppm, to be converted to examples/dice.jpg"]
-fn write_the_example() {
+pub fn write(file: &Path) -> io::Result<()> {
     let scene = scene();
-    assert_eq!(super::read(&scene).pips(), scene.values());
     let header = format!("P6 {} {} 255\n", scene.width, scene.height);
-    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/dice.ppm");
-    std::fs::write(path, [header.into_bytes(), scene.render()].concat()).unwrap();
+    std::fs::write(file, [header.into_bytes(), scene.render()].concat())
 }

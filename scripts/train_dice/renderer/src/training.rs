@@ -1,6 +1,7 @@
-//! Writes the pictures that scripts/train_dice.py learns from, each with the truth about its dice.
+//! Writes the pictures that scripts/train_dice learns from, each with the truth about its dice.
 
 use std::f32::consts::TAU;
+use std::io;
 use std::path::Path;
 
 use fastrand::Rng;
@@ -84,7 +85,7 @@ fn flat_scene(seed: u64) -> Scene {
     scene
 }
 
-pub fn write_picture(folder: &Path, seed: u64) {
+fn write_picture(folder: &Path, seed: u64) -> io::Result<()> {
     let (shape, pixels, truth): (_, _, String) = if seed.is_multiple_of(FLAT_EVERY) {
         let scene = flat_scene(seed);
         ([scene.width, scene.height], scene.render(), scene.dice.iter().map(flat_truth).collect())
@@ -94,14 +95,12 @@ pub fn write_picture(folder: &Path, seed: u64) {
         ([SIDE; 2], snapshot.render(), dice.map(|die| solid_truth(&snapshot, die)).collect())
     };
     let header = format!("P6 {} {} 255\n", shape[0], shape[1]).into_bytes();
-    std::fs::write(folder.join(format!("{seed}.ppm")), [header, pixels].concat()).unwrap();
-    std::fs::write(folder.join(format!("{seed}.txt")), truth).unwrap();
+    std::fs::write(folder.join(format!("{seed}.ppm")), [header, pixels].concat())?;
+    std::fs::write(folder.join(format!("{seed}.txt")), truth)
 }
 
-#[test]
-#[ignore = "writes 3 GB to target/tmp/dice"]
-fn write_training_pictures() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dice");
-    std::fs::create_dir_all(&folder).unwrap();
-    (0..PICTURES).for_each(|seed| write_picture(&folder, seed));
+/// They take 3 GB.
+pub fn write_pictures(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    (0..PICTURES).try_for_each(|seed| write_picture(folder, seed))
 }
