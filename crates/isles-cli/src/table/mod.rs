@@ -15,7 +15,7 @@ use crate::file_arg::FileArg;
 use crate::pipeline::Origin;
 use aligned::Aligned;
 pub use field::Field;
-pub use output::TableFlags;
+pub use output::{Columns, Ledger, TableFlags};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {

@@ -193,3 +193,90 @@ impl TableFile {
         file.commit().map_err(|error| write_failure(&name, error))
     }
 }
+
+/// The values of each column, after its name.
+pub type Columns = Vec<(&'static str, Vec<super::Field>)>;
+
+/// A table that a solver adds to case by case.
+pub struct Ledger {
+    pub format: Format,
+    /// The file or the pattern that was named, and the file that is being written.
+    output: Option<FileArg>,
+    file: Option<TableFile>,
+    stdout: Printer,
+    is_empty: bool,
+}
+
+impl Ledger {
+    pub fn new(
+        output: Option<FileArg>,
+        format: Option<Format>,
+        inputs: &[FileArg],
+    ) -> Outcome<Self> {
+        let flags = TableFlags { output, format };
+        let (format, output, mut file) = (flags.format()?, flags.file().cloned(), None);
+        match &output {
+            Some(pattern) if pattern.has_stem() => outputs::check_each(pattern, inputs, &[])?,
+            Some(name) if ReadFiles::new(inputs).is_harmed_by(name.as_ref()) => {
+                return Err(cannot_write(name, OVERWRITES_INPUT));
+            }
+            Some(name) => file = Some(TableFile::new(name.clone(), format, inputs)?),
+            None => {}
+        }
+        Ok(Self { format, output, file, stdout: Printer::new(format), is_empty: true })
+    }
+
+    /// Adds rows, after the column `file` if they are those of one `input`.
+    pub fn add(
+        &mut self,
+        console: &mut Console,
+        input: Option<&FileArg>,
+        columns: Columns,
+    ) -> Outcome {
+        let rows = columns.first().map_or(0, |(_, values)| values.len());
+        let bare = Sheet { rows, names: Vec::new(), columns: Vec::new() };
+        let mut sheet = input.map_or(bare, |input| Sheet::new(input, rows));
+        for (name, values) in columns {
+            sheet.column(name, move |row| values[row].clone());
+        }
+        match self.file_for(input)? {
+            Some(file) => file.add(sheet),
+            None => self.stdout.add(console, sheet, false),
+        }
+    }
+
+    /// Adds a line that is spelled already.
+    pub fn add_line(&mut self, console: &mut Console, input: &FileArg, line: &str) -> Outcome {
+        match self.file_for(Some(input))? {
+            Some(file) => file.draft.put(line.as_bytes()),
+            None => console.print(line),
+        }
+    }
+
+    fn file_for(&mut self, input: Option<&FileArg>) -> Outcome<Option<&mut TableFile>> {
+        if let (Some(pattern), None, Some(input)) = (&self.output, &self.file, input) {
+            let open = |name| TableFile::new(name, self.format, slice::from_ref(input));
+            self.file =
+                Some(outputs::confine(pattern, outputs::prepare(pattern, input).and_then(open))?);
+        }
+        self.is_empty = false;
+        Ok(self.file.as_mut())
+    }
+
+    /// Ends an input's own file, which never appears if the input has failed part of the way.
+    pub fn end_input(&mut self, outcome: Outcome) -> Outcome {
+        let Some(pattern) = self.output.as_ref().filter(|output| output.has_stem()) else {
+            return outcome;
+        };
+        let file = self.file.take();
+        outcome?;
+        outputs::confine(pattern, file.map_or(Ok(()), TableFile::commit))
+    }
+
+    pub fn finish(self, console: &mut Console) -> Outcome {
+        match self.file {
+            Some(file) if !self.is_empty => file.commit(),
+            _ => self.stdout.finish(console),
+        }
+    }
+}

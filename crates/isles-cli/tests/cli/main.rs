@@ -13,3 +13,4 @@ mod pictures;
 mod reach;
 mod regions;
 mod sandbox;
+mod solver_tables;

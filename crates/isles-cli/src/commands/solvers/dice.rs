@@ -6,16 +6,19 @@ use isles_games::{Case, Format, Game, Window, cell};
 use isles_io::text::counted;
 use serde::Serialize;
 
-use super::pips::print_pips;
+use super::pips::{DieRow, Tally, print_pips, table_of};
 use super::{Answer, Answers, Formats, Inputs, Presentation, photo, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
+use crate::table::Columns;
 
 const EXAMPLES: &str = "\
 Examples:
   isles dice throws.in                      The pips of each throw, in ascending order
   isles dice throws.in --format jsonl       The same as JSON
+  isles dice photos/ -o dice.csv            A row for each die
+  isles dice photos/ --tally                How often each value came up
   isles dice throw.txt --picture throw.png  Draw each die in its own colour
   isles dice photo.jpg --picture dice.png   Read a photograph, and mark each die and pip
 
@@ -31,6 +34,12 @@ Exit status: 1 if the reading of a photograph is in doubt, 2 for bad input or us
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs<InputFormat>,
+
+    /// Print only how often each value from 1 to 6 came up in all inputs
+    ///
+    /// On a terminal, the chi-squared test of fairness follows.
+    #[arg(long, help_heading = "Output")]
+    tally: bool,
 
     #[command(flatten)]
     presentation: Presentation,
@@ -54,7 +63,9 @@ impl Formats for InputFormat {
 
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.presentation.each_input(console, &self.inputs, |answers| self.solve(answers))
+        let mut tally = self.tally.then(Tally::default);
+        self.presentation
+            .each_input(console, &self.inputs, tally.as_mut(), |answers| self.solve(answers))
     }
 
     fn solve(&self, answers: &mut Answers<'_>) -> Outcome {
@@ -111,6 +122,21 @@ impl Answer for TextThrow<'_> {
 
     fn json(&self) -> Outcome<impl Serialize> {
         Ok(serde_json::json!({ "pips": self.throw.pips() }))
+    }
+
+    fn table(&self) -> Outcome<Columns> {
+        let regions = self.throw.dice().measure()?;
+        let dice = regions.iter().zip(self.throw.pips_by_die());
+        let dice = dice.map(|(die, &value)| DieRow {
+            value,
+            bounds: [die.rows(), die.cols()].into(),
+            doubt: 0.0,
+        });
+        Ok(table_of(&dice.collect::<Vec<_>>(), true))
+    }
+
+    fn pips(&self) -> Vec<u64> {
+        self.throw.pips()
     }
 
     fn shape(&self) -> [usize; 2] {

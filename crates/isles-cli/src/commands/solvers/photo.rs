@@ -8,12 +8,13 @@ use isles_io::raster::{Error, Format, Options, Picture, Raster, Section};
 use isles_io::text::Diagnostic;
 use serde::Serialize;
 
-use super::pips::print_pips;
+use super::pips::{DieRow, print_pips, table_of};
 use super::{Answer, Answers, Bounds, Place};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch};
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
+use crate::table::Columns;
 
 /// What shows through transparent pixels: a grey that white dice and black dice both stand out on.
 const BACKDROP: [u8; 3] = [128; 3];
@@ -94,6 +95,10 @@ struct DieJson {
     warnings: Vec<&'static str>,
 }
 
+fn rounded_doubt(die: &PhotoDie) -> f64 {
+    (die.doubt() * 100.0).round() / 100.0
+}
+
 fn colour(die: &PhotoDie) -> Rgb {
     if die.warnings().is_empty() { SURE } else { WARNED }
 }
@@ -170,7 +175,7 @@ impl Answer for Photo {
         let describe = |die: &PhotoDie| DieJson {
             value: die.value(),
             r#box: [die.rows(), die.cols()].into(),
-            doubt: (die.doubt() * 100.0).round() / 100.0,
+            doubt: rounded_doubt(die),
             warnings: die.warnings().iter().map(|warning| warning.name()).collect(),
         };
         Ok(ThrowJson {
@@ -179,6 +184,19 @@ impl Answer for Photo {
             dice: self.throw.dice().iter().map(describe).collect(),
             left_out: self.throw.left_out().iter().map(|&place| place.into()).collect(),
         })
+    }
+
+    fn table(&self) -> Outcome<Columns> {
+        let row = |die: &PhotoDie| DieRow {
+            value: die.value(),
+            bounds: [die.rows(), die.cols()].into(),
+            doubt: rounded_doubt(die),
+        };
+        Ok(table_of(&Vec::from_iter(self.throw.dice().iter().map(row)), self.throw.is_sure()))
+    }
+
+    fn pips(&self) -> Vec<u64> {
+        self.throw.pips().into()
     }
 
     fn shape(&self) -> [usize; 2] {

@@ -7,10 +7,11 @@ use isles_games::{Case, cell};
 use isles_io::text::counted;
 use serde::Serialize;
 
-use crate::commands::solvers::{Answer, Place, region_at};
+use crate::commands::solvers::{Answer, Place, one_row, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
+use crate::table::{Columns, Field};
 
 /// The colours in which Minesweeper writes the numbers 1 to 8.
 const NUMBER_COLOURS: [u32; 8] =
@@ -83,6 +84,10 @@ impl Board<'_> {
         Ok(format!("{clicks}{doubt}: {}", kinds.join(", ")))
     }
 
+    fn mine_count(&self) -> usize {
+        self.case.rows().flatten().filter(|&&cell| cell == cell::MINE).count()
+    }
+
     fn is_mine(&self, at: [usize; 2]) -> bool {
         self.case.get(at) == Some(cell::MINE)
     }
@@ -138,7 +143,7 @@ impl Answer for Board<'_> {
         Ok(BoardJson {
             rows,
             cols,
-            mines: self.case.rows().flatten().filter(|&&cell| cell == cell::MINE).count(),
+            mines: self.mine_count(),
             clicks: self.mines.clicks(),
             openings: self.mines.openings().count(),
             islands: self.mines.islands()?.count(),
@@ -149,6 +154,24 @@ impl Answer for Board<'_> {
                 moves: chords.moves().iter().map(describe).collect(),
             }),
         })
+    }
+
+    fn table(&self) -> Outcome<Columns> {
+        let mut row = vec![
+            ("rows", self.shape()[0].into()),
+            ("cols", self.shape()[1].into()),
+            ("mines", self.mine_count().into()),
+            ("clicks", self.mines.clicks().into()),
+            ("openings", self.mines.openings().count().into()),
+            ("islands", self.mines.islands()?.count().into()),
+        ];
+        if let Some(chords) = self.chords {
+            row.extend([
+                ("chord_clicks", chords.clicks().into()),
+                ("proved", Field::Flag(chords.proved())),
+            ]);
+        }
+        Ok(one_row(row))
     }
 
     fn shape(&self) -> [usize; 2] {

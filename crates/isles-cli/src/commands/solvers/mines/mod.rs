@@ -11,12 +11,14 @@ use isles_games::{Format, Game, Window, is_link};
 
 use super::{Answers, Formats, Inputs, Presentation};
 use crate::console::Console;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
+use crate::table;
 
 const EXAMPLES: &str = "\
 Examples:
   isles mines boards.in                     One number for each board
   isles mines game.avf --format jsonl       Clicks, openings and islands of a replay
+  isles mines replays/ -o boards.csv        The same as a table
   isles mines board.mbf --clicks --show     Where to click
   isles mines game.evf --chords --clicks    The fewest moves with flags and chords
   isles mines '?b=1&m=...' --picture b.png  Draw the board in a link
@@ -84,7 +86,15 @@ impl Formats for InputFormat {
 
 impl Command {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.presentation.each_input(console, &self.inputs, |answers| {
+        self.presentation.each_input(console, &self.inputs, None, |answers| {
+            let is_table =
+                answers.ledger.as_ref().is_some_and(|ledger| ledger.format != table::Format::Jsonl);
+            if self.clicks && is_table {
+                return Err(Failure::Fatal(
+                    "--clicks is a list, and cannot go with a table: give --format text or jsonl"
+                        .into(),
+                ));
+            }
             let (window, format) = self.open(answers)?;
             answers.each_case(window, &Game::Mines, format, |answers, case| {
                 if answers.is_plain() && !self.chords && !self.clicks {

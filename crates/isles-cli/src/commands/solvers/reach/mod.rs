@@ -157,7 +157,7 @@ impl Command {
         };
         let mut sightings = Sightings::default();
         let solve = |answers: &mut Answers<'_>| self.solve(answers, &rules, quest, &mut sightings);
-        self.presentation.each_input(console, &self.inputs, solve)?;
+        self.presentation.each_input(console, &self.inputs, None, solve)?;
         Ok(sightings.expect_each()?)
     }
 

@@ -6,10 +6,11 @@ use isles_games::{Feature, Goal, Progress, cell};
 use isles_io::text::counted;
 use serde::Serialize;
 
-use crate::commands::solvers::{Answer, Bounds, Place, region_at};
+use crate::commands::solvers::{Answer, Bounds, Place, one_row, region_at};
 use crate::console::Console;
 use crate::draw::{Canvas, Glyph, Rgb, Sketch, Tiles};
 use crate::failure::Outcome;
+use crate::table::{Columns, Field};
 
 const WALL: Rgb = Rgb::hex(0x3d444d);
 const START: Rgb = Rgb::hex(0x0969da);
@@ -135,6 +136,22 @@ impl Answer for Walk<'_> {
             unreachable: missed.collect(),
             goals: self.counts_steps.then(|| goals.collect()),
         })
+    }
+
+    fn table(&self) -> Outcome<Columns> {
+        let progress = self.progress;
+        let mut row = vec![
+            ("level", Field::Text(progress.case.level().unwrap_or_default().into())),
+            ("area", progress.reach.area().into()),
+            ("sealed", progress.sealed()?.len().into()),
+            ("unreachable", progress.missed().count().into()),
+        ];
+        if self.counts_steps {
+            let steps: Option<Vec<_>> = progress.goals.iter().map(|goal| goal.steps).collect();
+            let most = steps.and_then(|steps| steps.into_iter().max());
+            row.push(("steps", most.map_or(Field::Double(f64::NAN), Field::from)));
+        }
+        Ok(one_row(row))
     }
 
     fn shape(&self) -> [usize; 2] {
