@@ -1,8 +1,9 @@
 """Names for the examples in docstrings, a seeded generator, and the command for the tests."""
 
 import csv
-import json
+import os
 import shlex
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,11 @@ ROOT = Path(__file__).parent.parent
 @pytest.fixture(autouse=True)
 def _names_in_examples(doctest_namespace):
     doctest_namespace.update(np=np, isles=isles)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _folder_in_examples(doctest_namespace, tmp_path_factory):
+    doctest_namespace["folder"] = tmp_path_factory.mktemp("examples")
 
 
 @pytest.fixture
@@ -64,11 +70,11 @@ class Command:
 
 @pytest.fixture(scope="session")
 def binary() -> Path:
-    """The debug build of the command, which cargo brings up to date."""
-    arguments = ["cargo", "build", "--quiet", "-p", "isles-cli", "--message-format", "json"]
-    built = subprocess.run(arguments, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
-    messages = map(json.loads, built.stdout.splitlines())
-    return next(Path(message["executable"]) for message in messages if message.get("executable"))
+    """The command that `ISLES_COMMAND` names, or else the workspace's debug build."""
+    named = os.environ.get("ISLES_COMMAND", ROOT / "target" / "debug" / "isles")
+    found = shutil.which(named)
+    assert found, f"{named} is missing: run `cargo build -p isles-cli`"
+    return Path(found).resolve()
 
 
 @pytest.fixture

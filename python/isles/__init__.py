@@ -1,4 +1,4 @@
-"""Find, count and measure connected regions in 2-D and 3-D arrays.
+"""Find, count and measure connected regions in 2-D and 3-D arrays and files.
 
 Axes are (row, col), or (plane, row, col), and boxes are half-open. Regions are numbered from 1 by
 their first cell in row-major order, and 0 is the background.
@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING
 from isles import _native, ndimage, skimage
 from isles._clean import clean, fill_holes
 from isles._config import show_config
+from isles._files import read, write
 from isles._flood import flood
 from isles._label import count, label
 from isles._measure import measure
@@ -31,11 +32,13 @@ from isles._picture import picture
 from isles._relate import Outlines, contacts, outline
 from isles._separate import distance, grow, split, watershed
 from isles._solvers import Mines, Reach, Throw, dice, mines, reach
+from isles._sources import Image
 from isles._summary import summary
 from isles._threshold import threshold
 
 __all__ = [
     "Die",
+    "Image",
     "Mines",
     "Outlines",
     "PhotoThrow",
@@ -59,6 +62,7 @@ __all__ = [
     "overlap",
     "picture",
     "reach",
+    "read",
     "score",
     "show_config",
     "skimage",
@@ -66,6 +70,7 @@ __all__ = [
     "summary",
     "threshold",
     "watershed",
+    "write",
 ]
 __version__: str = _native.VERSION
 

@@ -5,10 +5,7 @@
 """
 
 import sys
-import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -25,19 +22,19 @@ _NUMBERS = (int, float, np.generic)
 _FEWEST_VAST = 1 << 33
 # DLPack's devices whose memory the CPU reads: its own, CUDA's and ROCm's pinned, CUDA's managed.
 _CPU_DEVICES = (1, 3, 11, 13)
-_this_thread = threading.local()
+_PHOTOMETRIC, _DESCRIPTION, _SOFTWARE = 262, 270, 305
 
 
-def as_array(image: object, name: str = "image", is_paged: bool = False) -> Array:
-    """A plain or masked array of real numbers, with 1 to 3 axes, or pages that have 2 or 3."""
-    cells = as_numpy(image, name)
-    if is_paged and cells.ndim - 1 not in (2, 3):
+def as_array(
+    image: object, name: str = "image", most_axes: int = 3, is_colour: bool = False
+) -> Array:
+    """A plain or masked array of real numbers, with at least one axis."""
+    cells = np.asarray(_one_page(image, name)) if is_colour else as_numpy(image, name)
+    if not 0 < cells.ndim <= most_axes:
+        fewer = ", ".join(map(str, range(1, most_axes)))
         raise ValueError(
-            f'pages="each" takes pictures or volumes along a first axis, so {name} must have 3 or '
-            f"4 dimensions, not shape {cells.shape}"
+            f"{name} must have {fewer} or {most_axes} dimensions, not shape {cells.shape}"
         )
-    if not is_paged and not 0 < cells.ndim <= _MOST_AXES:
-        raise ValueError(f"{name} must have 1, 2 or 3 dimensions, not shape {cells.shape}")
     if cells.size >= _FEWEST_VAST:
         _refuse_vast_broadcast(cells, name)
     return cells
@@ -61,33 +58,18 @@ def _refuse_vast_broadcast(cells: Array, name: str) -> None:
             raise MemoryError(f"{name} of shape {cells.shape} is too large for memory") from None
 
 
-def as_grey(image: object, name: str = "image") -> Array:
-    """As `as_array`, for cells whose magnitudes matter."""
+def require_intensities(image: object, name: str) -> None:
     if is_pillow(image) and getattr(image, "mode", None) in ("P", "PA"):
-        raise ValueError(f'{name} holds palette indices, not grey values: use {name}.convert("L")')
-    return as_array(image, name)
+        raise ValueError(f'{name} holds palette indices, not intensities: use {name}.convert("L")')
 
 
-def warn(message: str) -> None:
+def warn(*messages: str) -> None:
     """Warn at the user's own line, however deep within the package this is called."""
-    gathered = getattr(_this_thread, "warnings", None)
-    if gathered is not None:
-        gathered.append(message)
-        return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "isles":
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
-
-
-@contextmanager
-def gathered_warnings() -> Iterator[list[str]]:
-    """Holds back this thread's warnings, for a caller that gives them as it sees fit."""
-    outer, _this_thread.warnings = getattr(_this_thread, "warnings", None), []
-    try:
-        yield _this_thread.warnings
-    finally:
-        _this_thread.warnings = outer
+    for message in messages:
+        warnings.warn(message, stacklevel=level)
 
 
 def is_pillow(image: object) -> bool:
@@ -140,7 +122,22 @@ def _from_dlpack(image: Any, name: str) -> Array:
         raise TypeError(f"{name} cannot be read through DLPack: {error}") from None
 
 
+def _one_page(image: Any, name: str) -> Any:
+    """Refuses a file of which Pillow shows something else than the command would read."""
+    if getattr(image, "n_frames", 1) > 1:
+        raise ValueError(
+            f"{name} has {image.n_frames} pages, of which Pillow gives one: pass its path with "
+            f'pages="volume" or pages="each", or {name}.copy() for the page in hand'
+        )
+    tags = getattr(image, "tag_v2", {})
+    is_array = str(tags.get(_DESCRIPTION, "")).startswith(('{"shape"', "shape=", "ImageJ", "<?xml"))
+    if tags.get(_PHOTOMETRIC) == 0 and (is_array or tags.get(_SOFTWARE) == "tifffile.py"):
+        raise ValueError(f"Pillow inverts the values that {name} was saved with: pass its path")
+    return image
+
+
 def _from_pillow(image: Any, name: str) -> Array:
+    _one_page(image, name)
     if image.mode in ("LA", "PA"):
         pixels = np.asarray(image)
         return np.ma.MaskedArray(pixels[..., 0], pixels[..., 1] == 0)
@@ -213,15 +210,6 @@ def marked(regions: _native.Regions | _native.Flood, like: Array) -> Mask:
     mask = np.zeros(like.shape, bool, order_of(like))
     regions.mark(mask)
     return mask
-
-
-def with_holes_filled(cells: Array, connectivity: int | None) -> Mask:
-    """True in the non-zero cells of the result of `as_array`, and in their holes."""
-    cells, missing = unmask(cells)
-    filled = np.zeros(cells.shape, bool, order_of(cells))
-    cells = viewable(np.sign(cells) if is_long_double(cells) else cells)
-    _native.fill_holes(cells, missing, connectivity, filled)
-    return filled
 
 
 def paint_into(regions: _native.Regions, out: Array) -> None:

@@ -1,51 +1,30 @@
 """Filling holes and dropping unwanted regions."""
 
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from isles import _native
-from isles._arrays import (
-    Array,
-    Mask,
-    as_array,
-    marked,
-    unmask,
-    viewable,
-    with_holes_filled,
-)
-from isles._options import Connectivity, Spacing, flattened, held_as, neighbours, query
-from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, Unpack, find, first_with
+from isles._arrays import Array, Mask
+from isles._job import Call
+from isles._keywords import Grid, Options, Pages, Selecting, Unpack, only
+from isles._tables import Shape
 
 # The engine reads these types as wider ones, so it cannot tell how far they count.
 _MOST_WHOLE = {"?": 1, "e": 2048}
 
 
-def clean(
-    image: ArrayLike,
-    *,
-    connectivity: Connectivity | None = None,
-    by_value: bool = False,
-    by_label: bool = False,
-    background: SupportsFloat | None = 0,
-    threads: SupportsIndex | None = None,
-    pages: Pages | None = None,
-    spacing: Spacing | None = None,
-    **steps: Unpack[Steps],
-) -> Array:
+def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]) -> Array:
     """Fill holes and drop unwanted regions. The steps run in the order of the parameters.
 
-    `label`, `count` and `measure` take the same keywords.
+    Every function that finds regions takes the same keywords.
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads, pages
+    image, pages, **options
         As for `label`.
-    spacing : float or sequence of float, optional
-        A cell's size along each axis, for `keep` and the steps that take a distance. The limits on
-        areas stay in cells.
+    spacing : float, sequence of float or str, optional
+        A pixel's size along each axis, for `keep` and the steps that take a distance. A string may
+        add a unit, as in ``"0.5um"``, or be ``"file"``.
     wrap : str or sequence of str, optional
         The axes whose opposite edges are neighbours, and no border: "row", "col" and "plane",
         with commas or in a list, or "all". A step or a measure that it does not serve is refused.
@@ -67,12 +46,13 @@ def clean(
         between a cell of each. One number serves every axis. No cell is gained.
     drop_border : bool
         Drop the regions that touch the array's edge.
-    min_area, max_area : int, optional
-        Drop the regions of fewer cells, or of more. A region of exactly this area stays.
+    min_area, max_area : int or str, optional
+        Drop the regions of fewer pixels, or of more. A region of exactly this area stays. Beside a
+        spacing they name their unit, as ``"20px"`` or ``"5um2"``, and so may `sieve` and `max_hole`.
     keep : str or sequence of str, optional
         Keep the regions that pass these tests. Each is a column of `measure`, one of ``<``, ``<=``,
         ``==``, ``!=``, ``>=`` and ``>``, and a number, as in ``"solidity>0.9"``. Its measure need
-        not be in `extra`. The grey values are the image's, or the `intensity` of `measure`.
+        not be in `extra`. Intensities are the image's, or those of `intensity`.
     largest_per_value : int, optional
         By value, keep only this many regions of each value, the largest.
     largest : int, optional
@@ -99,37 +79,16 @@ def clean(
     >>> isles.clean([[4, 4, 7, 9, 9, 9]], by_value=True, sieve=2)
     array([[4, 4, 9, 9, 9, 9]])
     """
-    if is_each(pages):
-        return Batch(clean, locals()).grids()
-    cells = as_array(image)
-    grid = flattened(cells, connectivity)
-    question = query(grid, connectivity, by_value, background, threads, by_label)
-    is_mask, parting = not (by_value or by_label), first_with(steps, "makes touch")
-    if is_mask and parting:
-        raise ValueError(f"a mask cannot hold the regions that {parting} gives: use isles.label")
-    regions = find(question, grid, steps, spacing)
-    if is_mask:
-        return marked(regions, cells)
-    rewrites, renumbers = first_with(steps, "rewrites", "makes touch"), steps.get("renumber")
-    if renumbers and regions.count > _MOST_WHOLE.get(cells.dtype.char, regions.count):
-        raise OverflowError(f"{cells.dtype} cannot hold the numbers of {regions.count} regions")
-    # Wrapping alone drops no cell.
-    if not rewrites or renumbers or first_with({**steps, "wrap": None}, "drops"):
-        result = keep_values(cells, marked(regions, cells), 0 if renumbers else background)
-    else:
-        result = cells.copy(order="K")
-    if rewrites:
-        _stamp(regions, np.asarray(result))
-    return result
+    return cleaned(Call(image, {**options, "pages": pages}))
 
 
-def fill_holes(mask: ArrayLike, *, connectivity: Connectivity | None = None) -> Mask:
+def fill_holes(mask: Grid, *, pages: Pages | None = None, **options: Unpack[Selecting]) -> Mask:
     """Fill the holes of a mask: the regions of its background that do not reach the edge.
 
     Parameters
     ----------
-    mask : array_like
-        As the image of `label`. NaN and masked cells count as background, but are never filled.
+    mask, pages, **options
+        As for `label`. NaN and masked cells count as background, but are never filled.
     connectivity : int, optional
         The foreground's, as for `label`. The background has the complementary one: 4 for 8,
         8 for 4, 6 for 18 and 26, and 26 for 6.
@@ -149,39 +108,34 @@ def fill_holes(mask: ArrayLike, *, connectivity: Connectivity | None = None) -> 
     >>> isles.fill_holes(diamond, connectivity=4)[1]
     array([ True, False,  True])
     """
-    cells = as_array(mask, "mask")
-    grid = flattened(cells, connectivity)
-    return with_holes_filled(grid, neighbours(connectivity, grid.ndim)).reshape(cells.shape)
+    only(options, Selecting)
+    return cleaned(Call(mask, {**options, "pages": pages, "fill_holes": True}, "mask"))
 
 
-def _stamp(regions: _native.Regions, cells: Array) -> None:
-    """Writes each region's value or id into its cells."""
-    if cells.dtype != bool and cells.flags.forc and _native.is_viewable(cells):
-        regions.stamp(cells)
-        return
-    # A cell of the type in which the engine read the values.
-    (read,) = viewable(np.zeros(1, np.uint8 if cells.dtype == bool else cells.dtype))
-    kept = marked(regions, cells)
-    values = np.zeros_like(kept, read.dtype)
-    regions.stamp(values)
-    np.copyto(cells, values, "unsafe", where=kept)
+def cleaned(call: Call) -> Array:
+    made: list[Any] = []
 
+    def allocate(shape: Shape, values: np.dtype[Any] | None, meaning: str, is_marked: bool) -> Any:
+        is_masked = is_marked or (call.lent is not None and np.ma.isMaskedArray(call.lent.array))
+        missing = call.empty(shape, bool, zeros=True) if values and is_masked else None
+        made.extend([call.empty(shape, values or bool, zeros=values is None), missing, meaning])
+        return made[0], missing
 
-def keep_values(cells: Array, kept: Mask, background: Any) -> Array:
-    """A copy with the background outside `kept`. NaN and masked cells stay as they are."""
-    values, missing = unmask(cells)
-    dropped = ~kept & (values == values)
-    if missing is not None:
-        dropped &= ~missing
-    result = cells.copy(order="K")
-    filler = held_as(cells.dtype, background)
-    if filler is not None:
-        np.copyto(np.asarray(result), cells.dtype.type(filler), where=dropped)
-    elif isinstance(result, np.ma.MaskedArray):
-        result[dropped] = np.ma.masked
-    else:
-        raise ValueError(
-            f"background must be a value of {cells.dtype} for dropped cells to take, "
-            f"not {background!r}"
-        )
-    return result
+    most = max(call.paint("clean", allocate))
+    pixels, missing, meaning = made
+    if pixels.dtype == bool:
+        return call.shaped(pixels)
+    if meaning == "characters":
+        pixels = pixels.view("U1")
+    elif meaning == "colours":
+        depth = np.dtype(np.uint8 if pixels.dtype == np.uint32 else np.uint16)
+        shifts = (np.array([16, 8, 0]) * depth.itemsize).astype(pixels.dtype)
+        pixels = (pixels[..., None] >> shifts).astype(depth)
+        missing = None if missing is None else np.repeat(missing[..., None], 3, -1)
+    elif call.lent is not None:
+        dtype = call.lent.array.dtype
+        if call.options.get("renumber") and most > _MOST_WHOLE.get(dtype.char, most):
+            raise OverflowError(f"{dtype} cannot hold the numbers of {most} regions")
+        pixels = call.lent.values(pixels)
+        pixels = pixels.astype(dtype, copy=False) if call.lent.file is None else pixels
+    return call.shaped(pixels if missing is None else np.ma.MaskedArray(pixels, missing))

@@ -1,23 +1,26 @@
 """The one region that holds a given cell."""
 
 import mmap
-from typing import SupportsFloat, SupportsIndex, cast
+from typing import Literal, SupportsFloat, SupportsIndex, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from isles import _native
-from isles._arrays import Array, Mask, as_array, as_grey, marked, order_of, unmask, viewable, warn
+from isles._arrays import Array, Mask, marked, order_of, unmask, viewable, warn
+from isles._job import pixels_of
+from isles._keywords import Grid, Reading, Unpack, only
 from isles._native import flood_plain
 from isles._options import Cell, Connectivity, cell_within, neighbours, real
 
 
 def flood(
-    image: ArrayLike,
+    image: Grid,
     seed: Cell | SupportsIndex,
     *,
     connectivity: Connectivity | None = None,
     tolerance: SupportsFloat = 0,
+    pages: Literal["volume"] | None = None,
+    **options: Unpack[Reading],
 ) -> Mask:
     """Find the cells that are connected to a seed and have its value.
 
@@ -32,6 +35,8 @@ def flood(
         dimension, the bare index will do.
     tolerance : number
         The most by which a cell may differ from the seed's value.
+    pages, **options
+        As for `read`.
 
     Returns
     -------
@@ -48,13 +53,17 @@ def flood(
     >>> isles.flood([[250, 255, 3, 250]], (0, 0), tolerance=10)
     array([[ True,  True, False, False]])
     """
-    if type(tolerance) is int and tolerance == 0:
+    if type(tolerance) is int and tolerance == 0 and pages is None and not options:
         region = flood_plain(image, seed, connectivity)
         if region is not None:
             return _as_mask(region, cast("Array", image))
     if not real(tolerance, "tolerance") >= 0:
         raise ValueError(f"tolerance must be at least 0, not {tolerance!r}")
-    cells, missing = unmask(as_grey(image) if tolerance else as_array(image))
+    only(options, Reading)
+    reading = {**options, "pages": pages, "connectivity": connectivity}
+    cells, missing = unmask(
+        pixels_of(image, "image", "intensity" if tolerance else "value", reading)
+    )
     is_index = cells.ndim == 1 and isinstance(seed, int | np.integer)
     indices = cell_within(cells.shape, [seed] if is_index else seed, "seed")
     question = _native.Query(viewable(cells), missing, neighbours(connectivity, cells.ndim))

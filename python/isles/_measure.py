@@ -1,70 +1,51 @@
 """The table of measures."""
 
 from collections.abc import Iterable
-from typing import SupportsFloat, SupportsIndex
 
-from numpy.typing import ArrayLike
-
-from isles._arrays import as_array, is_long_double
-from isles._options import Connectivity, Spacing, flattened, query
-from isles._overlap import laid_over
-from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, Unpack, find, tested_columns
-from isles._tables import (
-    Channel,
-    Measure,
-    Table,
-    as_dict,
-    catalogue_as_text,
-    channels,
-    in_type,
-    own_channel,
-    request,
-    values_at,
-)
+from isles import _native
+from isles._job import Call
+from isles._keywords import Grids, Options, Pages, Unpack
+from isles._tables import Measure, Table, catalogue_as_text, names_of
 
 
 def measure(
-    image: ArrayLike,
+    image: Grids,
     *,
-    connectivity: Connectivity | None = None,
-    by_value: bool = False,
-    by_label: bool = False,
-    background: SupportsFloat | None = 0,
-    threads: SupportsIndex | None = None,
-    pages: Pages | None = None,
     extra: Measure | Iterable[Measure] = (),
-    intensity: ArrayLike | None = None,
-    spacing: Spacing | None = None,
-    skip_missing: bool = False,
-    within: ArrayLike | None = None,
-    **steps: Unpack[Steps],
+    pages: Pages | None = None,
+    **options: Unpack[Options],
 ) -> Table:
-    """Measure the regions of an array, without making a label image.
+    """Measure the regions of an array or of files, without making a label image.
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads, pages
-        As for `label`. To measure a label image, such as a segmentation, give ``by_label=True``.
+    image, pages
+        As for `label`. To measure a label image, such as a segmentation, give ``by_label=True``. A
+        folder or a list of paths gives one table, with the column ``file``.
     extra : str or iterable of str
         Further measures, with their columns:
 
         {measures}
-    intensity : array_like, optional
-        The grey values, in the image's shape, which imply "intensity". The default is the image.
-        With one more axis, last, each grey-value column comes once for each channel, as
-        ``mean_0``, ``mean_1``. With `pages`, it has as many pages, or is one page for all.
-    spacing : float or sequence of float, optional
-        A cell's size along each axis. Areas, lengths and positions are then in its unit. Boxes
-        and ``pixels`` stay in cells.
+    intensity : array_like, Image, str or path-like, optional
+        The intensities, which imply "intensity". The default is the image, unless that is by label.
+        If an array has one more axis, last, each column of intensities comes once for each channel,
+        as ``mean_0``, ``mean_1``. With `pages`, it has as many pages, or is one page for all. In a
+        path, ``{stem}`` stands for the name of each input without its extension.
+    intensity_channel : int, sequence of int, "all" or "grey", optional
+        The channels to measure in that way, or the luminance of colours.
     skip_missing : bool
-        Leave NaN and masked grey values out. Without this, a region that covers one gets NaN,
-        with a warning.
-    within : array_like, optional
-        A label image of the image's shape. It adds the column ``within``: the id that covers most
-        of each region, or 0 if none covers any. A tie goes to the lower id.
-    **steps
-        As for `clean`.
+        Leave NaN and masked intensities out. Without this, a region that covers one gets NaN,
+        with a warning, and `keep` refuses to test that.
+    within : array_like, Image, str or path-like, optional
+        A label image, which adds the column ``within``: the id that covers most of each region, or
+        0 if none covers any. A tie goes to the lower id.
+    align : "index", optional
+        Lay those grids on the image pixel for pixel, whatever the geometry of their files says.
+    spacing : float, sequence of float or str, optional
+        As for `clean`. Areas, lengths and positions are then in its unit. Boxes and ``pixels`` stay
+        in pixels.
+    **options
+        As for `label` and `clean`.
 
     Returns
     -------
@@ -78,7 +59,7 @@ def measure(
     --------
     >>> table = isles.measure([[1, 1, 1, 0, 0],
     ...                        [1, 0, 1, 0, 9],
-    ...                        [1, 1, 1, 0, 5]], extra=["holes", "intensity"])
+    ...                        [1, 1, 1, 0, 5]], threshold=0, extra=["holes", "intensity"])
     >>> table["area"], table["centroid_row"]
     (array([8, 2]), array([1. , 1.5]))
     >>> table["holes"], table["mean"]
@@ -87,37 +68,9 @@ def measure(
     >>> table["label"], table["area"]
     (array([ 8, 70]), array([0.25, 0.75]))
     """
-    if is_each(pages):
-        return Batch(measure, locals()).measures()
-    whole = as_array(image)
-    cells = flattened(whole, connectivity)
-    question = query(cells, connectivity, by_value, background, threads, by_label)
-    is_mask, has_intensity = not (by_value or by_label), intensity is not None
-    tests_greys = any(tested_columns(steps).values())
-    asked = request(cells.shape, is_mask, extra, has_intensity, spacing, skip_missing, tests_greys)
-    greys: list[Channel] = []
-    grey_type = None
-    if has_intensity:
-        greys, grey_type = channels(intensity, whole.shape)
-    elif asked.needs_greys or tests_greys:
-        greys, grey_type = own_channel(image)
-    if cells is not whole:
-        greys = [channel.reshaped(cells.shape) for channel in greys]
-
-    others = None
-    if within is not None:
-        ids = flattened(laid_over(within, "within", whole, "the image"), connectivity)
-        others = query(ids, threads=threads, by_label=True).label()
-
-    regions = find(question, cells, steps, spacing, greys, asked.skip_missing, others)
-    table = as_dict(regions.tabulate(asked.native(), greys), grey_type)
-    if by_value and is_long_double(cells):
-        table["value"] = values_at(cells, regions.first_cells())
-    elif by_value:
-        table["value"] = in_type(cells.dtype, table["value"])
-    if others is not None:
-        table["within"] = regions.within(others)
-    return table
+    names = names_of(extra)
+    call = Call(image, {**options, "pages": pages}, measures=names)
+    return call.table("measure", _native.Measuring(names, None, False))
 
 
 if measure.__doc__:

@@ -1,4 +1,4 @@
-"""Checks of the options that several functions share, and the query that they make."""
+"""Checks of the options that several functions share, and the query of the drop-ins and of Dask."""
 
 import math
 import numbers
@@ -60,14 +60,6 @@ def neighbours(connectivity: SupportsIndex | None, ndim: int) -> int | None:
     return number
 
 
-def flattened(cells: Array, connectivity: SupportsIndex | None) -> Array:
-    """A volume one cell thick as the picture that a connectivity of 4 or 8 takes it for."""
-    is_flat = cells.ndim == 3 and 1 in cells.shape and connectivity is not None
-    if is_flat and integer(connectivity, "connectivity") in (4, 8):
-        return cells.squeeze(cells.shape.index(1))
-    return cells
-
-
 def cell_sizes(spacing: Spacing | None, ndim: int = 2) -> list[float] | None:
     """The numbers of a spacing. Whether they suit the array is for the library to say.
 
@@ -123,39 +115,21 @@ def query(
     background: SupportsFloat | None = 0,
     threads: SupportsIndex | None = None,
     by_label: bool = False,
-    ndim: int | None = None,
 ) -> _native.Query:
-    """The regions that these options choose from the result of `as_array`.
-
-    `ndim` is that of a page, if the cells are several.
-    """
-    connectivity = neighbours(connectivity, ndim or cells.ndim)
-    most_threads = at_least(1, threads, "threads") or 0
+    """The regions of the result of `as_array`, with none of a job's rules."""
+    options = neighbours(connectivity, cells.ndim), at_least(1, threads, "threads") or 0
     cells, missing = unmask(cells)
-    by_label = by_label is not False and flag(by_label, "by_label")
-    by_value = by_value is not False and flag(by_value, "by_value")
-    if by_label and by_value:
-        raise ValueError(
-            "by_label makes one region of each value, and by_value one of each connected patch: "
-            "give one of them"
-        )
     if by_label or by_value:
         value = held_as(cells.dtype, background)
         if is_long_double(cells) and by_value:
             cells, value = _ranks(cells, value), 0
-        cells = comparable(cells)
-        return _native.Query(cells, missing, connectivity, most_threads, by_value, value, by_label)
-    if background is None or real(background, "background") != 0:
-        raise ValueError(
-            f"background={background!r} needs by_value=True or by_label=True: "
-            "a mask's background is always 0"
-        )
+        return _native.Query(comparable(cells), missing, *options, by_value, value, by_label)
     if not _native.is_viewable(cells):
         cells = viewable(np.sign(cells) if is_long_double(cells) else cells)
-    return _native.Query(cells, missing, connectivity, most_threads)
+    return _native.Query(cells, missing, *options)
 
 
 def _ranks(cells: Array, background: Any) -> Array:
-    """Integers that are equal where the cells are, and 0 for the background and for NaN."""
+    """Integers that are equal where the pixels are, and 0 for the background and for NaN."""
     ranks = np.searchsorted(np.unique(cells), cells) + 1
     return np.where(np.isnan(cells) | (cells == background), 0, ranks)

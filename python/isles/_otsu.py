@@ -1,19 +1,26 @@
 """Choosing a threshold."""
 
+from typing import Literal
+
 import numpy as np
-from numpy.typing import ArrayLike
 
 from isles import _native
-from isles._arrays import Array, as_grey, comparable, order_of, unmask
+from isles._arrays import Array, comparable, order_of, unmask
+from isles._job import pixels_of
+from isles._keywords import Grid, Reading, Unpack, only
 
 
-def otsu(image: ArrayLike) -> float:
+def otsu(
+    image: Grid, *, pages: Literal["volume"] | None = None, **options: Unpack[Reading]
+) -> float:
     """Find Otsu's threshold, as scikit-image does: exact on integers, with 256 bins on floats.
 
     Parameters
     ----------
-    image : array_like
-        Grey values. NaN, infinities and masked cells are left out.
+    image : array_like, Image, str or path-like
+        Intensities. NaN, infinities and masked pixels are left out.
+    pages, **options
+        As for `read`.
 
     Returns
     -------
@@ -30,7 +37,8 @@ def otsu(image: ArrayLike) -> float:
     >>> isles.otsu([[10, 12, 11], [200, 210, 205]])
     12
     """
-    cells, missing = unmask(as_grey(image))
+    only(options, Reading)
+    cells, missing = unmask(pixels_of(image, "image", "intensity", {**options, "pages": pages}))
     if missing is not None:
         cells = cells[~missing]
     threshold = _native.otsu(comparable(cells.T if order_of(cells) == "F" else cells))

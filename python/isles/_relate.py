@@ -3,42 +3,26 @@
 import operator
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, SupportsFloat, SupportsIndex, overload
+from typing import Any, SupportsIndex, overload
 
-from numpy.typing import ArrayLike
-
-from isles._arrays import Array, as_array, is_long_double, warn
-from isles._options import Connectivity, Spacing, cell_sizes, flattened, query, real
-from isles._pages import Batch, Pages, is_each
-from isles._steps import Steps, Unpack, find, first_with
-from isles._tables import Table, as_dict, in_type, values_at
+from isles._arrays import Array
+from isles._job import Call
+from isles._keywords import Grid, Grids, Options, Pages, Unpack
+from isles._options import real
+from isles._tables import Table
 
 Geometry = dict[str, Any]
 
 
-def contacts(
-    image: ArrayLike,
-    *,
-    connectivity: Connectivity | None = None,
-    by_value: bool = False,
-    by_label: bool = False,
-    background: SupportsFloat | None = 0,
-    threads: SupportsIndex | None = None,
-    pages: Pages | None = None,
-    spacing: Spacing | None = None,
-    **steps: Unpack[Steps],
-) -> Table:
+def contacts(image: Grids, *, pages: Pages | None = None, **options: Unpack[Options]) -> Table:
     """List the pairs of regions that touch.
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads, pages
-        As for `label`. The connectivity also says which cells touch. The regions of a mask touch
-        only after `split` or `grow`, so without them there is a warning.
-    spacing : float or sequence of float, optional
-        A cell's size along each axis. ``contact`` is then a length or an area in its unit.
-    **steps
-        As for `clean`.
+    image, pages, **options
+        As for `measure`. The connectivity also says which pixels touch. The regions of a mask touch
+        only after `split` or `grow`, so without them there is a warning. With a spacing, ``contact``
+        is a length or an area in its unit.
 
     Returns
     -------
@@ -54,21 +38,7 @@ def contacts(
     ...                 [0, 0, 9]], by_label=True)
     {'label_a': array([4, 7]), 'label_b': array([7, 9]), 'contact': array([2, 0])}
     """
-    if is_each(pages):
-        return Batch(contacts, locals()).table()
-    cells = flattened(as_array(image), connectivity)
-    question = query(cells, connectivity, by_value, background, threads, by_label)
-    regions = find(question, cells, steps, spacing)
-    if not (by_value or by_label or first_with(steps, "makes touch")):
-        warn("the regions of a mask never touch: give by_label, by_value, split or grow")
-    table = as_dict(regions.contacts(cell_sizes(spacing, cells.ndim)))
-    for end in "ab" if by_value else "":
-        if is_long_double(cells):
-            firsts = regions.first_cells()[table[f"label_{end}"] - 1]
-            table[f"value_{end}"] = values_at(cells, firsts)
-        else:
-            table[f"value_{end}"] = in_type(cells.dtype, table[f"value_{end}"])
-    return table
+    return Call(image, {**options, "pages": pages}).table("contacts")
 
 
 class Outlines(Sequence[Geometry]):
@@ -127,16 +97,7 @@ class Outlines(Sequence[Geometry]):
 
 
 def outline(
-    image: ArrayLike,
-    *,
-    connectivity: Connectivity | None = None,
-    by_value: bool = False,
-    by_label: bool = False,
-    background: SupportsFloat | None = 0,
-    threads: SupportsIndex | None = None,
-    spacing: Spacing | None = None,
-    transform: Iterable[float] | None = None,
-    **steps: Unpack[Steps],
+    image: Grid, *, transform: Iterable[float] | None = None, **options: Unpack[Options]
 ) -> Outlines:
     """Trace the regions of a 2-D array as polygons, along the edges of their cells.
 
@@ -145,14 +106,12 @@ def outline(
 
     Parameters
     ----------
-    image, connectivity, by_value, by_label, background, threads
-        As for `label`.
+    image, **options
+        As for `label`. A spacing does not scale the coordinates.
     transform : Affine or sequence of float, optional
         rasterio's transform, or its six numbers: x is ``a * col + b * row + c`` and y is
-        ``d * col + e * row + f``. Without one, x is the column and y the row, counted from the
-        outer corner of the first cell.
-    spacing, **steps
-        As for `clean`. The spacing does not scale the coordinates.
+        ``d * col + e * row + f``. The default is that of a map's file. For any other grid, x is the
+        column and y the row, counted from the outer corner of the first pixel.
 
     Returns
     -------
@@ -164,10 +123,8 @@ def outline(
     >>> isles.outline([[0, 1, 1]])[0]["coordinates"]
     [[[1.0, 0.0], [3.0, 0.0], [3.0, 1.0], [1.0, 1.0], [1.0, 0.0]]]
     """
-    cells = flattened(as_array(image), connectivity)
-    question = query(cells, connectivity, by_value, background, threads, by_label)
-    numbers = None if transform is None else _six_numbers(transform)
-    points, offsets = find(question, cells, steps, spacing).outline(numbers)
+    call, numbers = Call(image, options), None if transform is None else _six_numbers(transform)
+    points, offsets = call.warned(call.job.outlines(call.source, numbers))
     return Outlines(points.reshape(-1, 2), offsets)
 
 

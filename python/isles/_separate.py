@@ -1,33 +1,31 @@
 """Distances, and cutting touching objects apart."""
 
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any, Literal, SupportsFloat
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from isles import _native
-from isles._arrays import Array, as_array, as_grey, comparable, label_type, order_of, unmask
-from isles._options import Connectivity, Spacing, at_least, cell_sizes, flag, neighbours, real
+from isles._arrays import Array, comparable, unmask
+from isles._clean import cleaned
+from isles._job import Call, pixels_of
+from isles._keywords import Grid, Options, Pages, Reading, Selecting, Unpack, only
+from isles._label import label
+from isles._options import Connectivity, Spacing, cell_sizes, flag, neighbours, real
+from isles._sources import Image, is_path
+from isles._tables import Shape
 
 
 def distance(
-    image: ArrayLike,
-    *,
-    by_label: bool = False,
-    spacing: Spacing | None = None,
-    border: bool = False,
-    threads: SupportsIndex | None = None,
+    image: Grid, *, border: bool = False, pages: Pages | None = None, **options: Unpack[Options]
 ) -> NDArray[np.float32]:
     """Find each cell's exact Euclidean distance to the nearest cell outside its region.
 
     Parameters
     ----------
-    image, threads
-        As for `label`.
-    by_label : bool
-        The image holds labels, and a cell with another label is outside too.
-    spacing : float or sequence of float, optional
-        The size of a cell along each axis, or along all. Distances are in its unit.
+    image, pages, **options
+        As for `label`. By label, a pixel with another label is outside too. Distances are in the
+        unit of the spacing.
     border : bool
         Count the cells beyond the array's edge as outside.
 
@@ -38,29 +36,29 @@ def distance(
 
     Examples
     --------
-    >>> isles.distance([[7, 7, 7, 3, 3, 0]])
+    >>> isles.distance([[7, 7, 7, 7, 7, 0]])
     array([[5., 4., 3., 2., 1., 0.]], dtype=float32)
     >>> isles.distance([[7, 7, 7, 3, 3, 0]], by_label=True, spacing=0.5)
     array([[1.5, 1. , 0.5, 0.5, 0.5, 0. ]], dtype=float32)
     """
-    cells, by_label = as_array(image), flag(by_label, "by_label")
-    sizes = _sizes(spacing, cells)
-    if cells.ndim == 1:
-        # A line is handed over as one row, whose upper and lower edge must be no border.
-        sizes = [np.finfo(float).max.item(), *(sizes or [1.0])]
-    most_threads = at_least(1, threads, "threads") or 0
-    out = np.empty(cells.shape, np.float32)
-    cells = _ids(cells, "image") if by_label else _foreground(cells)
-    _native.distance(cells, by_label, sizes, flag(border, "border"), most_threads, out)
-    return out
+    call, made = Call(image, {**options, "pages": pages}), []
+
+    def allocate(shape: Shape, *_: object) -> tuple[Array, None]:
+        made.append(np.empty(shape, np.float32))
+        return made[0], None
+
+    call.paint("distance", allocate, flag(border, "border"))
+    return call.shaped(made[0])
 
 
 def watershed(
-    relief: ArrayLike,
-    markers: ArrayLike,
+    relief: Grid,
+    markers: Grid,
     *,
-    mask: ArrayLike | None = None,
+    mask: Grid | None = None,
     connectivity: Connectivity | None = None,
+    pages: Literal["volume"] | None = None,
+    **options: Unpack[Reading],
 ) -> Array:
     """Flood a relief from markers, lowest cells first.
 
@@ -74,6 +72,8 @@ def watershed(
         The floods keep to the cells that are not zero here.
     connectivity : int, optional
         As for `label`.
+    pages, **options
+        As for `read`, of the relief. Any of the three may be a file.
 
     Returns
     -------
@@ -91,7 +91,9 @@ def watershed(
     >>> isles.watershed([[1, 2, 9, 5, 4, 3]], [[1, 0, 0, 0, 0, 2]])
     array([[1, 1, 1, 2, 2, 2]])
     """
-    heights, missing = unmask(as_grey(relief, "relief"))
+    only(options, Reading)
+    reading = {**options, "pages": pages, "connectivity": connectivity}
+    heights, missing = unmask(pixels_of(relief, "relief", "intensity", reading))
     given = _alike(markers, "markers", heights)
     within = None if mask is None else _foreground(_alike(mask, "mask", heights))
     if missing is not None:
@@ -103,11 +105,11 @@ def watershed(
 
 
 def split(
-    mask: ArrayLike,
+    mask: Grid,
     *,
     depth: SupportsFloat | None = None,
-    spacing: Spacing | None = None,
-    connectivity: Connectivity | None = None,
+    pages: Literal["volume"] | None = None,
+    **options: Unpack[Selecting],
 ) -> tuple[NDArray[np.integer[Any]], int]:
     """Label a mask, with its touching, roundish objects cut apart at their necks.
 
@@ -115,8 +117,8 @@ def split(
 
     Parameters
     ----------
-    mask, connectivity
-        As the image and the connectivity of `label`.
+    mask, pages, **options
+        As for `label`.
     depth : float, optional
         How far a peak of the distance map must rise above its pass to make a piece. By default
         that follows the size of each object, and a convex region stays whole.
@@ -135,14 +137,19 @@ def split(
     >>> isles.count(discs), isles.split(discs)[1]
     (1, 2)
     """
-    cells = _foreground(as_array(mask, "mask"))
+    only(options, Selecting)
     least = None if depth is None else float(real(depth, "depth"))
-    labels = np.empty(cells.shape, label_type(cells.size), order_of(cells))
-    steps = neighbours(connectivity, cells.ndim)
-    return labels, _native.split(cells, least, _sizes(spacing, cells), steps, labels)
+    return label(mask, pages=pages, split=True, split_depth=least, **options)
 
 
-def grow(labels: ArrayLike, distance: SupportsFloat, *, spacing: Spacing | None = None) -> Array:
+def grow(
+    labels: Grid,
+    distance: SupportsFloat,
+    *,
+    spacing: Spacing | str | None = None,
+    pages: Literal["volume"] | None = None,
+    **options: Unpack[Reading],
+) -> Array:
     """Give each background cell the nearest label within a distance.
 
     Parameters
@@ -154,6 +161,8 @@ def grow(labels: ArrayLike, distance: SupportsFloat, *, spacing: Spacing | None 
         How far the regions grow. Where two are equally near, the lower label wins.
     spacing : float or sequence of float, optional
         The size of a cell along each axis, or along all. `distance` is in its unit.
+    pages, **options
+        As for `read`.
 
     Returns
     -------
@@ -165,7 +174,12 @@ def grow(labels: ArrayLike, distance: SupportsFloat, *, spacing: Spacing | None 
     >>> isles.grow([[9, 0, 0, 0, 4, 0, 0, 0]], 2)
     array([[9, 9, 4, 4, 4, 4, 4, 0]])
     """
-    given = as_array(labels, "labels")
+    only(options, Reading)
+    reading = {**options, "pages": pages}
+    if is_path(labels) or isinstance(labels, Image) or isinstance(spacing, str):
+        steps = {"by_label": True, "grow": real(distance, "distance"), "spacing": spacing}
+        return cleaned(Call(labels, {**reading, **steps}, "labels"))
+    given = pixels_of(labels, "labels", "value", reading)
     grown = np.array(_ids(given, "labels"), order="C")
     _native.grow(grown, float(real(distance, "distance")), _sizes(spacing, given))
     if (missing := unmask(given)[1]) is not None:
@@ -176,8 +190,8 @@ def grow(labels: ArrayLike, distance: SupportsFloat, *, spacing: Spacing | None 
     return result
 
 
-def _alike(array: ArrayLike, name: str, relief: Array) -> Array:
-    cells = as_array(array, name)
+def _alike(array: Grid, name: str, relief: Array) -> Array:
+    cells = pixels_of(array, name, "value", {"pages": "volume" if relief.ndim == 3 else None})
     if cells.shape != relief.shape:
         raise ValueError(f"{name} must have the relief's shape {relief.shape}, not {cells.shape}")
     return cells

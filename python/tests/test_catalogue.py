@@ -15,7 +15,6 @@ from reference import CONNECTIVITIES, assert_close, assert_tables_close, label_i
 
 import isles
 from isles import _native
-from isles._steps import Steps
 from isles._tables import CATALOGUE, Measure
 
 SPACINGS = {2: [None, (0.5, 0.5), (2.0, 0.3)], 3: [None, (2.5, 0.5, 0.7)]}

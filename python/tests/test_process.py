@@ -92,7 +92,7 @@ def run_apart(script):
     "call",
     [
         "isles.fill_holes(cells)",
-        "isles._arrays.with_holes_filled(cells.T, 4)",
+        "isles.fill_holes(cells.T, connectivity=4)",
         "isles.ndimage.binary_fill_holes(cells)",
     ],
 )

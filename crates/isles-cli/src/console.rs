@@ -9,10 +9,11 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use isles::job::Subject;
 use isles_io::text::{Diagnostic, harmless};
 
 use crate::draw::Sketch;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{AsFlags, Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::memory::{self, RAISE_LIMIT};
 
@@ -95,18 +96,28 @@ impl Console {
 
     /// Reports a fault of `input`, and passes on any failure that ends the run.
     pub fn report(&mut self, input: &FileArg, outcome: Outcome) -> Outcome {
-        let Err(Failure::Input { fault, hint }) = outcome else {
-            // An abort in the work on a later file must not take these results with it. If they fail
-            // to go out, `finish` reports that.
-            let _ = self.out.flush();
-            return outcome;
+        let (message, hint) = match outcome {
+            Err(Failure::Input { fault, hint }) => (fault.in_file(input.name()).to_string(), hint),
+            Err(Failure::Job(error)) => {
+                let hint = error.is_over_limit().then_some(RAISE_LIMIT);
+                let message = error.about(Subject::File(input.name().into())).spelled(&AsFlags);
+                // A fault in a text file shows its line below the message.
+                (Vec::from_iter(message.lines().map(harmless)).join("\n"), hint)
+            }
+            outcome => {
+                // An abort in the work on a later file must not take these results with it. If they
+                // fail to go out, `finish` reports that.
+                let _ = self.out.flush();
+                return outcome;
+            }
         };
-        let (fault, hint) = match memory::take_refusal() {
-            Some(refusal) => (Diagnostic::new(refusal), Some(RAISE_LIMIT)),
-            None => (fault, hint),
-        };
-        self.error(fault.in_file(input.name()));
-        hint.into_iter().for_each(|hint| self.hint(hint));
+        let refusal = memory::take_refusal();
+        self.error(
+            refusal.map_or(message, |it| Diagnostic::new(it).in_file(input.name()).to_string()),
+        );
+        if let Some(hint) = refusal.and(Some(RAISE_LIMIT)).or(hint) {
+            self.hint(hint);
+        }
         Ok(())
     }
 
@@ -177,6 +188,7 @@ impl Console {
             }
             Err(Failure::Fatal(message)) => self.abandon(harmless(&message)),
             Err(Failure::Input { fault, .. }) => self.abandon(fault),
+            Err(Failure::Job(error)) => self.abandon(harmless(&error.spelled(&AsFlags))),
         }
         ExitCode::from(self.status as u8)
     }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io;
 
-use isles::internal::Undrawable;
+use isles::draw::Undrawable;
 use isles::{Opt, Spelling};
 use isles_io::text::Diagnostic;
 
@@ -15,6 +15,8 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 pub enum Failure {
     /// The file in hand is bad. It is reported by name, and the other files are still processed.
     Input { fault: Diagnostic, hint: Option<&'static str> },
+    /// The same, as the library found it.
+    Job(isles::Error),
     /// The run cannot go on: its flags make no sense, or it cannot write an output file.
     Fatal(String),
     /// Standard output takes no more.
@@ -51,7 +53,13 @@ impl From<io::Error> for Failure {
 
 impl From<isles::Error> for Failure {
     fn from(error: isles::Error) -> Self {
-        Self::input(in_flags(&error))
+        match &error {
+            isles::Error::Unwritable { cause, .. } => match cause.io().map(io::Error::kind) {
+                Some(kind @ io::ErrorKind::BrokenPipe) => Self::Stdout(kind.into()),
+                _ => fatal(error),
+            },
+            _ => Self::Job(error),
+        }
     }
 }
 
@@ -66,7 +74,10 @@ pub struct AsFlags;
 
 impl Spelling for AsFlags {
     fn option(&self, option: Opt) -> String {
-        format!("--{}", option.name().replace('_', "-"))
+        match option {
+            Opt::Against => "against".into(),
+            _ => format!("--{}", option.name().replace('_', "-")),
+        }
     }
 
     fn setting(&self, option: Opt, value: &str) -> String {
@@ -78,10 +89,7 @@ impl Spelling for AsFlags {
     }
 }
 
-pub fn flag(option: Opt) -> String {
-    AsFlags.option(option)
-}
-
-pub fn in_flags(error: &isles::Error) -> String {
-    error.spelled(&AsFlags)
+/// An error of the library that ends the run.
+pub fn fatal(error: isles::Error) -> Failure {
+    Failure::Fatal(error.spelled(&AsFlags))
 }

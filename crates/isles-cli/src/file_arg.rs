@@ -1,14 +1,12 @@
 //! A file named on the command line, where `-` is standard input.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use isles_io::raster::stem;
-
-/// In the name of an output or of a second file, this stands for each input's stem.
-const STEM: &str = "{stem}";
+use crate::console::Console;
+use crate::failure::Outcome;
 
 /// One input of a command. Clap makes these from the arguments.
 #[derive(Clone, Debug)]
@@ -43,17 +41,12 @@ impl FileArg {
 
     /// Whether the name has `{stem}`, and so names another file for each input.
     pub fn has_stem(&self) -> bool {
-        self.path.to_str().is_some_and(|name| name.contains(STEM))
+        isles::job::has_stem(&self.path)
     }
 
     /// The file that this names for `input`.
     pub fn for_input(&self, input: &Self) -> Self {
-        if !self.has_stem() {
-            return self.clone();
-        }
-        let stem = if input.is_stdin() { "stdin".into() } else { stem(&input.path) };
-        let parts: Vec<&OsStr> = self.name.split(STEM).map(OsStr::new).collect();
-        parts.join(stem.as_os_str()).into()
+        isles::job::for_input(&self.path, &input.path).into_os_string().into()
     }
 
     /// The files that this names for all `inputs`.
@@ -85,4 +78,22 @@ impl FileArg {
     pub fn open(&self) -> io::Result<Box<dyn Read>> {
         Ok(if self.is_stdin() { Box::new(io::stdin()) } else { Box::new(File::open(&self.path)?) })
     }
+}
+
+/// Replaces each argument for which `list` gives the files of a folder. A fault in listing one is
+/// reported as a bad file is.
+pub fn expand(
+    console: &mut Console,
+    arguments: &[FileArg],
+    list: impl Fn(&Path) -> Outcome<Option<Vec<PathBuf>>>,
+) -> Outcome<Vec<FileArg>> {
+    let mut inputs = Vec::new();
+    for argument in arguments {
+        match if argument.is_stdin() { Ok(None) } else { list(&argument.path) } {
+            Ok(None) => inputs.push(argument.clone()),
+            Ok(Some(files)) => inputs.extend(files.into_iter().map(FileArg::in_folder)),
+            Err(failure) => console.report(argument, Err(failure))?,
+        }
+    }
+    Ok(inputs)
 }

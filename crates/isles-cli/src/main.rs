@@ -1,15 +1,16 @@
 //! The `isles` command.
 
+mod batch;
 mod commands;
 mod console;
 mod draw;
 mod failure;
 mod file_arg;
+mod flags;
 mod json;
 mod memory;
 mod outputs;
 mod picture_files;
-mod pipeline;
 mod signals;
 mod table;
 #[cfg(any(windows, test))]
@@ -18,10 +19,12 @@ mod wildcards;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
+use isles::Opt;
 use isles_core::SimdLevel;
 
 use commands::Cli;
 use console::Console;
+use flags::Flags;
 
 fn main() -> ExitCode {
     console::catch_limits();
@@ -32,7 +35,7 @@ fn main() -> ExitCode {
         console.warn_of_setting(&warning);
     }
     let outcome = match parse() {
-        _ if asks_for_configuration() => console.print(isles::internal::configuration()),
+        _ if asks_for_configuration() => console.print(isles::configuration()),
         Ok(cli) => cli.run(&mut console),
         Err(usage) => console.explain_usage(&usage),
     };
@@ -61,11 +64,16 @@ fn parse() -> Result<Cli, clap::Error> {
     let (command, words) = (Cli::command(), std::env::args_os());
     #[cfg(windows)]
     let words = wildcards::expand(&command, words);
+    let has_limit =
+        |it: &&clap::Command| it.get_arguments().any(|arg| arg.get_id() == Opt::MaxMemory.name());
+    let limited = Vec::from_iter(
+        command.get_subcommands().filter(has_limit).map(|it| it.get_name().to_owned()),
+    );
     let arguments = command.try_get_matches_from(words)?;
-    let limit =
-        arguments.subcommand().and_then(|(_, flags)| flags.try_get_one("max_memory").ok()?);
-    if let Some(&limit) = limit {
-        memory::enforce(limit);
+    if let Some((_, flags)) =
+        arguments.subcommand().filter(|&(name, _)| limited.iter().any(|it| it == name))
+    {
+        memory::enforce(Flags::from_arg_matches(flags)?.job().memory_limit());
     }
     Cli::from_arg_matches(&arguments)
 }

@@ -8,7 +8,7 @@
 const HEADROOM: usize = 1 << 20;
 
 /// Whether this many more bytes would leave the headroom. Only Linux is asked.
-pub(crate) fn has_room_for(bytes: usize) -> bool {
+pub fn has_room_for(bytes: usize) -> bool {
     can_map(bytes.saturating_add(HEADROOM))
 }
 

@@ -48,6 +48,7 @@ mod stream;
 mod tally;
 mod workers;
 
+pub use address_space::has_room_for;
 pub use allocation::{
     collected, filled, is_refusable, limit_spare_memory, refusable, reserve, zeros,
 };

@@ -1,6 +1,6 @@
 //! From a case's cells to the solvers' inputs. The command and the Python package both go this way.
 
-use isles::internal::SmallGrid;
+use isles::SmallGrid;
 use isles::{Connectivity, Door, Grid, Link, Mines, Reach, Result, Throw};
 
 use super::case::Case;

@@ -105,30 +105,49 @@ fn first_item<T>(array: &Array<'_>) -> *mut T {
     unsafe { (*_PyArray_GET_ITEM_DATA(array.as_array_ptr())).data.cast() }
 }
 
-/// Views an array of 1 to 3 axes. One axis is one row.
-pub fn grid<'a, T: Item>(array: &'a Array<'_>) -> Result<Grid<'a, T>> {
+/// The most axes of an array: pages, planes, rows, columns and channels.
+const MOST_AXES: usize = 5;
+
+/// All the memory of an array, the index of its first item there, and its strides in items.
+fn memory<'a, T: Item>(array: &'a Array<'_>) -> Result<(&'a [T], usize, [isize; MOST_AXES])> {
     let is_number = matches!(item_type(array), Some((b'b' | b'u' | b'i' | b'f', size)) if size == size_of::<T>());
-    let axes = array.ndim();
-    if T::KIND == b'b' || !is_number || !lies_as::<T>(array) || !(1..=3).contains(&axes) {
+    if T::KIND == b'b' || !is_number || !lies_as::<T>(array) || array.ndim() > MOST_AXES {
         return Err(unsuitable().into());
     }
-    let (mut shape, mut strides) = ([1; 3], [0; 3]);
-    let (mut before, mut after) = (0, 0);
-    for (axis, (&side, &stride)) in (3 - axes..).zip(array.shape().iter().zip(array.strides())) {
-        (shape[axis], strides[axis]) = (side, stride / size_of::<T>() as isize);
-        let reach = side.saturating_sub(1) * strides[axis].unsigned_abs();
-        *(if stride < 0 { &mut before } else { &mut after }) += reach;
+    let (mut strides, mut before, mut after) = ([0; MOST_AXES], 0, 0);
+    for (step, (&side, &stride)) in
+        strides.iter_mut().zip(array.shape().iter().zip(array.strides()))
+    {
+        *step = stride / size_of::<T>() as isize;
+        *(if stride < 0 { &mut before } else { &mut after }) +=
+            side.saturating_sub(1) * step.unsigned_abs();
     }
-    let samples = match shape.contains(&0) {
-        true => &[],
-        // SAFETY: these are the array's items from the lowest address to the highest, which lie in
-        // one allocation. They are aligned, and any bits are a valid `T`.
-        false => unsafe {
-            slice::from_raw_parts(first_item::<T>(array).sub(before), before + 1 + after)
-        },
-    };
-    let first = usize::from(axes < 3);
-    Ok(Grid::strided(samples, &shape[first..], &strides[first..], before)?)
+    if array.shape().contains(&0) {
+        return Ok((&[], 0, strides));
+    }
+    // SAFETY: these are the array's items from the lowest address to the highest, which lie in one
+    // allocation. They are aligned, and any bits are a valid `T`.
+    let samples =
+        unsafe { slice::from_raw_parts(first_item::<T>(array).sub(before), before + 1 + after) };
+    Ok((samples, before, strides))
+}
+
+/// Views an array of 1 to 3 axes. One axis is one row.
+pub fn grid<'a, T: Item>(array: &'a Array<'_>) -> Result<Grid<'a, T>> {
+    let (samples, first, strides) = memory(array)?;
+    Ok(match *array.shape() {
+        [cols] => Grid::strided(samples, &[1, cols], &[0, strides[0]], first)?,
+        _ => Grid::strided(samples, array.shape(), &strides[..array.ndim()], first)?,
+    })
+}
+
+/// Views an array of any type for a job.
+pub fn lent<'a>(array: &'a Array<'_>) -> Result<isles::job::Array<'a>> {
+    with_sample_type!(array, T => {
+        let (samples, first, strides) = memory::<T>(array)?;
+        let view = isles::job::Array::strided(samples, array.shape(), &strides[..array.ndim()], first)?;
+        Ok(if is_bool(array) { view.truths() } else { view })
+    })
 }
 
 /// A contiguous array that is to be written.

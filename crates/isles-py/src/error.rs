@@ -1,10 +1,11 @@
 //! The one place where failures become Python exceptions, and signals reach long calls.
 
 use std::any::Any;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use isles::Error;
+use isles::{Error, Opt, Spelling};
 use isles_core::{Fault, interruptible};
 use isles_io::text::Diagnostic;
 use pyo3::exceptions::{
@@ -72,27 +73,71 @@ fn from_panic(panic: &dyn Any) -> Failure {
     .into()
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let message = error.to_string();
-        Self::from(match error {
-            Error::OutOfMemory => PyMemoryError::new_err(message),
+/// Python's spelling of options. It holds the name of the argument that a grid is compared with.
+pub struct Keywords<'a>(pub &'a str);
+
+impl Spelling for Keywords<'_> {
+    fn option(&self, option: Opt) -> String {
+        match option {
+            Opt::With => "extra",
+            Opt::Against => self.0,
+            _ => option.name(),
+        }
+        .into()
+    }
+
+    fn setting(&self, option: Opt, value: &str) -> String {
+        let name = self.option(option);
+        let is_bare = |c: char| c.is_ascii_uppercase() || c == ',';
+        match value {
+            "yes" => format!("{name}=True"),
+            "no" => format!("{name}=False"),
+            _ if value.parse::<f64>().is_ok()
+                || value.starts_with('\'')
+                || value.chars().all(is_bare) =>
+            {
+                format!("{name}={value}")
+            }
+            _ => format!("{name}=\"{value}\""),
+        }
+    }
+
+    fn command(&self, name: &str) -> String {
+        format!("isles.{name}")
+    }
+
+    fn nonzero(&self) -> Option<&'static str> {
+        Some("image != 0")
+    }
+}
+
+impl Keywords<'_> {
+    pub fn failure(&self, error: &Error) -> Failure {
+        let message = error.spelled(self);
+        Failure::from(match error.cause() {
+            _ if error.is_for_want_of_memory() => PyMemoryError::new_err(message),
             Error::Outside { .. } => PyIndexError::new_err(message),
             Error::LabelOverflow { .. } | Error::IdOverflow { .. } => PyOverflowError::new_err(
                 format!("out or the image is of too narrow a type: {message}"),
             ),
+            Error::File(cause) | Error::Unwritable { cause, .. } => match cause.io() {
+                Some(cause) => io::Error::new(cause.kind(), message).into(),
+                None => PyValueError::new_err(message),
+            },
             _ => PyValueError::new_err(message),
         })
     }
 }
 
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Keywords("").failure(&error)
+    }
+}
+
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::OutOfMemory => Error::OutOfMemory.into(),
-            Fault::Changed => Error::Changed.into(),
-            Fault::TooLarge => PyValueError::new_err("the chunks hold 2^32 regions or more").into(),
-        }
+        Error::from(fault).into()
     }
 }
 

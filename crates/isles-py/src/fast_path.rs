@@ -7,7 +7,7 @@ use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 
-use crate::arrays::{Array, Output, grid, with_sample_type};
+use crate::arrays::{Array, Item, Output, grid, is_bool, is_viewable, with_sample_type};
 use crate::error::{Result, detached, guarded};
 use crate::query::{Flood, alike};
 
@@ -26,8 +26,16 @@ pub fn label_plain<'py>(
     let Ok(cells) = image.cast_exact::<PyUntypedArray>() else {
         return Ok(None);
     };
-    let (Some(input), Some(labeller)) = (mask(cells), labeller(cells, connectivity, Some(threads)))
+    let labeller = labeller(cells, connectivity, Some(threads));
+    let Some(labeller) =
+        labeller.filter(|_| cells.is_contiguous() && i32::try_from(cells.len()).is_ok())
     else {
+        return Ok(None);
+    };
+    if cells.ndim() > 3 || cells.ndim() == 0 || !is_viewable(cells) {
+        return Ok(None);
+    }
+    let Some(input) = with_sample_type!(cells, T => mask::<T>(cells))? else {
         return Ok(None);
     };
     let mut out = Output::empty_like::<i32>(cells)?;
@@ -81,11 +89,10 @@ fn plain(number: &Bound<'_, PyAny>) -> Option<u32> {
     number.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
-fn mask<'a>(cells: &'a Array<'_>) -> Option<Input<'a>> {
-    if !cells.is_contiguous() || i32::try_from(cells.len()).is_err() {
-        return None;
-    }
-    with_sample_type!(cells, T => grid::<T>(cells).map(|grid| grid.nonzero())).ok()
+fn mask<'a, T: Item>(cells: &'a Array<'_>) -> Result<Option<Input<'a>>> {
+    let grid = grid::<T>(cells)?;
+    let is_mask = is_bool(cells) || run(cells, || Ok(grid.only_nonzero(None).is_ok()))?;
+    Ok(is_mask.then(|| grid.nonzero()))
 }
 
 fn labeller(
@@ -94,6 +101,9 @@ fn labeller(
     threads: Option<&Bound<'_, PyAny>>,
 ) -> Option<Labeller> {
     let mut labeller = Labeller::new();
+    if connectivity.is_none() && isles_io::raster::may_be_colour(cells.shape()) {
+        return None;
+    }
     if !connectivity.is_none() {
         let fits = |&number: &u32| matches!(number, 4 | 8) == (cells.ndim() < 3);
         labeller =

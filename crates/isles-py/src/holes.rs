@@ -1,32 +1,12 @@
 //! Filling the holes of a mask, which needs no region to be numbered.
 
-use isles::{Connectivity, Error, Labeller, Order};
+use isles::{Error, Order};
 use isles_core::{Band, Canvas, Mask, Neighbourhood, Plan, Samples, Selection};
 use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, Output, grid, unsuitable, with_sample_type};
+use crate::arrays::{Output, unsuitable};
 use crate::error::{Result, detached};
-
-/// Marks the cells that are not zero, and their holes. `missing` is true where there is no data.
-#[pyfunction]
-pub fn fill_holes(
-    cells: &Array<'_>,
-    missing: Option<&Array<'_>>,
-    connectivity: Option<u32>,
-    mut out: Output<'_>,
-) -> Result<()> {
-    let mut input = with_sample_type!(cells, T => grid::<T>(cells).map(|grid| grid.nonzero()))?;
-    if let Some(missing) = missing {
-        input = input.no_data(grid::<u8>(missing)?.nonzero())?;
-    }
-    let labeller = match connectivity {
-        Some(neighbours) => Labeller::new().connectivity(Connectivity::new(neighbours)?),
-        None => Labeller::new(),
-    };
-    let (order, marks) = (out.order(), out.items()?);
-    detached(cells.py(), || Ok(labeller.mark_filled(&input, marks, order)?))
-}
 
 /// SciPy's filling: marks each cell that the outside cannot reach through zeros by the steps of a
 /// symmetric `structure`. `cells` is in C order, and has one plane if the structure has 9 flags.

@@ -5,18 +5,21 @@
 //! The stubs in `python/isles/_native/` declare what is here.
 
 mod arrays;
-mod drawing;
+mod chunks;
 mod error;
 mod fast_path;
 mod holes;
+mod image;
+mod job;
 mod measuring;
+mod painting;
 mod photo;
 mod query;
 mod regions;
-mod seams;
 mod separating;
 mod solvers;
-mod steps;
+mod sources;
+mod tables;
 
 #[pyo3::pymodule]
 mod _native {
@@ -25,28 +28,28 @@ mod _native {
     #[pymodule_export]
     use crate::arrays::is_viewable;
     #[pymodule_export]
-    use crate::drawing::draw;
+    use crate::chunks::{links, renumber, sift, unite};
     #[pymodule_export]
     use crate::fast_path::{flood_plain, label_plain};
     #[pymodule_export]
-    use crate::holes::{fill_holes, mark_unreached};
+    use crate::holes::mark_unreached;
+    #[pymodule_export]
+    use crate::image::{Image, place_of, write};
+    #[pymodule_export]
+    use crate::job::{Job, options};
     #[pymodule_export]
     use crate::measuring::{Measuring, catalogue};
     #[pymodule_export]
     use crate::query::{Flood, Query, otsu};
     #[pymodule_export]
     use crate::regions::Regions;
-    #[pymodule_export]
-    use crate::seams::{links, renumber, sift, unite};
-    #[pymodule_export]
-    use crate::steps::{step_options, tested_column};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
     fn configuration() -> String {
-        isles::internal::configuration()
+        isles::configuration()
     }
 
     #[pyfunction]

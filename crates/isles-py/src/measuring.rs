@@ -1,12 +1,13 @@
-//! The catalogue of measures, grey values on their way in, and tables on their way out.
+//! The catalogue of measures, and what the drop-ins and Dask measure with.
 
-use isles::internal::{SCIKIT_IMAGE, Subtotals};
-use isles::{Columns, GreyValues, Measure, Spacing, Values};
-use numpy::{PyArray1, PyReadonlyArray1};
+use isles::chunks::Subtotals;
+use isles::{GreyValues, Measure, Spacing};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, grid, unsuitable, with_sample_type};
 use crate::error::{Result, detached};
+use crate::tables::{Table, table};
 
 #[pyclass(frozen, module = "isles._native")]
 pub struct Measuring(pub isles::Measuring);
@@ -17,17 +18,14 @@ impl Measuring {
     fn new(names: Vec<String>, spacing: Option<Vec<f64>>, skip_missing: bool) -> Result<Self> {
         let mut measuring = isles::Measuring::new().skip_missing(skip_missing);
         for name in names {
-            let hidden = SCIKIT_IMAGE.iter().copied().find(|measure| measure.name() == name);
+            let hidden =
+                Measure::of_scikit_image().iter().copied().find(|measure| measure.name() == name);
             measuring = measuring.with(hidden.map_or_else(|| Measure::named(&name), Ok)?);
         }
         if let Some(sizes) = spacing {
             measuring = measuring.spacing(Spacing::new(&sizes)?);
         }
         Ok(Self(measuring))
-    }
-
-    fn check(&self, shape: Vec<usize>, is_mask: bool) -> Result<()> {
-        Ok(self.0.check(&shape, is_mask)?)
     }
 
     #[getter]
@@ -56,7 +54,7 @@ impl Measuring {
             }
             Ok(all.ok_or_else(unsuitable)?.finish(&shape, false)?)
         })?;
-        Ok(table(py, columns))
+        table(py, columns)
     }
 }
 
@@ -87,28 +85,4 @@ pub fn grey_values<'a>(channels: &'a [Channel<'_>]) -> Result<Vec<GreyValues<'a>
         Ok(number.iter().fold(greys, |greys, &number| greys.channel(number)))
     };
     channels.iter().map(view).collect()
-}
-
-/// Each column's name, its entries and which are missing. Then the number of regions that cover
-/// missing grey values.
-pub type Table<'py> = (Vec<(String, Bound<'py, PyAny>, Option<Bound<'py, PyArray1<bool>>>)>, usize);
-
-/// The array takes over the list's memory.
-pub fn array(py: Python<'_>, values: Values) -> Bound<'_, PyAny> {
-    macro_rules! array {
-        ($values:expr; $($variant:ident)*) => {
-            match $values {
-                $(Values::$variant(list) => PyArray1::from_vec(py, list).into_any(),)*
-            }
-        };
-    }
-    array!(values; Bool U8 U16 U32 U64 I8 I16 I32 I64 F32 F64)
-}
-
-pub fn table(py: Python<'_>, table: Columns) -> Table<'_> {
-    let columns = table.columns.into_iter().map(|column| {
-        let entries = array(py, column.values);
-        (column.name, entries, column.missing.map(|missing| PyArray1::from_vec(py, missing)))
-    });
-    (columns.collect(), table.over_missing)
 }

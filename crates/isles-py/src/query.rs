@@ -1,19 +1,15 @@
-//! An array with the options that choose its regions, and the questions that read its cells.
+//! An array that is labelled as it is, with no job: for the drop-ins, for Dask's chunks and for floods.
 
-use std::cell::Cell;
-
-use isles::internal::{Block, Subtotals, each_page, score_inputs, score_row, table_of_pages};
+use isles::chunks::{Chunk, Subtotals};
 use isles::{Connectivity, Grid, Input, Labeller};
 use numpy::{PyArray1, PyUntypedArray};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 use crate::arrays::{Array, Item, Output, grid, is_bool, with_sample_type};
 use crate::error::{Failure, Result, detached};
-use crate::measuring::{Channel, Measuring, Table, grey_values, table};
+use crate::measuring::{Channel, Measuring, grey_values};
 use crate::regions::Regions;
-use crate::steps::steps;
 
 /// A number of neighbours, or the flags of a 3 x 3 or 3 x 3 x 3 structure.
 pub struct Neighbours(pub Connectivity);
@@ -35,7 +31,6 @@ pub struct Query {
     cells: Py<PyUntypedArray>,
     /// True where a cell holds no data.
     missing: Option<Py<PyUntypedArray>>,
-    #[pyo3(get)]
     by_value: bool,
     by_label: bool,
     background: Option<Py<PyAny>>,
@@ -62,80 +57,18 @@ impl Query {
         Self { cells, missing, by_value, by_label, background, labeller }
     }
 
-    fn count(&self, py: Python<'_>) -> Result<u64> {
-        let input = self.input(py)?;
-        detached(py, || Ok(self.labeller.count(&input)?))
-    }
-
     fn label(&self, py: Python<'_>) -> Result<Regions> {
         let input = self.input(py)?;
         detached(py, || Ok(Regions(self.labeller.label(&input)?)))
     }
 
-    fn score<'py>(&self, py: Python<'py>, truth: &Self, iou: f64) -> Result<Table<'py>> {
-        let (found, truth) = (self.input(py)?, truth.input(py)?);
-        let row =
-            detached(py, || Ok(score_row(&score_inputs(&self.labeller, &found, &truth, iou)?)?))?;
-        Ok(table(py, row))
-    }
-
-    /// The regions after the steps that these keywords ask for, and the number of those whose grey
-    /// values `keep` saw as NaN.
-    fn find(
-        &self,
-        py: Python<'_>,
-        keywords: &Bound<'_, PyDict>,
-        spacing: Option<Vec<f64>>,
-        greys: Vec<Channel<'_>>,
-        skip_missing: bool,
-        within: Option<&Regions>,
-    ) -> Result<(Regions, usize)> {
-        let (input, steps) = (self.input(py)?, steps(keywords, spacing)?);
-        let greys = grey_values(&greys)?;
-        detached(py, || {
-            let over_missing = Cell::new(0);
-            let found = self.labeller.find_with(&input, &steps, |regions, measuring| {
-                let mut table = regions.tabulate(&measuring.skip_missing(skip_missing), &greys)?;
-                table.columns.extend(within.map(|other| regions.within(&other.0)).transpose()?);
-                over_missing.set(table.over_missing);
-                Ok(table)
-            })?;
-            Ok((Regions(found.regions), over_missing.get()))
+    /// The one value beside 0 of a mask, if it has any.
+    fn only_nonzero<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        let missing = self.missing.as_ref().map(|missing| grid(missing.bind(py))).transpose()?;
+        with_sample_type!(self.cells.bind(py), T => {
+            let grid = grid::<T>(self.cells.bind(py))?;
+            Ok(detached(py, || Ok(grid.only_nonzero(missing.as_ref())?))?.into_bound_py_any(py)?)
         })
-    }
-
-    /// The number of regions that [`Self::find`] gives in each plane, taken as a picture.
-    fn count_pages<'py>(
-        &self,
-        py: Python<'py>,
-        keywords: &Bound<'_, PyDict>,
-        spacing: Option<Vec<f64>>,
-    ) -> Result<Bound<'py, PyArray1<i64>>> {
-        let (pages, is_plain) = (self.input(py)?, keywords.is_empty());
-        let steps = steps(keywords, spacing)?;
-        let count = |labeller: &Labeller, page: &Input<'_>| match is_plain {
-            true => Ok(labeller.count(page)? as i64),
-            false => Ok(labeller.find(page, &steps)?.regions.count() as i64),
-        };
-        Ok(PyArray1::from_vec(py, detached(py, || Ok(each_page(&self.labeller, &pages, count)?))?))
-    }
-
-    /// One table of those regions, with no measure of grey values.
-    fn tabulate_pages<'py>(
-        &self,
-        py: Python<'py>,
-        keywords: &Bound<'_, PyDict>,
-        spacing: Option<Vec<f64>>,
-        measuring: &Measuring,
-    ) -> Result<Table<'py>> {
-        let (pages, is_plain) = (self.input(py)?, keywords.is_empty());
-        let steps = steps(keywords, spacing)?;
-        let tabulate = |labeller: &Labeller, page: &Input<'_>| match is_plain {
-            true => labeller.label(page)?.tabulate(&measuring.0, &[]),
-            false => labeller.find(page, &steps)?.regions.tabulate(&measuring.0, &[]),
-        };
-        let all = || Ok(table_of_pages(&each_page(&self.labeller, &pages, tabulate)?)?);
-        Ok(table(py, detached(py, all)?))
     }
 
     /// The totals of a chunk of a label image that begins at `origin`, after any halo.
@@ -147,9 +80,9 @@ impl Query {
         greys: Vec<Channel<'py>>,
     ) -> Result<Bound<'py, PyArray1<u8>>> {
         let greys = grey_values(&greys)?;
-        let block = Block { labels: self.input(py)?, origin: &origin, greys: &greys };
+        let block = Chunk { labels: self.input(py)?, origin: &origin, greys: &greys };
         let bytes = detached(py, || {
-            Ok(Subtotals::of_block(&measuring.0, &self.labeller, block)?.into_bytes()?)
+            Ok(Subtotals::of_chunk(&measuring.0, &self.labeller, block)?.into_bytes()?)
         })?;
         Ok(PyArray1::from_vec(py, bytes))
     }
@@ -225,7 +158,7 @@ impl Flood {
     fn is_sparse_in(&self, cells: usize) -> bool {
         // Clearing so many cells costs about as much as being given one page.
         const CELLS_PER_FAULT: usize = 1 << 15;
-        isles::internal::stretches(&self.0) < cells / CELLS_PER_FAULT
+        self.0.stretches() < cells / CELLS_PER_FAULT
     }
 }
 
@@ -233,6 +166,6 @@ impl Flood {
 pub fn otsu<'py>(py: Python<'py>, cells: &Array<'py>) -> Result<Bound<'py, PyAny>> {
     with_sample_type!(cells, T => {
         let grid = grid::<T>(cells)?;
-        Ok(detached(py, || Ok(isles::internal::try_otsu(grid.iter())?))?.into_bound_py_any(py)?)
+        Ok(detached(py, || Ok(isles::try_otsu(grid.iter())?))?.into_bound_py_any(py)?)
     })
 }

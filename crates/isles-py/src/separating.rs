@@ -1,8 +1,8 @@
-//! Thresholds, distances, and cutting touching objects apart.
+//! Floods from markers, and growing labels.
 
-use isles::{Choosing, Connectivity, Error, Input, Labeller, Spacing, Threshold};
+use isles::{Connectivity, Error, Input, Labeller, Spacing};
 use isles_core::{Frame, Neighbourhood, Plan, Search, Ties};
-use numpy::{PyArray1, PyUntypedArrayMethods};
+use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
 use crate::arrays::{
@@ -11,10 +11,7 @@ use crate::arrays::{
 use crate::error::{Result, detached};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(threshold, module)?)?;
-    module.add_function(wrap_pyfunction!(distance, module)?)?;
     module.add_function(wrap_pyfunction!(watershed, module)?)?;
-    module.add_function(wrap_pyfunction!(split, module)?)?;
     module.add_function(wrap_pyfunction!(grow, module)?)?;
     module.add_function(wrap_pyfunction!(nearest, module)?)
 }
@@ -42,57 +39,6 @@ fn row_major_shape(out: &Output<'_>) -> Result<Vec<usize>> {
     }
 }
 
-/// A threshold as text, or as a number.
-#[derive(FromPyObject)]
-enum Method {
-    Named(String),
-    Value(f64),
-}
-
-/// The method, dark, smooth, flatten and window.
-type Choices = (Method, bool, f64, Option<u64>, Option<u64>);
-
-/// The mask, flattened in row-major order.
-#[pyfunction]
-fn threshold<'py>(
-    cells: &Array<'py>,
-    missing: Option<&Array<'py>>,
-    choices: Choices,
-    threads: usize,
-) -> Result<Bound<'py, PyArray1<bool>>> {
-    let (method, dark, smooth, flatten, window) = choices;
-    let choosing = Choosing::new(match method {
-        Method::Named(name) => name.parse()?,
-        Method::Value(number) => Threshold::Value(number),
-    });
-    let choosing = choosing.dark(dark).smooth(smooth);
-    let choosing = flatten.map_or(choosing, |cells| choosing.flatten(cells));
-    let choosing = window.map_or(choosing, |cells| choosing.window(cells));
-    let (labeller, missing) = (labeller(None, threads)?, missing.map(nonzero).transpose()?);
-    let chosen = with_sample_type!(cells, T => {
-        let grid = grid::<T>(cells)?;
-        detached(cells.py(), || Ok(labeller.choose(&grid, missing.as_ref(), &choosing)?))
-    })?;
-    Ok(PyArray1::from_vec(cells.py(), chosen.into_vec()))
-}
-
-#[pyfunction]
-fn distance(
-    cells: &Array<'_>,
-    by_value: bool,
-    sizes: Option<Vec<f64>>,
-    border: bool,
-    threads: usize,
-    mut out: Output<'_>,
-) -> Result<()> {
-    let input = match by_value {
-        true => with_integer_type!(cells, T => Result::Ok(grid::<T>(cells)?.by_value(Some(0))))?,
-        false => nonzero(cells)?,
-    };
-    let (labeller, spacing, out) = (labeller(None, threads)?, spacing(sizes)?, out.items()?);
-    detached(cells.py(), || Ok(labeller.distance(&input, &spacing, border, out)?))
-}
-
 /// `labels` is a fresh copy of the markers.
 #[pyfunction]
 fn watershed(
@@ -107,27 +53,6 @@ fn watershed(
         with_integer_type!(labels.array(), L => {
             let labels = labels.items::<L>()?;
             detached(relief.py(), || Ok(labeller.watershed(&heights, mask.as_ref(), labels)?))
-        })
-    })
-}
-
-/// Paints the pieces, and gives their number.
-#[pyfunction]
-fn split(
-    cells: &Array<'_>,
-    depth: Option<f64>,
-    sizes: Option<Vec<f64>>,
-    neighbours: Option<u32>,
-    mut out: Output<'_>,
-) -> Result<u64> {
-    let (labeller, spacing, mask) = (labeller(neighbours, 0)?, spacing(sizes)?, nonzero(cells)?);
-    let order = out.order();
-    with_integer_type!(out.array(), L => {
-        let labels = out.items::<L>()?;
-        detached(cells.py(), || {
-            let pieces = labeller.label(&mask)?.split(depth, &spacing)?;
-            pieces.paint(labels, order)?;
-            Ok(pieces.count())
         })
     })
 }

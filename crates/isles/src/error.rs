@@ -2,6 +2,8 @@
 
 use isles_core::Fault;
 
+#[cfg(feature = "io")]
+use crate::job::messages::{FileError, Refusal, Subject};
 use crate::options::{Opt, Plain, Spelling};
 
 /// The result of a call that can fail.
@@ -232,6 +234,28 @@ pub enum Error {
         /// The limit.
         most: u64,
     },
+    /// A file or an array cannot be read.
+    #[cfg(feature = "io")]
+    #[error("{}", self.spelled(&Plain))]
+    File(FileError),
+    /// An output cannot be written.
+    #[cfg(feature = "io")]
+    #[error("{}", self.spelled(&Plain))]
+    #[non_exhaustive]
+    Unwritable {
+        /// The output.
+        path: std::path::PathBuf,
+        /// Why not.
+        cause: FileError,
+    },
+    /// A job's result would be in doubt, or cannot be had as it was asked for.
+    #[cfg(feature = "io")]
+    #[error("{}", self.spelled(&Plain))]
+    Refused(Box<Refusal>),
+    /// An error that is [about](Self::about) a file, a page, a frame or a second grid.
+    #[cfg(feature = "io")]
+    #[error("{}", self.spelled(&Plain))]
+    About(Box<(Subject, Error)>),
     /// The system refused memory.
     #[error("there is not enough memory")]
     OutOfMemory,
@@ -309,6 +333,16 @@ impl Error {
                 format!("{} has {given} numbers, but the grid has {axes} axes", name(&Opt::Spacing))
             }
             Self::Id { .. } => format!("{}: {self}", name(&Opt::ByLabel)),
+            #[cfg(feature = "io")]
+            Self::File(error) => error.spelled(spelling),
+            #[cfg(feature = "io")]
+            Self::Unwritable { path, cause } => {
+                format!("cannot write {}: {}", path.display(), cause.spelled(spelling))
+            }
+            #[cfg(feature = "io")]
+            Self::Refused(refusal) => refusal.spelled(spelling),
+            #[cfg(feature = "io")]
+            Self::About(about) => about.0.introduce(&about.1, spelling),
             _ => self.to_string(),
         }
     }

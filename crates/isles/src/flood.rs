@@ -78,8 +78,8 @@ impl Flood {
         Ok(())
     }
 
-    /// A bound on the number of stretches of `out` that [`Self::mark`] writes to.
-    pub(crate) fn stretches(&self) -> usize {
+    /// A bound on the number of stretches of memory that [`mark`](Self::mark) writes to.
+    pub fn stretches(&self) -> usize {
         match &self.cells {
             Cells::Flooded(patch) => patch.stretches(),
             Cells::Picked(_) => self.shape.cells(),

@@ -100,6 +100,18 @@ impl<'a, T: Sample> Grid<'a, T> {
         })
     }
 
+    pub(crate) fn sample_type(&self) -> crate::sample_type::SampleType {
+        T::TYPE
+    }
+
+    /// The same samples with the axes in the opposite order.
+    pub(crate) fn transposed(mut self) -> Self {
+        let first = self.shape.first_axis();
+        self.shape.sides[first..].reverse();
+        self.strides[first..].reverse();
+        self
+    }
+
     /// The samples, if they lie in row-major order with no gaps.
     pub(crate) fn as_slice(&self) -> Option<&'a [T]> {
         let mut length = 1_usize;

@@ -46,6 +46,11 @@ impl Labeller {
         Self { threads, ..self }
     }
 
+    /// The number of threads that it may use.
+    pub(crate) fn workers(&self) -> usize {
+        Plan::new(Connectivity::FOUR.neighbourhood, self.threads).workers()
+    }
+
     /// Counts the regions.
     pub fn count(&self, input: &Input<'_>) -> Result<u64> {
         if input.joining == Joining::ByLabel {

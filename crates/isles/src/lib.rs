@@ -36,24 +36,27 @@
 //! The solvers [`mines`], [`dice`] and [`reach`] answer three classic problems with the same
 //! engine, and `dice_photo` reads real dice from a photograph.
 
+// Much of what streams a grid serves only the job.
+#![cfg_attr(not(feature = "io"), allow(dead_code, unused_imports))]
+
 mod by_label;
 mod choosing;
+pub mod chunks;
 mod connectivity;
-#[cfg(feature = "drawing")]
-mod drawing;
+#[cfg(feature = "draw")]
+pub mod draw;
 mod error;
 mod flood;
 mod grid;
 mod holes;
 mod input;
-#[doc(hidden)]
-pub mod internal;
+#[cfg(feature = "io")]
+pub mod job;
 mod labeller;
 mod lists;
 mod measures;
 mod options;
 mod outline;
-mod pages;
 #[cfg(feature = "photo")]
 mod photo;
 mod redrawing;
@@ -73,12 +76,14 @@ mod wrap;
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;
 
-pub use choosing::{Choosing, Chosen, Threshold, li, otsu, triangle};
+pub use choosing::{Choosing, Chosen, Threshold, li, otsu, triangle, try_otsu};
 pub use connectivity::Connectivity;
 pub use error::{Error, Need, Result};
 pub use flood::Flood;
 pub use grid::Grid;
 pub use input::Input;
+#[cfg(feature = "io")]
+pub use job::{Found, Job, Select, Source, open};
 pub use labeller::Labeller;
 pub use measures::{
     Column, Columns, Condition, GreyValues, Kind, Measure, Measuring, Nesting, Region, Score, Table,
@@ -92,10 +97,18 @@ pub use sample::{Label, Sample};
 pub use sample_type::Values;
 pub use shape::Order;
 pub use solvers::{
-    Chords, Door, Link, LockedDoor, Mines, Move, Reach, Throw, dice, mines, reach,
+    Chords, Door, Link, LockedDoor, Mines, Move, Reach, SmallGrid, Throw, dice, mines, reach,
     reach_with_doors, reach_with_links,
 };
 pub use spacing::Spacing;
 pub use steps::{Cleaned, Dropped, Steps};
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};
 pub use wrap::Wrap;
+
+/// The version and the level of vector code, as lines of text.
+pub fn configuration() -> String {
+    use isles_core::SimdLevel;
+    let available: Vec<_> = SimdLevel::available().map(SimdLevel::name).collect();
+    let (version, level) = (env!("CARGO_PKG_VERSION"), SimdLevel::best().name());
+    format!("isles {version}\nsimd: {level}\nsimd available: {}\n", available.join(" "))
+}

@@ -17,6 +17,15 @@ pub(crate) fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
     Ok(isles_core::reserve(list, more)?)
 }
 
+/// Gives a list this length, and no more room than that needs.
+pub(crate) fn resize<T: Copy + Default>(list: &mut Vec<T>, len: usize) -> Result<()> {
+    let more = len.saturating_sub(list.len());
+    isles_core::refusable(|| list.try_reserve_exact(more))
+        .map_err(|_| crate::Error::OutOfMemory)?;
+    list.resize(len, T::default());
+    Ok(())
+}
+
 #[inline]
 pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {
     reserve(list, 1)?;

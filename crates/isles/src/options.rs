@@ -66,6 +66,8 @@ options! {
     Threads "threads",
     MaxMemory "max_memory",
 
+    Against "against",
+    Like "like",
     With "with",
     Masks "masks",
     Iou "iou",

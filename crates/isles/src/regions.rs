@@ -114,7 +114,8 @@ impl Regions {
         Ok(())
     }
 
-    pub(crate) fn try_clone(&self) -> Result<Self> {
+    /// As `clone`, but an error if memory is refused.
+    pub fn try_clone(&self) -> Result<Self> {
         let labelling = self.labelling.try_clone()?;
         Ok(Self { labelling, naming: self.naming.clone(), cropped: self.cropped.clone(), ..*self })
     }

@@ -37,7 +37,10 @@ macro_rules! sample_types {
             fn erase_list(list: Vec<Self>) -> Values {
                 Values::$variant(list)
             }
-            fn list_in(values: &Values) -> Option<&[Self]> {
+            fn grid_in(grid: AnyGrid<'_>) -> Option<Grid<'_, Self>> {
+                if let AnyGrid::$variant(grid) = grid { Some(grid) } else { None }
+            }
+            fn into_list(values: Values) -> Option<Vec<Self>> {
                 if let Values::$variant(list) = values { Some(list) } else { None }
             }
         })*
@@ -74,5 +77,17 @@ pub(crate) trait Typed: Sized {
 
     fn erase_grid(grid: Grid<'_, Self>) -> AnyGrid<'_>;
     fn erase_list(list: Vec<Self>) -> Values;
-    fn list_in(values: &Values) -> Option<&[Self]>;
+    fn grid_in(grid: AnyGrid<'_>) -> Option<Grid<'_, Self>>;
+    fn into_list(values: Values) -> Option<Vec<Self>>;
+}
+
+#[cfg(feature = "io")]
+impl SampleType {
+    /// The type of the samples that a reader gives.
+    pub fn of_stored(sample: isles_io::raster::SampleType) -> Self {
+        fn of<T: Typed>(_: &[T]) -> SampleType {
+            T::TYPE
+        }
+        isles_io::with_samples!(isles_io::raster::Samples::empty(sample), none => of(&none))
+    }
 }

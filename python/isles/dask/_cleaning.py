@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from isles import _native
-from isles._arrays import Array, marked
-from isles._clean import keep_values
+from isles._arrays import Array, marked, unmask
+from isles._job import Call
+from isles._options import held_as
 from isles.dask._tasks import Job, Pieces, Place, kept_cells, unite
 
 
@@ -23,7 +24,7 @@ def find_ids(job: Job, place: Place, chunk: object) -> Pieces:
 
 
 def _columns(pieces: _native.Regions) -> dict[str, Array]:
-    return {name: entries for name, entries, _ in pieces.tabulate()[0]}
+    return {name: entries for name, entries, *_ in pieces.tabulate()[0]}
 
 
 def _sizes(job: Job, place: Place, columns: Mapping[str, Array]) -> Array:
@@ -31,6 +32,7 @@ def _sizes(job: Job, place: Place, columns: Mapping[str, Array]) -> Array:
     axes = ("plane", "row", "col")[-len(job.shape) :]
     for axis, first, side in zip(axes, place.origin, job.shape, strict=True):
         start, stop = columns[f"{axis}_start"], columns[f"{axis}_stop"]
+        # An axis of length 1 has no border.
         if side > 1 or max(job.shape) == 1:
             on_border |= (first + start == 0) | (first + stop == side)
     return np.stack([columns["area"], on_border])
@@ -58,7 +60,9 @@ def judge(
     borders[regions[on_border != 0]] = 1
     if values:
         region_classes[regions] = classes
-    stays = _native.sift(dict(steps), areas, region_classes, borders)[regions]
+    stays = _native.sift(
+        Call(np.empty((0, 0), job.dtype), steps).job, areas, region_classes, borders
+    )[regions]
     return np.split(stays, np.cumsum([part.shape[1] for part in totals[:-1]], dtype=int))
 
 
@@ -66,4 +70,15 @@ def erase(job: Job, place: Place, kept: object, stays: Sequence[Array]) -> Array
     """Labels what was kept of a chunk again, and gives it without the pieces that go."""
     cells = kept_cells(job, place, kept)
     remaining = marked(job.find(cells).only(stays[0].tobytes()), cells)
-    return remaining if job.is_mask else keep_values(cells, remaining, job.background)
+    if job.is_mask:
+        return remaining
+    (values, missing), result = unmask(cells), cells.copy(order="K")
+    dropped = ~remaining & (values == values) & (True if missing is None else ~missing)
+    filler = held_as(cells.dtype, job.background)
+    if filler is None and not np.ma.isMaskedArray(result) and dropped.any():
+        raise ValueError(
+            f"dropped pixels need a background of {cells.dtype}, not {job.background!r}"
+        )
+    if dropped.any():
+        result[dropped] = np.ma.masked if filler is None else filler
+    return result

@@ -4,18 +4,17 @@ import math
 from collections.abc import Iterable
 from functools import partial
 from operator import itemgetter
-from typing import SupportsFloat, SupportsIndex
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 import dask.array as da
 import numpy as np
 from dask.base import tokenize
 from dask.delayed import Delayed
 
-from isles import _clean
-from isles._arrays import as_array
-from isles._options import Connectivity, Spacing, neighbours, query
-from isles._steps import Steps, checked
-from isles._tables import CATALOGUE, Measure, request
+from isles import _clean, _measure
+from isles._job import Call
+from isles._options import Connectivity, Spacing, cell_sizes, neighbours
+from isles._tables import CATALOGUE, Measure, Request, names_of
 from isles.dask import _tables, _tasks
 from isles.dask._graph import Graph
 from isles.dask._tasks import Job
@@ -27,6 +26,7 @@ def label(
     connectivity: Connectivity | None = None,
     by_value: bool = False,
     background: SupportsFloat | None = 0,
+    pages: Literal["volume"] | None = None,
 ) -> tuple[da.Array, da.Array]:
     """Number the connected regions of a Dask array, lazily.
 
@@ -34,7 +34,7 @@ def label(
     ----------
     array : dask.array.Array
         2 or 3 dimensions, in chunks of any known sizes.
-    connectivity, by_value, background
+    connectivity, by_value, background, pages
         As for `isles.label`.
 
     Returns
@@ -55,7 +55,7 @@ def label(
     >>> int(count)
     1
     """
-    job = _job(array, connectivity, by_value, background)
+    job = _job(array, pages, connectivity, by_value, background)
     graph = Graph(array, job, tokenize(array.name, job))
     united = graph.layers.add("unite", (), _tasks.unite, *graph.find_pieces())
     graph.layers.add("count", (), _tasks.count_of, united)
@@ -71,6 +71,7 @@ def measure(
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
+    pages: Literal["volume"] | None = None,
     extra: Measure | Iterable[Measure] = (),
     intensity: da.Array | None = None,
     spacing: Spacing | None = None,
@@ -80,7 +81,7 @@ def measure(
 
     Parameters
     ----------
-    array, connectivity, by_value, background
+    array, connectivity, by_value, background, pages
         As for `isles.dask.label`.
     by_label, extra, spacing, skip_missing
         As for `isles.measure`. A region may lie in any number of chunks. The measures that need a
@@ -100,20 +101,28 @@ def measure(
     >>> table["area"], table["centroid_row"], table["boundary"]
     (array([3]), array([1.]), array([12.]))
     """
-    job = _job(array, connectivity, by_value, background, by_label)
+    job = _job(array, pages, connectivity, by_value, background, by_label)
     if math.prod(array.shape) * max(array.shape) >= 2**64:
         raise ValueError(f"array is too large for exact centroids: its shape is {array.shape}")
-    asked = request(array.shape, job.is_mask, extra, intensity is not None, spacing, skip_missing)
+    greys = None if intensity is None else _in_chunks_of(array, intensity)
+    names = (*names_of(extra), *["intensity"] * (greys is not None))
+    # Trying the options on no pixels raises now what the tasks would raise later.
+    nothing = None if greys is None else _nothing(greys, array.ndim)
+    options: dict[str, Any] = {
+        "extra": names,
+        "intensity": nothing,
+        "spacing": spacing,
+        "skip_missing": skip_missing,
+    }
+    _measure.measure(_nothing(array), **job.options, **options)
+    asked = Request(names, cell_sizes(spacing), skip_missing)
     for name in asked.names:
         if not CATALOGUE[name].merges:
             raise ValueError(
                 f"extra {name!r} needs whole regions, which chunks do not have: use isles.measure"
             )
-    greys = None if intensity is None else _in_chunks_of(array, intensity)
     source = array if greys is None else greys
     tabling = _tables.Tabling(job, asked, source.dtype, source.shape[array.ndim :], greys is None)
-    # Trying the options on no cells raises now what the tasks would raise later.
-    tabling.of_nothing()
 
     graph = Graph(array, job, tokenize(array.name, source.name, tabling))
     grey_keys = graph.keys_of(source) if asked.needs_greys else {}
@@ -140,6 +149,7 @@ def clean(
     by_value: bool = False,
     by_label: bool = False,
     background: SupportsFloat | None = 0,
+    pages: Literal["volume"] | None = None,
     drop_border: bool = False,
     min_area: SupportsIndex | None = None,
     max_area: SupportsIndex | None = None,
@@ -150,7 +160,7 @@ def clean(
 
     Parameters
     ----------
-    array, connectivity, by_value, by_label, background
+    array, connectivity, by_value, by_label, background, pages
         As for `isles.dask.measure`.
     drop_border, min_area, max_area, largest_per_value, largest
         As for `isles.clean`. They go by whole regions, however those are cut into chunks.
@@ -166,28 +176,25 @@ def clean(
     >>> isles.dask.clean(da.from_array([[1, 0, 1, 1, 1]], chunks=1), min_area=2).compute()
     array([[False, False,  True,  True,  True]])
     """
-    job = _job(array, connectivity, by_value, background, by_label)
-    steps = Steps(
-        drop_border=drop_border,
-        min_area=min_area,
-        max_area=max_area,
-        largest_per_value=largest_per_value,
-        largest=largest,
-    )
-    # Trying the options on no cells raises now what the tasks would raise later.
-    blank = np.ma.empty if np.ma.isMaskedArray(array._meta) else np.empty
-    nothing = blank((0,) * array.ndim, array.dtype)
-    dtype = _clean.clean(
-        nothing, by_value=by_value, by_label=by_label, background=background, **steps
-    ).dtype
-    given = checked(steps)
-    graph = Graph(array, job, tokenize(array.name, job, given))
-    graph.clean(given, dtype)
+    job = _job(array, pages, connectivity, by_value, background, by_label)
+    steps: dict[str, Any] = {
+        "drop_border": drop_border,
+        "min_area": min_area,
+        "max_area": max_area,
+        "largest_per_value": largest_per_value,
+        "largest": largest,
+        **job.options,
+    }
+    # Trying the options on no pixels raises now what the tasks would raise later.
+    dtype = _clean.clean(_nothing(array), **steps).dtype
+    graph = Graph(array, job, tokenize(array.name, job, steps))
+    graph.clean(steps, dtype)
     return graph.layers.array("clean", array.chunks, dtype)
 
 
 def _job(
     array: da.Array,
+    pages: str | None,
     connectivity: SupportsIndex | None,
     by_value: bool,
     background: SupportsFloat | None,
@@ -196,10 +203,26 @@ def _job(
     _check(array, "array")
     if array.ndim not in (2, 3):
         raise ValueError(f"array must have 2 or 3 dimensions, not {array.ndim}")
-    empty = as_array(np.empty((0,) * array.ndim, array.dtype), "array")
-    query(empty, connectivity, by_value, background, None, by_label)
-    connectivity = neighbours(connectivity, array.ndim)
-    return Job(array.shape, array.dtype, connectivity, by_value, by_label, background)
+    if pages not in (None, "volume"):
+        raise ValueError(f'pages must be "volume" or None, not {pages!r}')
+    job = Job(
+        array.shape,
+        array.dtype,
+        neighbours(connectivity, array.ndim),
+        by_value,
+        by_label,
+        background,
+    )
+    Call(_nothing(array), job.options, "array").table("count")
+    call = Call(np.broadcast_to(False, np.minimum(array.shape, 9)), {**job.options, "pages": pages})
+    call.job.describe(call.source)
+    return job
+
+
+def _nothing(array: da.Array, axes: int | None = None) -> Any:
+    """An array of the same kind with no pixels along its first axes, or along all."""
+    shape = [0 if axes is None or at < axes else side for at, side in enumerate(array.shape)]
+    return (np.ma.empty if np.ma.isMaskedArray(array._meta) else np.empty)(shape, array.dtype)
 
 
 def _in_chunks_of(array: da.Array, intensity: da.Array) -> da.Array:

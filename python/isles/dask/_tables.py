@@ -10,16 +10,7 @@ import numpy as np
 from isles import _native
 from isles._arrays import Array, as_array
 from isles._options import query
-from isles._tables import (
-    Channel,
-    GreyType,
-    Request,
-    Shape,
-    Table,
-    as_dict,
-    channels,
-    own_channel,
-)
+from isles._tables import Channel, Request, Shape, Table, as_dict, channels
 from isles.dask._tasks import Job, Pieces, Place, unite
 
 # For each set of axes, a chunk's last layer along all of them.
@@ -66,7 +57,8 @@ class Tabling:
         if not self.asked.needs_greys:
             return []
         cells = place.cells(greys, self.grey_dtype, self.grey_channels)
-        return (own_channel(cells) if self.is_own_grey else channels(cells, place.shape))[0]
+        # The masked pixels of the image itself belong to no region.
+        return channels(np.asarray(cells) if self.is_own_grey else cells, place.shape)
 
 
 def rim(chunk: object) -> Rim:
@@ -125,8 +117,8 @@ def _table(
     )
     columns = [column for column in merged[0] if column[0] != "value"]
     if values is not None:
-        last_centroid = [name for name, _, _ in columns].index("centroid_col")
-        columns.insert(last_centroid + 1, ("value", values, None))
+        columns.insert(2 + 3 * len(tabling.job.shape), ("value", values, None, "value"))
     # A Dask array does not say for certain whether its chunks are masked.
-    is_masked = any(missing is not None for _, _, missing in columns)
-    return as_dict((columns, merged[1]), GreyType(tabling.grey_dtype, is_masked))
+    is_masked = any(missing is not None for _, _, missing, _ in columns)
+    like = np.ma.MaskedArray(np.empty(1, tabling.grey_dtype), [True] if is_masked else np.ma.nomask)
+    return as_dict((columns, merged[1]), None, like)

@@ -37,6 +37,12 @@ class Job:
     def is_mask(self) -> bool:
         return not (self.by_value or self.by_label)
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords of the same job on one machine."""
+        names = ("connectivity", "by_value", "by_label", "background")
+        return {name: getattr(self, name) for name in names}
+
     def find(self, cells: Array) -> _native.Regions:
         # Dask keeps the cores busy, so each task takes one thread.
         options = self.connectivity, self.by_value, self.background
@@ -78,6 +84,8 @@ class Pieces:
     first_cells: Array
     values: Array | None
     totals: Array | None = None
+    nonzero: float | None = None
+    """The one value beside 0 that the chunk of a mask has."""
 
 
 Measure = Callable[[Place, _native.Regions, object], Array]
@@ -103,7 +111,10 @@ def find(
     indices = np.add(np.unravel_index(local, shape), np.reshape(origin, (-1, 1)))
     first_cells = np.asarray(np.ravel_multi_index(tuple(indices), job.shape), np.int64)
     values = values_at(cells, local) if job.by_value else None
-    pieces = Pieces(first_cells, values, measure(place, regions, greys) if measure else None)
+    nonzero = query(cells).only_nonzero() if job.is_mask and cells.dtype != bool else None
+    pieces = Pieces(
+        first_cells, values, measure(place, regions, greys) if measure else None, nonzero
+    )
     if not keeps:
         return faces, pieces, None
     return faces, pieces, cells if job.by_value else np.packbits(labels != 0, -1)
@@ -150,6 +161,8 @@ def _stitch_cut(job: Job, box: dict[Shape, Faces], spans: Shape, axis: int) -> A
 
 def unite(chunks: Sequence[Pieces], links: Sequence[Array]) -> tuple[list[Array], int]:
     """For each chunk, the final label of each of its pieces. Then the number of regions."""
+    # The chunks of a mask must also agree on their one value.
+    query(np.array([0, *(pieces.nonzero or 0 for pieces in chunks)])).only_nonzero()
     counts = [len(pieces.first_cells) for pieces in chunks]
     numbers, count = _native.unite(
         counts,

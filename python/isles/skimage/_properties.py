@@ -80,7 +80,7 @@ class Properties:
     def _measure(self, regions: _native.Regions, measures: list[str]) -> Table:
         sizes = [float(size) for size in self.spacing]
         asked = Request(("pixels", *measures), sizes, np.ma.is_masked(self.intensity))
-        greys = channels(self.intensity, self.labels.shape)[0] if asked.needs_greys else []
+        greys = channels(self.intensity, self.labels.shape) if asked.needs_greys else []
         columns, _ = regions.tabulate(asked.native(), greys)
         return {
             name: entries if missing is None else np.where(missing, np.nan, entries)

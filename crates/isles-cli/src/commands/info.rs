@@ -4,13 +4,14 @@ use std::fmt::Display;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use isles::Job;
+use isles::job::Pages;
 use isles_io::raster::{self, Channels, Header, Meaning, Options, Raster, Section};
 use isles_io::text::{Diagnostic, harmless, quoted};
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::file_arg::FileArg;
-use crate::pipeline::{expand, explain};
+use crate::file_arg::{FileArg, expand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,14 +43,15 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let options = Options { header: self.header, index: self.index, ..Options::default() };
         let mut gap = "";
-        let inputs = expand(console, &self.inputs, true)?;
+        let volumes = Job::default().pages(Pages::Volume);
+        let inputs = expand(console, &self.inputs, |path| Ok(volumes.files_in(path)?))?;
         console.each_input(&inputs, |console, input| {
             let heading = format!("{gap}file:        {}", harmless(input.argument()));
             if let Some(level) = super::solvers::reach::listing::describe(input)? {
                 gap = "\n";
                 return write!(console, "{heading}\n{level}");
             }
-            let seen = Seen::of(input, options).map_err(explain)?;
+            let seen = Seen::of(input, options).map_err(isles::Error::from)?;
             for warning in &seen.header.warnings {
                 console.warn(input, &Diagnostic::new(warning));
             }

@@ -3,6 +3,6 @@
 mod sketch;
 mod tiles;
 
-pub use isles::internal::{Canvas, Map, Rgb, TextSize};
+pub use isles::draw::{Canvas, Map, Rgb, TextSize};
 pub use sketch::{Glyph, Sketch};
 pub use tiles::Tiles;

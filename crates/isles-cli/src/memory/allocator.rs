@@ -115,17 +115,6 @@ unsafe impl GlobalAlloc for Counted {
     }
 }
 
-/// Whether the system would give this many bytes. They are never touched, and so not counted.
-pub fn system_grants(bytes: usize) -> bool {
-    Layout::array::<u8>(bytes.max(1)).is_ok_and(|layout| {
-        // SAFETY: the size is not zero, and the block is freed with the layout that it was made by.
-        unsafe {
-            let block = std::hint::black_box(System.alloc(layout));
-            (!block.is_null()).then(|| System.dealloc(block, layout)).is_some()
-        }
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

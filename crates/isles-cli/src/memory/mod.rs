@@ -11,7 +11,6 @@ use std::sync::OnceLock;
 
 use isles_io::raster::Bytes;
 
-pub use allocator::system_grants;
 use allocator::{GRACE, HEAP};
 
 pub const RAISE_LIMIT: &str = "--max-memory raises the limit";

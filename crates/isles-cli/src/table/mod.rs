@@ -7,12 +7,12 @@ mod field;
 mod output;
 
 use clap::ValueEnum;
-use isles::Values;
+use isles::job::{Constant, Entry, Number};
+use isles::{Kind, Values};
 
 use crate::console::Console;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::Origin;
 use aligned::Aligned;
 pub use field::Field;
 pub use output::{Columns, Ledger, TableFlags};
@@ -60,12 +60,33 @@ enum Column {
 }
 
 impl Sheet {
+    /// A job's sheet, after the column `file`.
+    pub fn of_job(input: &FileArg, sheet: isles::job::Sheet) -> Outcome<Self> {
+        let mut own = Self::new(input, sheet.rows);
+        for entry in sheet.into_entries() {
+            match entry {
+                Entry::Column(column) => own.add(column)?,
+                Entry::Constant(name, Constant::Text(text)) => {
+                    own.constant(name, Field::Text(text.into()))
+                }
+                Entry::Constant(name, Constant::Number(Number::Float(float))) => {
+                    own.constant(name, float)
+                }
+                Entry::Constant(name, Constant::Number(Number::Integer(whole))) => {
+                    let field = i64::try_from(whole)
+                        .map(Field::from)
+                        .or(u64::try_from(whole).map(Field::from));
+                    own.constant(name, field.unwrap_or(Field::Double(whole as f64)));
+                }
+            }
+        }
+        Ok(own)
+    }
+
     /// A sheet whose first column is `file`.
     pub fn new(input: &FileArg, rows: usize) -> Self {
-        let file = match input.is_stdin() {
-            true => Field::Stdin,
-            false => Field::Text(input.argument().into()),
-        };
+        let file =
+            if input.is_stdin() { Field::Stdin } else { Field::Text(input.argument().into()) };
         Self { rows, names: vec!["file".into()], columns: vec![Column::Same(file)] }
     }
 
@@ -81,16 +102,16 @@ impl Sheet {
         self.columns.push(Column::Each(Box::new(cell)));
     }
 
-    /// Adds the columns that tell the grids of one file apart.
-    pub fn places(&mut self, origin: Origin<'_>) {
-        for (name, place) in [("page", origin.page), ("frame", origin.frame)] {
-            place.into_iter().for_each(|place| self.constant(name, place));
-        }
-    }
-
     /// Adds a column of one of the library's tables.
-    pub fn add(&mut self, column: isles::Column) {
-        let isles::Column { name, values, missing, .. } = column;
+    fn add(&mut self, column: isles::Column) -> Outcome {
+        if let kind @ (Kind::Character | Kind::Colour { .. }) = column.kind {
+            let codes = column.to_floats()?;
+            self.column(&column.name, move |row| {
+                Field::Text(kind.text(codes[row]).unwrap_or_default())
+            });
+            return Ok(());
+        }
+        let isles::Column { name, values, missing, kind, .. } = column;
         macro_rules! add {
             ($list:ident, $field:expr) => {
                 self.column(&name, move |row| match &missing {
@@ -110,19 +131,15 @@ impl Sheet {
             Values::I32(list) => add!(list, Field::from),
             Values::I64(list) => add!(list, Field::from),
             Values::F32(list) => add!(list, Field::from),
-            // A cell's own value is no estimate.
-            Values::F64(list)
-                if ["value", "value_a", "value_b", "min", "max"].contains(&stem(&name)) =>
-            {
-                add!(list, Field::from)
-            }
-            Values::F64(list) if name == "fraction" => add!(list, Field::Share),
-            // Two decimals would say nothing of areas in square metres, or of faint grey values.
-            Values::F64(list) if name != "orientation" && is_faint(&list) => {
-                add!(list, Field::Small)
-            }
-            Values::F64(list) => add!(list, Field::Estimate),
+            Values::F64(list) => match kind {
+                Kind::Value | Kind::Intensity => add!(list, Field::from),
+                Kind::Share => add!(list, Field::Share),
+                // Two decimals would say nothing of areas in square metres, or of faint intensities.
+                Kind::Number if is_faint(&list) => add!(list, Field::Small),
+                _ => add!(list, Field::Estimate),
+            },
         }
+        Ok(())
     }
 
     /// The fields of a row, with the names of their columns.
@@ -164,11 +181,6 @@ impl Sheet {
     }
 }
 
-/// A column's name without the number of its channel.
-fn stem(name: &str) -> &str {
-    name.trim_end_matches(|character: char| character.is_ascii_digit()).trim_end_matches('_')
-}
-
 fn is_faint(floats: &[f64]) -> bool {
     floats.iter().all(|float| float.is_nan() || float.abs() < 0.1)
         && floats.iter().any(|&float| float != 0.0)
@@ -187,24 +199,13 @@ impl Printer {
         Self { format, names: Vec::new(), aligned: Aligned::default() }
     }
 
-    /// Prints a sheet. An aligned one waits for those after it, unless it `is_alone`.
+    /// Prints a sheet, which must have the columns of the first. An aligned one waits for those after it, unless it `is_alone`.
     pub fn add(&mut self, out: &mut impl Sink, sheet: Sheet, is_alone: bool) -> Outcome {
         if self.names.is_empty() {
             self.names.clone_from(&sheet.names);
             if matches!(self.format, Format::Csv | Format::Tsv) {
                 out.put((self.names.join(self.format.separator()) + "\n").as_bytes())?;
             }
-        }
-        if sheet.names != self.names {
-            // Within a run, only the numbers of axes and of channels can change the columns.
-            let is_volume = |names: &[String]| names.iter().any(|name| name == "plane_start");
-            let unlike = match is_volume(&sheet.names) == is_volume(&self.names) {
-                true => "files with different numbers of channels",
-                false => "pictures and volumes",
-            };
-            return Err(Failure::input(format!(
-                "{unlike} cannot share a table: measure them in separate runs"
-            )));
         }
         match self.format {
             Format::Table => self.aligned.add(out, sheet, is_alone),

@@ -4,16 +4,17 @@ use std::io::{self, IsTerminal, Write};
 use std::slice;
 
 use clap::{Args, ValueEnum};
+use isles::Found;
+use isles::job::{Origin, Sheets};
 use isles_io::output::{OVERWRITES_INPUT, OutputFile};
 use isles_io::raster::ReadFiles;
-use isles_io::text::Diagnostic;
 
 use super::{Format, Printer, Sheet, Sink};
+use crate::batch::Run;
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
 use crate::outputs::{self, cannot_write, write_failure};
-use crate::pipeline::{Batch, OpenGrid, Origin};
 
 /// The flags that say how a table is printed.
 #[derive(Args)]
@@ -42,31 +43,28 @@ impl TableFlags {
     pub fn print(
         &self,
         console: &mut Console,
-        batch: Batch<'_>,
-        sheet: impl Fn(&mut OpenGrid<'_>) -> Outcome<Sheet> + Sync,
+        mut run: Run,
+        sheet: impl Fn(&mut Found<'_>) -> isles::Result<isles::job::Sheet> + Sync,
     ) -> Outcome {
-        let batch = self.file().into_iter().fold(batch, Batch::sparing);
-        let (mut destination, mut units) = (self.destination(&batch)?, Vec::new());
-        batch.each_grid(
+        let (mut destination, mut sheets) =
+            (self.destination(&run.inputs, &run.others)?, Sheets::default());
+        let is_one_table = !matches!(destination, Destination::Each { .. });
+        if is_one_table {
+            run.share_unit();
+        }
+        run.is_stdout_data = self.is_data();
+        run.batch(self.file())?.each_grid(
             console,
-            |grid| Ok((sheet(grid)?, grid.unit)),
-            |console, origin, (sheet, unit)| {
-                if origin.index == 0 && matches!(destination, Destination::Each { .. }) {
-                    units.clear();
+            |found| Ok(sheet(found)?),
+            |console, input, origin, sheet| {
+                if origin.index == 0 && !is_one_table {
+                    sheets = Sheets::default();
                 }
-                destination.add(console, origin, sheet, batch.is_alone(origin))?;
-                if !units.contains(&unit) {
-                    units.push(unit);
-                    if units.len() > 1 {
-                        let warning =
-                            "its unit is not that of the rows before: see the column `unit`";
-                        console.warn(origin.input, &Diagnostic::new(warning));
-                    }
-                }
-                Ok(())
+                sheets.admit(&sheet).map_err(|error| origin.blame(error))?;
+                let sheet = Sheet::of_job(input, sheet)?;
+                destination.add(console, (input, origin), sheet, run.is_alone(input, origin))
             },
         )?;
-        batch.finish();
         destination.finish(console)
     }
 
@@ -93,8 +91,8 @@ impl TableFlags {
         }
     }
 
-    fn destination(&self, batch: &Batch<'_>) -> Outcome<Destination<'_>> {
-        let (format, (inputs, others)) = (self.format()?, batch.files());
+    fn destination(&self, inputs: &[FileArg], others: &[FileArg]) -> Outcome<Destination<'_>> {
+        let format = self.format()?;
         Ok(match self.file() {
             None => Destination::Stdout(Printer::new(format)),
             Some(pattern) if pattern.has_stem() => {
@@ -122,7 +120,7 @@ impl Destination<'_> {
     fn add(
         &mut self,
         console: &mut Console,
-        origin: Origin<'_>,
+        (input, origin): (&FileArg, Origin),
         sheet: Sheet,
         is_alone: bool,
     ) -> Outcome {
@@ -134,8 +132,8 @@ impl Destination<'_> {
                 let add = || {
                     let mut file = current.take();
                     if origin.index == 0 {
-                        let name = outputs::prepare(pattern, origin.input)?;
-                        file = Some(TableFile::new(name, *format, slice::from_ref(origin.input))?);
+                        let name = outputs::prepare(pattern, input)?;
+                        file = Some(TableFile::new(name, *format, slice::from_ref(input))?);
                     }
                     let Some(mut file) = file else { return Ok(()) };
                     file.add(sheet)?;

@@ -1,6 +1,5 @@
 //! End-to-end tests of the `isles` binary.
 
-mod client;
 mod dice;
 #[cfg(unix)]
 mod docs;

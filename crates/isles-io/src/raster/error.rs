@@ -120,7 +120,7 @@ impl Error {
     }
 
     /// The channel or frame `index` is not among the `count` that there are.
-    pub(super) fn missing(what: &str, index: usize, count: usize) -> Self {
+    pub fn missing(what: &str, index: usize, count: usize) -> Self {
         let count = counted(count as u64, what);
         Self::unfit(format!("there is no {what} {index}: it has {count}, counted from 0"))
     }

@@ -86,6 +86,16 @@ pub enum Lineage {
     OmeZarr,
 }
 
+impl Lineage {
+    /// The same for pixels whose values are new.
+    pub(super) fn for_new_values(&self) -> Self {
+        match self {
+            Self::Nifti(fields) => Self::Nifti(Arc::new(fields.for_new_values())),
+            other => other.clone(),
+        }
+    }
+}
+
 /// The order of cells in a file or a slab.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {

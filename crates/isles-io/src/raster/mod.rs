@@ -61,6 +61,7 @@ pub use geometry::{Crs, Geometry, NoPixelSize, PixelSize, Transform, Turn};
 pub use header::{Header, Order};
 pub use locate::{entries_of, grids_in, planes_in};
 pub use meaning::{Meaning, Transparency};
+pub use open::may_be_colour;
 pub use open::{Raster, Section};
 pub use options::{NoData, Options};
 pub use paths::{is_zarr, natural_order, stem};

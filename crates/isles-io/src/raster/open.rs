@@ -16,12 +16,18 @@ use super::read::colour_array::ColourArray;
 use super::read::decoder::Decoder;
 use super::read::grid_file::{Address, Axes, Doubt, GridFile, Stacking};
 use super::read::guard::guarded;
+use super::read::in_memory::InMemory;
 use super::read::reader::Reader;
 use super::read::sidecar::Sidecars;
 use super::read::{transpose, volume};
 
 /// An array with fewer rows or columns is too small for a picture, unless the user says it is one.
 const LEAST_SIDE: usize = 5;
+
+/// Whether an array of this shape, whose axes have no names, is as likely a colour picture as a volume.
+pub fn may_be_colour(shape: &[usize]) -> bool {
+    matches!(shape, [(LEAST_SIDE..), (LEAST_SIDE..), 3 | 4])
+}
 
 /// Which grid of a file to read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +77,13 @@ impl Raster {
     pub fn from_bytes(bytes: Vec<u8>, name: Option<&Path>, options: Options) -> Result<Self> {
         let (file, format) = locate::open_bytes(bytes, name, options)?;
         Ok(Self { file, sidecars: Arc::default(), format, options })
+    }
+
+    /// An array as a file. `bytes` has the samples of the header's pixels, channel by channel and in
+    /// row-major order.
+    pub fn of_samples(header: Header, bytes: Vec<u8>, options: Options) -> Self {
+        let file = Arc::new(InMemory(Arc::new((header, bytes))));
+        Self { file, sidecars: Arc::default(), format: Format::Npy, options }
     }
 
     /// The format in which the file is read.
@@ -208,7 +221,7 @@ impl Raster {
                     self.channels()?.count
                 )
             }
-            Some(Doubt::LastAxis(shape @ [(LEAST_SIDE..), (LEAST_SIDE..), _])) => {
+            Some(Doubt::LastAxis(shape)) if may_be_colour(&shape) => {
                 format!("an array of shape {shape:?} may be a volume or a picture in colour")
             }
             _ => return Ok(()),

@@ -64,7 +64,7 @@ macro_rules! samples {
             }
 
             /// Whether a sample of this type can be `number`.
-            pub(super) fn holds(self, number: Number) -> bool {
+            pub fn holds(self, number: Number) -> bool {
                 match self { $(Self::$name => <$type>::from_number(number).is_some(),)* }
             }
 
@@ -128,7 +128,7 @@ impl SampleType {
     }
 
     /// `u`, `i` or `f`, as in NumPy.
-    pub(super) fn kind(self) -> char {
+    pub fn kind(self) -> char {
         char::from(self.name().as_bytes()[0])
     }
 }

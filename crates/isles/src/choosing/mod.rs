@@ -14,6 +14,6 @@ mod triangle;
 pub use choose::Chosen;
 pub use li::li;
 pub use noise::NoiseTest;
-pub use otsu::otsu;
+pub use otsu::{otsu, try_otsu};
 pub use settings::{Choosing, Threshold};
 pub use triangle::triangle;

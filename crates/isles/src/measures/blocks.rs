@@ -28,7 +28,7 @@ use crate::shape::Shape;
 use crate::{Error, Input, Labeller, Regions, Result};
 
 /// A box of a label image.
-pub struct Block<'a> {
+pub struct Chunk<'a> {
     /// The box by label. If [`Subtotals::needs_halo`], it begins one cell early along each axis on
     /// which `origin` is not 0.
     pub labels: Input<'a>,
@@ -57,7 +57,7 @@ impl Subtotals {
     }
 
     /// The totals of a block of a label image.
-    pub fn of_block(measuring: &Measuring, labeller: &Labeller, block: Block<'_>) -> Result<Self> {
+    pub fn of_chunk(measuring: &Measuring, labeller: &Labeller, block: Chunk<'_>) -> Result<Self> {
         let (origin, padded) = (cell(block.origin)?, block.labels.sides().sides);
         let halo = origin.map(|at| usize::from(at > 0 && measuring.needs_halo()));
         let own = std::array::from_fn(|axis| padded[axis].saturating_sub(halo[axis]));

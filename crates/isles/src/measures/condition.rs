@@ -99,6 +99,11 @@ impl Condition {
         }
     }
 
+    /// The channel that a column of intensities names, as `mean_2` does.
+    pub(crate) fn channel(&self) -> Option<usize> {
+        self.column.rsplit_once('_')?.1.parse().ok()
+    }
+
     /// Clears the flags of the rows that fail.
     pub(crate) fn apply(&self, table: &Columns, passing: &mut [bool]) -> Result<()> {
         let column = table.get(&self.column).ok_or_else(|| self.lack(table))?;

@@ -19,10 +19,10 @@ use crate::{Error, Need, Opt, Regions, Result, Spacing};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measuring {
     measures: Vec<&'static Measure>,
-    spacing: Option<Spacing>,
+    pub(crate) spacing: Option<Spacing>,
     pixel_shape: Option<Spacing>,
-    skip_missing: bool,
-    transform: Option<[[f64; 4]; 3]>,
+    pub(crate) skip_missing: bool,
+    pub(crate) transform: Option<[[f64; 4]; 3]>,
 }
 
 /// A channel's number for the names of its columns, and its type.
@@ -83,13 +83,19 @@ impl Measuring {
             let needs = match measure.needs {
                 _ if measure.columns(shape.len()).is_empty() && grid.volume => Need::Picture,
                 _ if measure.columns(shape.len()).is_empty() => Need::Volume,
-                Needs::Mask if !is_mask => Need::Mask,
                 Needs::Transform if self.transform.is_none() => Need::Coordinates,
                 _ => continue,
             };
             return Err(measure.refusal(needs));
         }
-        Ok(())
+        self.check_joining(is_mask)
+    }
+
+    /// Refuses the measures of masks for other regions, before there is a grid.
+    pub(crate) fn check_joining(&self, is_mask: bool) -> Result<()> {
+        let of_masks =
+            self.measures.iter().find(|measure| measure.needs == Needs::Mask && !is_mask);
+        of_masks.map_or(Ok(()), |measure| Err(measure.refusal(Need::Mask)))
     }
 
     fn check_wrap(&self, wrap: [bool; 3]) -> Result<()> {

@@ -28,15 +28,14 @@ mod totals;
 mod unrolling;
 mod wire;
 
-pub use blocks::{Block, Subtotals};
-pub use catalogue::SCIKIT_IMAGE;
+pub use blocks::{Chunk, Subtotals};
 pub use columns::{Column, Columns, Kind};
 pub use condition::Condition;
 pub use greys::GreyValues;
 pub use measure::Measure;
 pub use measuring::Measuring;
 pub use nesting::Nesting;
-pub use overlap::{Score, check_iou, score_inputs};
+pub use overlap::{Score, score_inputs};
 pub use summary::summarise;
 pub(crate) use table::touches_border;
 pub use table::{Region, Table};

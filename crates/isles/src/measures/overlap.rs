@@ -37,6 +37,16 @@ pub struct Score {
 }
 
 impl Score {
+    /// Refuses a threshold at which a region could match two others.
+    pub fn check_iou(iou: f64) -> Result<()> {
+        let (option, expected) = (Opt::Iou, "a number from 0.5 to 1");
+        if (0.5..=1.0).contains(&iou) {
+            Ok(())
+        } else {
+            Err(Error::OptionValue { option, expected })
+        }
+    }
+
     /// As a table of one row.
     pub(crate) fn row(&self) -> Result<Columns> {
         let Self { matched, spurious, missed, precision, recall, f1, mean_iou, dice } = *self;
@@ -52,16 +62,6 @@ impl Score {
     }
 }
 
-/// Refuses a threshold at which a region could match two others.
-pub fn check_iou(iou: f64) -> Result<()> {
-    let expected = "a number from 0.5 to 1";
-    if (0.5..=1.0).contains(&iou) {
-        Ok(())
-    } else {
-        Err(Error::OptionValue { option: Opt::Iou, expected })
-    }
-}
-
 /// [`Regions::score`] of the regions of two inputs. Plain label images are not labelled for it.
 pub fn score_inputs(
     labeller: &Labeller,
@@ -69,7 +69,7 @@ pub fn score_inputs(
     truth: &Input<'_>,
     iou: f64,
 ) -> Result<Score> {
-    check_iou(iou)?;
+    Score::check_iou(iou)?;
     let (grid, level) = (found.sides(), labeller.plan(found.sides().volume)?.level);
     match FlatIds::of_both(found, truth) {
         Some(images) => Ok(Contingency::of_ids(&images, grid.cells(), level)?.score(iou)),
@@ -221,7 +221,7 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn score(&self, truth: &Self, iou: f64) -> Result<Score> {
-        check_iou(iou)?;
+        Score::check_iou(iou)?;
         Ok(Contingency::of(self, truth)?.score(iou))
     }
 

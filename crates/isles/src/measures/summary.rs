@@ -40,7 +40,7 @@ impl Regions {
 }
 
 /// The [summary](Regions::summary) of a table of a grid that has `with_data` cells with data. The
-/// table is in cells, or has the column `pixels`.
+/// table is in pixels.
 pub fn summarise(
     table: &Columns,
     shape: &[usize],
@@ -48,8 +48,7 @@ pub fn summarise(
     spacing: Option<Spacing>,
 ) -> Result<Columns> {
     let cell: f64 = spacing.unwrap_or_default().sides(&Shape::new(shape)?)?.iter().product();
-    let Some(Values::I64(areas)) = table.get("pixels").or(table.get("area")).map(|it| &it.values)
-    else {
+    let Some(Values::I64(areas)) = table.get("area").map(|it| &it.values) else {
         return Err(Error::Value { name: "the table", expected: "in cells" });
     };
     let (values, mut classes) = match table.get("value") {

@@ -38,7 +38,7 @@ impl Regions {
 /// The area, box and centroid of each region, in label order. The background has no entry.
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub(super) tallies: Vec<Tally>,
+    pub(crate) tallies: Vec<Tally>,
     pub(super) shape: Shape,
     pub(super) values: Option<SampleType>,
     pub(super) unrolled: Unrolled,

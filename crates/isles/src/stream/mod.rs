@@ -7,6 +7,8 @@ mod filling;
 mod hole_search;
 mod place;
 mod regions;
+#[cfg(test)]
+mod tests;
 
 pub use regions::{SlabReader, StreamedRegions};
 

@@ -27,22 +27,13 @@ use crate::steps::{
 };
 use crate::{Columns, Error, Input, Labeller, Measuring, Regions, Result, Steps};
 
-type Read<T, R> = std::result::Result<T, <R as SlabReader>::Error>;
-
 /// A grid that can be read again and again, a slab at a time.
 pub trait SlabReader {
-    /// Why it could not be.
-    type Error: From<Error>;
-
     /// Shows `push` the slabs in order. Each call must cut the grid at the same places.
-    fn pass(&mut self, push: &mut dyn FnMut(&Input<'_>) -> Result<()>) -> Read<(), Self>;
+    fn pass(&mut self, push: &mut dyn FnMut(&Input<'_>) -> Result<()>) -> Result<()>;
 
     /// Makes the table that [`Steps::keep`] tests, by a pass over the `regions` so far.
-    fn tabulate(
-        &mut self,
-        regions: &mut StreamedRegions,
-        measuring: Measuring,
-    ) -> Read<Columns, Self>;
+    fn tabulate(&mut self, regions: &mut StreamedRegions, measuring: Measuring) -> Result<Columns>;
 }
 
 /// The regions of a grid that is never in memory as a whole.
@@ -84,12 +75,12 @@ struct SlabPieces {
 impl StreamedRegions {
     /// Makes the passes that it takes to know the regions after `steps`, which must not include one
     /// that [sees](Sees) the whole grid.
-    pub fn find<R: SlabReader>(
+    pub fn find(
         labeller: Labeller,
         (shape, joining): (&[usize], Joining),
         steps: &Steps,
-        reader: &mut R,
-    ) -> Read<Self, R> {
+        reader: &mut dyn SlabReader,
+    ) -> Result<Self> {
         check_steps(steps, joining)?;
         let checked = measuring_to_keep(steps).transform(Default::default());
         checked.check(shape, joining == Joining::Mask).map_err(|error| of_column(steps, error))?;

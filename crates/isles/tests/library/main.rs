@@ -17,5 +17,4 @@ mod samples;
 mod separating;
 mod slices;
 mod solvers;
-mod streamed_steps;
 mod streams;

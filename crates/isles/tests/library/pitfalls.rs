@@ -57,7 +57,7 @@ fn empty_grids() {
         assert!(regions.measure().unwrap().is_empty());
         if shape.len() == 2 {
             assert_eq!(isles::mines(&grid.nonzero()).unwrap().clicks(), 0);
-            assert_eq!(isles::dice(&grid.nonzero(), &grid.nonzero()).unwrap().pips(), []);
+            assert!(isles::dice(&grid.nonzero(), &grid.nonzero()).unwrap().pips().is_empty());
         }
     }
 }

@@ -1,14 +1,11 @@
 //! `isles clean`: the input with its holes filled and its unwanted regions gone.
 
 use clap::Args;
-use isles::internal::{Effect, Joining};
-use isles_io::raster::Content;
+use isles::job::Product;
 
-use super::export::{Export, Files};
-use super::rewrite::{self, cells_of};
+use super::export::Export;
 use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::pipeline::{Flags, OpenGrid, Settings};
+use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,33 +21,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Command {
     #[command(flatten)]
-    files: Files,
-
-    #[command(flatten)]
-    flags: Flags,
+    export: Export,
 }
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
-        let (files, dark) = (self.files, settings.is_dark());
-        if settings.joining() != Joining::Mask {
-            let write = |grid: &mut OpenGrid<'_>, export: &mut Export<'_>| {
-                rewrite::as_file(grid, export, &settings)
-            };
-            return files.export(console, &settings, Content::Values { background: None }, write);
-        }
-        if let Some(flag) = settings.step_that(Effect::MakesTouch) {
-            return Err(Failure::Fatal(format!(
-                "a mask cannot hold the regions that {flag} gives, since they touch: use `isles label`"
-            )));
-        }
-        files.export(console, &settings, Content::Mask { dark }, write_mask)
+        self.export.run(console, Product::Clean)
     }
-}
-
-fn write_mask(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    grid.each_slab(|slab, regions| {
-        export.write::<u8>(bytemuck::cast_slice(&cells_of(regions)?), slab.absent.as_deref())
-    })
 }

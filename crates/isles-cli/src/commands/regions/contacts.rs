@@ -1,14 +1,13 @@
 //! `isles contacts`: a table with a row for each pair of regions that touch.
 
 use clap::Args;
-use isles::internal::{Effect, Joining};
 
-use super::measure::{add_unit, add_values};
+use crate::batch::Run;
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, CellSizes, Flags, OpenGrid, Settings, Task, expand};
-use crate::table::{Sheet, TableFlags};
+use crate::flags::Flags;
+use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,32 +35,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let settings = Settings::resolve(self.flags, self.table.is_data())?;
-        let settings = settings.holding("`isles contacts`");
-        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
-        let batch = Batch::new(&settings, &inputs, &[], Task::Measure)?;
-        self.table.print(console, batch, |grid| sheet(grid, &settings))
+        let run = Run::new(console, self.flags.job(), self.flags, &self.inputs)?;
+        self.table.print(console, run, |found| found.contacts())
     }
-}
-
-fn sheet(grid: &mut OpenGrid<'_>, settings: &Settings) -> Outcome<Sheet> {
-    if settings.joining() == Joining::Mask && settings.step_that(Effect::MakesTouch).is_none() {
-        grid.warn(
-            "the regions of a mask never touch: add --by-label, --by-value, --split or --grow",
-        );
-    }
-    let spacing = grid.spacing;
-    let table = grid.held()?.1.regions.contacts(spacing)?;
-    let mut sheet = Sheet::new(grid.origin.input, table.rows);
-    for column in table.columns {
-        match column.name.starts_with("value") {
-            true => add_values(&mut sheet, column, grid.header())?,
-            false => sheet.add(column),
-        }
-    }
-    sheet.places(grid.origin);
-    if matches!(settings.cell_sizes, Some(CellSizes::OfFile)) {
-        add_unit(&mut sheet, grid);
-    }
-    Ok(sheet)
 }

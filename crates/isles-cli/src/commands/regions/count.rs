@@ -1,13 +1,15 @@
 //! `isles count`: the number of regions in each grid.
 
 use clap::Args;
+use isles::job::{Origin, Subject};
 use isles_io::text::harmless;
 
+use crate::batch::Run;
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, Flags, Origin, Settings, Task, expand};
-use crate::table::{Sheet, TableFlags};
+use crate::flags::Flags;
+use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,32 +39,28 @@ pub struct Command {
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let is_table = self.table.are_given();
-        let settings = Settings::resolve(self.flags, is_table && self.table.is_data())?;
-        let inputs = expand(console, &self.inputs, settings.wants_volumes())?;
-        let batch = Batch::new(&settings, &inputs, &[], Task::Count)?;
-        if is_table {
-            return self.table.print(console, batch, |grid| Ok(sheet(grid.origin, grid.count()?)));
+        let mut run = Run::new(console, self.flags.job(), self.flags, &self.inputs)?;
+        run.prints_count = true;
+        if self.table.are_given() {
+            return self.table.print(console, run, |found| found.count_sheet());
         }
-        batch.each_grid(
+        run.batch(None)?.each_grid(
             console,
-            |grid| grid.count(),
-            |console, origin, count| match batch.is_alone(origin) {
-                true => writeln!(console, "{count}"),
-                false => writeln!(console, "{count}\t{}", harmless(&name(origin))),
+            |found| Ok(found.count()?),
+            |console, input, origin, count| {
+                if run.is_alone(input, origin) {
+                    return writeln!(console, "{count}");
+                }
+                writeln!(console, "{count}\t{}", harmless(&name(input, origin)))
             },
         )
     }
 }
 
-fn sheet(origin: Origin<'_>, count: u64) -> Sheet {
-    let mut sheet = Sheet::new(origin.input, 1);
-    sheet.constant("count", count);
-    sheet.places(origin);
-    sheet
-}
-
-fn name(origin: Origin<'_>) -> String {
-    let places = origin.places().map(|(_, number)| format!("[{number}]"));
-    origin.input.argument().to_owned() + &places.collect::<String>()
+fn name(input: &FileArg, origin: Origin) -> String {
+    let places = origin.places().filter_map(|place| match place {
+        Subject::Frame(number) | Subject::Page(number) => Some(format!("[{number}]")),
+        _ => None,
+    });
+    input.argument().to_owned() + &places.collect::<String>()
 }

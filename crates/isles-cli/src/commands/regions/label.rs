@@ -1,15 +1,11 @@
 //! `isles label`: a grid that has each cell's region number.
 
 use clap::Args;
-use isles::Label;
-use isles::internal::Joining;
-use isles_io::raster::{Content, SampleType};
+use isles::job::Product;
 
-use super::export::{Export, Files};
-use super::rewrite;
+use super::export::Export;
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::pipeline::{Flags, OpenGrid, Sample, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,36 +22,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Command {
     #[command(flatten)]
-    files: Files,
-
-    #[command(flatten)]
-    flags: Flags,
+    export: Export,
 }
 
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let settings = Settings::resolve(self.flags, self.files.writes_to_stdout())?;
-        if settings.joining() == Joining::ByLabel {
-            let content = Content::Ids(SampleType::U8);
-            return self.files.export(console, &settings, content, |grid, export| {
-                rewrite::as_ids(grid, export, &settings)
-            });
-        }
-        let content = Content::Labels { count: 0 };
-        self.files.export(console, &settings, content, write_labels)
+        self.export.run(console, Product::Labels)
     }
-}
-
-fn write_labels(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    match export.header.label_type() {
-        SampleType::I32 => write::<i32>(grid, export),
-        _ => write::<i64>(grid, export),
-    }
-}
-
-fn write<L: Label + Sample>(grid: &mut OpenGrid<'_>, export: &mut Export<'_>) -> Outcome {
-    grid.label(|count, labels: &[L], absent| {
-        export.content = Content::Labels { count };
-        export.write(labels, absent)
-    })
 }

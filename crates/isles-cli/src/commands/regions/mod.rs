@@ -1,4 +1,4 @@
-//! The commands that work on the regions of any grid. [`pipeline`](crate::pipeline) finds those.
+//! The commands that work on the regions of any grid. Each is one call of the library's job.
 
 pub mod clean;
 pub mod contacts;
@@ -9,5 +9,4 @@ pub mod label;
 pub mod measure;
 pub mod outline;
 pub mod overlap;
-mod rewrite;
 pub mod summary;

@@ -1,24 +1,26 @@
 //! `isles overlap`: how the regions of one grid lie over those of another.
 
-use clap::Args;
-use isles::internal::{check_iou, score_row};
+use std::path::Path;
 
-use super::measure::add_unit;
+use clap::Args;
+use isles::{Opt, Score};
+
+use crate::batch::Run;
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
 use crate::file_arg::FileArg;
-use crate::pipeline::{Batch, CellSizes, Companion, Flags, Settings, Task, expand};
-use crate::table::{Sheet, TableFlags};
+use crate::flags::Flags;
+use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
   isles overlap nuclei.tif cells.tif                      Which nucleus lies in which cell
   isles overlap found/ 'truth/{stem}.png' --score         Each segmentation against its truth
-  isles overlap red.tif green.tif --masks --threshold otsu   The spots of two stains that coincide";
+  isles overlap red.tif green.tif --threshold otsu        The spots of two stains that coincide";
 
 /// Print a table with a row for each pair of regions, of A and of B, that share cells
 ///
-/// Both are label images, unless --masks or --by-value says otherwise. The flags that choose and
+/// Each is a label image, or a mask if it has only one value beside 0. The flags that choose and
 /// clean regions apply to both. `iou` is the intersection over the union.
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = "isles overlap [OPTIONS] <A>... <B>")]
@@ -28,7 +30,7 @@ pub struct Command {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<FileArg>,
 
-    /// Both are masks, or with --threshold grey pictures, and are labelled first
+    /// Both must be masks, and are labelled first
     #[arg(long, conflicts_with_all = ["by_label", "by_value"])]
     masks: bool,
 
@@ -48,7 +50,10 @@ pub struct Command {
 }
 
 fn iou(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&iou| check_iou(iou).is_ok()).ok_or("expected a number from 0.5 to 1")
+    text.parse()
+        .ok()
+        .filter(|&iou| Score::check_iou(iou).is_ok())
+        .ok_or("expected a number from 0.5 to 1")
 }
 
 impl Command {
@@ -56,26 +61,13 @@ impl Command {
         let Some((second, firsts @ [_, ..])) = self.files.split_last() else {
             return Err(Failure::Fatal("`isles overlap` needs two files, A and B".into()));
         };
-        let flags = if self.masks { self.flags } else { self.flags.for_label_images()? };
-        let settings = Settings::resolve(flags, self.table.is_data())?.holding("`isles overlap`");
-        let inputs = expand(console, firsts, settings.wants_volumes())?;
-        let other = Companion::new("against", second, settings.reading, &inputs, &settings)?;
-        let others = second.for_inputs(&inputs);
-        let batch = Batch::new(&settings, &inputs, &others, Task::Measure)?;
-        self.table.print(console, batch.with_frames_of(&other), |grid| {
-            let (theirs, spacing) = (grid.regions_of(&other)?, grid.spacing);
-            let ours = &grid.held()?.1.regions;
-            let table = match self.score {
-                true => score_row(&ours.score(&theirs, self.iou.unwrap_or(0.5))?)?,
-                false => ours.overlap(&theirs, spacing)?,
-            };
-            let mut sheet = Sheet::new(grid.origin.input, table.rows);
-            table.columns.into_iter().for_each(|column| sheet.add(column));
-            sheet.places(grid.origin);
-            if matches!(settings.cell_sizes, Some(CellSizes::OfFile)) && !self.score {
-                add_unit(&mut sheet, grid);
-            }
-            Ok(sheet)
+        let mut job = self.flags.job().against(second.as_ref() as &Path);
+        if self.masks {
+            job.set(Opt::Masks, "")?;
+        }
+        let run = Run::new(console, job, self.flags, firsts)?;
+        self.table.print(console, run, |found| {
+            if self.score { found.score_sheet(self.iou.unwrap_or(0.5)) } else { found.overlap() }
         })
     }
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use isles::job::Refusal;
 use isles_io::raster::entries_of;
 
 use crate::console::Console;
 use crate::failure::Outcome;
-use crate::file_arg::FileArg;
-use crate::pipeline::expand_by;
+use crate::file_arg::{FileArg, expand};
 
 /// The formats of one solver.
 pub trait Formats: ValueEnum + Copy + Send + Sync + 'static {
@@ -34,7 +34,16 @@ impl<F: Formats> Inputs<F> {
             let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             !path.is_dir() && (matches!(&*extension, "txt" | "in") || F::knows(&extension))
         };
-        let known_in = |folder| Ok(entries_of(folder)?.into_iter().filter(is_known).collect());
-        expand_by(console, &self.files, |path| path.is_dir().then(|| known_in(path)))
+        expand(console, &self.files, |path| {
+            if !path.is_dir() {
+                return Ok(None);
+            }
+            let files = Vec::from_iter(entries_of(path)?.into_iter().filter(is_known));
+            if files.is_empty() {
+                Err(isles::Error::from(Refusal::EmptyFolder))?
+            } else {
+                Ok(Some(files))
+            }
+        })
     }
 }

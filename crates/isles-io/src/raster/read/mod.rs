@@ -16,6 +16,7 @@ pub mod gif;
 pub mod grid_file;
 pub mod guard;
 pub mod gzip;
+pub mod in_memory;
 mod inflate;
 mod intensity;
 pub mod jpeg;

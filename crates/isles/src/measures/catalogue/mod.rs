@@ -76,12 +76,17 @@ pub(super) static LENGTHS: &[&Measure] = &[
 ];
 
 /// What only the drop-in for scikit-image needs.
-pub static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];
+static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];
 
 impl Measure {
     /// Every measure. A later release may have more.
     pub fn all() -> &'static [&'static Self] {
         CATALOGUE
+    }
+
+    /// The measures that give scikit-image's own perimeter and moments, for its drop-in.
+    pub fn of_scikit_image() -> &'static [&'static Self] {
+        SCIKIT_IMAGE
     }
 
     /// The measure of this name.

@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use fastrand::Rng;
-use isles::internal::NoiseTest;
 use isles::{Choosing, Grid, Labeller, Threshold};
 
 use crate::cases::for_seeds;
@@ -116,17 +115,4 @@ fn fine_textures_and_small_arrays_are_not_noise() {
     for shape in [&[12, 12], &[1, 5000]] {
         assert!(!is_noise(&render(shape, rng, |rng, _| gauss(rng)), shape, Choosing::default()));
     }
-}
-
-#[test]
-fn slabs_give_the_answer_of_the_whole_grid() {
-    for_seeds(30, |rng| {
-        let (shape, contrast) = (rng.choice(SHAPES).unwrap(), 1.5 * rng.f64());
-        let pixels = render(shape, rng, |rng, at| gauss(rng) + contrast * ball(at, 5.0));
-        let mut test = NoiseTest::new(shape).unwrap();
-        for slab in pixels.chunks(rng.usize(1..5000)) {
-            test.push(slab.iter().copied(), &[]).unwrap();
-        }
-        assert_eq!(test.finish().unwrap(), is_noise(&pixels, shape, Choosing::default()));
-    });
 }

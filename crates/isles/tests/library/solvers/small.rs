@@ -1,6 +1,6 @@
 //! The bare answers for small grids are those of the solvers.
 
-use isles::internal::SmallGrid;
+use isles::SmallGrid;
 use isles::{Connectivity, Grid};
 
 use crate::cases::for_seeds;

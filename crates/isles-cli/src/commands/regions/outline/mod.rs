@@ -5,17 +5,19 @@ mod svg;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::slice;
 
 use clap::Args;
+use isles::job::Warning;
+use isles::{Found, Measuring};
 use isles_io::output::OutputFile;
 
-use super::measure::{MeasureFlags, Tabulation};
+use crate::batch::Run;
 use crate::console::Console;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, fatal};
 use crate::file_arg::FileArg;
+use crate::flags::{Flags, MeasureFlags};
 use crate::outputs::{cannot_write, write_failure};
-use crate::pipeline::{Batch, Flags, OpenGrid, Settings, expand};
+use crate::table::Sheet;
 use geojson::Collection;
 
 const EXAMPLES: &str = "\
@@ -58,21 +60,23 @@ enum Drawing {
 impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         let Self { inputs, output, measures, flags } = self;
-        let mut settings = Settings::resolve(flags, output.is_stdin())?.holding("`isles outline`");
-        let inputs = expand(console, &inputs, settings.wants_volumes())?;
-        let (tabulation, others) =
-            (measures.resolve(&inputs, &mut settings)?, measures.files(&inputs));
+        let (job, measuring) = (flags.job(), measures.measuring());
+        job.check_one_frame().and(job.check_measures(&measuring)).map_err(fatal)?;
         Drawing::of(&output)?;
-        let batch = Batch::new(&settings, &inputs, &others, tabulation.task())?;
-        batch.each_output(console, &output, |input, output, grids| {
+        let mut run = Run::new(console, job, flags, &inputs)?;
+        run.is_stdout_data = output.is_stdin();
+        run.batch(Some(&output))?.each_output(console, &output, |input, output, grids| {
             let failed = |error| write_failure(output, error);
-            let read = [vec![input.clone()], measures.files(slice::from_ref(input))].concat();
-            let mut file = OutputFile::create(output.as_ref(), &read).map_err(failed)?;
+            let mut file = OutputFile::create(output.as_ref(), &[input]).map_err(failed)?;
             let (mut drawing, mut out) = (Drawing::of(output)?, BufWriter::new(&mut file));
-            grids(&mut |grid| drawing.add(grid, &tabulation, &mut out)?.map_err(failed))?;
+            let mut warnings = Vec::new();
+            grids(&mut |found| {
+                drawing.add(input, found, &measuring, &mut out, &mut warnings)?.map_err(failed)
+            })?;
             drawing.finish(out).map_err(failed)?;
             file.commit().map_err(failed)?;
-            Ok(Vec::new())
+            warnings.dedup();
+            Ok(warnings)
         })
     }
 }
@@ -91,45 +95,39 @@ impl Drawing {
     /// Writes a grid's regions. The outer failure is the input's, and the inner one the output's.
     fn add(
         &mut self,
-        grid: &mut OpenGrid<'_>,
-        tabulation: &Tabulation,
+        input: &FileArg,
+        found: &mut Found<'_>,
+        measuring: &Measuring,
         out: &mut impl Write,
+        warnings: &mut Vec<Warning>,
     ) -> Outcome<io::Result<()>> {
-        let geometry = grid.header().geometry.clone();
-        match self {
-            Self::GeoJson(collection) => {
-                // Viewers of microscopy, such as QuPath, lay outlines over pixels.
-                let transform =
-                    geometry.transform().filter(|_| geometry.is_georeferenced()).map(|transform| {
-                        let [[a, b, _, c], [d, e, _, f], _] = transform.0;
-                        [a, b, c, d, e, f]
-                    });
-                let outlines = grid.held()?.1.regions.outline(transform)?;
-                let crs = geometry.crs.as_ref().filter(|_| transform.is_some());
-                if crs.is_some_and(|crs| crs.definition().is_none()) {
-                    return Err(Failure::input(
-                        "its coordinate system cannot be named in GeoJSON: reproject it to one \
-                         that has an EPSG code, or write .svg",
-                    ));
-                }
-                if transform.is_some() && crs.is_none() {
-                    grid.warn(
-                        "it names no coordinate system, so neither does the GeoJSON: give the layer \
-                         the raster's, or it is taken for longitude and latitude",
-                    );
-                }
-                Ok(collection.add(out, crs, &outlines, &tabulation.sheet(grid)?))
+        let Self::GeoJson(collection) = self else {
+            if found.origin().grids > 1 {
+                let message =
+                    "--pages each gives several pictures, and -o holds one in SVG: write .geojson";
+                return Err(Failure::Fatal(message.into()));
             }
-            Self::Svg if grid.origin.grids > 1 => Err(Failure::Fatal(
-                "--pages each gives several pictures, and -o holds one in SVG: write .geojson"
-                    .into(),
-            )),
-            Self::Svg => {
-                let outlines = grid.held()?.1.regions.outline(None)?;
-                let sheet = tabulation.sheet(grid)?;
-                Ok(svg::write(out, &grid.header().shape, &outlines, &sheet))
-            }
+            let (outlines, sheet) =
+                (found.outlines_in(None)?, Sheet::of_job(input, found.table(measuring)?)?);
+            return Ok(svg::write(out, found.shape(), &outlines, &sheet));
+        };
+        let geometry = found.header().geometry.clone();
+        let crs = geometry.crs.as_ref().filter(|_| geometry.is_georeferenced());
+        if crs.is_some_and(|crs| crs.definition().is_none()) {
+            return Err(Failure::input(
+                "its coordinate system cannot be named in GeoJSON: reproject it to one that has an \
+                 EPSG code, or write .svg",
+            ));
         }
+        if geometry.is_georeferenced() && crs.is_none() {
+            warnings.push(Warning::File(
+                "the map names no coordinate system, so neither does the GeoJSON: give the layer the \
+                 raster's, or it is taken for longitude and latitude"
+                    .into(),
+            ));
+        }
+        let (outlines, sheet) = (found.outlines()?, Sheet::of_job(input, found.table(measuring)?)?);
+        Ok(collection.add(out, crs, &outlines, &sheet))
     }
 
     fn finish(self, mut out: impl Write) -> io::Result<()> {

@@ -1,0 +1,160 @@
+//! The flags of a job, which are made from the library's list of options.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use isles::job::{Form, Group, OptionInfo};
+use isles::{Job, Measure, Measuring, Opt, Spelling};
+
+use crate::failure::AsFlags;
+
+const SEEING: &str = "Seeing";
+
+/// What every command on grids takes.
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    job: JobFlags,
+
+    /// Draw the regions of a small grid in the terminal
+    #[arg(long, help_heading = SEEING)]
+    pub show: bool,
+
+    /// Draw the regions over the input or the --intensity file, as a PNG: in this file, or in this
+    /// folder under the input's name
+    ///
+    /// What the steps dropped is grey. Of a volume, the middle plane is drawn.
+    #[arg(long, value_name = "PATH", help_heading = SEEING)]
+    pub picture: Option<PathBuf>,
+}
+
+impl Flags {
+    pub fn job(&self) -> Job<'static> {
+        self.job.0.clone()
+    }
+}
+
+struct JobFlags(Job<'static>);
+
+impl Args for JobFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(OptionInfo::all().map(|info| {
+            let heading = match info.group {
+                Group::Selecting => "Choosing regions",
+                Group::Steps => "Separating and cleaning, in this order",
+                Group::SecondGrids => "Intensities and other second grids",
+                Group::Reading => "Reading",
+            };
+            let (line, more) = info.help.split_once("\n\n").unzip();
+            let arg = Arg::new(info.option.name())
+                .long(AsFlags.option(info.option).split_off("--".len()))
+                .help(line.unwrap_or(info.help))
+                .long_help(more.map(|_| info.help))
+                .help_heading(heading);
+            if info.form == Form::Switch {
+                return arg.action(ArgAction::SetTrue);
+            }
+            let arg = arg.value_name(info.value_name).value_parser(Checked(info));
+            match info.form {
+                Form::Grid => arg.value_parser(value_parser!(PathBuf)),
+                Form::Test => arg.action(ArgAction::Append),
+                Form::NumbersOrText => arg.allow_hyphen_values(true),
+                _ => arg.allow_negative_numbers(true).hide_possible_values(
+                    info.value_name.contains('|') || info.option == Opt::Align,
+                ),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for JobFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut job = Job::default();
+        for OptionInfo { option, form, .. } in OptionInfo::all() {
+            let name = option.name();
+            let texts = match form {
+                Form::Grid => {
+                    if let Some(path) = matches.get_one::<PathBuf>(name) {
+                        job = job.second(option, path.as_path());
+                    }
+                    continue;
+                }
+                Form::Switch => Vec::from_iter(matches.get_flag(name).then_some("")),
+                _ => matches
+                    .get_many::<String>(name)
+                    .into_iter()
+                    .flatten()
+                    .map(String::as_str)
+                    .collect(),
+            };
+            for text in texts {
+                let set = job.set(option, text).map_err(|error| error.spelled(&AsFlags));
+                set.map_err(|message| {
+                    clap::Error::raw(clap::error::ErrorKind::InvalidValue, message)
+                })?;
+            }
+        }
+        Ok(Self(job))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// Lets the library judge a flag's value while the parser can still say which flag it was.
+#[derive(Clone)]
+struct Checked(OptionInfo);
+
+impl TypedValueParser for Checked {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        let option = self.0.option;
+        let check = move |text: &str| match Job::default().set(option, text) {
+            Ok(()) => Ok(text.to_owned()),
+            Err(isles::Error::OptionValue { expected, .. }) => Err(format!("expected {expected}")),
+            Err(error) => Err(error.spelled(&AsFlags)),
+        };
+        check.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let choices = self.0.choices();
+        (!choices.is_empty()).then(|| Box::new(choices.into_iter().map(PossibleValue::new)) as _)
+    }
+}
+
+/// The flag that adds columns to a table of regions.
+#[derive(Args)]
+pub struct MeasureFlags {
+    /// Further measures, separated by commas
+    #[arg(long, value_name = "MEASURES", value_parser = measure(), value_delimiter = ',')]
+    with: Vec<&'static Measure>,
+}
+
+impl MeasureFlags {
+    pub fn measuring(&self) -> Measuring {
+        self.with.iter().copied().fold(Measuring::new(), Measuring::with)
+    }
+}
+
+fn measure() -> impl TypedValueParser<Value = &'static Measure> {
+    let names = Measure::all().iter().map(|measure| {
+        let name = PossibleValue::new(measure.name()).help(measure.help());
+        name.alias(measure.name().replace('_', "-"))
+    });
+    PossibleValuesParser::new(names).try_map(|name| Measure::named(&name.replace('-', "_")))
+}

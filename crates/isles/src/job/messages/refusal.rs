@@ -1,0 +1,326 @@
+//! Why a job stops in place of giving a doubtful result, and what would settle it.
+
+use isles_io::raster::Bytes;
+use isles_io::text::{counted, quoted};
+
+use crate::{Error, Opt, Spelling};
+
+/// The part of a job that asks for something, such as the whole grid in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Asker {
+    /// An option.
+    Option(Opt),
+    /// The measure of this name.
+    Measure(&'static str),
+    /// A test of this column.
+    Test(String),
+    /// The command or function of this name.
+    Command(&'static str),
+}
+
+impl Asker {
+    fn spelled(&self, spelling: &dyn Spelling) -> String {
+        match self {
+            Self::Option(option) => spelling.option(*option),
+            Self::Measure(name) => spelling.setting(Opt::With, name),
+            Self::Test(column) => format!("{} on {column}", spelling.option(Opt::Keep)),
+            Self::Command(name) => spelling.command(name),
+        }
+    }
+}
+
+/// A job's reason to stop. Its message names the option that settles it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the words of the message")]
+pub enum Refusal {
+    /// A background was named for a mask.
+    BackgroundOfMask,
+    /// The least area is above the greatest.
+    AreasCross,
+    /// Missing intensities are to be skipped, but none are measured.
+    NothingToSkip,
+    /// Two grids are both to come from standard input.
+    StdinTwice,
+    /// A second grid is a folder of files.
+    SecondIsFolder { example: String },
+    /// A folder holds nothing to read.
+    EmptyFolder,
+
+    /// The connectivity is not for a grid of so many axes.
+    Connectivity { axes: usize, is_asked: bool },
+    /// Nothing says what the pages, or the frames, of a file are.
+    Pages { count: usize, are_frames: bool },
+    /// A volume has no page to work on.
+    NoPlane,
+    /// There are several grids where one is wanted.
+    SeveralGrids { option: Opt },
+    /// A channel was chosen of an array whose last axis holds none.
+    ChannelsNotLast,
+
+    /// The option's value is none that the grid's pixels can have.
+    NoSuchValue { option: Opt, typed: String, values: String },
+    /// The grid shows its high values as dark, so that "dark" has two meanings.
+    DarkIsHigh,
+    /// A picture in black and white seems to show black marks on white paper.
+    BlackOnWhite { percent: u64 },
+    /// Exact values were asked of a picture whose compression changes them.
+    Lossy,
+    /// Intensities were asked of a grid that has none of its own.
+    NoIntensities { are_ids: bool },
+    /// The intensities have several channels.
+    IntensityChannels { channels: String },
+    /// A test met regions whose intensity is NaN.
+    TestOfMissing { regions: usize },
+
+    /// The file gives no size of a pixel. `advice` is for where numbers would not do either.
+    NoPixelSize { option: Opt, why: String, advice: Option<&'static str> },
+    /// A length was asked for in pixels whose sides differ.
+    UnevenPixels { asker: Asker, sides: String },
+    /// A limit beside a spacing may be in pixels, or in the `unit` of area if there is one.
+    BareArea { option: Opt, number: String, unit: Option<String> },
+    /// A limit has a unit, and the size of a pixel has none.
+    AreaWithoutUnit { option: Opt },
+    /// A limit is an area for a volume, or a volume for a picture.
+    AreaAxes { option: Opt, axes: usize },
+
+    /// A second grid has another shape.
+    SecondShape { theirs: Vec<usize>, ours: Vec<usize> },
+    /// A second grid has another number of pages, or of frames.
+    SecondCount { what: &'static str, theirs: usize, ours: usize },
+    /// A second grid has frames, which the input has not.
+    SecondFrames { count: usize },
+    /// A second grid of regions has several channels.
+    SecondChannels { channels: String },
+
+    /// Pictures and volumes, or grids with different channels, are to share a table.
+    MixedColumns { are_axes: bool },
+    /// Grids whose pixels differ in size are to share a table of sizes in pixels.
+    MixedPixels { ours: String, first: String },
+    /// Sizes with a unit and without one are to share a table.
+    MixedUnits,
+
+    /// A grid must be held in more memory than the limit, or with none than the system gives.
+    Memory { asker: Asker, bytes: u64, limit: Option<u64> },
+    /// A mask is to be written of regions that touch.
+    MaskOfTouching { option: Opt },
+    /// Distances are to be measured across wrapped edges.
+    DistanceOfWrapped,
+    /// Labels are to be written in which 0 is both an id and the background.
+    ZeroIsAnId,
+    /// Pixels were dropped, and there is no value to give them.
+    NoFiller,
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
+impl Refusal {
+    pub(crate) fn spelled(&self, spelling: &dyn Spelling) -> String {
+        let name = |option: Opt| spelling.option(option);
+        let set = |option: Opt, value: &str| spelling.setting(option, value);
+        let [each, volume] = ["each", "volume"].map(|pages| set(Opt::Pages, pages));
+        let [dark, spacing, background] = [Opt::Dark, Opt::Spacing, Opt::Background].map(name);
+        match self {
+            Self::BackgroundOfMask => format!(
+                "{background} names the value that is left out by value or by label: add {} or {}",
+                name(Opt::ByValue),
+                name(Opt::ByLabel)
+            ),
+            Self::AreasCross => format!(
+                "{} is above {}, so no region could be kept",
+                name(Opt::MinArea),
+                name(Opt::MaxArea)
+            ),
+            Self::NothingToSkip => format!(
+                "{} is for intensities: add {} or {}",
+                name(Opt::SkipMissing),
+                name(Opt::Intensity),
+                set(Opt::With, "intensity")
+            ),
+            Self::StdinTwice => {
+                "standard input can be read only once, but `-` is named again".into()
+            }
+            Self::SecondIsFolder { example } => {
+                format!("it is a folder: name each input's own file in it, as {example}")
+            }
+            Self::EmptyFolder => "the folder holds no file of a known format".into(),
+
+            Self::Connectivity { axes, is_asked } => {
+                let connectivity = name(Opt::Connectivity);
+                match (axes, is_asked) {
+                    (2, true) => format!("{each} gives pictures, whose {connectivity} is 4 or 8"),
+                    (2, false) => format!("it is a picture, whose {connectivity} is 4 or 8"),
+                    (_, true) => {
+                        format!("{volume} gives a volume, whose {connectivity} is 6, 18 or 26")
+                    }
+                    (_, false) => format!(
+                        "it is a volume, whose {connectivity} is 6, 18 or 26; {each} takes its planes singly"
+                    ),
+                }
+            }
+            Self::Pages { count, are_frames: true } => format!(
+                "it has {count} frames: add {} for one of them, {each} for all as separate \
+                 pictures, or {volume} to join them through time",
+                set(Opt::Frame, "N")
+            ),
+            Self::Pages { count, .. } => format!(
+                "it has {count} pages: add {volume} if they are the planes of one volume, or {each} \
+                 if they are separate pictures"
+            ),
+            Self::NoPlane => "it has no plane".into(),
+            Self::SeveralGrids { option: Opt::Frame } => format!(
+                "{} makes several results, and there is room for one: give {}",
+                set(Opt::Frame, "each"),
+                set(Opt::Frame, "N")
+            ),
+            Self::SeveralGrids { .. } => {
+                format!("{each} makes several results, and there is room for one")
+            }
+            Self::ChannelsNotLast => format!(
+                "{} chooses along an array's last axis, which here is too long to hold channels",
+                name(Opt::Channel)
+            ),
+
+            Self::NoSuchValue { option, typed, values } => {
+                format!(
+                    "{} {} is not among its values, which are {values}",
+                    name(*option),
+                    quoted(typed)
+                )
+            }
+            Self::DarkIsHigh => format!(
+                "it shows its high values as dark, so {dark} may mean either side: leave it out for \
+                 the high values, or add {} for the low ones",
+                name(Opt::StoredValues)
+            ),
+            Self::BlackOnWhite { percent } => format!(
+                "{percent}% of it is one white region that reaches every edge, like paper: add \
+                 {dark} for the black marks, or {} with the value of white for that region",
+                name(Opt::Foreground)
+            ),
+            Self::Lossy => format!(
+                "its compression is lossy, so it has no exact values or ids: choose the foreground with {}",
+                name(Opt::Threshold)
+            ),
+            Self::NoIntensities { are_ids } => format!(
+                "its pixels are {}, which are no intensities: add {}",
+                if *are_ids { "ids" } else { "characters" },
+                name(Opt::Intensity)
+            ),
+            Self::IntensityChannels { channels } => {
+                format!("it has {channels}: add {} or all", set(Opt::IntensityChannel, "N,N"))
+            }
+            Self::TestOfMissing { regions } => format!(
+                "{} meets NaN as the intensity of {}, over pixels that have no data: add {} to leave \
+                 those pixels out",
+                name(Opt::Keep),
+                counted(*regions, "region"),
+                name(Opt::SkipMissing)
+            ),
+
+            Self::NoPixelSize { option, why, advice } => {
+                let (asker, numbers) = match option {
+                    Opt::Spacing => {
+                        (set(Opt::Spacing, "file"), "give the sizes as numbers instead".into())
+                    }
+                    _ => (name(*option), format!("give it in px, or add a {spacing} with a unit")),
+                };
+                format!("{asker}: {why}; {}", advice.unwrap_or(&numbers))
+            }
+            Self::UnevenPixels { asker, sides } => format!(
+                "{} goes by lengths, and the sides of its pixels differ ({sides}): add {} for true \
+                 lengths, or {} to count every side as 1",
+                asker.spelled(spelling),
+                set(Opt::Spacing, "file"),
+                set(Opt::Spacing, "1")
+            ),
+            Self::BareArea { option, number, unit } => {
+                let sign = if *option == Opt::MinArea { ">=" } else { "<=" };
+                let real = match unit {
+                    Some(unit) => set(*option, &format!("{number}{unit}")),
+                    None => set(Opt::Keep, &format!("'area{sign}{number}'")),
+                };
+                format!(
+                    "{} may be in pixels or in the unit of {spacing}: give {} or {real}",
+                    set(*option, number),
+                    set(*option, &format!("{number}px"))
+                )
+            }
+            Self::AreaWithoutUnit { option } => format!(
+                "{} has a unit, and the size of a pixel has none: give one, as in {}",
+                name(*option),
+                set(Opt::Spacing, "0.5um")
+            ),
+            Self::AreaAxes { option, axes: 2 } => {
+                format!("it is a picture, so {} must be an area, such as 5um2", name(*option))
+            }
+            Self::AreaAxes { option, .. } => {
+                format!("it is a volume, so {} must be one too, such as 5um3 or 1ml", name(*option))
+            }
+
+            Self::SecondShape { theirs, ours } => {
+                format!("its shape is {theirs:?}, and the input's is {ours:?}")
+            }
+            Self::SecondCount { what, theirs, ours } => {
+                format!("it has {theirs} {what}, and the input has {ours}")
+            }
+            Self::SecondFrames { count } => format!(
+                "it has {count} frames: add {} or {}, or {volume} if they are planes",
+                set(Opt::Frame, "N"),
+                set(Opt::Frame, "each")
+            ),
+            Self::SecondChannels { channels } => {
+                format!("it has {channels}: save the one that you want as a file of its own")
+            }
+
+            Self::MixedColumns { are_axes } => format!(
+                "{} cannot share a table: measure them in separate runs",
+                if *are_axes {
+                    "pictures and volumes"
+                } else {
+                    "files with different numbers of channels"
+                }
+            ),
+            Self::MixedPixels { ours, first } => format!(
+                "its pixels are {ours}, and those of the rows before {first}: add {} for true sizes, \
+                 or {} to count pixels",
+                set(Opt::Spacing, "file"),
+                set(Opt::Spacing, "1")
+            ),
+            Self::MixedUnits => format!(
+                "its sizes cannot be had in the unit of the rows before: measure it in a separate run, \
+                 or give {spacing} as numbers"
+            ),
+
+            Self::Memory { asker, bytes, limit } => format!(
+                "{} needs the whole grid in memory, about {}, {}",
+                asker.spelled(spelling),
+                Bytes(*bytes),
+                limit.map_or("which is more than the system gives".into(), |limit| {
+                    format!("and the limit is {}", Bytes(limit))
+                })
+            ),
+            Self::MaskOfTouching { option } => format!(
+                "a mask cannot hold the regions that {} gives, since they touch: use {}",
+                name(*option),
+                spelling.command("label")
+            ),
+            Self::DistanceOfWrapped => {
+                format!("{} cannot go with {}", spelling.command("distance"), name(Opt::Wrap))
+            }
+            Self::ZeroIsAnId => format!(
+                "0 is an id, so the pixels of no region need another value: name one with \
+                 {background}, or add {}",
+                name(Opt::Renumber)
+            ),
+            Self::NoFiller => format!(
+                "dropped pixels need a value, and it has no no-data value: name one with {background}"
+            ),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The whole job: from a file or an array to a count, a table or another grid.
+//!
+//! ```text
+//! Source -> Grids -> Pixels -> Rule -> Steps -> Found -> a table, labels or a picture
+//!           (pages)  (slabs)   (mask)  (regions)
+//! ```
+//!
+//! Each folder uses only those before it in this list.
+//!
+//! | Folder | Holds |
+//! | --- | --- |
+//! | `messages` | Refusals and warnings, which a front end spells in its own way |
+//! | `source` | Files and arrays, and their pixels in passes |
+//! | `settings` | The [`Job`], and the list of its options |
+//! | `run` | The work on one grid, held in memory or streamed |
+//! | `results` | What is made of the regions |
+
+pub(crate) mod messages;
+mod results;
+mod run;
+mod settings;
+mod source;
+
+pub use isles_io::raster::{Format, NoData, Number, Unit};
+pub use messages::{Asker, FileError, Refusal, Subject, Warning};
+pub use results::{Constant, Entry, Image, Output, Product, Reading, Sheet, Sheets};
+pub use run::{Crew, Found, Grids, Origin, Report};
+pub use settings::{
+    Align, Area, Channels, Form, Frames, Group, Job, OptionInfo, Pages, PixelSizes, Select,
+};
+pub use source::{Array, LastAxis, Source, for_input, has_stem, open};

@@ -1,0 +1,15 @@
+//! What is made of a grid's regions: tables, other grids and pictures.
+
+mod image;
+mod output;
+mod painting;
+#[cfg(feature = "draw")]
+mod picture;
+mod saving;
+mod sheet;
+mod tables;
+
+pub use image::{Image, Reading};
+pub use output::Output;
+pub use painting::Product;
+pub use sheet::{Constant, Entry, Sheet, Sheets};

@@ -1,0 +1,220 @@
+//! The tables of a grid: of its regions, of the grid as a whole, and of pairs of regions.
+
+use isles_io::raster::{Meaning, Number, Unit};
+
+use super::sheet::{Constant, Sheet, Sizes};
+use crate::input::Joining;
+use crate::job::messages::{Refusal, Warning};
+use crate::job::run::{Found, Task};
+use crate::job::settings::{Job, PixelSizes};
+use crate::measures::{score_inputs, summarise};
+use crate::steps::Effect;
+use crate::{
+    Column, Columns, Grid, Kind, Measure, Measuring, Order, Outlines, Regions, Result, Score,
+    Threshold, Values,
+};
+
+impl Job<'_> {
+    /// Refuses before any work the measures that no grid of this job could have.
+    pub fn check_measures(&self, measuring: &Measuring) -> Result<()> {
+        let measuring = self.measures(measuring)?;
+        let has_intensity = measuring.measures().iter().any(|measure| measure.needs_intensity());
+        if self.skip_missing && !has_intensity && self.intensity_tests().next().is_none() {
+            return Err(Refusal::NothingToSkip.into());
+        }
+        measuring.check_joining(self.joining() == Joining::Mask)
+    }
+
+    /// To name intensities is to ask for their measure.
+    fn measures(&self, measuring: &Measuring) -> Result<Measuring> {
+        let mut measuring = measuring.clone();
+        measuring.skip_missing |= self.skip_missing;
+        if self.intensity.is_some() || self.channels.is_some() {
+            measuring = measuring.with(Measure::named("intensity")?);
+        }
+        Ok(measuring)
+    }
+}
+
+impl Found<'_> {
+    /// A row for each region, in the grid's own spacing and coordinates.
+    pub fn table(&mut self, measuring: &Measuring) -> Result<Sheet> {
+        self.table_with(measuring, None)
+    }
+
+    /// The same for a caller that can use a long table as one block of memory, which is faster to fill.
+    ///
+    /// If `block` comes back filled, it has the entries of the label, the area, the box and the centroid
+    /// one column after another, as their bits. Those columns are then empty, and give only their types.
+    pub fn table_in(&mut self, measuring: &Measuring, block: &mut Vec<u64>) -> Result<Sheet> {
+        self.table_with(measuring, Some(block))
+    }
+
+    fn table_with(&mut self, measuring: &Measuring, block: Option<&mut Vec<u64>>) -> Result<Sheet> {
+        let study = &self.study;
+        study.job.check_measures(measuring)?;
+        let measuring = study.scale.measuring(study.job.measures(measuring)?, study.header())?;
+        let table = self.columns(&measuring, block)?;
+        if table.over_missing > 0 {
+            self.study.report.warn(Warning::OverMissing(table.over_missing));
+        }
+        let has_values = self.study.rule.joining() == Joining::ByValue;
+        let before = 2 + 3 * self.shape().len() + usize::from(has_values);
+        Ok(Sheet { before, ..self.sheet(table, true) })
+    }
+
+    /// The [count](Self::count) as a table of one row.
+    pub fn count_sheet(&mut self) -> Result<Sheet> {
+        let columns = vec![Column::new("count", Values::I64(vec![self.count()? as i64]))];
+        Ok(self.sheet(Columns { rows: 1, columns, over_missing: 0 }, false))
+    }
+
+    /// The [summary](Regions::summary), with the threshold if that is one number for the whole grid.
+    pub fn summary(&mut self) -> Result<Sheet> {
+        let regions = self.columns(&Measuring::new(), None)?;
+        let mut with_data = self.header().cells() as u64;
+        if self.has_missing() {
+            self.study.pixels.pass(&mut |block| {
+                let known =
+                    block.with_data()?.map_or(Ok(block.len() as u64), |known| known.area())?;
+                with_data -= block.len() as u64 - known;
+                Ok(())
+            })?;
+        }
+        let summary = summarise(&regions, self.shape(), with_data, self.study.scale.spacing)?;
+        let mut sheet = self.sheet(summary, true);
+        if !matches!(
+            self.study.job.select.threshold,
+            None | Some(Threshold::Sauvola | Threshold::Band(..))
+        ) {
+            let threshold = self.report().threshold.unwrap_or(Number::Float(f64::NAN));
+            sheet.constants.insert(0, ("threshold", Constant::Number(threshold)));
+        }
+        Ok(sheet)
+    }
+
+    /// A row for each pair of regions that [touch](Regions::contacts).
+    pub fn contacts(&mut self) -> Result<Sheet> {
+        let spacing = self.study.scale.spacing;
+        let table = self.held(Task::Regions("contacts"))?.regions.contacts(spacing)?;
+        if self.study.rule.joining() == Joining::Mask
+            && self.study.job.step_that(Effect::MakesTouch).is_none()
+        {
+            self.study.report.warn(Warning::NeverTouch);
+        }
+        Ok(self.sheet(table, true))
+    }
+
+    /// The regions as [polygons](Regions::outline), in the file's coordinates if it is a map.
+    ///
+    /// Any other grid's are in pixels, since viewers of microscopy lay outlines over those.
+    pub fn outlines(&mut self) -> Result<Outlines> {
+        let geometry = &self.header().geometry;
+        let transform =
+            geometry.transform().filter(|_| geometry.is_georeferenced()).map(|transform| {
+                let [[a, b, _, c], [d, e, _, f], _] = transform.0;
+                [a, b, c, d, e, f]
+            });
+        self.outlines_in(transform)
+    }
+
+    /// The same under a transform of the caller's, or with none in pixels.
+    pub fn outlines_in(&mut self, transform: Option<[f64; 6]>) -> Result<Outlines> {
+        self.held(Task::Regions("outline"))?.regions.outline(transform)
+    }
+
+    /// A row for each pair of regions, of this grid and of the one that it is set
+    /// [`against`](Job::against), that [share pixels](Regions::overlap).
+    pub fn overlap(&mut self) -> Result<Sheet> {
+        let spacing = self.study.scale.spacing;
+        let table =
+            self.compare(|ours, theirs| ours.regions()?.overlap(theirs.regions()?, spacing))?;
+        Ok(self.sheet(table, true))
+    }
+
+    /// [Scores](Regions::score) this grid, with the one that it is set [`against`](Job::against) as the
+    /// truth. Pixels that have no data in either are left out of both.
+    pub fn score(&mut self, iou: f64) -> Result<Score> {
+        Score::check_iou(iou)?;
+        self.compare(|ours, theirs| {
+            let mut gaps = Vec::new();
+            for side in [&*ours, &*theirs].into_iter().filter(|side| side.has_missing()) {
+                gaps.extend(side.block()?.missing(Order::RowMajor)?);
+            }
+            if gaps.is_empty() && !ours.has_steps() && ours.study.pixels.progress.is_none() {
+                return score_inputs(&ours.study.labeller, &ours.input()?, &theirs.input()?, iou);
+            }
+            without(ours.regions()?, &gaps)?.score(&without(theirs.regions()?, &gaps)?, iou)
+        })
+    }
+
+    /// The [score](Self::score) as a table of one row.
+    pub fn score_sheet(&mut self, iou: f64) -> Result<Sheet> {
+        let row = self.score(iou)?.row()?;
+        Ok(self.sheet(row, false))
+    }
+
+    fn compare<T>(&mut self, work: impl FnOnce(&mut Self, &mut Self) -> Result<T>) -> Result<T> {
+        let task = Task::Regions("overlap");
+        self.prepare(task)?;
+        let mut other = self.other(task)?;
+        let result = work(self, &mut other)?;
+        if let Some(second) = &self.study.job.against {
+            self.study.heed(second, other.study.report.warnings);
+        }
+        Ok(result)
+    }
+
+    /// Whether some pixels may have no data. Transparent ones are a picture's ground.
+    fn has_missing(&self) -> bool {
+        self.header().may_lack_cells() && !self.header().is_ground_transparent()
+    }
+
+    /// Makes a sheet with its constants last. If it `has_sizes`, they may have a unit.
+    fn sheet(&self, mut table: Columns, has_sizes: bool) -> Sheet {
+        let (study, header) = (&self.study, self.header());
+        for column in
+            table.columns.iter_mut().filter(|it| it.kind == Kind::Value && it.missing.is_none())
+        {
+            column.kind = self.kind_of_values();
+        }
+        let places = [("page", study.origin.page), ("frame", study.origin.frame)].into_iter();
+        let number = |place: usize| Constant::Number(Number::Integer(place as i128));
+        let mut constants =
+            Vec::from_iter(places.filter_map(|(name, place)| Some((name, number(place?)))));
+        let mut sizes = Sizes::Any;
+        match (study.job.spacing, &study.scale.calibration) {
+            _ if !has_sizes => {}
+            (Some(PixelSizes::OfFile | PixelSizes::Given(_, Some(_))), _) => {
+                constants.push(("unit", Constant::Text(study.scale.unit.map_or("", Unit::symbol))));
+                sizes = Sizes::Unit(study.scale.unit);
+            }
+            (_, Some(size)) => sizes = Sizes::Pixels(size.clone()),
+            _ => {}
+        }
+        Sheet { before: table.columns.len(), table, constants, axes: header.shape.len(), sizes }
+    }
+
+    /// What the values of the grid's regions are.
+    pub fn kind_of_values(&self) -> Kind {
+        match self.header().meaning {
+            _ if self.study.rule.joining() != Joining::ByValue => Kind::Value,
+            Meaning::Characters => Kind::Character,
+            Meaning::Colour => Kind::Colour { digits: 6 * self.header().sample.size() },
+            Meaning::Grey | Meaning::Palette(_) => Kind::Value,
+        }
+    }
+}
+
+/// The regions less the pixels that are true in any of the `gaps`.
+fn without(regions: &Regions, gaps: &[Vec<bool>]) -> Result<Regions> {
+    if gaps.is_empty() {
+        return regions.try_clone();
+    }
+    let labels = regions.to_vec::<u32>()?;
+    let mut input = Grid::new(&labels, regions.shape())?.by_label(Some(0));
+    for gap in gaps {
+        input = input.no_data(Grid::new(gap, regions.shape())?.nonzero())?;
+    }
+    regions.labeller().label(&input)
+}

@@ -1,0 +1,365 @@
+//! The regions of one grid, which are found when the first result is asked for.
+
+use std::fmt;
+use std::sync::Arc;
+
+use isles_io::raster::{self, Header, Number, View};
+
+use super::crew::{Crew, Share};
+use super::origin::Origin;
+use super::otsu;
+use super::plan::{Plan, Task};
+use super::report::Report;
+use super::rule::Rule;
+use super::scale::transform;
+use super::stream::Stream;
+use super::study::{self, Study};
+use crate::input::Joining;
+use crate::job::messages::Warning;
+use crate::job::source::Block;
+use crate::sample_type::with_typed;
+use crate::steps::{conditions, stages_of};
+use crate::stream::StreamedRegions;
+use crate::{
+    Chosen, Cleaned, Columns, Dropped, Error, GreyValues, Input, Measuring, Opt, Painter, Regions,
+    Result, Threshold,
+};
+
+/// What a [`Job`](crate::Job) finds in one grid.
+///
+/// No pixel is read until a result is asked for. A file is then streamed if the job allows that and
+/// gains by it, and else held in memory, where it stays for any further result.
+pub struct Found<'a> {
+    pub(in crate::job) study: Study<'a>,
+    crew: Option<&'a Crew>,
+    share: Option<Share<'a>>,
+    watcher: Option<Arc<dyn Fn(f64) + Send + Sync + 'a>>,
+    has_threshold: bool,
+    is_held: bool,
+    /// The rest is of a grid that is held: the mask that filters gave, the regions, and those of `within`.
+    chosen: Option<Chosen>,
+    cleaned: Option<Cleaned>,
+    within: Option<Regions>,
+}
+
+/// The regions of a grid that are ready to be gone through block by block.
+pub(in crate::job) enum Walk {
+    Held,
+    Streamed(Box<StreamedRegions>),
+}
+
+impl<'a> Found<'a> {
+    pub(super) fn new(study: Study<'a>, crew: Option<&'a Crew>) -> Self {
+        let (has_threshold, is_held) = (false, false);
+        Self {
+            study,
+            crew,
+            share: None,
+            watcher: None,
+            has_threshold,
+            is_held,
+            chosen: None,
+            cleaned: None,
+            within: None,
+        }
+    }
+
+    /// Which grid of the input this is.
+    pub fn origin(&self) -> Origin {
+        self.study.origin
+    }
+
+    /// The length of each axis.
+    pub fn shape(&self) -> &[usize] {
+        &self.study.header().shape
+    }
+
+    /// What the file says about the grid.
+    pub fn header(&self) -> &Header {
+        self.study.header()
+    }
+
+    /// What has been seen so far: the threshold, what the steps dropped, and the warnings.
+    pub fn report(&self) -> &Report {
+        &self.study.report
+    }
+
+    /// The warnings about the results so far.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.study.report.warnings
+    }
+
+    /// Fills in the parts of the [`Report`] that only a person needs. `advance` is told of each further
+    /// part of the work on a result that is done, as a share of 1. The hint about the ground, which may cost a pass, is given only if
+    /// `hints` are wanted.
+    pub fn watch(&mut self, hints: bool, advance: impl Fn(f64) + Send + Sync + 'a) {
+        self.study.hints = hints;
+        self.watcher = Some(Arc::new(advance));
+    }
+
+    /// The number of regions.
+    pub fn count(&mut self) -> Result<u64> {
+        if !self.prepare(Task::Count)? {
+            return Stream::new(&mut self.study).count();
+        }
+        if self.cleaned.is_some() || self.has_steps() {
+            return Ok(self.cleaned()?.regions.count());
+        }
+        let count = self.study.labeller.count(&self.input()?)?;
+        self.study.report.count(count, count, Dropped::default());
+        Ok(count)
+    }
+
+    /// The regions themselves, for which the grid is held in memory.
+    pub fn regions(&mut self) -> Result<&Regions> {
+        Ok(&self.held(Task::Regions("regions"))?.regions)
+    }
+
+    /// Plans for a task, and says whether the grid is held.
+    pub(in crate::job) fn prepare(&mut self, task: Task) -> Result<bool> {
+        if self.is_held {
+            return Ok(true);
+        }
+        let (job, pixels) = (self.study.job, &mut self.study.pixels);
+        // A column-major file streams as its transpose, but only a bare count is the same for both.
+        if task != Task::Count
+            || job.cleans()
+            || job.select.filtering().is_some()
+            || job.seconds().next().is_some()
+        {
+            pixels.make_row_major()?;
+        }
+        let plan = Plan::new(job, pixels, task)?;
+        self.share = None;
+        self.share = self
+            .crew
+            .filter(|_| plan.bytes > 0)
+            .map(|crew| crew.take(plan.bytes, job.memory_limit()));
+        pixels.keeps_slabs = plan.keeps_slabs;
+        if let Some(advance) = self.watcher.clone() {
+            let all = (plan.passes * pixels.header.cells()).max(1) as f64;
+            pixels.progress = Some(Box::new(move |done| advance(done as f64 / all)));
+        }
+        if plan.is_held {
+            pixels.hold()?;
+        }
+        if !std::mem::replace(&mut self.has_threshold, true) {
+            self.find_threshold().inspect_err(|_| self.has_threshold = false)?;
+        }
+        if plan.is_held {
+            self.examine()?;
+        }
+        self.is_held = plan.is_held;
+        Ok(plan.is_held)
+    }
+
+    fn find_threshold(&mut self) -> Result<()> {
+        let (select, study) = (&self.study.job.select, &mut self.study);
+        let is_noise = match (select.choosing(), select.filtering()) {
+            (Some(choosing), Some(_)) => {
+                let block = study.pixels.whole()?;
+                let absent = block.absent.map(|absent| absent.nonzero());
+                let chosen = with_typed!(AnyGrid, &block.grid, grid => {
+                    study.labeller.choose(grid, absent.as_ref(), &choosing)?
+                });
+                study.report.threshold =
+                    study.report.threshold.or(chosen.threshold().map(Number::Float));
+                self.chosen.insert(chosen).is_noise()
+            }
+            _ if select.threshold == Some(Threshold::Otsu) => {
+                study.report.threshold = otsu::threshold(&mut study.pixels)?;
+                study.rule =
+                    study.report.threshold.map_or(Rule::Nothing, |it| Rule::side(it, select.dark));
+                study.report.threshold.is_none()
+            }
+            _ => false,
+        };
+        if is_noise {
+            study.report.warn(Warning::Noise);
+        }
+        Ok(())
+    }
+
+    /// Looks over a grid that has just been put in memory.
+    fn examine(&mut self) -> Result<()> {
+        let study = &mut self.study;
+        let (block, job) = (study.pixels.whole()?, study.job);
+        let is_unchecked = study.pixels.is_lent() && matches!(study.pixels.view, View::Mask { .. });
+        if is_unchecked && study.header().max_value != Some(1) && !block.is_two_valued() {
+            return Err(raster::Error::Ambiguous.into());
+        }
+        let is_ground_zero = study.rule.background() == Some(Number::Integer(0));
+        if job.infers_kind() && is_ground_zero && !study.steps.renumber && block.is_two_valued() {
+            study.rule = Rule::NonZero;
+        }
+        let mut survey = study.survey()?;
+        if survey.is_needed() {
+            survey.see(self.block()?, &self.input()?)?;
+            let chosen = &self.chosen;
+            self.study.conclude(survey, |study| {
+                study.labeller.label(&input(study, chosen)?)?.measure()
+            })?;
+        }
+        if let Some(second) = &job.within {
+            self.within = Some(self.study.labels_of(second)?);
+        }
+        Ok(())
+    }
+
+    pub(in crate::job) fn has_steps(&self) -> bool {
+        stages_of(&self.study.steps).next().is_some()
+    }
+
+    /// The pixels of a grid that is held.
+    pub(in crate::job) fn block(&self) -> Result<Block<'_>> {
+        self.study.pixels.whole()
+    }
+
+    /// Its foreground, before any step.
+    pub(in crate::job) fn input(&self) -> Result<Input<'_>> {
+        input(&self.study, &self.chosen)
+    }
+
+    /// Holds the grid for a task that cannot stream, and takes it through the steps.
+    pub(in crate::job) fn held(&mut self, task: Task) -> Result<&Cleaned> {
+        self.prepare(task)?;
+        self.cleaned()
+    }
+
+    fn cleaned(&mut self) -> Result<&Cleaned> {
+        let cleaned = match self.cleaned.take() {
+            Some(cleaned) => cleaned,
+            None => self.find()?,
+        };
+        self.study.report.count(cleaned.found.count(), cleaned.regions.count(), cleaned.dropped);
+        Ok(self.cleaned.insert(cleaned))
+    }
+
+    /// The regions of a grid that is [held](Self::held).
+    pub(in crate::job) fn found(&self) -> Result<&Cleaned> {
+        self.cleaned.as_ref().ok_or(Error::Changed)
+    }
+
+    fn find(&mut self) -> Result<Cleaned> {
+        let mut intensities = self.study.tested_intensities()?;
+        let (study, intensities) = (&self.study, intensities.under(self.block()?)?);
+        let tests_within =
+            conditions(&study.steps).iter().any(|test| test.column() == Opt::Within.name());
+        let within = self.within.as_ref().filter(|_| tests_within);
+        study.labeller.find_with(&self.input()?, &study.steps, |regions, measuring| {
+            let measuring =
+                measuring.transform(transform(study.header())).skip_missing(study.job.skip_missing);
+            study.for_tests(tabulate(regions, &measuring, &intensities, within, None)?)
+        })
+    }
+
+    /// The table of these measures, which are those of this grid already. If the grid is held and the
+    /// table is long, its first columns may be put in `block`.
+    pub(in crate::job) fn columns(
+        &mut self,
+        measuring: &Measuring,
+        block: Option<&mut Vec<u64>>,
+    ) -> Result<Columns> {
+        measuring.check(self.shape(), self.study.rule.joining() == Joining::Mask)?;
+        let mut intensities = self.study.intensities_for(measuring)?;
+        if !self.prepare(Task::of(measuring))? {
+            return Stream::new(&mut self.study).table(measuring, intensities);
+        }
+        self.cleaned()?;
+        let intensities = intensities.under(self.block()?)?;
+        tabulate(&self.found()?.regions, measuring, &intensities, self.within.as_ref(), block)
+    }
+
+    /// Finds the regions for a task that goes through them [block by block](Self::walk).
+    pub(in crate::job) fn start_walk(&mut self, task: Task) -> Result<Walk> {
+        if self.prepare(task)? {
+            return self.cleaned().map(|_| Walk::Held);
+        }
+        Ok(Walk::Streamed(Box::new(Stream::new(&mut self.study).find()?)))
+    }
+
+    /// Shows `visit` each block with the regions in it, which have the values, ids or labels that they
+    /// have in the whole grid. Those by value have their labels instead if they are to be `numbered`.
+    pub(in crate::job) fn walk(
+        &mut self,
+        walk: Walk,
+        numbered: bool,
+        visit: &mut dyn FnMut(Block<'_>, &Regions) -> Result<()>,
+    ) -> Result<()> {
+        let Walk::Streamed(mut regions) = walk else {
+            return visit(self.block()?, &self.found()?.regions);
+        };
+        let rule = self.study.rule;
+        self.study.pixels.pass(&mut |block| {
+            let input = rule.input(block)?;
+            visit(
+                block,
+                &if numbered { regions.next_numbered(&input)? } else { regions.next(&input)? },
+            )
+        })
+    }
+
+    /// What paints the labels of a grid that streams, and has no steps.
+    pub(in crate::job) fn painter(&mut self) -> Result<Painter> {
+        Stream::new(&mut self.study).painter()
+    }
+
+    /// The grid to compare this one with, laid on it and held.
+    pub(in crate::job) fn other(&mut self, task: Task) -> Result<Self> {
+        let (study, needs) = (&self.study, Opt::Against);
+        let second =
+            study.job.against.as_ref().ok_or(Error::OptionNeeds { option: Opt::Iou, needs })?;
+        let open = || {
+            let stack = study.stack_of(second)?;
+            let section = study.section_of(&stack)?;
+            let (mut pixels, mut rule) = study::open(study.job, stack, section)?;
+            study.lay(&mut pixels)?;
+            // A mask that had to be turned is no longer lent, and its reader takes the dark side.
+            if matches!(rule, Rule::Zero) && !pixels.is_lent() {
+                rule = Rule::NonZero;
+            }
+            let place = (study.path.clone(), study.origin);
+            let mut other = Self::new(
+                Study::new(study.job, place, study.labeller, (pixels, rule), study.header())?,
+                None,
+            );
+            other.prepare(task)?;
+            Ok(other)
+        };
+        open().map_err(|error: Error| error.about(study.subject(second)))
+    }
+}
+
+fn input<'b>(study: &'b Study<'_>, chosen: &'b Option<Chosen>) -> Result<Input<'b>> {
+    match chosen {
+        Some(chosen) => chosen.input(),
+        None => study.rule.input(study.pixels.whole()?),
+    }
+}
+
+/// A shorter table gains nothing from huge pages.
+const FEWEST_IN_A_BLOCK: u64 = 1 << 13;
+
+/// The table of regions that are held, with the column `within` if those regions are given.
+fn tabulate(
+    regions: &Regions,
+    measuring: &Measuring,
+    intensities: &[GreyValues<'_>],
+    within: Option<&Regions>,
+    block: Option<&mut Vec<u64>>,
+) -> Result<Columns> {
+    let mut block = block.filter(|_| regions.count() >= FEWEST_IN_A_BLOCK);
+    if let Some(block) = &mut block {
+        **block = isles_core::zeros((2 + 3 * regions.shape().len()) * regions.count() as usize)?;
+    }
+    let mut table =
+        regions.tabulate_in(measuring, intensities, block.map(|block| &mut block[..]))?;
+    table.columns.extend(within.map(|other| regions.within(other)).transpose()?);
+    Ok(table)
+}
+
+impl fmt::Debug for Found<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Found").field("shape", &self.shape()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,156 @@
+//! The size of a grid's pixels, and what follows from it: units, limits on areas, and true lengths.
+
+use isles_io::raster::{Header, PixelSize, Unit};
+
+use crate::job::messages::{Asker, Refusal};
+use crate::job::settings::{Area, Job, PixelSizes, set_limit};
+use crate::shape::Shape;
+use crate::steps::conditions;
+use crate::{Measuring, Opt, Result, Spacing, Steps};
+
+/// Sides that differ by less than this share count as equal.
+const MOST_UNEVEN: f64 = 0.01;
+/// Files store a pixel's size to about seven digits, so an area may miss a whole number of pixels by
+/// this share.
+const ROUNDING: f64 = 1e-6;
+
+#[derive(Clone, Default)]
+pub struct Scale {
+    /// The sizes that were asked for, and their unit if it is known.
+    pub spacing: Option<Spacing>,
+    pub unit: Option<Unit>,
+    /// Without a spacing, the size that the file gives its pixels.
+    pub calibration: Option<PixelSize>,
+    /// That size, if its sides differ.
+    pub uneven: Option<Spacing>,
+}
+
+impl Scale {
+    pub fn of(job: &Job<'_>, header: &Header) -> Result<Self> {
+        let (spacing, unit) = match job.spacing.or(job.steps.spacing.map(Into::into)) {
+            Some(PixelSizes::Given(spacing, unit)) => (spacing, unit),
+            Some(PixelSizes::OfFile) => of_file(header, Opt::Spacing, job.unit)?,
+            None => {
+                let calibration = header.calibration();
+                let sides = calibration.as_ref().map_or(&[][..], |size| &size.sides);
+                let is_uneven =
+                    sides.iter().any(|one| sides.iter().any(|it| it / one > 1.0 + MOST_UNEVEN));
+                let uneven = is_uneven.then(|| Spacing::new(sides)).transpose()?;
+                return Ok(Self { calibration, uneven, ..Self::default() });
+            }
+        };
+        spacing.sides(&Shape::new(&header.shape)?)?;
+        Ok(Self { spacing: Some(spacing), unit, ..Self::default() })
+    }
+
+    /// Refuses a length that would be counted in pixels of unequal sides.
+    pub fn require_lengths(&self, asker: impl FnOnce() -> Option<Asker>) -> Result<()> {
+        match (&self.calibration, self.uneven.and_then(|_| asker())) {
+            (Some(size), Some(asker)) => {
+                Err(Refusal::UnevenPixels { asker, sides: sides_in_words(size) })?
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The job's steps for this grid, with the limits on areas in pixels.
+    pub fn steps(&self, job: &Job<'_>, header: &Header) -> Result<Steps> {
+        let mut steps = job.steps.clone();
+        steps.spacing = self.spacing;
+        if let Some(sides) = self.uneven {
+            steps = steps.pixel_shape(sides);
+        }
+        self.require_lengths(|| {
+            let test = conditions(&steps).iter().find(|test| test.is_length());
+            let option =
+                steps.grow.and(Some(Opt::Grow)).or(steps.split_depth.and(Some(Opt::SplitDepth)));
+            option.map(Asker::Option).or(test.map(|test| Asker::Test(test.column().into())))
+        })?;
+        for &(option, area) in &job.areas {
+            let pixels = self.pixels(option, area, header)?;
+            let whole = match option {
+                _ if pixels.fract() == 0.0 => pixels,
+                Opt::MinArea | Opt::Sieve => (pixels * (1.0 - ROUNDING)).ceil(),
+                _ => (pixels * (1.0 + ROUNDING)).floor(),
+            };
+            set_limit(&mut steps, option, whole as u64);
+        }
+        Ok(steps)
+    }
+
+    /// The measures in the grid's own sizes and coordinates.
+    pub fn measuring(&self, mut measuring: Measuring, header: &Header) -> Result<Measuring> {
+        if measuring.spacing.is_none() {
+            self.require_lengths(|| {
+                let length = measuring.measures().iter().find(|measure| measure.gives_lengths());
+                length.map(|measure| Asker::Measure(measure.name()))
+            })?;
+        }
+        if let Some(sides) = self.uneven {
+            measuring = measuring.pixel_shape(sides);
+        }
+        measuring.spacing = measuring.spacing.or(self.spacing);
+        measuring.transform.get_or_insert_with(|| transform(header));
+        Ok(measuring)
+    }
+
+    /// The number of pixels in a limit.
+    fn pixels(&self, option: Opt, area: Area, header: &Header) -> Result<f64> {
+        let axes = header.shape.len();
+        let size = |spacing: Spacing| -> Result<f64> {
+            Ok(spacing.sides(&Shape::new(&header.shape)?)?.iter().product())
+        };
+        match (area, self.spacing) {
+            (Area::Pixels(pixels), _) => Ok(pixels as f64),
+            (Area::Bare(number), Some(spacing))
+                if matches!(option, Opt::MinArea | Opt::MaxArea)
+                    && number != 0.0
+                    && size(spacing)? != 1.0 =>
+            {
+                let unit = self.unit.map(|unit| format!("{unit}{axes}"));
+                Err(Refusal::BareArea { option, number: number.to_string(), unit }.into())
+            }
+            (Area::Bare(number), _) => Ok(number),
+            (Area::Real(_, _, power), _) if power != axes => {
+                Err(Refusal::AreaAxes { option, axes }.into())
+            }
+            (Area::Real(number, unit, _), spacing) => {
+                let (spacing, own) = match spacing {
+                    Some(spacing) => (spacing, self.unit),
+                    None => of_file(header, option, None)?,
+                };
+                let own = own.ok_or(Refusal::AreaWithoutUnit { option })?;
+                Ok(number * unit.convert(1.0, own).powi(axes as i32) / size(spacing)?)
+            }
+        }
+    }
+}
+
+/// The file's own size of a pixel, which `option` needs, in the unit that is `wanted` if it has any.
+fn of_file(header: &Header, option: Opt, wanted: Option<Unit>) -> Result<(Spacing, Option<Unit>)> {
+    let PixelSize { mut sides, mut unit } = header.pixel_size().map_err(|why| {
+        Refusal::NoPixelSize { option, why: why.to_string(), advice: why.other_advice() }
+    })?;
+    if let (Some(own), Some(wanted)) = (unit, wanted) {
+        sides.iter_mut().for_each(|side| *side = own.convert(*side, wanted));
+        unit = Some(wanted);
+    }
+    Ok((Spacing::new(&sides)?, unit))
+}
+
+/// As in `4 x 1 x 1 um`.
+pub fn sides_in_words(size: &PixelSize) -> String {
+    let short = |side: &f64| format!("{side:.5e}").parse().unwrap_or(*side).to_string();
+    let sides = Vec::from_iter(size.sides.iter().map(short)).join(" x ");
+    size.unit.map_or(sides.clone(), |unit| format!("{sides} {unit}"))
+}
+
+/// The file's coordinates of a pixel's centre, as [`Measuring::transform`] takes them.
+pub fn transform(header: &Header) -> [[f64; 4]; 3] {
+    let transform = header.geometry.transform().unwrap_or_default();
+    let first = transform.of_centre([0.0; 3]);
+    std::array::from_fn(|axis| {
+        let [col, row, plane, _] = transform.0[axis];
+        [plane, row, col, first[axis]]
+    })
+}

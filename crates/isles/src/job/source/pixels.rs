@@ -1,0 +1,195 @@
+//! The pixels of one grid, which can be gone through again and again.
+
+use std::sync::Arc;
+
+use isles_io::raster::{Header, Order, Reader, Section, Slab, View};
+
+use super::block::Block;
+use super::stack::Stack;
+use super::strided::Strided;
+use crate::sample_type::{SampleType, with_typed};
+use crate::{Error, Result};
+
+/// Is told how many more pixels have been decoded.
+pub type Progress<'a> = Box<dyn Fn(usize) + Send + Sync + 'a>;
+
+pub struct Pixels<'a> {
+    pub stack: Stack<'a>,
+    pub section: Section,
+    pub header: Arc<Header>,
+    pub view: View<'a>,
+    /// Whether the slabs of the first pass are kept for the next.
+    pub keeps_slabs: bool,
+    pub progress: Option<Progress<'a>>,
+    lent: Option<Block<'a>>,
+    /// The reader that gave the header until the first pass uses it, or that of [`Self::next`].
+    reader: Option<Reader>,
+    kept: Vec<Slab>,
+    /// The layers that [`Self::next`] has given.
+    done: usize,
+}
+
+impl<'a> Pixels<'a> {
+    /// Starts on a grid's intensities, in the order in which they are stored.
+    pub fn open(stack: Stack<'a>, section: Section) -> Result<Self> {
+        let (header, lent, reader) = match stack.lend(section)? {
+            Some((header, block)) => (header, Some(block), None),
+            None => {
+                let reader = stack.reader(section)?;
+                (reader.header().clone(), None, Some(reader))
+            }
+        };
+        let (header, view, kept) = (Arc::new(header), View::Grey, Vec::new());
+        Ok(Self {
+            stack,
+            section,
+            header,
+            view,
+            keeps_slabs: false,
+            progress: None,
+            lent,
+            reader,
+            kept,
+            done: 0,
+        })
+    }
+
+    /// Sets the view, before any pixel is read. A mask that is [lent](Self::is_lent) is as it lies,
+    /// and nothing has checked it.
+    pub fn see_as(&mut self, view: View<'a>) {
+        self.view = view;
+        self.lent = self.lent.filter(|_| !matches!(view, View::AnyOf(_)));
+    }
+
+    pub fn is_lent(&self) -> bool {
+        self.lent.is_some()
+    }
+
+    /// Whether the grid is an array, or a copy of one.
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.stack, Stack::Array(..))
+    }
+
+    /// The type of the pixels in a block.
+    pub fn sample_type(&self) -> Result<SampleType> {
+        Ok(match self.lent {
+            Some(block) => with_typed!(AnyGrid, &block.grid, grid => grid.sample_type()),
+            None => SampleType::of_stored(self.view.sample_type(&self.header)?),
+        })
+    }
+
+    /// Makes the slabs those of the grid, where they would be those of its transpose.
+    pub fn make_row_major(&mut self) -> Result<()> {
+        if self.header.order == Order::ColumnMajor {
+            let reader = self.take_reader()?.into_row_major()?;
+            self.adopt(reader);
+        }
+        Ok(())
+    }
+
+    /// Turns an unread grid so that it lies on `first`. It can then be read only once.
+    pub fn lay_on(&mut self, first: &Header) -> Result<()> {
+        if !self.is_lent() || !self.header.turn_onto(first)?.is_none() {
+            let reader = self.take_reader()?.laid_on(first)?;
+            self.adopt(reader);
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, reader: Reader) {
+        let no_data = self.header.no_data;
+        let mut header = reader.header().clone();
+        header.no_data = no_data;
+        (self.header, self.reader, self.lent) = (Arc::new(header), Some(reader), None);
+        self.kept.clear();
+    }
+
+    /// The shape that the slabs make up: the header's, or that of its transpose.
+    pub fn shape_as_read(&self) -> Vec<usize> {
+        let mut shape = self.header.shape.clone();
+        if self.header.order == Order::ColumnMajor {
+            shape.reverse();
+        }
+        shape
+    }
+
+    /// Shows `visit` the blocks in order.
+    pub fn pass(&mut self, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
+        if let Some(block) = self.lent {
+            return visit(block);
+        }
+        if !self.kept.is_empty() {
+            return self.kept.iter().try_for_each(|slab| visit(Block::of(slab)?));
+        }
+        let (mut reader, mut slab, mut kept) = (self.take_reader()?, Slab::default(), Vec::new());
+        while reader.read_next(self.view, &mut slab)? {
+            isles_core::checkpoint();
+            self.count(&mut slab);
+            visit(Block::of(&slab)?)?;
+            if self.keeps_slabs {
+                kept.push(std::mem::take(&mut slab));
+            }
+        }
+        self.kept = kept;
+        Ok(())
+    }
+
+    /// Reads the grid into memory, unless it is there. Every pass then has one block.
+    pub fn hold(&mut self) -> Result<()> {
+        if !self.is_lent() && self.kept.len() != 1 {
+            self.kept.clear();
+            let mut slab = self.take_reader()?.read_all(self.view)?;
+            self.count(&mut slab);
+            self.kept.push(slab);
+        }
+        Ok(())
+    }
+
+    /// The grid, which must be [held](Self::hold).
+    pub fn whole(&self) -> Result<Block<'_>> {
+        match (self.lent, &self.kept[..]) {
+            (Some(block), _) => Ok(block),
+            (None, [slab]) => Block::of(slab),
+            _ => Err(Error::Changed),
+        }
+    }
+
+    /// The next layers of a single pass, for a grid that is read in step with another.
+    pub fn next(&mut self, layers: usize) -> Result<Block<'_>> {
+        let first = self.done;
+        self.done += layers;
+        if let Some(Block { grid, absent }) = self.lent {
+            let grid = with_typed!(AnyGrid, grid, grid => Strided::of_grid(grid));
+            let absent = absent.map(|flags| Strided::of_grid(flags).layers(first, layers).flags());
+            return Ok(Block {
+                grid: grid.layers(first, layers).grid()?,
+                absent: absent.transpose()?,
+            });
+        }
+        let mut reader = self.take_reader()?;
+        self.kept.resize_with(1, Slab::default);
+        reader.read(self.view, layers, &mut self.kept[0])?;
+        self.reader = Some(reader);
+        Block::of(&self.kept[0])
+    }
+
+    /// An unused reader, unless [`Self::next`] has begun.
+    pub fn take_reader(&mut self) -> Result<Reader> {
+        match self.reader.take() {
+            Some(reader) => Ok(reader),
+            None if self.header.order == Order::ColumnMajor => self.stack.reader(self.section),
+            None => Ok(self.stack.reader(self.section)?.into_row_major()?),
+        }
+    }
+
+    /// Counts a slab as decoded. A column-major one becomes the row-major slab of the transpose.
+    fn count(&self, slab: &mut Slab) {
+        if slab.order == Order::ColumnMajor {
+            slab.shape.reverse();
+            slab.order = Order::RowMajor;
+        }
+        if let Some(progress) = &self.progress {
+            progress(slab.shape.iter().product());
+        }
+    }
+}

@@ -1,0 +1,204 @@
+"""One call of the library's job: the user's arguments on their way in, and results on their way out."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from isles import _native
+from isles._arrays import Array, order_of, unmask, warn
+from isles._keywords import FORM_OF, texts
+from isles._options import held_as
+from isles._sources import Image, Lent, is_path
+from isles._tables import CATALOGUE, Shape, Table, as_dict
+
+T = TypeVar("T")
+# It is told the shape, the type of any values, what they mean, and whether some may be missing.
+Allocate = Callable[[Shape, np.dtype[Any] | None, str, bool], tuple[Array, Array | None]]
+
+# With these, an array has one more axis.
+_WITH_CHANNELS = ("channel", "foreground", "intensity_channel")
+
+
+class Call:
+    """A job with its inputs. `against` has the name and the grid of the argument to compare with."""
+
+    # A batch of no pages is run as one blank page, which tells the types of the results.
+    is_blank = False
+    intensity: Array | None = None
+
+    def __init__(
+        self,
+        image: Any,
+        options: Mapping[str, Any],
+        name: str = "image",
+        measures: Iterable[str] = (),
+        against: tuple[str, Any] | None = None,
+        masks: bool = False,
+    ) -> None:
+        options = self.options = dict(options)
+        if options.get("pages") is None:
+            options.pop("pages", None)
+            if isinstance(image, Image) and image._pages:
+                options["pages"] = image._pages
+        self.is_each = "each" in (_text(options.get("pages")), _text(options.get("frame")))
+        is_list = isinstance(image, list | tuple) and len(image) > 0 and is_path(image[0])
+        self.name, self.is_named = name, is_list
+        self.lent = None if is_list or is_path(image) else self._lend(image, measures)
+        is_row = self.lent is not None and self.lent.array.ndim == 1
+        if "background" in options:
+            self._settle_background(is_compared=against is not None and not masks)
+        if is_row and options.get("spacing") is not None:
+            # A row has no height that could add to an area.
+            sizes = texts("spacing", options["spacing"])[0]
+            options["spacing"] = sizes if "," in sizes or sizes == "file" else f"1,{sizes}"
+
+        self.sources: list[_native._Source] = []
+        if self.lent is not None:
+            self.sources.append(self.lent.native(options, is_row))
+            if self.lent.ranked is not None and options.get("background") is not None:
+                options["background"] = 0
+
+        settings, seconds = [("masks", "")] if masks else [], []
+        for key, value in options.items():
+            if FORM_OF.get(key) != "Grid":
+                settings += [(key, text) for text in texts(key, value)]
+            elif value is not None:
+                seconds.append((key, self._second(key, value, is_row)))
+        if against is not None:
+            seconds.append((against[0], self._second(*against, is_row)))
+        self.job = _native.Job(settings, seconds)
+
+        for path in map(os.fspath, image if is_list else [] if self.lent else [image]):
+            files = self.job.files_in(path)
+            self.sources += [path] if files is None else files
+            self.is_named |= files is not None
+
+    def _lend(self, image: Any, measures: Iterable[str]) -> Lent:
+        options = self.options
+        is_paged = _text(options.get("pages")) == "each"
+        has_channels = any(options.get(key) is not None for key in _WITH_CHANNELS)
+        is_own = options.get("intensity") is None
+        is_grey = options.get("threshold") is not None
+        is_grey |= is_own and any(CATALOGUE[name].is_grey for name in measures)
+        lent = Lent(image, self.name, 3 + is_paged + has_channels, is_grey)
+        if is_paged and lent.file is None and lent.array.ndim < 3:
+            raise ValueError(
+                f'pages="each" takes pictures or volumes along a first axis, so {self.name} must '
+                f"have 3 or 4 dimensions, not shape {lent.array.shape}"
+            )
+        if is_paged and len(lent.array) == 0:
+            self.is_blank, lent.array = True, _one_blank_page(lent.array)
+        if is_own and lent.file is None and not lent.is_colour:
+            self.intensity = np.asarray(lent.array)
+        return lent
+
+    def _settle_background(self, is_compared: bool) -> None:
+        """An array's background is as NumPy would compare it. That of a mask may be given as 0."""
+        options, value = self.options, self.options["background"]
+        if isinstance(value, str):
+            return
+        if not (options.get("by_value") or options.get("by_label") or is_compared):
+            if value is not None and value == 0:
+                del options["background"]
+        elif self.lent is not None and self.lent.file is None:
+            options["background"] = held_as(self.lent.array.dtype, value)
+
+    def _second(self, name: str, grid: Any, is_row: bool) -> "_native._Source":
+        if is_path(grid):
+            return os.fspath(grid)
+        lent = Lent(grid, name, 5, name == "intensity")
+        if self.is_blank and len(lent.array) == 0:
+            lent.array = _one_blank_page(lent.array)
+        if name == "intensity" and lent.file is None and not lent.is_colour:
+            self.intensity = lent.array
+        # Only the input's values are given back, so no other grid's may be replaced by their ranks.
+        as_read = {
+            "threshold": self.options.get("threshold") if name not in FORM_OF else None,
+            "by_label": True,
+        }
+        return lent.native(as_read, is_row or lent.array.ndim == 1)
+
+    @property
+    def source(self) -> "_native._Source":
+        """The input of a function whose result has room for one."""
+        if self.is_named:
+            raise ValueError(f"{self.name} must be one file, not a folder or a list of them")
+        return self.sources[0]
+
+    def warned(self, result: tuple[T, list[str]]) -> T:
+        if result[1]:
+            warn(*result[1])
+        return result[0]
+
+    def table(
+        self, function: str, measuring: _native.Measuring | None = None, iou: float = 0.5
+    ) -> Table:
+        """The table of all grids, as the function of this name gives it."""
+        table = self.job.table(function, self.sources, self.is_named, measuring, iou)
+        columns = as_dict(table, self.lent and self.lent.values, self.intensity)
+        return {name: it[:0] for name, it in columns.items()} if self.is_blank else columns
+
+    def paint(self, product: str, allocate: Allocate, border: bool = False) -> list[int]:
+        """Has the library fill what `allocate` gives, and gives the number of regions in each grid."""
+
+        def make(shape: list[int], values: str | None, meaning: str, is_marked: bool) -> Any:
+            dtype = values and np.dtype(f"{values[0]}{int(values[1:]) // 8}")
+            return allocate(tuple(shape), dtype or None, meaning, is_marked)
+
+        return self.warned(self.job.paint(product, self.source, border, make))
+
+    def counts(self, counts: list[int]) -> Any:
+        """The number of regions, or an array of those of each grid."""
+        return np.array([] if self.is_blank else counts, np.int64) if self.is_each else counts[0]
+
+    def empty(self, shape: Shape, dtype: Any, zeros: bool = False) -> Array:
+        """An output, in the memory order of the input if that is one array."""
+        is_single = self.lent is not None and not self.is_each
+        order = order_of(unmask(self.lent.array)[0]) if self.lent and is_single else "C"
+        return (np.zeros if zeros else np.empty)(shape, dtype, order)
+
+    def shaped(self, out: Array) -> Array:
+        """An output in the shape of the input array, if the two differ only by axes of length 1."""
+        if self.is_blank:
+            return out[:0]
+        if self.lent is None or out.shape == self.lent.array.shape:
+            return out
+        shape = self.lent.array.shape
+        is_same = [side for side in shape if side != 1] == [side for side in out.shape if side != 1]
+        return out.reshape(shape) if is_same and self.options.get("channel") is None else out
+
+
+def _one_blank_page(pages: Array) -> Array:
+    page = np.zeros((1, *pages.shape[1:]), pages.dtype)
+    return np.ma.MaskedArray(page, False) if np.ma.isMaskedArray(pages) else page
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def pixels_of(grid: Any, name: str, reading: str, options: Mapping[str, Any]) -> Array:
+    """The `intensity` or the `value` of each pixel, for a function that is no job.
+
+    A plain array is given as it is, once the library has taken it for one grid.
+    """
+    call = Call(grid, options, name)
+    if call.lent is not None and call.lent.file is None:
+        is_read = call.lent.is_colour or call.options.keys() - {"connectivity", "pages"}
+        if not is_read:
+            if call.lent.array.ndim == 3:
+                call.job.describe(call.source)
+            return Lent(grid, name, 3, reading == "intensity").array
+    return read_array(call, reading)[1]
+
+
+def read_array(call: Call, reading: str) -> tuple[_native.Image, Array]:
+    file, pixels, missing = call.job.read(call.source, reading)
+    warn(*file.warnings)
+    pixels = pixels.reshape(*file.shape, *[3] * (file.meaning == "colours"))
+    if missing is not None:
+        missing = missing.reshape(*file.shape, *[1] * (file.meaning == "colours"))
+        pixels = np.ma.MaskedArray(pixels, np.broadcast_to(missing, pixels.shape).copy())
+    return file, pixels
