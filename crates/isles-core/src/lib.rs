@@ -11,68 +11,44 @@
 //! threads or from a stream. [`Mask::reached_from_outside`] uses the same parts to find holes.
 //! `docs/architecture.md` explains the method.
 
-mod address_space;
-mod allocation;
-mod bitmap;
-mod buffer;
-mod canvas;
-mod chain;
-mod contacts;
-mod dense;
+mod bits;
 mod euclid;
 mod fault;
 mod flood;
-mod forest;
-mod huge_pages;
-mod interrupt;
+mod grid;
 mod isa;
+mod join;
 mod labelling;
-mod layout;
-mod links;
-mod mask;
-mod neighbourhood;
-mod outside;
-mod pack;
-mod packable;
-mod paint;
-mod part;
-mod plan;
-mod prefetch;
-mod runs;
-mod samples;
-mod seams;
+mod memory;
 mod segments;
-mod small;
-mod spans;
 mod stream;
-mod tally;
-mod workers;
+mod work;
 
-pub use address_space::has_room_for;
-pub use allocation::{
-    collected, filled, is_refusable, limit_spare_memory, refusable, reserve, zeros,
-};
-pub use canvas::Canvas;
-pub use chain::{Chain, Pieces};
-pub use dense::{Strip, widen};
+pub use bits::mask::Mask;
+pub use bits::packable::Packable;
 pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use flood::Patch;
-pub use forest::Forest;
-pub use interrupt::{Pace, checkpoint, interruptible, sort_by_key};
+pub use grid::canvas::Canvas;
+pub use grid::layout::{Cell, Frame};
+pub use grid::neighbourhood::Neighbourhood;
+pub use grid::samples::{Band, Lane, Samples, Selection};
 pub use isa::SimdLevel;
+pub use join::forest::Forest;
+pub use join::part::Run;
+pub use join::seams::Merge;
+pub use join::small::SmallMask;
 pub use labelling::Labelling;
-pub use layout::{Cell, Frame};
-pub use mask::Mask;
-pub use neighbourhood::Neighbourhood;
-pub use packable::Packable;
-pub use paint::Ink;
-pub use part::Run;
-pub use plan::Plan;
-pub use prefetch::prefetch;
-pub use samples::{Band, Lane, Samples, Selection};
-pub use seams::Merge;
+pub use labelling::paint::Ink;
+pub use labelling::tally::Tally;
+pub use memory::address_space::has_room_for;
+pub use memory::allocation::{
+    collected, filled, is_refusable, limit_spare_memory, refusable, reserve, zeros,
+};
+pub use memory::prefetch::prefetch;
 pub use segments::{Ring, Rings, Segments, Touch};
-pub use small::SmallMask;
+pub use stream::chain::{Chain, Pieces};
 pub use stream::{CountStream, NumberStream, PaintStream, TallyStream};
-pub use tally::Tally;
+pub use work::dense::{Strip, widen};
+pub use work::interrupt::{Pace, checkpoint, interruptible, sort_by_key};
+pub use work::plan::Plan;

@@ -10,13 +10,13 @@ use super::lines::{LANES, Lines};
 use super::span::Span;
 use super::{Band, FAR, Lattice};
 use crate::Result;
-use crate::allocation::filled;
-use crate::canvas::Canvas;
-use crate::dense::Strip;
+use crate::bits::mask::Mask;
+use crate::grid::canvas::Canvas;
+use crate::grid::samples::{Lane, Samples, Selection, index};
 use crate::isa::dispatch;
-use crate::mask::Mask;
-use crate::plan::Plan;
-use crate::samples::{Lane, Samples, Selection, index};
+use crate::memory::allocation::filled;
+use crate::work::dense::Strip;
+use crate::work::plan::Plan;
 
 /// Writes the distances of the selected cells in row-major order, and 0 for the others. `out` has
 /// one item for each cell.

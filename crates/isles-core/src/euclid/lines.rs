@@ -12,8 +12,8 @@ use std::hint::{black_box, select_unpredictable};
 use std::ops::RangeInclusive;
 
 use crate::Result;
-use crate::allocation::filled;
 use crate::isa::{window, window_mut};
+use crate::memory::allocation::filled;
 
 /// The cells in a block.
 pub(super) const LANES: usize = 16;

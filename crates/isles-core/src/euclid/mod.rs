@@ -17,9 +17,9 @@ use lines::{Key, LANES, Lines};
 use span::Span;
 
 use crate::Result;
-use crate::allocation::filled;
-use crate::interrupt::Pace;
-use crate::layout::{Cell, Frame};
+use crate::grid::layout::{Cell, Frame};
+use crate::memory::allocation::filled;
+use crate::work::interrupt::Pace;
 
 /// The number of steps to a site that does not exist.
 const FAR: u32 = u32::MAX;

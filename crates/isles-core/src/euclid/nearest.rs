@@ -6,12 +6,12 @@ use super::lines::{LANES, Lines};
 use super::span::Span;
 use super::{Band, FAR, Lattice};
 use crate::Result;
-use crate::allocation::filled;
-use crate::dense::{Strip, widen};
+use crate::grid::layout::Frame;
 use crate::isa::dispatch;
-use crate::layout::Frame;
-use crate::paint::Ink;
-use crate::plan::Plan;
+use crate::labelling::paint::Ink;
+use crate::memory::allocation::filled;
+use crate::work::dense::{Strip, widen};
+use crate::work::plan::Plan;
 
 /// Which of several labelled cells wins where they are equally near.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,17 +12,17 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::{array, mem};
 
 use self::tile::{Bits, CELLS, ROWS, Row, SIDES, Steps, Tile, WORDS, column};
-use crate::allocation::reserve;
-use crate::bitmap::{Group, low_bits};
-use crate::buffer::Buffer;
-use crate::canvas::Canvas;
-use crate::interrupt::Pace;
+use crate::bits::bitmap::{Group, low_bits};
+use crate::bits::mask::mark_word;
+use crate::grid::canvas::Canvas;
+use crate::grid::layout::{Cell, Frame};
+use crate::grid::neighbourhood::Neighbourhood;
+use crate::grid::samples::Selection;
 use crate::isa::{Isa, SimdLevel, dispatch};
-use crate::layout::{Cell, Frame};
-use crate::mask::mark_word;
-use crate::neighbourhood::Neighbourhood;
-use crate::plan::Plan;
-use crate::samples::Selection;
+use crate::memory::allocation::reserve;
+use crate::memory::buffer::Buffer;
+use crate::work::interrupt::Pace;
+use crate::work::plan::Plan;
 use crate::{Fault, Result};
 
 /// Labelling so many cells costs about as much as one pass over a tile.

@@ -2,9 +2,9 @@
 
 use std::array;
 
-use crate::bitmap::{Group, all_or_none, runs_with};
+use crate::bits::bitmap::{Group, all_or_none, runs_with};
+use crate::grid::neighbourhood::Neighbourhood;
 use crate::isa::{Isa, set_bits};
-use crate::neighbourhood::Neighbourhood;
 
 /// The rows of a tile.
 pub(crate) const ROWS: usize = 16;

@@ -14,7 +14,7 @@ use super::operations::{Isa, Portable};
 use super::portable;
 use super::tables::{LANE_MASKS, LANE_RUNS, SET_LANES};
 use super::words::{Adoption, flags, window, window_mut};
-use crate::bitmap::low_bits;
+use crate::bits::bitmap::low_bits;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2 {

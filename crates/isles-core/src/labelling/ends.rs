@@ -2,8 +2,8 @@
 
 use super::Labelling;
 use crate::Result;
-use crate::allocation::collected;
-use crate::part::Part;
+use crate::join::part::Part;
+use crate::memory::allocation::collected;
 
 impl Labelling {
     pub(crate) fn parts(&self) -> &[Part] {

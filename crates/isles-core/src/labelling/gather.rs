@@ -2,9 +2,9 @@
 
 use super::{Labelling, Scan};
 use crate::Result;
-use crate::allocation::filled;
-use crate::part::{Part, Run};
-use crate::tally::{Ledger, Tally, tally_part};
+use crate::join::part::{Part, Run};
+use crate::labelling::tally::{Ledger, Tally, tally_part};
+use crate::memory::allocation::filled;
 
 /// So many totals cost nothing worth saving.
 const FEW_PIECES: u64 = 1 << 16;

@@ -1,9 +1,9 @@
 //! Segments as a source to label afresh, with no label image in between.
 
 use super::Segments;
-use crate::bitmap::{Bitmap, all_or_none};
-use crate::interrupt::Pace;
-use crate::packable::{Packable, Packing, ValueRuns};
+use crate::bits::bitmap::{Bitmap, all_or_none};
+use crate::bits::packable::{Packable, Packing, ValueRuns};
+use crate::work::interrupt::Pace;
 use crate::{Result, filled};
 
 #[derive(Clone, Copy)]

@@ -14,8 +14,8 @@
 //! ```
 
 use super::{OUTSIDE, Segments};
-use crate::allocation::reserve;
-use crate::interrupt::{CELLS_PER_CHECKPOINT, Pace, checkpoint_every};
+use crate::memory::allocation::reserve;
+use crate::work::interrupt::{CELLS_PER_CHECKPOINT, Pace, checkpoint_every};
 use crate::{Fault, Forest, Result, filled};
 
 /// All rings of a picture, in the order of their first edges. A piece's outer ring thus comes before

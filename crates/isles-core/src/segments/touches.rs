@@ -1,7 +1,7 @@
 //! The places at which two different regions touch.
 
 use super::Segments;
-use crate::interrupt::Pace;
+use crate::work::interrupt::Pace;
 use crate::{Result, filled};
 
 /// One place at which two regions touch. A pair may touch at many.

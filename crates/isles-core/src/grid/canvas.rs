@@ -1,0 +1,157 @@
+//! The caller's output buffer, which may not be in the order of the scan.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::grid::layout::{BitLayout, Cell, Frame};
+use crate::memory::allocation::filled;
+use crate::work::interrupt::Pace;
+
+/// The rows that are painted together when they must be written across the buffer's order, so that
+/// each write fills a cache line.
+const BAND: usize = 32;
+
+/// A buffer of this size would not stay in a core's share of the cache.
+const LEAST_BYPASSED_BYTES: usize = 12 << 20;
+
+/// The fastest way to write a canvas.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stores {
+    /// As any memory is written.
+    Cached,
+    /// Past the cache, which spares reading what is about to be overwritten.
+    Bypassing,
+    /// Only where there are regions, as it holds zeros.
+    Sparing,
+}
+
+/// A buffer to paint into. It must hold every cell that its strides lead to.
+pub struct Canvas<'a, T> {
+    cells: &'a mut [T],
+    strides: [usize; 3],
+    stores: Stores,
+}
+
+impl<'a, T: Copy + Default> Canvas<'a, T> {
+    /// A dense grid of this shape.
+    #[inline]
+    pub fn new(cells: &'a mut [T], [planes, rows, cols]: Cell, column_major: bool) -> Self {
+        let strides = match column_major {
+            true => [1, planes, planes.saturating_mul(rows)],
+            false => [rows.saturating_mul(cols), cols, 1],
+        };
+        let is_large = size_of_val(cells) >= LEAST_BYPASSED_BYTES;
+        Self { cells, strides, stores: if is_large { Stores::Bypassing } else { Stores::Cached } }
+    }
+
+    /// The same buffer, which is known to hold nothing but zeros.
+    #[must_use]
+    #[inline]
+    pub fn of_zeros(self) -> Self {
+        Self { stores: Stores::Sparing, ..self }
+    }
+
+    /// How to write the rows that [`Self::fill`] hands out.
+    #[inline]
+    pub(crate) fn stores(&self) -> Stores {
+        if self.strides[2] == 1 { self.stores } else { Stores::Cached }
+    }
+
+    /// The same buffer from the cell at `origin` on.
+    pub fn starting_at(self, origin: Cell) -> Self {
+        let first = self.index(origin);
+        Self { cells: &mut self.cells[first..], ..self }
+    }
+
+    /// The same buffer with its axes in the frame's scan order.
+    #[inline]
+    pub(crate) fn turned(self, frame: &Frame) -> Self {
+        Self { strides: frame.turn(self.strides), ..self }
+    }
+
+    /// Whether whole layers lie one after another, so that threads can share them out.
+    #[inline]
+    pub(crate) fn is_layered(&self, layout: &BitLayout) -> bool {
+        self.strides[2] == 1 && self.strides[layout.layer_axis()] == layout.layer_cells()
+    }
+
+    /// Takes the first cells of a layered canvas away as a canvas of their own.
+    #[inline]
+    pub(crate) fn split_off(&mut self, cells: usize) -> Self {
+        let (first, rest) = std::mem::take(&mut self.cells).split_at_mut(cells);
+        self.cells = rest;
+        Self { cells: first, ..*self }
+    }
+
+    /// The buffer from a cell on, and the step to the next cell in its row.
+    #[inline]
+    pub(crate) fn row(&mut self, first: Cell) -> (&mut [T], usize) {
+        let at = self.index(first);
+        (&mut self.cells[at..], self.strides[2])
+    }
+
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
+        (0..3).map(|axis| cell[axis] * self.strides[axis]).sum()
+    }
+
+    /// Has `paint` fill the rows of a part, given the position of the first cell. It gets one row,
+    /// or several of one plane that have up to `most_cells` together. The part's `layers` are
+    /// counted from where the canvas begins, and lie at `position` in its bits.
+    #[inline(always)]
+    pub(crate) fn fill(
+        &mut self,
+        layout: &BitLayout,
+        layers: Range<usize>,
+        mut position: usize,
+        most_cells: usize,
+        mut paint: impl FnMut(usize, &mut [T]),
+    ) -> Result<()> {
+        let (cols, row_bits) = (layout.cols(), layout.row_bits());
+        let mut pace = Pace::default();
+        if self.strides[2] == 1 {
+            let (planes, rows) = layout.span(layers);
+            let together = match self.strides[1] == cols {
+                true if rows.len() * cols <= most_cells => rows.len(),
+                true => most_cells / cols,
+                false => 1,
+            };
+            for plane in planes {
+                let (mut at, mut left) = (self.index([plane, rows.start, 0]), rows.len());
+                while left > 0 {
+                    let count = left.min(together.max(1));
+                    paint(position, &mut self.cells[at..][..count * cols]);
+                    pace.advance(count * cols);
+                    (position, at) = (position + count * row_bits, at + count * self.strides[1]);
+                    left -= count;
+                }
+                position += layout.plane_gap();
+            }
+            return Ok(());
+        }
+        let (layer_stride, layer_bits) = (self.strides[layout.layer_axis()], layout.layer_bits());
+        let mut spare = filled(T::default(), BAND.min(layers.len()) * cols)?;
+        for first in layers.clone().step_by(BAND) {
+            let band = &mut spare[..BAND.min(layers.end - first) * cols];
+            for row in 0..layout.layer_cells() / cols {
+                for (nth, out) in band.chunks_exact_mut(cols).enumerate() {
+                    paint(position + nth * layer_bits + row * row_bits, out);
+                }
+                let out = &mut self.cells[first * layer_stride + row * self.strides[1]..];
+                scatter(band, cols, out, [layer_stride, self.strides[2]]);
+                pace.advance(band.len());
+            }
+            position += BAND * layer_bits;
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn scatter<T: Copy>(rows: &[T], cols: usize, out: &mut [T], [row_stride, col_stride]: [usize; 2]) {
+    for col in 0..cols {
+        for (nth, row) in rows.chunks_exact(cols).enumerate() {
+            out[col * col_stride + nth * row_stride] = row[col];
+        }
+    }
+}
