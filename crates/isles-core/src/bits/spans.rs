@@ -19,9 +19,10 @@ const FEW: u32 = 5;
 impl Runs {
     /// Gives `visit` all runs in order, a batch at a time.
     pub fn for_spans(&self, level: SimdLevel, visit: &mut Visitor<'_>) {
-        match self.are_apart {
-            true => dispatch!(level, isa => self.list_apart(isa, visit)),
-            false => dispatch!(level, isa => self.list_abutting(isa, visit)),
+        if self.are_apart {
+            dispatch!(level, isa => self.list_apart(isa, visit))
+        } else {
+            dispatch!(level, isa => self.list_abutting(isa, visit))
         }
     }
 

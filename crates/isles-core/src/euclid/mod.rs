@@ -112,9 +112,10 @@ impl Lattice {
             }
             for first in (0..self.layer_cells()).step_by(cols) {
                 let span = Span { first: layer + first, stride: 1, lanes: 1, len: cols };
-                match self.volume {
-                    true => row.costs().copy_from_slice(&plane[first..][..cols]),
-                    false => span.gather::<1, _, _>(band.steps(), row.costs(), cost),
+                if self.volume {
+                    row.costs().copy_from_slice(&plane[first..][..cols])
+                } else {
+                    span.gather::<1, _, _>(band.steps(), row.costs(), cost)
                 }
                 band.prepare(&mut row, span);
                 row.solve();

@@ -36,9 +36,10 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     /// A dense grid of this shape.
     #[inline]
     pub fn new(cells: &'a mut [T], [planes, rows, cols]: Cell, column_major: bool) -> Self {
-        let strides = match column_major {
-            true => [1, planes, planes.saturating_mul(rows)],
-            false => [rows.saturating_mul(cols), cols, 1],
+        let strides = if column_major {
+            [1, planes, planes.saturating_mul(rows)]
+        } else {
+            [rows.saturating_mul(cols), cols, 1]
         };
         let is_large = size_of_val(cells) >= LEAST_BYPASSED_BYTES;
         Self { cells, strides, stores: if is_large { Stores::Bypassing } else { Stores::Cached } }
@@ -111,10 +112,12 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         let mut pace = Pace::default();
         if self.strides[2] == 1 {
             let (planes, rows) = layout.span(layers);
-            let together = match self.strides[1] == cols {
-                true if rows.len() * cols <= most_cells => rows.len(),
-                true => most_cells / cols,
-                false => 1,
+            let together = if self.strides[1] != cols {
+                1
+            } else if rows.len() * cols <= most_cells {
+                rows.len()
+            } else {
+                most_cells / cols
             };
             for plane in planes {
                 let (mut at, mut left) = (self.index([plane, rows.start, 0]), rows.len());

@@ -79,9 +79,10 @@ impl Mask {
 
 /// Cuts a grid into bands, as many for each thread.
 fn cut(plan: &Plan, layout: &BitLayout) -> impl ExactSizeIterator<Item = Range<usize>> + use<> {
-    let bands = match layout.is_empty() {
-        true => 0,
-        false => (layout.bits() / BAND_CELLS).min(layout.layers() / FEWEST_LAYERS),
+    let bands = if layout.is_empty() {
+        0
+    } else {
+        (layout.bits() / BAND_CELLS).min(layout.layers() / FEWEST_LAYERS)
     };
     Plan { threads: bands.max(1).next_multiple_of(plan.workers()), ..*plan }.cut(layout)
 }

@@ -187,7 +187,9 @@ fn join_alike(
     let mut links = [None; 12];
     let mut slots = links.iter_mut();
     Link::for_each(near, &runs.layout, runs.values.is_some(), |link| {
-        slots.next().into_iter().for_each(|slot| *slot = Some(link));
+        if let Some(slot) = slots.next() {
+            *slot = Some(link);
+        }
     });
     let (mut contacts, mut pairs) = (Contacts::new(), Pairs::new());
     for block in runs.blocks() {

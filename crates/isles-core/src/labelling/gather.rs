@@ -86,7 +86,9 @@ impl Labelling {
         })?;
         for (indices, pieces) in sums {
             for (index, piece) in indices.into_iter().zip(&pieces) {
-                totals.get_mut(index).into_iter().for_each(|total| merge(total, piece));
+                if let Some(total) = totals.get_mut(index) {
+                    merge(total, piece);
+                }
             }
         }
         Ok(totals)
@@ -118,7 +120,9 @@ impl Labelling {
         for (nth, part) in self.scan.parts.iter().enumerate() {
             let indices = self.indices(nth)?;
             for &local in &part.labels[1..=part.runs.count()] {
-                counts.get_mut(indices[local as usize]).into_iter().for_each(|count| *count += 1);
+                if let Some(count) = counts.get_mut(indices[local as usize]) {
+                    *count += 1;
+                }
             }
         }
         Ok(counts)
@@ -130,7 +134,9 @@ impl Labelling {
         for (nth, part) in self.scan.parts.iter().enumerate() {
             let indices = self.indices(nth)?;
             for (&value, &local) in part.runs.run_values().iter().zip(part.labels.iter()) {
-                values.get_mut(indices[local as usize]).into_iter().for_each(|of| *of = value);
+                if let Some(of) = values.get_mut(indices[local as usize]) {
+                    *of = value;
+                }
             }
         }
         Ok(values)

@@ -94,9 +94,10 @@ pub(crate) fn tally_part(level: SimdLevel, part: &Part, room: usize) -> Result<V
     let mut tallies = Vec::new();
     reserve(&mut tallies, part.count as usize + room)?;
     tallies.resize(part.count as usize, blank);
-    match part.runs.layout.volume {
-        true => add_runs::<true>(level, part, &mut tallies),
-        false => add_runs::<false>(level, part, &mut tallies),
+    if part.runs.layout.volume {
+        add_runs::<true>(level, part, &mut tallies)
+    } else {
+        add_runs::<false>(level, part, &mut tallies)
     }
     for (&value, &label) in part.runs.run_values().iter().zip(part.labels.iter()).skip(1) {
         tallies[label as usize - 1].value = value;

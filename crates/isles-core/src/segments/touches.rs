@@ -55,9 +55,10 @@ impl Segments {
                 let row = (line % rows).checked_add_signed(rows_back).filter(|&row| row < rows);
                 if let (Some(plane), Some(row), true) = (plane, row, moves <= reach) {
                     let (lines, has_faces) = ([line, plane * rows + row], moves == 1);
-                    let len = match moves < reach {
-                        true => self.list_touches::<true>(lines, has_faces, &mut touches),
-                        false => self.list_touches::<false>(lines, has_faces, &mut touches),
+                    let len = if moves < reach {
+                        self.list_touches::<true>(lines, has_faces, &mut touches)
+                    } else {
+                        self.list_touches::<false>(lines, has_faces, &mut touches)
                     };
                     visit(&touches[..len], axes[usize::from(planes_back == 0)])?;
                 }

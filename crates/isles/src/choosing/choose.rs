@@ -31,9 +31,10 @@ impl Chosen {
     /// The mask, to be labelled. It remembers which cells hold no data.
     pub fn input(&self) -> Result<Input<'_>> {
         let input = Grid::new(&self.mask, self.shape.as_slice())?.nonzero();
-        match self.missing.is_empty() {
-            true => Ok(input),
-            false => input.no_data(Grid::new(&self.missing, self.shape.as_slice())?.nonzero()),
+        if self.missing.is_empty() {
+            Ok(input)
+        } else {
+            input.no_data(Grid::new(&self.missing, self.shape.as_slice())?.nonzero())
         }
     }
 

@@ -92,17 +92,18 @@ impl Sauvola<'_> {
     pub fn choose(&self, plan: &Plan, mask: &mut [bool]) -> Result<()> {
         let layers = self.shape.as_slice()[0];
         let band = (self.window.saturating_mul(4).max(FRESH as u64)).min(layers as u64) as usize;
-        let [rows, cols] = [1, 2].map(|axis| match axis > self.shape.first_axis() {
-            true => self.shape.sides[axis],
-            false => 1,
-        });
+        let [rows, cols] = [1, 2]
+            .map(|axis| if axis > self.shape.first_axis() { self.shape.sides[axis] } else { 1 });
         let slides = [Slide::new(self.window(rows))?, Slide::new(self.window(cols))?];
         plan.map(mask.chunks_mut(band * rows * cols).enumerate(), |(nth, mask)| {
             plan.level.run(
                 #[inline(always)]
-                || match self.has_gaps {
-                    true => self.band::<3>(nth * band, &slides, mask),
-                    false => self.band::<2>(nth * band, &slides, mask),
+                || {
+                    if self.has_gaps {
+                        self.band::<3>(nth * band, &slides, mask)
+                    } else {
+                        self.band::<2>(nth * band, &slides, mask)
+                    }
                 },
             )
         })?;

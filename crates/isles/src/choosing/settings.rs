@@ -94,22 +94,6 @@ impl Choosing {
         Self { window: Some(cells), ..self }
     }
 
-    /// The memory that choosing needs for each pixel, beside the grid, whose samples are of `size`
-    /// bytes. `has_gaps` says whether some may hold no data.
-    pub fn bytes_per_pixel(&self, size: u64, is_float: bool, has_gaps: bool) -> u64 {
-        let (gaps, is_li) = (u64::from(has_gaps), self.threshold == Threshold::Li);
-        let (smooths, flattens) = (self.smooth > 0.0, self.flatten.is_some());
-        // Li's method sorts a copy of floats, and the others count the pixels that have data in one.
-        let working = if smooths || flattens {
-            8 + 8 * u64::from(flattens || is_li || has_gaps)
-        } else if self.threshold == Threshold::Sauvola {
-            0
-        } else {
-            size * (gaps + u64::from(is_li && is_float))
-        };
-        1 + gaps + working
-    }
-
     /// Refuses what choosing would refuse, before there is a grid. The error is an
     /// [`Error::OptionValue`].
     ///

@@ -129,9 +129,10 @@ impl Contingency {
                 let next = u32::try_from(areas.len()).map_err(|_| Error::TooLarge)?;
                 known.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
                 labels[side] = *known.entry(id).or_insert(next);
-                match labels[side] == next {
-                    true => push(areas, cells)?,
-                    false => areas[labels[side] as usize] += cells,
+                if labels[side] == next {
+                    push(areas, cells)?
+                } else {
+                    areas[labels[side] as usize] += cells
                 }
             }
             if !labels.contains(&0) {

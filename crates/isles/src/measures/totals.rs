@@ -128,9 +128,10 @@ impl<'a> Facts<'a> {
 
     /// A column of whole numbers, or with a spacing of those times a size.
     pub fn scaled(&self, counts: impl Iterator<Item = u64>, size: f64) -> Result<Values> {
-        match self.has_spacing {
-            true => column(counts.map(|count| count as f64 * size)),
-            false => column(counts.map(|count| count as i64)),
+        if self.has_spacing {
+            column(counts.map(|count| count as f64 * size))
+        } else {
+            column(counts.map(|count| count as i64))
         }
     }
 

@@ -30,21 +30,21 @@ impl Unrolled {
     /// The centroid along an axis of the region at this index.
     #[inline]
     pub fn centroid(&self, index: usize, tally: &Tally, axis: usize) -> f64 {
-        match self.wrap[axis] {
-            true => self.centroids[index][axis],
-            false => tally.sums[axis] as f64 / tally.area as f64,
+        if self.wrap[axis] {
+            self.centroids[index][axis]
+        } else {
+            tally.sums[axis] as f64 / tally.area as f64
         }
     }
 
     /// Whether that region reaches both edges of an axis, or winds round it if it wraps.
     pub fn spans(&self, index: usize, tally: &Tally, grid: &Shape, axis: usize) -> bool {
-        match self.wrap[axis] {
-            true => self.centroids[index][axis].is_nan(),
-            false => {
-                grid.borders()[axis]
-                    && tally.start[axis] == 0
-                    && tally.stop[axis] as usize == grid.sides[axis]
-            }
+        if self.wrap[axis] {
+            self.centroids[index][axis].is_nan()
+        } else {
+            grid.borders()[axis]
+                && tally.start[axis] == 0
+                && tally.stop[axis] as usize == grid.sides[axis]
         }
     }
 }

@@ -40,7 +40,7 @@ impl Regions {
         if self.wraps() {
             return Err(Error::Conflict { option: Opt::Split, other: Opt::Wrap });
         }
-        depth.map_or(Ok(()), |depth| require_distance(depth, Opt::SplitDepth))?;
+        require_distance(depth.unwrap_or(0.0), Opt::SplitDepth)?;
         let (plan, (unit, sides)) =
             (self.labelling.plan(), in_shortest_sides(spacing, &self.shape)?);
         let neighbours = Neighbours::new(self.shape, plan.neighbourhood)?;

@@ -119,15 +119,17 @@ fn limit(work: &mut Work<'_>) -> Result<()> {
 }
 
 fn within_limits(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
-    let counts = [&mut dropped.on_border, &mut dropped.too_small, &mut dropped.too_large];
     collect(sizes.map(|size| {
-        let reasons = [
-            steps.drop_border && size.is_on_border,
-            size.area < steps.min_area,
-            steps.max_area.is_some_and(|most| size.area > most),
-        ];
-        let reason = reasons.iter().position(|&holds| holds);
-        reason.inspect(|&reason| *counts[reason] += 1).is_none()
+        if steps.drop_border && size.is_on_border {
+            dropped.on_border += 1;
+        } else if size.area < steps.min_area {
+            dropped.too_small += 1;
+        } else if steps.max_area.is_some_and(|most| size.area > most) {
+            dropped.too_large += 1;
+        } else {
+            return true;
+        }
+        false
     }))
 }
 

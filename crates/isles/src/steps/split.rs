@@ -30,9 +30,7 @@ pub static SPLIT: Stage = Stage {
     bytes_per_cell: 10,
     can_wrap: false,
     check: |steps, joining| match joining {
-        Joining::Mask => {
-            steps.split_depth.map_or(Ok(()), |depth| require_distance(depth, Opt::SplitDepth))
-        }
+        Joining::Mask => require_distance(steps.split_depth.unwrap_or(0.0), Opt::SplitDepth),
         _ => {
             let option = if steps.split_depth.is_some() { Opt::SplitDepth } else { Opt::Split };
             Err(Error::Conflict { option, other: joining.option() })

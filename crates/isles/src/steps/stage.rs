@@ -148,7 +148,9 @@ impl<'a> Work<'a> {
         let before = regions.count();
         regions.try_retain(|label| kept[label as usize - 1])?;
         let (dropped, mut kept) = (before - regions.count(), kept.iter());
-        self.tallies.iter_mut().for_each(|tallies| tallies.retain(|_| kept.next() == Some(&true)));
+        if let Some(tallies) = &mut self.tallies {
+            tallies.retain(|_| kept.next() == Some(&true));
+        }
         Ok(dropped)
     }
 

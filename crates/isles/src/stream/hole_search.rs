@@ -172,9 +172,10 @@ impl HoleSearch {
             Ok(())
         };
         for_touches(&regions, &ours.segments, |[region, hole]| {
-            match region <= ours.regions && hole > ours.regions {
-                true => add(hole - ours.regions, ours.name(region)),
-                false => Ok(()),
+            if region <= ours.regions && hole > ours.regions {
+                add(hole - ours.regions, ours.name(region))
+            } else {
+                Ok(())
             }
         })?;
         if let Some(above) = self.above.take() {
@@ -206,9 +207,10 @@ impl Surroundings {
 
 impl OpenHole {
     fn border(&mut self, region: u64) -> Result<()> {
-        match self.area == SPOILT || self.borders.last() == Some(&region) {
-            true => Ok(()),
-            false => push(&mut self.borders, region),
+        if self.area == SPOILT || self.borders.last() == Some(&region) {
+            Ok(())
+        } else {
+            push(&mut self.borders, region)
         }
     }
 

@@ -252,7 +252,9 @@ impl PieceFinder {
     fn rewind(&mut self) {
         self.layers = 0;
         self.chain.rewind();
-        self.filling.iter_mut().for_each(Filling::rewind);
+        if let Some(filling) = &mut self.filling {
+            filling.rewind();
+        }
     }
 }
 

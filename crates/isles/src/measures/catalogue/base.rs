@@ -116,9 +116,10 @@ pub fn base_columns(
             Naming::Ids(ids, _) => write(lists[0], first, batch, |at, _| ids[at] as u64),
             _ => write(lists[0], first, batch, |at, _| at as u64 + 1),
         }
-        match facts.has_spacing {
-            true => write(lists[1], first, batch, |_, one| (one.area as f64 * cell_size).to_bits()),
-            false => write(lists[1], first, batch, |_, one| one.area),
+        if facts.has_spacing {
+            write(lists[1], first, batch, |_, one| (one.area as f64 * cell_size).to_bits())
+        } else {
+            write(lists[1], first, batch, |_, one| one.area)
         }
         for (axis, [start, stop, centre]) in places(&axes) {
             let centroid = |at, one: &Tally| {

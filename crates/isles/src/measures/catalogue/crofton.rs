@@ -150,9 +150,10 @@ pub fn crofton_weights(sides: [f64; 3], volume: bool) -> [f64; 13] {
     let diagonal = sides[1].atan2(sides[2]);
     let angles = [diagonal, PI / 4.0, PI / 2.0 - diagonal, PI / 4.0];
     std::array::from_fn(|nth| {
-        let factor = match volume {
-            true => 4.0 * nearest_solid_angle(nth, &steps.map(unit)) / (2.0 * PI),
-            false => angles.get(nth).copied().unwrap_or(0.0),
+        let factor = if volume {
+            4.0 * nearest_solid_angle(nth, &steps.map(unit)) / (2.0 * PI)
+        } else {
+            angles.get(nth).copied().unwrap_or(0.0)
         };
         factor * sides.iter().product::<f64>() / length(steps[nth])
     })

@@ -19,9 +19,12 @@ pub static SHAPE: Measure = Measure {
     accumulators: &[accumulator::<Moments>(), accumulator::<Crossings>()],
     formula: Formula::Merged(|facts| {
         let size = |tally: &Tally| tally.area as f64 * facts.cell_size();
-        let diameters = facts.tally_column(|tally| match facts.grid.volume {
-            true => (6.0 * size(tally) / PI).cbrt(),
-            false => (4.0 * size(tally) / PI).sqrt(),
+        let diameters = facts.tally_column(|tally| {
+            if facts.grid.volume {
+                (6.0 * size(tally) / PI).cbrt()
+            } else {
+                (4.0 * size(tally) / PI).sqrt()
+            }
         })?;
         let extents = facts.tally_column(|tally| {
             let sides = (0..3).map(|axis| f64::from(tally.stop[axis] - tally.start[axis]));
