@@ -1,6 +1,6 @@
 //! The engine behind `isles`. Internal: it may change in any release.
 //!
-//! The engine works on runs of cells, and data flows one way:
+//! The engine works on runs of pixels, and data flows one way:
 //!
 //! ```text
 //! samples -> pack -> runs -> links -> contacts -> forest -> seams -> paint or tally

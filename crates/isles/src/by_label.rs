@@ -15,8 +15,8 @@ impl Regions {
     /// The id of each region of a label image, in ascending order. Other regions have none.
     ///
     /// ```
-    /// let cells = isles::Grid::new(&[900, 0, 900, -4], &[1, 4])?.by_label(Some(0));
-    /// let regions = isles::Labeller::new().label(&cells)?;
+    /// let pixels = isles::Grid::new(&[900, 0, 900, -4], &[1, 4])?.by_label(Some(0));
+    /// let regions = isles::Labeller::new().label(&pixels)?;
     /// assert_eq!(regions.ids(), Some(&[-4, 900][..]));
     /// assert_eq!(regions.to_vec::<u8>()?, [2, 0, 2, 1]);
     /// # Ok::<(), isles::Error>(())
@@ -29,7 +29,7 @@ impl Regions {
     }
 
     /// As [`paint`](Self::paint), but with the [`ids`](Self::ids) in place of the labels if there
-    /// are any, and with `background` in the cells of no region.
+    /// are any, and with `background` in the pixels of no region.
     pub fn paint_ids<L: Label + Sample>(
         &self,
         out: &mut [L],
@@ -46,7 +46,7 @@ impl Regions {
         let canvas = self.shape.canvas(L::ink(out), order)?;
         self.labelling.paint_as(canvas, |label| id(label) as u64 ^ flip)?;
         if flip != 0 {
-            out.iter_mut().for_each(|cell| *cell = L::from_raw(cell.to_raw() ^ flip));
+            out.iter_mut().for_each(|pixel| *pixel = L::from_raw(pixel.to_raw() ^ flip));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Which cells count as neighbours.
+//! Which pixels count as neighbours.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use isles_core::Neighbourhood;
 
 use crate::{Error, Result};
 
-/// Which cells count as neighbours.
+/// Which pixels count as neighbours.
 ///
 /// ```text
 ///  FOUR     EIGHT
@@ -21,15 +21,15 @@ pub struct Connectivity {
 }
 
 impl Connectivity {
-    /// In 2-D, cells that share an edge.
+    /// In 2-D, pixels that share an edge.
     pub const FOUR: Self = Self::within(1, false);
-    /// In 2-D, cells that share an edge or a corner.
+    /// In 2-D, pixels that share an edge or a corner.
     pub const EIGHT: Self = Self::within(2, false);
-    /// In 3-D, cells that share a face.
+    /// In 3-D, pixels that share a face.
     pub const SIX: Self = Self::within(1, true);
-    /// In 3-D, cells that share a face or an edge.
+    /// In 3-D, pixels that share a face or an edge.
     pub const EIGHTEEN: Self = Self::within(2, true);
-    /// In 3-D, cells that share a face, an edge or a corner.
+    /// In 3-D, pixels that share a face, an edge or a corner.
     pub const TWENTY_SIX: Self = Self::within(3, true);
 
     const fn within(steps: isize, volume: bool) -> Self {

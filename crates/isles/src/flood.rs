@@ -1,4 +1,4 @@
-//! The one region that holds a given cell.
+//! The one region that holds a given pixel.
 
 use std::fmt;
 
@@ -10,10 +10,10 @@ use crate::{Input, Labeller, Order, Result};
 /// The region that [`Labeller::flood`] found.
 pub struct Flood {
     shape: Shape,
-    cells: Cells,
+    pixels: Pixels,
 }
 
-enum Cells {
+enum Pixels {
     Flooded(Patch),
     /// A region that winds too much to be followed is picked from a labelling of the whole grid.
     Picked(Mask),
@@ -38,51 +38,51 @@ impl Labeller {
         let shape = input.sides();
         let seed = shape.require_cell(seed)?;
         let (plan, mask) = (self.plan(shape.volume)?, input.selection.joinable_with(seed));
-        let cells = match Patch::flood(&plan, &mask, seed)? {
-            Some(patch) => Cells::Flooded(patch),
+        let pixels = match Patch::flood(&plan, &mask, seed)? {
+            Some(patch) => Pixels::Flooded(patch),
             None => {
                 let regions = Labelling::new(&plan, &mask, input.frame()?)?;
                 let label = regions.label_at(seed).unwrap_or(0);
-                Cells::Picked(regions.mask(|other| other == label)?)
+                Pixels::Picked(regions.mask(|other| other == label)?)
             }
         };
-        Ok(Flood { shape, cells })
+        Ok(Flood { shape, pixels })
     }
 }
 
 impl Flood {
-    /// The number of cells in the region.
+    /// The number of pixels in the region.
     pub fn area(&self) -> u64 {
-        match &self.cells {
-            Cells::Flooded(patch) => patch.area(),
-            Cells::Picked(mask) => mask.area(),
+        match &self.pixels {
+            Pixels::Flooded(patch) => patch.area(),
+            Pixels::Picked(mask) => mask.area(),
         }
     }
 
-    /// Whether a cell is in the region.
-    pub fn contains(&self, cell: &[usize]) -> bool {
-        self.shape.cell(cell).is_some_and(|cell| match &self.cells {
-            Cells::Flooded(patch) => patch.contains(cell),
-            Cells::Picked(mask) => mask.contains(cell),
+    /// Whether a pixel is in the region.
+    pub fn contains(&self, pixel: &[usize]) -> bool {
+        self.shape.cell(pixel).is_some_and(|pixel| match &self.pixels {
+            Pixels::Flooded(patch) => patch.contains(pixel),
+            Pixels::Picked(mask) => mask.contains(pixel),
         })
     }
 
-    /// Sets the region's cells to true in `out`, which needs one item for each cell of the grid.
+    /// Sets the region's pixels to true in `out`, which needs one item for each pixel of the grid.
     /// The others are left as they are, and those far from the region are not even read.
     pub fn mark(&self, out: &mut [bool], order: Order) -> Result<()> {
         let canvas = self.shape.canvas(out, order)?;
-        match &self.cells {
-            Cells::Flooded(patch) => patch.mark(canvas),
-            Cells::Picked(mask) => mask.mark(canvas),
+        match &self.pixels {
+            Pixels::Flooded(patch) => patch.mark(canvas),
+            Pixels::Picked(mask) => mask.mark(canvas),
         }
         Ok(())
     }
 
     /// A bound on the number of stretches of memory that [`mark`](Self::mark) writes to.
     pub fn stretches(&self) -> usize {
-        match &self.cells {
-            Cells::Flooded(patch) => patch.stretches(),
-            Cells::Picked(_) => self.shape.cells(),
+        match &self.pixels {
+            Pixels::Flooded(patch) => patch.stretches(),
+            Pixels::Picked(_) => self.shape.cells(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A view of the caller's samples, and the rules that choose cells from it.
+//! A view of the caller's samples, and the rules that choose pixels from it.
 
 use std::fmt;
 
@@ -10,8 +10,8 @@ use crate::{Error, Input, Result, Sample};
 
 /// A borrowed 2-D or 3-D array. Nothing is copied.
 ///
-/// A side must be under 2<sup>32</sup> cells, a row or a plane of a volume under 2<sup>31</sup>,
-/// and the number of cells times the longest side under 2<sup>64</sup>. Labelling a larger grid
+/// A side must be under 2<sup>32</sup> pixels, a row or a plane of a volume under 2<sup>31</sup>,
+/// and the number of pixels times the longest side under 2<sup>64</sup>. Labelling a larger grid
 /// gives [`Error::TooLarge`].
 ///
 /// ```
@@ -45,7 +45,7 @@ impl<'a, T: Sample> Grid<'a, T> {
         Ok(Self { samples, shape, strides, offset: 0 })
     }
 
-    /// Views samples in any order. The first cell is `samples[offset]`, and a step along an axis
+    /// Views samples in any order. The first pixel is `samples[offset]`, and a step along an axis
     /// moves by that axis's stride, counted in samples. A stride may be negative or zero.
     ///
     /// ```
@@ -85,10 +85,10 @@ impl<'a, T: Sample> Grid<'a, T> {
         self.shape.as_slice()
     }
 
-    /// The sample at a cell, or `None` outside the grid.
+    /// The sample at a pixel, or `None` outside the grid.
     #[inline]
-    pub fn get(&self, cell: &[usize]) -> Option<T> {
-        self.shape.cell(cell).map(|cell| self.at(cell))
+    pub fn get(&self, pixel: &[usize]) -> Option<T> {
+        self.shape.cell(pixel).map(|pixel| self.at(pixel))
     }
 
     /// The samples in row-major order.
@@ -125,12 +125,12 @@ impl<'a, T: Sample> Grid<'a, T> {
     }
 
     #[inline]
-    pub(crate) fn at(&self, cell: Cell) -> T {
-        let step = |axis: usize| cell[axis].wrapping_mul(self.strides[axis] as usize);
+    pub(crate) fn at(&self, pixel: Cell) -> T {
+        let step = |axis: usize| pixel[axis].wrapping_mul(self.strides[axis] as usize);
         self.samples[(0..3).map(step).fold(self.offset, usize::wrapping_add)]
     }
 
-    /// All the memory behind the view, the index of the first cell in it, and the strides.
+    /// All the memory behind the view, the index of the first pixel in it, and the strides.
     #[inline]
     pub(crate) fn memory(&self) -> (&'a [T], usize, [isize; 3]) {
         (self.samples, self.offset, self.strides)
@@ -149,43 +149,43 @@ impl<'a, T: Sample> Grid<'a, T> {
         (0..len).map(move |nth| grid.at(std::array::from_fn(|axis| first[axis] + nth * step[axis])))
     }
 
-    /// A mask of the cells that are not zero, or that are true.
+    /// A mask of the pixels that are not zero, or that are true.
     #[inline]
     pub fn nonzero(&self) -> Input<'a> {
         self.not_equal(T::default())
     }
 
-    /// A mask of the cells that equal `value`.
+    /// A mask of the pixels that equal `value`.
     #[inline]
     pub fn equal(&self, value: T) -> Input<'a> {
         self.between(value, value)
     }
 
-    /// A mask of the cells that differ from `value`.
+    /// A mask of the pixels that differ from `value`.
     #[inline]
     pub fn not_equal(&self, value: T) -> Input<'a> {
         self.select(value, value, true)
     }
 
-    /// A mask of the cells that are greater than `threshold`.
+    /// A mask of the pixels that are greater than `threshold`.
     #[inline]
     pub fn above(&self, threshold: T) -> Input<'a> {
         if threshold >= T::LEAST { self.select(T::LEAST, threshold, true) } else { self.nothing() }
     }
 
-    /// A mask of the cells that are less than or equal to `threshold`.
+    /// A mask of the pixels that are less than or equal to `threshold`.
     #[inline]
     pub fn at_most(&self, threshold: T) -> Input<'a> {
         self.between(T::LEAST, threshold)
     }
 
-    /// A mask of the cells from `low` to `high`, both included.
+    /// A mask of the pixels from `low` to `high`, both included.
     #[inline]
     pub fn between(&self, low: T, high: T) -> Input<'a> {
         if low <= high { self.select(low, high, false) } else { self.nothing() }
     }
 
-    /// A mask of the cells that differ from `value` by at most `tolerance`. Nothing wraps round.
+    /// A mask of the pixels that differ from `value` by at most `tolerance`. Nothing wraps round.
     pub fn near(&self, value: T, tolerance: f64) -> Result<Input<'a>> {
         if tolerance.is_nan() || tolerance < 0.0 {
             return Err(Error::Tolerance);
@@ -207,7 +207,7 @@ impl<'a, T: Sample> Grid<'a, T> {
         Ok(self.between(low, high))
     }
 
-    /// Regions of equal value. Cells that equal `background` belong to none.
+    /// Regions of equal value. Pixels that equal `background` belong to none.
     ///
     /// Floats compare exactly, and -0.0 equals 0.0.
     #[inline]

@@ -9,7 +9,7 @@ use crate::shape::Shape;
 use crate::{Error, Input, Labeller, Order, Regions, Result};
 
 impl Labeller {
-    /// A mask with its holes filled, or those of at `most` so many cells.
+    /// A mask with its holes filled, or those of at `most` so many pixels.
     pub(crate) fn filled(&self, input: &Input<'_>, most: Option<u64>) -> Result<Mask> {
         input.require_mask()?;
         let foreground = input.mask(input.frame()?)?;
@@ -19,10 +19,10 @@ impl Labeller {
             let areas = Segments::of(&each)?.areas(each.count() as usize)?;
             holes = each.mask(|hole| areas[hole as usize] <= most)?;
         }
-        input.with_known_cells_of(foreground, holes)
+        input.with_known_pixels_of(foreground, holes)
     }
 
-    /// The cells in the holes of a mask that has this labeller's connectivity.
+    /// The pixels in the holes of a mask that has this labeller's connectivity.
     pub(crate) fn holes(&self, foreground: &Mask) -> Result<Mask> {
         let frame = foreground.frame();
         let mut plan = self.complement(frame.is_volume())?.plan(frame.is_volume())?;
@@ -52,8 +52,8 @@ impl Labeller {
 }
 
 impl Input<'_> {
-    /// This mask's `foreground`, and those cells of its `holes` that have data.
-    pub(crate) fn with_known_cells_of(&self, foreground: Mask, mut holes: Mask) -> Result<Mask> {
+    /// This mask's `foreground`, and those pixels of its `holes` that have data.
+    pub(crate) fn with_known_pixels_of(&self, foreground: Mask, mut holes: Mask) -> Result<Mask> {
         if let Some(known) = self.selection.known() {
             holes = holes.and(&Mask::of(&known, foreground.frame())?);
         }
@@ -66,7 +66,7 @@ const SEVERAL: u32 = u32::MAX;
 
 impl Regions {
     /// These regions of `input`, by value or by label, each with the holes that it alone borders, or
-    /// with those of at `most` so many cells.
+    /// with those of at `most` so many pixels.
     pub(crate) fn filled(&self, input: &Input<'_>, most: Option<u64>) -> Result<Self> {
         let labeller = self.labeller();
         let holes = labeller.label_holes(labeller.holes(&self.mask(|_| true)?)?)?;
@@ -109,7 +109,7 @@ impl Regions {
         Ok(self.segments()?.mixed(&Segments::of(holes)?, either)?)
     }
 
-    /// Some `segments` of the grid of these regions, with 0 in the cells that `input` has no data for.
+    /// Some `segments` of the grid of these regions, with 0 in the pixels that `input` has no data for.
     pub(crate) fn with_data(&self, segments: Segments, input: &Input<'_>) -> Result<Segments> {
         let Some(known) = input.selection.known() else {
             return Ok(segments);

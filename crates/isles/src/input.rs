@@ -11,9 +11,9 @@ use crate::{Error, Opt, Result};
 /// What is to be labelled: a mask, or a grid by value or by label. The methods of [`Grid`](crate::Grid) make
 /// one.
 ///
-/// In a **mask** all foreground cells that touch are joined. **By value**, only equal ones are.
-/// **By label**, equal cells are one region even if they do not touch.
-/// An input only borrows the grid: no cell is read until it is labelled.
+/// In a **mask** all foreground pixels that touch are joined. **By value**, only equal ones are.
+/// **By label**, equal pixels are one region even if they do not touch.
+/// An input only borrows the grid: no pixel is read until it is labelled.
 #[derive(Clone)]
 #[must_use = "an input does nothing until it is labelled"]
 pub struct Input<'a> {
@@ -23,7 +23,7 @@ pub struct Input<'a> {
     pub(crate) joining: Joining,
 }
 
-/// Which cells make one region.
+/// Which pixels make one region.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Joining {
     /// Those that touch.
@@ -42,7 +42,7 @@ impl Joining {
 }
 
 impl<'a> Input<'a> {
-    /// Takes the cells that `missing` selects out of every region. They count as background, but
+    /// Takes the pixels that `missing` selects out of every region. They count as background, but
     /// are never filled as holes.
     ///
     /// ```
@@ -62,7 +62,7 @@ impl<'a> Input<'a> {
         &self.selection.shape[self.sides().first_axis()..]
     }
 
-    /// The number of cells that belong to some region. It costs far less than labelling.
+    /// The number of pixels that belong to some region. It costs far less than labelling.
     ///
     /// ```
     /// let grid = isles::Grid::new(&[3, 0, 5, 5], &[2, 2])?;
@@ -87,7 +87,7 @@ impl<'a> Input<'a> {
         Shape { sides: self.selection.shape, volume: self.selection.volume }
     }
 
-    /// The box of these sides whose first cell is `origin`. It must lie within the grid.
+    /// The box of these sides whose first pixel is `origin`. It must lie within the grid.
     pub(crate) fn window(&self, origin: Cell, sides: Cell) -> Self {
         Self { selection: self.selection.window(origin, sides), ..*self }
     }
@@ -97,7 +97,7 @@ impl<'a> Input<'a> {
         Ok(self.selection.fastest_frame()?)
     }
 
-    /// The selected cells, whatever their values.
+    /// The selected pixels, whatever their values.
     #[inline]
     pub(crate) fn mask(&self, frame: Frame) -> Result<Mask> {
         Ok(Mask::of(&self.selection, frame)?)

@@ -31,7 +31,7 @@ impl Labeller {
         Self::default()
     }
 
-    /// Sets which cells count as neighbours.
+    /// Sets which pixels count as neighbours.
     #[inline]
     #[must_use]
     pub fn connectivity(self, connectivity: Connectivity) -> Self {

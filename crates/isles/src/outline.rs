@@ -40,12 +40,12 @@ impl Outlines {
 }
 
 impl Regions {
-    /// The outline of each region of a picture, along the edges of its cells.
+    /// The outline of each region of a picture, along the edges of its pixels.
     ///
-    /// The polygons are valid by the OGC's rules, so cells that meet only at a corner make several.
+    /// The polygons are valid by the OGC's rules, so pixels that meet only at a corner make several.
     /// Outer rings run anticlockwise, where y points up, and no point lies within a straight side.
     ///
-    /// x is the column and y the row, counted from the outer corner of the first cell. A `transform`
+    /// x is the column and y the row, counted from the outer corner of the first pixel. A `transform`
     /// of `[a, b, c, d, e, f]` makes them `a * col + b * row + c` and `d * col + e * row + f`.
     ///
     /// ```

@@ -1,4 +1,4 @@
-//! Regions whose cells a step has changed, and writing them back into their grid.
+//! Regions whose pixels a step has changed, and writing them back into their grid.
 
 use isles_core::{Labelling, Mask, Segments};
 
@@ -13,10 +13,10 @@ impl Regions {
         Self { values: self.values.or(Some(SampleType::U32)), ..self }
     }
 
-    /// The same regions, with their ids or values, in the cells that a row-major image of their
-    /// labels gives them. The cells that `input` has no data for are left out. No region may vanish.
+    /// The same regions, with their ids or values, in the pixels that a row-major image of their
+    /// labels gives them. The pixels that `input` has no data for are left out. No region may vanish.
     pub(crate) fn redrawn(&self, labels: &[u32], input: &Input<'_>) -> Result<Self> {
-        let mut cells = Grid::new(labels, self.shape())?.by_label(Some(0));
+        let mut pixels = Grid::new(labels, self.shape())?.by_label(Some(0));
         let mut missing = Vec::new();
         if let Some(known) = input.selection.known() {
             let frame = input.frame()?;
@@ -27,9 +27,9 @@ impl Regions {
                 .mark(self.shape.canvas(&mut missing, Order::RowMajor)?);
         }
         if !missing.is_empty() {
-            cells = cells.no_data(Grid::new(&missing, self.shape())?.nonzero())?;
+            pixels = pixels.no_data(Grid::new(&missing, self.shape())?.nonzero())?;
         }
-        let mut labelling = self.labeller().label(&cells)?.labelling;
+        let mut labelling = self.labeller().label(&pixels)?.labelling;
         debug_assert_eq!(labelling.count(), self.count());
         labelling.set_values(&self.labelling.values()?)?;
         Ok(Self { labelling, naming: self.naming.clone(), cropped: None, ..*self }.touching())
@@ -60,10 +60,10 @@ impl Regions {
         Ok(regions)
     }
 
-    /// Writes each region's value, or else its id or its label, into its cells, and leaves the other
-    /// cells as they are.
-    pub(crate) fn stamp<T: Sample>(&self, cells: &mut [T], order: Order) -> Result<()> {
-        self.shape.require_length(cells.len())?;
+    /// Writes each region's value, or else its id or its label, into its pixels, and leaves the other
+    /// pixels as they are.
+    pub(crate) fn stamp<T: Sample>(&self, pixels: &mut [T], order: Order) -> Result<()> {
+        self.shape.require_length(pixels.len())?;
         let values = match self.naming {
             Naming::Values if self.values != Some(T::TYPE) => return Err(Error::NoValues),
             Naming::Values => self.labelling.values()?,
@@ -85,10 +85,12 @@ impl Regions {
         });
         let write = |run: isles_core::Run| {
             let first: usize = (0..3).map(|axis| run.start[axis] * strides[axis]).sum();
-            let (cells, stamp) = (&mut cells[first..], stamps[run.label - 1]);
+            let (pixels, stamp) = (&mut pixels[first..], stamps[run.label - 1]);
             match strides[2] {
-                1 => cells[..run.len].fill(stamp),
-                step => cells.iter_mut().step_by(step).take(run.len).for_each(|cell| *cell = stamp),
+                1 => pixels[..run.len].fill(stamp),
+                step => {
+                    pixels.iter_mut().step_by(step).take(run.len).for_each(|pixel| *pixel = stamp)
+                }
             }
         };
         Ok(self.labelling.for_each_run(write)?)

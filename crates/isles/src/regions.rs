@@ -10,10 +10,10 @@ use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::{Connectivity, Label, Labeller, Order, Result};
 
-/// The regions of a grid, numbered from 1 by their first cell in row-major order. Those of a label
+/// The regions of a grid, numbered from 1 by their first pixel in row-major order. Those of a label
 /// image are numbered in the order of their [`ids`](Self::ids).
 ///
-/// They are held as runs of cells, in far less memory than a label image, and do not borrow the
+/// They are held as runs of pixels, in far less memory than a label image, and do not borrow the
 /// grid.
 ///
 /// ```
@@ -82,13 +82,13 @@ impl Regions {
         self.shape.as_slice()
     }
 
-    /// The label at a cell: 0 in the background, and `None` outside the grid.
+    /// The label at a pixel: 0 in the background, and `None` outside the grid.
     #[inline]
-    pub fn label_at(&self, cell: &[usize]) -> Option<u64> {
-        self.labelling.label_at(self.shape.cell(cell)?)
+    pub fn label_at(&self, pixel: &[usize]) -> Option<u64> {
+        self.labelling.label_at(self.shape.cell(pixel)?)
     }
 
-    /// The row-major index of each region's first cell.
+    /// The row-major index of each region's first pixel.
     pub fn first_cells(&self) -> Result<Vec<usize>> {
         Ok(self.labelling.first_cells()?)
     }
@@ -147,7 +147,7 @@ impl Regions {
         Ok(())
     }
 
-    /// Writes every cell's label into `out`, which needs one item for each cell.
+    /// Writes every pixel's label into `out`, which needs one item for each pixel.
     ///
     /// A type too narrow for [`count`](Self::count) is an error, and `out` is then left as it was.
     pub fn paint<L: Label>(&self, out: &mut [L], order: Order) -> Result<()> {
@@ -162,14 +162,14 @@ impl Regions {
         Ok(out)
     }
 
-    /// Sets the cells of every region to true in `out`, and leaves the others as they are.
+    /// Sets the pixels of every region to true in `out`, and leaves the others as they are.
     pub fn mark(&self, out: &mut [bool], order: Order) -> Result<()> {
         let canvas = self.shape.canvas(out, order)?;
         self.mask(|_| true)?.mark(canvas);
         Ok(())
     }
 
-    /// The cells of the regions whose label `keep` accepts.
+    /// The pixels of the regions whose label `keep` accepts.
     #[inline]
     pub(crate) fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
         Ok(self.labelling.mask(keep)?)

@@ -4,7 +4,7 @@ use isles_core::{Canvas, Cell, Frame};
 
 use crate::{Error, Label, Result};
 
-/// The order of the cells in a buffer to paint.
+/// The order of the pixels in a buffer to paint.
 ///
 /// Painting is fastest in the order that the input's samples had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,7 +58,7 @@ impl Shape {
             .map(|axis| self.sides[axis] > 1 || self.sides == [1; 3] && axis >= self.first_axis())
     }
 
-    /// The number of cells, or `usize::MAX` if there are more.
+    /// The number of pixels, or `usize::MAX` if there are more.
     #[inline]
     pub fn cells(&self) -> usize {
         self.sides.into_iter().fold(1, usize::saturating_mul)
@@ -67,15 +67,15 @@ impl Shape {
     /// A caller's position as the engine wants it, if it is in the grid.
     #[inline]
     pub fn cell(&self, position: &[usize]) -> Option<Cell> {
-        let cell = match (position, self.volume) {
+        let pixel = match (position, self.volume) {
             (&[row, col], false) => [0, row, col],
             (&[plane, row, col], true) => [plane, row, col],
             _ => return None,
         };
-        (0..3).all(|axis| cell[axis] < self.sides[axis]).then_some(cell)
+        (0..3).all(|axis| pixel[axis] < self.sides[axis]).then_some(pixel)
     }
 
-    /// The cell with this row-major index, which must be in the grid.
+    /// The pixel with this row-major index, which must be in the grid.
     #[inline]
     pub fn cell_at(&self, index: usize) -> Cell {
         let [_, rows, cols] = self.sides;

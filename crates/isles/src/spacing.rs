@@ -1,9 +1,9 @@
-//! The size of a cell.
+//! The size of a pixel.
 
 use crate::shape::Shape;
 use crate::{Error, Opt, Result};
 
-/// The size of a cell along each axis, in any one unit. The default is 1 along every axis.
+/// The size of a pixel along each axis, in any one unit. The default is 1 along every axis.
 ///
 /// ```
 /// let slices = isles::Spacing::new(&[2.0, 0.5, 0.5])?;

@@ -1,4 +1,4 @@
-//! Which regions touch, and along how many cell faces.
+//! Which regions touch, and along how many pixel faces.
 
 use isles_core::{Fault, Neighbourhood, Segments, Touch, filled};
 use rustc_hash::FxHashMap;

@@ -58,17 +58,17 @@ impl Wrap {
     }
 }
 
-/// A step from a cell of one region over a wrapped edge, to a cell of the same or of another.
+/// A step from a pixel of one region over a wrapped edge, to a pixel of the same or of another.
 #[derive(Clone, Copy)]
 pub(crate) struct Crossing {
     pub labels: [u32; 2],
     /// How often the step goes round the grid along each axis: -1, 0 or 1.
     pub laps: [i64; 3],
-    /// The axis of the step, if the two cells share a face.
+    /// The axis of the step, if the two pixels share a face.
     pub face: Option<usize>,
 }
 
-/// The cells of an edge that are taken between two checkpoints.
+/// The pixels of an edge that are taken between two checkpoints.
 const STRIDE: usize = 1 << 16;
 
 impl Regions {
@@ -105,7 +105,7 @@ impl Regions {
         visit: &mut dyn FnMut(Crossing) -> Result<()>,
     ) -> Result<()> {
         let (reach, sides) = (self.connectivity().reach()?, self.shape.sides);
-        let label_at = |cell| labelling.label_at(cell).unwrap_or(0) as u32;
+        let label_at = |pixel| labelling.label_at(pixel).unwrap_or(0) as u32;
         for axis in (0..3).filter(|&axis| self.wrap[axis] && labelling.count() > 0) {
             let moves = |step: &[i64; 3]| step.iter().filter(|&&along| along != 0).count();
             let steps: Vec<_> = (0..27)
@@ -115,11 +115,11 @@ impl Regions {
             let mut edge = self.shape;
             edge.sides[axis] = 1;
             for index in 0..edge.cells() {
-                let mut cell = edge.cell_at(index);
-                cell[axis] = sides[axis] - 1;
-                let ours = label_at(cell);
+                let mut pixel = edge.cell_at(index);
+                pixel[axis] = sides[axis] - 1;
+                let ours = label_at(pixel);
                 for step in steps.iter().take_while(|_| ours != 0) {
-                    let Some((other, laps)) = self.step_from(cell, step) else { continue };
+                    let Some((other, laps)) = self.step_from(pixel, step) else { continue };
                     let (theirs, face) = (label_at(other), (moves(step) == 1).then_some(axis));
                     if theirs != 0 {
                         visit(Crossing { labels: [ours, theirs], laps, face })?;
@@ -135,13 +135,13 @@ impl Regions {
 
     /// Where a step leads, and its laps, unless it leaves the grid.
     #[inline]
-    fn step_from(&self, mut cell: Cell, step: &[i64; 3]) -> Option<(Cell, [i64; 3])> {
+    fn step_from(&self, mut pixel: Cell, step: &[i64; 3]) -> Option<(Cell, [i64; 3])> {
         let mut laps = [0; 3];
         for axis in 0..3 {
-            let (to, side) = (cell[axis] as i64 + step[axis], self.shape.sides[axis] as i64);
+            let (to, side) = (pixel[axis] as i64 + step[axis], self.shape.sides[axis] as i64);
             laps[axis] = i64::from(to >= side) - i64::from(to < 0);
-            cell[axis] = (to - laps[axis] * side) as usize;
+            pixel[axis] = (to - laps[axis] * side) as usize;
         }
-        (0..3).all(|axis| self.wrap[axis] || laps[axis] == 0).then_some((cell, laps))
+        (0..3).all(|axis| self.wrap[axis] || laps[axis] == 0).then_some((pixel, laps))
     }
 }

@@ -18,7 +18,7 @@ def distance_transform_edt(
     distances: Array | None = None,
     indices: Array | None = None,
 ) -> Any:
-    """Find each cell's nearest zero, as `scipy.ndimage.distance_transform_edt` does.
+    """Find each pixel's nearest zero, as `scipy.ndimage.distance_transform_edt` does.
 
     `isles.distance` is faster, and its float32 result is half the size.
 
@@ -27,7 +27,7 @@ def distance_transform_edt(
     input : array_like
         An array of 0 to 3 dimensions. NaN is not zero.
     sampling : float or sequence of float, optional
-        The size of a cell along each axis, or along all.
+        The size of a pixel along each axis, or along all.
     return_distances, return_indices : bool
         Which of the two results to find.
     distances : ndarray of float64, optional
@@ -38,9 +38,9 @@ def distance_transform_edt(
     Returns
     -------
     distances : ndarray of float64
-        With no zero at all, they are to the cell just before the first, as in SciPy.
+        With no zero at all, they are to the pixel just before the first, as in SciPy.
     indices : ndarray of int32
-        For each axis, the index of each cell's nearest zero.
+        For each axis, the index of each pixel's nearest zero.
 
     Raises
     ------
@@ -58,7 +58,7 @@ def distance_transform_edt(
         raise RuntimeError("at least one of return_distances/return_indices must be True")
     zeros = np.atleast_1d(np.logical_not(np.asarray(input)))
     refuse_beyond_3d(zeros)
-    shape, sides = zeros.shape, cell_sides(sampling, zeros.ndim)
+    shape, sides = zeros.shape, pixel_sides(sampling, zeros.ndim)
     _check(indices, "indices", return_indices, (zeros.ndim, *shape), np.int32)
     _check(distances, "distances", return_distances, shape, np.float64)
 
@@ -88,8 +88,8 @@ def distance_transform_edt(
     return tuple(results) if len(results) == 2 else results[0] if results else None
 
 
-def cell_sides(sampling: Any, ndim: int) -> list[float]:
-    """The size of a cell along each of three axes, of which the array has the last."""
+def pixel_sides(sampling: Any, ndim: int) -> list[float]:
+    """The size of a pixel along each of three axes, of which the array has the last."""
     if sampling is None:
         return [1.0] * 3
     sizes = list(sampling) if np.iterable(sampling) else [sampling] * ndim

@@ -45,7 +45,7 @@ def binary_fill_holes(
     *,
     axes: _Integers | None = None,
 ) -> Mask | None:
-    """Fill the holes of the non-zero cells, as `scipy.ndimage.binary_fill_holes` does.
+    """Fill the holes of the non-zero pixels, as `scipy.ndimage.binary_fill_holes` does.
 
     Parameters
     ----------
@@ -76,19 +76,19 @@ def binary_fill_holes(
     >>> isles.ndimage.binary_fill_holes([[0, 1, 0, 1]], axes=1)
     array([[False,  True,  True,  True]])
     """
-    cells = np.asarray(input)
-    refuse_beyond_3d(cells)
-    chosen = _axes(axes, cells.ndim)
+    pixels = np.asarray(input)
+    refuse_beyond_3d(pixels)
+    chosen = _axes(axes, pixels.ndim)
     _refuse_origin(origin, len(chosen))
-    steps = _steps(structure, chosen, cells.ndim)
+    steps = _steps(structure, chosen, pixels.ndim)
     if isinstance(output, np.ndarray):
         if output.dtype.kind == "c":
             raise TypeError("output must not be complex")
-        if output.shape != cells.shape:
-            raise RuntimeError(f"output must have the shape {cells.shape}, not {output.shape}")
+        if output.shape != pixels.shape:
+            raise RuntimeError(f"output must have the shape {pixels.shape}, not {output.shape}")
 
     # No step leads to a scalar from outside.
-    filled = _filled(cells, steps) if cells.ndim and cells.size else np.ones(cells.shape, bool)
+    filled = _filled(pixels, steps) if pixels.ndim and pixels.size else np.ones(pixels.shape, bool)
     if not isinstance(output, np.ndarray):
         return filled
     output[...] = filled
@@ -133,26 +133,26 @@ def _steps(structure: ArrayLike | None, axes: list[int], ndim: int) -> Array:
     return np.asarray(np.argwhere(flags) - np.array(flags.shape, int) // 2)
 
 
-def _filled(cells: Array, steps: Array) -> Mask:
-    """All cells but those of the background to which steps lead from outside."""
+def _filled(pixels: Array, steps: Array) -> Mask:
+    """All pixels but those of the background to which steps lead from outside."""
     offsets = {tuple(step) for step in steps.tolist()}
     short = {
         step
         for step in offsets
         if max(map(abs, step)) <= 1 and tuple(-along for along in step) in offsets
     }
-    structure = np.zeros((3,) * cells.ndim, bool)
+    structure = np.zeros((3,) * pixels.ndim, bool)
     for step in short:
         structure[tuple(along + 1 for along in step)] = True
     if offsets == short:
-        filled = np.zeros(cells.shape, bool)
-        volume = np.ascontiguousarray(cells, bool).reshape((1, 1, *cells.shape)[-3:])
-        flags = np.pad(structure, 3) if cells.ndim == 1 else structure.ravel()
+        filled = np.zeros(pixels.shape, bool)
+        volume = np.ascontiguousarray(pixels, bool).reshape((1, 1, *pixels.shape)[-3:])
+        flags = np.pad(structure, 3) if pixels.ndim == 1 else structure.ravel()
         _native.mark_unreached(volume.view(np.uint8), flags.tolist(), filled)
         return filled
 
-    labels = np.empty(cells.shape, label_type(cells.size))
-    regions = find(np.logical_not(cells, order="C"), structure)
+    labels = np.empty(pixels.shape, label_type(pixels.size))
+    regions = find(np.logical_not(pixels, order="C"), structure)
     regions.paint(labels)
     reached = np.zeros(regions.count + 1, bool)
     for along, sizes in enumerate(steps.T):

@@ -23,14 +23,14 @@ def label(
 def label(
     input: ArrayLike, structure: ArrayLike | None = None, output: Any = None
 ) -> tuple[Array, int] | int:
-    """Number the regions of the non-zero cells, as `scipy.ndimage.label` does.
+    """Number the regions of the non-zero pixels, as `scipy.ndimage.label` does.
 
     Parameters
     ----------
     input : array_like
         An array of 0 to 3 dimensions. NaN is foreground.
     structure : array_like, optional
-        Which cells are neighbours: 3 flags along each of the input's axes, symmetric about the
+        Which pixels are neighbours: 3 flags along each of the input's axes, symmetric about the
         centre. By default those that share a face are.
     output : dtype or ndarray, optional
         The type of the labels, or an array to hold them. It may be the input.
@@ -60,18 +60,18 @@ def label(
     (array([[1, 0],
             [0, 1]], dtype=uint8), 1)
     """
-    cells = np.asarray(input)
-    if cells.dtype.kind not in "buif":
-        raise TypeError(f"input must hold booleans, integers or floats, not {cells.dtype}")
-    refuse_beyond_3d(cells)
-    flags = faces(cells.ndim) if structure is None else _checked(structure, cells.ndim)
+    pixels = np.asarray(input)
+    if pixels.dtype.kind not in "buif":
+        raise TypeError(f"input must hold booleans, integers or floats, not {pixels.dtype}")
+    refuse_beyond_3d(pixels)
+    flags = faces(pixels.ndim) if structure is None else _checked(structure, pixels.ndim)
     if isinstance(output, np.ndarray):
-        if output.shape != cells.shape:
-            raise ValueError(f"output must have the shape {cells.shape}, not {output.shape}")
-        return _label_into(output, cells, flags)
-    usual = np.int32 if cells.size < 2**31 - 2 else np.intp
-    labels = np.empty(cells.shape, usual if output is None else output)
-    return labels, _label_into(labels, cells, flags)
+        if output.shape != pixels.shape:
+            raise ValueError(f"output must have the shape {pixels.shape}, not {output.shape}")
+        return _label_into(output, pixels, flags)
+    usual = np.int32 if pixels.size < 2**31 - 2 else np.intp
+    labels = np.empty(pixels.shape, usual if output is None else output)
+    return labels, _label_into(labels, pixels, flags)
 
 
 def _checked(structure: ArrayLike, ndim: int) -> Mask:
@@ -83,22 +83,22 @@ def _checked(structure: ArrayLike, ndim: int) -> Mask:
     return flags
 
 
-def _label_into(output: Array, cells: Array, structure: Mask) -> int:
-    if cells.size == 0:
+def _label_into(output: Array, pixels: Array, structure: Mask) -> int:
+    if pixels.size == 0:
         return 0
-    if cells.ndim == 0:
-        output[...] = cells != 0
-        return int(cells != 0)
+    if pixels.ndim == 0:
+        output[...] = pixels != 0
+        return int(pixels != 0)
     if not np.array_equal(structure, np.flip(structure)):
         raise AssertionError("structure is not symmetric about its centre")
     if not output.flags.writeable:
         raise ValueError("output must be writable, but is read-only")
-    if cells.dtype.kind == "f" or not _native.is_viewable(cells):
-        cells = cells != 0
+    if pixels.dtype.kind == "f" or not _native.is_viewable(pixels):
+        pixels = pixels != 0
     if not output.flags.c_contiguous:
         axis = _scanned_axis(output.strides)
-        output, cells, structure = (np.moveaxis(a, axis, -1) for a in (output, cells, structure))
-    regions = find(cells, structure)
+        output, pixels, structure = (np.moveaxis(a, axis, -1) for a in (output, pixels, structure))
+    regions = find(pixels, structure)
     _store(regions, output)
     return regions.count
 

@@ -14,17 +14,17 @@ DType = type | np.dtype[Any] | str
 
 @functools.cache
 def faces(ndim: int) -> Mask:
-    """SciPy's default structure: the centre, and the cells that share a face with it."""
+    """SciPy's default structure: the centre, and the pixels that share a face with it."""
     return np.asarray(abs(np.indices((3,) * ndim) - 1).sum(axis=0) <= 1)
 
 
-def refuse_beyond_3d(cells: Array) -> None:
-    if cells.ndim > 3:
-        raise NotImplementedError(f"input may have up to 3 dimensions, not {cells.ndim}")
+def refuse_beyond_3d(pixels: Array) -> None:
+    if pixels.ndim > 3:
+        raise NotImplementedError(f"input may have up to 3 dimensions, not {pixels.ndim}")
 
 
 def find(mask: Array, structure: Mask) -> _native.Regions:
-    """The regions of the non-zero cells, for a symmetric structure with 3 cells on each axis."""
+    """The regions of the non-zero pixels, for a symmetric structure with 3 pixels on each axis."""
     flags = structure.ravel().tolist()
     if structure.ndim == 1:
         flags = [False] * 3 + flags + [False] * 3

@@ -5,14 +5,14 @@ from numpy.typing import ArrayLike
 
 from isles import _native
 from isles._arrays import Array
-from isles.ndimage._distance import cell_sides
+from isles.ndimage._distance import pixel_sides
 from isles.ndimage._structure import refuse_beyond_3d
 
 
 def expand_labels(label_image: ArrayLike, distance: float = 1, spacing: ArrayLike = 1) -> Array:
     """Grow labels into the background, as `skimage.segmentation.expand_labels` does.
 
-    Of equally near cells, the first in column-major order gives its label. In `isles.grow` the
+    Of equally near pixels, the first in column-major order gives its label. In `isles.grow` the
     lower label wins.
 
     Parameters
@@ -22,7 +22,7 @@ def expand_labels(label_image: ArrayLike, distance: float = 1, spacing: ArrayLik
     distance : float
         How far the labels grow.
     spacing : float or sequence of float
-        The size of a cell along each axis, or along all.
+        The size of a pixel along each axis, or along all.
 
     Returns
     -------
@@ -43,7 +43,7 @@ def expand_labels(label_image: ArrayLike, distance: float = 1, spacing: ArrayLik
     refuse_beyond_3d(labels)
     if labels.dtype.kind not in "buif" or labels.itemsize > 8:
         raise TypeError(f"label_image must hold numbers of up to 64 bits, not {labels.dtype}")
-    sides = cell_sides(spacing, labels.ndim)
+    sides = pixel_sides(spacing, labels.ndim)
     if not distance >= 0:
         return np.zeros_like(labels)
     grown = np.array(labels, order="C")

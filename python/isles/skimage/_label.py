@@ -8,7 +8,7 @@ from isles import _native
 from isles._arrays import Array
 from isles._options import query
 
-# The neighbours of a cell for each number of axes, by how many axes a step may move along.
+# The neighbours of a pixel for each number of axes, by how many axes a step may move along.
 _NEIGHBOURS = {1: (4,), 2: (4, 8), 3: (6, 18, 26)}
 
 
@@ -48,27 +48,27 @@ def label(
     >>> isles.skimage.label(np.array([[3, 3, 0, 3, 5]]))
     array([[1, 1, 0, 2, 3]])
     """
-    cells = np.asarray(label_image)
-    labels = np.empty(cells.shape, np.int32 if cells.dtype == bool else np.intp)
+    pixels = np.asarray(label_image)
+    labels = np.empty(pixels.shape, np.int32 if pixels.dtype == bool else np.intp)
     # Unless it is a mask, scikit-image scans a volume of one column with its axes reversed.
-    is_reversed = cells.dtype != bool and cells.shape[2:] == (1,)
-    regions = patches(cells.T if is_reversed else cells, background, connectivity)
+    is_reversed = pixels.dtype != bool and pixels.shape[2:] == (1,)
+    regions = patches(pixels.T if is_reversed else pixels, background, connectivity)
     regions.paint(labels.T if is_reversed else labels)
     return (labels, regions.count) if return_num else labels
 
 
-def patches(cells: Array, background: Any, connectivity: int | None) -> _native.Regions:
+def patches(pixels: Array, background: Any, connectivity: int | None) -> _native.Regions:
     """The regions that `label` numbers."""
-    if cells.ndim not in _NEIGHBOURS:
-        raise NotImplementedError(f"an image must have 1 to 3 dimensions, not {cells.ndim}")
-    steps = cells.ndim if connectivity is None else connectivity
-    if not 1 <= steps <= cells.ndim:
-        raise ValueError(f"connectivity must be from 1 to {cells.ndim}, not {connectivity}")
-    if cells.dtype == bool:
-        return query(~cells if background == 1 else cells, neighbours(cells.ndim, steps)).label()
-    if cells.dtype.kind not in "iu" or cells.dtype == np.uint64:
-        cells = cells.astype(np.intp)
-    return query(cells, neighbours(cells.ndim, steps), True, int(background or 0)).label()
+    if pixels.ndim not in _NEIGHBOURS:
+        raise NotImplementedError(f"an image must have 1 to 3 dimensions, not {pixels.ndim}")
+    steps = pixels.ndim if connectivity is None else connectivity
+    if not 1 <= steps <= pixels.ndim:
+        raise ValueError(f"connectivity must be from 1 to {pixels.ndim}, not {connectivity}")
+    if pixels.dtype == bool:
+        return query(~pixels if background == 1 else pixels, neighbours(pixels.ndim, steps)).label()
+    if pixels.dtype.kind not in "iu" or pixels.dtype == np.uint64:
+        pixels = pixels.astype(np.intp)
+    return query(pixels, neighbours(pixels.ndim, steps), True, int(background or 0)).label()
 
 
 def neighbours(ndim: int, steps: int) -> int:

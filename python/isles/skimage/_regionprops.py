@@ -95,14 +95,14 @@ class RegionProperties:
 
     @property
     def coords(self) -> Array:
-        return np.asarray(self._cells() + self._shared.properties.offset)
+        return np.asarray(self._pixels() + self._shared.properties.offset)
 
     @property
     def coords_scaled(self) -> Array:
         properties = self._shared.properties
-        return np.asarray(self._cells() * properties.spacing + properties.offset)
+        return np.asarray(self._pixels() * properties.spacing + properties.offset)
 
-    def _cells(self) -> Array:
+    def _pixels(self) -> Array:
         return np.asarray(np.argwhere(self.image) + self.bbox[: self.image.ndim])
 
     def _from_scikit_image(self, name: str) -> Any:

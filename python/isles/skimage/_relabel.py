@@ -67,26 +67,26 @@ def relabel_sequential(label_field: Array, offset: int = 1) -> tuple[Array, Arra
     """
     if offset <= 0:
         raise ValueError(f"Offset must be strictly positive, not {offset}")
-    cells = np.asarray(label_field)
-    if cells.dtype.kind not in "iu":
-        raise TypeError(f"label_field must have an integer dtype, not {cells.dtype}")
-    if not cells.size:
-        raise ValueError("label_field must have a cell")
-    regions = query(cells if 0 < cells.ndim < 4 else cells.reshape(1, -1), by_label=True).label()
+    pixels = np.asarray(label_field)
+    if pixels.dtype.kind not in "iu":
+        raise TypeError(f"label_field must have an integer dtype, not {pixels.dtype}")
+    if not pixels.size:
+        raise ValueError("label_field must have a pixel")
+    regions = query(pixels if 0 < pixels.ndim < 4 else pixels.reshape(1, -1), by_label=True).label()
     table = as_dict(regions.tabulate())
     if regions.count and table["label"][0] < 0:
         raise ValueError("Cannot relabel array that contains negative values")
 
     shift = int(offset) - 1
     greatest = shift + regions.count if regions.count else 0
-    has_room = greatest < np.iinfo(cells.dtype).max
-    dtype = cells.dtype.newbyteorder("=") if has_room else np.min_scalar_type(greatest)
-    labels = np.empty(cells.shape, dtype)
+    has_room = greatest < np.iinfo(pixels.dtype).max
+    dtype = pixels.dtype.newbyteorder("=") if has_room else np.min_scalar_type(greatest)
+    labels = np.empty(pixels.shape, dtype)
     regions.paint(labels)
-    old, new = table["label"].astype(cells.dtype), np.arange(1, regions.count + 1, dtype=dtype)
+    old, new = table["label"].astype(pixels.dtype), np.arange(1, regions.count + 1, dtype=dtype)
     if shift and regions.count:
         np.add(labels, shift, out=labels, where=labels != 0)
         new += shift
-    if table["area"].sum() < cells.size:
+    if table["area"].sum() < pixels.size:
         old, new = np.insert(old, 0, 0), np.insert(new, 0, 0)
     return labels, ArrayMap(old, new), ArrayMap(new, old)

@@ -24,7 +24,7 @@ def remove_small_objects(
     max_size: float = _NOT_GIVEN,
     out: Array | None = None,
 ) -> Array:
-    """Zero the objects of `max_size` cells or fewer, which is 64 by default.
+    """Zero the objects of `max_size` pixels or fewer, which is 64 by default.
 
     Booleans are a mask, and integers are a label image. As in scikit-image 0.26, `min_size` is an
     old name that means the same as `max_size`.
@@ -50,7 +50,7 @@ def remove_small_holes(
     max_size: float = _NOT_GIVEN,
     out: Array | None = None,
 ) -> Array:
-    """Fill the patches of background of `max_size` cells or fewer, also those at the edge.
+    """Fill the patches of background of `max_size` pixels or fewer, also those at the edge.
 
     The default is 64, and `area_threshold` is an old name for it. The result is a mask.
 
@@ -88,24 +88,24 @@ def _check_type(ar: Array) -> None:
         raise TypeError(f"Only bool or integer image types are supported, not {ar.dtype}")
 
 
-def _remove_small(cells: Array, size: float, connectivity: int) -> None:
+def _remove_small(pixels: Array, size: float, connectivity: int) -> None:
     if size == 0:
         return
-    if cells.dtype == bool:
-        regions = query(cells, neighbours(cells.ndim, connectivity)).label()
+    if pixels.dtype == bool:
+        regions = query(pixels, neighbours(pixels.ndim, connectivity)).label()
     else:
-        # Where a label's cells lie makes no difference here, so any number of axes will do.
-        rows = cells if 0 < cells.ndim < 4 else cells.reshape(1, -1)
+        # Where a label's pixels lie makes no difference here, so any number of axes will do.
+        rows = pixels if 0 < pixels.ndim < 4 else pixels.reshape(1, -1)
         regions = query(rows, by_label=True).label()
     table = as_dict(regions.tabulate())
-    if cells.dtype != bool and regions.count:
+    if pixels.dtype != bool and regions.count:
         if table["label"][0] < 0:
             raise ValueError("Negative value labels are not supported: label the image afresh")
         if table["label"][-1] == 1:
             warn("the image has only one label. Did you mean to use a boolean array?")
     small = regions.only((table["area"] <= size).tobytes())
-    like = cells if cells.ndim < 4 else np.empty(cells.shape, bool)
-    np.copyto(cells, cells.dtype.type(0), where=marked(small, like))
+    like = pixels if pixels.ndim < 4 else np.empty(pixels.shape, bool)
+    np.copyto(pixels, pixels.dtype.type(0), where=marked(small, like))
 
 
 def clear_border(
@@ -116,9 +116,9 @@ def clear_border(
     *,
     out: Array | None = None,
 ) -> Array:
-    """Give `bgval` to each connected patch of equal value that has a cell on the border.
+    """Give `bgval` to each connected patch of equal value that has a pixel on the border.
 
-    The border is `buffer_size` + 1 cells wide, or is wherever `mask` is false. As in scikit-image,
+    The border is `buffer_size` + 1 pixels wide, or is wherever `mask` is false. As in scikit-image,
     all the background gets `bgval` too if any of it lies there, and `out` is cleared as it is,
     without a copy of `labels`.
 

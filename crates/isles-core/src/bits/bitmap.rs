@@ -125,7 +125,7 @@ impl Bitmap {
     /// The words in all, and in each margin.
     #[inline(always)]
     fn measure(layout: &BitLayout) -> (usize, usize) {
-        // The farthest neighbour lies a layer, a row and a cell away, and kernels look one past it.
+        // The farthest neighbour lies a layer, a row and a pixel away, and kernels look one past it.
         let farthest = layout.layer_bits() + layout.row_bits() + 2;
         let margin = farthest / 64 + 2;
         (layout.bits().div_ceil(64).next_multiple_of(GROUP) + 2 * margin, margin)

@@ -1,4 +1,4 @@
-//! A whole grid at one bit a cell, for building one labelling from others.
+//! A whole grid at one bit a pixel, for building one labelling from others.
 
 use crate::Result;
 use crate::bits::bitmap::{Bitmap, Group, low_bits};
@@ -8,7 +8,7 @@ use crate::grid::layout::{Cell, Frame};
 use crate::isa::{Isa, SimdLevel, dispatch, set_bits};
 use crate::work::interrupt::Pace;
 
-/// A set of cells. Masks that are combined must have the same frame.
+/// A set of pixels. Masks that are combined must have the same frame.
 #[derive(Debug)]
 pub struct Mask {
     pub(crate) frame: Frame,
@@ -25,11 +25,11 @@ impl Mask {
         Ok(Self { frame, bits: Bitmap::clear(&layout)? })
     }
 
-    /// The cells that a source selects.
+    /// The pixels that a source selects.
     #[inline]
     pub fn of(source: &dyn Packable, frame: Frame) -> Result<Self> {
         let mut mask = Self::empty(frame)?;
-        let (into, cells) = (frame.layout, &mut mask.bits);
+        let (into, pixels) = (frame.layout, &mut mask.bits);
         if !into.is_empty() {
             let (level, layers) = (SimdLevel::best(), 0..into.layers());
             source.pack(Packing {
@@ -38,14 +38,14 @@ impl Mask {
                 layers,
                 into,
                 at: 0,
-                cells,
+                pixels,
                 values: None,
             })?;
         }
         Ok(mask)
     }
 
-    /// Every cell of a grid.
+    /// Every pixel of a grid.
     #[inline]
     pub fn full(frame: Frame) -> Result<Self> {
         let (mut mask, layout) = (Self::empty(frame)?, frame.layout);
@@ -77,41 +77,41 @@ impl Mask {
         self.frame
     }
 
-    /// The same cells as a grid whose axes are in the order of the scan: see [`Frame::turn`]. Its
+    /// The same pixels as a grid whose axes are in the order of the scan: see [`Frame::turn`]. Its
     /// regions need no sorting to be numbered.
     #[must_use]
     pub fn in_scan_order(self) -> Self {
         Self { frame: Frame { transposed: false, ..self.frame }, ..self }
     }
 
-    /// The number of cells in the set.
+    /// The number of pixels in the set.
     pub fn area(&self) -> u64 {
         dispatch!(SimdLevel::best(), _isa => {
             self.bits.body().iter().map(|word| u64::from(word.count_ones())).sum()
         })
     }
 
-    /// Whether a cell is in the set.
+    /// Whether a pixel is in the set.
     #[inline]
-    pub fn contains(&self, cell: Cell) -> bool {
-        let position = self.frame.locate(cell).map(|cell| self.frame.layout.position(cell));
+    pub fn contains(&self, pixel: Cell) -> bool {
+        let position = self.frame.locate(pixel).map(|pixel| self.frame.layout.position(pixel));
         position.is_some_and(|position| self.bits.get(position))
     }
 
-    /// The cells in either mask.
+    /// The pixels in either mask.
     #[must_use]
     #[inline]
     pub fn or(self, other: &Self) -> Self {
         self.combine(other, |ours, theirs| ours | theirs)
     }
 
-    /// The cells in both masks.
+    /// The pixels in both masks.
     #[must_use]
     pub fn and(self, other: &Self) -> Self {
         self.combine(other, |ours, theirs| ours & theirs)
     }
 
-    /// The cells that are not in the other mask.
+    /// The pixels that are not in the other mask.
     #[must_use]
     #[inline]
     pub fn minus(self, other: &Self) -> Self {
@@ -126,7 +126,7 @@ impl Mask {
         self
     }
 
-    /// The cells of a picture's mask that have no cell of `other` on or beside them, corners
+    /// The pixels of a picture's mask that have no pixel of `other` on or beside them, corners
     /// included.
     #[must_use]
     #[inline]
@@ -145,7 +145,7 @@ impl Mask {
         self
     }
 
-    /// The set with each cell drawn out over so many further cells along each of the owner's axes,
+    /// The set with each pixel drawn out over so many further pixels along each of the owner's axes,
     /// as far as the grid goes. Each pass over the bits doubles the length.
     #[must_use]
     pub fn smeared(mut self, lengths: Cell) -> Self {
@@ -175,7 +175,7 @@ impl Mask {
         self
     }
 
-    /// Sets the cells of the set to true, and leaves the others as they are.
+    /// Sets the pixels of the set to true, and leaves the others as they are.
     pub fn mark(&self, canvas: Canvas<'_, bool>) {
         let layout = self.frame.layout;
         if layout.is_empty() {
@@ -197,7 +197,7 @@ impl Mask {
     }
 }
 
-/// Sets the cells of `out` that the bits of a word stand for.
+/// Sets the pixels of `out` that the bits of a word stand for.
 #[inline(always)]
 pub(crate) fn mark_word(isa: impl Isa, word: u64, out: &mut [bool], stride: usize) {
     match out.first_chunk_mut::<64>() {
@@ -219,7 +219,7 @@ impl Packable for Mask {
 
     fn pack(&self, job: Packing<'_>) -> Result<()> {
         let layer = self.frame.layout.layer_bits();
-        job.cells.copy(job.at, &self.bits, job.layers.start * layer..job.layers.end * layer);
+        job.pixels.copy(job.at, &self.bits, job.layers.start * layer..job.layers.end * layer);
         Ok(())
     }
 }

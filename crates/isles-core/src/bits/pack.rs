@@ -11,7 +11,7 @@ use crate::grid::samples::{Band, Lane, Samples, Selection, index};
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::memory::buffer::Buffer;
 use crate::memory::prefetch::prefetch;
-use crate::work::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
+use crate::work::interrupt::{PIXELS_PER_CHECKPOINT, checkpoint};
 
 /// Evaluates an expression with `$view` bound to the selection's samples in their own type.
 macro_rules! typed {
@@ -34,7 +34,7 @@ impl Packable for Selection<'_> {
     }
 
     fn pack(&self, job: Packing<'_>) -> Result<()> {
-        let Packing { level, frame, layers, into, at, cells, mut values } = job;
+        let Packing { level, frame, layers, into, at, pixels, mut values } = job;
         let mut missing: Option<Bitmap> = None;
         for other in &self.no_data {
             let mut more = Bitmap::clear(&into)?;
@@ -45,7 +45,7 @@ impl Packable for Selection<'_> {
                 layers,
                 into,
                 at,
-                cells: &mut more,
+                pixels: &mut more,
                 values: None,
             })?;
             if let Some(missing) = &missing {
@@ -61,11 +61,11 @@ impl Packable for Selection<'_> {
             if let Some(values) = values.as_deref_mut() {
                 let missing = missing.as_ref();
                 typed!(self, frame, view => dispatch!(level, isa => {
-                    view.pack_values(isa, stretch, cells.writer(position), values, missing)
+                    view.pack_values(isa, stretch, pixels.writer(position), values, missing)
                 }))?;
             } else {
                 typed!(self, frame, view => dispatch!(level, isa => {
-                    view.pack_mask(isa, stretch, cells.writer(position))
+                    view.pack_mask(isa, stretch, pixels.writer(position))
                 }));
             }
             if next < layers.end {
@@ -73,14 +73,14 @@ impl Packable for Selection<'_> {
             }
         }
         if let (Some(missing), None) = (missing, values) {
-            cells.update(|index, cells| cells & !missing.group(index));
+            pixels.update(|index, pixels| pixels & !missing.group(index));
         }
         Ok(())
     }
 }
 
 impl Selection<'_> {
-    /// Sets the selected cells of the flood's tile that begins at `origin`, in scan order.
+    /// Sets the selected pixels of the flood's tile that begins at `origin`, in scan order.
     pub(crate) fn pack_tile(
         &self,
         level: SimdLevel,
@@ -101,10 +101,10 @@ impl Selection<'_> {
 /// The first of `layers`, as many as are packed between two checkpoints.
 #[inline(always)]
 fn stretch(layout: &BitLayout, layers: Range<usize>) -> Range<usize> {
-    if layout.bits() <= CELLS_PER_CHECKPOINT {
+    if layout.bits() <= PIXELS_PER_CHECKPOINT {
         return layers;
     }
-    layers.start..layers.end.min(layers.start + CELLS_PER_CHECKPOINT.div_ceil(layout.layer_bits()))
+    layers.start..layers.end.min(layers.start + PIXELS_PER_CHECKPOINT.div_ceil(layout.layer_bits()))
 }
 
 /// How far ahead bytes are fetched. Wider samples were slower for it.
@@ -163,7 +163,7 @@ impl<'a, T: Lane> View<'a, T> {
     }
 
     #[inline(always)]
-    fn pack_mask(self, isa: impl Isa, layers: Range<usize>, mut cells: Writer<'_>) {
+    fn pack_mask(self, isa: impl Isa, layers: Range<usize>, mut pixels: Writer<'_>) {
         let spare = &mut [T::default(); 65];
         let (whole, tail) = (self.layout.cols() / 64 * 64, self.layout.cols() % 64);
         let (planes, rows) = self.layout.span(layers);
@@ -172,7 +172,7 @@ impl<'a, T: Lane> View<'a, T> {
                 let row = index(self.offset, self.strides, [plane, row, 0]);
                 if whole > 0 && self.strides[2] == 1 {
                     let chunks = self.samples[row..][..whole].as_chunks::<64>().0;
-                    cells.extend(chunks.iter().map(
+                    pixels.extend(chunks.iter().map(
                         #[inline(always)]
                         |chunk| {
                             if size_of::<T>() == 1 {
@@ -183,13 +183,13 @@ impl<'a, T: Lane> View<'a, T> {
                     ));
                 } else {
                     for col in (0..whole).step_by(64) {
-                        cells.push(self.selected(isa, self.chunk(row, col, spare)), 64);
+                        pixels.push(self.selected(isa, self.chunk(row, col, spare)), 64);
                     }
                 }
                 let last = self.selected(isa, self.chunk(row, whole, spare));
-                cells.push(last & low_bits(tail), tail + 1);
+                pixels.push(last & low_bits(tail), tail + 1);
             }
-            cells.skip(self.layout.plane_gap());
+            pixels.skip(self.layout.plane_gap());
         }
     }
 
@@ -220,21 +220,21 @@ impl<'a, T: Lane> View<'a, T> {
         }
     }
 
-    /// Also marks where each run of equal values starts and lists its value, and marks the cells
+    /// Also marks where each run of equal values starts and lists its value, and marks the pixels
     /// that equal the one above.
     #[inline(always)]
     fn pack_values(
         self,
         isa: impl Isa,
         layers: Range<usize>,
-        mut cells: Writer<'_>,
+        mut pixels: Writer<'_>,
         runs: &mut ValueRuns,
         missing: Option<&Bitmap>,
     ) -> Result<()> {
         let [spare, spare_above] = &mut [[T::default(); 65]; 2];
         let ValueRuns { starts, values, joins } = runs;
-        let mut starts = starts.writer(cells.position());
-        let mut repeats = values.repeats.writer(cells.position());
+        let mut starts = starts.writer(pixels.position());
+        let mut repeats = values.repeats.writer(pixels.position());
         let cols = self.layout.cols();
         let (planes, rows) = self.layout.span(layers);
         for plane in planes {
@@ -248,8 +248,8 @@ impl<'a, T: Lane> View<'a, T> {
                     let left = cols - col;
                     let mut set = self.selected(isa, chunk);
                     set &= if left < 64 { low_bits(left) } else { u64::MAX };
-                    set &= !missing.map_or(0, |missing| missing.word_at(cells.position()));
-                    // A run starts at each set cell whose left neighbour does not go on into it:
+                    set &= !missing.map_or(0, |missing| missing.word_at(pixels.position()));
+                    // A run starts at each set pixel whose left neighbour does not go on into it:
                     //
                     //   samples   5 5 5 7 0 7 7
                     //   set       # # # # . # #
@@ -261,13 +261,13 @@ impl<'a, T: Lane> View<'a, T> {
                     carry = goes_on >> 63;
                     list_values(chunk, fresh, &mut values.of_run)?;
                     let count = (left + 1).min(64);
-                    cells.push(set, count);
+                    pixels.push(set, count);
                     starts.push(fresh, count);
                     repeats.push(set & isa.test::<T>(|lane| chunk[lane] == above[lane]), count);
                 }
             }
             let gap = self.layout.plane_gap();
-            cells.skip(gap);
+            pixels.skip(gap);
             starts.skip(gap);
             repeats.skip(gap);
         }

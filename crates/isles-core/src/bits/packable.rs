@@ -1,4 +1,4 @@
-//! What the engine asks of a source of cells, and the bits that it gets back.
+//! What the engine asks of a source of pixels, and the bits that it gets back.
 
 use std::ops::Range;
 
@@ -21,21 +21,21 @@ pub struct Packing<'a> {
     pub(crate) level: SimdLevel,
     pub(crate) frame: &'a Frame,
     pub(crate) layers: Range<usize>,
-    /// The layout of `cells`.
+    /// The layout of `pixels`.
     pub(crate) into: BitLayout,
-    /// The position in `cells` of the first cell to pack.
+    /// The position in `pixels` of the first pixel to pack.
     pub(crate) at: usize,
-    pub(crate) cells: &'a mut Bitmap,
+    pub(crate) pixels: &'a mut Bitmap,
     /// Where runs of equal value go, if they are wanted.
     pub(crate) values: Option<&'a mut ValueRuns>,
 }
 
-/// What is known of a source that is by value, beyond its cells and its starts.
+/// What is known of a source that is by value, beyond its pixels and its starts.
 #[derive(Debug)]
 pub(crate) struct Values {
     /// Each run's value, after a dummy for run 0.
     pub of_run: Buffer<u64>,
-    /// The cells that equal the one above them.
+    /// The pixels that equal the one above them.
     pub repeats: Bitmap,
     /// The position from which `repeats` is right. A slab cannot see the samples before it.
     pub compared_from: usize,
@@ -45,7 +45,7 @@ pub(crate) struct Values {
 pub(crate) struct ValueRuns {
     pub starts: Bitmap,
     pub values: Values,
-    /// All ones if cells side by side may share a run.
+    /// All ones if pixels side by side may share a run.
     pub joins: u64,
 }
 

@@ -1,12 +1,12 @@
 //! The runs of some layers, held as bits.
 //!
 //! ```text
-//! cells    .###..#.##
+//! pixels    .###..#.##
 //! starts   .#....#.#.
 //! rank     0111112233
 //! ```
 //!
-//! Runs are numbered from 1 in scan order, so a cell's run is the number of starts up to it: its
+//! Runs are numbered from 1 in scan order, so a pixel's run is the number of starts up to it: its
 //! rank. A running count for each word makes that one look-up and one population count.
 
 use std::ops::Range;
@@ -17,7 +17,7 @@ use crate::bits::packable::{Packable, Packing, ValueRuns, Values};
 use crate::grid::layout::{BitLayout, Frame};
 use crate::isa::{Isa, SimdLevel, dispatch};
 use crate::memory::buffer::Buffer;
-use crate::work::interrupt::{CELLS_PER_CHECKPOINT, checkpoint_every};
+use crate::work::interrupt::{PIXELS_PER_CHECKPOINT, checkpoint_every};
 
 /// The words that a kernel takes at once: one bit of a word can then stand for each of them.
 pub(crate) const BLOCK: usize = 64;
@@ -25,7 +25,7 @@ pub(crate) const BLOCK: usize = 64;
 #[derive(Debug)]
 pub(crate) struct Runs {
     pub layout: BitLayout,
-    pub cells: Bitmap,
+    pub pixels: Bitmap,
     pub starts: Bitmap,
     /// The number of runs that start before each word, and then of all runs.
     pub before: Buffer<u32>,
@@ -35,7 +35,7 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    /// The memory that the runs of any grid of this layout take: two bits and a half for each cell.
+    /// The memory that the runs of any grid of this layout take: two bits and a half for each pixel.
     pub fn least_bytes(layout: &BitLayout) -> usize {
         layout.bits() / 64 * (2 * size_of::<u64>() + size_of::<u32>())
     }
@@ -50,7 +50,7 @@ impl Runs {
         joins_sideways: bool,
     ) -> Result<Self> {
         let layout = frame.layout.with_layers(layers.len() + usize::from(above.is_some()));
-        let mut cells = Bitmap::clear(&layout)?;
+        let mut pixels = Bitmap::clear(&layout)?;
         let mut values =
             source.by_value().then(|| ValueRuns::new(&layout, joins_sideways)).transpose()?;
         let at = above.map_or(0, |_| layout.layer_bits());
@@ -59,7 +59,7 @@ impl Runs {
             if let Some(values) = &mut values {
                 above.hand_on(last.clone(), values)?;
             }
-            cells.copy(0, &above.cells, last);
+            pixels.copy(0, &above.pixels, last);
         }
         source.pack(Packing {
             level,
@@ -67,18 +67,18 @@ impl Runs {
             layers,
             into: layout,
             at,
-            cells: &mut cells,
+            pixels: &mut pixels,
             values: values.as_mut(),
         })?;
         match values {
             Some(ValueRuns { starts, mut values, .. }) => {
-                // Equal samples count for nothing where either cell is left out.
+                // Equal samples count for nothing where either pixel is left out.
                 dispatch!(level, _isa => values.repeats.update(#[inline(always)] |index, repeats| {
-                    repeats & cells.group(index) & cells.behind(index, layout.row_bits())
+                    repeats & pixels.group(index) & pixels.behind(index, layout.row_bits())
                 }));
-                Self::ranked(level, layout, cells, starts, Some(Box::new(values)), false)
+                Self::ranked(level, layout, pixels, starts, Some(Box::new(values)), false)
             }
-            None => Self::of_mask(level, layout, cells, joins_sideways),
+            None => Self::of_mask(level, layout, pixels, joins_sideways),
         }
     }
 
@@ -99,27 +99,27 @@ impl Runs {
     pub fn of_mask(
         level: SimdLevel,
         layout: BitLayout,
-        cells: Bitmap,
+        pixels: Bitmap,
         joins_sideways: bool,
     ) -> Result<Self> {
         let (mut starts, joins) =
             (Bitmap::stale(&layout)?, Group([all_or_none(joins_sideways); GROUP]));
         dispatch!(level, _isa => starts.update(#[inline(always)] |index, _| {
-            cells.group(index) & !(cells.behind(index, 1) & joins)
+            pixels.group(index) & !(pixels.behind(index, 1) & joins)
         }));
-        Self::ranked(level, layout, cells, starts, None, joins_sideways)
+        Self::ranked(level, layout, pixels, starts, None, joins_sideways)
     }
 
     #[inline(always)]
     fn ranked(
         level: SimdLevel,
         layout: BitLayout,
-        cells: Bitmap,
+        pixels: Bitmap,
         starts: Bitmap,
         values: Option<Box<Values>>,
         are_apart: bool,
     ) -> Result<Self> {
-        let mut before = Buffer::stale(cells.body().len() + 1)?;
+        let mut before = Buffer::stale(pixels.body().len() + 1)?;
         before[0] = 0;
         dispatch!(level, _isa => {
             let mut total = 0;
@@ -128,7 +128,7 @@ impl Runs {
                 *after = total;
             }
         });
-        Ok(Self { layout, cells, starts, before, values, are_apart })
+        Ok(Self { layout, pixels, starts, before, values, are_apart })
     }
 
     /// Each run's value after a dummy for run 0, or nothing for a mask.
@@ -137,10 +137,10 @@ impl Runs {
         self.values.as_ref().map_or(&[], |values| &values.of_run)
     }
 
-    /// The cells of the group at word `index` that end a run.
+    /// The pixels of the group at word `index` that end a run.
     #[inline(always)]
     pub fn lasts(&self, index: usize) -> Group {
-        self.cells.group(index) & (self.starts.ahead(index, 1) | !self.cells.ahead(index, 1))
+        self.pixels.group(index) & (self.starts.ahead(index, 1) | !self.pixels.ahead(index, 1))
     }
 
     #[inline(always)]
@@ -160,10 +160,10 @@ impl Runs {
         (self.before[position / 64] + (word & low_bits(position % 64)).count_ones()) as usize
     }
 
-    /// The run that holds the cell at `position`, or 0.
+    /// The run that holds the pixel at `position`, or 0.
     #[inline(always)]
     pub fn at(&self, position: usize) -> usize {
-        if self.cells.get(position) { self.count_before(position + 1) } else { 0 }
+        if self.pixels.get(position) { self.count_before(position + 1) } else { 0 }
     }
 
     /// The words of each block in which a run starts, goes on or stops, in order.
@@ -172,22 +172,22 @@ impl Runs {
         let words = self.words();
         let blocks = (0..words).step_by(BLOCK).map(move |first| first..words.min(first + BLOCK));
         blocks.filter(|block| {
-            checkpoint_every(CELLS_PER_CHECKPOINT / (64 * BLOCK), block.start / BLOCK);
+            checkpoint_every(PIXELS_PER_CHECKPOINT / (64 * BLOCK), block.start / BLOCK);
             self.before[block.start] < self.before[block.end]
-                || self.cells.get((block.start * 64).saturating_sub(1))
+                || self.pixels.get((block.start * 64).saturating_sub(1))
         })
     }
 
-    /// The cells of the runs that are kept. `keep` gives a bit for each of the 64 runs from a number
+    /// The pixels of the runs that are kept. `keep` gives a bit for each of the 64 runs from a number
     /// on.
     ///
     /// A bit that is added just after a kept start carries along the rest of its run and clears it,
-    /// which tells that run's cells from the others. The lowest bit is on the left:
+    /// which tells that run's pixels from the others. The lowest bit is on the left:
     ///
     /// ```text
-    /// cells         .####..###.#.
+    /// pixels         .####..###.#.
     /// kept starts   .#.........#.
-    /// inner         ..###...##...    cells & !starts
+    /// inner         ..###...##...    pixels & !starts
     /// carried       .....#..##..#    inner + (kept starts << 1)
     /// kept          .####......#.    kept starts | inner & !carried
     /// ```
@@ -195,17 +195,17 @@ impl Runs {
     pub fn select(&self, isa: impl Isa, keep: impl Fn(usize) -> u64) -> Result<Bitmap> {
         let mut chosen = Buffer::zeroed(self.count() / 64 + 3)?;
         for (index, word) in chosen[..=self.count() / 64].iter_mut().enumerate() {
-            checkpoint_every(CELLS_PER_CHECKPOINT / 64, index);
+            checkpoint_every(PIXELS_PER_CHECKPOINT / 64, index);
             *word = keep(index * 64);
         }
         let mut kept = Bitmap::clear(&self.layout)?;
-        let words = self.cells.body().iter().zip(self.starts.body()).zip(self.before.iter());
-        for (out, ((&cells, &starts), &before)) in kept.body_mut().iter_mut().zip(words) {
+        let words = self.pixels.body().iter().zip(self.starts.body()).zip(self.before.iter());
+        for (out, ((&pixels, &starts), &before)) in kept.body_mut().iter_mut().zip(words) {
             let pair = &chosen[before as usize / 64..][..2];
             let choices = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (before % 64);
             let kept_starts = isa.deposit((choices >> 1) as u64, starts);
             // The lowest choice is for the run that may reach in from the word before.
-            let inner = cells & !starts;
+            let inner = pixels & !starts;
             let carried = inner.wrapping_add(kept_starts << 1 | choices as u64 & 1);
             *out = kept_starts | inner & !carried;
             debug_assert!(*out & starts == kept_starts);

@@ -33,7 +33,7 @@ impl Runs {
         let mut bits = [0; BLOCK];
         for block in self.blocks() {
             for index in block.clone().step_by(GROUP) {
-                let edges = self.cells.group(index) ^ self.cells.behind(index, 1);
+                let edges = self.pixels.group(index) ^ self.pixels.behind(index, 1);
                 *window_mut(&mut bits, index - block.start) = edges.0;
             }
             let busy = busy_words(isa, &bits, block.len());
@@ -62,7 +62,7 @@ impl Runs {
         for block in self.blocks() {
             for index in block.clone().step_by(GROUP) {
                 let starts = self.starts.group(index);
-                let stops = self.cells.behind(index, 1) & (starts | !self.cells.group(index));
+                let stops = self.pixels.behind(index, 1) & (starts | !self.pixels.group(index));
                 *window_mut(&mut stop_bits, index - block.start) = stops.0;
                 *window_mut(&mut edges, index - block.start) = (starts | stops).0;
             }

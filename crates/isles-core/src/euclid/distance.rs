@@ -1,7 +1,7 @@
-//! Each cell's distance to the nearest cell outside its region.
+//! Each pixel's distance to the nearest pixel outside its region.
 //!
-//! A wall stands between two cells of different value, and with a border round the grid. The
-//! distance to the cell behind the nearest wall on a line is a bound to start from. The costs of
+//! A wall stands between two pixels of different value, and with a border round the grid. The
+//! distance to the pixel behind the nearest wall on a line is a bound to start from. The costs of
 //! other regions then need no hiding: they lie behind a wall, so they can never beat that bound.
 
 use bytemuck::must_cast_slice_mut;
@@ -18,8 +18,8 @@ use crate::memory::allocation::filled;
 use crate::work::dense::Strip;
 use crate::work::plan::Plan;
 
-/// Writes the distances of the selected cells in row-major order, and 0 for the others. `out` has
-/// one item for each cell.
+/// Writes the distances of the selected pixels in row-major order, and 0 for the others. `out` has
+/// one item for each pixel.
 pub fn distance(
     plan: &Plan,
     selection: &Selection<'_>,
@@ -51,7 +51,7 @@ fn transform(
         return Ok(());
     }
     let lattice = Lattice::new(mask.frame(), sides);
-    let (width, edge) = (lattice.layer_cells(), if border { 0 } else { FAR });
+    let (width, edge) = (lattice.layer_pixels(), if border { 0 } else { FAR });
     // An axis of length 1 has no border, unless the grid is a lone pixel.
     let first_edge = if lattice.layers() > 1 || width == 1 { edge } else { FAR };
     let mut inside = filled(false, out.len())?;
@@ -61,10 +61,10 @@ fn transform(
         dispatch!(plan.level, _isa => count_steps(&lattice, &inside, walls, first_edge, &mut strip))
     })?;
     drop(inside);
-    plan.for_bands(steps, width, |first, cells| {
+    plan.for_bands(steps, width, |first, pixels| {
         let walls = walls.get(first..).unwrap_or_default();
         let mut band = Distances {
-            cells,
+            pixels,
             walls,
             axes: lattice.axes,
             edge,
@@ -79,9 +79,9 @@ fn transform(
     })
 }
 
-/// For each cell, a bit for each axis along which the cell before it has another value.
-fn walls(plan: &Plan, selection: &Selection<'_>, cells: usize) -> Result<Vec<u8>> {
-    let mut walls = filled(0, cells)?;
+/// For each pixel, a bit for each axis along which the pixel before it has another value.
+fn walls(plan: &Plan, selection: &Selection<'_>, pixels: usize) -> Result<Vec<u8>> {
+    let mut walls = filled(0, pixels)?;
     plan.for_bands(&mut walls, selection.shape[2].max(1), |first, walls| {
         dispatch!(plan.level, _isa => match selection.samples {
             Samples::U8(samples) => compare(samples, selection, first, walls),
@@ -101,11 +101,11 @@ fn compare<T: Lane>(samples: &[T], view: &Selection<'_>, first: usize, walls: &m
     let ([_, rows, cols], strides) = (view.shape, view.strides);
     for (line, walls) in (first / cols..).zip(walls.chunks_mut(cols)) {
         for axis in 0..3 {
-            let cell = [line / rows, line % rows, usize::from(axis == 2)];
-            if cell[axis] == 0 || cell[2] == cols {
+            let pixel = [line / rows, line % rows, usize::from(axis == 2)];
+            if pixel[axis] == 0 || pixel[2] == cols {
                 continue;
             }
-            let (walls, here) = (&mut walls[cell[2]..], index(view.offset, strides, cell));
+            let (walls, here) = (&mut walls[pixel[2]..], index(view.offset, strides, pixel));
             let before = here.wrapping_sub(strides[axis] as usize);
             if strides[2] == 1 {
                 for ((wall, a), b) in walls.iter_mut().zip(&samples[here..]).zip(&samples[before..])
@@ -122,13 +122,13 @@ fn compare<T: Lane>(samples: &[T], view: &Selection<'_>, first: usize, walls: &m
     }
 }
 
-/// One more than the steps of the last cell, unless a wall is between.
+/// One more than the steps of the last pixel, unless a wall is between.
 #[inline(always)]
 fn step(last: u32, wall: u8) -> u32 {
     if wall != 0 { 1 } else { last.saturating_add(1) }
 }
 
-/// Counts the steps to the nearest cell outside, along the first axis.
+/// Counts the steps to the nearest pixel outside, along the first axis.
 #[inline(always)]
 fn count_steps(
     lattice: &Lattice,
@@ -138,12 +138,12 @@ fn count_steps(
     strip: &mut Strip<'_, u32>,
 ) -> Result<()> {
     let (first, width, bit) = (strip.first, strip.width, 1 << lattice.axes[lattice.first_axis()]);
-    let cells = |layer: usize| first + layer * lattice.layer_cells()..;
+    let pixels = |layer: usize| first + layer * lattice.layer_pixels()..;
     let (mut last, open) = (filled(edge, width)?, filled(0, width)?);
     let before =
-        |layer| walls.get(cells(layer)).and_then(|rest| rest.get(..width)).unwrap_or(&open);
+        |layer| walls.get(pixels(layer)).and_then(|rest| rest.get(..width)).unwrap_or(&open);
     for layer in 0..lattice.layers() {
-        let given = inside[cells(layer)].iter().zip(before(layer));
+        let given = inside[pixels(layer)].iter().zip(before(layer));
         for ((steps, last), (&inside, wall)) in
             strip.row(layer).iter_mut().zip(&mut last).zip(given)
         {
@@ -165,13 +165,13 @@ fn count_steps(
 
 struct Distances<'a> {
     /// Steps, which give way to the bits of distances row by row.
-    cells: &'a mut [u32],
+    pixels: &'a mut [u32],
     /// Empty for a mask.
     walls: &'a [u8],
     axes: [usize; 3],
-    /// The steps of a cell just outside the grid.
+    /// The steps of a pixel just outside the grid.
     edge: u32,
-    /// For the lines in hand, the walls and the steps to the cell behind the nearest. They are empty
+    /// For the lines in hand, the walls and the steps to the pixel behind the nearest. They are empty
     /// if there can be none.
     flags: Vec<u8>,
     behind: Vec<u32>,
@@ -182,7 +182,7 @@ impl Band for Distances<'_> {
 
     #[inline(always)]
     fn steps(&self) -> &[u32] {
-        self.cells
+        self.pixels
     }
 
     #[inline(always)]
@@ -222,6 +222,6 @@ impl Band for Distances<'_> {
 
     #[inline(always)]
     fn finish(&mut self, row: &Lines<(), 1>, span: Span) {
-        span.scatter::<1, _, _>(&row.least, self.cells, |cost| (cost.sqrt() as f32).to_bits());
+        span.scatter::<1, _, _>(&row.least, self.pixels, |cost| (cost.sqrt() as f32).to_bits());
     }
 }

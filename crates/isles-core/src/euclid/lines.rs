@@ -1,12 +1,12 @@
-//! For each cell of a line, the least of `cost + gap^2` over all its cells.
+//! For each pixel of a line, the least of `cost + gap^2` over all its pixels.
 //!
-//! Most cells are near their answer. So a block of cells first tries ever wider gaps together,
-//! with no branch for a single cell, until the gap alone exceeds what each has found.
+//! Most pixels are near their answer. So a block of pixels first tries ever wider gaps together,
+//! with no branch for a single pixel, until the gap alone exceeds what each has found.
 //!
-//! A line with a cell that is farther is searched instead. From one end of a line to the other,
+//! A line with a pixel that is farther is searched instead. From one end of a line to the other,
 //! the best site never moves back. So the best sites at the two ends of a block bracket those of
-//! its cells, and the one for the middle of a line halves the search for all the others. The ends
-//! lie between cells, so that a site which ties at a cell is never left out.
+//! its pixels, and the one for the middle of a line halves the search for all the others. The ends
+//! lie between pixels, so that a site which ties at a pixel is never left out.
 
 use std::hint::{black_box, select_unpredictable};
 use std::ops::RangeInclusive;
@@ -15,14 +15,14 @@ use crate::Result;
 use crate::isa::{window, window_mut};
 use crate::memory::allocation::filled;
 
-/// The cells in a block.
+/// The pixels in a block.
 pub(super) const LANES: usize = 16;
 /// The widest gap that is tried. Beyond it, searching is the cheaper way.
 const REACH: usize = 32;
 /// Each lane's place in its block.
 const PLACES: [f64; LANES] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 
-/// What a site hands on to the cells that it wins. Of two that are equally near, the lower wins.
+/// What a site hands on to the pixels that it wins. Of two that are equally near, the lower wins.
 pub(super) trait Key: Copy + Default + Ord {
     const LAST: Self;
 }
@@ -42,15 +42,15 @@ fn lesser(one: f64, other: f64) -> f64 {
 }
 
 #[inline(always)]
-fn any(cells: &[f64; LANES], test: impl Fn(f64) -> bool) -> bool {
+fn any(pixels: &[f64; LANES], test: impl Fn(f64) -> bool) -> bool {
     let mut any = false;
-    for &cell in cells {
-        any |= test(cell);
+    for &pixel in pixels {
+        any |= test(pixel);
     }
     any
 }
 
-/// One line, or [`LANES`] of them with their cells interleaved.
+/// One line, or [`LANES`] of them with their pixels interleaved.
 pub(super) struct Lines<K, const ABREAST: usize> {
     len: usize,
     side: f64,
@@ -58,9 +58,9 @@ pub(super) struct Lines<K, const ABREAST: usize> {
     /// Between margins of infinite cost, so that no gap leads outside.
     costs: Vec<f64>,
     keys: Vec<K>,
-    /// A bound for each cell, which solving lowers to its result. It is 0 after the last cell.
+    /// A bound for each pixel, which solving lowers to its result. It is 0 after the last pixel.
     pub least: Vec<f64>,
-    /// The key of each cell whose result is less than `beyond`.
+    /// The key of each pixel whose result is less than `beyond`.
     pub winners: Vec<K>,
     /// The best site at each end of a block.
     brackets: Vec<usize>,
@@ -70,16 +70,16 @@ impl<K: Key, const ABREAST: usize> Lines<K, ABREAST> {
     const MARGIN: usize = REACH * ABREAST;
 
     pub fn new(len: usize, side: f64, beyond: f64) -> Result<Self> {
-        let cells = (len * ABREAST).next_multiple_of(LANES);
-        let padded = if len == 0 { 0 } else { cells + 2 * Self::MARGIN };
+        let pixels = (len * ABREAST).next_multiple_of(LANES);
+        let padded = if len == 0 { 0 } else { pixels + 2 * Self::MARGIN };
         Ok(Self {
             len,
             side,
             beyond,
             costs: filled(f64::INFINITY, padded)?,
             keys: filled(K::default(), padded)?,
-            least: filled(0.0, cells)?,
-            winners: filled(K::default(), cells)?,
+            least: filled(0.0, pixels)?,
+            winners: filled(K::default(), pixels)?,
             brackets: filled(0, len.div_ceil(LANES) + 1)?,
         })
     }
@@ -165,10 +165,10 @@ impl<K: Key> Lines<K, LANES> {
         };
         for lane in 0..lanes {
             for at in 0..self.len {
-                let cell = at * LANES + lane;
-                alone.costs[REACH + at] = self.costs[Self::MARGIN + cell];
-                alone.keys[REACH + at] = self.keys[Self::MARGIN + cell];
-                alone.least[at] = self.least[cell];
+                let pixel = at * LANES + lane;
+                alone.costs[REACH + at] = self.costs[Self::MARGIN + pixel];
+                alone.keys[REACH + at] = self.keys[Self::MARGIN + pixel];
+                alone.least[at] = self.least[pixel];
             }
             alone.search(block / LANES / LANES);
             for at in block / LANES..self.len {
@@ -224,15 +224,15 @@ impl<K: Key> Lines<K, 1> {
         }
     }
 
-    /// The first of the best sites for the place just before a cell.
+    /// The first of the best sites for the place just before a pixel.
     #[inline(always)]
-    fn best_site(&self, cell: usize, sites: RangeInclusive<usize>) -> usize {
+    fn best_site(&self, pixel: usize, sites: RangeInclusive<usize>) -> usize {
         const WIDE: usize = LANES / 2;
         let (first, last) = sites.into_inner();
         if first == last {
             return first;
         }
-        let start = first as f64 - (cell as f64 - 0.5);
+        let start = first as f64 - (pixel as f64 - 0.5);
         let (mut least, mut best, mut gaps) = ([f64::INFINITY; WIDE], [start; WIDE], [start; WIDE]);
         for lane in 0..WIDE {
             gaps[lane] += PLACES[lane];

@@ -2,7 +2,7 @@
 //!
 //! A squared distance is a sum over the axes, so its least value can be found along each in turn.
 //! Along the first, two sweeps count the steps to the nearest site. Each layer is then on its own:
-//! along its columns, if it is a plane, and along its rows, a cell takes the least of
+//! along its columns, if it is a plane, and along its rows, a pixel takes the least of
 //! `cost + gap^2` over its line. Costs are `f64` and exist for one layer at a time.
 
 mod distance;
@@ -34,7 +34,7 @@ fn cost(steps: u32, side: f64) -> f64 {
 trait Band {
     type Key: Key;
 
-    /// Each cell's steps along the first axis. A row's are last read before its `finish`.
+    /// Each pixel's steps along the first axis. A row's are last read before its `finish`.
     fn steps(&self) -> &[u32];
     /// Sets the keys of some lines, and the bounds that their results start from.
     fn prepare<const ABREAST: usize>(&mut self, lines: &mut Lines<Self::Key, ABREAST>, span: Span);
@@ -44,7 +44,7 @@ trait Band {
     fn finish(&mut self, row: &Lines<Self::Key, 1>, span: Span);
 }
 
-/// A grid that is not empty, with the size of its cells.
+/// A grid that is not empty, with the size of its pixels.
 #[derive(Clone, Copy)]
 struct Lattice {
     shape: Cell,
@@ -55,7 +55,7 @@ struct Lattice {
 }
 
 impl Lattice {
-    /// A volume that is one cell thick becomes a picture, whose layers are far smaller.
+    /// A volume that is one pixel thick becomes a picture, whose layers are far smaller.
     fn new(frame: Frame, sides: [f64; 3]) -> Self {
         let shape = frame.shape();
         let axes = match shape {
@@ -76,11 +76,11 @@ impl Lattice {
         self.shape[self.first_axis()]
     }
 
-    fn layer_cells(&self) -> usize {
+    fn layer_pixels(&self) -> usize {
         self.shape[self.first_axis() + 1..].iter().product()
     }
 
-    /// The most cells that one pass has in hand.
+    /// The most pixels that one pass has in hand.
     fn most_in_hand(&self) -> usize {
         self.shape[2].max(if self.volume { LANES * self.shape[1] } else { 0 })
     }
@@ -96,7 +96,7 @@ impl Lattice {
         let mut column = Lines::<B::Key, 1>::new(height, self.sides[1], beyond)?;
         let mut pace = Pace::default();
         let mut plane = filled(0.0, height * cols)?;
-        for layer in (0..band.steps().len()).step_by(self.layer_cells()) {
+        for layer in (0..band.steps().len()).step_by(self.layer_pixels()) {
             for col in (0..if self.volume { cols } else { 0 }).step_by(LANES) {
                 let lanes = LANES.min(cols - col);
                 let span = Span { first: layer + col, stride: cols, lanes, len: rows };
@@ -110,7 +110,7 @@ impl Lattice {
                     |c| c,
                 );
             }
-            for first in (0..self.layer_cells()).step_by(cols) {
+            for first in (0..self.layer_pixels()).step_by(cols) {
                 let span = Span { first: layer + first, stride: 1, lanes: 1, len: cols };
                 if self.volume {
                     row.costs().copy_from_slice(&plane[first..][..cols])

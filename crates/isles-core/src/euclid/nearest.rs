@@ -1,4 +1,4 @@
-//! Gives each cell the label of the nearest cell that has one.
+//! Gives each pixel the label of the nearest pixel that has one.
 
 use std::hint::select_unpredictable;
 
@@ -13,7 +13,7 @@ use crate::memory::allocation::filled;
 use crate::work::dense::{Strip, widen};
 use crate::work::plan::Plan;
 
-/// Which of several labelled cells wins where they are equally near.
+/// Which of several labelled pixels wins where they are equally near.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ties {
     /// The one with the lowest label.
@@ -30,7 +30,7 @@ pub enum Ties {
 pub struct Search {
     /// The grid's shape.
     pub frame: Frame,
-    /// The size of a cell along each axis.
+    /// The size of a pixel along each axis.
     pub sides: [f64; 3],
     /// The greatest distance at which a label is taken, which is not negative.
     pub within: f64,
@@ -39,7 +39,7 @@ pub struct Search {
 }
 
 /// Fills the zeros of a row-major label image. `distances` is empty, or gets the distance of each
-/// cell that then has a label.
+/// pixel that then has a label.
 pub fn nearest<T: Ink>(
     plan: &Plan,
     search: &Search,
@@ -51,7 +51,7 @@ pub fn nearest<T: Ink>(
     }
     let Search { frame, sides, within, ties } = *search;
     let lattice = Lattice::new(frame, sides);
-    let (width, beyond) = (lattice.layer_cells(), least_cost_beyond(within));
+    let (width, beyond) = (lattice.layer_pixels(), least_cost_beyond(within));
     let mut steps = filled(0, labels.len())?;
     let strips = plan.strips(labels, width)?.into_iter().zip(plan.strips(&mut steps, width)?);
     plan.map(strips, |(mut labels, mut steps)| {
@@ -87,7 +87,7 @@ impl Ties {
     }
 }
 
-/// Finds each cell's nearest label along the first axis, and the steps to it.
+/// Finds each pixel's nearest label along the first axis, and the steps to it.
 #[inline(always)]
 fn hand_on<T: Ink>(
     layers: usize,
@@ -99,8 +99,8 @@ fn hand_on<T: Ink>(
         (filled(T::default(), labels.width)?, filled(FAR, labels.width)?);
     let (flip, lowest) = (ties.flip::<T>(), ties != Ties::First);
     for layer in 0..layers {
-        let cells = labels.row(layer).iter_mut().zip(steps.row(layer));
-        for ((label, steps), (carried, walked)) in cells.zip(carried.iter_mut().zip(&mut walked)) {
+        let pixels = labels.row(layer).iter_mut().zip(steps.row(layer));
+        for ((label, steps), (carried, walked)) in pixels.zip(carried.iter_mut().zip(&mut walked)) {
             let given = widen(*label) != 0;
             *walked = if given { 0 } else { walked.saturating_add(1) };
             *carried = select_unpredictable(given, *label, *carried);
@@ -108,8 +108,8 @@ fn hand_on<T: Ink>(
         }
     }
     for layer in (0..layers - 1).rev() {
-        let cells = labels.row(layer).iter_mut().zip(steps.row(layer));
-        for ((label, steps), (carried, walked)) in cells.zip(carried.iter_mut().zip(&mut walked)) {
+        let pixels = labels.row(layer).iter_mut().zip(steps.row(layer));
+        for ((label, steps), (carried, walked)) in pixels.zip(carried.iter_mut().zip(&mut walked)) {
             let offer = walked.saturating_add(1);
             let lower = lowest & ((widen(*carried) ^ flip) < (widen(*label) ^ flip));
             let wins = (offer < *steps) | ((offer == *steps) & lower);

@@ -18,20 +18,20 @@ impl Span {
     #[inline(always)]
     pub fn gather<const ABREAST: usize, S: Copy, T: Copy + Default>(
         self,
-        cells: &[S],
+        pixels: &[S],
         lines: &mut [T],
         convert: impl Fn(S) -> T,
     ) {
         if ABREAST == 1 {
-            return map(&cells[self.first..][..self.len], lines, &convert);
+            return map(&pixels[self.first..][..self.len], lines, &convert);
         }
         for (at, out) in lines.as_chunks_mut::<ABREAST>().0[..self.len].iter_mut().enumerate() {
-            let cells = &cells[self.first + at * self.stride..][..self.lanes];
+            let pixels = &pixels[self.first + at * self.stride..][..self.lanes];
             if self.lanes == ABREAST {
-                map(window::<S, ABREAST>(cells, 0), out, &convert);
+                map(window::<S, ABREAST>(pixels, 0), out, &convert);
             } else {
                 out.fill(T::default());
-                map(cells, out, &convert);
+                map(pixels, out, &convert);
             }
         }
     }
@@ -41,14 +41,14 @@ impl Span {
     pub fn scatter<const ABREAST: usize, S: Copy, T>(
         self,
         lines: &[S],
-        cells: &mut [T],
+        pixels: &mut [T],
         convert: impl Fn(S) -> T,
     ) {
         if ABREAST == 1 {
-            return map(lines, &mut cells[self.first..][..self.len], &convert);
+            return map(lines, &mut pixels[self.first..][..self.len], &convert);
         }
         for (at, line) in lines.as_chunks::<ABREAST>().0[..self.len].iter().enumerate() {
-            let out = &mut cells[self.first + at * self.stride..][..self.lanes];
+            let out = &mut pixels[self.first + at * self.stride..][..self.lanes];
             if self.lanes == ABREAST {
                 map(line, window_mut::<T, ABREAST>(out, 0), &convert);
             } else {

@@ -1,4 +1,4 @@
-//! The one region that holds a given cell, at a cost that follows the region.
+//! The one region that holds a given pixel, at a cost that follows the region.
 //!
 //! The grid is cut into tiles, and a tile is packed only when the flood comes to its edge. A region
 //! that winds in and out of its tiles is found faster by labelling, and so is one that fills most of
@@ -11,7 +11,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::hash::{BuildHasherDefault, Hasher};
 use std::{array, mem};
 
-use self::tile::{Bits, CELLS, ROWS, Row, SIDES, Steps, Tile, WORDS, column};
+use self::tile::{Bits, PIXELS, ROWS, Row, SIDES, Steps, Tile, WORDS, column};
 use crate::bits::bitmap::{Group, low_bits};
 use crate::bits::mask::mark_word;
 use crate::grid::canvas::Canvas;
@@ -25,8 +25,8 @@ use crate::work::interrupt::Pace;
 use crate::work::plan::Plan;
 use crate::{Fault, Result};
 
-/// Labelling so many cells costs about as much as one pass over a tile.
-const CELLS_PER_PASS: usize = 256;
+/// Labelling so many pixels costs about as much as one pass over a tile.
+const PIXELS_PER_PASS: usize = 256;
 /// The passes that a flood may take even in the smallest grid.
 const LEAST_PASSES: usize = 64;
 /// A flood asks whether it is in the ground once it has one in so many of the grid's tiles, and at
@@ -43,20 +43,21 @@ const TILE_WORDS: usize = 2 * ROWS * WORDS;
 pub struct Patch {
     frame: Frame,
     level: SimdLevel,
-    /// Where each tile's first cell lies in scan order, and whether the tile waits to be settled.
+    /// Where each tile's first pixel lies in scan order, and whether the tile waits to be settled.
     places: Vec<(Cell, bool)>,
-    /// Each tile's open cells, and then its reached ones.
+    /// Each tile's open pixels, and then its reached ones.
     words: Buffer<u64>,
-    /// The tile whose first cell is at a position.
+    /// The tile whose first pixel is at a position.
     by_position: HashMap<usize, usize, BuildHasherDefault<PositionHasher>>,
 }
 
 impl Patch {
-    /// Floods a mask from a cell of the grid. It gives `None` if labelling would be faster.
+    /// Floods a mask from a pixel of the grid. It gives `None` if labelling would be faster.
     pub fn flood(plan: &Plan, mask: &Selection<'_>, seed: Cell) -> Result<Option<Self>> {
         let frame = mask.fastest_frame()?;
-        let words =
-            Buffer::with_capacity((frame.layout.bits() / CELLS + 1).min(FIRST_TILES) * TILE_WORDS)?;
+        let words = Buffer::with_capacity(
+            (frame.layout.bits() / PIXELS + 1).min(FIRST_TILES) * TILE_WORDS,
+        )?;
         let patch = Self {
             frame,
             level: plan.level,
@@ -70,7 +71,7 @@ impl Patch {
         Ok(is_done.then_some(flood.patch))
     }
 
-    /// The number of cells in the region.
+    /// The number of pixels in the region.
     pub fn area(&self) -> u64 {
         let words = self.tiles().iter().flat_map(|[_, reached]| reached.as_flattened());
         dispatch!(self.level, _isa => words.map(|word| u64::from(word.count_ones())).sum())
@@ -81,16 +82,16 @@ impl Patch {
         self.places.len() * ROWS
     }
 
-    /// Whether a cell is in the region.
-    pub fn contains(&self, cell: Cell) -> bool {
-        self.frame.locate(cell).is_some_and(|cell| {
-            let (origin, [row, col]) = split(cell);
+    /// Whether a pixel is in the region.
+    pub fn contains(&self, pixel: Cell) -> bool {
+        self.frame.locate(pixel).is_some_and(|pixel| {
+            let (origin, [row, col]) = split(pixel);
             let nth = self.by_position.get(&self.frame.layout.position(origin));
             nth.is_some_and(|&nth| self.tiles()[nth][1][row][col / 64] >> (col % 64) & 1 != 0)
         })
     }
 
-    /// Sets the region's cells to true, and leaves the others as they are.
+    /// Sets the region's pixels to true, and leaves the others as they are.
     pub fn mark(&self, canvas: Canvas<'_, bool>) {
         let (mut canvas, mut pace) = (canvas.turned(&self.frame), Pace::default());
         dispatch!(self.level, isa => {
@@ -101,7 +102,7 @@ impl Patch {
                         mark_word(isa, word, &mut out[64 * nth * stride..], stride);
                     }
                 }
-                pace.advance(CELLS);
+                pace.advance(PIXELS);
             }
         });
     }
@@ -112,7 +113,7 @@ impl Patch {
             (self.frame.layout, self.places.iter().map(|([_, _, left], _)| left));
         let is_wide = lefts.clone().any(|&left| left == 0)
             && lefts.any(|left| left + SIDES[2] >= layout.cols());
-        !layout.volume && is_wide && self.area() as usize > self.places.len() * CELLS / 4
+        !layout.volume && is_wide && self.area() as usize > self.places.len() * PIXELS / 4
     }
 
     #[inline(always)]
@@ -139,15 +140,15 @@ struct Flood<'a> {
 }
 
 impl Flood<'_> {
-    /// Floods from a cell in scan order, and tells whether that was done within the budget.
+    /// Floods from a pixel in scan order, and tells whether that was done within the budget.
     #[inline(always)]
     fn run(&mut self, isa: impl Isa, near: Neighbourhood, seed: Cell) -> Result<bool> {
         let (layout, mut pace) = (self.patch.frame.layout, Pace::default());
         let (origin, [row, col]) = split(seed);
         self.seed(origin, [0; 3], |tile| tile.seed_col(col, 1 << row))?;
-        let mut looked_at = LEAST_GROUND_TILES.max(layout.bits() / CELLS / GROUND_SHARE);
+        let mut looked_at = LEAST_GROUND_TILES.max(layout.bits() / PIXELS / GROUND_SHARE);
         while let Some(Reverse((_, nth))) = self.waiting.pop() {
-            if self.passes > LEAST_PASSES + layout.bits() / CELLS_PER_PASS {
+            if self.passes > LEAST_PASSES + layout.bits() / PIXELS_PER_PASS {
                 return Ok(false);
             }
             self.passes += self.patch.tile(nth).settle(isa, near);
@@ -162,7 +163,7 @@ impl Flood<'_> {
             for planes in -reach..reach + 1 {
                 self.spill(isa, nth, near, planes)?;
             }
-            pace.advance(CELLS);
+            pace.advance(PIXELS);
         }
         Ok(true)
     }
@@ -195,8 +196,8 @@ impl Flood<'_> {
                 .enumerate()
                 .filter(|(_, steps)| steps.left | steps.ahead | steps.right != 0)
             {
-                for (seeds, &cells) in level[down..].iter_mut().zip(reached) {
-                    *seeds = *seeds | steps.from(isa, Group(cells));
+                for (seeds, &pixels) in level[down..].iter_mut().zip(reached) {
+                    *seeds = *seeds | steps.from(isa, Group(pixels));
                 }
             }
             self.seed(
@@ -231,7 +232,7 @@ impl Flood<'_> {
         Ok(())
     }
 
-    /// Has `seed` reach cells of the tile that lies so many tiles from `origin`, if there is one.
+    /// Has `seed` reach pixels of the tile that lies so many tiles from `origin`, if there is one.
     #[inline(always)]
     fn seed(
         &mut self,
@@ -273,7 +274,7 @@ impl Flood<'_> {
     }
 }
 
-/// The first cell of a cell's tile, and its row and column there.
+/// The first pixel of a pixel's tile, and its row and column there.
 #[inline(always)]
 fn split([plane, row, col]: Cell) -> (Cell, [usize; 2]) {
     let (down, across) = (row % SIDES[1], col % SIDES[2]);

@@ -12,12 +12,12 @@ pub(crate) const ROWS: usize = 16;
 pub(crate) const WORDS: usize = 4;
 /// The sides of a tile.
 pub(crate) const SIDES: [usize; 3] = [1, ROWS, 64 * WORDS];
-/// The cells of a tile.
-pub(super) const CELLS: usize = ROWS * 64 * WORDS;
+/// The pixels of a tile.
+pub(super) const PIXELS: usize = ROWS * 64 * WORDS;
 
 /// A row of a tile.
 pub(super) type Row = Group<WORDS>;
-/// One bit for each cell of a tile.
+/// One bit for each pixel of a tile.
 pub(crate) type Bits = [[u64; WORDS]; ROWS];
 
 /// The steps that lead from a row to another, or along it.
@@ -36,19 +36,19 @@ impl Steps {
         Self { left: has(-1), ahead: has(0), right: has(1) }
     }
 
-    /// The cells that one step from these leads to, within the tile's columns.
+    /// The pixels that one step from these leads to, within the tile's columns.
     #[inline(always)]
-    pub fn from(self, isa: impl Isa, cells: Row) -> Row {
-        let [before, after] = isa.beside(cells.0);
+    pub fn from(self, isa: impl Isa, pixels: Row) -> Row {
+        let [before, after] = isa.beside(pixels.0);
         Group(array::from_fn(|at| {
-            cells.0[at] & self.ahead
-                | (cells.0[at] << 1 | before[at] >> 63) & self.right
-                | (cells.0[at] >> 1 | after[at] << 63) & self.left
+            pixels.0[at] & self.ahead
+                | (pixels.0[at] << 1 | before[at] >> 63) & self.right
+                | (pixels.0[at] >> 1 | after[at] << 63) & self.left
         }))
     }
 }
 
-/// The cells of a tile that can be flooded.
+/// The pixels of a tile that can be flooded.
 pub(super) struct Tile<'a> {
     /// Those that have not been reached.
     pub open: &'a mut Bits,
@@ -56,7 +56,7 @@ pub(super) struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    /// Reaches the open cells among `seeds`, which are rows from `first` on, and tells whether there
+    /// Reaches the open pixels among `seeds`, which are rows from `first` on, and tells whether there
     /// were any.
     #[inline(always)]
     pub fn seed_rows(&mut self, first: usize, seeds: &[Row]) -> bool {
@@ -69,7 +69,7 @@ impl Tile<'_> {
         !any.is_empty()
     }
 
-    /// The same for the cells of one column, with a bit for each row.
+    /// The same for the pixels of one column, with a bit for each row.
     #[inline(always)]
     pub fn seed_col(&mut self, col: usize, rows: u64) -> bool {
         let fresh = rows & column(self.open, col);
@@ -118,8 +118,8 @@ impl Tile<'_> {
     }
 }
 
-/// The cells of one column, with a bit for each row.
+/// The pixels of one column, with a bit for each row.
 #[inline(always)]
-pub(super) fn column(cells: &Bits, col: usize) -> u64 {
-    cells.iter().rev().fold(0, |rows, row| rows << 1 | row[col / 64] >> (col % 64) & 1)
+pub(super) fn column(pixels: &Bits, col: usize) -> u64 {
+    pixels.iter().rev().fold(0, |rows, row| rows << 1 | row[col / 64] >> (col % 64) & 1)
 }

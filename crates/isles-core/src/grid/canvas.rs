@@ -25,9 +25,9 @@ pub(crate) enum Stores {
     Sparing,
 }
 
-/// A buffer to paint into. It must hold every cell that its strides lead to.
+/// A buffer to paint into. It must hold every pixel that its strides lead to.
 pub struct Canvas<'a, T> {
-    cells: &'a mut [T],
+    pixels: &'a mut [T],
     strides: [usize; 3],
     stores: Stores,
 }
@@ -35,14 +35,14 @@ pub struct Canvas<'a, T> {
 impl<'a, T: Copy + Default> Canvas<'a, T> {
     /// A dense grid of this shape.
     #[inline]
-    pub fn new(cells: &'a mut [T], [planes, rows, cols]: Cell, column_major: bool) -> Self {
+    pub fn new(pixels: &'a mut [T], [planes, rows, cols]: Cell, column_major: bool) -> Self {
         let strides = if column_major {
             [1, planes, planes.saturating_mul(rows)]
         } else {
             [rows.saturating_mul(cols), cols, 1]
         };
-        let is_large = size_of_val(cells) >= LEAST_BYPASSED_BYTES;
-        Self { cells, strides, stores: if is_large { Stores::Bypassing } else { Stores::Cached } }
+        let is_large = size_of_val(pixels) >= LEAST_BYPASSED_BYTES;
+        Self { pixels, strides, stores: if is_large { Stores::Bypassing } else { Stores::Cached } }
     }
 
     /// The same buffer, which is known to hold nothing but zeros.
@@ -58,10 +58,10 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         if self.strides[2] == 1 { self.stores } else { Stores::Cached }
     }
 
-    /// The same buffer from the cell at `origin` on.
+    /// The same buffer from the pixel at `origin` on.
     pub fn starting_at(self, origin: Cell) -> Self {
         let first = self.index(origin);
-        Self { cells: &mut self.cells[first..], ..self }
+        Self { pixels: &mut self.pixels[first..], ..self }
     }
 
     /// The same buffer with its axes in the frame's scan order.
@@ -73,31 +73,31 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     /// Whether whole layers lie one after another, so that threads can share them out.
     #[inline]
     pub(crate) fn is_layered(&self, layout: &BitLayout) -> bool {
-        self.strides[2] == 1 && self.strides[layout.layer_axis()] == layout.layer_cells()
+        self.strides[2] == 1 && self.strides[layout.layer_axis()] == layout.layer_pixels()
     }
 
-    /// Takes the first cells of a layered canvas away as a canvas of their own.
+    /// Takes the first pixels of a layered canvas away as a canvas of their own.
     #[inline]
-    pub(crate) fn split_off(&mut self, cells: usize) -> Self {
-        let (first, rest) = std::mem::take(&mut self.cells).split_at_mut(cells);
-        self.cells = rest;
-        Self { cells: first, ..*self }
+    pub(crate) fn split_off(&mut self, pixels: usize) -> Self {
+        let (first, rest) = std::mem::take(&mut self.pixels).split_at_mut(pixels);
+        self.pixels = rest;
+        Self { pixels: first, ..*self }
     }
 
-    /// The buffer from a cell on, and the step to the next cell in its row.
+    /// The buffer from a pixel on, and the step to the next pixel in its row.
     #[inline]
     pub(crate) fn row(&mut self, first: Cell) -> (&mut [T], usize) {
         let at = self.index(first);
-        (&mut self.cells[at..], self.strides[2])
+        (&mut self.pixels[at..], self.strides[2])
     }
 
     #[inline]
-    fn index(&self, cell: Cell) -> usize {
-        (0..3).map(|axis| cell[axis] * self.strides[axis]).sum()
+    fn index(&self, pixel: Cell) -> usize {
+        (0..3).map(|axis| pixel[axis] * self.strides[axis]).sum()
     }
 
-    /// Has `paint` fill the rows of a part, given the position of the first cell. It gets one row,
-    /// or several of one plane that have up to `most_cells` together. The part's `layers` are
+    /// Has `paint` fill the rows of a part, given the position of the first pixel. It gets one row,
+    /// or several of one plane that have up to `most_pixels` together. The part's `layers` are
     /// counted from where the canvas begins, and lie at `position` in its bits.
     #[inline(always)]
     pub(crate) fn fill(
@@ -105,7 +105,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         layout: &BitLayout,
         layers: Range<usize>,
         mut position: usize,
-        most_cells: usize,
+        most_pixels: usize,
         mut paint: impl FnMut(usize, &mut [T]),
     ) -> Result<()> {
         let (cols, row_bits) = (layout.cols(), layout.row_bits());
@@ -114,16 +114,16 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
             let (planes, rows) = layout.span(layers);
             let together = if self.strides[1] != cols {
                 1
-            } else if rows.len() * cols <= most_cells {
+            } else if rows.len() * cols <= most_pixels {
                 rows.len()
             } else {
-                most_cells / cols
+                most_pixels / cols
             };
             for plane in planes {
                 let (mut at, mut left) = (self.index([plane, rows.start, 0]), rows.len());
                 while left > 0 {
                     let count = left.min(together.max(1));
-                    paint(position, &mut self.cells[at..][..count * cols]);
+                    paint(position, &mut self.pixels[at..][..count * cols]);
                     pace.advance(count * cols);
                     (position, at) = (position + count * row_bits, at + count * self.strides[1]);
                     left -= count;
@@ -136,11 +136,11 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
         let mut spare = filled(T::default(), BAND.min(layers.len()) * cols)?;
         for first in layers.clone().step_by(BAND) {
             let band = &mut spare[..BAND.min(layers.end - first) * cols];
-            for row in 0..layout.layer_cells() / cols {
+            for row in 0..layout.layer_pixels() / cols {
                 for (nth, out) in band.chunks_exact_mut(cols).enumerate() {
                     paint(position + nth * layer_bits + row * row_bits, out);
                 }
-                let out = &mut self.cells[first * layer_stride + row * self.strides[1]..];
+                let out = &mut self.pixels[first * layer_stride + row * self.strides[1]..];
                 scatter(band, cols, out, [layer_stride, self.strides[2]]);
                 pace.advance(band.len());
             }

@@ -1,4 +1,4 @@
-//! The shape of a grid, and where each of its cells lies in a flat string of bits.
+//! The shape of a grid, and where each of its pixels lies in a flat string of bits.
 //!
 //! Every row is followed by one clear bit, and every plane by one clear row:
 //!
@@ -8,7 +8,7 @@
 //! #..
 //! ```
 //!
-//! Each neighbour of a cell then lies a fixed number of bits away and nothing wraps round an edge,
+//! Each neighbour of a pixel then lies a fixed number of bits away and nothing wraps round an edge,
 //! so the kernels are flat loops that know nothing of rows, however narrow the grid is.
 
 use std::ops::Range;
@@ -31,7 +31,7 @@ pub struct Frame {
 
 impl Frame {
     /// Checks that a grid is within the engine's limits: sides under 2^32, a layer under 2^31
-    /// cells, and cells times the longest side under 2^64, which keeps coordinate sums exact.
+    /// pixels, and pixels times the longest side under 2^64, which keeps coordinate sums exact.
     #[inline]
     pub fn new(shape: Cell, volume: bool, transposed: bool) -> Result<Self> {
         let mut frame = Self { layout: BitLayout { shape, volume }, transposed };
@@ -44,10 +44,10 @@ impl Frame {
         let layer_rows = if volume { rows as u128 + 1 } else { 1 };
         let layer_bits = layer_rows * (cols as u128 + 1);
         let bits = layer_bits * frame.layout.layers() as u128;
-        let cells = planes as u128 * rows as u128 * cols as u128;
+        let pixels = planes as u128 * rows as u128 * cols as u128;
         let fits = layer_bits <= MOST_LAYER_BITS as u128
             && bits <= isize::MAX as u128
-            && cells * u128::from(longest) <= u128::from(u64::MAX);
+            && pixels * u128::from(longest) <= u128::from(u64::MAX);
         if fits { Ok(frame) } else { Err(Fault::TooLarge) }
     }
 
@@ -79,11 +79,11 @@ impl Frame {
         }
     }
 
-    /// The owner's cell in scan order, if it is in the grid.
+    /// The owner's pixel in scan order, if it is in the grid.
     #[inline]
-    pub(crate) fn locate(&self, cell: Cell) -> Option<Cell> {
-        let cell = self.turn(cell);
-        (0..3).all(|axis| cell[axis] < self.layout.shape[axis]).then_some(cell)
+    pub(crate) fn locate(&self, pixel: Cell) -> Option<Cell> {
+        let pixel = self.turn(pixel);
+        (0..3).all(|axis| pixel[axis] < self.layout.shape[axis]).then_some(pixel)
     }
 }
 
@@ -124,7 +124,7 @@ impl BitLayout {
     }
 
     #[inline]
-    pub fn layer_cells(&self) -> usize {
+    pub fn layer_pixels(&self) -> usize {
         if self.volume { self.shape[1] * self.cols() } else { self.cols() }
     }
 

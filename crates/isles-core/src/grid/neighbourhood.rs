@@ -1,4 +1,4 @@
-//! Which cells touch, as data.
+//! Which pixels touch, as data.
 
 use crate::grid::layout::Frame;
 
@@ -78,7 +78,7 @@ impl Neighbourhood {
         self.0 & bit(offset) != 0
     }
 
-    /// Whether cells side by side in a row touch. If not, each cell is a run of its own.
+    /// Whether pixels side by side in a row touch. If not, each pixel is a run of its own.
     #[inline]
     pub(crate) fn joins_sideways(self) -> bool {
         self.has([0, 0, -1])

@@ -1,4 +1,4 @@
-//! A strided view of samples and the rule that selects cells from it, with the sample type erased
+//! A strided view of samples and the rule that selects pixels from it, with the sample type erased
 //! so that the engine is compiled once.
 
 use crate::Result;
@@ -96,12 +96,12 @@ pub struct Band {
     pub outside: bool,
 }
 
-/// Cells selected from a strided view, which must lie within its samples.
+/// Pixels selected from a strided view, which must lie within its samples.
 #[derive(Clone)]
 pub struct Selection<'a> {
     /// The memory behind the view.
     pub samples: Samples<'a>,
-    /// The index of the first cell's sample.
+    /// The index of the first pixel's sample.
     pub offset: usize,
     /// The step along each axis, in samples.
     pub strides: [isize; 3],
@@ -113,7 +113,7 @@ pub struct Selection<'a> {
     pub band: Band,
     /// Whether neighbours join only where their values are equal.
     pub by_value: bool,
-    /// Selections of the same shape, whose cells are left out of this one.
+    /// Selections of the same shape, whose pixels are left out of this one.
     pub no_data: Vec<Selection<'a>>,
 }
 
@@ -126,13 +126,13 @@ impl Selection<'_> {
         Frame::new(self.shape, self.volume, self.shape[first] > 1 && outer != 0 && outer < inner)
     }
 
-    /// The frame that scans the cells in row-major order.
+    /// The frame that scans the pixels in row-major order.
     #[inline]
     pub fn row_major_frame(&self) -> Result<Frame> {
         Frame::new(self.shape, self.volume, false)
     }
 
-    /// The box of this `shape` whose first cell is `origin`. It must lie within the grid.
+    /// The box of this `shape` whose first pixel is `origin`. It must lie within the grid.
     pub fn window(&self, origin: Cell, shape: Cell) -> Self {
         Self {
             offset: index(self.offset, self.strides, origin),
@@ -142,13 +142,13 @@ impl Selection<'_> {
         }
     }
 
-    /// A mask of the cells that would join a given one of the grid, if they touched it.
-    pub fn joinable_with(&self, cell: Cell) -> Self {
+    /// A mask of the pixels that would join a given one of the grid, if they touched it.
+    pub fn joinable_with(&self, pixel: Cell) -> Self {
         fn alike<T: Lane>(sample: T, Band { low, high, outside }: Band) -> Option<u64> {
             let is_within = sample.within(T::from_raw(low), T::from_raw(high));
             (is_within != outside && !sample.is_nan()).then(|| sample.to_raw())
         }
-        let at = index(self.offset, self.strides, cell);
+        let at = index(self.offset, self.strides, pixel);
         let value = match self.samples {
             _ if !self.by_value => None,
             Samples::U8(samples) => alike(samples[at], self.band),
@@ -163,7 +163,7 @@ impl Selection<'_> {
         Self { band, by_value: false, ..self.clone() }
     }
 
-    /// Every cell that holds data: neither NaN nor marked as no-data. `None` stands for all cells.
+    /// Every pixel that holds data: neither NaN nor marked as no-data. `None` stands for all pixels.
     pub fn known(&self) -> Option<Self> {
         let (low, high) = match self.samples {
             Samples::F32(_) => (f32::NEG_INFINITY.to_raw(), f32::INFINITY.to_raw()),
@@ -175,8 +175,9 @@ impl Selection<'_> {
     }
 }
 
-/// The index of a cell's sample.
+/// The index of a pixel's sample.
 #[inline(always)]
-pub(crate) fn index(offset: usize, strides: [isize; 3], cell: Cell) -> usize {
-    (0..3).fold(offset, |at, axis| at.wrapping_add(cell[axis].wrapping_mul(strides[axis] as usize)))
+pub(crate) fn index(offset: usize, strides: [isize; 3], pixel: Cell) -> usize {
+    (0..3)
+        .fold(offset, |at, axis| at.wrapping_add(pixel[axis].wrapping_mul(strides[axis] as usize)))
 }

@@ -194,7 +194,7 @@ impl Isa for Avx2 {
         if !self.moves_bits || !word.is_crowded {
             return portable::adopt(word, parents);
         }
-        // Without the cells where nothing happens, most words shrink to a byte or two. The runs of
+        // Without the pixels where nothing happens, most words shrink to a byte or two. The runs of
         // a byte then find their parents within one vector.
         let events = word.probes | word.their_starts;
         // SAFETY: `self` proves that the instructions exist.
@@ -225,15 +225,15 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
-        if cells == 0 {
+    fn paint(self, pixels: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+        if pixels == 0 {
             return out.fill(0);
         }
         for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
             let first_run = (starts << (63 - 8 * byte)).count_ones() as usize;
             let nearby = must_cast(*window::<_, 8>(labels, first_run));
             let lane_runs = must_cast(LANE_RUNS[usize::from((starts >> (8 * byte)) as u8)]);
-            let set = must_cast(LANE_MASKS[usize::from((cells >> (8 * byte)) as u8)]);
+            let set = must_cast(LANE_MASKS[usize::from((pixels >> (8 * byte)) as u8)]);
             // SAFETY: `self` proves that the instructions exist.
             *eight = must_cast(unsafe {
                 let lane_runs = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(lane_runs));

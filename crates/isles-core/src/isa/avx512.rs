@@ -45,14 +45,14 @@ impl Avx512 {
         Avx2::detect().filter(|_| present).map(Self)
     }
 
-    /// For each of 64 cells, the number of `starts` up to and including it: those in the bytes
+    /// For each of 64 pixels, the number of `starts` up to and including it: those in the bytes
     /// before its own, plus those up to it in its own.
     #[inline(always)]
     fn all_ranks(self, starts: u64) -> __m512i {
         let (before_byte, own_word) =
-            (lanes!(8 x u64, |byte| (1_u64 << (8 * byte)) - 1), lanes!(64 x u8, |cell| cell & 8));
+            (lanes!(8 x u64, |byte| (1_u64 << (8 * byte)) - 1), lanes!(64 x u8, |pixel| pixel & 8));
         let (own_byte, up_to_bit) =
-            (lanes!(64 x u8, |cell| cell / 8), lanes!(64 x u8, |cell| (2 << (cell % 8)) - 1));
+            (lanes!(64 x u8, |pixel| pixel / 8), lanes!(64 x u8, |pixel| (2 << (pixel % 8)) - 1));
         // SAFETY: `self` proves that the instructions exist.
         unsafe {
             let starts = _mm512_set1_epi64(starts as i64);
@@ -145,7 +145,7 @@ impl Isa for Avx512 {
 
     #[inline(always)]
     fn positions(self, bits: u64, base: u32, _is_sparse: bool, out: &mut [u32; 64]) {
-        self.list(bits, lanes!(64 x u8, |cell| cell), base, out);
+        self.list(bits, lanes!(64 x u8, |pixel| pixel), base, out);
     }
 
     #[inline(always)]
@@ -215,7 +215,7 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+    fn paint(self, pixels: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
         // Counting from the run at the first lane keeps all sixteen within one vector of labels.
         let after_first = lanes!(16 x u32, |lane| ((2 << lane) - 2));
         for (nth, sixteen) in (0..4).zip(out.as_chunks_mut::<16>().0) {
@@ -225,7 +225,7 @@ impl Isa for Avx512 {
             *sixteen = must_cast(unsafe {
                 let starts = _mm512_set1_epi32((starts >> (16 * nth)) as i32);
                 let lane_runs = _mm512_popcnt_epi32(_mm512_and_si512(starts, after_first));
-                _mm512_maskz_permutexvar_epi32((cells >> (16 * nth)) as u16, lane_runs, nearby)
+                _mm512_maskz_permutexvar_epi32((pixels >> (16 * nth)) as u16, lane_runs, nearby)
             });
         }
     }

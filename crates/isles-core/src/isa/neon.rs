@@ -50,20 +50,20 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
-        if cells == 0 {
+    fn paint(self, pixels: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+        if pixels == 0 {
             return out.fill(0);
         }
         // SAFETY: the target has NEON.
         let counts: u64 = must_cast(unsafe { vcnt_u8(must_cast(starts)) });
-        // In each byte, the number of starts up to and including its first cell.
+        // In each byte, the number of starts up to and including its first pixel.
         let first_runs =
             counts.wrapping_mul(0x0101_0101_0101_0100) + (starts & 0x0101_0101_0101_0101);
         for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
             let at = |bits: u64| usize::from((bits >> (8 * byte)) as u8);
             let [low, high] = must_cast(*window::<_, 8>(labels, at(first_runs).min(57)));
             let lanes: [uint8x16_t; 2] = must_cast(LANE_BYTES[at(starts)]);
-            let set: [uint8x16_t; 2] = must_cast(LANE_MASKS[at(cells)]);
+            let set: [uint8x16_t; 2] = must_cast(LANE_MASKS[at(pixels)]);
             // SAFETY: the target has NEON.
             *eight = must_cast([0, 1].map(|half| unsafe {
                 vandq_u8(vqtbl2q_u8(uint8x16x2_t(low, high), lanes[half]), set[half])

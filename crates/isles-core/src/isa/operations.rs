@@ -3,7 +3,7 @@
 use super::portable;
 use super::words::{Adoption, flags, up_to_lowest};
 
-/// Operations on one word, which stands for 64 cells. The provided methods are the portable ones.
+/// Operations on one word, which stands for 64 pixels. The provided methods are the portable ones.
 pub(crate) trait Isa: Copy {
     /// Runs `kernel` with this instruction set enabled. Only inlined code benefits.
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -60,11 +60,11 @@ pub(crate) trait Isa: Copy {
         portable::number(nodes, first, count)
     }
 
-    /// Paints the cells of a word. A set cell gets the label that the number
-    /// of `starts` up to and including it indexes, and every other cell 0.
+    /// Paints the pixels of a word. A set pixel gets the label that the number
+    /// of `starts` up to and including it indexes, and every other pixel 0.
     #[inline(always)]
-    fn paint(self, cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
-        portable::paint(cells, starts, labels, out);
+    fn paint(self, pixels: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+        portable::paint(pixels, starts, labels, out);
     }
 
     /// Copies `labels`, past the cache if `out` is aligned for a vector. Nothing may use `out` again

@@ -75,18 +75,18 @@ pub(super) fn number(nodes: &mut [u32], first: usize, mut count: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
-    if cells == 0 {
+pub(super) fn paint(pixels: u64, starts: u64, labels: &[u32; 65], out: &mut [u32; 64]) {
+    if pixels == 0 {
         return out.fill(0);
     }
     let mut run = 0;
     for (byte, eight) in (0..8).zip(out.as_chunks_mut::<8>().0) {
-        let (cells, starts) = ((cells >> (8 * byte)) as u8, (starts >> (8 * byte)) as u8);
+        let (pixels, starts) = ((pixels >> (8 * byte)) as u8, (starts >> (8 * byte)) as u8);
         let before_start = starts.wrapping_sub(1);
         if starts & before_start == 0 {
             // At most one run ends and one starts, as in most bytes.
-            let [earlier, later] = [cells & before_start, cells & !before_start]
-                .map(|cells| &LANE_MASKS[usize::from(cells)]);
+            let [earlier, later] = [pixels & before_start, pixels & !before_start]
+                .map(|pixels| &LANE_MASKS[usize::from(pixels)]);
             let [old, new] = *window(labels, run);
             for lane in 0..8 {
                 eight[lane] = old & earlier[lane] | new & later[lane];
@@ -95,7 +95,7 @@ pub(super) fn paint(cells: u64, starts: u64, labels: &[u32; 65], out: &mut [u32;
         } else {
             for (lane, label) in eight.iter_mut().enumerate() {
                 run += usize::from(starts >> lane & 1);
-                *label = labels[run] & LANE_MASKS[usize::from(cells)][lane];
+                *label = labels[run] & LANE_MASKS[usize::from(pixels)][lane];
             }
         }
     }

@@ -1,4 +1,4 @@
-//! For each byte of a word, what a vector of its eight cells needs to know.
+//! For each byte of a word, what a vector of its eight pixels needs to know.
 #![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 
 /// A table with a row for each byte, whose eight lanes are a function of the two.

@@ -37,13 +37,13 @@ pub(crate) struct Contacts {
     /// One bit for each run that starts in a word: its first contact, or its end if it has none.
     ///
     /// An addition finds them all at once. A bit that is added at a run's start carries through
-    /// the untouched cells, and comes to rest on the first cell that is not one. The lowest bit is
+    /// the untouched pixels, and comes to rest on the first pixel that is not one. The lowest bit is
     /// on the left:
     ///
     /// ```text
-    /// cells       .#####..###..##.
+    /// pixels       .#####..###..##.
     /// contacts    ...#.#.......#..
-    /// untouched   .##.#...###...#.    cells & !contacts
+    /// untouched   .##.#...###...#.    pixels & !contacts
     /// starts      .#......#....#..
     /// sum         ...##......#.##.    untouched + starts
     /// probes      ...#.......#.#..    sum & !untouched
@@ -93,9 +93,9 @@ impl Contacts {
     pub fn adopt(&mut self, isa: impl Isa, runs: &Runs, parents: &mut [u32]) {
         for at in (0..self.block.len()).step_by(GROUP) {
             let (contacts, index) = (Group(*window(&self.bits, at)), self.block.start + at);
-            let mut untouched = runs.cells.group(index) & !contacts;
+            let mut untouched = runs.pixels.group(index) & !contacts;
             if runs.values.is_some() {
-                // With no gap between two runs, a carry must stop at the first one's last cell.
+                // With no gap between two runs, a carry must stop at the first one's last pixel.
                 untouched = untouched & !runs.lasts(index);
             }
             let probes = (untouched + runs.starts.group(index)) & !untouched;
@@ -156,11 +156,11 @@ impl Contacts {
         }
     }
 
-    /// The number of runs that start before the earlier cells that a word of the block touches.
+    /// The number of runs that start before the earlier pixels that a word of the block touches.
     /// The word must have a contact.
     #[inline(always)]
     fn their_before(&self, runs: &Runs, word: usize) -> usize {
-        // Those cells lie across the start of a word, where the count is known.
+        // Those pixels lie across the start of a word, where the count is known.
         let before = runs.before[self.block.start + word - self.distance / 64];
         (before - (self.their_starts[word] & low_bits(self.distance % 64)).count_ones()) as usize
     }

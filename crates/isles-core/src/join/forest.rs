@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use crate::isa::{Isa, set_bits, window};
 use crate::join::contacts::Pairs;
 use crate::memory::buffer::Buffer;
-use crate::work::interrupt::{CELLS_PER_CHECKPOINT, checkpoint_every};
+use crate::work::interrupt::{PIXELS_PER_CHECKPOINT, checkpoint_every};
 use crate::{Fault, Result};
 
 /// Entries after the last node, so that a vector of labels can be loaded from any node.
@@ -114,7 +114,7 @@ impl Forest {
         let all = &mut labels[..];
         let mut count = 0;
         for first in (1..padded).step_by(16) {
-            checkpoint_every(CELLS_PER_CHECKPOINT / 16, first / 16);
+            checkpoint_every(PIXELS_PER_CHECKPOINT / 16, first / 16);
             count = isa.number(all, first, count);
         }
         labels.truncate(nodes + 1);

@@ -1,7 +1,7 @@
 //! Marks where runs touch the runs of an earlier row, with no walk along the rows.
 //!
 //! Two runs that overlap do so first at the start of one of them, so a few logical operations mark
-//! one contact for each pair, 512 cells at a time.
+//! one contact for each pair, 512 pixels at a time.
 //!
 //! ```text
 //! earlier row   ###..##..####
@@ -19,7 +19,7 @@ use crate::grid::neighbourhood::Neighbourhood;
 /// One way in which runs touch the runs of an earlier row.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
-    /// How many bits back the earlier cell lies.
+    /// How many bits back the earlier pixel lies.
     pub distance: usize,
     touch: Touch,
     skip: Skip,
@@ -31,9 +31,9 @@ enum Touch {
     Overlap,
     /// The runs overlap or meet at a corner. Only for masks, where a gap follows every run.
     OverlapOrCorner,
-    /// This run's first cell meets the last cell of the earlier run.
+    /// This run's first pixel meets the last pixel of the earlier run.
     FirstMeetsLast,
-    /// This run's last cell meets the first cell of the earlier run.
+    /// This run's last pixel meets the first pixel of the earlier run.
     LastMeetsFirst,
 }
 
@@ -44,11 +44,11 @@ enum Touch {
 /// in its turn, but the argument cannot go round in a circle. The paths exist only in the standard
 /// neighbourhoods.
 ///
-/// In the drawings `o` is our cell, `t` is theirs, and `#` is a cell that is tested.
+/// In the drawings `o` is our pixel, `t` is theirs, and `#` is a pixel that is tested.
 #[derive(Clone, Copy, Debug)]
 enum Skip {
     Never,
-    /// Their run starts after a gap of one cell that is closed above and below. The row above the
+    /// Their run starts after a gap of one pixel that is closed above and below. The row above the
     /// gap has joined `t` to the run on its left, and our run has met that one already.
     ///
     /// ```text
@@ -58,8 +58,8 @@ enum Skip {
     /// this row       . # o          # # o
     /// ```
     Pinhole,
-    /// Somewhere along the overlap, the cells above both are set. They are a contact one row up, and
-    /// each is joined to the cell below it.
+    /// Somewhere along the overlap, the pixels above both are set. They are a contact one row up, and
+    /// each is joined to the pixel below it.
     ///
     /// ```text
     ///             earlier plane   this plane
@@ -68,7 +68,7 @@ enum Skip {
     /// ```
     Square,
     /// The contact is across an edge, with their row so many on from ours. Somewhere along the
-    /// overlap, a cell shares a face with both sides of it.
+    /// overlap, a pixel shares a face with both sides of it.
     ///
     /// ```text
     ///             earlier plane   this plane        earlier plane   this plane
@@ -77,7 +77,7 @@ enum Skip {
     /// row below                                           t             #
     /// ```
     Between(isize),
-    /// By value, our cell does not repeat the one above it, which is theirs.
+    /// By value, our pixel does not repeat the one above it, which is theirs.
     Differs,
     /// By value, the runs meet at a corner, and one of the two columns there repeats a value. Runs
     /// that lie end to end differ, so ours and theirs do too.
@@ -87,12 +87,12 @@ enum Skip {
     /// this row      . o    or   t o
     /// ```
     CornerRepeats,
-    /// By value, a [`Square`](Self::Square): both cells repeat those above them.
+    /// By value, a [`Square`](Self::Square): both pixels repeat those above them.
     BothRepeat,
-    /// By value, a cell [between](Self::Between): ours repeats the one above it, or the one
+    /// By value, a pixel [between](Self::Between): ours repeats the one above it, or the one
     /// below theirs repeats that.
     OursRepeats,
-    /// By value, a cell between: theirs repeats the one above it, or the one below ours repeats that.
+    /// By value, a pixel between: theirs repeats the one above it, or the one below ours repeats that.
     TheirsRepeats,
 }
 
@@ -123,7 +123,7 @@ impl Link {
                 visit(Self { distance, touch: Touch::OverlapOrCorner, skip });
                 continue;
             }
-            // Where all three cells are neighbours, the outer two matter only at the runs' corners.
+            // Where all three pixels are neighbours, the outer two matter only at the runs' corners.
             let aslant = |distance, corner| Self {
                 distance,
                 touch: if wide { corner } else { Touch::Overlap },
@@ -141,7 +141,7 @@ impl Link {
         }
     }
 
-    /// The same link with all its contacts, for cells whose repeats are not known.
+    /// The same link with all its contacts, for pixels whose repeats are not known.
     #[inline(always)]
     pub fn without_skipping(self) -> Self {
         Self { skip: Skip::Never, ..self }
@@ -163,28 +163,28 @@ impl Link {
         contacts: &mut [Words],
         their_starts: &mut [Words],
     ) {
-        let (cells, starts, far) = (&runs.cells, &runs.starts, self.distance);
+        let (pixels, starts, far) = (&runs.pixels, &runs.starts, self.distance);
         // Each kind of contact gets a loop of its own, with no choice left inside.
         macro_rules! mark {
             (|$index:ident, $theirs:ident, $their_starts:ident| $contacts:expr) => {
                 for (nth, (out, starts_out)) in contacts.iter_mut().zip(their_starts).enumerate() {
                     let $index = first + nth * GROUP;
                     let ($theirs, $their_starts) =
-                        (cells.behind($index, far), starts.behind($index, far));
+                        (pixels.behind($index, far), starts.behind($index, far));
                     (*out, *starts_out) = ($contacts.0, $their_starts.0);
                 }
             };
         }
         match self.touch {
             Touch::Overlap => mark!(|index, theirs, their_starts| {
-                cells.group(index) & theirs & (starts.group(index) | their_starts)
+                pixels.group(index) & theirs & (starts.group(index) | their_starts)
             }),
             Touch::OverlapOrCorner => mark!(|index, theirs, their_starts| {
-                starts.group(index) & (theirs | cells.behind(index, far + 1))
-                    | their_starts & (cells.group(index) | cells.behind(index, 1))
+                starts.group(index) & (theirs | pixels.behind(index, far + 1))
+                    | their_starts & (pixels.group(index) | pixels.behind(index, 1))
             }),
             Touch::FirstMeetsLast => mark!(|index, theirs, _their_starts| {
-                let next_is_apart = starts.behind(index, far - 1) | !cells.behind(index, far - 1);
+                let next_is_apart = starts.behind(index, far - 1) | !pixels.behind(index, far - 1);
                 starts.group(index) & theirs & next_is_apart
             }),
             Touch::LastMeetsFirst => {
@@ -210,10 +210,10 @@ impl Link {
     /// Clears those `contacts`, in the words from `first` on, that the link [skips](Skip).
     #[inline(always)]
     pub fn skip(&self, runs: &Runs, first: usize, contacts: &mut [Words]) {
-        let (cells, far, row) = (&runs.cells, self.distance, runs.layout.row_bits());
+        let (pixels, far, row) = (&runs.pixels, self.distance, runs.layout.row_bits());
         // A mask has no repeats, and none of its skips reads them.
-        let repeats = runs.values.as_ref().map_or(cells, |values| &values.repeats);
-        // Where corners join, runs touch if they overlap once each has gained the cell after it.
+        let repeats = runs.values.as_ref().map_or(pixels, |values| &values.repeats);
+        // Where corners join, runs touch if they overlap once each has gained the pixel after it.
         let gain = Group([all_or_none(matches!(self.touch, Touch::OverlapOrCorner)); GROUP]);
         let has_overlap = matches!(self.touch, Touch::Overlap | Touch::OverlapOrCorner);
         macro_rules! unless {
@@ -234,8 +234,8 @@ impl Link {
                         if !has_overlap {
                             return contacts & !$support;
                         }
-                        let overlap = cells.group($index).widened(gain)
-                            & cells.behind($index, far).widened(gain);
+                        let overlap = pixels.group($index).widened(gain)
+                            & pixels.behind($index, far).widened(gain);
                         unsupported(contacts, overlap, $support)
                     },
                 )
@@ -245,28 +245,28 @@ impl Link {
             Skip::Never | Skip::Differs => {}
             Skip::Pinhole => unless!(
                 at | index | {
-                    let closed = cells.behind(index, 1) & cells.behind(index, 2 * far + 1);
+                    let closed = pixels.behind(index, 1) & pixels.behind(index, 2 * far + 1);
                     let pinhole =
-                        closed & cells.behind(index, far + 2) & !cells.behind(index, far + 1);
+                        closed & pixels.behind(index, far + 2) & !pixels.behind(index, far + 1);
                     if let Touch::OverlapOrCorner = self.touch {
                         pinhole
                     } else {
                         let corners =
-                            cells.behind(index, 2 * far) & cells.behind(index, 2 * far + 2);
-                        pinhole & corners & cells.behind(index, 2)
+                            pixels.behind(index, 2 * far) & pixels.behind(index, 2 * far + 2);
+                        pinhole & corners & pixels.behind(index, 2)
                     }
                 }
             ),
             Skip::Square => unless!(
                 along | index | {
-                    cells.behind(index, row).widened(gain)
-                        & cells.behind(index, far + row).widened(gain)
+                    pixels.behind(index, row).widened(gain)
+                        & pixels.behind(index, far + row).widened(gain)
                 }
             ),
             Skip::Between(rows) => unless!(
                 along | index | {
-                    (cells.beside(index, rows * row as isize)
-                        | cells.behind(index, runs.layout.layer_bits()))
+                    (pixels.beside(index, rows * row as isize)
+                        | pixels.behind(index, runs.layout.layer_bits()))
                     .widened(gain)
                 }
             ),
@@ -301,7 +301,7 @@ fn sift(first: usize, contacts: &mut [Words], kept: impl Fn(usize, Group) -> Gro
 /// the `contacts`, and are cut off at the end of a word.
 ///
 /// A bit that is added at a contact carries along its stretch to the first support, or else to the
-/// last cell. The lowest bit is on the left:
+/// last pixel. The lowest bit is on the left:
 ///
 /// ```text
 /// overlap    .####..###.

@@ -1,10 +1,10 @@
-//! The cells of a mask that a walk from outside the grid can reach. The rest of a background is its
+//! The pixels of a mask that a walk from outside the grid can reach. The rest of a background is its
 //! holes.
 //!
 //! No region needs a number for this, so the grid is taken in bands that fit the cache. Each band
 //! is labelled alone, and only the regions on its two seams enter a forest with the outside. Each
 //! band then selects its regions that touch the grid's edge or were united with the outside. Memory
-//! thus follows the cells and not the regions, of which a checkerboard has one for every two cells.
+//! thus follows the pixels and not the regions, of which a checkerboard has one for every two pixels.
 
 use std::ops::Range;
 
@@ -19,13 +19,13 @@ use crate::memory::allocation::{collected, filled};
 use crate::work::interrupt::checkpoint;
 use crate::work::plan::Plan;
 
-/// The cells in a band, unless it would have too few layers.
-const BAND_CELLS: usize = 1 << 19;
+/// The pixels in a band, unless it would have too few layers.
+const BAND_PIXELS: usize = 1 << 19;
 /// With fewer layers, a band's seams would cost as much as its inside.
 const FEWEST_LAYERS: usize = 32;
-/// A band with fewer cells for each run is labelled a second time, as its labels would take more
-/// than about a byte a cell to keep. Noise has 4.
-const FEWEST_CELLS_PER_RUN: f32 = 3.5;
+/// A band with fewer pixels for each run is labelled a second time, as its labels would take more
+/// than about a byte a pixel to keep. Noise has 4.
+const FEWEST_PIXELS_PER_RUN: f32 = 3.5;
 /// The node of the forest that stands for the outside. As the least, it is its set's root.
 const OUTSIDE: u32 = 1;
 
@@ -48,8 +48,8 @@ struct Band {
 }
 
 impl Mask {
-    /// The cells to which steps of the plan's neighbourhood lead from outside the grid, through
-    /// cells of the mask.
+    /// The pixels to which steps of the plan's neighbourhood lead from outside the grid, through
+    /// pixels of the mask.
     pub fn reached_from_outside(&self, plan: &Plan) -> Result<Self> {
         let (frame, layout) = (self.frame, self.frame.layout);
         let walk = Walk { mask: self, plan, is_open: plan.neighbourhood.turned(&frame).axes() };
@@ -82,7 +82,7 @@ fn cut(plan: &Plan, layout: &BitLayout) -> impl ExactSizeIterator<Item = Range<u
     let bands = if layout.is_empty() {
         0
     } else {
-        (layout.bits() / BAND_CELLS).min(layout.layers() / FEWEST_LAYERS)
+        (layout.bits() / BAND_PIXELS).min(layout.layers() / FEWEST_LAYERS)
     };
     Plan { threads: bands.max(1).next_multiple_of(plan.workers()), ..*plan }.cut(layout)
 }
@@ -135,17 +135,17 @@ impl Walk<'_> {
         let [halo, last] = seams.map(|labels| collected(labels.iter().map(index)));
         let is_reached = collected(on_seams.iter().map(|&label| is_reached[label as usize]))?;
         let is_light =
-            part.runs.count() as f32 * FEWEST_CELLS_PER_RUN <= part.runs.layout.bits() as f32;
+            part.runs.count() as f32 * FEWEST_PIXELS_PER_RUN <= part.runs.layout.bits() as f32;
         let labelled = is_light.then_some(labelled);
         Ok(Band { layers, labelled, on_seams, is_reached, seams: [halo?, last?] })
     }
 
-    /// The cells of the regions that are reached.
+    /// The pixels of the regions that are reached.
     fn select(&self, Labelled { part, is_reached }: &Labelled) -> Result<Bitmap> {
         dispatch!(self.plan.level, isa => part.select(isa, |label| is_reached[label as usize]))
     }
 
-    /// For 0 and each local label, whether it has a cell on an open edge of the grid.
+    /// For 0 and each local label, whether it has a pixel on an open edge of the grid.
     fn on_edge(&self, part: &Part) -> Result<Vec<bool>> {
         let (Frame { layout, .. }, runs) = (self.mask.frame, &part.runs);
         let is_edge = |axis: usize, at: usize| {
@@ -161,9 +161,9 @@ impl Walk<'_> {
                 if is_edge(0, plane) || is_edge(1, row) {
                     (runs.count_before(first) + 1..=runs.count_before(last + 1)).for_each(&mut touch);
                 } else if self.is_open[2] {
-                    // Run 0 stands in for a clear cell, which spares a branch that narrow grids miss.
+                    // Run 0 stands in for a clear pixel, which spares a branch that narrow grids miss.
                     for end in [first, last] {
-                        touch(runs.count_before(end + 1) * usize::from(runs.cells.get(end)));
+                        touch(runs.count_before(end + 1) * usize::from(runs.pixels.get(end)));
                     }
                 }
             }

@@ -29,12 +29,12 @@ pub(crate) struct Part {
     pub count: u32,
 }
 
-/// Cells side by side that belong to one region.
+/// Pixels side by side that belong to one region.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
-    /// The first cell, in scan order: see [`Frame::turn`].
+    /// The first pixel, in scan order: see [`Frame::turn`].
     pub start: Cell,
-    /// The number of cells.
+    /// The number of pixels.
     pub len: usize,
     /// The region.
     pub label: usize,
@@ -109,10 +109,10 @@ impl Part {
         (if self.layers.start > 0 { layout.layer_bits() } else { 0 })..layout.bits()
     }
 
-    /// The position of a cell of the grid, given in scan order.
+    /// The position of a pixel of the grid, given in scan order.
     #[inline(always)]
-    pub fn position(&self, cell: Cell) -> usize {
-        self.runs.layout.position(cell) - self.first_layer() * self.runs.layout.layer_bits()
+    pub fn position(&self, pixel: Cell) -> usize {
+        self.runs.layout.position(pixel) - self.first_layer() * self.runs.layout.layer_bits()
     }
 
     /// The local labels of the halo's runs.
@@ -152,7 +152,7 @@ impl Part {
         });
     }
 
-    /// The cells whose local label `keep` accepts.
+    /// The pixels whose local label `keep` accepts.
     #[inline(always)]
     pub fn select(&self, isa: impl Isa, keep: impl Fn(u32) -> bool) -> Result<Bitmap> {
         self.runs.select(

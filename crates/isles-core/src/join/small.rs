@@ -12,7 +12,7 @@ const MOST_ROWS: usize = 62;
 /// The rows, from index 1 on.
 type Rows = [u64; MOST_ROWS + 2];
 
-/// A set of cells in a picture of up to 62 rows and 64 columns.
+/// A set of pixels in a picture of up to 62 rows and 64 columns.
 #[derive(Clone)]
 pub struct SmallMask {
     rows: Rows,
@@ -29,7 +29,7 @@ impl SmallMask {
         fits.then(|| Self { rows: [0; _], height, inside: u64::MAX >> (64 - width) })
     }
 
-    /// Adds the cells that are `value`, in a picture whose rows lie `stride` bytes apart.
+    /// Adds the pixels that are `value`, in a picture whose rows lie `stride` bytes apart.
     pub fn add_equal(&mut self, bytes: &[u8], stride: usize, value: u8) {
         let Some(last) = bytes.last_chunk::<64>() else {
             let mut padded = [!value; 64];
@@ -56,7 +56,7 @@ impl SmallMask {
         }
     }
 
-    /// Becomes the cells that have none of the set on or beside them, corners included.
+    /// Becomes the pixels that have none of the set on or beside them, corners included.
     #[inline(always)]
     pub fn move_away(&mut self) {
         let mut above = 0;
@@ -67,7 +67,7 @@ impl SmallMask {
         }
     }
 
-    /// Becomes the cells that are not in the set.
+    /// Becomes the pixels that are not in the set.
     #[inline(always)]
     pub fn invert(&mut self) {
         for row in 1..self.end() {
@@ -75,20 +75,20 @@ impl SmallMask {
         }
     }
 
-    /// The number of cells.
+    /// The number of pixels.
     #[inline(always)]
     pub fn area(&self) -> u64 {
         (1..self.end()).fold(0, |area, row| area + u64::from(self.rows[row].count_ones()))
     }
 
-    /// The row and the column of the first cell.
+    /// The row and the column of the first pixel.
     #[inline(always)]
     pub fn first(&self) -> Option<[usize; 2]> {
         let row = (1..self.end()).find(|&row| self.rows[row] != 0)?;
         Some([row - 1, self.rows[row].trailing_zeros() as usize])
     }
 
-    /// Takes out the region that holds a cell of the picture.
+    /// Takes out the region that holds a pixel of the picture.
     #[inline(always)]
     pub fn remove_region(&mut self, [row, col]: [usize; 2], has_corners: bool) {
         let (mut seeds, row) = ([0; _], (row + 1) % 64);
@@ -121,8 +121,8 @@ impl SmallMask {
         (edge[1], edge[self.end() - 1]) = (self.inside, self.inside);
         background.drain(&mut edge, (1 << self.end()) - 2, has_corners);
         let mut holes = 0;
-        while let Some(cell) = background.first() {
-            background.remove_region(cell, has_corners);
+        while let Some(pixel) = background.first() {
+            background.remove_region(pixel, has_corners);
             holes += 1;
         }
         holes

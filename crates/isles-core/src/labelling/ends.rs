@@ -10,7 +10,7 @@ impl Labelling {
         &self.scan.parts
     }
 
-    /// The label of each run in the first layer and in the last, unless the grid has no cell. There
+    /// The label of each run in the first layer and in the last, unless the grid has no pixel. There
     /// must be fewer than 2^32 regions.
     pub(crate) fn end_layers(&self) -> Result<Option<[Vec<u32>; 2]>> {
         let parts = self.parts();

@@ -142,7 +142,7 @@ impl Labelling {
         Ok(values)
     }
 
-    /// The index of each region's first cell in the owner's row-major order.
+    /// The index of each region's first pixel in the owner's row-major order.
     pub fn first_cells(&self) -> Result<Vec<usize>> {
         let frame = self.frame();
         let [_, rows, cols] = frame.shape();

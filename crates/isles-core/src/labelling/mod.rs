@@ -19,7 +19,7 @@ use crate::labelling::paint::{Ink, paint_parts};
 use crate::memory::allocation::{collected, filled};
 use crate::work::plan::Plan;
 
-/// Runs with an owner. The owners are numbered from 1, by their first cell in the caller's row-major
+/// Runs with an owner. The owners are numbered from 1, by their first pixel in the caller's row-major
 /// order until they are [relabelled](Self::relabel).
 #[derive(Clone, Debug)]
 pub struct Labelling {
@@ -120,14 +120,14 @@ impl Labelling {
         &self.scan.plan
     }
 
-    /// The label at a cell, or `None` outside the grid.
+    /// The label at a pixel, or `None` outside the grid.
     #[inline]
-    pub fn label_at(&self, cell: Cell) -> Option<u64> {
+    pub fn label_at(&self, pixel: Cell) -> Option<u64> {
         let Scan { frame, parts, ids, numbering, .. } = &*self.scan;
-        let cell = frame.locate(cell)?;
-        let nth = parts.partition_point(|part| part.layers.end <= cell[frame.layout.layer_axis()]);
+        let pixel = frame.locate(pixel)?;
+        let nth = parts.partition_point(|part| part.layers.end <= pixel[frame.layout.layer_axis()]);
         let part = &parts[nth];
-        let local = part.labels[part.runs.at(part.position(cell))];
+        let local = part.labels[part.runs.at(part.position(pixel))];
         Some(self.rename(match ids.get(nth) {
             Some(ids) if local > 0 => numbering.label(ids.of(local)),
             _ => local.into(),
@@ -220,7 +220,7 @@ impl Labelling {
         paint_parts(plan, parts, &frame.layout, canvas.turned(frame), table)
     }
 
-    /// Writes the low bits of `ink(label)` in each region's cells, and 0 in the background.
+    /// Writes the low bits of `ink(label)` in each region's pixels, and 0 in the background.
     pub fn paint_as<T: Ink>(
         &self,
         canvas: Canvas<'_, T>,
@@ -232,7 +232,7 @@ impl Labelling {
         paint_parts(plan, parts, &frame.layout, canvas.turned(frame), table)
     }
 
-    /// The cells of the regions that `keep` accepts.
+    /// The pixels of the regions that `keep` accepts.
     pub fn mask(&self, keep: impl Fn(u64) -> bool) -> Result<Mask> {
         let Scan { plan, frame, parts, .. } = &*self.scan;
         let keep = |label: u64| (label != 0) & keep(label);

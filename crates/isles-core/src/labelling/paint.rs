@@ -13,14 +13,14 @@ use crate::join::forest::SLACK;
 use crate::join::part::Part;
 use crate::memory::allocation::filled;
 use crate::memory::buffer::Buffer;
-use crate::work::interrupt::CELLS_PER_CHECKPOINT;
+use crate::work::interrupt::PIXELS_PER_CHECKPOINT;
 use crate::work::plan::Plan;
 use crate::work::workers::OnDrop;
 
 /// So many labels stay in the nearest cache.
-const CACHED_CELLS: usize = 2048;
-/// The labels of the runs in so many cells stay in the second cache.
-const RENAMED_CELLS: usize = 1 << 16;
+const CACHED_PIXELS: usize = 2048;
+/// The labels of the runs in so many pixels stay in the second cache.
+const RENAMED_PIXELS: usize = 1 << 16;
 
 /// An unsigned type in which labels are painted.
 pub trait Ink: Pod + Default + Send + Sync {
@@ -45,7 +45,7 @@ macro_rules! ink {
         }
     )*};
 }
-ink!(u8 => look_up_cells, u16 => look_up_cells, u32 => look_up_runs, u64 => look_up_cells);
+ink!(u8 => look_up_pixels, u16 => look_up_pixels, u32 => look_up_runs, u64 => look_up_pixels);
 
 /// A request to paint one part.
 pub struct PartPainting<'a, 'b, T> {
@@ -82,7 +82,7 @@ pub(crate) fn paint_parts<T: Ink>(
         return (0..parts.len()).try_for_each(|nth| paint(nth, &mut canvas, parts[0].layers.start));
     }
     let shares =
-        parts.iter().map(|part| canvas.split_off(part.layers.len() * layout.layer_cells()));
+        parts.iter().map(|part| canvas.split_off(part.layers.len() * layout.layer_pixels()));
     plan.map(shares.enumerate(), |(nth, mut share)| {
         paint(nth, &mut share, parts[nth].layers.start)
     })?;
@@ -93,14 +93,14 @@ pub(crate) fn paint_parts<T: Ink>(
 fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
     let PartPainting { level, part, table, canvas, layers } = job;
     let (runs, layout, stores) = (&part.runs, &part.runs.layout, canvas.stores());
-    let (mut renamed, mut most_cells) = (Buffer::default(), CELLS_PER_CHECKPOINT);
+    let (mut renamed, mut most_pixels) = (Buffer::default(), PIXELS_PER_CHECKPOINT);
     if table.is_some() {
-        most_cells = RENAMED_CELLS;
-        renamed = Buffer::with_capacity(most_cells.max(layout.cols()).min(runs.count()) + SLACK)?;
+        most_pixels = RENAMED_PIXELS;
+        renamed = Buffer::with_capacity(most_pixels.max(layout.cols()).min(runs.count()) + SLACK)?;
     }
     dispatch!(level, isa => {
         let _fence = (stores == Stores::Bypassing).then(|| OnDrop(move || isa.fence()));
-        canvas.fill(layout, layers, part.own_bits().start, most_cells, #[inline(always)] |position, out| {
+        canvas.fill(layout, layers, part.own_bits().start, most_pixels, #[inline(always)] |position, out| {
             let mut labels = &part.labels[runs.count_before(position)..];
             if let Some(table) = table {
                 let end = position + out.len() / layout.cols() * layout.row_bits();
@@ -114,19 +114,19 @@ fn look_up_runs(job: PartPainting<'_, '_, u32>) -> Result<()> {
     })
 }
 
-/// Other widths are painted as local labels first, and go through the table once for each cell.
-fn look_up_cells<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
+/// Other widths are painted as local labels first, and go through the table once for each pixel.
+fn look_up_pixels<T: Ink>(job: PartPainting<'_, '_, T>) -> Result<()> {
     let PartPainting { level, part, table, canvas, layers } = job;
     let layout = &part.runs.layout;
-    let mut locals = filled(0, layout.cols().max(CACHED_CELLS.min(layout.bits())))?;
+    let mut locals = filled(0, layout.cols().max(CACHED_PIXELS.min(layout.bits())))?;
     dispatch!(level, isa => {
-        canvas.fill(layout, layers, part.own_bits().start, CACHED_CELLS, #[inline(always)] |position, out| {
+        canvas.fill(layout, layers, part.own_bits().start, CACHED_PIXELS, #[inline(always)] |position, out| {
             let labels = &part.labels[part.runs.count_before(position)..];
             paint_rows(isa, &part.runs, labels, position, &mut locals[..out.len()], Stores::Cached);
-            let cells = out.iter_mut().zip(&locals);
+            let pixels = out.iter_mut().zip(&locals);
             match table {
-                Some(table) => cells.for_each(|(out, &local)| *out = table[local as usize]),
-                None => cells.for_each(|(out, &local)| *out = T::from_label(local.into())),
+                Some(table) => pixels.for_each(|(out, &local)| *out = table[local as usize]),
+                None => pixels.for_each(|(out, &local)| *out = T::from_label(local.into())),
             }
         })
     })
@@ -146,7 +146,7 @@ fn paint_rows(
     let mut reader = Reader { runs, position, left: runs.layout.cols() };
     let mut brush = Brush { isa, labels, run: 0, stores };
     // Stores are fastest where they fill whole cache lines.
-    let unaligned = if out.len() < CACHED_CELLS { 0 } else { out.as_ptr().align_offset(64) % 16 };
+    let unaligned = if out.len() < CACHED_PIXELS { 0 } else { out.as_ptr().align_offset(64) % 16 };
     let (head, rest) = out.split_at_mut(unaligned);
     let (mut words, tail) = rest.as_chunks_mut::<64>();
     brush.paint_few(&mut reader, head);
@@ -165,11 +165,11 @@ fn paint_rows(
     brush.paint_few(&mut reader, tail);
 }
 
-/// Reads the cells and the starts of consecutive rows, and leaves out the gaps between the rows.
+/// Reads the pixels and the starts of consecutive rows, and leaves out the gaps between the rows.
 struct Reader<'a> {
     runs: &'a Runs,
     position: usize,
-    /// The cells from there to the end of the row.
+    /// The pixels from there to the end of the row.
     left: usize,
 }
 
@@ -179,28 +179,28 @@ impl<'a> Reader<'a> {
     fn words(&mut self, count: usize) -> impl Iterator<Item = (u64, u64)> + use<'a> {
         let (runs, position) = (self.runs, self.position);
         (self.position, self.left) = (position + 64 * count, self.left - 64 * count);
-        runs.cells.words_at(position, count).zip(runs.starts.words_at(position, count))
+        runs.pixels.words_at(position, count).zip(runs.starts.words_at(position, count))
     }
 
-    /// The next `count` cells, up to 64.
+    /// The next `count` pixels, up to 64.
     #[inline(always)]
     fn take(&mut self, count: usize) -> (u64, u64) {
-        let (mut cells, mut starts, mut taken) = (0, 0, 0);
+        let (mut pixels, mut starts, mut taken) = (0, 0, 0);
         while taken < count {
             if self.left == 0 {
                 (self.position, self.left) = (self.position + 1, self.runs.layout.cols());
             }
             let len = self.left.min(count - taken);
             let wanted = u64::MAX >> (64 - len);
-            cells |= (self.runs.cells.word_at(self.position) & wanted) << taken;
+            pixels |= (self.runs.pixels.word_at(self.position) & wanted) << taken;
             starts |= (self.runs.starts.word_at(self.position) & wanted) << taken;
             (self.position, self.left, taken) = (self.position + len, self.left - len, taken + len);
         }
-        (cells, starts)
+        (pixels, starts)
     }
 }
 
-/// Paints one stretch of cells after another.
+/// Paints one stretch of pixels after another.
 struct Brush<'a, I> {
     isa: I,
     labels: &'a [u32],
@@ -211,32 +211,32 @@ struct Brush<'a, I> {
 
 impl<I: Isa> Brush<'_, I> {
     #[inline(always)]
-    fn paint_word(&mut self, (cells, starts): (u64, u64), out: &mut [u32; 64]) {
+    fn paint_word(&mut self, (pixels, starts): (u64, u64), out: &mut [u32; 64]) {
         match self.stores {
-            Stores::Sparing if cells == 0 => {}
-            Stores::Bypassing if cells == 0 => self.isa.bypass(&[0; 64], out),
+            Stores::Sparing if pixels == 0 => {}
+            Stores::Bypassing if pixels == 0 => self.isa.bypass(&[0; 64], out),
             Stores::Bypassing => {
                 let mut word = [0; 64];
-                self.paint(cells, starts, &mut word);
+                self.paint(pixels, starts, &mut word);
                 self.isa.bypass(&word, out);
             }
-            _ => self.paint(cells, starts, out),
+            _ => self.paint(pixels, starts, out),
         }
     }
 
-    /// Paints fewer cells than a word has.
+    /// Paints fewer pixels than a word has.
     #[inline(always)]
     fn paint_few(&mut self, reader: &mut Reader<'_>, out: &mut [u32]) {
         if !out.is_empty() {
-            let ((cells, starts), mut word) = (reader.take(out.len()), [0; 64]);
-            self.paint(cells, starts, &mut word);
+            let ((pixels, starts), mut word) = (reader.take(out.len()), [0; 64]);
+            self.paint(pixels, starts, &mut word);
             out.copy_from_slice(&word[..out.len()]);
         }
     }
 
     #[inline(always)]
-    fn paint(&mut self, cells: u64, starts: u64, out: &mut [u32; 64]) {
-        self.isa.paint(cells, starts, window(self.labels, self.run), out);
+    fn paint(&mut self, pixels: u64, starts: u64, out: &mut [u32; 64]) {
+        self.isa.paint(pixels, starts, window(self.labels, self.run), out);
         self.run += starts.count_ones() as usize;
     }
 }

@@ -10,15 +10,15 @@ use crate::memory::allocation::reserve;
 /// The exact measures of a region, or of a piece of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
-    /// The number of cells.
+    /// The number of pixels.
     pub area: u64,
-    /// The sum of the cells' coordinates on each axis.
+    /// The sum of the pixels' coordinates on each axis.
     pub sums: [u64; 3],
     /// The least coordinate on each axis.
     pub start: [u32; 3],
     /// One more than the greatest coordinate on each axis.
     pub stop: [u32; 3],
-    /// The cells' common value as [`Lane::to_raw`](crate::Lane::to_raw) gives it, or 0 for a mask.
+    /// The pixels' common value as [`Lane::to_raw`](crate::Lane::to_raw) gives it, or 0 for a mask.
     pub value: u64,
 }
 
@@ -29,11 +29,11 @@ impl Default for Tally {
 }
 
 impl Tally {
-    /// The tally of no cells.
+    /// The tally of no pixels.
     pub const EMPTY: Self =
         Self { area: 0, sums: [0; 3], start: [u32::MAX; 3], stop: [0; 3], value: 0 };
 
-    /// Adds the cells of another piece of the same region.
+    /// Adds the pixels of another piece of the same region.
     #[inline]
     pub fn merge(&mut self, other: &Self) {
         self.area += other.area;
@@ -57,17 +57,17 @@ impl Tally {
     /// Adds a run. Runs come in scan order.
     #[inline(always)]
     fn add<const VOLUME: bool>(&mut self, [plane, row, col]: Cell, len: usize) {
-        let (cells, stop) = (len as u64, col + len);
-        self.area += cells;
+        let (pixels, stop) = (len as u64, col + len);
+        self.area += pixels;
         if VOLUME {
-            self.sums[0] += cells * plane as u64;
+            self.sums[0] += pixels * plane as u64;
             self.start[0] = self.start[0].min(plane as u32);
             self.stop[0] = plane as u32 + 1;
         }
-        self.sums[1] += cells * row as u64;
+        self.sums[1] += pixels * row as u64;
         self.start[1] = self.start[1].min(row as u32);
         self.stop[1] = if VOLUME { self.stop[1].max(row as u32 + 1) } else { row as u32 + 1 };
-        self.sums[2] += cells * (col + stop - 1) as u64 / 2;
+        self.sums[2] += pixels * (col + stop - 1) as u64 / 2;
         self.start[2] = self.start[2].min(col as u32);
         self.stop[2] = self.stop[2].max(stop as u32);
     }

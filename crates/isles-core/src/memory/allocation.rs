@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use crate::memory::address_space::has_room_for;
 use crate::memory::huge_pages;
-use crate::work::interrupt::{CELLS_PER_CHECKPOINT, checkpoint};
+use crate::work::interrupt::{PIXELS_PER_CHECKPOINT, checkpoint};
 use crate::{Fault, Result};
 
 /// Fewer bytes than this are not worth the time that it takes to ask whether they can be had.
@@ -52,8 +52,8 @@ pub fn is_refusable() -> bool {
 pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     reserve(&mut items, len)?;
-    while len - items.len() > CELLS_PER_CHECKPOINT {
-        items.resize(items.len() + CELLS_PER_CHECKPOINT, value.clone());
+    while len - items.len() > PIXELS_PER_CHECKPOINT {
+        items.resize(items.len() + PIXELS_PER_CHECKPOINT, value.clone());
         checkpoint();
     }
     items.resize(len, value);
@@ -76,7 +76,7 @@ pub fn collected<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>> {
     let mut list = Vec::new();
     reserve(&mut list, items.size_hint().1.unwrap_or(usize::MAX))?;
     list.extend(items);
-    if list.len() > CELLS_PER_CHECKPOINT {
+    if list.len() > PIXELS_PER_CHECKPOINT {
         checkpoint();
     }
     Ok(list)

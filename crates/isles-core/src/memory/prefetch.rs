@@ -1,4 +1,4 @@
-//! Asks for memory ahead of its use. A flood visits cells in an order that no processor foresees,
+//! Asks for memory ahead of its use. A flood visits pixels in an order that no processor foresees,
 //! and would spend most of its time waiting for them.
 #![allow(unsafe_code)]
 

@@ -21,7 +21,7 @@ use crate::memory::allocation::reserve;
 use crate::work::interrupt::Pace;
 use crate::{Fault, Frame, Labelling, Result, filled};
 
-/// Cells side by side with one label, which begin where the segment before them stops.
+/// Pixels side by side with one label, which begin where the segment before them stops.
 #[derive(Clone, Copy, Debug)]
 struct Segment {
     stop: u32,
@@ -51,7 +51,7 @@ struct Overlap {
     stop: u32,
 }
 
-/// Two labels, and a number of cells side by side that have both.
+/// Two labels, and a number of pixels side by side that have both.
 type Stretch = ([u32; 2], u32);
 
 impl Segments {
@@ -153,7 +153,7 @@ impl Segments {
         }
     }
 
-    /// Gives each cell the label that `mix` makes of its label here and its label in `other`, whose
+    /// Gives each pixel the label that `mix` makes of its label here and its label in `other`, whose
     /// rows must be as many and as long.
     pub fn mixed(&self, other: &Self, mix: impl Fn(u32, u32) -> u32) -> Result<Self> {
         let mut mixed = Self::with_room(self.frame, self.all.len() + other.all.len())?;
@@ -169,7 +169,7 @@ impl Segments {
     }
 
     /// Gives `visit`, a row at a time, the stretches that have a label both here and in `other`,
-    /// whose rows must be as many and as long: the two labels, and the number of cells.
+    /// whose rows must be as many and as long: the two labels, and the number of pixels.
     pub fn for_overlaps(
         &self,
         other: &Self,
@@ -190,7 +190,7 @@ impl Segments {
     }
 
     /// The last layer here, and then the first layer of `next` with `offset` added to its labels.
-    /// Both have cells, and layers of one shape.
+    /// Both have pixels, and layers of one shape.
     pub fn seam_with(&self, next: &Self, offset: u32) -> Result<Self> {
         let layout = self.frame.layout.with_layers(2);
         let frame = Frame::new(layout.shape, layout.volume, false)?;
@@ -212,7 +212,7 @@ impl Segments {
         self.all[OUTSIDE.end..].iter().map(|segment| segment.label)
     }
 
-    /// The number of cells of each label from 0 to `count`.
+    /// The number of pixels of each label from 0 to `count`.
     pub fn areas(&self, count: usize) -> Result<Vec<u64>> {
         let mut areas = filled(0, count + 1)?;
         for row in 0..self.rows() {

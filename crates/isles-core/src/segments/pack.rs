@@ -13,8 +13,8 @@ struct Valued<'a> {
 }
 
 impl Segments {
-    /// A grid by value in which the cells of label `n` have `values[n]`, or are background if that
-    /// is `None`. It is for this frame, and for a neighbourhood that joins cells side by side.
+    /// A grid by value in which the pixels of label `n` have `values[n]`, or are background if that
+    /// is `None`. It is for this frame, and for a neighbourhood that joins pixels side by side.
     pub fn with_values<'a>(&'a self, values: &'a [Option<u64>]) -> impl Packable + 'a {
         Valued { segments: self, values }
     }
@@ -26,7 +26,7 @@ impl Packable for Valued<'_> {
     }
 
     fn pack(&self, job: Packing<'_>) -> Result<()> {
-        let Packing { frame, layers, into, at, cells, values: runs, .. } = job;
+        let Packing { frame, layers, into, at, pixels, values: runs, .. } = job;
         let (Self { segments, values }, layout) = (*self, frame.layout);
         let mut unwanted = None;
         let runs = match runs {
@@ -60,9 +60,9 @@ impl Packable for Valued<'_> {
             pace.advance(layout.cols());
         }
 
-        // A cell is set if an odd number of edges lie up to it.
+        // A pixel is set if an odd number of edges lie up to it.
         let mut carry = 0;
-        for (word, &edges) in cells.body_mut().iter_mut().zip(&*edges) {
+        for (word, &edges) in pixels.body_mut().iter_mut().zip(&*edges) {
             let odd = [1, 2, 4, 8, 16, 32].into_iter().fold(edges, |odd, by| odd ^ odd << by);
             *word |= odd ^ carry;
             carry ^= all_or_none(odd >> 63 != 0);

@@ -1,10 +1,10 @@
-//! The rings of cell edges round the regions of a picture.
+//! The rings of pixel edges round the regions of a picture.
 //!
-//! A *piece* is a part of a region whose cells are joined by their sides, and makes one polygon. Each
+//! A *piece* is a part of a region whose pixels are joined by their sides, and makes one polygon. Each
 //! segment has two upright edges. A ring goes down right edges and up left ones, and one sweep of
 //! each line between two rows tells every edge which comes next.
 //!
-//! Where a piece meets itself at a corner, the ring crosses over to the other cell. Each ring then
+//! Where a piece meets itself at a corner, the ring crosses over to the other pixel. Each ring then
 //! goes round one side-joined part of what is not the piece, and so never touches itself:
 //!
 //! ```text
@@ -15,7 +15,7 @@
 
 use super::{OUTSIDE, Segments};
 use crate::memory::allocation::reserve;
-use crate::work::interrupt::{CELLS_PER_CHECKPOINT, Pace, checkpoint_every};
+use crate::work::interrupt::{PIXELS_PER_CHECKPOINT, Pace, checkpoint_every};
 use crate::{Fault, Forest, Result, filled};
 
 /// All rings of a picture, in the order of their first edges. A piece's outer ring thus comes before
@@ -27,7 +27,7 @@ pub struct Rings {
     pub corners: Vec<[u32; 2]>,
     /// The rings.
     pub rings: Vec<Ring>,
-    /// The label of each piece, in the order of their first cells.
+    /// The label of each piece, in the order of their first pixels.
     pub labels: Vec<u32>,
 }
 
@@ -67,7 +67,7 @@ impl Segments {
         reserve(&mut rings.corners, 2 * edges.len())?;
         for row in 0..self.rows() {
             for segment in self.row(row).filter(|&segment| pieces[segment] != 0) {
-                checkpoint_every(CELLS_PER_CHECKPOINT / 8, segment);
+                checkpoint_every(PIXELS_PER_CHECKPOINT / 8, segment);
                 for (edge, from) in [(left(segment), row + 1), (right(segment), row)] {
                     if edges[edge as usize].next != 0 {
                         walk(&mut edges, edge, from as u32, &mut rings.corners);
@@ -138,8 +138,8 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     /// Passes a point at which other segments begin. A ring that arrives there goes on round the
-    /// cell across the corner if that is of its piece, or else straight on if that cell is, or else
-    /// round its own cell.
+    /// pixel across the corner if that is of its piece, or else straight on if that pixel is, or else
+    /// round its own pixel.
     ///
     /// ```text
     /// a | b

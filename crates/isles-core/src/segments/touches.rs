@@ -9,7 +9,7 @@ use crate::{Result, filled};
 pub struct Touch {
     /// The two labels, in either order.
     pub labels: [u32; 2],
-    /// The number of cell faces that they share here, which is 0 at a mere edge or corner.
+    /// The number of pixel faces that they share here, which is 0 at a mere edge or corner.
     pub faces: u32,
 }
 
@@ -31,7 +31,7 @@ impl Batch<'_> {
 }
 
 impl Segments {
-    /// Gives `visit` the touches between cells that differ along at most `reach` axes, a batch at a
+    /// Gives `visit` the touches between pixels that differ along at most `reach` axes, a batch at a
     /// time, with the owner's axis that their faces lie across. Its first error ends the walk.
     /// A touch with no face may be left out if the pair has another.
     pub fn for_touches(
@@ -80,7 +80,7 @@ impl Segments {
             let [ours, theirs] = overlap.labels;
             batch.offer([ours, theirs], (overlap.stop - overlap.start) * u32::from(has_faces));
             // Regions that meet at a corner also overlap or lie side by side, unless each of the four
-            // cells round it differs from both that it shares a side with.
+            // pixels round it differs from both that it shares a side with.
             let differs = (ours != theirs) & (before[0] != before[1]);
             if CORNERS && differs & (ours != before[0]) & (theirs != before[1]) {
                 batch.offer([ours, before[1]], 0);

@@ -92,7 +92,7 @@ pub(crate) fn fingerprint(frame: &Frame, parts: &[Part]) -> u64 {
     let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(ODD);
     parts.iter().fold(frame.layout.layers() as u64, |hash, part| {
         let runs = &part.runs;
-        let words = runs.cells.body().iter().chain(runs.starts.body()).chain(runs.run_values());
+        let words = runs.pixels.body().iter().chain(runs.starts.body()).chain(runs.run_values());
         words.fold(mix(hash, part.count.into()), |hash, &word| mix(hash, word))
     })
 }

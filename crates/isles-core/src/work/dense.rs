@@ -9,7 +9,7 @@ use crate::isa::{SimdLevel, dispatch};
 use crate::labelling::paint::Ink;
 use crate::work::plan::Plan;
 
-/// A cell of a dense buffer costs about this many times as much as one that is only labelled.
+/// A pixel of a dense buffer costs about this many times as much as one that is only labelled.
 const EFFORT: usize = 8;
 /// In narrower strips, threads would write to the same cache lines too often.
 const NARROWEST: usize = 128;
@@ -52,8 +52,8 @@ pub struct Strip<'a, T> {
 
 impl<'a, T> Strip<'a, T> {
     /// All the columns of rows of `width`.
-    pub fn whole(cells: &'a mut [T], width: usize) -> Self {
-        Self { first: 0, width, pieces: vec![cells] }
+    pub fn whole(pixels: &'a mut [T], width: usize) -> Self {
+        Self { first: 0, width, pieces: vec![pixels] }
     }
 
     /// The strip's share of a row.
@@ -70,18 +70,20 @@ impl<T: Copy> Strip<'_, T> {
     /// Copies a box out, row by row.
     #[inline(always)]
     pub fn read(&mut self, rows: Range<usize>, cols: Range<usize>, out: &mut [T]) {
-        self.for_stretches(rows, cols, |at, cells| out[at..][..cells.len()].copy_from_slice(cells));
+        self.for_stretches(rows, cols, |at, pixels| {
+            out[at..][..pixels.len()].copy_from_slice(pixels)
+        });
     }
 
     /// Copies a box back.
     #[inline(always)]
     pub fn write(&mut self, rows: Range<usize>, cols: Range<usize>, from: &[T]) {
-        self.for_stretches(rows, cols, |at, cells| {
-            cells.copy_from_slice(&from[at..][..cells.len()])
+        self.for_stretches(rows, cols, |at, pixels| {
+            pixels.copy_from_slice(&from[at..][..pixels.len()])
         });
     }
 
-    /// Gives `visit` the cells of a box that lie together, after how many came before them.
+    /// Gives `visit` the pixels of a box that lie together, after how many came before them.
     #[inline(always)]
     fn for_stretches(
         &mut self,
@@ -99,41 +101,41 @@ impl<T: Copy> Strip<'_, T> {
 }
 
 impl Plan {
-    /// The number of threads that a dense buffer of this many cells is worth.
-    fn shares(&self, cells: usize) -> usize {
-        (cells / (self.cells_per_thread / EFFORT).max(1)).clamp(1, self.workers())
+    /// The number of threads that a dense buffer of this many pixels is worth.
+    fn shares(&self, pixels: usize) -> usize {
+        (pixels / (self.cells_per_thread / EFFORT).max(1)).clamp(1, self.workers())
     }
 
-    /// How many of `cells` to give each thread, in whole rows of `width`, which is not 0.
-    pub fn band(&self, cells: usize, width: usize) -> usize {
-        (cells / width).div_ceil(self.shares(cells)).max(1) * width
+    /// How many of `pixels` to give each thread, in whole rows of `width`, which is not 0.
+    pub fn band(&self, pixels: usize, width: usize) -> usize {
+        (pixels / width).div_ceil(self.shares(pixels)).max(1) * width
     }
 
-    /// Does `work` on bands of whole rows, given the index of each band's first cell.
+    /// Does `work` on bands of whole rows, given the index of each band's first pixel.
     pub fn for_bands<T: Send>(
         &self,
-        cells: &mut [T],
+        pixels: &mut [T],
         width: usize,
         work: impl Fn(usize, &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let band = self.band(cells.len(), width);
-        self.map(cells.chunks_mut(band).enumerate(), |(nth, cells)| work(nth * band, cells))?;
+        let band = self.band(pixels.len(), width);
+        self.map(pixels.chunks_mut(band).enumerate(), |(nth, pixels)| work(nth * band, pixels))?;
         Ok(())
     }
 
     /// Cuts rows of `width`, which is not 0, into a strip for each thread.
-    pub fn strips<'a, T>(&self, cells: &'a mut [T], width: usize) -> Result<Vec<Strip<'a, T>>> {
-        let count = self.shares(cells.len()).min(width / NARROWEST);
+    pub fn strips<'a, T>(&self, pixels: &'a mut [T], width: usize) -> Result<Vec<Strip<'a, T>>> {
+        let count = self.shares(pixels.len()).min(width / NARROWEST);
         if count < 2 {
-            return Ok(vec![Strip::whole(cells, width)]);
+            return Ok(vec![Strip::whole(pixels, width)]);
         }
         let each = width.div_ceil(count).next_multiple_of(64);
         let strip = |first| Strip { first, width: each.min(width - first), pieces: Vec::new() };
         let mut strips: Vec<_> = (0..width).step_by(each).map(strip).collect();
         for strip in &mut strips {
-            crate::reserve(&mut strip.pieces, cells.len() / width)?;
+            crate::reserve(&mut strip.pieces, pixels.len() / width)?;
         }
-        for row in cells.chunks_mut(width) {
+        for row in pixels.chunks_mut(width) {
             for (strip, piece) in strips.iter_mut().zip(row.chunks_mut(each)) {
                 strip.pieces.push(piece);
             }

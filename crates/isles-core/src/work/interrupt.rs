@@ -1,6 +1,6 @@
 //! Lets a caller stop a long job, as Python does at Ctrl-C.
 //!
-//! Long loops pass a [`checkpoint`] every few million cells. A stop unwinds from there to
+//! Long loops pass a [`checkpoint`] every few million pixels. A stop unwinds from there to
 //! [`interruptible`], so no function in between needs to know of it, and all that the job holds is
 //! freed. It is no panic: nothing is printed. Outside [`interruptible`] a checkpoint does nothing.
 
@@ -8,8 +8,8 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-/// About how many cells a loop takes between two checkpoints: a few milliseconds at the slowest.
-pub(crate) const CELLS_PER_CHECKPOINT: usize = 1 << 21;
+/// About how many pixels a loop takes between two checkpoints: a few milliseconds at the slowest.
+pub(crate) const PIXELS_PER_CHECKPOINT: usize = 1 << 21;
 
 /// What a stop unwinds with.
 struct Stop<R>(R);
@@ -68,16 +68,16 @@ pub(crate) fn is_watched() -> bool {
 /// Passes checkpoints in a loop over rows of any length.
 #[derive(Default)]
 pub struct Pace {
-    cells: usize,
+    pixels: usize,
 }
 
 impl Pace {
-    /// Counts some more cells as done.
+    /// Counts some more pixels as done.
     #[inline(always)]
-    pub fn advance(&mut self, cells: usize) {
-        self.cells += cells;
-        if self.cells >= CELLS_PER_CHECKPOINT {
-            self.cells = 0;
+    pub fn advance(&mut self, pixels: usize) {
+        self.pixels += pixels;
+        if self.pixels >= PIXELS_PER_CHECKPOINT {
+            self.pixels = 0;
             checkpoint();
         }
     }
@@ -91,7 +91,7 @@ impl Pace {
 
 /// `sort_unstable_by_key`, with checkpoints if the list is long.
 pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
-    if items.len() < CELLS_PER_CHECKPOINT / 4 {
+    if items.len() < PIXELS_PER_CHECKPOINT / 4 {
         return items.sort_unstable_by_key(key);
     }
     let mut pace = Pace::default();

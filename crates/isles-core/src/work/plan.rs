@@ -12,13 +12,13 @@ use crate::work::workers::{cores, share};
 /// The settings of one job. Only the neighbourhood affects the result.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// Which cells touch.
+    /// Which pixels touch.
     pub neighbourhood: Neighbourhood,
     /// The instructions to use.
     pub level: SimdLevel,
     /// The most threads to use, or 0 for one on each core.
     pub threads: usize,
-    /// The fewest cells that are worth a thread.
+    /// The fewest pixels that are worth a thread.
     pub cells_per_thread: usize,
 }
 
@@ -48,7 +48,7 @@ impl Plan {
         } else {
             // A part's halo is work done twice, so each has at least two layers of its own.
             let worthwhile =
-                (layers * layout.layer_cells() / self.cells_per_thread).min(layers / 2);
+                (layers * layout.layer_pixels() / self.cells_per_thread).min(layers / 2);
             worthwhile.min(self.workers()).max(layers.div_ceil(layout.most_part_layers() - 1))
         };
         let edge = move |part: usize| match part {

@@ -21,14 +21,14 @@ const WINDOW: u64 = 25;
 pub struct Chosen {
     shape: Shape,
     mask: Vec<bool>,
-    /// True where a cell holds no data. It is empty if all do.
+    /// True where a pixel holds no data. It is empty if all do.
     missing: Vec<bool>,
     threshold: Option<f64>,
     is_noise: bool,
 }
 
 impl Chosen {
-    /// The mask, to be labelled. It remembers which cells hold no data.
+    /// The mask, to be labelled. It remembers which pixels hold no data.
     pub fn input(&self) -> Result<Input<'_>> {
         let input = Grid::new(&self.mask, self.shape.as_slice())?.nonzero();
         if self.missing.is_empty() {
@@ -57,7 +57,7 @@ impl Chosen {
 impl Labeller {
     /// Chooses the foreground of a grey picture.
     ///
-    /// NaN and the cells that `missing` selects are never chosen. Like infinities, they stay out of
+    /// NaN and the pixels that `missing` selects are never chosen. Like infinities, they stay out of
     /// the filters and of the statistics. An automatic threshold chooses nothing in
     /// [noise alone](Chosen::is_noise).
     ///
@@ -77,7 +77,7 @@ impl Labeller {
     ) -> Result<Chosen> {
         choosing.check()?;
         let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
-        let missing = missing_cells(grid, missing)?;
+        let missing = missing_pixels(grid, missing)?;
         let mask = filled(false, shape.cells())?;
         let mut chosen = Chosen { shape, mask, missing, threshold: None, is_noise: false };
         if !chosen.mask.is_empty() {
@@ -91,7 +91,7 @@ impl Labeller {
     }
 }
 
-fn missing_cells<T: Sample>(grid: &Grid<'_, T>, missing: Option<&Input<'_>>) -> Result<Vec<bool>> {
+fn missing_pixels<T: Sample>(grid: &Grid<'_, T>, missing: Option<&Input<'_>>) -> Result<Vec<bool>> {
     let mut known = grid.between(T::LEAST, T::GREATEST);
     let frame = known.frame()?;
     if let Some(missing) = missing {
@@ -103,9 +103,9 @@ fn missing_cells<T: Sample>(grid: &Grid<'_, T>, missing: Option<&Input<'_>>) -> 
     if gaps.area() == 0 {
         return Ok(Vec::new());
     }
-    let mut cells = filled(false, grid.shape.cells())?;
-    gaps.mark(Canvas::new(&mut cells, grid.shape.sides, false));
-    Ok(cells)
+    let mut pixels = filled(false, grid.shape.cells())?;
+    gaps.mark(Canvas::new(&mut pixels, grid.shape.sides, false));
+    Ok(pixels)
 }
 
 /// A grid that is not empty.
@@ -141,8 +141,8 @@ impl<T: Sample> Picture<'_, T> {
         if sigma == 0.0 && width.is_none() {
             return match (threshold, self.grid.as_slice()) {
                 (Threshold::Sauvola, _) => self.sauvola(&|first, out| self.read(first, out), mask),
-                (_, Some(cells)) if self.missing.is_empty() => {
-                    cut(settings, cells.iter().copied(), &self.grid, mask)
+                (_, Some(pixels)) if self.missing.is_empty() => {
+                    cut(settings, pixels.iter().copied(), &self.grid, mask)
                 }
                 _ => {
                     let mut known = with_capacity(mask.len())?;
@@ -150,47 +150,47 @@ impl<T: Sample> Picture<'_, T> {
                     self.grid
                         .iter()
                         .filter(|_| missing.next() != Some(&true))
-                        .for_each(|cell| known.push(cell));
+                        .for_each(|pixel| known.push(pixel));
                     cut(settings, known.iter().copied(), &self.grid, mask)
                 }
             };
         }
         let (plan, shape) = (&self.plan, &self.grid.shape);
-        let mut cells = filled(0.0, mask.len())?;
-        for (row, out) in cells.chunks_mut(shape.sides[2]).enumerate() {
+        let mut pixels = filled(0.0, mask.len())?;
+        for (row, out) in pixels.chunks_mut(shape.sides[2]).enumerate() {
             self.read(row * out.len(), out);
         }
         if sigma > 0.0 {
-            smooth(plan, shape, &mut cells, sigma)?;
+            smooth(plan, shape, &mut pixels, sigma)?;
         }
         if let Some(width) = width {
-            flatten(plan, shape, &mut cells, width, dark)?;
+            flatten(plan, shape, &mut pixels, width, dark)?;
         }
-        let filtered = Grid::new(&cells, shape.as_slice())?;
+        let filtered = Grid::new(&pixels, shape.as_slice())?;
         if threshold == Threshold::Sauvola {
-            self.sauvola(&|first, out| out.copy_from_slice(&cells[first..][..out.len()]), mask)
+            self.sauvola(&|first, out| out.copy_from_slice(&pixels[first..][..out.len()]), mask)
         } else if sigma == 0.0 && T::default().to_integer().is_some() {
             // Flattened integers are still whole, and keep a bin for each.
-            cut(settings, whole_numbers(&cells), &filtered, mask)
+            cut(settings, whole_numbers(&pixels), &filtered, mask)
         } else {
-            cut(settings, cells.iter().copied(), &filtered, mask)
+            cut(settings, pixels.iter().copied(), &filtered, mask)
         }
     }
 
-    /// Writes the row that starts at an index, with NaN where a cell is missing.
+    /// Writes the row that starts at an index, with NaN where a pixel is missing.
     fn read(&self, first: usize, out: &mut [f64]) {
         match self.grid.as_slice() {
-            Some(cells) => self.plan.level.run(
+            Some(pixels) => self.plan.level.run(
                 #[inline(always)]
                 || {
                     out.iter_mut()
-                        .zip(&cells[first..])
-                        .for_each(|(out, cell)| *out = cell.to_float());
+                        .zip(&pixels[first..])
+                        .for_each(|(out, pixel)| *out = pixel.to_float());
                 },
             ),
             None => {
                 let row = self.grid.line(self.grid.shape.cell_at(first), 2, out.len());
-                out.iter_mut().zip(row).for_each(|(out, cell)| *out = cell.to_float());
+                out.iter_mut().zip(row).for_each(|(out, pixel)| *out = pixel.to_float());
             }
         }
         for (out, &missing) in out.iter_mut().zip(self.missing.get(first..).unwrap_or_default()) {
@@ -235,7 +235,7 @@ impl<T: Sample> Picture<'_, T> {
     }
 }
 
-/// Applies a global threshold to `grid`, whose known cells are the `samples`.
+/// Applies a global threshold to `grid`, whose known pixels are the `samples`.
 #[inline(never)]
 fn cut<S: Sample, G: Sample>(
     (choosing, missing): (&Choosing, &[bool]),
@@ -255,7 +255,7 @@ fn cut<S: Sample, G: Sample>(
         Threshold::Value(number) | Threshold::Band(number, _) => Some(given(number)),
         Threshold::Sauvola => None,
     };
-    // With no finite cell, any threshold will do.
+    // With no finite pixel, any threshold will do.
     let cut = found.map_or(Some(G::default()), |(_, cut)| cut);
     let at_most = |cut: Option<G>| cut.map_or(grid.above(G::GREATEST), |cut| grid.at_most(cut));
     let (input, threshold) = match choosing.threshold {
@@ -268,25 +268,25 @@ fn cut<S: Sample, G: Sample>(
     Ok(threshold.map(|(number, _)| number))
 }
 
-fn whole_numbers(cells: &[f64]) -> impl Iterator<Item = i64> + Clone {
-    finite(cells.iter().copied()).map(|cell| cell as i64)
+fn whole_numbers(pixels: &[f64]) -> impl Iterator<Item = i64> + Clone {
+    finite(pixels.iter().copied()).map(|pixel| pixel as i64)
 }
 
-/// The least and the greatest finite cell, and whether there is any other.
+/// The least and the greatest finite pixel, and whether there is any other.
 #[inline(always)]
-fn extremes(cells: &[f64]) -> ([f64; 2], bool) {
+fn extremes(pixels: &[f64]) -> ([f64; 2], bool) {
     const LANES: usize = 16;
     let (mut low, mut high) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
     let mut take = |block: &[f64]| {
-        for ((low, high), &cell) in low.iter_mut().zip(&mut high).zip(block) {
-            *low = if cell.is_finite() & (cell < *low) { cell } else { *low };
-            *high = if cell.is_finite() & (cell > *high) { cell } else { *high };
+        for ((low, high), &pixel) in low.iter_mut().zip(&mut high).zip(block) {
+            *low = if pixel.is_finite() & (pixel < *low) { pixel } else { *low };
+            *high = if pixel.is_finite() & (pixel > *high) { pixel } else { *high };
         }
     };
-    let (blocks, rest) = cells.as_chunks::<LANES>();
+    let (blocks, rest) = pixels.as_chunks::<LANES>();
     blocks.iter().for_each(|block| take(block));
     take(rest);
-    let gaps = cells.iter().fold(false, |gaps, cell| gaps | !cell.is_finite());
+    let gaps = pixels.iter().fold(false, |gaps, pixel| gaps | !pixel.is_finite());
     (
         [
             low.into_iter().fold(f64::INFINITY, f64::min),

@@ -1,6 +1,6 @@
 //! The filters that come before a threshold, on a row-major copy of the picture.
 //!
-//! A cell that is not finite takes no part in a filter, and keeps its value.
+//! A pixel that is not finite takes no part in a filter, and keeps its value.
 
 use isles_core::{Pace, Plan, Result, Strip, filled, reserve};
 
@@ -8,35 +8,35 @@ use crate::shape::Shape;
 
 /// The most lines that are filtered side by side.
 const ABREAST: usize = 32;
-/// The cells whose sums stay in registers.
+/// The pixels whose sums stay in registers.
 const BLOCK: usize = 32;
 
-/// Blurs with a Gaussian. Where cells are missing, the weights of the others are scaled up.
-pub(super) fn smooth(plan: &Plan, shape: &Shape, cells: &mut [f64], sigma: f64) -> Result<()> {
+/// Blurs with a Gaussian. Where pixels are missing, the weights of the others are scaled up.
+pub(super) fn smooth(plan: &Plan, shape: &Shape, pixels: &mut [f64], sigma: f64) -> Result<()> {
     let weight = |gap: usize| (-0.5 * (gap as f64 / sigma).powi(2)).exp();
     let mut weights: Vec<_> = (1..=(4.0 * sigma + 0.5) as usize).map(weight).collect();
     let total = 1.0 + 2.0 * weights.iter().sum::<f64>();
     weights.iter_mut().for_each(|weight| *weight /= total);
-    let blur = |cells: &mut [f64]| along_axes(plan, shape, cells, |_| Gaussian(&weights));
-    if cells.iter().all(|cell| cell.is_finite()) {
-        return blur(cells);
+    let blur = |pixels: &mut [f64]| along_axes(plan, shape, pixels, |_| Gaussian(&weights));
+    if pixels.iter().all(|pixel| pixel.is_finite()) {
+        return blur(pixels);
     }
-    let mut known = filled(0.0, cells.len())?;
-    let (mut left_out, mut infinite) = (filled(false, cells.len())?, Vec::new());
-    for (at, cell) in cells.iter_mut().enumerate() {
-        if cell.is_infinite() {
+    let mut known = filled(0.0, pixels.len())?;
+    let (mut left_out, mut infinite) = (filled(false, pixels.len())?, Vec::new());
+    for (at, pixel) in pixels.iter_mut().enumerate() {
+        if pixel.is_infinite() {
             reserve(&mut infinite, 1)?;
-            infinite.push((at, *cell));
+            infinite.push((at, *pixel));
         }
-        left_out[at] = !cell.is_finite();
-        (*cell, known[at]) = if left_out[at] { (0.0, 0.0) } else { (*cell, 1.0) };
+        left_out[at] = !pixel.is_finite();
+        (*pixel, known[at]) = if left_out[at] { (0.0, 0.0) } else { (*pixel, 1.0) };
     }
-    blur(cells)?;
+    blur(pixels)?;
     blur(&mut known)?;
-    for ((cell, known), left_out) in cells.iter_mut().zip(known).zip(left_out) {
-        *cell = if left_out { f64::NAN } else { *cell / known };
+    for ((pixel, known), left_out) in pixels.iter_mut().zip(known).zip(left_out) {
+        *pixel = if left_out { f64::NAN } else { *pixel / known };
     }
-    infinite.into_iter().for_each(|(at, value)| cells[at] = value);
+    infinite.into_iter().for_each(|(at, value)| pixels[at] = value);
     Ok(())
 }
 
@@ -44,34 +44,34 @@ pub(super) fn smooth(plan: &Plan, shape: &Shape, cells: &mut [f64], sigma: f64) 
 pub(super) fn flatten(
     plan: &Plan,
     shape: &Shape,
-    cells: &mut [f64],
+    pixels: &mut [f64],
     width: u64,
     dark: bool,
 ) -> Result<()> {
     // The greatest is the least of the negated, so one filter does all four jobs.
     let sign = if dark { -1.0 } else { 1.0 };
-    let mut ground = filled(0.0, cells.len())?;
+    let mut ground = filled(0.0, pixels.len())?;
     let reaches = [width / 2, (width - 1) / 2];
     for (opening, [before, after]) in [(false, reaches), (true, [reaches[1], reaches[0]])] {
-        for (ground, &cell) in ground.iter_mut().zip(&*cells) {
-            let value = if opening { -*ground } else { sign * cell };
-            *ground = if cell.is_finite() { value } else { f64::INFINITY };
+        for (ground, &pixel) in ground.iter_mut().zip(&*pixels) {
+            let value = if opening { -*ground } else { sign * pixel };
+            *ground = if pixel.is_finite() { value } else { f64::INFINITY };
         }
         along_axes(plan, shape, &mut ground, |len| {
             Least([before, after].map(|reach| reach.min(len as u64 - 1) as usize))
         })?;
     }
-    for (cell, ground) in cells.iter_mut().zip(ground) {
-        *cell += if cell.is_finite() { sign * ground } else { 0.0 };
+    for (pixel, ground) in pixels.iter_mut().zip(ground) {
+        *pixel += if pixel.is_finite() { sign * ground } else { 0.0 };
     }
     Ok(())
 }
 
-/// A filter along lines whose cells are interleaved.
+/// A filter along lines whose pixels are interleaved.
 trait Filter: Sync {
-    /// How many cells it looks at before a cell, and after it.
+    /// How many pixels it looks at before a pixel, and after it.
     fn reach(&self) -> [usize; 2];
-    /// `lines` has its ends repeated as far as the reach, and then [`BLOCK`] spare cells. `out` is as
+    /// `lines` has its ends repeated as far as the reach, and then [`BLOCK`] spare pixels. `out` is as
     /// long, and gets the result at its start.
     fn apply(&self, lines: &mut [f64], abreast: usize, out: &mut [f64]);
 }
@@ -136,13 +136,13 @@ impl Filter for Least {
             }
             for at in (abreast..starts.len()).step_by(abreast) {
                 let (done, rest) = starts.split_at_mut(at);
-                for (cell, &last) in rest.iter_mut().zip(&done[at - abreast..]) {
-                    *cell = least(*cell, last);
+                for (pixel, &last) in rest.iter_mut().zip(&done[at - abreast..]) {
+                    *pixel = least(*pixel, last);
                 }
                 let (rest, done) = ends.split_at_mut(ends.len() - at);
                 let next = rest.len() - abreast;
-                for (cell, &last) in rest[next..].iter_mut().zip(&*done) {
-                    *cell = least(*cell, last);
+                for (pixel, &last) in rest[next..].iter_mut().zip(&*done) {
+                    *pixel = least(*pixel, last);
                 }
             }
         }
@@ -156,7 +156,7 @@ impl Filter for Least {
 fn along_axes<F: Filter>(
     plan: &Plan,
     shape: &Shape,
-    cells: &mut [f64],
+    pixels: &mut [f64],
     filter: impl Fn(usize) -> F,
 ) -> Result<()> {
     for axis in (0..3).filter(|&axis| shape.sides[axis] > 1) {
@@ -168,10 +168,10 @@ fn along_axes<F: Filter>(
                 || filter_strip(&filter, strip, rows, len),
             )
         };
-        if len * width == cells.len() {
-            plan.map(plan.strips(cells, width)?.into_iter(), |mut strip| work(&mut strip, len))?;
+        if len * width == pixels.len() {
+            plan.map(plan.strips(pixels, width)?.into_iter(), |mut strip| work(&mut strip, len))?;
         } else {
-            plan.for_bands(cells, len * width, |_, band| {
+            plan.for_bands(pixels, len * width, |_, band| {
                 let rows = band.len() / width;
                 work(&mut Strip::whole(band, width), rows)
             })?;
@@ -180,7 +180,7 @@ fn along_axes<F: Filter>(
     Ok(())
 }
 
-/// Filters down the columns of a strip, whose rows make lines of `len` cells.
+/// Filters down the columns of a strip, whose rows make lines of `len` pixels.
 #[inline(always)]
 fn filter_strip(
     filter: &impl Filter,

@@ -41,7 +41,7 @@ pub(super) fn try_li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Res
 fn settle<B>(bins: &[B], read: impl Fn(&B) -> (f64, f64), tolerance: f64) -> Option<f64> {
     let low = read(bins.first()?).0;
     let total = |bins: &[B]| {
-        let add = |(sum, cells), (value, count)| (sum + (value - low) * count, cells + count);
+        let add = |(sum, pixels), (value, count)| (sum + (value - low) * count, pixels + count);
         bins.iter().map(&read).fold((0.0, 0.0), add)
     };
     let all = total(bins);

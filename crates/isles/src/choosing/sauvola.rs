@@ -1,6 +1,6 @@
-//! Sauvola's threshold for each cell: `mean * (1 + k * (deviation / R - 1))` over a window.
+//! Sauvola's threshold for each pixel: `mean * (1 + k * (deviation / R - 1))` over a window.
 //!
-//! The window slides along each axis in turn, taking in one cell and dropping another, so its
+//! The window slides along each axis in turn, taking in one pixel and dropping another, so its
 //! width costs nothing. Sums are held for one layer only. Beyond an edge the picture is mirrored.
 
 use isles_core::{Pace, Plan, Result, collected, filled};
@@ -12,13 +12,13 @@ const K: f64 = 0.2;
 /// does not depend on the threads, neither does their rounding.
 const FRESH: usize = 256;
 
-/// Writes the cells from an index on. A cell that is missing is NaN.
+/// Writes the pixels from an index on. A pixel that is missing is NaN.
 pub(super) type Reader<'a> = dyn Fn(usize, &mut [f64]) + Sync + 'a;
 
 pub(super) struct Sauvola<'a> {
     pub shape: Shape,
     pub read: &'a Reader<'a>,
-    /// Whether any cell is not finite, and so has to be left out of the count.
+    /// Whether any pixel is not finite, and so has to be left out of the count.
     pub has_gaps: bool,
     pub window: u64,
     /// Twice R.
@@ -27,7 +27,7 @@ pub(super) struct Sauvola<'a> {
     pub turn: [f64; 2],
 }
 
-/// The cell that a place beyond the ends of a line shows.
+/// The pixel that a place beyond the ends of a line shows.
 fn mirrored(place: i128, len: usize) -> usize {
     let period = (2 * len as i128 - 2).max(1);
     let place = if (0..period).contains(&place) { place } else { place.rem_euclid(period) };
@@ -42,7 +42,7 @@ struct Window {
 }
 
 impl Window {
-    /// The cells in the window round one, each with how often it is there.
+    /// The pixels in the window round one, each with how often it is there.
     fn round(self, at: usize) -> impl Iterator<Item = (usize, f64)> {
         let (period, width) = ((2 * self.len as i128 - 2).max(1), 2 * self.reach + 1);
         (0..width.min(period)).map(move |nth| {
@@ -51,7 +51,7 @@ impl Window {
         })
     }
 
-    /// The cell that comes in as the window moves on to one, and the cell that goes out.
+    /// The pixel that comes in as the window moves on to one, and the pixel that goes out.
     fn exchange(self, at: usize) -> [usize; 2] {
         [self.reach, -self.reach - 1].map(|gap| mirrored(at as i128 + gap, self.len))
     }
@@ -60,7 +60,7 @@ impl Window {
 /// A window's whole way along a line, worked out once.
 struct Slide {
     start: Vec<(usize, f64)>,
-    /// For each cell but the first.
+    /// For each pixel but the first.
     exchanges: Vec<[u32; 2]>,
 }
 
@@ -68,13 +68,13 @@ impl Slide {
     fn new(window: Window) -> Result<Self> {
         let mut exchanges = filled([0; 2], window.len - 1)?;
         for (at, exchange) in (1..).zip(&mut exchanges) {
-            *exchange = window.exchange(at).map(|cell| cell as u32);
+            *exchange = window.exchange(at).map(|pixel| pixel as u32);
         }
         Ok(Self { start: collected(window.round(0))?, exchanges })
     }
 }
 
-/// The sum of some cells, that of their squares and, with `N` of 3, their number.
+/// The sum of some pixels, that of their squares and, with `N` of 3, their number.
 type Sums<const N: usize> = [f64; N];
 
 #[inline(always)]
@@ -115,8 +115,8 @@ impl Sauvola<'_> {
     }
 
     #[inline(always)]
-    fn sums<const N: usize>(&self, cell: f64) -> Sums<N> {
-        let value = cell * self.turn[0] + self.turn[1];
+    fn sums<const N: usize>(&self, pixel: f64) -> Sums<N> {
+        let value = pixel * self.turn[0] + self.turn[1];
         let is_known = N == 2 || value.is_finite();
         std::array::from_fn(|nth| if is_known { [value, value * value, 1.0][nth] } else { 0.0 })
     }
@@ -129,22 +129,22 @@ impl Sauvola<'_> {
         mask: &mut [bool],
     ) -> Result<()> {
         let (rows, cols) = (down.exchanges.len() + 1, across.exchanges.len() + 1);
-        let (through, cells) = (self.window(self.shape.as_slice()[0]), rows * cols);
+        let (through, pixels) = (self.window(self.shape.as_slice()[0]), rows * cols);
         let (mut coming, mut going) = (filled(0.0, cols)?, filled(0.0, cols)?);
         // Over the window along the first axis; along all but the last; and along all.
-        let mut layer = filled([0.0; N], cells)?;
+        let mut layer = filled([0.0; N], pixels)?;
         let (mut line, mut whole) = (filled([0.0; N], cols)?, filled([0.0; N], cols)?);
         let mut pace = Pace::default();
-        for (at, mask) in (first..).zip(mask.chunks_mut(cells)) {
+        for (at, mask) in (first..).zip(mask.chunks_mut(pixels)) {
             let [comes, goes] = through.exchange(at);
             for (row, sums) in layer.chunks_mut(cols).enumerate() {
                 let read =
-                    |layer: usize, out: &mut [f64]| (self.read)(layer * cells + row * cols, out);
+                    |layer: usize, out: &mut [f64]| (self.read)(layer * pixels + row * cols, out);
                 if at == first {
                     for (from, times) in through.round(at) {
                         read(from, &mut coming);
-                        for (sums, &cell) in sums.iter_mut().zip(&coming) {
-                            *sums = added(*sums, self.sums(cell), times);
+                        for (sums, &pixel) in sums.iter_mut().zip(&coming) {
+                            *sums = added(*sums, self.sums(pixel), times);
                         }
                     }
                     continue;
@@ -160,7 +160,7 @@ impl Sauvola<'_> {
                     down.move_rows(row, &layer, &mut line);
                 }
                 across.along(if self.shape.volume { &line } else { &layer }, &mut whole);
-                (self.read)(at * cells + row * cols, &mut coming);
+                (self.read)(at * pixels + row * cols, &mut coming);
                 self.compare(&coming, &whole, mask);
                 pace.advance(cols);
             }
@@ -169,16 +169,16 @@ impl Sauvola<'_> {
     }
 
     #[inline(always)]
-    fn compare<const N: usize>(&self, cells: &[f64], sums: &[Sums<N>], mask: &mut [bool]) {
+    fn compare<const N: usize>(&self, pixels: &[f64], sums: &[Sums<N>], mask: &mut [bool]) {
         let each = (self.window as f64).powi(self.shape.as_slice().len() as i32).recip();
         let scale = if self.range > 0.0 { 2.0 / self.range } else { 0.0 };
-        for ((chosen, cell), sums) in mask.iter_mut().zip(cells).zip(sums) {
+        for ((chosen, pixel), sums) in mask.iter_mut().zip(pixels).zip(sums) {
             let each = sums.get(2).map_or(each, |count| count.max(1.0).recip());
             let mean = sums[0] * each;
             let variance = sums[1] * each - mean * mean;
             let deviation = if variance > 0.0 { variance } else { 0.0 }.sqrt();
             *chosen =
-                cell * self.turn[0] + self.turn[1] <= mean * (1.0 + K * (deviation * scale - 1.0));
+                pixel * self.turn[0] + self.turn[1] <= mean * (1.0 + K * (deviation * scale - 1.0));
         }
     }
 }
@@ -204,7 +204,7 @@ impl Slide {
         }
     }
 
-    /// The sums over the window round each cell of a line.
+    /// The sums over the window round each pixel of a line.
     #[inline(always)]
     fn along<const N: usize>(&self, line: &[Sums<N>], out: &mut [Sums<N>]) {
         let mut sums =

@@ -20,7 +20,7 @@ pub enum Threshold {
     Li,
     /// See [`triangle`](crate::triangle).
     Triangle,
-    /// Sauvola's threshold for each cell, from the mean and the deviation in a window round it.
+    /// Sauvola's threshold for each pixel, from the mean and the deviation in a window round it.
     Sauvola,
     /// This number.
     Value(f64),
@@ -52,7 +52,7 @@ impl FromStr for Threshold {
 }
 
 /// What [`Labeller::choose`](crate::Labeller::choose) does: it smooths, flattens and applies the
-/// threshold, in that order. Sizes are in cells.
+/// threshold, in that order. Sizes are in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Choosing {
     pub(super) threshold: Threshold,
@@ -63,12 +63,12 @@ pub struct Choosing {
 }
 
 impl Choosing {
-    /// Chooses the cells above a threshold, with no filter.
+    /// Chooses the pixels above a threshold, with no filter.
     pub fn new(threshold: Threshold) -> Self {
         Self { threshold, ..Self::default() }
     }
 
-    /// Chooses the cells at or below the threshold instead.
+    /// Chooses the pixels at or below the threshold instead.
     #[must_use]
     pub fn dark(self, dark: bool) -> Self {
         Self { dark, ..self }
@@ -84,14 +84,14 @@ impl Choosing {
     /// Takes away uneven light: the picture's opening by a box this wide, or if dark its closing.
     /// The ground becomes 0. The box must be wider than the objects.
     #[must_use]
-    pub fn flatten(self, cells: u64) -> Self {
-        Self { flatten: Some(cells), ..self }
+    pub fn flatten(self, pixels: u64) -> Self {
+        Self { flatten: Some(pixels), ..self }
     }
 
     /// Sets the width of Sauvola's window, which is odd, and 25 by default.
     #[must_use]
-    pub fn window(self, cells: u64) -> Self {
-        Self { window: Some(cells), ..self }
+    pub fn window(self, pixels: u64) -> Self {
+        Self { window: Some(pixels), ..self }
     }
 
     /// Refuses what choosing would refuse, before there is a grid. The error is an
@@ -109,8 +109,8 @@ impl Choosing {
             _ if !(0.0..=MOST_SIGMA).contains(&self.smooth) => {
                 (Opt::Smooth, "a number from 0 to 1000")
             }
-            _ if self.flatten.is_some_and(|cells| cells < 2) => (Opt::Flatten, "at least 2"),
-            (Threshold::Sauvola, Some(cells)) if cells < 3 || cells % 2 == 0 => {
+            _ if self.flatten.is_some_and(|pixels| pixels < 2) => (Opt::Flatten, "at least 2"),
+            (Threshold::Sauvola, Some(pixels)) if pixels < 3 || pixels % 2 == 0 => {
                 (Opt::Window, "odd, and at least 3")
             }
             (Threshold::Sauvola, _) => return Ok(()),

@@ -12,16 +12,16 @@ use crate::lists::reserve;
 /// What an accumulator looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reads {
-    /// Each cell alone.
-    Cells,
-    /// Each cell with its neighbours, so that a block needs a halo of one cell. The total must be
-    /// a sum over the windows of 2 x 2 x 2 cells, and must [`negate`](Accumulator::negate).
+    /// Each pixel alone.
+    Pixels,
+    /// Each pixel with its neighbours, so that a block needs a halo of one pixel. The total must be
+    /// a sum over the windows of 2 x 2 x 2 pixels, and must [`negate`](Accumulator::negate).
     Windows,
-    /// Each cell's grey value, once for each channel.
+    /// Each pixel's grey value, once for each channel.
     Greys,
 }
 
-/// A total over one region. The default is that of no cell. Its axes are the whole grid's.
+/// A total over one region. The default is that of no pixel. Its axes are the whole grid's.
 pub(crate) trait Accumulator: Clone + Default + Send + Sync + 'static {
     const READS: Reads;
 
@@ -92,7 +92,7 @@ impl<A: Accumulator> Accumulators for Vec<A> {
 
 /// Every table has these: the area, the box and the sums of the coordinates.
 impl Accumulator for Tally {
-    const READS: Reads = Reads::Cells;
+    const READS: Reads = Reads::Pixels;
 
     fn gather(objects: &Objects<'_>, _: usize) -> Result<Vec<Self>> {
         let mut tallies = objects.regions.labelling.tallies()?;

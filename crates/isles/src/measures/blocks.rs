@@ -1,8 +1,8 @@
 //! Measuring a grid a block at a time: the slabs of a stream, or the chunks of a Dask array.
 //!
 //! Each block gives totals for its piece of each region, and those of equal id are merged. A total
-//! over windows of neighbouring cells is the exception, since a window can lie across a cut. A block
-//! therefore comes with a halo: the layer of cells before it along each axis. Blocks then overlap,
+//! over windows of neighbouring pixels is the exception, since a window can lie across a cut. A block
+//! therefore comes with a halo: the layer of pixels before it along each axis. Blocks then overlap,
 //! and the overlaps are taken away again, as in the size of a union of sets:
 //!
 //! ```text
@@ -29,10 +29,10 @@ use crate::{Error, Input, Labeller, Regions, Result};
 
 /// A box of a label image.
 pub struct Chunk<'a> {
-    /// The box by label. If [`Subtotals::needs_halo`], it begins one cell early along each axis on
+    /// The box by label. If [`Subtotals::needs_halo`], it begins one pixel early along each axis on
     /// which `origin` is not 0.
     pub labels: Input<'a>,
-    /// The box's first cell in the whole grid.
+    /// The box's first pixel in the whole grid.
     pub origin: &'a [usize],
     /// The grey values of the box, without a halo.
     pub greys: &'a [GreyValues<'a>],
@@ -51,24 +51,24 @@ pub struct Subtotals {
 }
 
 impl Subtotals {
-    /// Whether these measures look at a cell's neighbours.
+    /// Whether these measures look at a pixel's neighbours.
     pub fn needs_halo(measuring: &Measuring) -> bool {
         measuring.needs_halo()
     }
 
     /// The totals of a block of a label image.
     pub fn of_chunk(measuring: &Measuring, labeller: &Labeller, block: Chunk<'_>) -> Result<Self> {
-        let (origin, padded) = (cell(block.origin)?, block.labels.sides().sides);
+        let (origin, padded) = (pixel(block.origin)?, block.labels.sides().sides);
         let halo = origin.map(|at| usize::from(at > 0 && measuring.needs_halo()));
         let own = std::array::from_fn(|axis| padded[axis].saturating_sub(halo[axis]));
         let regions = labeller.label(&block.labels.window(halo, own))?;
         if halo == [0; 3] {
             return Self::new(measuring, &regions, origin, block.greys, |_| true);
         }
-        let of_cells = |reads| reads != Reads::Windows;
-        let of_cells = Self::new(measuring, &regions, origin, block.greys, of_cells)?;
-        let mut all = of_cells.emptied();
-        all.absorb(&of_cells)?;
+        let of_pixels = |reads| reads != Reads::Windows;
+        let of_pixels = Self::new(measuring, &regions, origin, block.greys, of_pixels)?;
+        let mut all = of_pixels.emptied();
+        all.absorb(&of_pixels)?;
         // Each bit says that the box is cut down to its halo along an axis.
         for cut in (0..8_u32).filter(|cut| (0..3).all(|axis| cut >> axis & 1 <= halo[axis] as u32))
         {
@@ -101,7 +101,7 @@ impl Subtotals {
         if measuring.needs_halo() {
             return Err(Error::Value { name: "a block with a halo", expected: "a label image" });
         }
-        Self::new(measuring, pieces, cell(origin)?, greys, |_| true)
+        Self::new(measuring, pieces, pixel(origin)?, greys, |_| true)
     }
 
     fn new(
@@ -261,7 +261,7 @@ fn ids_of(regions: &Regions) -> Result<Vec<i128>> {
     }
 }
 
-fn cell(position: &[usize]) -> Result<Cell> {
+fn pixel(position: &[usize]) -> Result<Cell> {
     match *position {
         [row, col] => Ok([0, row, col]),
         [plane, row, col] => Ok([plane, row, col]),

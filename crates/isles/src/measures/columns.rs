@@ -30,7 +30,7 @@ impl Columns {
 pub struct Column {
     /// Its name, such as `area` or `mean_0`.
     pub name: String,
-    /// An entry for each region. Counts are `i64` and estimates `f64`. Values of cells, such as the
+    /// An entry for each region. Counts are `i64` and estimates `f64`. Values of pixels, such as the
     /// least grey value, have the type of their grid.
     pub values: Values,
     /// Which entries mean nothing, if any. Only integers need this: a float is NaN instead.

@@ -12,17 +12,17 @@ use crate::{Regions, Result, Spacing};
 impl Regions {
     /// A row for each pair of regions that touch at their connectivity, in ascending order.
     ///
-    /// The columns are `label_a` < `label_b`, and `contact`: the number of cell faces that the two
+    /// The columns are `label_a` < `label_b`, and `contact`: the number of pixel faces that the two
     /// share, or with a spacing their length or area. It is 0 at a mere corner. By value there are
     /// also `value_a` and `value_b`. The regions of a mask touch only once they are split or grown.
     ///
     /// ```
-    /// let cells = isles::Grid::new(&[
+    /// let pixels = isles::Grid::new(&[
     ///     4, 7, 0,
     ///     4, 7, 0,
     ///     0, 0, 9,
     /// ], &[3, 3])?.by_label(Some(0));
-    /// let pairs = isles::Labeller::new().label(&cells)?.contacts(None)?;
+    /// let pairs = isles::Labeller::new().label(&pixels)?.contacts(None)?;
     /// let column = |name| pairs.get(name).unwrap().to_floats();
     /// assert_eq!(column("label_a")?, [4.0, 7.0]);
     /// assert_eq!(column("label_b")?, [7.0, 9.0]);

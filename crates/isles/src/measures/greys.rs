@@ -21,7 +21,7 @@ impl<'a> GreyValues<'a> {
         Self { grid: T::erase_grid(*grid), missing: None, channel: None }
     }
 
-    /// Takes the cells that `missing` selects for missing values too.
+    /// Takes the pixels that `missing` selects for missing values too.
     pub fn no_data(self, missing: Input<'a>) -> Result<Self> {
         self.shape().require_same(&missing.sides())?;
         Ok(Self { missing: Some(missing), ..self })
@@ -64,7 +64,7 @@ const BATCH: usize = 256;
 
 impl<'a> Greys<'a> {
     /// For a kernel of its own: all the memory of `grid`, which is this one's, and the index in it of
-    /// a cell in scan order. This needs runs that lie in one piece there, with no cell marked missing.
+    /// a pixel in scan order. This needs runs that lie in one piece there, with no pixel marked missing.
     #[inline(always)]
     pub fn memory<T: Sample>(
         &self,
@@ -72,9 +72,9 @@ impl<'a> Greys<'a> {
     ) -> Option<(&'a [T], impl Fn(Cell) -> usize)> {
         let (samples, offset, strides) = grid.memory();
         let [plane, row, col] = self.frame.turn(strides).map(|stride| stride as usize);
-        let index = move |cell: Cell| {
-            let line = cell[0].wrapping_mul(plane).wrapping_add(cell[1].wrapping_mul(row));
-            offset.wrapping_add(line).wrapping_add(cell[2])
+        let index = move |pixel: Cell| {
+            let line = pixel[0].wrapping_mul(plane).wrapping_add(pixel[1].wrapping_mul(row));
+            offset.wrapping_add(line).wrapping_add(pixel[2])
         };
         (col == 1 && self.missing.is_none()).then_some((samples, index))
     }

@@ -1,4 +1,4 @@
-//! The cells that each pair of ids shares in two label images, straight from their samples.
+//! The pixels that each pair of ids shares in two label images, straight from their samples.
 //!
 //! Ids need no labelling. If both images lie in memory alike they are two flat lists, and one
 //! comparison with the sample before finds where either changes.
@@ -26,7 +26,7 @@ pub(super) struct FlatIds<'a> {
     pub background: Option<u64>,
 }
 
-/// Evaluates `$body` with the samples from the first cell on.
+/// Evaluates `$body` with the samples from the first pixel on.
 macro_rules! with_ids {
     ($flat:expr, $ids:ident => $body:expr) => {
         with_ids!(@each [U8 U16 U32 U64] $flat, $ids, $body)
@@ -43,7 +43,7 @@ macro_rules! with_ids {
 }
 
 impl<'a> FlatIds<'a> {
-    /// Both inputs, if they are label images of integers with no gap and no cell left out, and have
+    /// Both inputs, if they are label images of integers with no gap and no pixel left out, and have
     /// the same shape and order.
     pub fn of_both(one: &Input<'a>, other: &Input<'a>) -> Option<[Self; 2]> {
         let is_dense = |input: &Input<'_>, axes: [usize; 3]| {
@@ -72,16 +72,16 @@ impl<'a> FlatIds<'a> {
     }
 }
 
-/// The bits of the two ids of some cells, with the number of those. A background counts as an id.
+/// The bits of the two ids of some pixels, with the number of those. A background counts as an id.
 pub(super) fn id_pairs(
     images: &[FlatIds<'_>; 2],
-    cells: usize,
+    pixels: usize,
     level: SimdLevel,
 ) -> Result<FxHashMap<(u64, u64), u64>> {
     let (mut pairs, mut pace) = (FxHashMap::default(), Pace::default());
     let (mut starts, mut ids) = ([0_u16; BLOCK + 1], [[0; BLOCK]; 2]);
-    for first in (0..cells).step_by(BLOCK) {
-        let (len, mut changes) = (BLOCK.min(cells - first), [0; BLOCK]);
+    for first in (0..pixels).step_by(BLOCK) {
+        let (len, mut changes) = (BLOCK.min(pixels - first), [0; BLOCK]);
         changes[0] = 1;
         for image in images {
             with_ids!(image, all => level.run(

@@ -29,7 +29,7 @@ pub struct Measuring {
 pub(crate) type Channel = (Option<usize>, SampleType);
 
 impl Measuring {
-    /// No further measures, and all in cells.
+    /// No further measures, and all in pixels.
     pub fn new() -> Self {
         Self::default()
     }
@@ -43,7 +43,7 @@ impl Measuring {
         self
     }
 
-    /// Gives areas, lengths and positions in the unit of this spacing. Boxes stay in cells.
+    /// Gives areas, lengths and positions in the unit of this spacing. Boxes stay in pixels.
     #[must_use]
     pub fn spacing(self, spacing: Spacing) -> Self {
         Self { spacing: Some(spacing), ..self }
@@ -64,7 +64,7 @@ impl Measuring {
     }
 
     /// Sets the coordinates of the measure `position`. x, y and z are each the sum of their four
-    /// numbers times a cell's plane, row, column and 1.
+    /// numbers times a pixel's plane, row, column and 1.
     #[must_use]
     pub fn transform(self, transform: [[f64; 4]; 3]) -> Self {
         Self { transform: Some(transform), ..self }
@@ -105,7 +105,7 @@ impl Measuring {
         }
     }
 
-    /// Whether a block of a grid needs the cells just before it.
+    /// Whether a block of a grid needs the pixels just before it.
     pub(crate) fn needs_halo(&self) -> bool {
         let mut types = self.measures.iter().flat_map(|measure| measure.accumulators);
         types.any(|kind| kind.reads == Reads::Windows)
@@ -210,11 +210,11 @@ impl Regions {
     /// ```
     /// use isles::{GreyValues, Grid, Labeller, Measure, Measuring, Spacing};
     ///
-    /// let cells = Grid::new(&[7, 7, 0, 3], &[1, 4])?.by_label(Some(0));
+    /// let pixels = Grid::new(&[7, 7, 0, 3], &[1, 4])?.by_label(Some(0));
     /// let stain = Grid::new(&[10.0, 20.0, 0.0, 5.0], &[1, 4])?;
     /// let measuring = Measuring::new().with(Measure::named("sum")?).spacing(Spacing::new(&[0.5])?);
     ///
-    /// let table = Labeller::new().label(&cells)?.tabulate(&measuring, &[GreyValues::new(&stain)])?;
+    /// let table = Labeller::new().label(&pixels)?.tabulate(&measuring, &[GreyValues::new(&stain)])?;
     /// let column = |name| table.get(name).unwrap().to_floats();
     /// assert_eq!(column("label")?, [3.0, 7.0]);
     /// assert_eq!(column("area")?, [0.25, 0.5]);

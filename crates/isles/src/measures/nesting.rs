@@ -1,8 +1,8 @@
 //! Holes, and regions within regions.
 //!
-//! Whatever is enclosed lies wholly after the first row of what encloses it. So the cell to the left
-//! of a region's first cell is in the background round it, and the cell to the left of a hole's
-//! first cell is in the region round it. The same holds with the axes in any other order.
+//! Whatever is enclosed lies wholly after the first row of what encloses it. So the pixel to the left
+//! of a region's first pixel is in the background round it, and the pixel to the left of a hole's
+//! first pixel is in the region round it. The same holds with the axes in any other order.
 
 use isles_core::{Cell, Run, filled, reserve};
 

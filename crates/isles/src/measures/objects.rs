@@ -58,7 +58,7 @@ impl<'a> Objects<'a> {
     }
 
     /// Adds the grey values under each region to a total, a stretch of present ones at a time. Its
-    /// first cell is in scan order.
+    /// first pixel is in scan order.
     pub fn fold_greys<A: Clone + Default + Send>(
         &self,
         channel: usize,

@@ -32,7 +32,7 @@ pub struct Score {
     pub f1: f64,
     /// The mean intersection over union of the matches.
     pub mean_iou: f64,
-    /// Twice the cells that the two foregrounds share, over the sum of their cells.
+    /// Twice the pixels that the two foregrounds share, over the sum of their pixels.
     pub dice: f64,
 }
 
@@ -77,17 +77,17 @@ pub fn score_inputs(
     }
 }
 
-/// Two regions, by their labels, and the cells that they share.
+/// Two regions, by their labels, and the pixels that they share.
 #[derive(Clone, Copy)]
 struct Pair {
     labels: [u32; 2],
-    cells: u64,
+    pixels: u64,
 }
 
 struct Contingency {
     /// Those of regions are in ascending order.
     pairs: Vec<Pair>,
-    /// For either grid, the cells of each label, from the background on.
+    /// For either grid, the pixels of each label, from the background on.
     areas: [Vec<u64>; 2],
 }
 
@@ -98,9 +98,9 @@ impl Contingency {
         let mut shared = FxHashMap::<u64, u64>::default();
         let counted = ours.for_overlaps(&theirs, &mut |stretches| {
             shared.try_reserve(stretches.len()).map_err(|_| Fault::OutOfMemory)?;
-            for &([our, their], cells) in stretches {
+            for &([our, their], pixels) in stretches {
                 *shared.entry(u64::from(our) << 32 | u64::from(their)).or_default() +=
-                    u64::from(cells);
+                    u64::from(pixels);
             }
             Ok(())
         });
@@ -108,8 +108,10 @@ impl Contingency {
 
         let mut shared = collect(shared.into_iter())?;
         shared.sort_unstable_by_key(|&(labels, _)| labels);
-        let pair =
-            |(both, cells): (u64, u64)| Pair { labels: [(both >> 32) as u32, both as u32], cells };
+        let pair = |(both, pixels): (u64, u64)| Pair {
+            labels: [(both >> 32) as u32, both as u32],
+            pixels,
+        };
         let areas = |segments: Segments, of: &Regions| segments.areas(of.count() as usize);
         Ok(Self {
             pairs: shared.into_iter().map(pair).collect(),
@@ -118,11 +120,11 @@ impl Contingency {
     }
 
     /// The same with no labelling. The labels are in no stated order.
-    fn of_ids(images: &[FlatIds<'_>; 2], cells: usize, level: SimdLevel) -> Result<Self> {
+    fn of_ids(images: &[FlatIds<'_>; 2], pixels: usize, level: SimdLevel) -> Result<Self> {
         let mut table = Self { pairs: Vec::new(), areas: [vec![0], vec![0]] };
         let mut known: [FxHashMap<u64, u32>; 2] =
             images.each_ref().map(|image| image.background.iter().map(|&id| (id, 0)).collect());
-        for ((one, other), cells) in id_pairs(images, cells, level)? {
+        for ((one, other), pixels) in id_pairs(images, pixels, level)? {
             let mut labels = [0; 2];
             for (side, id) in [one, other].into_iter().enumerate() {
                 let (known, areas) = (&mut known[side], &mut table.areas[side]);
@@ -130,13 +132,13 @@ impl Contingency {
                 known.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
                 labels[side] = *known.entry(id).or_insert(next);
                 if labels[side] == next {
-                    push(areas, cells)?
+                    push(areas, pixels)?
                 } else {
-                    areas[labels[side] as usize] += cells
+                    areas[labels[side] as usize] += pixels
                 }
             }
             if !labels.contains(&0) {
-                push(&mut table.pairs, Pair { labels, cells })?;
+                push(&mut table.pairs, Pair { labels, pixels })?;
             }
         }
         Ok(table)
@@ -146,7 +148,7 @@ impl Contingency {
         let [found, truth] = self.areas.each_ref().map(|areas| areas.len() as u64 - 1);
         let matches = self.pairs.iter().map(|pair| self.iou(pair)).filter(|&own| own > iou);
         let (matched, total) = matches.fold((0, 0.0), |(count, sum), own| (count + 1, sum + own));
-        let shared: u64 = self.pairs.iter().map(|pair| pair.cells).sum();
+        let shared: u64 = self.pairs.iter().map(|pair| pair.pixels).sum();
         let foregrounds: u64 = self.areas.iter().flat_map(|areas| &areas[1..]).sum();
         let share = |part: u64, whole: u64| part as f64 / whole as f64;
         Score {
@@ -166,21 +168,21 @@ impl Contingency {
     }
 
     fn iou(&self, pair: &Pair) -> f64 {
-        pair.cells as f64 / (self.area(pair, 0) - pair.cells + self.area(pair, 1)) as f64
+        pair.pixels as f64 / (self.area(pair, 0) - pair.pixels + self.area(pair, 1)) as f64
     }
 }
 
 impl Regions {
-    /// A row for each of these regions and each of the `other` grid that share cells, in ascending
+    /// A row for each of these regions and each of the `other` grid that share pixels, in ascending
     /// order.
     ///
-    /// The columns are `label_a` and `label_b`, then `overlap`, `area_a` and `area_b` in cells or
+    /// The columns are `label_a` and `label_b`, then `overlap`, `area_a` and `area_b` in pixels or
     /// in the unit of a spacing, and `iou`: the intersection over the union.
     ///
     /// ```
     /// use isles::{Grid, Labeller};
     ///
-    /// let label = |cells| Labeller::new().label(&Grid::new(cells, &[1, 4])?.by_label(Some(0)));
+    /// let label = |pixels| Labeller::new().label(&Grid::new(pixels, &[1, 4])?.by_label(Some(0)));
     /// let pairs = label(&[4, 4, 4, 0])?.overlap(&label(&[0, 7, 9, 9])?, None)?;
     /// let column = |name| pairs.get(name).unwrap().to_floats();
     /// assert_eq!(column("label_b")?, [7.0, 9.0]);
@@ -188,20 +190,20 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn overlap(&self, other: &Self, spacing: Option<Spacing>) -> Result<Columns> {
-        let cell_size: f64 = spacing.unwrap_or_default().sides(&self.shape)?.iter().product();
+        let pixel_size: f64 = spacing.unwrap_or_default().sides(&self.shape)?.iter().product();
         let table = Contingency::of(self, other)?;
         let pairs = || table.pairs.iter();
         let labels = |regions: &Self, side: usize| {
             label_column(&regions.naming, pairs().map(|pair| pair.labels[side] as usize - 1))
         };
-        let areas = |cells: &dyn Fn(&Pair) -> u64| match spacing {
-            Some(_) => column(pairs().map(|pair| cells(pair) as f64 * cell_size)),
-            None => column(pairs().map(|pair| cells(pair) as i64)),
+        let areas = |pixels: &dyn Fn(&Pair) -> u64| match spacing {
+            Some(_) => column(pairs().map(|pair| pixels(pair) as f64 * pixel_size)),
+            None => column(pairs().map(|pair| pixels(pair) as i64)),
         };
         let columns = vec![
             Column::new("label_a", labels(self, 0)?),
             Column::new("label_b", labels(other, 1)?),
-            Column::new("overlap", areas(&|pair| pair.cells)?),
+            Column::new("overlap", areas(&|pair| pair.pixels)?),
             Column::new("area_a", areas(&|pair| table.area(pair, 0))?),
             Column::new("area_b", areas(&|pair| table.area(pair, 1))?),
             Column::new("iou", column(pairs().map(|pair| table.iou(pair)))?),
@@ -215,7 +217,7 @@ impl Regions {
     /// ```
     /// use isles::{Grid, Labeller};
     ///
-    /// let label = |cells| Labeller::new().label(&Grid::new(cells, &[1, 5])?.by_label(Some(0)));
+    /// let label = |pixels| Labeller::new().label(&Grid::new(pixels, &[1, 5])?.by_label(Some(0)));
     /// let score = label(&[1, 1, 1, 0, 2])?.score(&label(&[0, 8, 8, 0, 0])?, 0.5)?;
     /// assert_eq!((score.matched, score.spurious, score.missed), (1, 1, 0));
     /// assert_eq!((score.precision, score.recall), (0.5, 1.0));
@@ -238,10 +240,10 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn within(&self, other: &Self) -> Result<Column> {
-        let mut most = self.each(Pair { labels: [0; 2], cells: 0 })?;
+        let mut most = self.each(Pair { labels: [0; 2], pixels: 0 })?;
         for pair in Contingency::of(self, other)?.pairs {
             let most = &mut most[pair.labels[0] as usize - 1];
-            *most = if pair.cells > most.cells { pair } else { *most };
+            *most = if pair.pixels > most.pixels { pair } else { *most };
         }
         let ids = most.iter().map(|pair| match (pair.labels[1], other.ids()) {
             (label @ 1.., Some(ids)) => ids[label as usize - 1],
@@ -262,8 +264,8 @@ impl Regions {
             return self.segments();
         }
         let labels = self.to_vec::<u32>()?;
-        let cells = Grid::new(&labels, self.shape())?.by_value(Some(0)).selection;
-        let mut pieces = Labelling::new(self.labelling.plan(), &cells, frame)?;
+        let pixels = Grid::new(&labels, self.shape())?.by_value(Some(0)).selection;
+        let mut pieces = Labelling::new(self.labelling.plan(), &pixels, frame)?;
         let owners = collect([0].into_iter().chain(pieces.values()?))?;
         pieces.relabel(owners, self.count());
         Ok(Segments::of(&pieces)?)

@@ -5,7 +5,7 @@ use isles_core::Labelling;
 use crate::Result;
 use crate::lists::filled;
 
-/// A run, with its axes in scan order. It stops just after its last cell.
+/// A run, with its axes in scan order. It stops just after its last pixel.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
     pub plane: u32,

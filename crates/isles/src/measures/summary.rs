@@ -13,7 +13,7 @@ impl Regions {
     /// The number and the sizes of the regions: one row, or by value one for each `value`, in
     /// ascending order. `input` is what they were found in.
     ///
-    /// The columns are `count`, `area`, `fraction` of the cells with data, `mean_area`,
+    /// The columns are `count`, `area`, `fraction` of the pixels with data, `mean_area`,
     /// `median_area`, `min_area` and `max_area`. With no region there is one row, in which the last
     /// four and the value are missing.
     ///
@@ -39,7 +39,7 @@ impl Regions {
     }
 }
 
-/// The [summary](Regions::summary) of a table of a grid that has `with_data` cells with data. The
+/// The [summary](Regions::summary) of a table of a grid that has `with_data` pixels with data. The
 /// table is in pixels.
 pub fn summarise(
     table: &Columns,
@@ -47,7 +47,7 @@ pub fn summarise(
     with_data: u64,
     spacing: Option<Spacing>,
 ) -> Result<Columns> {
-    let cell: f64 = spacing.unwrap_or_default().sides(&Shape::new(shape)?)?.iter().product();
+    let pixel: f64 = spacing.unwrap_or_default().sides(&Shape::new(shape)?)?.iter().product();
     let Some(Values::I64(areas)) = table.get("area").map(|it| &it.values) else {
         return Err(Error::Value { name: "the table", expected: "in cells" });
     };
@@ -65,11 +65,11 @@ pub fn summarise(
     let floats = |name, entry: &dyn Fn(&Sizes) -> f64| -> Result<_> {
         Ok(Column::new(name, column(sizes.iter().map(entry))?))
     };
-    let areas = |name, cells: fn(&Sizes) -> Option<i64>| match spacing {
-        Some(_) => floats(name, &|sizes| cells(sizes).map_or(f64::NAN, |n| n as f64 * cell)),
+    let areas = |name, pixels: fn(&Sizes) -> Option<i64>| match spacing {
+        Some(_) => floats(name, &|sizes| pixels(sizes).map_or(f64::NAN, |n| n as f64 * pixel)),
         None => {
-            let whole = Column::new(name, column(sizes.iter().map(|it| cells(it).unwrap_or(0)))?);
-            Ok(if cells(&sizes[0]).is_some() { whole } else { unless_empty(whole) })
+            let whole = Column::new(name, column(sizes.iter().map(|it| pixels(it).unwrap_or(0)))?);
+            Ok(if pixels(&sizes[0]).is_some() { whole } else { unless_empty(whole) })
         }
     };
     let mut columns = Vec::from_iter(values.map(|list| unless_empty(Column::new("value", list))));
@@ -77,8 +77,8 @@ pub fn summarise(
         Column::new("count", column(sizes.iter().map(|sizes| sizes.count as i64))?),
         areas("area", |sizes| Some(sizes.total))?,
         floats("fraction", &|sizes| sizes.total as f64 / with_data as f64)?,
-        floats("mean_area", &|sizes| sizes.total as f64 / sizes.count as f64 * cell)?,
-        floats("median_area", &|sizes| sizes.median * cell)?,
+        floats("mean_area", &|sizes| sizes.total as f64 / sizes.count as f64 * pixel)?,
+        floats("median_area", &|sizes| sizes.median * pixel)?,
         areas("min_area", |sizes| sizes.least)?,
         areas("max_area", |sizes| sizes.greatest)?,
     ]);
@@ -104,7 +104,7 @@ fn by_value<T: Copy + Default + PartialOrd>(
     Ok((values, classes))
 }
 
-/// The sizes of some regions, in cells.
+/// The sizes of some regions, in pixels.
 struct Sizes {
     count: usize,
     total: i64,

@@ -104,7 +104,7 @@ impl Region<'_> {
         self.label
     }
 
-    /// The number of cells.
+    /// The number of pixels.
     #[inline]
     pub fn area(&self) -> u64 {
         self.tally.area
@@ -128,19 +128,19 @@ impl Region<'_> {
         self.span(2)
     }
 
-    /// The mean plane of the cells.
+    /// The mean plane of the pixels.
     #[inline]
     pub fn centroid_plane(&self) -> f64 {
         self.centroid(0)
     }
 
-    /// The mean row of the cells.
+    /// The mean row of the pixels.
     #[inline]
     pub fn centroid_row(&self) -> f64 {
         self.centroid(1)
     }
 
-    /// The mean column of the cells.
+    /// The mean column of the pixels.
     #[inline]
     pub fn centroid_col(&self) -> f64 {
         self.centroid(2)

@@ -86,11 +86,11 @@ pub(crate) struct Facts<'a> {
     pub unrolled: &'a Unrolled,
     /// Whether a spacing was given. Without one, areas are whole numbers.
     pub has_spacing: bool,
-    /// A cell's size along each axis.
+    /// A pixel's size along each axis.
     pub sides: [f64; 3],
     /// A pixel's sides in any unit, for the columns that have none.
     pub pixel_shape: [f64; 3],
-    /// From a cell's plane, row, column and 1 to x, y and z.
+    /// From a pixel's plane, row, column and 1 to x, y and z.
     pub transform: Option<[[f64; 4]; 3]>,
     /// For a measure of grey values, which channel, and its type.
     pub channel: usize,
@@ -116,14 +116,14 @@ impl<'a> Facts<'a> {
         column(self.list::<Tally>().iter().map(entry))
     }
 
-    /// The area or the volume of one cell.
-    pub fn cell_size(&self) -> f64 {
+    /// The area or the volume of one pixel.
+    pub fn pixel_size(&self) -> f64 {
         self.sides.iter().product()
     }
 
-    /// A column of areas or volumes from numbers of cells.
-    pub fn areas(&self, cells: impl Iterator<Item = u64>) -> Result<Values> {
-        self.scaled(cells, self.cell_size())
+    /// A column of areas or volumes from numbers of pixels.
+    pub fn areas(&self, pixels: impl Iterator<Item = u64>) -> Result<Values> {
+        self.scaled(pixels, self.pixel_size())
     }
 
     /// A column of whole numbers, or with a spacing of those times a size.

@@ -100,7 +100,7 @@ impl Regions {
     }
 }
 
-/// A number of cells, and the sums of their coordinates.
+/// A number of pixels, and the sums of their coordinates.
 #[derive(Clone, Copy, Default)]
 struct Moment {
     area: i128,

@@ -1,4 +1,4 @@
-//! The peaks of a distance map, and the cells that climb to each.
+//! The peaks of a distance map, and the pixels that climb to each.
 
 use std::ops::Range;
 
@@ -6,43 +6,43 @@ use isles_core::{Pace, Plan, Result, filled, reserve};
 
 use super::neighbours::{NONE, Neighbours};
 
-/// The cells of a row that are looked at together.
+/// The pixels of a row that are looked at together.
 pub(super) const LANES: usize = 16;
 
 /// A distance map, which is 0 in the background.
 pub(super) struct Terrain {
     pub heights: Vec<f32>,
     pub neighbours: Neighbours,
-    /// The size of a cell along each axis.
+    /// The size of a pixel along each axis.
     pub sides: [f64; 3],
 }
 
-/// The cells from `first` on, with `outside` for those that do not exist.
+/// The pixels from `first` on, with `outside` for those that do not exist.
 #[inline(always)]
-pub(super) fn block<T: Copy>(cells: &[T], first: usize, outside: T) -> [T; LANES] {
-    match cells.get(first..).and_then(<[T]>::first_chunk) {
+pub(super) fn block<T: Copy>(pixels: &[T], first: usize, outside: T) -> [T; LANES] {
+    match pixels.get(first..).and_then(<[T]>::first_chunk) {
         Some(&block) => block,
         None => {
-            std::array::from_fn(|lane| *cells.get(first.wrapping_add(lane)).unwrap_or(&outside))
+            std::array::from_fn(|lane| *pixels.get(first.wrapping_add(lane)).unwrap_or(&outside))
         }
     }
 }
 
-/// The end of the chain of parents from a cell, which is shortened on the way.
+/// The end of the chain of parents from a pixel, which is shortened on the way.
 #[inline(always)]
-pub(super) fn root(parents: &mut [u32], mut cell: u32) -> u32 {
+pub(super) fn root(parents: &mut [u32], mut pixel: u32) -> u32 {
     loop {
-        let parent = parents[cell as usize];
+        let parent = parents[pixel as usize];
         let next = parents[parent as usize];
         if next == parent {
             return parent;
         }
-        parents[cell as usize] = next;
-        cell = next;
+        parents[pixel as usize] = next;
+        pixel = next;
     }
 }
 
-/// Does `visit` on each cell of the foreground, and skips empty blocks at a glance.
+/// Does `visit` on each pixel of the foreground, and skips empty blocks at a glance.
 #[inline(always)]
 pub(super) fn for_foreground(
     parents: &mut [u32],
@@ -72,7 +72,7 @@ pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
     lanes
 }
 
-/// A step to a neighbour, for the cells of one row.
+/// A step to a neighbour, for the pixels of one row.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub offset: isize,
@@ -90,17 +90,17 @@ impl Step {
 }
 
 impl Terrain {
-    /// The length of a vector of cells.
-    pub fn length(&self, cells: [isize; 3]) -> f64 {
-        (0..3).map(|axis| (cells[axis] as f64 * self.sides[axis]).powi(2)).sum::<f64>().sqrt()
+    /// The length of a vector of pixels.
+    pub fn length(&self, pixels: [isize; 3]) -> f64 {
+        (0..3).map(|axis| (pixels[axis] as f64 * self.sides[axis]).powi(2)).sum::<f64>().sqrt()
     }
 
-    /// Gives `visit` each block of some whole rows that holds foreground: its first cell, its
+    /// Gives `visit` each block of some whole rows that holds foreground: its first pixel, its
     /// column, and those of the first `most` steps that lead to a row of the grid.
     #[inline(always)]
     pub fn for_blocks(
         &self,
-        cells: Range<usize>,
+        pixels: Range<usize>,
         most: usize,
         mut visit: impl FnMut(usize, usize, &[Step]) -> Result<()>,
     ) -> Result<()> {
@@ -111,11 +111,11 @@ impl Terrain {
             })
             .collect();
         let (mut possible, mut pace) = (Vec::with_capacity(most), Pace::default());
-        for first in cells.step_by(shape.sides[2]) {
-            let cell = shape.cell_at(first);
-            let inside = all
-                .iter()
-                .filter(|([planes, rows, _], _)| self.neighbours.allows(cell, [*planes, *rows, 0]));
+        for first in pixels.step_by(shape.sides[2]) {
+            let pixel = shape.cell_at(first);
+            let inside = all.iter().filter(|([planes, rows, _], _)| {
+                self.neighbours.allows(pixel, [*planes, *rows, 0])
+            });
             pace.advance(shape.sides[2] * most);
             possible.clear();
             possible.extend(inside.map(|&(_, step)| step));
@@ -129,7 +129,7 @@ impl Terrain {
         Ok(())
     }
 
-    /// For each cell the peak that it climbs to, or [`NONE`]; and the peaks, in ascending order.
+    /// For each pixel the peak that it climbs to, or [`NONE`]; and the peaks, in ascending order.
     pub fn basins(&self, plan: &Plan) -> Result<(Vec<u32>, Vec<u32>)> {
         let mut parents = filled(NONE, self.heights.len())?;
         let band = plan.band(parents.len(), self.neighbours.shape.sides[2]);
@@ -144,14 +144,14 @@ impl Terrain {
             #[inline(always)]
             || {
                 // After a sweep backwards, the chains that lead forwards are short too.
-                for_foreground(&mut parents, true, |up, cell| up[cell] = up[up[cell] as usize]);
-                for_foreground(&mut parents, false, |up, cell| up[cell] = root(up, cell as u32));
+                for_foreground(&mut parents, true, |up, pixel| up[pixel] = up[up[pixel] as usize]);
+                for_foreground(&mut parents, false, |up, pixel| up[pixel] = root(up, pixel as u32));
             },
         );
         Ok((parents, peaks))
     }
 
-    /// Points the cells from `start` on at their steepest way up, and lists those that have none,
+    /// Points the pixels from `start` on at their steepest way up, and lists those that have none,
     /// which point at themselves.
     #[inline(always)]
     fn climb(&self, start: usize, parents: &mut [u32]) -> Result<Vec<u32>> {
@@ -191,24 +191,24 @@ impl Terrain {
         Ok(flats)
     }
 
-    /// Points each cell of a plateau towards its nearest way up. A plateau that has none is a
-    /// peak, for which its first cell stands.
+    /// Points each pixel of a plateau towards its nearest way up. A plateau that has none is a
+    /// peak, for which its first pixel stands.
     fn cross_plateaus(
         &self,
         flats: impl Iterator<Item = u32> + Clone,
         parents: &mut [u32],
     ) -> Result<Vec<u32>> {
-        let level_with = |cell: u32| {
-            let height = self.heights[cell as usize];
-            self.neighbours.of(cell as usize).filter(move |&other| self.heights[other] == height)
+        let level_with = |pixel: u32| {
+            let height = self.heights[pixel as usize];
+            self.neighbours.of(pixel as usize).filter(move |&other| self.heights[other] == height)
         };
-        // Takes in, breadth first, the cells that still point at themselves.
+        // Takes in, breadth first, the pixels that still point at themselves.
         let spread = |reached: &mut Vec<u32>, parents: &mut [u32]| {
             let (mut done, mut pace) = (0, Pace::default());
-            while let Some(&cell) = reached.get(done) {
-                for next in level_with(cell) {
+            while let Some(&pixel) = reached.get(done) {
+                for next in level_with(pixel) {
                     if parents[next] as usize == next && next != reached[0] as usize {
-                        parents[next] = cell;
+                        parents[next] = pixel;
                         reserve(reached, 1)?;
                         reached.push(next as u32);
                     }
@@ -221,23 +221,23 @@ impl Terrain {
         };
         let (mut reached, mut peaks) = (Vec::new(), Vec::new());
         let mut pace = Pace::default();
-        for cell in flats.clone() {
+        for pixel in flats.clone() {
             pace.steps(1);
             let climbs =
                 |&other: &usize| self.heights[parents[other] as usize] > self.heights[other];
-            if let Some(way) = level_with(cell).find(climbs) {
-                parents[cell as usize] = way as u32;
+            if let Some(way) = level_with(pixel).find(climbs) {
+                parents[pixel as usize] = way as u32;
                 reserve(&mut reached, 1)?;
-                reached.push(cell);
+                reached.push(pixel);
             }
         }
         spread(&mut reached, parents)?;
-        for cell in flats {
+        for pixel in flats {
             pace.steps(1);
-            if parents[cell as usize] == cell {
+            if parents[pixel as usize] == pixel {
                 reserve(&mut peaks, 1)?;
-                peaks.push(cell);
-                reached.push(cell);
+                peaks.push(pixel);
+                reached.push(pixel);
                 spread(&mut reached, parents)?;
             }
         }

@@ -3,11 +3,11 @@
 use crate::{Input, Labeller, Result, Spacing};
 
 impl Labeller {
-    /// Writes each cell's exact Euclidean distance to the nearest cell outside its region into
+    /// Writes each pixel's exact Euclidean distance to the nearest pixel outside its region into
     /// `out`, in row-major order. The background gets 0.
     ///
-    /// The cells beyond the grid's edge count only with `border`. With nothing to measure to, the
-    /// distance is infinite. By value, a cell of any other value is outside. The connectivity makes
+    /// The pixels beyond the grid's edge count only with `border`. With nothing to measure to, the
+    /// distance is infinite. By value, a pixel of any other value is outside. The connectivity makes
     /// no difference.
     ///
     /// ```

@@ -6,13 +6,13 @@ use crate::shape::Shape;
 use crate::spacing::require_distance;
 use crate::{Label, Labeller, Opt, Result, Spacing};
 
-/// Three cells of 0.1 are within 0.3, though as floats they are a little more.
+/// Three pixels of 0.1 are within 0.3, though as floats they are a little more.
 const SLACK: f64 = 1.0 + 4.0 * f64::EPSILON;
 /// A side that is longer than this many of the shortest acts the same, and its square is finite.
 const LONGEST: f64 = 1e12;
 
 impl Labeller {
-    /// Gives each 0 of a row-major label image the label of the nearest cell that has one, if that
+    /// Gives each 0 of a row-major label image the label of the nearest pixel that has one, if that
     /// is within `distance`. A tie goes to the lower label.
     ///
     /// ```
@@ -42,7 +42,7 @@ impl Labeller {
     }
 }
 
-/// A cell's shortest side, and all its sides in that unit. With equal sides, squared distances are
+/// A pixel's shortest side, and all its sides in that unit. With equal sides, squared distances are
 /// then whole numbers, and ties are exact.
 pub(super) fn in_shortest_sides(spacing: &Spacing, shape: &Shape) -> Result<(f64, [f64; 3])> {
     let sides = spacing.sides(shape)?;

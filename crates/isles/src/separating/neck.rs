@@ -11,7 +11,7 @@
 //!     /       `-*-'    \
 //! ```
 //!
-//! Lengths here are in a cell's shortest side.
+//! Lengths here are in a pixel's shortest side.
 
 use isles_core::{Cell, Labelling};
 
@@ -20,15 +20,15 @@ use super::passes::Pass;
 
 /// The least sag, as a share of the line's height.
 const SAG: f64 = 0.1;
-/// A ragged outline makes sags of up to a cell. Of an object too small to sag that much, this share
+/// A ragged outline makes sags of up to a pixel. Of an object too small to sag that much, this share
 /// is asked instead, within these bounds.
 const SMALL_SAG: (f64, [f64; 2]) = (0.22, [0.5, 1.0]);
 /// The least rise, as a share of the higher peak and within these bounds. A lump on a large
 /// object's outline sags much, but hardly rises.
 const RISE: (f64, [f64; 2]) = (0.05, [0.2, 1.0]);
-/// The grid alone can make a peak rise by up to this many of a cell's diagonals.
+/// The grid alone can make a peak rise by up to this many of a pixel's diagonals.
 const GRAIN: f64 = 1.5;
-/// How many cells to either side of a dent its rims are looked for, in a picture and in a volume.
+/// How many pixels to either side of a dent its rims are looked for, in a picture and in a volume.
 const RIMS: [isize; 2] = [12, 4];
 
 fn share(of: f64, (share, [least, most]): (f64, [f64; 2])) -> f64 {
@@ -36,8 +36,8 @@ fn share(of: f64, (share, [least, most]): (f64, [f64; 2])) -> f64 {
 }
 
 impl Terrain {
-    pub fn height(&self, cell: u32) -> f64 {
-        self.heights[cell as usize].into()
+    pub fn height(&self, pixel: u32) -> f64 {
+        self.heights[pixel as usize].into()
     }
 
     /// `peaks` are the higher and the lower of the two pieces that the pass is between.
@@ -47,7 +47,7 @@ impl Terrain {
         if rise < share(high, RISE) {
             return false;
         }
-        let at = shape.cell_at(pass.cell as usize);
+        let at = shape.cell_at(pass.pixel as usize);
         let [far, near] = peaks.map(|peak| {
             let peak = shape.cell_at(peak as usize);
             self.length([0, 1, 2].map(|axis| peak[axis] as isize - at[axis] as isize))
@@ -65,21 +65,21 @@ impl Terrain {
     /// high only because the outline beside it is out of view.
     fn is_in_full_view(&self, peak: u32) -> bool {
         let shape = self.neighbours.shape;
-        let cell = shape.cell_at(peak as usize);
+        let pixel = shape.cell_at(peak as usize);
         (shape.first_axis()..3).filter(|&axis| shape.sides[axis] > 1).all(|axis| {
-            let steps = (cell[axis] + 1).min(shape.sides[axis] - cell[axis]);
+            let steps = (pixel[axis] + 1).min(shape.sides[axis] - pixel[axis]);
             self.height(peak) <= steps as f64 * self.sides[axis]
         })
     }
 
-    /// Whether a background cell near the foot of a pass lies midway between two cells of its
+    /// Whether a background pixel near the foot of a pass lies midway between two pixels of its
     /// region. That proves that the region is not convex.
     fn is_dented(&self, pass: Cell, regions: &Labelling) -> bool {
         let (shape, region) = (self.neighbours.shape, regions.label_at(pass));
-        let height = |cell| self.heights[self.neighbours.index(cell)];
-        let moved = |cell: Cell, by: [isize; 3]| {
-            let to = [0, 1, 2].map(|axis| cell[axis].wrapping_add_signed(by[axis]));
-            self.neighbours.allows(cell, by).then_some(to)
+        let height = |pixel| self.heights[self.neighbours.index(pixel)];
+        let moved = |pixel: Cell, by: [isize; 3]| {
+            let to = [0, 1, 2].map(|axis| pixel[axis].wrapping_add_signed(by[axis]));
+            self.neighbours.allows(pixel, by).then_some(to)
         };
         let within = |reach: isize| {
             let planes = if shape.volume { -reach..=reach } else { 0..=0 };

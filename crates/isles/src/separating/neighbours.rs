@@ -1,11 +1,11 @@
-//! The neighbours of a cell in a dense row-major buffer.
+//! The neighbours of a pixel in a dense row-major buffer.
 
 use isles_core::{Cell, Neighbourhood};
 
 use crate::shape::Shape;
 use crate::{Error, Result};
 
-/// Cells are numbered by a `u32`, whose greatest value stands for none.
+/// Pixels are numbered by a `u32`, whose greatest value stands for none.
 pub(super) const NONE: u32 = u32::MAX;
 
 pub(super) struct Neighbours {
@@ -39,22 +39,22 @@ impl Neighbours {
         })
     }
 
-    /// Whether a step from a cell stays in the grid.
+    /// Whether a step from a pixel stays in the grid.
     #[inline(always)]
-    pub fn allows(&self, cell: Cell, step: [isize; 3]) -> bool {
-        (0..3).all(|axis| cell[axis].wrapping_add_signed(step[axis]) < self.shape.sides[axis])
+    pub fn allows(&self, pixel: Cell, step: [isize; 3]) -> bool {
+        (0..3).all(|axis| pixel[axis].wrapping_add_signed(step[axis]) < self.shape.sides[axis])
     }
 
-    /// The index of each neighbour of the cell at `index`.
+    /// The index of each neighbour of the pixel at `index`.
     pub fn of(&self, index: usize) -> impl Iterator<Item = usize> {
-        let cell = self.shape.cell_at(index);
+        let pixel = self.shape.cell_at(index);
         let inside = self.steps.iter().zip(&self.offsets);
         inside
-            .filter(move |&(&step, _)| self.allows(cell, step))
+            .filter(move |&(&step, _)| self.allows(pixel, step))
             .map(move |(_, &offset)| index.wrapping_add_signed(offset))
     }
 
-    /// The index of a cell.
+    /// The index of a pixel.
     #[inline(always)]
     pub fn index(&self, [plane, row, col]: Cell) -> usize {
         (plane * self.shape.sides[1] + row) * self.shape.sides[2] + col

@@ -16,8 +16,8 @@ const RECENT: usize = 1 << 12;
 /// Where two basins touch.
 #[derive(Clone, Copy)]
 pub(super) struct Pass {
-    /// The lower of the two cells that touch, and its height.
-    pub cell: u32,
+    /// The lower of the two pixels that touch, and its height.
+    pub pixel: u32,
     pub height: f32,
     pub peaks: [u32; 2],
 }
@@ -25,7 +25,7 @@ pub(super) struct Pass {
 impl Pass {
     /// Highest first. No two passes are equal, so the order in which they were found is lost.
     fn rank(&self) -> (u32, u32, [u32; 2]) {
-        (!self.height.to_bits(), self.cell, self.peaks)
+        (!self.height.to_bits(), self.pixel, self.peaks)
     }
 }
 
@@ -50,10 +50,10 @@ impl Terrain {
     pub fn passes(&self, plan: &Plan, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
         let band = plan.band(basins.len(), self.neighbours.shape.sides[2]);
         let found = plan.map((0..basins.len()).step_by(band), |first| {
-            let cells = first..basins.len().min(first + band);
+            let pixels = first..basins.len().min(first + band);
             plan.level.run(
                 #[inline(always)]
-                || self.passes_in(cells, basins, peaks),
+                || self.passes_in(pixels, basins, peaks),
             )
         })?;
         let mut found = found.into_iter();
@@ -67,14 +67,14 @@ impl Terrain {
     }
 
     #[inline(always)]
-    fn passes_in(&self, cells: Range<usize>, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
+    fn passes_in(&self, pixels: Range<usize>, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
         let cols = self.neighbours.shape.sides[2];
         let (mut passes, mut recent) = (Vec::<Pass>::new(), filled(usize::MAX, RECENT)?);
-        let mut note = |cells: [usize; 2]| {
-            let [one, other] = cells.map(|cell| basins[cell]);
-            let cell = cells[usize::from(self.heights[cells[1]] < self.heights[cells[0]])];
+        let mut note = |pixels: [usize; 2]| {
+            let [one, other] = pixels.map(|pixel| basins[pixel]);
+            let pixel = pixels[usize::from(self.heights[pixels[1]] < self.heights[pixels[0]])];
             let pair = [one.min(other), one.max(other)];
-            let pass = Pass { cell: cell as u32, height: self.heights[cell], peaks: pair };
+            let pass = Pass { pixel: pixel as u32, height: self.heights[pixel], peaks: pair };
             let hash = (pair[0].wrapping_mul(0x9E37_79B1) ^ pair[1]).wrapping_mul(0x85EB_CA6B);
             let slot = &mut recent[(hash >> (32 - RECENT.ilog2())) as usize];
             match passes.get_mut(*slot).filter(|known| known.peaks == pair) {
@@ -92,7 +92,7 @@ impl Terrain {
             Ok(())
         };
         self.for_blocks(
-            cells,
+            pixels,
             self.neighbours.steps.len() / 2,
             #[inline(always)]
             |first, col, steps| {

@@ -1,6 +1,6 @@
 //! Cutting touching objects apart at their necks.
 //!
-//! Every cell climbs the distance map to a peak. The passes between those basins are then taken
+//! Every pixel climbs the distance map to a peak. The passes between those basins are then taken
 //! from the highest down, and each that is no neck joins the pieces on its two sides.
 
 use isles_core::{Labelling, Pace, filled};
@@ -12,7 +12,7 @@ use crate::spacing::require_distance;
 use crate::{Error, Grid, Opt, Regions, Result, Spacing};
 
 impl Regions {
-    /// Cuts a mask's touching, roundish objects apart at their necks. No cell is lost or gained,
+    /// Cuts a mask's touching, roundish objects apart at their necks. No pixel is lost or gained,
     /// and each piece is connected. Since pieces touch, they are no longer the regions of a mask.
     ///
     /// With no `depth`, what counts as a neck follows the size of each object, and a convex region
@@ -22,13 +22,13 @@ impl Regions {
     /// ```
     /// use isles::{Grid, Labeller, Spacing};
     ///
-    /// let cells = b"\
+    /// let pixels = b"\
     ///     .XXX...XXX.\
     ///     XXXXX.XXXXX\
     ///     XXXXXXXXXXX\
     ///     XXXXX.XXXXX\
     ///     .XXX...XXX.";
-    /// let clump = Labeller::new().label(&Grid::new(cells, &[5, 11])?.equal(b'X'))?;
+    /// let clump = Labeller::new().label(&Grid::new(pixels, &[5, 11])?.equal(b'X'))?;
     /// assert_eq!(clump.split(None, &Spacing::default())?.count(), 2);
     /// assert_eq!(clump.split(Some(3.0), &Spacing::default())?.count(), 1);
     /// # Ok::<(), isles::Error>(())
@@ -58,7 +58,7 @@ impl Regions {
     }
 }
 
-/// For each cell, the highest peak of its piece.
+/// For each pixel, the highest peak of its piece.
 fn pieces(
     terrain: Terrain,
     depth: Option<f64>,
@@ -89,7 +89,7 @@ fn pieces(
     plan.level.run(
         #[inline(always)]
         || {
-            for_foreground(&mut pieces, false, |up, cell| up[cell] = up[up[cell] as usize]);
+            for_foreground(&mut pieces, false, |up, pixel| up[pixel] = up[up[pixel] as usize]);
         },
     );
     Ok(pieces)

@@ -12,9 +12,9 @@ use super::neighbours::Neighbours;
 use crate::{Error, Grid, Input, Label, Labeller, Result, Sample};
 
 impl Labeller {
-    /// Floods a relief from markers, lowest cells first.
+    /// Floods a relief from markers, lowest pixels first.
     ///
-    /// `labels` is a row-major image of the markers, with 0 elsewhere. Each cell gets the label of
+    /// `labels` is a row-major image of the markers, with 0 elsewhere. Each pixel gets the label of
     /// the flood that reaches it first: on a plateau, in the fewest steps. Floods keep within the
     /// `mask`, and all outside it becomes 0. NaN within it is an error.
     ///
@@ -69,9 +69,9 @@ impl Labeller {
 
         let mut has_nan = false;
         if T::default().to_integer().is_none() {
-            land.for_each_run(|_, cells| {
+            land.for_each_run(|_, pixels| {
                 has_nan |=
-                    heights[cells].iter().fold(false, |nan, at| nan | at.to_float().is_nan());
+                    heights[pixels].iter().fold(false, |nan, at| nan | at.to_float().is_nan());
             })?;
         }
         if has_nan {
@@ -81,7 +81,7 @@ impl Labeller {
             });
         }
         let memory = (heights.as_ptr().cast(), size_of::<T>());
-        flood(&land, Relief { rank: &|cell| heights[cell].rank(), memory })
+        flood(&land, Relief { rank: &|pixel| heights[pixel].rank(), memory })
     }
 }
 
@@ -92,7 +92,7 @@ struct Land {
 }
 
 impl Land {
-    /// Gives `visit` each run's region, counted from 0, and its cells.
+    /// Gives `visit` each run's region, counted from 0, and its pixels.
     fn for_each_run(&self, mut visit: impl FnMut(usize, Range<usize>)) -> Result<()> {
         let each = self.regions.for_each_run(|run| {
             let first = self.neighbours.index(run.start);
@@ -105,9 +105,9 @@ impl Land {
     fn flood<I: Ink>(&self, relief: Relief<'_>, labels: &mut [I]) -> Result<()> {
         // For each region, one of its markers' labels, and whether there is another.
         let mut owners = filled((I::default(), false), self.regions.count() as usize)?;
-        self.for_each_run(|region, cells| {
+        self.for_each_run(|region, pixels| {
             let (owner, contested) = &mut owners[region];
-            for &label in labels[cells].iter().filter(|&&label| widen(label) != 0) {
+            for &label in labels[pixels].iter().filter(|&&label| widen(label) != 0) {
                 *contested |= widen(*owner) != 0 && widen(*owner) != widen(label);
                 *owner = label;
             }
@@ -115,21 +115,21 @@ impl Land {
 
         let mut front = Front::new(&self.neighbours, relief)?;
         let (mut markers, mut done, mut room) = (Vec::new(), 0, Ok(()));
-        self.for_each_run(|region, cells| {
-            labels[done..cells.start].fill(I::default());
-            done = cells.end;
+        self.for_each_run(|region, pixels| {
+            labels[done..pixels.start].fill(I::default());
+            done = pixels.end;
             let (owner, contested) = owners[region];
             if !contested {
-                return labels[cells].fill(owner);
+                return labels[pixels].fill(owner);
             }
-            front.admit(cells.start, &labels[cells.clone()]);
-            // Markers are listed by the first cell of each stretch of them.
+            front.admit(pixels.start, &labels[pixels.clone()]);
+            // Markers are listed by the first pixel of each stretch of them.
             let mut after_marker = false;
-            for cell in cells {
-                let is_marker = widen(labels[cell]) != 0;
+            for pixel in pixels {
+                let is_marker = widen(labels[pixel]) != 0;
                 if is_marker && !after_marker && room.is_ok() {
                     room = reserve(&mut markers, 1)
-                        .map(|()| markers.push([region as u32, cell as u32, 0]));
+                        .map(|()| markers.push([region as u32, pixel as u32, 0]));
                 }
                 if let (true, Some([.., len])) = (is_marker, markers.last_mut()) {
                     *len += 1;
@@ -142,10 +142,10 @@ impl Land {
         markers.sort_unstable();
 
         for markers in markers.chunk_by(|one, other| one[0] == other[0]) {
-            let cells = markers.iter().flat_map(|&[_, first, len]| first..first + len);
+            let pixels = markers.iter().flat_map(|&[_, first, len]| first..first + len);
             self.plan.level.run(
                 #[inline(always)]
-                || front.spread(cells, labels),
+                || front.spread(pixels, labels),
             )?;
         }
         Ok(())

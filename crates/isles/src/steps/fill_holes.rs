@@ -19,7 +19,7 @@ pub static FILL_HOLES: Stage = Stage {
             option: Opt::MaxHole,
             value_name: "N",
             help: "Fill holes, but only those of up to N cells",
-            setter: Setter::Area(|steps, cells| steps.max_hole = Some(cells)),
+            setter: Setter::Area(|steps, pixels| steps.max_hole = Some(pixels)),
             is_given: |steps| steps.max_hole.is_some(),
         },
     ],
@@ -39,10 +39,10 @@ impl Steps {
         Self { fill_holes, ..self }
     }
 
-    /// [Fills the holes](Self::fill_holes) of up to this many `cells`, and no others.
+    /// [Fills the holes](Self::fill_holes) of up to this many `pixels`, and no others.
     #[must_use]
-    pub fn max_hole(self, cells: u64) -> Self {
-        Self { max_hole: Some(cells), ..self }
+    pub fn max_hole(self, pixels: u64) -> Self {
+        Self { max_hole: Some(pixels), ..self }
     }
 }
 

@@ -24,8 +24,8 @@ pub static GROW: Stage = Stage {
 };
 
 impl Steps {
-    /// Last of all, gives each region the background cells within `distance` that are nearest to it.
-    /// A tie goes to the lower label, and cells with no data stay out. Regions that were dropped for
+    /// Last of all, gives each region the background pixels within `distance` that are nearest to it.
+    /// A tie goes to the lower label, and pixels with no data stay out. Regions that were dropped for
     /// touching the edge still claim their share, which stays background.
     #[must_use]
     pub fn grow(self, distance: f64) -> Self {

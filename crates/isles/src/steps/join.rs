@@ -1,6 +1,6 @@
 //! The stage that makes one region of those that lie near each other, as letters make words.
 //!
-//! Each cell is smeared over the gap that may follow it. Two cells are then near enough exactly if
+//! Each pixel is smeared over the gap that may follow it. Two pixels are then near enough exactly if
 //! their smears touch, so one more labelling finds the groups, with no search for pairs.
 //!
 //! ```text
@@ -42,7 +42,7 @@ pub static JOIN: Stage = Stage {
 
 impl Steps {
     /// Makes one of a mask's regions where at most so many `[rows, cols]` or `[planes, rows, cols]`
-    /// lie between a cell of each. One number serves every axis. No cell is gained. It runs after
+    /// lie between a pixel of each. One number serves every axis. No pixel is gained. It runs after
     /// holes are filled and before any region is dropped.
     ///
     /// ```

@@ -19,7 +19,7 @@ pub static SIEVE: Stage = Stage {
         option: Opt::Sieve,
         value_name: "N",
         help: "By value, give each region of fewer than N cells the value of its largest neighbour",
-        setter: Setter::Area(|steps, cells| steps.sieve = Some(cells)),
+        setter: Setter::Area(|steps, pixels| steps.sieve = Some(pixels)),
         is_given: |steps| steps.sieve.is_some(),
     }],
     sees: Sees::Grid,
@@ -31,7 +31,7 @@ pub static SIEVE: Stage = Stage {
 };
 
 impl Steps {
-    /// By value and first of all, gives each region of fewer than this many `cells` the value of its
+    /// By value and first of all, gives each region of fewer than this many `pixels` the value of its
     /// largest neighbour, until no small region has a neighbour. A tie goes to the lower label.
     ///
     /// ```
@@ -44,8 +44,8 @@ impl Steps {
     /// # Ok::<(), isles::Error>(())
     /// ```
     #[must_use]
-    pub fn sieve(self, cells: u64) -> Self {
-        Self { sieve: Some(cells), ..self }
+    pub fn sieve(self, pixels: u64) -> Self {
+        Self { sieve: Some(pixels), ..self }
     }
 }
 

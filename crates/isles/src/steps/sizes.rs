@@ -9,9 +9,9 @@ use crate::{Error, Result};
 /// All that some stages need to know of a region.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Size {
-    /// The number of cells.
+    /// The number of pixels.
     pub area: u64,
-    /// The cells' common value as the engine holds it, or 0 for a mask.
+    /// The pixels' common value as the engine holds it, or 0 for a mask.
     pub value: u64,
     /// Whether it reaches the edge of the grid.
     pub is_on_border: bool,

@@ -13,7 +13,7 @@ pub struct Stage {
     pub options: &'static [StepOption],
     /// What it must see at once.
     pub sees: Sees,
-    /// What it does to the regions' cells.
+    /// What it does to the regions' pixels.
     pub effect: Effect,
     /// The memory that it needs beside the grid and its regions.
     pub bytes_per_cell: u64,
@@ -39,12 +39,12 @@ pub enum Sees {
     Grid,
 }
 
-/// What a stage does to the regions' cells, which decides how the result can be written.
+/// What a stage does to the regions' pixels, which decides how the result can be written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
-    /// The cells that remain are as they were.
+    /// The pixels that remain are as they were.
     Drops,
-    /// A cell may get another value than it had.
+    /// A pixel may get another value than it had.
     Rewrites,
     /// So it may, and regions that were apart may touch, which a mask cannot show.
     MakesTouch,
@@ -128,7 +128,7 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
-    /// Gives the regions so far other cells.
+    /// Gives the regions so far other pixels.
     pub fn redraw(&mut self, regions: Regions) -> Result<()> {
         (self.so_far()?.regions, self.tallies) = (regions, None);
         Ok(())

@@ -24,7 +24,7 @@ pub static WRAP: Stage = Stage {
 impl Steps {
     /// Makes the opposite edges of these axes neighbours, and no border.
     ///
-    /// A region's box covers its cells as they lie. Its centroid is that of the region unrolled,
+    /// A region's box covers its pixels as they lie. Its centroid is that of the region unrolled,
     /// brought back into the grid, and is NaN along an axis that it winds round. A step or a measure
     /// that does not take account of wrapped edges gives [`Error::Conflict`](crate::Error::Conflict).
     #[must_use]

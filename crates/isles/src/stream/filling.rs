@@ -39,7 +39,7 @@ impl Filling {
         }));
         if slab.joining == Joining::Mask {
             let holes = holes.labelling.mask(|hole| is_filled[hole as usize])?;
-            return take(&slab.with_known_cells_of(foreground, holes)?);
+            return take(&slab.with_known_pixels_of(foreground, holes)?);
         }
         // Only in a grid that is one pixel wide can a slab begin with a hole.
         if !is_filled.contains(&true) && slab.shape()[1..].iter().any(|&side| side > 1) {

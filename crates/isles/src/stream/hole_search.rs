@@ -5,7 +5,7 @@
 //! holes.
 //!
 //! By value, a hole is filled if one region alone borders it. That too is known where the hole ends:
-//! the cells round a hole that belong to one region are connected among themselves.
+//! the pixels round a hole that belong to one region are connected among themselves.
 
 use isles_core::{Chain, Labelling, Merge, Pieces, Segments, Touch};
 use rustc_hash::FxHashMap;

@@ -149,7 +149,7 @@ impl Painter {
 
     /// Writes the labels of the next slab into `out`, in row-major order. The slabs must be those
     /// of the first pass, cut at the same places. One of another width is [`Error::Shape`], and
-    /// one with other cells is [`Error::Changed`].
+    /// one with other pixels is [`Error::Changed`].
     pub fn paint<L: Label>(&mut self, slab: &Input<'_>, out: &mut [L]) -> Result<()> {
         let canvas = slab.sides().label_canvas(out, Order::RowMajor, self.count())?;
         self.slabs.push(slab, |plan| self.engine.paint(plan, &slab.selection, canvas))

@@ -32,12 +32,12 @@ impl Place {
         })
     }
 
-    /// Whether a run of the slab has a cell on the grid's edge.
+    /// Whether a run of the slab has a pixel on the grid's edge.
     #[inline]
     pub fn is_on_border(&self, run: &Run) -> bool {
-        let ([planes, rows, cols], mut cell) = (self.grid.sides, run.start);
-        cell[self.grid.first_axis()] += self.first;
-        let [plane, row, col] = cell;
+        let ([planes, rows, cols], mut pixel) = (self.grid.sides, run.start);
+        pixel[self.grid.first_axis()] += self.first;
+        let [plane, row, col] = pixel;
         (self.borders[0] & ((plane == 0) | (plane + 1 == planes)))
             | (self.borders[1] & ((row == 0) | (row + 1 == rows)))
             | (self.borders[2] & ((col == 0) | (col + run.len == cols)))

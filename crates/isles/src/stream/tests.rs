@@ -7,10 +7,10 @@ use crate::chunks::Subtotals;
 use crate::input::Joining;
 use crate::{Columns, Connectivity, Error, Grid, Input, Labeller, Measuring, Order, Result, Steps};
 
-/// A row-major grid, of which some cells may have no data.
+/// A row-major grid, of which some pixels may have no data.
 struct Scene {
     shape: Vec<usize>,
-    cells: Vec<i8>,
+    pixels: Vec<i8>,
     missing: Option<Vec<bool>>,
     joining: Joining,
 }
@@ -18,17 +18,17 @@ struct Scene {
 impl Scene {
     /// The layers from `start` to `stop`.
     fn slab(&self, start: usize, stop: usize) -> Input<'_> {
-        let layer = self.cells.len() / self.shape[0];
-        let (shape, cells) =
+        let layer = self.pixels.len() / self.shape[0];
+        let (shape, pixels) =
             ([&[stop - start], &self.shape[1..]].concat(), start * layer..stop * layer);
-        let grid = Grid::new(&self.cells[cells.clone()], &shape).unwrap();
+        let grid = Grid::new(&self.pixels[pixels.clone()], &shape).unwrap();
         let input = match self.joining {
             Joining::Mask => grid.nonzero(),
             Joining::ByValue => grid.by_value(Some(0)),
             Joining::ByLabel => grid.by_label(Some(0)),
         };
         let missing =
-            self.missing.iter().map(|all| Grid::new(&all[cells.clone()], &shape).unwrap());
+            self.missing.iter().map(|all| Grid::new(&all[pixels.clone()], &shape).unwrap());
         missing.fold(input, |input, missing| input.no_data(missing.nonzero()).unwrap())
     }
 
@@ -58,7 +58,7 @@ impl SlabReader for Slabs<'_> {
 }
 
 /// Boxes within boxes, so that holes have islands, and islands have holes.
-fn draw_boxes(rng: &mut Rng, [planes, rows, cols]: [usize; 3], cells: &mut [i8]) {
+fn draw_boxes(rng: &mut Rng, [planes, rows, cols]: [usize; 3], pixels: &mut [i8]) {
     let ink = rng.i8(1..3);
     for _ in 0..rng.usize(..6) {
         let mut sides = [planes, rows, cols].map(|side| {
@@ -70,7 +70,7 @@ fn draw_boxes(rng: &mut Rng, [planes, rows, cols]: [usize; 3], cells: &mut [i8])
                 for row in sides[1].clone() {
                     sides[2]
                         .clone()
-                        .for_each(|col| cells[(plane * rows + row) * cols + col] = value);
+                        .for_each(|col| pixels[(plane * rows + row) * cols + col] = value);
                 }
             }
             for side in &mut sides[usize::from(planes == 1)..] {
@@ -79,7 +79,7 @@ fn draw_boxes(rng: &mut Rng, [planes, rows, cols]: [usize; 3], cells: &mut [i8])
         }
     }
     for _ in 0..rng.usize(..8) {
-        cells[rng.usize(..cells.len())] = rng.i8(-1..3);
+        pixels[rng.usize(..pixels.len())] = rng.i8(-1..3);
     }
 }
 
@@ -94,14 +94,14 @@ fn any_scene(rng: &mut Rng) -> (Scene, Labeller) {
         }
         last
     };
-    let mut cells = Vec::from_iter((0..sides.iter().product()).map(&mut next));
+    let mut pixels = Vec::from_iter((0..sides.iter().product()).map(&mut next));
     if rng.bool() {
-        draw_boxes(rng, sides, &mut cells);
+        draw_boxes(rng, sides, &mut pixels);
     }
     let neighbours = *rng.choice(if volume { &[6, 18, 26][..] } else { &[4, 8] }).unwrap();
     let labeller = Labeller::new().connectivity(Connectivity::new(neighbours).unwrap());
-    let missing = (rng.u8(..3) == 0).then(|| cells.iter().map(|_| rng.u8(..12) == 0).collect());
-    (Scene { shape: sides[usize::from(!volume)..].to_vec(), cells, missing, joining }, labeller)
+    let missing = (rng.u8(..3) == 0).then(|| pixels.iter().map(|_| rng.u8(..12) == 0).collect());
+    (Scene { shape: sides[usize::from(!volume)..].to_vec(), pixels, missing, joining }, labeller)
 }
 
 fn any_steps(rng: &mut Rng, joining: Joining) -> Steps {
@@ -146,13 +146,13 @@ fn check(scene: &Scene, labeller: Labeller, steps: &Steps, stops: &[usize]) {
     assert_eq!(format!("{table:?}"), format!("{expected:?}"));
 
     if scene.joining != Joining::Mask {
-        let (mut stamped, mut expected) = (scene.cells.clone(), scene.cells.clone());
+        let (mut stamped, mut expected) = (scene.pixels.clone(), scene.pixels.clone());
         whole.regions.stamp(&mut expected, Order::RowMajor).unwrap();
         streamed.rewind();
         let mut rest = &mut stamped[..];
         for slab in &slabs {
-            let cells = rest.split_off_mut(..slab.shape().iter().product::<usize>()).unwrap();
-            streamed.next(slab).unwrap().stamp(cells, Order::RowMajor).unwrap();
+            let pixels = rest.split_off_mut(..slab.shape().iter().product::<usize>()).unwrap();
+            streamed.next(slab).unwrap().stamp(pixels, Order::RowMajor).unwrap();
         }
         assert!(stamped == expected);
     }
@@ -174,11 +174,11 @@ fn any_steps_and_any_cuts() {
 #[test]
 fn slabs_large_enough_for_threads() {
     let (rng, sides) = (&mut Rng::with_seed(2), [1, 1200, 1030]);
-    let mut cells = vec![0; sides.iter().product()];
-    (0..5).for_each(|_| draw_boxes(rng, sides, &mut cells));
-    (0..3000).for_each(|_| cells[rng.usize(..1200 * 1030)] = rng.i8(..3).max(0));
+    let mut pixels = vec![0; sides.iter().product()];
+    (0..5).for_each(|_| draw_boxes(rng, sides, &mut pixels));
+    (0..3000).for_each(|_| pixels[rng.usize(..1200 * 1030)] = rng.i8(..3).max(0));
     let scene =
-        Scene { shape: sides[1..].to_vec(), cells, missing: None, joining: Joining::ByValue };
+        Scene { shape: sides[1..].to_vec(), pixels, missing: None, joining: Joining::ByValue };
     let steps = Steps::new().fill_holes(true).min_area(2);
     check(&scene, Labeller::new().threads(2), &steps, &[50, 1150, 1200]);
 }
@@ -188,7 +188,7 @@ fn a_grid_that_changes_between_the_passes_is_an_error() {
     for joining in [Joining::Mask, Joining::ByLabel] {
         let [before, after] = [[1, 0, 0], [0, 0, 2]].map(|row| Scene {
             shape: vec![1, 3],
-            cells: row.to_vec(),
+            pixels: row.to_vec(),
             missing: None,
             joining,
         });

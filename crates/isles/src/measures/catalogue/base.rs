@@ -111,13 +111,13 @@ pub fn base_columns(
         None => own.iter_mut().map(Vec::as_mut_slice).collect(),
     };
     for (nth, batch) in tallies.chunks(BATCH).enumerate() {
-        let (first, cell_size) = (nth * BATCH, facts.cell_size());
+        let (first, pixel_size) = (nth * BATCH, facts.pixel_size());
         match naming {
             Naming::Ids(ids, _) => write(lists[0], first, batch, |at, _| ids[at] as u64),
             _ => write(lists[0], first, batch, |at, _| at as u64 + 1),
         }
         if facts.has_spacing {
-            write(lists[1], first, batch, |_, one| (one.area as f64 * cell_size).to_bits())
+            write(lists[1], first, batch, |_, one| (one.area as f64 * pixel_size).to_bits())
         } else {
             write(lists[1], first, batch, |_, one| one.area)
         }

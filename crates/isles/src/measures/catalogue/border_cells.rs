@@ -1,7 +1,7 @@
-//! scikit-image's `perimeter`, after Benkrid and Crookes: a path through the cells of the border.
+//! scikit-image's `perimeter`, after Benkrid and Crookes: a path through the pixels of the border.
 //!
-//! A border cell has a neighbour across an edge that is not the region's. It adds a length that
-//! depends on how many border cells lie beside it, and how many at its corners.
+//! A border pixel has a neighbour across an edge that is not the region's. It adds a length that
+//! depends on how many border pixels lie beside it, and how many at its corners.
 
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
@@ -29,7 +29,7 @@ pub static PERIMETER: Measure = Measure {
 #[derive(Default)]
 struct Border {
     cols: Vec<u32>,
-    /// Each row that has border cells, and their place in `cols`.
+    /// Each row that has border pixels, and their place in `cols`.
     rows: Vec<(u32, Range<usize>)>,
 }
 
@@ -82,7 +82,7 @@ impl Border {
                 reserve(&mut self.cols, span.len())?;
                 let mut col = span.start;
                 while col < span.stop {
-                    // From a cell with neighbours all round, skip to the next that lacks one.
+                    // From a pixel with neighbours all round, skip to the next that lacks one.
                     let covered_until = [&mut above, &mut below].map(|others| {
                         *others =
                             &others[others.iter().take_while(|other| other.stop <= col).count()..];

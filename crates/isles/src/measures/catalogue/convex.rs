@@ -1,4 +1,4 @@
-//! The cells within a region's convex outline, as scikit-image's `convex_hull_image` has them.
+//! The pixels within a region's convex outline, as scikit-image's `convex_hull_image` has them.
 
 use isles_core::{Pace, Tally};
 
@@ -26,7 +26,7 @@ pub static CONVEX: Measure = Measure {
                 .push(rows.iter().map(|(_, [left, right])| (right - left + 1) as u64).sum::<u64>());
         }
         let regions = facts.list::<Tally>().iter().zip(&areas);
-        let solidities = column(regions.map(|(tally, &cells)| tally.area as f64 / cells as f64))?;
+        let solidities = column(regions.map(|(tally, &pixels)| tally.area as f64 / pixels as f64))?;
         Ok(vec![facts.areas(areas.into_iter())?, solidities])
     }),
 };

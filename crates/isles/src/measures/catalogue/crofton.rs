@@ -1,6 +1,6 @@
 //! Crofton's formula: the size of an outline follows from how often straight lines cross it.
 //!
-//! Along any one direction, the lines through the cells enter a region once for each of its cells
+//! Along any one direction, the lines through the pixels enter a region once for each of its pixels
 //! whose predecessor in that direction is not its own. Those predecessors are counted from the
 //! overlaps of the region's runs in neighbouring rows.
 
@@ -58,7 +58,7 @@ fn weighted(facts: &Facts<'_>, weights: [f64; 13]) -> Result<Vec<Values>> {
     Ok(vec![facts.column(|_, crossings: &Crossings| crossings.weighted(&weights))?])
 }
 
-/// The step to the nth of a cell's 13 later neighbours. The first 4 lie in its plane.
+/// The step to the nth of a pixel's 13 later neighbours. The first 4 lie in its plane.
 fn step(direction: usize) -> [i64; 3] {
     let place = direction as i64 + 14;
     [place / 9 - 1, place / 3 % 3 - 1, place % 3 - 1]
@@ -81,7 +81,7 @@ impl Crossings {
     /// With the directions in scan order.
     #[inline]
     fn of(spans: &[Span]) -> Self {
-        // For each earlier row, the cells that have one of the region's there: one column to the
+        // For each earlier row, the pixels that have one of the region's there: one column to the
         // right, in the same column, and one to the left.
         let mut pairs = [[0; 3]; 4];
         for_each_row(
@@ -100,9 +100,9 @@ impl Crossings {
                 }
             },
         );
-        let cells = spans.iter().map(Span::len).sum::<usize>() as i64;
+        let pixels = spans.iter().map(Span::len).sum::<usize>() as i64;
         let [above, behind_above, behind, behind_below] =
-            pairs.map(|row| row.map(|pairs| cells - pairs));
+            pairs.map(|row| row.map(|pairs| pixels - pairs));
         let mut entries = [spans.len() as i64; 13];
         entries[1..].copy_from_slice([above, behind_below, behind, behind_above].as_flattened());
         Self(entries)
@@ -138,7 +138,7 @@ type Vector = [f64; 3];
 
 /// What an entry along each direction adds to a perimeter or a surface.
 ///
-/// Each line stands for a strip or a tube, whose cross-section is a cell's size over the length of
+/// Each line stands for a strip or a tube, whose cross-section is a pixel's size over the length of
 /// a step. The entries times that are the region's shadow along the direction. By Cauchy's formula,
 /// a perimeter is pi times the mean shadow, and a surface 4 times. In that mean, a direction stands
 /// for all those that are nearer to it than to any other.

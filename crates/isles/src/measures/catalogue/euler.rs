@@ -27,7 +27,7 @@ pub static EULER: Measure = Measure {
 /// each with its sign.
 type Bundles = &'static [(i64, &'static [usize])];
 
-/// Where only faces join: the edges and the squares of the graph of cells.
+/// Where only faces join: the edges and the squares of the graph of pixels.
 const BY_FACES: Bundles = &[(-1, &[0]), (-1, &[2]), (1, &[0, 1, 2])];
 
 /// Where corners join too, any rows of a bundle can touch.

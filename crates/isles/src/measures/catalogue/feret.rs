@@ -1,6 +1,6 @@
 //! Feret's diameters: the greatest and the least width between parallel jaws.
 //!
-//! As in scikit-image, the jaws close on the outline of the cells within the convex hull, which runs
+//! As in scikit-image, the jaws close on the outline of the pixels within the convex hull, which runs
 //! through the midpoints of their edges.
 
 use isles_core::Pace;

@@ -45,7 +45,7 @@ pub static FILLED: Measure = Measure {
     accumulators: &[],
     formula: Formula::Whole(|facts, objects| {
         let regions = facts.list::<isles_core::Tally>().iter().zip(holes(objects)?);
-        Ok(vec![facts.areas(regions.map(|(tally, holes)| tally.area + holes.cells))?])
+        Ok(vec![facts.areas(regions.map(|(tally, holes)| tally.area + holes.pixels))?])
     }),
 };
 
@@ -66,7 +66,7 @@ pub static PARENT: Measure = Measure {
 #[derive(Default)]
 struct Holes {
     count: u64,
-    cells: u64,
+    pixels: u64,
 }
 
 fn holes(objects: &Objects<'_>) -> Result<Vec<Holes>> {
@@ -157,7 +157,7 @@ fn holes_of(spans: &[Span], earlier: &[usize], reach: i64) -> Result<Holes> {
     for (_, (cols, gap)) in gaps() {
         let root = forest.root(gap);
         holes.count += u64::from(root == gap);
-        holes.cells += if root == OUTSIDE { 0 } else { (cols.end - cols.start) as u64 };
+        holes.pixels += if root == OUTSIDE { 0 } else { (cols.end - cols.start) as u64 };
     }
     Ok(holes)
 }

@@ -95,11 +95,11 @@ impl Hull {
         left.iter().copied().chain(right.iter().rev().map(|&[row, col]| [row, -col]))
     }
 
-    /// Makes `outline` the hull of the midpoints of the cells' edges, in halves of a cell. This
+    /// Makes `outline` the hull of the midpoints of the pixels' edges, in halves of a pixel. This
     /// hull is of their centres.
     pub fn outline(&self, outline: &mut Self) -> Result<()> {
         for (centres, outline) in self.chains.iter().zip(&mut outline.chains) {
-            // An edge that is nearer to a row than to a column moves up or down by half a cell, and
+            // An edge that is nearer to a row than to a column moves up or down by half a pixel, and
             // any other moves sideways. A corner has the shifts of its two edges, and any between.
             let shift = |&[from, to]: &[Point; 2]| {
                 let (down, across) = (to[0] - from[0], to[1] - from[1]);
@@ -131,8 +131,8 @@ impl Hull {
         self.chains.iter_mut().for_each(reduce);
     }
 
-    /// For an [`outline`](Self::outline): lists each row, with its first and last cell whose centres
-    /// lie within it or on it. An outline is a cell wide or more, so no row is empty.
+    /// For an [`outline`](Self::outline): lists each row, with its first and last pixel whose centres
+    /// lie within it or on it. An outline is a pixel wide or more, so no row is empty.
     pub fn covered_rows(&self, rows: &mut Vec<(i64, [i64; 2])>) -> Result<()> {
         let ends = |chain: &[Point]| [0, chain.len() - 1].map(|end| (chain[end][0] + 1) >> 1);
         let [top, bottom] = ends(&self.chains[0]);
@@ -149,7 +149,7 @@ impl Hull {
             for (row, ends) in &mut rows[..(bottom - top) as usize] {
                 edge = edge.max(ends[side] as usize);
                 let (from, to) = (chain[edge], chain[edge + 1]);
-                // The edge's column at this row, rounded up to a whole cell.
+                // The edge's column at this row, rounded up to a whole pixel.
                 let (down, back) = (to[0] - from[0], (to[1] - from[1]) * (from[0] - 2 * *row));
                 let halves = i64::from(back % down < 0) - back / down;
                 ends[side] = ((from[1] + halves + 1) >> 1) * [1, -1][side];
@@ -170,9 +170,9 @@ impl Hull {
     }
 }
 
-/// The hull of the cells' centres.
+/// The hull of the pixels' centres.
 impl Accumulator for Hull {
-    const READS: Reads = Reads::Cells;
+    const READS: Reads = Reads::Pixels;
 
     fn gather(objects: &Objects<'_>, _: usize) -> Result<Vec<Self>> {
         let frame = objects.frame();

@@ -24,16 +24,16 @@ pub static INSCRIBED: Measure = Measure {
         regions.labeller().distance(&input, &spacing, true, &mut distances)?;
 
         let distances = Grid::new(&distances, regions.shape())?;
-        // The bits of a positive float order as it does, and of equal ones the first cell wins.
+        // The bits of a positive float order as it does, and of equal ones the first pixel wins.
         type Deepest = (u32, Reverse<Cell>);
         let add = |deepest: &mut Deepest, run: Run| {
             let (first, axis) = (frame.turn(run.start), frame.run_axis());
             for (step, distance) in distances.line(first, axis, run.len).enumerate() {
                 if distance.to_bits() >= deepest.0 {
-                    let cell = std::array::from_fn(|other| {
+                    let pixel = std::array::from_fn(|other| {
                         first[other] + step * usize::from(other == axis)
                     });
-                    *deepest = (*deepest).max((distance.to_bits(), Reverse(cell)));
+                    *deepest = (*deepest).max((distance.to_bits(), Reverse(pixel)));
                 }
             }
         };
@@ -42,7 +42,7 @@ pub static INSCRIBED: Measure = Measure {
         let mut columns =
             vec![column(deepest.iter().map(|&(bits, _)| f64::from(f32::from_bits(bits))))?];
         for axis in [1, 2, 0].into_iter().take(facts.axes().len()) {
-            let places = deepest.iter().map(|(_, Reverse(cell))| cell[axis] as u64);
+            let places = deepest.iter().map(|(_, Reverse(pixel))| pixel[axis] as u64);
             columns.push(facts.scaled(places, facts.sides[axis])?);
         }
         Ok(columns)

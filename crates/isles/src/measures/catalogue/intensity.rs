@@ -95,7 +95,7 @@ impl GreySums {
     ///
     /// Most runs are short, and a loop that ends where they do is mispredicted every time. So whole
     /// vectors are read, and the lanes beyond the run are masked. Ranks are summed in place of the
-    /// samples, since they have no sign. A float holds their sum exactly for up to 2^37 cells.
+    /// samples, since they have no sign. A float holds their sum exactly for up to 2^37 pixels.
     #[inline(always)]
     fn add_narrow<T: Sample>(&mut self, padded: &[T], len: usize) {
         const MASKS: [[u16; LANES]; 2] = [[u16::MAX; LANES], [0; LANES]];

@@ -51,7 +51,7 @@ static CATALOGUE: &[&Measure] = &[
     &base::POSITION,
 ];
 
-/// The measures that take account of wrapped edges, or do not depend on where cells lie.
+/// The measures that take account of wrapped edges, or do not depend on where pixels lie.
 pub(super) static WRAPPING: &[&Measure] = &[
     &base::PIXELS,
     &base::TOUCHES_BORDER,

@@ -37,33 +37,33 @@ pub struct Moments {
 impl Moments {
     #[inline]
     fn add(&mut self, start: Cell, len: usize) {
-        // The engine's limits keep the cells of a run times a coordinate within 64 bits.
-        let ([plane, row, first], cells) = (start.map(|at| at as u64), len as u64);
+        // The engine's limits keep the pixels of a run times a coordinate within 64 bits.
+        let ([plane, row, first], pixels) = (start.map(|at| at as u64), len as u64);
         let times = |one: u64, other: u64| u128::from(one) * u128::from(other);
         // The sums of 0, 1, 2... and of their squares, over the run.
-        let steps = cells * (cells - 1) / 2;
+        let steps = pixels * (pixels - 1) / 2;
         let squared_steps = match steps % 3 {
-            0 => times(steps / 3, 2 * cells - 1),
-            _ => times(steps, (2 * cells - 1) / 3),
+            0 => times(steps / 3, 2 * pixels - 1),
+            _ => times(steps, (2 * pixels - 1) / 3),
         };
-        let cols = cells * first + steps;
-        self.squares[1] += times(cells * row, row);
+        let cols = pixels * first + steps;
+        self.squares[1] += times(pixels * row, row);
         self.squares[2] += times(first, cols) + times(first, steps) + squared_steps;
         self.products[0] += times(cols, row);
         if plane > 0 {
-            self.squares[0] += times(cells * plane, plane);
+            self.squares[0] += times(pixels * plane, plane);
             self.products[1] += times(cols, plane);
-            self.products[2] += times(cells * plane, row);
+            self.products[2] += times(pixels * plane, row);
         }
     }
 
     /// The covariances of the coordinates, with no rounding before the subtraction.
     pub fn covariances(&self, tally: &Tally, sides: [f64; 3]) -> [[f64; 3]; 3] {
-        let (cells, sums) = (u128::from(tally.area), tally.sums.map(u128::from));
+        let (pixels, sums) = (u128::from(tally.area), tally.sums.map(u128::from));
         let covariance = |one: usize, other: usize| {
             let both =
                 if one == other { self.squares[one] } else { self.products[3 - one - other] };
-            let scaled = cells.wrapping_mul(both).wrapping_sub(sums[one] * sums[other]) as i128;
+            let scaled = pixels.wrapping_mul(both).wrapping_sub(sums[one] * sums[other]) as i128;
             // The narrow conversion is far faster, and gives the same.
             let scaled = i64::try_from(scaled).map_or_else(|_| scaled as f64, |small| small as f64);
             scaled / (tally.area as f64).powi(2) * (sides[one] * sides[other])
@@ -75,7 +75,7 @@ impl Moments {
 }
 
 impl Accumulator for Moments {
-    const READS: Reads = Reads::Cells;
+    const READS: Reads = Reads::Pixels;
 
     fn gather(objects: &Objects<'_>, _: usize) -> Result<Vec<Self>> {
         let frame = objects.frame();

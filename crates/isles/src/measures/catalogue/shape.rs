@@ -18,7 +18,7 @@ pub static SHAPE: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[accumulator::<Moments>(), accumulator::<Crossings>()],
     formula: Formula::Merged(|facts| {
-        let size = |tally: &Tally| tally.area as f64 * facts.cell_size();
+        let size = |tally: &Tally| tally.area as f64 * facts.pixel_size();
         let diameters = facts.tally_column(|tally| {
             if facts.grid.volume {
                 (6.0 * size(tally) / PI).cbrt()

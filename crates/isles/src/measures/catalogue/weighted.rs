@@ -1,4 +1,4 @@
-//! The centroid with each cell weighted by its grey value.
+//! The centroid with each pixel weighted by its grey value.
 
 use isles_core::Cell;
 

@@ -5,8 +5,6 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use isles::{Choosing, Grid, Labeller, Threshold};
 
-use crate::cases::for_seeds;
-
 const SHAPES: [&[usize]; 6] =
     [&[32, 32], &[61, 150], &[160, 160], &[1, 90, 90], &[90, 90, 1], &[20, 33, 40]];
 
