@@ -213,3 +213,18 @@ def test_no_output_makes_up_a_distance_between_planes(command):
     tifffile.imwrite("a.ome.tif", np.stack([MASK] * 2), metadata=metadata)
     command("label a.ome.tif -o b.nii", warns="cannot keep the spacing")
     assert area(command, "b.nii") == (18, "")
+
+
+def test_a_fax_has_the_shape_of_its_pixels(command):
+    rows, cols = np.mgrid[-30:30, -60:60]
+    disc = np.hypot(rows / 98, cols / 204) < 0.25
+    tifffile.imwrite("a.tif", disc.astype("u1"), resolution=(204, 98))
+    assert command("measure a.tif --with shape").column("eccentricity")[0] < 0.2
+    command("measure a.tif --with perimeter", fails="--spacing file")
+
+
+def test_uneven_pixels_without_a_size_get_advice_that_works(command):
+    name = a_map("tif", "EPSG:4326", Affine(0.002, 0, 10, 0, -0.001, 5))
+    run = command(f"measure {name} --with perimeter", fails="--spacing 1")
+    assert "--spacing file" not in run.stderr
+    assert command(f"measure {name} --with perimeter --spacing 1").column("area") == [9]

@@ -77,7 +77,7 @@ pub enum Refusal {
     /// The file gives no size of a pixel. `advice` is for where numbers would not do either.
     NoPixelSize { option: Opt, why: String, advice: Option<&'static str> },
     /// A length was asked for in pixels whose sides differ.
-    UnevenPixels { asker: Asker, sides: String },
+    UnevenPixels { asker: Asker, sides: Option<String> },
     /// A limit beside a spacing may be in pixels, or in the `unit` of area if there is one.
     BareArea { option: Opt, number: String, unit: Option<String> },
     /// A limit has a unit, and the size of a pixel has none.
@@ -232,7 +232,13 @@ impl Refusal {
                 };
                 format!("{asker}: {why}; {}", advice.unwrap_or(&numbers))
             }
-            Self::UnevenPixels { asker, sides } => format!(
+            Self::UnevenPixels { asker, sides: None } => format!(
+                "{} goes by lengths, and the sides of its pixels differ, but it gives no size to \
+                 measure with: add {} to count every side as 1",
+                asker.spelled(spelling),
+                set(Opt::Spacing, "1"),
+            ),
+            Self::UnevenPixels { asker, sides: Some(sides) } => format!(
                 "{} goes by lengths, and the sides of its pixels differ ({sides}): add {} for true \
                  lengths, or {} to count every side as 1",
                 asker.spelled(spelling),

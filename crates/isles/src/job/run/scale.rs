@@ -8,8 +8,6 @@ use crate::shape::Shape;
 use crate::steps::conditions;
 use crate::{Measuring, Opt, Result, Spacing, Steps};
 
-/// Sides that differ by less than this share count as equal.
-const MOST_UNEVEN: f64 = 0.01;
 /// Files store a pixel's size to about seven digits, so an area may miss a whole number of pixels by
 /// this share.
 const ROUNDING: f64 = 1e-6;
@@ -21,8 +19,10 @@ pub struct Scale {
     pub unit: Option<Unit>,
     /// Without a spacing, the size that the file gives its pixels.
     pub calibration: Option<PixelSize>,
-    /// That size, if its sides differ.
+    /// The shape of a pixel, if its sides differ.
     pub uneven: Option<Spacing>,
+    /// The size that the file would give to measure with, where that shape is uneven.
+    offered: Option<PixelSize>,
 }
 
 impl Scale {
@@ -31,12 +31,14 @@ impl Scale {
             Some(PixelSizes::Given(spacing, unit)) => (spacing, unit),
             Some(PixelSizes::OfFile) => of_file(header, Opt::Spacing, job.unit)?,
             None => {
-                let calibration = header.calibration();
-                let sides = calibration.as_ref().map_or(&[][..], |size| &size.sides);
-                let is_uneven =
-                    sides.iter().any(|one| sides.iter().any(|it| it / one > 1.0 + MOST_UNEVEN));
-                let uneven = is_uneven.then(|| Spacing::new(sides)).transpose()?;
-                return Ok(Self { calibration, uneven, ..Self::default() });
+                let uneven = header.uneven_sides().map(|sides| Spacing::new(&sides)).transpose()?;
+                let offered = uneven.and_then(|_| header.pixel_size().ok());
+                return Ok(Self {
+                    calibration: header.calibration(),
+                    uneven,
+                    offered,
+                    ..Self::default()
+                });
             }
         };
         spacing.sides(&Shape::new(&header.shape)?)?;
@@ -45,12 +47,11 @@ impl Scale {
 
     /// Refuses a length that would be counted in pixels of unequal sides.
     pub fn require_lengths(&self, asker: impl FnOnce() -> Option<Asker>) -> Result<()> {
-        match (&self.calibration, self.uneven.and_then(|_| asker())) {
-            (Some(size), Some(asker)) => {
-                Err(Refusal::UnevenPixels { asker, sides: sides_in_words(size) })?
-            }
-            _ => Ok(()),
+        if let Some(asker) = self.uneven.and_then(|_| asker()) {
+            let sides = self.offered.as_ref().map(sides_in_words);
+            return Err(Refusal::UnevenPixels { asker, sides }.into());
         }
+        Ok(())
     }
 
     /// The job's steps for this grid, with the limits on areas in pixels.

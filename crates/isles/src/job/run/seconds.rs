@@ -79,7 +79,14 @@ impl<'a> Study<'a> {
             _ if self.header().shape.len() == 3 => Ok(Section::Volume),
             _ if pages == 1 => Ok(Section::Page(0)),
             _ if self.pixels.section == Section::Squeezed => Ok(Section::Squeezed),
-            Some(page) if pages == origin.pages => Ok(Section::Page(page)),
+            Some(page) if pages == origin.pages => {
+                match (stack, &self.pixels.stack, self.job.align) {
+                    (Stack::File(second), Stack::File(first), None) => {
+                        Ok(Section::Page(second.page_on(first, page)))
+                    }
+                    _ => Ok(Section::Page(page)),
+                }
+            }
             _ if stack.frames() == pages => Err(Refusal::SecondFrames { count: pages }.into()),
             // An array's shape says more than the number of its pages.
             _ if stack.format().is_none() => Ok(Section::Volume),
