@@ -11,7 +11,7 @@ use super::geometry::Crs;
 use super::header::Header;
 use super::locate::planes_in;
 use super::paths::{is_zarr, split_array};
-use super::read::zarr::check_replaceable;
+use super::read::formats::zarr::check_replaceable;
 use super::side_files;
 use super::write::content::Content;
 use super::writer::Writer;

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use super::error::{Error, Result};
 use super::paths::{is_gz, without_gz};
+use super::read::formats::{bmp, gif, jpeg, netpbm, nifti, npy, npz, png, text, tiff, webp, zarr};
 use super::read::grid_file::Reading;
-use super::read::{bmp, gif, jpeg, netpbm, nifti, npy, npz, png, text, tiff, webp, zarr};
 use super::write::{self, target::Writing};
 use crate::text::{moving_ai, sample};
 

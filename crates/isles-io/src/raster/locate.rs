@@ -9,11 +9,12 @@ use super::format::Format;
 use super::memory::Limit;
 use super::options::Options;
 use super::paths::{is_zarr, natural_order, split_array};
+use super::read::bytes::shared_file::{START, SharedFile};
+use super::read::bytes::{gzip, unpacked};
 use super::read::folder::{self, Folder};
+use super::read::formats::{npz, zarr};
 use super::read::grid_file::GridFile;
 use super::read::guard::guarded;
-use super::read::shared_file::{START, SharedFile};
-use super::read::{gzip, npz, unpacked, zarr};
 
 type Opened = (Arc<dyn GridFile>, Format);
 

@@ -11,15 +11,15 @@ use super::locate;
 use super::meaning::Meaning;
 use super::memory::Limit;
 use super::options::{NoData, Options};
-use super::read::bands::Channels;
-use super::read::colour_array::ColourArray;
-use super::read::decoder::Decoder;
+use super::read::decoding::bands::Channels;
+use super::read::decoding::colour_array::ColourArray;
+use super::read::decoding::decoder::Decoder;
+use super::read::decoding::{transpose, volume};
 use super::read::grid_file::{Address, Axes, Doubt, GridFile, Stacking};
 use super::read::guard::guarded;
 use super::read::in_memory::InMemory;
+use super::read::metadata::sidecar::Sidecars;
 use super::read::reader::Reader;
-use super::read::sidecar::Sidecars;
-use super::read::{transpose, volume};
 
 /// An array with fewer rows or columns is too small for a picture, unless the user says it is one.
 const LEAST_SIDE: usize = 5;

@@ -12,7 +12,7 @@ use super::error::{Error, Result};
 use super::format::Format;
 use super::geometry::Geometry;
 use super::paths::is_gz;
-use super::read::sidecar::{agrees_with, world_extensions};
+use super::read::metadata::sidecar::{agrees_with, world_extensions};
 use crate::output::directory_of;
 use crate::text::quoted;
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::bands::Channels;
-use super::decoder::Decoder;
+use super::decoding::bands::Channels;
+use super::decoding::decoder::Decoder;
+use super::decoding::{transpose, volume};
 use super::grid_file::{Address, Axes, GridFile, Stacking};
-use super::sidecar::Sidecars;
-use super::{transpose, volume};
+use super::metadata::sidecar::Sidecars;
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Format, Result};
 use crate::text::quoted;

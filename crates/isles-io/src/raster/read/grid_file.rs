@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::bands::{Bands, Channels};
-use super::decoder::Decoder;
-use super::shared_file::SharedFile;
+use super::bytes::shared_file::SharedFile;
+use super::decoding::bands::{Bands, Channels};
+use super::decoding::decoder::Decoder;
 use crate::raster::Result;
 use crate::raster::memory::Limit;
 

@@ -3,11 +3,11 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::bands::{Bands, Channels};
-use super::decoder::Decoder;
+use super::decoding::bands::{Bands, Channels};
+use super::decoding::decoder::Decoder;
+use super::decoding::rows;
 use super::grid_file::{Address, Axes, GridFile, Stacking};
 use super::reader::{Reader, Slab};
-use super::rows;
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Meaning, Number, Order, Result, Transparency};
 use crate::with_samples;

@@ -6,11 +6,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::decoder::Decoder;
+use super::decoding::decoder::Decoder;
+use super::decoding::{reorder, transpose};
 use super::guard::guarded;
-use super::mask::Masker;
-use super::view::View;
-use super::{absent, intensity, reorder, transpose};
+use super::views::mask::Masker;
+use super::views::view::View;
+use super::views::{absent, intensity};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 

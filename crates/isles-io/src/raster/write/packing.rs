@@ -1,7 +1,7 @@
 //! From plain samples to samples as files pack them.
 
 use crate::raster::Header;
-use crate::raster::read::packing::swap_bytes;
+use crate::raster::read::decoding::packing::swap_bytes;
 
 /// The bits that a sample takes in PNG or TIFF.
 pub fn bits(header: &Header) -> usize {

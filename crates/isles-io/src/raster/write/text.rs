@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::target::{Encoder, Holds, Writing, keep_only_cells};
 use crate::raster::memory::Limit;
-use crate::raster::read::text::shape_of;
+use crate::raster::read::formats::text::shape_of;
 use crate::raster::{Error, Header, Meaning, Result, Sample, Samples};
 use crate::with_samples;
 

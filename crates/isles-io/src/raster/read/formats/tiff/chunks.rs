@@ -1,0 +1,263 @@
+//! From strips and tiles, here both called chunks, to rows.
+//!
+//! A strip is decompressed as its rows are asked for. Tiles are decompressed one row of tiles at
+//! a time. If the channels are stored apart, each has a run of chunks and a supply of its own.
+
+use std::sync::Arc;
+
+use super::codec::Codec;
+use super::directory::{Container, Directory};
+use super::extent::Extent;
+use super::predictor::Predictor;
+use crate::raster::read::bytes::zstd;
+use crate::raster::read::decoding::packing::{Packing, swap_bytes};
+use crate::raster::read::decoding::rows::{self, Rows};
+use crate::raster::{Error, Header, Number, Result, Sample, Samples, tags};
+use crate::with_samples;
+
+/// The chunks of one page.
+pub struct Chunks {
+    file: Container,
+    codec: Codec,
+    predictor: Predictor,
+    packing: Packing,
+    height: usize,
+    width: usize,
+    /// The size of a chunk. Tiles are padded to it, and the last strip is not.
+    chunk: Extent,
+    tiled: bool,
+    /// How many runs of chunks there are: 1, or one for each channel.
+    runs: usize,
+    offsets: Vec<u64>,
+    lengths: Vec<u64>,
+    /// The stored bytes of a sample in a chunk that a sparse file leaves out.
+    blank: Vec<u8>,
+}
+
+impl Chunks {
+    pub fn new(
+        directory: &Directory,
+        header: &Header,
+        packing: Packing,
+        photometric: u64,
+        bands: usize,
+    ) -> Result<Self> {
+        let (height, width) = (header.shape[0], header.shape[1]);
+        let tiled = directory.has(tags::TILE_WIDTH);
+        let (rows, cols) = if tiled {
+            let side = |tag| directory.length(tag, "tile size");
+            (side(tags::TILE_HEIGHT)?, side(tags::TILE_WIDTH)?)
+        } else {
+            let rows = directory.number(tags::ROWS_PER_STRIP)?.filter(|&rows| rows > 0);
+            (rows.map_or(height, |rows| height.min(rows as usize)), width)
+        };
+        Header::new(&[bands, rows, cols], header.sample)?;
+        Header::new(&[bands, height, width], header.sample)?;
+        let apart = directory.number(tags::PLANAR_CONFIGURATION)? == Some(2);
+        let runs = if apart { bands } else { 1 };
+        let channels = bands / runs;
+        let either =
+            |tile, strip| directory.numbers(if directory.has(tile) { tile } else { strip });
+        let codec = Codec::new(directory, packing, channels, photometric)?;
+        Ok(Self {
+            file: directory.file.clone(),
+            predictor: Predictor::new(directory, packing, &codec)?,
+            codec,
+            packing,
+            height,
+            width,
+            chunk: Extent {
+                rows,
+                full_rows: rows,
+                cols,
+                channels,
+                row_bytes: packing.row_bytes(cols * channels),
+            },
+            tiled,
+            runs,
+            offsets: either(tags::TILE_OFFSETS, tags::STRIP_OFFSETS)?,
+            lengths: either(tags::TILE_BYTE_COUNTS, tags::STRIP_BYTE_COUNTS)?,
+            blank: blank(header.no_data, packing),
+        })
+    }
+
+    fn across(&self) -> usize {
+        self.width.div_ceil(self.chunk.cols)
+    }
+
+    fn per_run(&self) -> usize {
+        self.across() * self.height.div_ceil(self.chunk.rows)
+    }
+
+    fn extent(&self, index: usize) -> Extent {
+        let mut extent = self.chunk;
+        if !self.tiled {
+            extent.rows = extent.rows.min(self.height - index % self.per_run() * extent.rows);
+        }
+        extent
+    }
+
+    fn is_sparse(&self, index: usize) -> bool {
+        self.offsets[index] == 0 && self.lengths[index] == 0
+    }
+
+    /// Moves on by `skipped` pages, and checks that each chunk lies in the file and could hold its
+    /// cells.
+    pub fn locate(&mut self, skipped: usize) -> Result<()> {
+        let count = self.per_run() * self.runs;
+        if self.codec.is_raw() && self.offsets.len() >= count {
+            self.mend_lengths(count);
+        }
+        if self.offsets.len() < count || self.lengths.len() < count {
+            return Err(Error::damaged(format!(
+                "its size calls for {count} strips or tiles, and it lists fewer"
+            )));
+        }
+        if self.across() > 1
+            && !(self.chunk.cols * self.chunk.channels * self.packing.bits).is_multiple_of(8)
+        {
+            return Err(Error::unsupported("a tile whose rows end inside a byte"));
+        }
+        if skipped > 0 {
+            let page: usize = (0..count).map(|index| self.extent(index).bytes()).sum();
+            let shift = (page as u64).saturating_mul(skipped as u64);
+            (self.offsets.iter_mut()).for_each(|offset| *offset = offset.saturating_add(shift));
+        }
+        for index in (0..count).filter(|&index| !self.is_sparse(index)) {
+            self.file.source.section(self.offsets[index], self.lengths[index])?;
+            if !self.codec.could_hold(self.lengths[index], self.extent(index)) {
+                return Err(Error::Cut);
+            }
+        }
+        Ok(())
+    }
+
+    /// The longest chunk tells, since an empty one may be exact at any setting.
+    pub fn is_lossy(&self) -> Result<bool> {
+        let stored = (0..self.per_run() * self.runs).filter(|&index| !self.is_sparse(index));
+        let Some(index) = stored.max_by_key(|&index| self.lengths[index]) else {
+            return Ok(false);
+        };
+        self.codec.is_lossy(
+            &self.file,
+            self.offsets[index],
+            self.lengths[index],
+            self.extent(index),
+        )
+    }
+
+    /// Raw chunks have a known length, which some writers omit or overstate.
+    fn mend_lengths(&mut self, count: usize) {
+        self.lengths.resize(count, 0);
+        for index in 0..count {
+            let needed = self.extent(index).bytes() as u64;
+            if !self.is_sparse(index) && !(1..needed).contains(&self.lengths[index]) {
+                self.lengths[index] = needed;
+            }
+        }
+    }
+
+    /// The bytes that reading so many bands takes: a row of tiles, and what the codec holds.
+    pub fn memory(&self, bands: usize) -> Result<u64> {
+        let longest = self.lengths.iter().copied().max().unwrap_or(0);
+        let tiles = if self.tiled { self.across() + 1 } else { 0 };
+        let band = (tiles as u64).saturating_mul(self.chunk.bytes() as u64);
+        let codec = self.codec.memory(longest, self.chunk).saturating_add(self.window()?);
+        Ok(band.saturating_add(codec).saturating_mul(self.runs.min(bands) as u64))
+    }
+
+    /// The memory for the largest window of zstd. Only large chunks are worth a look at theirs.
+    fn window(&self) -> Result<u64> {
+        let bytes = self.chunk.bytes() as u64;
+        if !self.codec.is_zstd() || bytes <= zstd::SMALL_WINDOW {
+            return Ok(0);
+        }
+        let mut chunks = self.offsets.iter().zip(&self.lengths).take(self.per_run() * self.runs);
+        chunks.try_fold(0, |most, (&offset, &length)| {
+            let header =
+                self.file.source.bytes(offset, length.min(zstd::START), self.file.limit)?;
+            Ok(zstd::memory(&header, bytes).max(most))
+        })
+    }
+
+    /// The unpacked rows of the `picked` bands.
+    pub fn into_rows(self, picked: Vec<usize>) -> Rows {
+        let (size, limit) = (self.packing.sample.size(), self.file.limit);
+        let chunks = Arc::new(self);
+        let run = |run| {
+            let (first, shared) = (run * chunks.per_run(), Arc::clone(&chunks));
+            let packed = if chunks.tiled {
+                shared.tile_rows(first)
+            } else {
+                rows::chain(move |strip| {
+                    Ok((shared.open(first + strip)?, shared.extent(first + strip).bytes()))
+                })
+            };
+            chunks.packing.unpack(packed, chunks.width * chunks.chunk.channels, limit)
+        };
+        match chunks.runs {
+            1 => rows::pick(run(0), picked, [chunks.width, chunks.chunk.channels, size], limit),
+            _ => rows::interleave(picked.into_iter().map(run).collect(), size, limit),
+        }
+    }
+
+    /// The stored rows of one chunk.
+    fn open(&self, index: usize) -> Result<Rows> {
+        if self.is_sparse(index) {
+            let blank = self.blank.clone();
+            return Ok(Box::new(move |out| {
+                (out.iter_mut().zip(blank.iter().cycle())).for_each(|(to, from)| *to = *from);
+                Ok(())
+            }));
+        }
+        let extent = self.extent(index);
+        let rows =
+            (self.codec).open(&self.file, self.offsets[index], self.lengths[index], extent)?;
+        Ok(self.predictor.undo(rows, self.packing, extent))
+    }
+
+    /// The rows of the tiles from number `next` on.
+    fn tile_rows(self: Arc<Self>, mut next: usize) -> Rows {
+        let row_bytes = self.packing.row_bytes(self.width * self.chunk.channels);
+        let (tile, part) = (self.chunk.bytes(), self.chunk.row_bytes);
+        // The band holds a row of tiles, one whole tile after another.
+        let (mut band, mut row) = (Vec::new(), 0);
+        Box::new(move |out| {
+            for target in out.chunks_exact_mut(row_bytes) {
+                if row == 0 {
+                    self.file.limit.resize(&mut band, tile.saturating_mul(self.across()))?;
+                    for bytes in band.chunks_exact_mut(tile) {
+                        self.open(next)?(bytes)?;
+                        next += 1;
+                    }
+                }
+                for (piece, tile) in target.chunks_mut(part).zip(band.chunks_exact(tile)) {
+                    piece.copy_from_slice(&tile[row * part..][..piece.len()]);
+                }
+                row = (row + 1) % self.chunk.rows;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// GDAL reads a chunk that is left out as the no-data value, or else as 0.
+fn blank(no_data: Option<Number>, packing: Packing) -> Vec<u8> {
+    let mut sample = Samples::empty(packing.sample);
+    if let Some(number) = no_data {
+        with_samples!(&mut sample, cells => push(cells, number));
+    }
+    let mut bytes = sample.bytes().to_vec();
+    swap_bytes(&mut bytes, packing.sample.size(), packing.big_endian);
+    match bytes[..] {
+        [value] if 8usize.is_multiple_of(packing.bits) => {
+            vec![(0..8).step_by(packing.bits).fold(0, |byte, shift| byte | value << shift)]
+        }
+        _ if 8 * bytes.len() == packing.bits => bytes,
+        _ => vec![0],
+    }
+}
+
+fn push<T: Sample>(cells: &mut Vec<T>, number: Number) {
+    cells.extend(T::from_number(number));
+}

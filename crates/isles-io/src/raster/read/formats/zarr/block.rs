@@ -1,0 +1,177 @@
+//! Gathering a box of cells from the chunks that it meets.
+
+use std::ops::Range;
+
+use super::array::{Array, Shards};
+use super::codec::{self, Codec};
+use crate::raster::memory::Limit;
+use crate::raster::read::bytes::shared_file::SharedFile;
+use crate::raster::{Error, Result};
+use crate::text::quoted;
+
+/// A chunk is held as stored and as decoded, and zstd's window takes up to three times its size.
+const CHUNKS_HELD: u64 = 5;
+
+/// An entry in the index of a shard: an offset and a length.
+const ENTRY: usize = 16;
+
+/// The bytes that [`read`] takes.
+pub fn memory(array: &Array, ranges: &[Range<usize>]) -> u64 {
+    let chunks = CHUNKS_HELD * array.chunk_bytes() as u64;
+    (bytes(array, ranges) as u64).saturating_add(chunks)
+}
+
+fn bytes(array: &Array, ranges: &[Range<usize>]) -> usize {
+    ranges.iter().map(Range::len).product::<usize>() * array.fill.len()
+}
+
+/// The stored bytes of the cells in `ranges`, in the order of the axes of `space`, from the slowest
+/// on. Along any other axis there is one cell.
+pub fn read(array: &Array, ranges: &[Range<usize>], space: &[usize]) -> Result<Vec<u8>> {
+    let others = (0..ranges.len()).filter(|axis| !space.contains(axis));
+    let order = Vec::from_iter(others.chain(space.iter().copied()));
+    let mut block: Vec<u8> = array.store.limit.zeroed(bytes(array, ranges))?;
+    if array.fill.iter().any(|&byte| byte != 0) {
+        block.chunks_exact_mut(array.fill.len()).for_each(|cell| cell.copy_from_slice(&array.fill));
+    }
+    let chunks = covering(ranges, &array.chunk);
+    let ones = vec![1; ranges.len()];
+    let per_file = array.shards.as_ref().map_or(&ones, |shards| &shards.chunks);
+    each_index(&covering(&chunks, per_file), |place| {
+        let key = array.key(place);
+        let Some(file) = array.store.file(&key)? else {
+            return Ok(());
+        };
+        let wanted = overlap(&chunks, place, per_file);
+        read_file(array, &file, &wanted, |chunk, cells| {
+            copy(array, chunk, cells, ranges, &order, &mut block)
+        })
+        .map_err(|error| match error {
+            Error::Cut => Error::damaged(format!("{} is cut short", quoted(key.display()))),
+            Error::Damaged(why) => Error::damaged(format!("{}: {why}", quoted(key.display()))),
+            other => other,
+        })
+    })?;
+    Ok(block)
+}
+
+/// Gives `take` the indices and the cells of each of the `wanted` chunks that `file` has.
+fn read_file(
+    array: &Array,
+    file: &SharedFile,
+    wanted: &[Range<usize>],
+    mut take: impl FnMut(&[usize], &[u8]) -> Result<()>,
+) -> Result<()> {
+    let (limit, size) = (array.store.limit, array.chunk_bytes());
+    let index = array.shards.as_ref().map(|shards| Index::read(file, shards, limit)).transpose()?;
+    each_index(wanted, |chunk| {
+        let Some([offset, length]) = index.as_ref().map_or(Some([0, file.len]), |i| i.find(chunk))
+        else {
+            return Ok(());
+        };
+        take(chunk, &codec::decode(&array.codecs, file.bytes(offset, length, limit)?, size, limit)?)
+    })
+}
+
+struct Index<'a> {
+    shards: &'a Shards,
+    entries: Vec<u8>,
+}
+
+impl<'a> Index<'a> {
+    fn read(file: &SharedFile, shards: &'a Shards, limit: Limit) -> Result<Self> {
+        let size = ENTRY * shards.chunks.iter().product::<usize>();
+        let codecs = &[Codec::Crc32c][..shards.has_checksum.into()];
+        let length = (size + codecs.len() * size_of::<u32>()) as u64;
+        let offset = if shards.is_index_first { 0 } else { file.len.saturating_sub(length) };
+        let entries = codec::decode(codecs, file.bytes(offset, length, limit)?, size, limit)?;
+        Ok(Self { shards, entries })
+    }
+
+    /// The offset and the length of a chunk, unless it is absent.
+    fn find(&self, chunk: &[usize]) -> Option<[u64; 2]> {
+        let axes = chunk.iter().zip(&self.shards.chunks);
+        let at = axes.fold(0, |at, (index, count)| at * count + index % count);
+        let words = self.entries[ENTRY * at..].as_chunks().0;
+        let number =
+            if self.shards.is_big_endian { u64::from_be_bytes } else { u64::from_le_bytes };
+        Some([words[0], words[1]].map(number)).filter(|&entry| entry != [u64::MAX; 2])
+    }
+}
+
+/// Copies what `block`, the box of `ranges`, has of the `cells` of one chunk.
+fn copy(
+    array: &Array,
+    chunk: &[usize],
+    cells: &[u8],
+    ranges: &[Range<usize>],
+    order: &[usize],
+    block: &mut [u8],
+) -> Result<()> {
+    let size = array.fill.len();
+    let from_steps = steps(array.order.iter().map(|&axis| (axis, array.chunk[axis])), size);
+    let to_steps = steps(order.iter().map(|&axis| (axis, ranges[axis].len())), size);
+    let mut lines = overlap(ranges, chunk, &array.chunk);
+    // A line runs along the last axis on which the block is more than one cell long.
+    let along = order.iter().copied().rfind(|&axis| ranges[axis].len() > 1).unwrap_or(0);
+    let (count, step) = (lines[along].len(), from_steps[along]);
+    lines[along].end = lines[along].start + 1;
+    each_index(&lines, |first| {
+        let (mut from, mut to) = (0, 0);
+        for (axis, index) in first.iter().enumerate() {
+            from += (index - chunk[axis] * array.chunk[axis]) * from_steps[axis];
+            to += (index - ranges[axis].start) * to_steps[axis];
+        }
+        let line = &mut block[to..][..count * size];
+        match step == size {
+            true => line.copy_from_slice(&cells[from..][..count * size]),
+            false => (line.chunks_exact_mut(size).zip(cells[from..].chunks(step)))
+                .for_each(|(cell, stored)| cell.copy_from_slice(&stored[..size])),
+        }
+        Ok(())
+    })
+}
+
+/// The bytes from a cell to the next along each axis, for axes and lengths from the slowest on.
+fn steps(
+    axes: impl DoubleEndedIterator<Item = (usize, usize)> + ExactSizeIterator,
+    size: usize,
+) -> Vec<usize> {
+    let (mut steps, mut step) = (vec![0; axes.len()], size);
+    for (axis, length) in axes.rev() {
+        (steps[axis], step) = (step, step * length);
+    }
+    steps
+}
+
+/// The tiles of this `shape` that `ranges` meet.
+fn covering(ranges: &[Range<usize>], shape: &[usize]) -> Vec<Range<usize>> {
+    let axes = ranges.iter().zip(shape);
+    axes.map(|(range, &side)| range.start / side..range.end.div_ceil(side)).collect()
+}
+
+/// The part of `ranges` in the tile of this `shape` at `place`.
+fn overlap(ranges: &[Range<usize>], place: &[usize], shape: &[usize]) -> Vec<Range<usize>> {
+    let axes = ranges.iter().zip(place).zip(shape);
+    axes.map(|((range, at), side)| range.start.max(at * side)..range.end.min((at + 1) * side))
+        .collect()
+}
+
+/// Visits the indices in `ranges`, in row-major order.
+fn each_index(
+    ranges: &[Range<usize>],
+    mut visit: impl FnMut(&[usize]) -> Result<()>,
+) -> Result<()> {
+    if ranges.iter().any(Range::is_empty) {
+        return Ok(());
+    }
+    let mut index: Vec<_> = ranges.iter().map(|range| range.start).collect();
+    loop {
+        visit(&index)?;
+        let Some(axis) = (0..index.len()).rfind(|&axis| index[axis] + 1 < ranges[axis].end) else {
+            return Ok(());
+        };
+        index[axis] += 1;
+        (axis + 1..index.len()).for_each(|later| index[later] = ranges[later].start);
+    }
+}

@@ -1,0 +1,91 @@
+//! A grid as 8-bit colour, for photos and for drawing on.
+
+use super::view;
+use crate::raster::read::reader::{Reader, Slab};
+use crate::raster::{Error, Header, Meaning, Result, Sample, Samples};
+use crate::with_samples;
+
+/// A picture in row-major order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    /// The number of columns.
+    pub width: usize,
+    /// The number of rows.
+    pub height: usize,
+    /// Red, green and blue for each pixel.
+    pub rgb: Vec<u8>,
+}
+
+impl Reader {
+    /// Reads a picture, or the middle plane of a volume, with absent cells in the colour `ground`.
+    ///
+    /// Samples of up to 8 bits keep their brightness. Wider ones and plain numbers are stretched
+    /// from their least value to their greatest, since they seldom fill their range.
+    pub fn read_picture(self, ground: [u8; 3]) -> Result<Picture> {
+        let mut reader = self.into_row_major()?;
+        let (header, mut slab) = (reader.header().clone(), Slab::default());
+        let (reads, layers, height, width) = match header.shape[..] {
+            [planes @ (1..), height, width] => (planes / 2 + 1, 1, height, width),
+            [height, width] => (1, height, height, width),
+            _ => return Err(Error::unfit("the volume has no plane to show")),
+        };
+        for _ in 0..reads {
+            reader.read_stored(layers, &mut slab)?;
+        }
+        let absent = slab.absent.as_deref();
+        let mut rgb = match slab.cells {
+            Samples::U8(rgb) if header.channels() == 3 && header.max_value == Some(255) => rgb,
+            stored => {
+                let mut rgb = reader.limit().zeroed(3 * height * width)?;
+                let pixels = rgb.as_chunks_mut().0;
+                match &header.meaning {
+                    Meaning::Palette(colours) => {
+                        view::through_palette(&header, colours, &stored, pixels, |colour| colour);
+                    }
+                    _ => with_samples!(&stored, samples => shade(&header, samples, absent, pixels)),
+                }
+                rgb
+            }
+        };
+        for (pixel, &absent) in rgb.as_chunks_mut().0.iter_mut().zip(absent.unwrap_or_default()) {
+            if absent {
+                *pixel = ground;
+            }
+        }
+        Ok(Picture { width, height, rgb })
+    }
+}
+
+fn shade<T: Sample>(
+    header: &Header,
+    samples: &[T],
+    absent: Option<&[bool]>,
+    pixels: &mut [[u8; 3]],
+) {
+    let cells = (samples.chunks_exact(header.channels())).map(|cell| &cell[..header.colours()]);
+    let (black, white) = match header.max_value {
+        Some(max @ ..=255) => (0.0, max as f64),
+        _ => {
+            let is_present = |&(index, _): &(usize, _)| absent.is_none_or(|absent| !absent[index]);
+            let present = cells.clone().enumerate().filter(is_present);
+            range(present.flat_map(|(_, cell)| cell).map(|sample| sample.to_f64()))
+        }
+    };
+    let scale = 255.0 / (white - black);
+    let level = |sample: T| ((sample.to_f64() - black) * scale + 0.5) as u8;
+    for (pixel, cell) in pixels.iter_mut().zip(cells) {
+        *pixel = match *cell {
+            [red, green, blue] => [red, green, blue].map(level),
+            _ => [level(cell[0]); 3],
+        };
+    }
+}
+
+/// The least and the greatest finite value. A flat picture is white if its value is positive.
+fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    let finite = values.filter(|value| value.is_finite());
+    let (least, greatest) = finite.fold((f64::MAX, f64::MIN), |(least, greatest), value| {
+        (least.min(value), greatest.max(value))
+    });
+    if least < greatest { (least, greatest) } else { (0.0, greatest.max(1.0)) }
+}
