@@ -188,6 +188,7 @@ def test_the_intensities_of_a_palette(command, name):
 def test_intensities_with_white_as_zero_are_in_doubt(command):
     tifffile.imwrite("a.tif", ROW, photometric="miniswhite")
     means(command, "a.tif", fails="--stored-values")
+    assert means(command, "a.tif", "--intensity-channel grey") == [55, 255, 155]
     assert means(command, "a.tif", "--stored-values") == [200, 0, 100]
 
 
@@ -205,6 +206,8 @@ def test_intensities_in_colour_need_a_channel(command, name):
     means(command, name, shape=(5, 5), fails="--intensity-channel")
     run = command(f"measure ids.npy --by-label --intensity {name} --intensity-channel 2")
     assert run.column("mean_2") == [200] * 25
+    assert means(command, name, "--intensity-channel grey", (5, 5)) == [200] * 24 + [23]
+    assert command(f"measure {name} --foreground '#0000c8'").column("area") == [1]
 
 
 def test_lossy_files_are_known(command, rng):
@@ -220,6 +223,8 @@ def test_lossy_files_are_known(command, rng):
         geotiff(f"exact-{dtype}.tif", cells, compress="lerc")
     for path in Path().iterdir():
         assert ("lossy" in info(command, path.name)["type"]) == ("lossy" in path.name), path
+        if "lossy" in path.name:
+            command(f"count {path} --by-value", fails="--threshold")
 
 
 def test_24_bits_are_read_only_where_their_order_is_known(command):
