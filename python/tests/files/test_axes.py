@@ -289,8 +289,8 @@ def test_a_volume_with_a_side_of_one(command, axis, order):
     ring = np.zeros((7, 8), bool)
     ring[1:6, 1:6], ring[2:5, 2:5] = True, False
     np.save("a.npy", np.expand_dims(ring, axis).copy(order))
-    assert command("measure a.npy --fill-holes", warns="4 or 8").column("area") == [16]
-    assert command("count a.npy --drop-border", warns="4 or 8").stdout == "0\n"
+    assert command("measure a.npy --fill-holes").column("area") == [25]
+    assert command("count a.npy --drop-border").stdout == "1\n"
     flags = "--fill-holes --drop-border --connectivity 4"
     assert command(f"measure a.npy {flags}").column("col_stop") == [6]
     command(f"label a.npy {flags} -o b.npy")

@@ -47,39 +47,20 @@ INVERTED = np.tile(np.arange(255, -1, -1, dtype="u2") * 257, (3, 1))
         ("u1", {"imagej": True, "colormap": INVERTED}),
     ],
 )
-def test_an_inverted_mask_gives_its_objects_with_or_without_dark(command, dtype, options):
+def test_an_inverted_mask_gives_its_objects_and_refuses_dark(command, dtype, options):
     tifffile.imwrite("a.tif", ((blocks() > 100) * 255).astype(dtype), **options)
     assert command("measure a.tif").column("area") == [16, 15]
     for flags in ["", "--threshold 0", "--threshold otsu"]:
-        run = command(f"measure a.tif --dark {flags}", warns="--stored-values")
-        assert run.column("area") == [16, 15]
+        command(f"measure a.tif --dark {flags}", fails="--stored-values")
     assert command("measure a.tif --dark --stored-values").column("area") == [169]
 
     command("clean a.tif -o plain.tif")
     assert np.array_equal(tifffile.imread("plain.tif") > 0, blocks() > 100)
-    command("clean a.tif --dark -o dark.tif", warns="--stored-values")
-    assert command("measure dark.tif --dark").column("area") == [16, 15]
 
 
 def test_a_scan_keeps_black_as_zero(command):
     Image.fromarray(blocks() < 100).save("a.tif", compression="group4", tiffinfo={262: 0})
     assert command("measure a.tif --dark").column("area") == [16, 15]
-
-
-@pytest.mark.parametrize(
-    "flags",
-    ["50 --smooth 0", "50 --smooth 0.01", "90 --smooth 1", "-30 --flatten 3", "li", "triangle"],
-)
-def test_with_dark_a_filtered_threshold_is_in_the_values_that_are_shown(command, rng, flags):
-    stored = 5 * rng.integers(0, 52, (12, 16), "u1")
-    tifffile.imwrite("inverted.tif", stored, imagej=True, photometric="miniswhite")
-    np.save("shown.npy", 255 - stored)
-    run = command(f"summary inverted.tif --dark --threshold={flags}", warns="--stored-values")
-    typed = " ".join([str(*run.column("threshold")), *flags.split()[1:]])
-    same = command(f"summary shown.npy --dark --threshold={typed}")
-    assert run.column("area") == same.column("area") != [0]
-    if " " in flags:
-        assert run.column("threshold") == [int(flags.split()[0])]
 
 
 def test_imagej_has_signed_samples_by_an_offset(command):
