@@ -102,6 +102,8 @@ def editors() -> Seeds:
             f"{data}</layer></group><objectgroup>{objects}</objectgroup></map>"
         )
         yield bundle({"level": level, **beside})
+    castle = (ROOT / "examples/castle.ldtk").read_text().replace("Player", "Hero")
+    yield bundle({"level": castle.replace("Ground", "Walls").replace(",2,", ",0,")})
     walls = {"name": "Walls", "type": "tilelayer", "data": [1, 0, 0, 2], **size}
     things = {"type": "objectgroup", "objects": [{"type": "Hero", "x": 9, "y": 1}]}
     yield bundle({"level": json.dumps({"layers": [walls, things], **size})})

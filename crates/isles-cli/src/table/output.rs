@@ -212,15 +212,11 @@ impl Ledger {
         inputs: &[FileArg],
     ) -> Outcome<Self> {
         let flags = TableFlags { output, format };
-        let (format, output, mut file) = (flags.format()?, flags.file().cloned(), None);
-        match &output {
-            Some(pattern) if pattern.has_stem() => outputs::check_each(pattern, inputs, &[])?,
-            Some(name) if ReadFiles::new(inputs).is_harmed_by(name.as_ref()) => {
-                return Err(cannot_write(name, OVERWRITES_INPUT));
-            }
-            Some(name) => file = Some(TableFile::new(name.clone(), format, inputs)?),
-            None => {}
-        }
+        let (format, output) = (flags.format()?, flags.file().cloned());
+        let file = match flags.destination(inputs, &[])? {
+            Destination::File(file) => Some(file),
+            _ => None,
+        };
         Ok(Self { format, output, file, stdout: Printer::new(format), is_empty: true })
     }
 

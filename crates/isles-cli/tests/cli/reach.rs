@@ -201,3 +201,20 @@ fn an_editors_format_can_be_named() {
         "2\n"
     );
 }
+
+#[test]
+fn a_level_that_cannot_be_played_never_passes_and_each_advice_works() {
+    let run = |flags: &str, level: &str| {
+        Sandbox::new().feed(&format!("reach --require K {flags}"), level)
+    };
+    assert_eq!(run("", "Level 1\n@#K\n").ended(1, "<stdin>:2:3: `K` at 0,2"), "1\n");
+    assert_eq!(run("", "3 1\n@#K\n0 0\n").ended(1, "<stdin>:2:3: `K` at 0,2"), "1\n");
+    for (level, advice, flags, area) in [
+        ("@#K\n   \n", "--input-format literal", "--input-format literal", "5\n"),
+        ("@.KX.\n", "with --wall", "--wall X", "3\n"),
+        ("9 9\n#@ K\n", "--input-format level", "--input-format level", "3\n"),
+    ] {
+        assert_eq!(run("", level).ended(2, advice), "");
+        assert_eq!(run(flags, level).ended(0, ""), area);
+    }
+}

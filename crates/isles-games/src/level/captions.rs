@@ -19,7 +19,19 @@ pub(super) fn trim<'l, 'a>(
     signs: &Signs<'_>,
 ) -> Result<(&'l [Line<'a>], Vec<Diagnostic>), Diagnostic> {
     let has_sign = |line: &Line<'_>| line.text.contains(|c| signs.is_wall(c) || signs.is_start(c));
-    let is_row = |line: &Line<'_>| !line.is_blank() && has_sign(line) && !is_text(line.text);
+    let usual = lines.iter().filter(|line| !line.is_blank()).map(width);
+    let usual = usual.clone().nth(usual.count() / 2);
+    // Where the cells are letters, rows read as words.
+    let is_lettered = |line: &Line<'_>| {
+        let (text, is_wall) = (line.text.trim(), |c| signs.is_wall(c));
+        let is_framed = text.starts_with(is_wall) && text.ends_with(is_wall);
+        Some(width(line)) == usual
+            && !text.contains(' ')
+            && (is_framed || text.contains(|c: char| is_wall(c) && c.is_alphabetic()))
+    };
+    let is_row = |line: &Line<'_>| {
+        !line.is_blank() && has_sign(line) && (!is_text(line.text) || is_lettered(line))
+    };
     let (Some(first), Some(last)) = (lines.iter().position(is_row), lines.iter().rposition(is_row))
     else {
         return Ok((lines, Vec::new()));
@@ -68,15 +80,21 @@ impl<'a> Core<'a> {
         }
         let alphabet: HashSet<char> =
             self.lines.iter().flat_map(|line| line.text.chars()).collect();
+        let knows = |c: char| alphabet.contains(&c) || signs.has(c);
         let mut first_caption = None;
         for (nth, &line) in visible {
             let text = line.text.trim();
-            let is_known = text.chars().all(|c| alphabet.contains(&c) || signs.has(c) || c == ' ');
+            let is_known = text.chars().all(|c| knows(c) || c == ' ');
             let is_apart = first_caption.is_some()
                 || (!self.has_gaps && line.number.abs_diff(edge.number) > 1);
             let (fits, has_mark) =
                 (width(&line) == width(&edge), text.contains(|c| signs.is_mark(c)));
+            let is_one_symbol = text
+                .chars()
+                .skip(1)
+                .any(|c| !c.is_alphanumeric() && text.chars().all(|other| other == c));
             let is_drawn = !(is_text(text) || is_rule(text) || counts_up(text.chars(), signs))
+                && (is_one_symbol || text.contains(|c| knows(c) && !is_layout(c)))
                 && (fits || !(self.is_even || text.contains(char::is_alphanumeric)));
             if first_caption.is_none()
                 && ((is_known && !is_header(text)) || (is_drawn && !is_apart))
@@ -84,7 +102,13 @@ impl<'a> Core<'a> {
                 edge = line;
                 continue;
             }
+            let starts_as_row = text.split_once(' ').is_some_and(|(start, _)| {
+                start.len() > 2
+                    && start.chars().all(knows)
+                    && !start.chars().all(char::is_alphabetic)
+            });
             let is_title = is_text(text)
+                && (is_apart || !starts_as_row)
                 && (is_apart || (!fits && (self.is_even || !has_mark || text.contains(' '))));
             // Beyond a closed wall, a line without a mark changes no answer.
             let is_closed = edge.text.chars().all(|c| signs.is_wall(c) || is_layout(c));
@@ -123,5 +147,5 @@ fn is_text(line: &str) -> bool {
 
 /// Whether a line underlines a title, or is only a number.
 fn is_rule(line: &str) -> bool {
-    line.chars().all(|c| "-=_".contains(c)) || is_numbers(line)
+    line.chars().all(|c| "-=_*".contains(c)) || is_numbers(line)
 }

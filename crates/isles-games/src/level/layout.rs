@@ -1,6 +1,7 @@
 //! What stands among a level's cells only for the eye or for a spreadsheet: separators, margins
 //! and double spacing.
 
+use isles_io::text::rows::has_word;
 use isles_io::text::{Diagnostic, quoted};
 
 use super::{Row, Signs};
@@ -19,7 +20,11 @@ pub(super) fn remove(rows: &mut Vec<Row<'_>>, signs: &Signs<'_>) -> Result<(), D
         return Err(signs.doubt(rows[0].line, "the first column may be cells, or number the rows"));
     }
     if !split(rows, signs)? {
+        unquote(rows, signs);
         close_up(rows, signs)?;
+    }
+    if let Some(row) = rows.iter().find(|row| has_remark(row, signs)) {
+        return Err(signs.doubt(row.line, "the words that end this row may be cells, or a remark"));
     }
     let spaces = Spaces::of(rows, signs);
     spaces.remove_blank_rows(rows)?;
@@ -91,6 +96,30 @@ fn fields(row: &Row<'_>, separator: char, signs: &Signs<'_>) -> Option<Vec<(usiz
     }
     cells.push(cell.unwrap_or((row.line.text.chars().count(), ' ')));
     Some(cells)
+}
+
+/// Takes off the quotes of rows that were copied from a program.
+fn unquote(rows: &mut [Row<'_>], signs: &Signs<'_>) {
+    for quote in ['"', '\''].into_iter().filter(|&quote| !signs.has(quote)) {
+        let inside = |row: &Row<'_>| {
+            let cells =
+                row.cells.trim().trim_end_matches(',').strip_prefix(quote)?.strip_suffix(quote)?;
+            Some(cells.chars().count())
+        };
+        if filled(rows).all(|row| inside(row).is_some()) {
+            for row in rows.iter_mut() {
+                let (start, length) = (row.indent() + 1, inside(row).unwrap_or(0));
+                row.crop(start, start + length);
+            }
+        }
+    }
+}
+
+/// Whether words follow a space after the row's last wall.
+fn has_remark(row: &Row<'_>, signs: &Signs<'_>) -> bool {
+    let tail = row.cells.trim().rsplit(|c| signs.is_wall(c)).next().unwrap_or_default();
+    let words = tail.split_once(' ').map_or("", |(_, words)| words);
+    has_word(words) && words.contains(|c: char| c.is_alphabetic() && !signs.has(c))
 }
 
 /// Takes out the spaces that stand between all columns.
@@ -174,7 +203,10 @@ impl<'a> Spaces<'a> {
         for (col, has_margin) in
             [(start, start > 0), (end.max(1) - 1, is_padded && rows[0].len() > end)]
         {
-            let cells = rows.iter().filter_map(|row| row.cells.chars().nth(col));
+            let cells = rows
+                .iter()
+                .filter_map(|row| row.cells.chars().nth(col))
+                .filter(|&cell| cell != ' ');
             if has_margin && rows.len() > 1 && self.may_lead_past(cells) {
                 return Err(self
                     .signs

@@ -54,6 +54,7 @@ fn captions_and_layout_are_no_cells() {
         parted("; "),
         parted("\t"),
         parted(" "),
+        each_row(|row| format!("    \"{row}\",\n")),
     ] {
         let reading = Reading::of(&plain(), &file);
         assert_eq!(
@@ -81,6 +82,9 @@ fn what_may_be_cells_or_layout_is_a_fault() {
         ("####\n#\t@#\n####\n".into(), "2:1: this row has a tab"),
         ("#e\u{301}@".into(), "1:3: expected a cell, found `\\u{301}`"),
         ("@,,.,#\n#,,#,K\n".into(), "1:1: a column of spaces may be floor"),
+        (format!("[12]\n{OPEN}"), "1:1: this line may be a row"),
+        (format!("{OPEN}#.K# the second key\n"), "4:1: this line may be a row"),
+        ("@.#. top\n#### low\n..K# \n".into(), "1:1: the words that end this row"),
         ("X@XK".into(), "the level has no `#`"),
     ] {
         Reading::of(&plain(), file).assert_fault(fault);
@@ -90,6 +94,8 @@ fn what_may_be_cells_or_layout_is_a_fault() {
 #[test]
 fn rows_that_only_look_odd_stay() {
     for (file, grid) in [
+        ("#abcd#\n#@...#", "#....#/#@...#"),
+        ("    ###\n  ### #\n  #@ K#\n  #####", "..###/###.#/#@..#/#####"),
         ("@..\n...", "@../..."),
         ("~~~~\n#@.#\n  K", "..../#@.#/...#"),
         ("@  \n## \nK #", "@../##./..#"),
@@ -99,6 +105,8 @@ fn rows_that_only_look_odd_stay() {
     ] {
         assert_eq!(Reading::of(&plain(), file).clean(), [grid]);
     }
+    let letters = level(Some("W"), Start::Mark('P'));
+    assert_eq!(Reading::of(&letters, "WWWW\nWPGT\nGSTG\nSWWW").clean(), ["####/#@../..../.###"]);
     assert_eq!(Reading::of(&plain(), "3 1\n@#K\n2 1\nK@\n").clean(), ["@#.", ".@"]);
 }
 
