@@ -51,6 +51,7 @@ class Selecting(Reading, total=False):
     foreground: SupportsFloat | str | Sequence[SupportsFloat | str] | None
     connectivity: Connectivity | None
     spacing: Spacing | str | None
+    unit: str | None
     threads: SupportsIndex | None
 
 

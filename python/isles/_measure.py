@@ -44,6 +44,10 @@ def measure(
     spacing : float, sequence of float or str, optional
         As for `clean`. Areas, lengths and positions are then in its unit. Boxes and ``pixels`` stay
         in pixels.
+    unit : str, optional
+        The unit of the table, with no `spacing` by the file's own. A length such as ``"mm"``
+        converts everything, and ``"ml"``, ``"ha"`` or ``"um2"`` only the volumes or areas. It adds
+        the column ``area_unit``.
     **options
         As for `label` and `clean`.
 

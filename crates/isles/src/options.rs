@@ -60,6 +60,7 @@ options! {
     Align "align",
 
     Spacing "spacing",
+    Unit "unit",
     InputFormat "input_format",
     Header "header",
     Index "index",

@@ -135,7 +135,7 @@ impl Sheet {
                 Kind::Value | Kind::Intensity => add!(list, Field::from),
                 Kind::Share => add!(list, Field::Share),
                 // Two decimals would say nothing of areas in square metres, or of faint intensities.
-                Kind::Number if is_faint(&list) => add!(list, Field::Small),
+                Kind::Number | Kind::Area if is_faint(&list) => add!(list, Field::Small),
                 _ => add!(list, Field::Estimate),
             },
         }

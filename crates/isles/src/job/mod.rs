@@ -26,6 +26,7 @@ pub use messages::{Asker, FileError, Refusal, Subject, Warning};
 pub use results::{Constant, Entry, Image, Output, Product, Reading, Sheet, Sheets};
 pub use run::{Crew, Found, Grids, Origin, Report};
 pub use settings::{
-    Align, Area, Channels, Form, Frames, Group, Job, OptionInfo, Pages, PixelSizes, Select,
+    Align, Area, AreaUnit, Channels, Form, Frames, Group, Job, OptionInfo, Pages, PixelSizes,
+    Select, TableUnit,
 };
 pub use source::{Array, LastAxis, Source, for_input, has_stem, open};

@@ -45,6 +45,8 @@ pub struct Column {
 pub enum Kind {
     /// Counts, labels and estimates.
     Number,
+    /// Areas, or in a volume volumes.
+    Area,
     /// Parts of a whole, from 0 to 1.
     Share,
     /// Angles in radians.
@@ -66,6 +68,8 @@ impl Kind {
     /// The kind of the library's own column of this name, before a channel is added to that.
     fn of(name: &str) -> Self {
         match name {
+            "area" | "convex_area" | "filled_area" | "overlap" | "area_a" | "area_b" => Self::Area,
+            "mean_area" | "median_area" | "min_area" | "max_area" => Self::Area,
             "fraction" => Self::Share,
             "orientation" => Self::Angle,
             "min" | "max" => Self::Intensity,

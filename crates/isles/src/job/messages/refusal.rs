@@ -80,9 +80,9 @@ pub enum Refusal {
     UnevenPixels { asker: Asker, sides: Option<String> },
     /// A limit beside a spacing may be in pixels, or in the `unit` of area if there is one.
     BareArea { option: Opt, number: String, unit: Option<String> },
-    /// A limit has a unit, and the size of a pixel has none.
+    /// A limit or a table has a unit, and the size of a pixel has none.
     AreaWithoutUnit { option: Opt },
-    /// A limit is an area for a volume, or a volume for a picture.
+    /// A limit or a unit is an area for a volume, or a volume for a picture.
     AreaAxes { option: Opt, axes: usize },
 
     /// A second grid has another shape.
@@ -228,6 +228,10 @@ impl Refusal {
                     Opt::Spacing => {
                         (set(Opt::Spacing, "file"), "give the sizes as numbers instead".into())
                     }
+                    Opt::Unit => (
+                        name(Opt::Unit),
+                        format!("give the size of a pixel, as in {}", set(Opt::Spacing, "0.5um")),
+                    ),
                     _ => (name(*option), format!("give it in px, or add a {spacing} with a unit")),
                 };
                 format!("{asker}: {why}; {}", advice.unwrap_or(&numbers))
@@ -258,9 +262,15 @@ impl Refusal {
                 )
             }
             Self::AreaWithoutUnit { option } => format!(
-                "{} has a unit, and the size of a pixel has none: give one, as in {}",
+                "{} names a unit, and the size of a pixel has none: give one, as in {}",
                 name(*option),
                 set(Opt::Spacing, "0.5um")
+            ),
+            Self::AreaAxes { option: Opt::Unit, axes } => format!(
+                "it is a {}, so {} must be a length, or such as {}",
+                if *axes == 2 { "picture" } else { "volume" },
+                name(Opt::Unit),
+                if *axes == 2 { "um2 or ha" } else { "um3 or ml" }
             ),
             Self::AreaAxes { option, axes: 2 } => {
                 format!("it is a picture, so {} must be an area, such as 5um2", name(*option))

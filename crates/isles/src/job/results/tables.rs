@@ -82,7 +82,7 @@ impl Found<'_> {
             })?;
         }
         let summary = summarise(&regions, self.shape(), with_data, self.study.scale.spacing)?;
-        let mut sheet = self.sheet(summary, true);
+        let mut sheet = self.sheet(self.study.scale.convert_areas(summary), true);
         if !matches!(
             self.study.job.select.threshold,
             None | Some(Threshold::Sauvola | Threshold::Band(..))
@@ -129,7 +129,7 @@ impl Found<'_> {
         let spacing = self.study.scale.spacing;
         let table =
             self.compare(|ours, theirs| ours.regions()?.overlap(theirs.regions()?, spacing))?;
-        Ok(self.sheet(table, true))
+        Ok(self.sheet(self.study.scale.convert_areas(table), true))
     }
 
     /// [Scores](Regions::score) this grid, with the one that it is set [`against`](Job::against) as the
@@ -183,10 +183,12 @@ impl Found<'_> {
         let mut constants =
             Vec::from_iter(places.filter_map(|(name, place)| Some((name, number(place?)))));
         let mut sizes = Sizes::Any;
-        match (study.job.spacing, &study.scale.calibration) {
+        match (study.job.pixel_sizes(), &study.scale.calibration) {
             _ if !has_sizes => {}
             (Some(PixelSizes::OfFile | PixelSizes::Given(_, Some(_))), _) => {
                 constants.push(("unit", Constant::Text(study.scale.unit.map_or("", Unit::symbol))));
+                let area_unit = study.scale.area_unit;
+                constants.extend(area_unit.map(|it| ("area_unit", Constant::Text(it.symbol()))));
                 sizes = Sizes::Unit(study.scale.unit);
             }
             (_, Some(size)) => sizes = Sizes::Pixels(size.clone()),

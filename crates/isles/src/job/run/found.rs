@@ -263,11 +263,20 @@ impl<'a> Found<'a> {
         measuring.check(self.shape(), self.study.rule.joining() == Joining::Mask)?;
         let mut intensities = self.study.intensities_for(measuring)?;
         if !self.prepare(Task::of(measuring))? {
-            return Stream::new(&mut self.study).table(measuring, intensities);
+            let table = Stream::new(&mut self.study).table(measuring, intensities)?;
+            return Ok(self.study.scale.convert_areas(table));
         }
         self.cleaned()?;
         let intensities = intensities.under(self.block()?)?;
-        tabulate(&self.found()?.regions, measuring, &intensities, self.within.as_ref(), block)
+        let (scale, regions) = (&self.study.scale, &self.found()?.regions);
+        let block = block.filter(|_| scale.other_area_size().is_none());
+        Ok(scale.convert_areas(tabulate(
+            regions,
+            measuring,
+            &intensities,
+            self.within.as_ref(),
+            block,
+        )?))
     }
 
     /// Finds the regions for a task that goes through them [block by block](Self::walk).

@@ -85,9 +85,13 @@ impl<'a> Job<'a> {
     /// all, as one table needs it.
     pub fn share_unit(&mut self, inputs: &[Source<'_>]) {
         let has_several = inputs.len() > 1 || self.pages == Some(Pages::Each);
-        if self.spacing == Some(PixelSizes::OfFile) && self.unit.is_none() && has_several {
+        if self.pixel_sizes() == Some(PixelSizes::OfFile)
+            && self.shared_unit.is_none()
+            && has_several
+        {
             let unit_of = |input| Some(self.grids(input).ok()?.get(0).ok()?.study.scale.unit);
-            self.unit = inputs.iter().filter(|input| !input.is_pipe()).find_map(unit_of).flatten();
+            self.shared_unit =
+                inputs.iter().filter(|input| !input.is_pipe()).find_map(unit_of).flatten();
         }
     }
 }

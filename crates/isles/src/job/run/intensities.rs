@@ -162,6 +162,6 @@ impl<'a> Study<'a> {
             }
             column.values = Values::F64(numbers);
         }
-        Ok(table)
+        Ok(self.scale.convert_areas(table))
     }
 }

@@ -3,10 +3,10 @@
 use isles_io::raster::{Header, PixelSize, Unit};
 
 use crate::job::messages::{Asker, Refusal};
-use crate::job::settings::{Area, Job, PixelSizes, set_limit};
+use crate::job::settings::{Area, AreaUnit, Job, PixelSizes, TableUnit, set_limit};
 use crate::shape::Shape;
 use crate::steps::conditions;
-use crate::{Measuring, Opt, Result, Spacing, Steps};
+use crate::{Columns, Kind, Measuring, Opt, Result, Spacing, Steps, Values};
 
 /// Files store a pixel's size to about seven digits, so an area may miss a whole number of pixels by
 /// this share.
@@ -17,6 +17,8 @@ pub struct Scale {
     /// The sizes that were asked for, and their unit if it is known.
     pub spacing: Option<Spacing>,
     pub unit: Option<Unit>,
+    /// The unit of areas, if any unit was asked for.
+    pub area_unit: Option<AreaUnit>,
     /// Without a spacing, the size that the file gives its pixels.
     pub calibration: Option<PixelSize>,
     /// The shape of a pixel, if its sides differ.
@@ -27,9 +29,15 @@ pub struct Scale {
 
 impl Scale {
     pub fn of(job: &Job<'_>, header: &Header) -> Result<Self> {
-        let (spacing, unit) = match job.spacing.or(job.steps.spacing.map(Into::into)) {
-            Some(PixelSizes::Given(spacing, unit)) => (spacing, unit),
-            Some(PixelSizes::OfFile) => of_file(header, Opt::Spacing, job.unit)?,
+        let length = if let Some(TableUnit::Length(unit)) = job.unit { Some(unit) } else { None };
+        let (spacing, unit) = match job.pixel_sizes() {
+            Some(PixelSizes::Given(spacing, unit)) => {
+                converted(PixelSize { sides: spacing.as_slice().into(), unit }, length)?
+            }
+            Some(PixelSizes::OfFile) => {
+                let option = if job.spacing.is_some() { Opt::Spacing } else { Opt::Unit };
+                of_file(header, option, length.or(job.shared_unit))?
+            }
             None => {
                 let uneven = header.uneven_sides().map(|sides| Spacing::new(&sides)).transpose()?;
                 let offered = uneven.and_then(|_| header.pixel_size().ok());
@@ -42,7 +50,24 @@ impl Scale {
             }
         };
         spacing.sides(&Shape::new(&header.shape)?)?;
-        Ok(Self { spacing: Some(spacing), unit, ..Self::default() })
+        let area_unit = area_unit(job, unit, header.shape.len())?;
+        Ok(Self { spacing: Some(spacing), unit, area_unit, ..Self::default() })
+    }
+
+    /// Takes the areas of a table from the square or cube of the spacing's unit to the unit of areas.
+    pub fn convert_areas(&self, mut table: Columns) -> Columns {
+        let Some(size) = self.other_area_size() else { return table };
+        for column in &mut table.columns {
+            if let (Kind::Area, Values::F64(areas)) = (column.kind, &mut column.values) {
+                areas.iter_mut().for_each(|area| *area /= size);
+            }
+        }
+        table
+    }
+
+    /// The size of the unit of areas, unless it is the square or cube of the spacing's.
+    pub fn other_area_size(&self) -> Option<f64> {
+        Some(self.area_unit?.size_in(self.unit?)).filter(|&size| size != 1.0)
     }
 
     /// Refuses a length that would be counted in pixels of unequal sides.
@@ -108,7 +133,8 @@ impl Scale {
                     && number != 0.0
                     && size(spacing)? != 1.0 =>
             {
-                let unit = self.unit.map(|unit| format!("{unit}{axes}"));
+                let unit = self.area_unit.or(self.unit.and_then(|it| AreaUnit::power_of(it, axes)));
+                let unit = unit.map(|unit| unit.symbol().into());
                 Err(Refusal::BareArea { option, number: number.to_string(), unit }.into())
             }
             (Area::Bare(number), _) => Ok(number),
@@ -129,14 +155,33 @@ impl Scale {
 
 /// The file's own size of a pixel, which `option` needs, in the unit that is `wanted` if it has any.
 fn of_file(header: &Header, option: Opt, wanted: Option<Unit>) -> Result<(Spacing, Option<Unit>)> {
-    let PixelSize { mut sides, mut unit } = header.pixel_size().map_err(|why| {
-        Refusal::NoPixelSize { option, why: why.to_string(), advice: why.other_advice() }
+    let size = header.pixel_size().map_err(|why| Refusal::NoPixelSize {
+        option,
+        why: why.to_string(),
+        advice: why.other_advice(),
     })?;
+    converted(size, wanted)
+}
+
+fn converted(size: PixelSize, wanted: Option<Unit>) -> Result<(Spacing, Option<Unit>)> {
+    let PixelSize { mut sides, mut unit } = size;
     if let (Some(own), Some(wanted)) = (unit, wanted) {
         sides.iter_mut().for_each(|side| *side = own.convert(*side, wanted));
         unit = Some(wanted);
     }
     Ok((Spacing::new(&sides)?, unit))
+}
+
+/// The unit of areas that a job asks for, on a grid of so many `axes` whose lengths are in `length`.
+fn area_unit(job: &Job<'_>, length: Option<Unit>, axes: usize) -> Result<Option<AreaUnit>> {
+    let option = Opt::Unit;
+    match (job.unit, length) {
+        (None, _) => Ok(None),
+        (_, None) => Err(Refusal::AreaWithoutUnit { option }.into()),
+        (Some(TableUnit::Length(length)), _) => Ok(AreaUnit::power_of(length, axes)),
+        (Some(TableUnit::Area(unit)), _) if unit.power == axes => Ok(Some(unit)),
+        _ => Err(Refusal::AreaAxes { option, axes }.into()),
+    }
 }
 
 /// As in `4 x 1 x 1 um`.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use isles_io::raster::{Format, NoData, Options, Unit};
 
-use super::{Area, PixelSizes, Second, Select};
+use super::{Area, PixelSizes, Second, Select, TableUnit};
 use crate::input::Joining;
 use crate::job::messages::Refusal;
 use crate::job::source::{Source, files_in, is_stdin};
@@ -40,8 +40,9 @@ pub struct Job<'a> {
     pub(in crate::job) frames: Option<Frames>,
     pub(in crate::job) reading: Options,
     pub(in crate::job) spacing: Option<PixelSizes>,
-    /// The unit that the files' own sizes are converted to.
-    pub(in crate::job) unit: Option<Unit>,
+    pub(in crate::job) unit: Option<TableUnit>,
+    /// The unit that the files' own sizes are converted to, if no length is asked for.
+    pub(in crate::job) shared_unit: Option<Unit>,
     pub(in crate::job) intensity: Option<Second<'a>>,
     pub(in crate::job) channels: Option<Channels>,
     pub(in crate::job) skip_missing: bool,
@@ -133,6 +134,8 @@ impl<'a> Job<'a> {
         index(index: bool) { reading.index = Some(index) }
         /// Gives areas, lengths and positions in the unit of these sizes of a pixel.
         spacing(sizes: impl Into<PixelSizes>) { spacing = Some(sizes.into()) }
+        /// Gives tables in this unit. With no spacing, it takes each file's own.
+        unit(unit: impl Into<TableUnit>) { unit = Some(unit.into()) }
         /// Takes the intensities from a second grid. In a path, `{stem}` stands for each input's name.
         intensity(grid: impl Into<Source<'a>>) { intensity = Some(Second::new(Opt::Intensity, grid.into())) }
         /// Chooses among the channels of the intensities.
@@ -192,6 +195,9 @@ impl<'a> Job<'a> {
                 expected: "set in the job or in its steps",
             });
         }
+        if let (Some(_), Some(PixelSizes::Given(_, None))) = (self.unit, self.pixel_sizes()) {
+            return Err(Refusal::AreaWithoutUnit { option: Opt::Unit }.into());
+        }
         self.check_areas()?;
         check_steps(&self.steps, self.joining())
     }
@@ -200,7 +206,7 @@ impl<'a> Job<'a> {
         for &(option, area) in &self.areas {
             let is_fraction = matches!(area, Area::Bare(number) if number.fract() != 0.0);
             if is_fraction
-                && (self.spacing.is_none() || matches!(option, Opt::Sieve | Opt::MaxHole))
+                && (self.pixel_sizes().is_none() || matches!(option, Opt::Sieve | Opt::MaxHole))
             {
                 let expected = "a whole number of pixels, or an area with a unit";
                 return Err(Error::OptionValue { option, expected });
@@ -306,6 +312,12 @@ impl<'a> Job<'a> {
             Opt::Against => Options { frame: None, ..self.reading() },
             option => Options { as_ids: option == Opt::Within, ..self.reading().for_companion() },
         }
+    }
+
+    /// The size of a pixel that was asked for. To name a unit is to ask for the file's own.
+    pub(in crate::job) fn pixel_sizes(&self) -> Option<PixelSizes> {
+        let given = self.spacing.or(self.steps.spacing.map(Into::into));
+        given.or(self.unit.map(|_| PixelSizes::OfFile))
     }
 
     /// The number of axes that the connectivity is for, if one was given.

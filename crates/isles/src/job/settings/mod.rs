@@ -4,6 +4,7 @@ mod job;
 mod quantities;
 mod second;
 mod select;
+mod units;
 mod vocabulary;
 
 pub(super) use job::set_limit;
@@ -11,4 +12,5 @@ pub use job::{Align, Channels, Frames, Job, Pages};
 pub use quantities::{Area, PixelSizes};
 pub(super) use second::Second;
 pub use select::Select;
+pub use units::{AreaUnit, TableUnit};
 pub use vocabulary::{Form, Group, OptionInfo};

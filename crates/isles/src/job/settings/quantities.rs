@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use isles_io::raster::Unit;
 
+use super::AreaUnit;
 use crate::Spacing;
 
 /// The size of a pixel, in which a job gives its areas, lengths and positions.
@@ -77,22 +78,14 @@ impl FromStr for Area {
         let parse = || {
             let (number, unit) =
                 quantity(text).filter(|part| part.0 >= 0.0 && part.0.is_finite())?;
-            let unit =
-                unit.replace(['µ', 'μ'], "u").replace('²', "2").replace('³', "3").replace('^', "");
-            let (times, unit, power) = match &*unit.to_lowercase() {
-                "" => return Some(Self::Bare(number)),
-                "px" => return (number.fract() == 0.0).then_some(Self::Pixels(number as u64)),
-                "ha" => (1e4, Unit::Metre, 2),
-                "l" => (1e3, Unit::Centimetre, 3),
-                "ml" => (1.0, Unit::Centimetre, 3),
-                "ul" => (1.0, Unit::Millimetre, 3),
-                "nl" => (1e6, Unit::Micrometre, 3),
-                "pl" => (1e3, Unit::Micrometre, 3),
-                "fl" => (1.0, Unit::Micrometre, 3),
-                _ if let Some(unit) = unit.strip_suffix('2') => (1.0, unit.parse().ok()?, 2),
-                _ => (1.0, unit.strip_suffix('3')?.parse().ok()?, 3),
-            };
-            Some(Self::Real(number * times, unit, power))
+            match &*unit.to_lowercase() {
+                "" => Some(Self::Bare(number)),
+                "px" => (number.fract() == 0.0).then_some(Self::Pixels(number as u64)),
+                _ => {
+                    let unit: AreaUnit = unit.parse().ok()?;
+                    Some(Self::Real(number * unit.times, unit.length, unit.power))
+                }
+            }
         };
         parse()
             .ok_or("a whole number that is not negative, or an area such as 20px, 5um2, 1ha or 2ml")

@@ -121,6 +121,10 @@ const READING: &[OptionInfo] = &infos! { Reading:
         "A pixel's size, as R,C or P,R,C or one number, perhaps with a unit; `file` for the file's own\n\n\
          Areas, lengths and positions in a table, and distances, are then in its unit. Boxes stay in \
          pixels, and limits on areas name their unit, as in 20px or 5um2.";
+    Unit Words "UNIT"
+        "Give the table in this unit, such as um, mm2, ha or ml; with no --spacing, by the file's own\n\n\
+         A length converts everything, also distances such as that of --grow. A unit of area or \
+         volume converts only those. The column `area_unit` names it.";
     InputFormat Words "FORMAT" "The format of the input, if its content and extension do not tell";
     Header YesNo "yes|no" "Whether the first row of each text grid names the columns, and so holds no pixels";
     Index YesNo "yes|no" "Whether the first column of each text grid names the rows, and so holds no pixels";
@@ -265,6 +269,7 @@ impl Job<'_> {
             Opt::Align if is("index") => self.align = Some(Align::Index),
             Opt::Align => return Err(wrong("`index`")),
             Opt::Spacing => self.spacing = Some(text.parse().map_err(wrong)?),
+            Opt::Unit => self.unit = Some(text.parse().map_err(wrong)?),
             Opt::InputFormat => {
                 reading.format =
                     Some(text.parse().map_err(|_| wrong("a format, such as png, tiff or npy"))?);
