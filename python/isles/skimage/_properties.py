@@ -84,7 +84,7 @@ class Properties:
         columns, _ = regions.tabulate(asked.native(), greys)
         return {
             name: entries if missing is None else np.where(missing, np.nan, entries)
-            for name, entries, missing in columns
+            for name, entries, missing, _ in columns
         }
 
     def _table(self, measure: str = "pixels") -> Table:
