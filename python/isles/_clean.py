@@ -31,6 +31,9 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
     sieve : int, optional
         By value, give each region of fewer cells the value of its largest neighbour, until no
         small region has a neighbour. A tie goes to the lower label.
+    open, close : float, optional
+        Open a mask, and then close it, by a disc or ball of this radius in pixels. Opening takes
+        away specks and thin bridges, and closing fills narrow gaps.
     fill_holes : bool
         Fill the holes, as `fill_holes` does. By value or by label, a hole of the background is
         filled if one region alone borders it.

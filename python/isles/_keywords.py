@@ -49,6 +49,7 @@ class Selecting(Reading, total=False):
     by_label: bool
     background: SupportsFloat | str | None
     foreground: SupportsFloat | str | Sequence[SupportsFloat | str] | None
+    tolerance: SupportsFloat | None
     connectivity: Connectivity | None
     spacing: Spacing | str | None
     unit: str | None
@@ -60,6 +61,8 @@ class Options(Selecting, total=False):
 
     wrap: str | Sequence[str] | None
     sieve: Area
+    open: float | None
+    close: float | None
     fill_holes: bool
     max_hole: Area
     split: bool

@@ -55,6 +55,8 @@ def label(
         Filters before the threshold, as for `isles.threshold`.
     foreground : number, str or sequence, optional
         The foreground is these values: numbers, characters, or colours such as ``"#ff0000"``.
+    tolerance : float, optional
+        Widens `foreground` to the pixels whose every channel lies within this much of a value.
     by_value : bool
         Join neighbours only if their values are equal.
     by_label : bool

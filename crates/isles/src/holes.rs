@@ -9,10 +9,14 @@ use crate::shape::Shape;
 use crate::{Error, Input, Labeller, Order, Regions, Result};
 
 impl Labeller {
-    /// A mask with its holes filled, or those of at `most` so many pixels.
-    pub(crate) fn filled(&self, input: &Input<'_>, most: Option<u64>) -> Result<Mask> {
+    /// The `foreground` of a mask with its holes filled, or those of at `most` so many pixels.
+    pub(crate) fn filled(
+        &self,
+        input: &Input<'_>,
+        foreground: Mask,
+        most: Option<u64>,
+    ) -> Result<Mask> {
         input.require_mask()?;
-        let foreground = input.mask(input.frame()?)?;
         let mut holes = self.holes(&foreground)?;
         if let Some(most) = most {
             let each = self.label_holes(holes)?;
@@ -46,7 +50,7 @@ impl Labeller {
     #[doc(hidden)]
     pub fn mark_filled(&self, input: &Input<'_>, out: &mut [bool], order: Order) -> Result<()> {
         let canvas = input.sides().canvas(out, order)?;
-        self.filled(input, None)?.mark(canvas);
+        self.filled(input, input.mask(input.frame()?)?, None)?.mark(canvas);
         Ok(())
     }
 }

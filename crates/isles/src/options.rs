@@ -30,6 +30,7 @@ options! {
     ByLabel "by_label",
     Background "background",
     Foreground "foreground",
+    Tolerance "tolerance",
     Connectivity "connectivity",
     Pages "pages",
     Channel "channel",
@@ -39,6 +40,8 @@ options! {
 
     Wrap "wrap",
     Sieve "sieve",
+    Open "open",
+    Close "close",
     FillHoles "fill_holes",
     MaxHole "max_hole",
     Split "split",

@@ -49,7 +49,7 @@ impl Steps {
 fn fill_holes(work: &mut Work<'_>) -> Result<()> {
     let (labeller, input, most) = (work.labeller, work.input, work.steps.max_hole);
     let filled = match input.joining {
-        Joining::Mask => labeller.label_mask(labeller.filled(input, most)?)?,
+        Joining::Mask => labeller.label_mask(labeller.filled(input, work.mask()?, most)?)?,
         Joining::ByValue | Joining::ByLabel => work.so_far()?.regions.filled(input, most)?,
     };
     work.replace(filled)

@@ -8,6 +8,7 @@ mod fill_holes;
 mod grow;
 mod join;
 mod keep;
+mod morphology;
 mod renumber;
 mod settings;
 mod sieve;
@@ -31,6 +32,7 @@ use stage::Work;
 pub static STAGES: &[&Stage] = &[
     &wrap::WRAP,
     &sieve::SIEVE,
+    &morphology::OPEN_AND_CLOSE,
     &fill_holes::FILL_HOLES,
     &split::SPLIT,
     &join::JOIN,

@@ -10,6 +10,8 @@ pub struct Steps {
     pub(crate) pixel_shape: Option<Spacing>,
     pub(crate) wrap: Option<Wrap>,
     pub(crate) sieve: Option<u64>,
+    pub(crate) open: Option<f64>,
+    pub(crate) close: Option<f64>,
     pub(crate) fill_holes: bool,
     pub(crate) max_hole: Option<u64>,
     pub(crate) split: bool,

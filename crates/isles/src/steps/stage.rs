@@ -1,6 +1,6 @@
 //! What a stage declares, and the work that passes from one to the next.
 
-use isles_core::Tally;
+use isles_core::{Mask, Tally};
 
 use super::sizes::Sift;
 use super::{Cleaned, Steps};
@@ -152,6 +152,14 @@ impl<'a> Work<'a> {
             tallies.retain(|_| kept.next() == Some(&true));
         }
         Ok(dropped)
+    }
+
+    /// The mask that the stages so far have left, where the input is one.
+    pub fn mask(&self) -> Result<Mask> {
+        match &self.so_far {
+            Some(cleaned) => cleaned.regions.mask(|_| true),
+            None => self.input.mask(self.input.frame()?),
+        }
     }
 
     /// The regions so far, as their only owner, for a stage that will [`replace`](Self::replace) them.

@@ -204,8 +204,11 @@ impl Refusal {
                 name(Opt::Foreground)
             ),
             Self::Lossy => format!(
-                "its compression is lossy, so it has no exact values or ids: choose the foreground with {}",
-                name(Opt::Threshold)
+                "its compression is lossy, so it has no exact values or ids: choose the foreground with {}, \
+                 or give {} a {}",
+                name(Opt::Threshold),
+                name(Opt::Foreground),
+                name(Opt::Tolerance)
             ),
             Self::NoIntensities { are_ids } => format!(
                 "its pixels are {}, which are no intensities: add {}",

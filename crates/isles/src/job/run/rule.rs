@@ -8,7 +8,7 @@ use crate::job::messages::Refusal;
 use crate::job::settings::Select;
 use crate::job::source::Block;
 use crate::sample_type::with_typed;
-use crate::{Grid, Input, Opt, Result, Sample};
+use crate::{Error, Grid, Input, Opt, Result, Sample};
 
 /// Which pixels of one grid make up regions.
 #[derive(Clone, Copy)]
@@ -92,29 +92,35 @@ impl Rule {
 
 /// How the pixels of a grid must be read.
 pub fn view<'a>(select: &'a Select, joining: Joining, header: &Header) -> Result<View<'a>> {
-    if header.is_lossy && (joining != Joining::Mask || select.foreground.is_some()) {
+    let tolerance = select.tolerance.filter(|&tolerance| tolerance > 0.0);
+    let is_exact = select.foreground.is_some() && tolerance.is_none();
+    if header.is_lossy && (joining != Joining::Mask || is_exact) {
         return Err(Refusal::Lossy.into());
     }
     Ok(match (joining, &select.foreground) {
         // The id that a digit stands for is its number.
         (Joining::ByLabel, _) if header.meaning == Meaning::Characters => View::Grey,
         (Joining::ByLabel | Joining::ByValue, _) => View::Value,
-        (_, Some(values)) => any_of(values, header)?,
+        (_, Some(values)) => any_of(values, tolerance, header)?,
         _ if select.threshold.is_some() => View::Grey,
         _ => View::Mask { dark: select.dark },
     })
 }
 
 /// A value that a grid happens to lack is no fault: another file may have it.
-fn any_of<'a>(typed: &'a str, header: &Header) -> Result<View<'a>> {
+fn any_of<'a>(typed: &'a str, tolerance: Option<f64>, header: &Header) -> Result<View<'a>> {
     let is_value = |text: &str| {
         (header.meaning != Meaning::Colour || text.starts_with('#'))
             && header.parse_value(text).is_some_and(|value| !value.to_f64().is_nan())
     };
+    if tolerance.is_some() && header.meaning == Meaning::Characters {
+        let expected = "left out for a grid of characters";
+        return Err(Error::OptionValue { option: Opt::Tolerance, expected });
+    }
     if header.meaning == Meaning::Characters
         || typed.split_terminator(',').map(str::trim).all(is_value)
     {
-        return Ok(View::AnyOf(typed));
+        return Ok(tolerance.map_or(View::AnyOf(typed), |it| View::Near(typed, it)));
     }
     let values = format!("{}; give those, with commas between them", values_of(header));
     Err(Refusal::NoSuchValue { option: Opt::Foreground, typed: typed.into(), values }.into())

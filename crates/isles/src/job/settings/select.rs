@@ -4,6 +4,7 @@ use isles_io::raster::Number;
 
 use crate::input::Joining;
 use crate::job::messages::Refusal;
+use crate::spacing::require_distance;
 use crate::{Choosing, Error, Opt, Result, Threshold};
 
 /// Which pixels make up regions. The default is those that are not 0, in a grid of two values.
@@ -22,6 +23,7 @@ pub struct Select {
     /// These two are as they were typed, since their meaning depends on the file.
     pub(in crate::job) background: Option<String>,
     pub(in crate::job) foreground: Option<String>,
+    pub(in crate::job) tolerance: Option<f64>,
 }
 
 impl Select {
@@ -72,6 +74,13 @@ impl Select {
     #[must_use]
     pub fn window(self, pixels: u64) -> Self {
         Self { window: Some(pixels), ..self }
+    }
+
+    /// Widens the [foreground](Self::foreground) to the pixels whose every channel lies within this
+    /// much of one of its values.
+    #[must_use]
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance: Some(tolerance), ..self }
     }
 
     /// By value or by label, sets what belongs to no region: a number, `#rrggbb`, a character or
@@ -146,6 +155,12 @@ impl Select {
         let other = first_of([(self.threshold.is_some(), Opt::Threshold), (self.dark, Opt::Dark)]);
         if let (Some(_), Some(other)) = (&self.foreground, other) {
             return conflict(Opt::Foreground, other);
+        }
+        if let Some(tolerance) = self.tolerance {
+            require_distance(tolerance, Opt::Tolerance)?;
+            if self.foreground.is_none() {
+                return Err(Error::OptionNeeds { option: Opt::Tolerance, needs: Opt::Foreground });
+            }
         }
         match (self.choosing(), self.filtering(), self.integers) {
             (None, Some(option), _) => Err(Error::OptionNeeds { option, needs: Opt::Threshold }),

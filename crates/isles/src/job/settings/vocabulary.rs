@@ -93,6 +93,7 @@ const SELECTING: &[OptionInfo] = &infos! { Selecting:
          The default is 0. By value, it is none where the file declares a no-data value.";
     Foreground NumbersOrText "CHARS|V,V"
         "The foreground is these values: characters, or numbers or #rrggbb with commas between them";
+    Tolerance Number "N" "Widen --foreground to the pixels whose every channel is within N of its value";
     Connectivity Count "N"
         "The neighbours of a pixel: 4 or 8, and in a volume 6, 18 or 26 [default: 8 or 26]";
     Pages Words "volume|each"
@@ -232,6 +233,7 @@ impl Job<'_> {
             Opt::Background => select.background = Some(text.into()),
             Opt::Foreground if text.is_empty() => return Err(wrong("at least one value")),
             Opt::Foreground => select.foreground = Some(text.into()),
+            Opt::Tolerance => select.tolerance = Some(length()?),
             Opt::Connectivity => {
                 let known = text.parse().ok().and_then(|number| Connectivity::new(number).ok());
                 self.connectivity =

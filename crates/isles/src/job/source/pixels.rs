@@ -58,7 +58,7 @@ impl<'a> Pixels<'a> {
     /// and nothing has checked it.
     pub fn see_as(&mut self, view: View<'a>) {
         self.view = view;
-        self.lent = self.lent.filter(|_| !matches!(view, View::AnyOf(_)));
+        self.lent = self.lent.filter(|_| !matches!(view, View::AnyOf(_) | View::Near(..)));
     }
 
     pub fn is_lent(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::raster::{Error, Header, Meaning, Number, Result, Sample, SampleType, 
 use crate::with_samples;
 
 /// The number that a [`Slab`](crate::raster::Slab) holds for each cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum View<'a> {
     /// The intensity: the grey value with black as 0, after the file's scale and offset. Colours
     /// count by their Rec. 601 luminance, rounded unless they are floats, and characters must be digits.
@@ -27,6 +27,9 @@ pub enum View<'a> {
     /// 1 where a grid of characters has one of these, and 0 elsewhere. For any other grid they are
     /// cells of [`Self::Value`], with commas between them.
     AnyOf(&'a str),
+    /// 1 where every channel of a pixel lies within this much of one of these values, which are
+    /// written as for [`Self::AnyOf`].
+    Near(&'a str, f64),
 }
 
 impl View<'_> {
@@ -44,6 +47,7 @@ impl View<'_> {
     /// The type of what [`Self::apply`] writes.
     pub(in crate::raster::read) fn unscaled_type(self, header: &Header) -> Result<SampleType> {
         Ok(match (self, &header.meaning, header.sample) {
+            (Self::Near(..), ..) => Self::Value.unscaled_type(header).and(Ok(SampleType::U8))?,
             (Self::Mask { .. } | Self::AnyOf(_), ..) => SampleType::U8,
             (Self::Grey, Meaning::Palette(_) | Meaning::Characters, _) => SampleType::U8,
             (Self::Value, Meaning::Colour, SampleType::U8) => SampleType::U32,
@@ -89,6 +93,9 @@ impl View<'_> {
                     Self::Value.apply(header, stored, cast_slice_mut(cells))?;
                     any_of(header, cells, wanted, out);
                 })
+            }
+            (Self::Near(wanted, tolerance), ..) => {
+                with_samples!(stored, samples => near(header, samples, wanted, tolerance, out))
             }
             (Self::Grey, Meaning::Characters, _) => {
                 with_samples!(stored, codes => digits(codes, out)?)
@@ -197,5 +204,26 @@ fn any_of<T: Sample>(header: &Header, cells: &[T], wanted: &str, out: &mut [u8])
     out.fill(0);
     for value in names.into_iter().filter_map(|name| T::from_number(header.parse_value(name)?)) {
         out.iter_mut().zip(cells).for_each(|(flag, &cell)| *flag |= u8::from(cell == value));
+    }
+}
+
+fn near<T: Sample>(header: &Header, samples: &[T], wanted: &str, tolerance: f64, out: &mut [u8]) {
+    let (colours, bits) = (header.colours(), 8 * size_of::<T>());
+    out.fill(0);
+    for value in wanted.split(',').filter_map(|name| header.parse_value(name.trim())) {
+        let channels = match value {
+            Number::Integer(packed) if colours == 3 => {
+                [2, 1, 0].map(|nth| (packed >> (nth * bits) & ((1 << bits) - 1)) as f64)
+            }
+            _ => [value.to_f64(); 3],
+        };
+        // The ends are rounded as the samples were, so that an `f32` of 0.6 is within 0.1 of 0.5.
+        let rounded =
+            |end: f64| if T::TYPE == SampleType::F32 { f64::from(end as f32) } else { end };
+        let ranges = channels.map(|it| rounded(it - tolerance)..=rounded(it + tolerance));
+        for (flag, pixel) in out.iter_mut().zip(samples.chunks_exact(header.channels())) {
+            let mut pairs = pixel[..colours].iter().zip(&ranges);
+            *flag |= u8::from(pairs.all(|(sample, range)| range.contains(&sample.to_f64())));
+        }
     }
 }
