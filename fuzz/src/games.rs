@@ -21,7 +21,11 @@ pub fn contests(bytes: &[u8]) {
 
 pub fn levels(bytes: &[u8]) {
     for (start, walls) in [(Start::default(), None), (Start::Cell([0, 1]), Some("█#".into()))] {
-        cases(bytes, &Game::Reach(Rules { start, walls, marks: "K".into(), ..Rules::default() }), "");
+        cases(
+            bytes,
+            &Game::Reach(Rules { start, walls, marks: "K".into(), ..Rules::default() }),
+            "",
+        );
     }
 }
 
@@ -29,7 +33,11 @@ pub fn levels(bytes: &[u8]) {
 pub fn editors(bytes: &[u8]) {
     let folder = bundle::unpack(bytes);
     let Ok(level) = fs::read(folder.path().join("level")) else { return };
-    let mut rules = Rules { start: Start::Object("Hero".into()), is_world: bytes.len() % 3 == 0, ..Rules::default() };
+    let mut rules = Rules {
+        start: Start::Object("Hero".into()),
+        is_world: bytes.len() % 3 == 0,
+        ..Rules::default()
+    };
     let names = [&mut rules.wall_layers, &mut rules.floor_layers, &mut rules.wall_properties];
     names[bytes.len() / 3 % 3].push("Walls".into());
     let window = Window::new(&level[..]).unwrap();

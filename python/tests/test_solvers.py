@@ -79,7 +79,7 @@ def test_reach_in_texts():
     assert isles.reach("@.#\n.#.", connectivity=8).area == 4
     assert isles.reach("..#\n.#.", start=(1, 2)).area == 1
     assert isles.reach("type octile\nheight 1\nwidth 4\nmap\n.G@.", start=(0, 0)).area == 2
-    level = isles.reach("é █K\n.", start="é", walls="█")
+    level = isles.reach("é █K\nK", start="é", walls="█")
     assert level.reached.tolist() == [[1, 1, 0, 0], [1, 0, 0, 0]]
     assert (level.sealed["area"], level.sealed["col_start"]) == (1, 3)
 
