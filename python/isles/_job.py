@@ -11,7 +11,7 @@ from isles._arrays import Array, order_of, unmask, warn
 from isles._keywords import FORM_OF, texts
 from isles._options import held_as
 from isles._sources import Image, Lent, is_path
-from isles._tables import CATALOGUE, Shape, Table, as_dict
+from isles._tables import Shape, Table, as_dict, entry_of
 
 T = TypeVar("T")
 # It is told the shape, the type of any values, what they mean, and whether some may be missing.
@@ -81,7 +81,7 @@ class Call:
         has_channels = any(options.get(key) is not None for key in _WITH_CHANNELS)
         is_own = options.get("intensity") is None
         is_grey = options.get("threshold") is not None
-        is_grey |= is_own and any(CATALOGUE[name].is_grey for name in measures)
+        is_grey |= is_own and any(entry_of(name).is_grey for name in measures)
         lent = Lent(image, self.name, 3 + is_paged + has_channels, is_grey)
         if is_paged and lent.file is None and lent.array.ndim < 3:
             raise ValueError(

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from isles import _native
 from isles._job import Call
 from isles._keywords import Grids, Options, Pages, Unpack
-from isles._tables import Measure, Table, catalogue_as_text, names_of
+from isles._tables import Measure, Percentile, Table, catalogue_as_text, names_of
 
 
 def measure(
     image: Grids,
     *,
-    extra: Measure | Iterable[Measure] = (),
+    extra: Measure | Percentile | Iterable[Measure | Percentile] = (),
     pages: Pages | None = None,
     **options: Unpack[Options],
 ) -> Table:

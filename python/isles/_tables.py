@@ -23,6 +23,7 @@ Measure = Literal[
     "touches_border",
     "spans",
     "neighbours",
+    "nearest",
     "perimeter",
     "surface",
     "boundary",
@@ -35,8 +36,14 @@ Measure = Literal[
     "sum",
     "std",
     "median",
+    "p90",
+    "majority",
     "weighted",
     "position",
+]
+# Any from "p0" to "p100" is taken, which no type can say.
+Percentile = Literal[
+    "p1", "p2", "p5", "p10", "p20", "p25", "p50", "p75", "p80", "p95", "p98", "p99"
 ]
 
 
@@ -49,6 +56,11 @@ class _Entry(NamedTuple):
 
 
 CATALOGUE = {entry[0]: _Entry(*entry[1:]) for entry in _native.catalogue()}
+
+
+def entry_of(name: str) -> _Entry:
+    """The catalogue lists one percentile for all."""
+    return CATALOGUE.get(name, CATALOGUE["p90"])
 
 
 def catalogue_as_text(docstring: str) -> str:
@@ -73,7 +85,7 @@ class Request:
 
     @property
     def needs_greys(self) -> bool:
-        return any(name in CATALOGUE and CATALOGUE[name].is_grey for name in self.names)
+        return any(_native.is_measure(name) and entry_of(name).is_grey for name in self.names)
 
     def native(self) -> _native.Measuring:
         return _native.Measuring(self.names, self.sizes, self.skip_missing)
@@ -84,7 +96,7 @@ def names_of(extra: str | Iterable[str]) -> tuple[str, ...]:
         raise TypeError(f"extra must be a name or a list of names, not {extra!r}")
     names = (extra,) if isinstance(extra, str) else tuple(extra)
     for name in names:
-        if not isinstance(name, str) or name not in CATALOGUE:
+        if not isinstance(name, str) or not _native.is_measure(name):
             raise ValueError(f"extra takes {', '.join(map(repr, CATALOGUE))}, not {name!r}")
     return names
 

@@ -141,7 +141,7 @@ impl TypedValueParser for Checked {
 #[derive(Args)]
 pub struct MeasureFlags {
     /// Further measures, separated by commas
-    #[arg(long, value_name = "MEASURES", value_parser = measure(), value_delimiter = ',')]
+    #[arg(long, value_name = "MEASURES", value_parser = MeasureName, value_delimiter = ',')]
     with: Vec<&'static Measure>,
 }
 
@@ -151,10 +151,29 @@ impl MeasureFlags {
     }
 }
 
-fn measure() -> impl TypedValueParser<Value = &'static Measure> {
-    let names = Measure::all().iter().map(|measure| {
-        let name = PossibleValue::new(measure.name()).help(measure.help());
-        name.alias(measure.name().replace('_', "-"))
-    });
-    PossibleValuesParser::new(names).try_map(|name| Measure::named(&name.replace('-', "_")))
+/// Takes the names of the catalogue, and any percentile.
+#[derive(Clone)]
+struct MeasureName;
+
+impl TypedValueParser for MeasureName {
+    type Value = &'static Measure;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        let named = |name: &str| Measure::named(&name.replace('-', "_"));
+        // The parser's own error lists the names, and offers the nearest.
+        named(&value.to_string_lossy()).or_else(|_| {
+            let known = PossibleValuesParser::new(self.possible_values().into_iter().flatten());
+            known.try_map(move |name| named(&name)).parse_ref(command, arg, value)
+        })
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let name = |measure: &&Measure| PossibleValue::new(measure.name()).help(measure.help());
+        Some(Box::new(Measure::all().iter().map(name)))
+    }
 }

@@ -38,7 +38,7 @@ mod _native {
     #[pymodule_export]
     use crate::job::{Job, options};
     #[pymodule_export]
-    use crate::measuring::{Measuring, catalogue};
+    use crate::measuring::{Measuring, catalogue, is_measure};
     #[pymodule_export]
     use crate::query::{Flood, Query, otsu};
     #[pymodule_export]

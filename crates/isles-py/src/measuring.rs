@@ -71,6 +71,12 @@ pub fn catalogue() -> Vec<Entry> {
     Measure::all().iter().map(entry).collect()
 }
 
+/// Whether there is a measure of this name, if only as a percentile that the catalogue does not list.
+#[pyfunction]
+pub fn is_measure(name: &str) -> bool {
+    Measure::named(name).is_ok()
+}
+
 /// Grey values, which of them are masked, and the number that their columns end in.
 pub type Channel<'py> = (Array<'py>, Option<Array<'py>>, Option<usize>);
 

@@ -14,7 +14,7 @@ from dask.delayed import Delayed
 from isles import _clean, _measure
 from isles._job import Call
 from isles._options import Connectivity, Spacing, cell_sizes, neighbours
-from isles._tables import CATALOGUE, Measure, Request, names_of
+from isles._tables import Measure, Request, entry_of, names_of
 from isles.dask import _tables, _tasks
 from isles.dask._graph import Graph
 from isles.dask._tasks import Job
@@ -117,7 +117,7 @@ def measure(
     _measure.measure(_nothing(array), **job.options, **options)
     asked = Request(names, cell_sizes(spacing), skip_missing)
     for name in asked.names:
-        if not CATALOGUE[name].merges:
+        if not entry_of(name).merges:
             raise ValueError(
                 f"extra {name!r} needs whole regions, which chunks do not have: use isles.measure"
             )

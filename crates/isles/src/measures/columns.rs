@@ -72,7 +72,7 @@ impl Kind {
             "mean_area" | "median_area" | "min_area" | "max_area" => Self::Area,
             "fraction" => Self::Share,
             "orientation" => Self::Angle,
-            "min" | "max" => Self::Intensity,
+            "min" | "max" | "majority" => Self::Intensity,
             "value" | "value_a" | "value_b" => Self::Value,
             _ => Self::Number,
         }

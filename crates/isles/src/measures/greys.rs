@@ -38,10 +38,7 @@ impl<'a> GreyValues<'a> {
     }
 
     pub(crate) fn sample_type(&self) -> SampleType {
-        fn of<T: Sample>(_: &Grid<'_, T>) -> SampleType {
-            T::TYPE
-        }
-        with_typed!(AnyGrid, &self.grid, grid => of(grid))
+        type_of(&self.grid)
     }
 
     /// Makes the values ready for the runs of a labelling in this frame.
@@ -50,6 +47,13 @@ impl<'a> GreyValues<'a> {
         let missing = self.missing.as_ref().map(|missing| missing.mask(frame)).transpose()?;
         Ok(Greys { grid: self.grid, missing: missing.filter(|mask| mask.area() > 0), frame })
     }
+}
+
+fn type_of(grid: &AnyGrid<'_>) -> SampleType {
+    fn of<T: Sample>(_: &Grid<'_, T>) -> SampleType {
+        T::TYPE
+    }
+    with_typed!(AnyGrid, grid, grid => of(grid))
 }
 
 /// Grey values that are read a run at a time.
@@ -63,6 +67,10 @@ pub(crate) struct Greys<'a> {
 const BATCH: usize = 256;
 
 impl<'a> Greys<'a> {
+    pub fn sample_type(&self) -> SampleType {
+        type_of(&self.grid)
+    }
+
     /// For a kernel of its own: all the memory of `grid`, which is this one's, and the index in it of
     /// a pixel in scan order. This needs runs that lie in one piece there, with no pixel marked missing.
     #[inline(always)]

@@ -40,6 +40,8 @@ pub(crate) enum Formula {
     Merged(fn(&Facts<'_>) -> Result<Vec<Values>>),
     /// From all the runs of each region at once.
     Whole(fn(&Facts<'_>, &Objects<'_>) -> Result<Vec<Values>>),
+    /// This percentile of the intensities. Those of one table are found together.
+    Percentile(f64),
 }
 
 impl Measure {
@@ -75,7 +77,12 @@ impl Measure {
 
     /// Whether it takes account of wrapped edges.
     pub(crate) fn can_wrap(&self) -> bool {
-        WRAPPING.contains(&self)
+        WRAPPING.contains(&self) || self.percent().is_some()
+    }
+
+    /// Which percentile it is, if it is one.
+    pub(crate) fn percent(&self) -> Option<f64> {
+        if let Formula::Percentile(percent) = self.formula { Some(percent) } else { None }
     }
 
     pub(crate) fn refusal(&self, needs: Need) -> Error {

@@ -3,7 +3,7 @@
 use isles_core::Tally;
 
 use super::accumulator::{Reads, accumulator};
-use super::catalogue::{GreySums, base_columns};
+use super::catalogue::{GreySums, base_columns, percentiles};
 use super::measure::{Formula, Measure, Needs};
 use super::objects::Objects;
 use super::totals::{Facts, Totals};
@@ -11,7 +11,7 @@ use super::unrolling::Unrolled;
 use super::{Column, Columns, GreyValues, Table};
 use crate::lists::{collect, filled};
 use crate::regions::Naming;
-use crate::sample_type::SampleType;
+use crate::sample_type::{SampleType, Values};
 use crate::shape::Shape;
 use crate::{Error, Need, Opt, Regions, Result, Spacing};
 
@@ -147,12 +147,16 @@ impl Measuring {
         let mut columns = base_columns(&facts, naming, values, block)?;
         let rows = facts.list::<Tally>().len();
         let mut is_over_missing = Vec::new();
+        let mut ranked = self.percentiles(objects)?;
         for measure in &self.measures {
-            let apply = |facts: &Facts<'_>| {
+            let mut apply = |facts: &Facts<'_>| {
                 let lists = match (measure.formula, objects) {
                     (Formula::Merged(formula), _) => formula(facts)?,
                     (Formula::Whole(formula), Some(objects)) => formula(facts, objects)?,
-                    (Formula::Whole(_), None) => return Err(measure.refusal(Need::WholeGrid)),
+                    (Formula::Percentile(_), Some(_)) => {
+                        Vec::from_iter(ranked[facts.channel].next())
+                    }
+                    (_, None) => return Err(measure.refusal(Need::WholeGrid)),
                 };
                 let names = measure.columns(grid.as_slice().len());
                 debug_assert_eq!(names.len(), lists.len(), "{measure:?}");
@@ -178,6 +182,17 @@ impl Measuring {
         }
         let over_missing = is_over_missing.into_iter().filter(|&is_over| is_over).count();
         Ok(Columns { rows, columns, over_missing })
+    }
+
+    /// For each channel, the columns of the percentiles in the order of their measures.
+    fn percentiles(
+        &self,
+        objects: Option<&Objects<'_>>,
+    ) -> Result<Vec<std::vec::IntoIter<Values>>> {
+        let Some(objects) = objects else { return Ok(Vec::new()) };
+        let percents = Vec::from_iter(self.measures.iter().filter_map(|measure| measure.percent()));
+        let of_channel = |channel| Ok(percentiles(objects, channel, &percents)?.into_iter());
+        (0..objects.greys.len()).map(of_channel).collect()
     }
 
     /// Names a channel's columns, and voids the rows of regions that cover its missing values.

@@ -10,6 +10,7 @@
 
 mod accumulator;
 mod blocks;
+mod box_tree;
 mod catalogue;
 mod columns;
 mod condition;
@@ -21,6 +22,7 @@ mod measuring;
 mod nesting;
 mod objects;
 mod overlap;
+mod percentile;
 mod run_index;
 mod summary;
 mod table;

@@ -1,24 +1,36 @@
 //! Feret's diameters: the greatest and the least width between parallel jaws.
 //!
 //! As in scikit-image, the jaws close on the outline of the pixels within the convex hull, which runs
-//! through the midpoints of their edges.
+//! through the midpoints of their edges. In a volume there is only the greatest, which is between the
+//! centres of two voxels.
 
 use isles_core::Pace;
 
+use super::corners::Corners;
 use super::hull::{Hull, Point, turn};
 use crate::lists::{reserve, with_capacity};
 use crate::measures::accumulator::accumulator;
+use crate::measures::box_tree::Metric;
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::totals::column;
+use crate::sample_type::Values;
 
 pub static FERET: Measure = Measure {
     name: "feret",
-    help: "The greatest and the least width of that hull's outline",
+    help: "The greatest and the least width of that hull's outline; in a volume, the greatest distance between two voxels",
     picture: &["feret_max", "feret_min"],
-    volume: &[],
+    volume: &["feret_max"],
     needs: Needs::Nothing,
-    accumulators: &[accumulator::<Hull>()],
+    accumulators: &[accumulator::<Hull>(), accumulator::<Corners>()],
     formula: Formula::Merged(|facts| {
+        if facts.grid.volume {
+            let (metric, mut pace) = (Metric::new(facts.sides, facts.axes()), Pace::default());
+            let mut diameters = with_capacity(facts.list::<Corners>().len())?;
+            for corners in facts.list::<Corners>() {
+                diameters.push(corners.diameter(&metric, &mut pace)?);
+            }
+            return Ok(vec![Values::F64(diameters)]);
+        }
         let (mut outline, mut covered, mut corners) =
             (Hull::default(), Hull::default(), Vec::new());
         let mut rows = Vec::new();

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::lists::{collect, reserve};
 use crate::measures::accumulator::{Accumulator, Reads};
 use crate::measures::objects::Objects;
-use crate::measures::run_index::lines;
+use crate::measures::run_index::{Span, lines};
 use crate::measures::wire::Wire;
 
 /// A row and a column.
@@ -22,6 +22,7 @@ pub fn turn(first: Point, middle: Point, last: Point) -> i64 {
     from_first(middle, 0) * from_first(last, 1) - from_first(middle, 1) * from_first(last, 0)
 }
 
+/// That of a region of a volume is empty.
 #[derive(Clone, Default)]
 pub struct Hull {
     /// The left chain, and the right one with its columns negated.
@@ -87,6 +88,18 @@ impl Hull {
         });
         self.straighten();
         Ok(())
+    }
+
+    /// Makes this the hull of the runs of one plane, in a block that begins at this row and column.
+    #[inline]
+    pub fn enclose_runs(&mut self, spans: &[Span], origin: [usize; 2]) -> Result<()> {
+        let [top, left] = origin.map(|at| at as i64);
+        let rows = lines(spans).map(|line| {
+            let ends = [line[0].start, line[line.len() - 1].stop - 1];
+            (top + i64::from(line[0].row), ends.map(|col| left + i64::from(col)))
+        });
+        let height = spans.last().map_or(0, |last| last.row - spans[0].row + 1);
+        self.enclose(rows, spans.len().min(height as usize))
     }
 
     /// The corners, down the left side and up the right. Those at the two ends may come twice.
@@ -176,14 +189,12 @@ impl Accumulator for Hull {
 
     fn gather(objects: &Objects<'_>, _: usize) -> Result<Vec<Self>> {
         let frame = objects.frame();
-        let [_, top, left] = frame.turn(objects.origin).map(|at| at as i64);
+        if frame.is_volume() {
+            return objects.regions.each(Self::default());
+        }
+        let [_, top, left] = frame.turn(objects.origin);
         objects.map(|hull: &mut Self, spans| {
-            let rows = lines(spans).map(|line| {
-                let ends = [line[0].start, line[line.len() - 1].stop - 1];
-                (top + i64::from(line[0].row), ends.map(|col| left + i64::from(col)))
-            });
-            let height = spans.last().map_or(0, |last| last.row - spans[0].row + 1);
-            hull.enclose(rows, spans.len().min(height as usize))?;
+            hull.enclose_runs(spans, [top, left])?;
             if frame.run_axis() != 2 {
                 return hull.transposed();
             }

@@ -4,6 +4,7 @@ mod axes;
 mod base;
 mod border_cells;
 mod convex;
+mod corners;
 mod crofton;
 mod euler;
 mod feret;
@@ -11,9 +12,10 @@ mod holes;
 mod hull;
 mod inscribed;
 mod intensity;
-mod median;
 mod moments;
+mod nearest;
 mod neighbours;
+mod ranked;
 mod shape;
 mod spans;
 mod spread;
@@ -21,6 +23,7 @@ mod weighted;
 
 pub(super) use base::{base_columns, label_column, value_column};
 pub(super) use intensity::GreySums;
+pub(super) use ranked::percentiles;
 
 use super::Measure;
 use crate::{Error, Result};
@@ -35,6 +38,7 @@ static CATALOGUE: &[&Measure] = &[
     &base::TOUCHES_BORDER,
     &spans::SPANS,
     &neighbours::NEIGHBOURS,
+    &nearest::NEAREST,
     &crofton::PERIMETER,
     &crofton::SURFACE,
     &crofton::BOUNDARY,
@@ -46,12 +50,15 @@ static CATALOGUE: &[&Measure] = &[
     &intensity::INTENSITY,
     &intensity::SUM,
     &spread::STD,
-    &median::MEDIAN,
+    &ranked::MEDIAN,
+    &ranked::P90,
+    &ranked::MAJORITY,
     &weighted::WEIGHTED,
     &base::POSITION,
 ];
 
-/// The measures that take account of wrapped edges, or do not depend on where pixels lie.
+/// The measures that take account of wrapped edges, or do not depend on where pixels lie, as
+/// percentiles do not either.
 pub(super) static WRAPPING: &[&Measure] = &[
     &base::PIXELS,
     &base::TOUCHES_BORDER,
@@ -60,7 +67,7 @@ pub(super) static WRAPPING: &[&Measure] = &[
     &intensity::INTENSITY,
     &intensity::SUM,
     &spread::STD,
-    &median::MEDIAN,
+    &ranked::MAJORITY,
     &base::POSITION,
 ];
 
@@ -73,13 +80,14 @@ pub(super) static LENGTHS: &[&Measure] = &[
     &axes::AXES,
     &feret::FERET,
     &inscribed::INSCRIBED,
+    &nearest::NEAREST,
 ];
 
 /// What only the drop-in for scikit-image needs.
 static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];
 
 impl Measure {
-    /// Every measure. A later release may have more.
+    /// Every measure, with `p90` for all percentiles. A later release may have more.
     pub fn all() -> &'static [&'static Self] {
         CATALOGUE
     }
@@ -89,9 +97,10 @@ impl Measure {
         SCIKIT_IMAGE
     }
 
-    /// The measure of this name.
+    /// The measure of this name, which may be any percentile from `p0` to `p100`.
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = CATALOGUE.iter().find(|measure| measure.name == name);
-        found.copied().ok_or_else(|| Error::UnknownMeasure { found: name.into() })
+        let found = found.copied().or_else(|| ranked::percentile_named(name));
+        found.ok_or_else(|| Error::UnknownMeasure { found: name.into() })
     }
 }
