@@ -16,6 +16,7 @@ from . import (
     label_images,
     large,
     organs,
+    plates,
     relating,
     report,
     separating,
@@ -42,6 +43,7 @@ SUITES = [
     *ON_THEIR_OWN,
     "batches",
     "organs",
+    "plates",
     "solvers",
     "growth",
     "large",
@@ -91,6 +93,8 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
         yield from batches.races(scratch)
     if "organs" in suites:
         yield from organs.races(scratch)
+    if "plates" in suites:
+        yield from plates.races(scratch)
     if "solvers" in suites:
         yield from solvers.races(scratch)
 

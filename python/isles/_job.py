@@ -8,7 +8,7 @@ import numpy as np
 
 from isles import _native
 from isles._arrays import Array, order_of, unmask, warn
-from isles._keywords import FORM_OF, texts
+from isles._keywords import FORM_OF, grids, texts
 from isles._options import held_as
 from isles._sources import Image, Lent, is_path
 from isles._tables import Shape, Table, as_dict, entry_of
@@ -16,6 +16,8 @@ from isles._tables import Shape, Table, as_dict, entry_of
 T = TypeVar("T")
 # It is told the shape, the type of any values, what they mean, and whether some may be missing.
 Allocate = Callable[[Shape, np.dtype[Any] | None, str, bool], tuple[Array, Array | None]]
+# The further measures of a table, or `of`, `weight` and `share` of a summary.
+Asked = _native.Measuring | tuple[list[str], str | None, list[str]] | None
 
 # With these, an array has one more axis.
 _WITH_CHANNELS = ("channel", "foreground", "intensity_channel")
@@ -62,12 +64,17 @@ class Call:
 
         settings, seconds = [("masks", "")] if masks else [], []
         for key, value in options.items():
-            if FORM_OF.get(key) != "Grid":
+            if FORM_OF.get(key) not in ("Grid", "Grids"):
                 settings += [(key, text) for text in texts(key, value)]
-            elif value is not None:
-                seconds.append((key, self._second(key, value, is_row)))
+            else:
+                seconds += [
+                    (key, it, self._second(key, grid, is_row)) for it, grid in grids(key, value)
+                ]
         if against is not None:
-            seconds.append((against[0], self._second(*against, is_row)))
+            seconds.append((against[0], None, self._second(*against, is_row)))
+        if len(grids("intensity", options.get("intensity"))) > 1:
+            # No one type is that of all extremes.
+            self.intensity = None
         self.job = _native.Job(settings, seconds)
 
         for path in map(os.fspath, image if is_list else [] if self.lent else [image]):
@@ -79,7 +86,7 @@ class Call:
         options = self.options
         is_paged = _text(options.get("pages")) == "each"
         has_channels = any(options.get(key) is not None for key in _WITH_CHANNELS)
-        is_own = options.get("intensity") is None
+        is_own = not grids("intensity", options.get("intensity"))
         is_grey = options.get("threshold") is not None
         is_grey |= is_own and any(entry_of(name).is_grey for name in measures)
         lent = Lent(image, self.name, 3 + is_paged + has_channels, is_grey)
@@ -132,11 +139,9 @@ class Call:
             warn(*result[1])
         return result[0]
 
-    def table(
-        self, function: str, measuring: _native.Measuring | None = None, iou: float = 0.5
-    ) -> Table:
+    def table(self, function: str, asked: Asked = None, iou: float = 0.5) -> Table:
         """The table of all grids, as the function of this name gives it."""
-        table = self.job.table(function, self.sources, self.is_named, measuring, iou)
+        table = self.job.table(function, self.sources, self.is_named, asked, iou)
         columns = as_dict(table, self.lent and self.lent.values, self.intensity)
         return {name: it[:0] for name, it in columns.items()} if self.is_blank else columns
 

@@ -77,10 +77,13 @@ class Options(Selecting, total=False):
     grow: float | None
     renumber: bool
 
-    intensity: Grid | None
+    intensity: Grid | Mapping[str, Grid] | None
     intensity_channel: SupportsIndex | Sequence[SupportsIndex] | Literal["all", "grey"] | None
     skip_missing: bool
     within: Grid | None
+    children: Mapping[str, Grid] | None
+    inside: Grid | None
+    minus: Grid | None
     align: Literal["index"] | None
 
 
@@ -136,6 +139,22 @@ def texts(name: str, value: object) -> list[str]:
     if value is None and FORM_OF[name] != "Switch":
         return ["none"] if name == "background" else []
     return _FORMS[FORM_OF[name]](value, name)
+
+
+def grids(name: str, value: Any) -> list[tuple[str | None, Any]]:
+    """The second grids of a keyword, each with its name if it has one."""
+    is_named = isinstance(value, Mapping)
+    if value is None or (not is_named and name != "children"):
+        return [] if value is None else [(None, value)]
+    if FORM_OF[name] != "Grids":
+        raise TypeError(f"{name} must be one grid, not a dict")
+    if not is_named or not all(isinstance(key, str) for key in value):
+        raise TypeError(f"{name} must be a dict from names to grids, as in {{'spots': grid}}")
+    return list(value.items())
+
+
+def words(value: Any, name: str) -> list[str]:
+    return [] if value is None else _words(value, name)
 
 
 def only(keywords: Mapping[str, Any], allowed: Any) -> None:

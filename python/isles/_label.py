@@ -114,7 +114,8 @@ def label(
     call = Call(image, {**options, "pages": pages})
     if out is not None:
         _check_out(out)
-        if call.lent is not None and not call.is_each and not options.get("by_label"):
+        has_ids = options.get("by_label") or options.get("minus") is not None
+        if call.lent is not None and not call.is_each and not has_ids:
             # The regions do not borrow the image, so `out` may be that.
             regions = call.warned(call.job.regions(call.source))
             _check_shape(out, call.shaped(np.broadcast_to(0, regions.shape)).shape)

@@ -26,11 +26,13 @@ def measure(
         Further measures, with their columns:
 
         {measures}
-    intensity : array_like, Image, str or path-like, optional
+    intensity : array_like, Image, str, path-like or dict of those, optional
         The intensities, which imply "intensity". The default is the image, unless that is by label.
         If an array has one more axis, last, each column of intensities comes once for each channel,
         as ``mean_0``, ``mean_1``. With `pages`, it has as many pages, or is one page for all. In a
-        path, ``{stem}`` stands for the name of each input without its extension.
+        path, ``{stem}`` stands for the name of each input without its extension, and
+        ``{stem/OLD/NEW}`` for that with its last OLD replaced. A dict names several, whose columns
+        are ``mean_NAME`` and so on.
     intensity_channel : int, sequence of int, "all" or "grey", optional
         The channels to measure in that way, or the luminance of colours.
     skip_missing : bool
@@ -39,6 +41,15 @@ def measure(
     within : array_like, Image, str or path-like, optional
         A label image, which adds the column ``within``: the id that covers most of each region, or
         0 if none covers any. A tie goes to the lower id.
+    children : dict of array_like, Image, str or path-like, optional
+        Masks or label images. Each adds ``count_NAME`` and ``area_NAME``: the number of its regions
+        that are `within` this one, and their whole area.
+    inside : array_like, Image, str or path-like, optional
+        Only the pixels that are not 0 here can be foreground, count towards a threshold, or be
+        grown into. By label, the pixels that regions have stay.
+    minus : array_like, Image, str or path-like, optional
+        After the steps, take away the pixels that are not 0 here. Ids stay, and a region that is
+        left empty goes.
     align : "index", optional
         Lay those grids on the image pixel for pixel, whatever the geometry of their files says.
     spacing : float, sequence of float or str, optional

@@ -16,6 +16,7 @@ def threshold(
     smooth: SupportsFloat | None = None,
     flatten: SupportsIndex | None = None,
     window: SupportsIndex | None = None,
+    inside: Grid | None = None,
     pages: Pages | None = None,
     **options: Unpack[Reading],
 ) -> Mask:
@@ -38,6 +39,8 @@ def threshold(
         the objects. The ground becomes 0, and with `dark` the objects are below that.
     window : int, optional
         The width of Sauvola's window. It is odd, and 25 by default.
+    inside : array_like, Image, str or path-like, optional
+        Only the pixels that are not 0 here are chosen, or count in the filters and the statistics.
     pages, **options
         As for `read`.
 
@@ -61,4 +64,4 @@ def threshold(
         "flatten": flatten,
         "window": window,
     }
-    return cleaned(Call(image, {**options, **filters, "pages": pages}))
+    return cleaned(Call(image, {**options, **filters, "inside": inside, "pages": pages}))

@@ -45,14 +45,14 @@ impl FileArg {
     }
 
     /// The file that this names for `input`.
-    pub fn for_input(&self, input: &Self) -> Self {
-        isles::job::for_input(&self.path, &input.path).into_os_string().into()
+    pub fn for_input(&self, input: &Self) -> Outcome<Self> {
+        Ok(isles::job::for_input(&self.path, &input.path)?.into_os_string().into())
     }
 
     /// The files that this names for all `inputs`.
     pub fn for_inputs(&self, inputs: &[Self]) -> Vec<Self> {
         match self.has_stem() {
-            true => inputs.iter().map(|input| self.for_input(input)).collect(),
+            true => inputs.iter().filter_map(|input| self.for_input(input).ok()).collect(),
             false => vec![self.clone()],
         }
     }

@@ -59,6 +59,7 @@ impl Args for JobFlags {
             let arg = arg.value_name(info.value_name).value_parser(Checked(info));
             match info.form {
                 Form::Grid => arg.value_parser(value_parser!(PathBuf)),
+                Form::Grids => arg.value_parser(value_parser!(PathBuf)).action(ArgAction::Append),
                 Form::Test => arg.action(ArgAction::Append),
                 Form::NumbersOrText => arg.allow_hyphen_values(true),
                 _ => arg.allow_negative_numbers(true).hide_possible_values(
@@ -79,11 +80,12 @@ impl FromArgMatches for JobFlags {
         for OptionInfo { option, form, .. } in OptionInfo::all() {
             let name = option.name();
             let texts = match form {
-                Form::Grid => {
-                    if let Some(path) = matches.get_one::<PathBuf>(name) {
+                Form::Grid | Form::Grids => {
+                    let paths = || matches.get_many::<PathBuf>(name).into_iter().flatten();
+                    for path in paths().filter(|path| path.to_str().is_none()) {
                         job = job.second(option, path.as_path());
                     }
-                    continue;
+                    paths().filter_map(|path| path.to_str()).collect()
                 }
                 Form::Switch => Vec::from_iter(matches.get_flag(name).then_some("")),
                 _ => matches

@@ -18,7 +18,8 @@ pub fn check_each(output: &FileArg, inputs: &[FileArg], others: &[FileArg]) -> O
     let parts = ReadFiles::new(inputs.iter().chain(others));
     let mut owners = HashMap::new();
     for input in inputs {
-        let file = output.for_input(input);
+        // An input that gives no name is reported in its turn.
+        let Ok(file) = output.for_input(input) else { continue };
         let place = location(file.as_ref());
         if !file.is_stdin() && (read.contains(&place) || parts.is_harmed_by(file.as_ref())) {
             return Err(cannot_write(&file, OVERWRITES_INPUT));
@@ -39,7 +40,7 @@ pub fn check_each(output: &FileArg, inputs: &[FileArg], others: &[FileArg]) -> O
 
 /// The output of `input`. The folders of a name with `{stem}` are made if they are missing.
 pub fn prepare(output: &FileArg, input: &FileArg) -> Outcome<FileArg> {
-    let file = output.for_input(input);
+    let file = output.for_input(input)?;
     if let Some(folder) = file.as_ref().parent().filter(|_| output.has_stem()) {
         fs::create_dir_all(folder).map_err(|error| cannot_write(&file, error))?;
     }

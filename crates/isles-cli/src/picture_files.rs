@@ -50,8 +50,8 @@ impl<'a> PictureFiles<'a> {
     /// PATH is a file if it ends in `.png`, and a folder if it is one or has no extension.
     pub fn new(path: &Path, inputs: &'a [FileArg]) -> Outcome<Self> {
         let pictures = Self::name_firsts(path, inputs)?;
-        for input in inputs {
-            pictures.check(&pictures.folder.join(&pictures.firsts[input.as_ref()]))?;
+        for first in inputs.iter().filter_map(|input| pictures.firsts.get(input.as_ref())) {
+            pictures.check(&pictures.folder.join(first))?;
         }
         Ok(pictures)
     }
@@ -73,9 +73,10 @@ impl<'a> PictureFiles<'a> {
             let file = file.unwrap_or("{stem}.png".as_ref());
             let pattern = FileArg::from(folder.join(file).into_os_string());
             outputs::check_each(&pattern, inputs, &[])?;
-            let name =
-                |input: &'a FileArg| (input.as_ref(), pattern.for_input(input).as_ref().into());
-            pictures.firsts = inputs.iter().map(name).collect();
+            let name = |input: &'a FileArg| {
+                Some((input.as_ref(), pattern.for_input(input).ok()?.as_ref().into()))
+            };
+            pictures.firsts = inputs.iter().filter_map(name).collect();
             let names = pictures.firsts.values().map(|name| name.to_string_lossy().to_lowercase());
             return Ok(Self {
                 folder: PathBuf::new(),
@@ -106,7 +107,8 @@ impl<'a> PictureFiles<'a> {
 
     /// Saves the picture of a case or page of `input`; the first is number 1.
     pub fn save(&self, input: &FileArg, number: usize, picture: &Canvas) -> Outcome {
-        let first = &self.firsts[input.as_ref()];
+        let nameless = || Failure::input("its stem does not fit the {stem/OLD/NEW} of --picture");
+        let first = self.firsts.get(input.as_ref()).ok_or_else(nameless)?;
         let name = match number {
             1 => first.clone(),
             _ => {

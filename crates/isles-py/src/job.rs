@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use isles::job::{Form, OptionInfo, Reading, Sheet, Sheets, Subject};
+use isles::job::{Form, OptionInfo, Reading, Sheet, Sheets, Statistics, Subject};
 use isles::{Found, Opt, Outlines};
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
@@ -29,10 +29,19 @@ pub fn options() -> Vec<(&'static str, String)> {
     OptionInfo::all().map(|info| (info.option.name(), format!("{:?}", info.form))).collect()
 }
 
+/// What a table is to have beyond its usual columns.
+#[derive(FromPyObject)]
+enum Asked {
+    Measures(Py<Measuring>),
+    /// `of`, `weight` and `share`.
+    Statistics(Vec<String>, Option<String>, Vec<String>),
+}
+
 #[pyclass(frozen, module = "isles._native")]
 pub struct Job {
     pub job: isles::Job<'static>,
-    seconds: Vec<(Opt, Source)>,
+    /// Each second grid, with its option and any name.
+    seconds: Vec<(Opt, Option<String>, Source)>,
     /// The name of the argument that each grid is compared with.
     against: String,
 }
@@ -41,7 +50,10 @@ pub struct Job {
 impl Job {
     /// A second grid under a name that is no option's is the one to compare with.
     #[new]
-    fn new(settings: Vec<(String, String)>, seconds: Vec<(String, Source)>) -> Result<Self> {
+    fn new(
+        settings: Vec<(String, String)>,
+        seconds: Vec<(String, Option<String>, Source)>,
+    ) -> Result<Self> {
         let named = |name: &str| OptionInfo::all().find(|info| info.option.name() == name);
         let mut own =
             Self { job: isles::Job::default(), seconds: Vec::new(), against: String::new() };
@@ -50,10 +62,11 @@ impl Job {
                 named(&name).map(|info| info.option).or((name == "masks").then_some(Opt::Masks));
             own.job.set(option.ok_or_else(unsuitable)?, &text)?;
         }
-        for (name, source) in seconds {
-            let option =
-                named(&name).filter(|info| info.form == Form::Grid).map(|info| info.option);
-            own.seconds.push((option.unwrap_or(Opt::Against), source));
+        for (name, ending, source) in seconds {
+            let option = named(&name)
+                .filter(|info| matches!(info.form, Form::Grid | Form::Grids))
+                .map(|info| info.option);
+            own.seconds.push((option.unwrap_or(Opt::Against), ending, source));
             if option.is_none() {
                 own.against = name;
             }
@@ -80,16 +93,25 @@ impl Job {
         function: &str,
         sources: Vec<Source>,
         are_named: bool,
-        measuring: Option<&Measuring>,
+        asked: Option<Asked>,
         iou: f64,
     ) -> Result<Warned<Columns<'py>>> {
+        let (mut measuring, mut statistics) = (None, Statistics::new());
+        match &asked {
+            Some(Asked::Measures(measures)) => measuring = Some(measures.get()),
+            Some(Asked::Statistics(of, weight, share)) => {
+                statistics = Statistics::parse(of, weight.as_deref(), share)?;
+                self.bound(py)?.check_statistics(&statistics)?;
+            }
+            None => {}
+        }
         let sheet = |found: &mut Found<'_>, block: &mut Vec<u64>| -> isles::Result<Sheet> {
             match (function, measuring) {
                 (_, Some(measuring)) if sources.len() == 1 && found.origin().grids == 1 => {
                     found.table_in(&measuring.0, block)
                 }
                 (_, Some(measuring)) => found.table(&measuring.0),
-                ("summary", _) => found.summary(),
+                ("summary", _) => found.summary_with(&statistics),
                 ("contacts", _) => found.contacts(),
                 ("overlap", _) => found.overlap(),
                 ("score", _) => found.score_sheet(iou),
@@ -194,8 +216,8 @@ impl Job {
     /// The job with its second grids.
     fn bound<'a>(&'a self, py: Python<'a>) -> Result<isles::Job<'a>> {
         let mut job = self.job.clone();
-        for (option, source) in &self.seconds {
-            job = job.second(*option, source.view(py)?);
+        for (option, name, source) in &self.seconds {
+            job = job.named_second(*option, name.as_deref(), source.view(py)?);
         }
         Ok(job)
     }

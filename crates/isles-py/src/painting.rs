@@ -12,7 +12,7 @@ use crate::job::{Warned, gathered, warnings};
 
 /// Paints `labels`, `clean` or `distance` for each grid of a source, and gives the numbers of regions.
 ///
-/// `allocate` is told the shape with any axis of pages; the type of the values, if the grid is by value or
+/// `allocate` is told the shape with any axes of frames and pages; the type of the values, if the grid is by value or
 /// by label; whether they are characters or colours; and whether any may be missing. It gives the output,
 /// and a mask for the missing pixels if it wants one.
 pub fn paint<'a>(
@@ -34,8 +34,10 @@ pub fn paint<'a>(
         let first = grids.get(0).map_err(|error| failed(grids.origin(0).blame(error)))?;
         Ok((grids, first))
     })?;
-    let pages = first.origin().page.and(Some(grids.count()));
-    let shape = Vec::from_iter(pages.into_iter().chain(first.shape().iter().copied()));
+    let origin = first.origin();
+    let outer =
+        [origin.frame.and(Some(origin.grids / origin.pages)), origin.page.and(Some(origin.pages))];
+    let shape = Vec::from_iter(outer.into_iter().flatten().chain(first.shape().iter().copied()));
     let values =
         (!first.is_mask()).then(|| first.value_type()).transpose()?.map(|it| it.to_string());
     let kind = match first.kind_of_values() {

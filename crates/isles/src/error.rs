@@ -148,7 +148,7 @@ pub enum Error {
         needs: Need,
     },
     /// A [`Condition`](crate::Condition) names a column that the table does not have.
-    #[error("there is no column {found:?} to keep by: did you mean {nearest}?")]
+    #[error("there is no column {found:?}: did you mean {nearest}?")]
     #[non_exhaustive]
     UnknownColumn {
         /// The name.
@@ -161,6 +161,8 @@ pub enum Error {
     #[error("{}", self.spelled(&Plain))]
     #[non_exhaustive]
     ColumnNeeds {
+        /// The option that names the column.
+        option: Opt,
         /// The column's name.
         column: String,
         /// What it needs.
@@ -290,9 +292,12 @@ impl Need {
             Self::Picture => "a 2-D grid".into(),
             Self::Volume => "a 3-D grid".into(),
             Self::Mask => {
-                let [by_value, by_label, split, join, grow] =
-                    [Opt::ByValue, Opt::ByLabel, Opt::Split, Opt::Join, Opt::Grow].map(name);
-                format!("a mask, with no {by_value}, {by_label}, {split}, {join} or {grow}")
+                let [by_value, by_label, split, join, minus, grow] =
+                    [Opt::ByValue, Opt::ByLabel, Opt::Split, Opt::Join, Opt::Minus, Opt::Grow]
+                        .map(name);
+                format!(
+                    "a mask, with no {by_value}, {by_label}, {split}, {join}, {minus} or {grow}"
+                )
             }
             Self::Coordinates => "a file with coordinates".into(),
             Self::WholeGrid => "the whole grid".into(),
@@ -326,8 +331,8 @@ impl Error {
                 let measure = spelling.setting(Opt::With, measure);
                 format!("{measure} needs {}", needs.spelled(spelling))
             }
-            Self::ColumnNeeds { column, needs } => {
-                format!("{} on {column} needs {}", name(&Opt::Keep), needs.spelled(spelling))
+            Self::ColumnNeeds { option, column, needs } => {
+                format!("{} on {column} needs {}", name(option), needs.spelled(spelling))
             }
             Self::SpacingRank { given, axes } => {
                 format!("{} has {given} numbers, but the grid has {axes} axes", name(&Opt::Spacing))

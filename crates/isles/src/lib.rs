@@ -55,6 +55,7 @@ pub mod job;
 mod labeller;
 mod lists;
 mod measures;
+mod minus;
 mod options;
 mod outline;
 #[cfg(feature = "photo")]

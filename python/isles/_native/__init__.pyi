@@ -38,7 +38,7 @@ def renumber(labels: _Array, numbers: _Array) -> None: ...
 @final
 class Job:
     def __new__(
-        cls, settings: Sequence[tuple[str, str]], seconds: Sequence[tuple[str, _Source]]
+        cls, settings: Sequence[tuple[str, str]], seconds: Sequence[tuple[str, str | None, _Source]]
     ) -> Job: ...
     def files_in(self, path: str) -> list[PathLike[str]] | None: ...
     def count(self, source: _Source) -> tuple[list[int], list[str]]: ...
@@ -47,7 +47,7 @@ class Job:
         function: str,
         sources: Sequence[_Source],
         are_named: bool,
-        measuring: Measuring | None,
+        asked: Measuring | tuple[Sequence[str], str | None, Sequence[str]] | None,
         iou: float,
     ) -> _Table: ...
     def paint(

@@ -67,6 +67,7 @@ fn summary(report: &Report) -> String {
         (report.dropped.too_large, "too large"),
         (report.dropped.not_passing, "failing --keep"),
         (report.dropped.not_largest, "not among the largest"),
+        (report.dropped.emptied, "emptied by --minus"),
     ];
     let dropped = dropped.iter().filter(|(regions, _)| *regions > 0);
     let dropped = Vec::from_iter(dropped.map(|(regions, why)| format!("{regions} {why}")));

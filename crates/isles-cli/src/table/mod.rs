@@ -155,11 +155,13 @@ impl Sheet {
         // What stands before each varying cell is the same in every row, and is spelled once.
         let (mut fields, mut fixed) = (Vec::new(), Vec::new());
         for (index, (name, column)) in self.names.iter().zip(&self.columns).enumerate() {
-            match (format, index) {
-                (Format::Jsonl, 0) => fixed.extend(format!("{{\"{name}\":").bytes()),
-                (Format::Jsonl, _) => fixed.extend(format!(",\"{name}\":").bytes()),
-                (_, 0) => {}
-                _ => fixed.extend(format.separator().bytes()),
+            if index > 0 {
+                fixed.extend(format.separator().bytes());
+            }
+            if format == Format::Jsonl {
+                fixed.extend((index == 0).then_some(b'{'));
+                Field::Text(name.clone()).spell(format, &mut fixed);
+                fixed.push(b':');
             }
             match column {
                 Column::Same(cell) => cell.spell(format, &mut fixed),
@@ -204,7 +206,14 @@ impl Printer {
         if self.names.is_empty() {
             self.names.clone_from(&sheet.names);
             if matches!(self.format, Format::Csv | Format::Tsv) {
-                out.put((self.names.join(self.format.separator()) + "\n").as_bytes())?;
+                let mut header = Vec::new();
+                for name in &self.names {
+                    Field::Text(name.clone()).spell(self.format, &mut header);
+                    header.extend(self.format.separator().bytes());
+                }
+                header.pop();
+                header.push(b'\n');
+                out.put(&header)?;
             }
         }
         match self.format {

@@ -25,6 +25,8 @@ const MOST_EMPTY_PLANES: usize = 1 << 16;
 pub struct Header {
     /// Rows and columns, or planes, rows and columns.
     pub shape: Vec<usize>,
+    /// In an output, the number of time points, each of which is a grid of that shape. In an input it is 1.
+    pub frames: usize,
     /// The order in which the cells arrive.
     pub order: Order,
     /// The type of a stored sample: a grey value, an index, a character or one colour channel.
@@ -119,6 +121,7 @@ impl Header {
         }
         Ok(Self {
             shape: shape.to_vec(),
+            frames: 1,
             order: Order::RowMajor,
             sample,
             max_value: None,

@@ -41,7 +41,7 @@ impl<'a> Writer<'a> {
         input: &Header,
         content: Content,
     ) -> Result<Self> {
-        let wanted = content.header(input, format.writing)?;
+        let wanted = Header { frames: input.frames, ..content.header(input, format.writing)? };
         let mut header = wanted.clone();
         (format.writing.keep)(&mut header);
         format.writing.check(&header)?;
@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
             encoder: (format.writing.start)(out, &header, format.extension)?,
             gzip,
             cell_type: content.cell_type(input)?,
-            cells_left: header.cells(),
+            cells_left: header.cells().saturating_mul(header.frames),
             content,
             samples: Vec::new(),
             unmarked: Unmarked::new(&wanted, &header, content),

@@ -238,15 +238,16 @@ impl Subtotals {
         wire.choice(&mut self.id_type, SampleType::ALL)?;
         wire.choice(&mut self.value_type, SampleType::ALL)?;
         let mut channels: Vec<_> = (self.channels.iter())
-            .map(|&(number, sample)| (number.map_or(0, |number| number + 1), Some(sample)))
+            .map(|(ending, sample)| (Vec::from(ending.as_bytes()), Some(*sample)))
             .collect();
-        wire.list(&mut channels, |(number, sample), wire| {
-            wire.field(number)?;
+        wire.list(&mut channels, |(ending, sample), wire| {
+            wire.list(ending, |byte, wire| wire.field(byte))?;
             wire.choice(sample, SampleType::ALL)
         })?;
         if let Wire::In(_) = wire {
-            let read =
-                channels.iter().map(|&(number, sample)| Some((number.checked_sub(1), sample?)));
+            let read = channels
+                .into_iter()
+                .map(|(ending, sample)| Some((String::from_utf8(ending).ok()?, sample?)));
             self.channels = read.collect::<Option<_>>().ok_or(DAMAGED)?;
             self.totals = self.measuring.totals(self.channels.len())?;
         }

@@ -70,7 +70,7 @@ impl Kind {
         match name {
             "area" | "convex_area" | "filled_area" | "overlap" | "area_a" | "area_b" => Self::Area,
             "mean_area" | "median_area" | "min_area" | "max_area" => Self::Area,
-            "fraction" => Self::Share,
+            "fraction" | "share" => Self::Share,
             "orientation" => Self::Angle,
             "min" | "max" | "majority" => Self::Intensity,
             "value" | "value_a" | "value_b" => Self::Value,
@@ -94,6 +94,11 @@ impl Column {
     pub(crate) fn new(name: impl Into<String>, values: Values) -> Self {
         let name = name.into();
         Self { kind: Kind::of(&name), name, values, missing: None }
+    }
+
+    /// The same column, with the number of a channel or the name of a second grid after its name.
+    pub(crate) fn ending_in(self, ending: &str) -> Self {
+        Self { name: format!("{}_{ending}", self.name), ..self }
     }
 
     /// The entries as floats, with NaN for those that are missing.

@@ -12,13 +12,14 @@ use crate::{Grid, Input, Result, Sample};
 pub struct GreyValues<'a> {
     pub(crate) grid: AnyGrid<'a>,
     missing: Option<Input<'a>>,
-    pub(crate) channel: Option<usize>,
+    /// What the names of its columns end in, if anything.
+    pub(crate) ending: String,
 }
 
 impl<'a> GreyValues<'a> {
     /// The samples of a grid. NaN stands for a missing value.
     pub fn new<T: Sample>(grid: &Grid<'a, T>) -> Self {
-        Self { grid: T::erase_grid(*grid), missing: None, channel: None }
+        Self { grid: T::erase_grid(*grid), missing: None, ending: String::new() }
     }
 
     /// Takes the pixels that `missing` selects for missing values too.
@@ -30,7 +31,13 @@ impl<'a> GreyValues<'a> {
     /// Ends the names of this channel's columns with its number, as in `mean_0`.
     #[must_use]
     pub fn channel(self, number: usize) -> Self {
-        Self { channel: Some(number), ..self }
+        self.named(&number.to_string())
+    }
+
+    /// Ends them with a name, as in `mean_dna`.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { ending: name.into(), ..self }
     }
 
     pub(crate) fn shape(&self) -> Shape {

@@ -25,8 +25,8 @@ pub struct Measuring {
     pub(crate) transform: Option<[[f64; 4]; 3]>,
 }
 
-/// A channel's number for the names of its columns, and its type.
-pub(crate) type Channel = (Option<usize>, SampleType);
+/// What the names of a channel's columns end in, if anything, and its type.
+pub(crate) type Channel = (String, SampleType);
 
 impl Measuring {
     /// No further measures, and all in pixels.
@@ -170,10 +170,10 @@ impl Measuring {
                 is_over_missing = filled(false, rows)?;
             }
             let mut numbered = Vec::new();
-            for (channel, &(number, grey_type)) in channels.iter().enumerate() {
+            for (channel, &(ref ending, grey_type)) in channels.iter().enumerate() {
                 let facts = Facts { channel, grey_type, ..facts };
                 let of_channel =
-                    self.of_channel(&facts, apply(&facts)?, number, &mut is_over_missing);
+                    self.of_channel(&facts, apply(&facts)?, ending, &mut is_over_missing);
                 numbered.extend(of_channel?.into_iter().enumerate());
             }
             // The channels of one column stand together.
@@ -200,7 +200,7 @@ impl Measuring {
         &self,
         facts: &Facts<'_>,
         mut columns: Vec<Column>,
-        number: Option<usize>,
+        ending: &str,
         is_over_missing: &mut [bool],
     ) -> Result<Vec<Column>> {
         let regions = || facts.list::<Tally>().iter().zip(facts.list::<GreySums>());
@@ -211,8 +211,8 @@ impl Measuring {
             columns.iter_mut().try_for_each(|column| column.void(&void, &empty))?;
             is_over_missing.iter_mut().zip(void).for_each(|(is_over, void)| *is_over |= void);
         }
-        if let Some(number) = number {
-            columns.iter_mut().for_each(|column| column.name += &format!("_{number}"));
+        if !ending.is_empty() {
+            columns = Vec::from_iter(columns.into_iter().map(|column| column.ending_in(ending)));
         }
         Ok(columns)
     }
@@ -294,10 +294,10 @@ pub(crate) fn objects<'a>(
 
 pub(crate) fn channels(greys: &[GreyValues<'_>]) -> Result<Vec<Channel>> {
     let repeats = |(at, one): (usize, &GreyValues<'_>)| {
-        greys[..at].iter().any(|other| other.channel == one.channel)
+        greys[..at].iter().any(|other| other.ending == one.ending)
     };
     if greys.iter().enumerate().any(repeats) {
         return Err(Error::Value { name: "each channel", expected: "named only once" });
     }
-    Ok(greys.iter().map(|greys| (greys.channel, greys.sample_type())).collect())
+    Ok(greys.iter().map(|greys| (greys.ending.clone(), greys.sample_type())).collect())
 }

@@ -12,6 +12,8 @@ mod accumulator;
 mod blocks;
 mod box_tree;
 mod catalogue;
+mod children;
+mod column_name;
 mod columns;
 mod condition;
 mod contacts;
@@ -31,6 +33,7 @@ mod unrolling;
 mod wire;
 
 pub use blocks::{Chunk, Subtotals};
+pub(crate) use column_name::ColumnName;
 pub use columns::{Column, Columns, Kind};
 pub use condition::Condition;
 pub use greys::GreyValues;
@@ -41,3 +44,5 @@ pub use overlap::{Score, score_inputs};
 pub use summary::summarise;
 pub(crate) use table::touches_border;
 pub use table::{Region, Table};
+#[cfg(feature = "io")]
+pub(crate) use {column_name::OF_CHILDREN, percentile::Place};

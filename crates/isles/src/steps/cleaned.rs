@@ -28,6 +28,8 @@ pub struct Dropped {
     pub not_passing: u64,
     /// For not being among the largest, of all or of their value.
     pub not_largest: u64,
+    /// For having no pixel left after [`Regions::minus`].
+    pub emptied: u64,
 }
 
 impl Cleaned {

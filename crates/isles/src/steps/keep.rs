@@ -66,7 +66,7 @@ pub fn measuring_to_keep(steps: &Steps) -> Measuring {
 /// Whether each row of such a table passes them all.
 pub fn passing(steps: &Steps, table: &Columns) -> Result<Vec<bool>> {
     let mut passing = filled(true, table.rows)?;
-    steps.keep.iter().try_for_each(|condition| condition.apply(table, &mut passing))?;
+    steps.keep.iter().try_for_each(|condition| condition.apply(table, Opt::Keep, &mut passing))?;
     Ok(passing)
 }
 

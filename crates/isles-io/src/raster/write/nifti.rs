@@ -14,7 +14,7 @@ const ALIGNED: f64 = 2.0;
 
 pub const WRITING: Writing = Writing {
     extensions: &["nii"],
-    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes],
+    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::Frames],
     keep,
     start: |out, header, _| Ok(Box::new(Nifti::new(out, header)?)),
 };
@@ -46,6 +46,9 @@ impl<W: Write> Nifti<W> {
         dim[0] = header.shape.len() as f64;
         (dim[1..].iter_mut().zip(header.shape.iter().rev()))
             .for_each(|(n, &side)| *n = side as f64);
+        if header.frames > 1 {
+            (dim[0], dim[4]) = (4.0, header.frames as f64);
+        }
         // An input with further axes of length 1 keeps them, so that the two have one shape.
         let old = fields.get::<8>(nifti::DIM);
         if old[0] < dim[0] || old[1..=old[0] as usize] != dim[1..=old[0] as usize] {
@@ -64,7 +67,7 @@ impl<W: Write> Nifti<W> {
 
 /// The header for a grid of another format.
 fn made_for(header: &Header) -> NiftiHeader {
-    let mut fields = NiftiHeader::new(header.shape.iter().copied().max().unwrap_or(0));
+    let mut fields = NiftiHeader::new(header.shape.iter().copied().fold(header.frames, usize::max));
     let Some(affine) = header.geometry.transform() else {
         return fields;
     };

@@ -12,7 +12,7 @@ const ALIGNMENT: usize = 64;
 
 pub const WRITING: Writing = Writing {
     extensions: &["npy"],
-    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::AnyArray],
+    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::Frames, Holds::AnyArray],
     keep: keep_only_cells,
     start: |out, header, _| Ok(Box::new(Npy::new(out, header)?)),
 };
@@ -29,7 +29,8 @@ impl<W: Write> Npy<W> {
             _ => format!("<{kind}{size}"),
         };
         let fortran = if header.order == Order::ColumnMajor { "True" } else { "False" };
-        let sides: Vec<_> = header.shape.iter().map(usize::to_string).collect();
+        let frames = Some(&header.frames).filter(|&&frames| frames > 1);
+        let sides: Vec<_> = frames.into_iter().chain(&header.shape).map(usize::to_string).collect();
         let shape = sides.join(", ");
         let line =
             format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({shape}), }}");

@@ -33,6 +33,8 @@ pub enum Holds {
     Colours,
     Characters,
     Volumes,
+    /// An axis of time.
+    Frames,
     /// Column-major cells, no cells, and sides of any length.
     AnyArray,
 }
@@ -54,7 +56,7 @@ impl Writing {
 
     /// Refuses cells that the format has no way to hold.
     pub fn check(&self, header: &Header) -> Result<()> {
-        use Holds::{AnyArray, AnyNumbers, Characters, Colours, Volumes};
+        use Holds::{AnyArray, AnyNumbers, Characters, Colours, Frames, Volumes};
 
         let is_long = header.shape.iter().any(|&side| i32::try_from(side).is_err());
         let is_narrow = matches!(header.sample, SampleType::U8 | SampleType::U16);
@@ -64,6 +66,7 @@ impl Writing {
             (header.order == Order::ColumnMajor, AnyArray, "cells in column-major order", "npy"),
             (header.cells() == 0, AnyArray, "a grid without cells", "npy"),
             (is_long, AnyArray, "a side this long", "npy"),
+            (header.frames > 1, Frames, "several frames", "tif, nii, zarr or npy"),
             (header.shape.len() == 3, Volumes, "a volume", "npy or tif"),
             (!is_narrow, AnyNumbers, "signed, wide or fractional values", "npy or tif"),
         ];

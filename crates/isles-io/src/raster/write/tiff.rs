@@ -24,7 +24,7 @@ const MOST_FAX_BITS: usize = 7;
 
 pub const WRITING: Writing = Writing {
     extensions: &["tif", "tiff"],
-    holds: &[Holds::AnyNumbers, Holds::Colours, Holds::Volumes],
+    holds: &[Holds::AnyNumbers, Holds::Colours, Holds::Volumes, Holds::Frames],
     keep,
     start: |out, header, _| Ok(Box::new(Tiff::new(out, header)?)),
 };
@@ -257,10 +257,15 @@ fn group_4(packed: &[u8], width: usize) -> Vec<u8> {
 
 /// Fast deflate may take nine bits for a byte; a quarter more also covers the lists of strips.
 fn may_pass_4_gib(header: &Header, height: usize, fields: &[Field]) -> bool {
-    let pages = header.cells() / (height * header.row_cells());
+    let pixels = header.cells().saturating_mul(header.frames);
+    let pages = pixels / (height * header.row_cells());
     let directory = 512 + fields.iter().map(|field| field.bytes.len() + 16).sum::<usize>();
     let bits = if header.is_fax { MOST_FAX_BITS } else { packing::bits(header) };
     let bits = header.channels() * bits + usize::from(header.is_masked);
-    let samples = header.cells() * bits / 8 + 2 * pages * height;
-    u32::try_from((samples + samples / 4).saturating_add(pages.saturating_mul(directory))).is_err()
+    let samples =
+        (pixels.saturating_mul(bits) / 8).saturating_add(pages.saturating_mul(2 * height));
+    u32::try_from(
+        samples.saturating_add(samples / 4).saturating_add(pages.saturating_mul(directory)),
+    )
+    .is_err()
 }

@@ -221,21 +221,25 @@ fn geo_keys(crs: &Crs) -> Option<Vec<Field>> {
 /// ImageJ's description, for the first page, if there is something that only it can say.
 pub fn description(header: &Header) -> Option<Field> {
     let (geometry, planes) = (&header.geometry, header.shape.iter().rev().nth(2).copied());
-    let (is_calibrated, slices) =
-        (geometry.basis == Basis::Specimen, planes.filter(|_| header.has_slices));
+    let (is_calibrated, frames) = (geometry.basis == Basis::Specimen, header.frames);
+    let slices = planes.filter(|_| header.has_slices || frames > 1);
     let is_shaded = header.shades_for_display && header.shading != Shading::Plain;
     // The description would make a palette of colours a mere lookup table.
-    if !(is_calibrated || is_shaded || slices.is_some())
-        || matches!(header.meaning, Meaning::Palette(_))
-    {
+    let is_wanted = (is_calibrated || is_shaded || slices.is_some())
+        && !matches!(header.meaning, Meaning::Palette(_));
+    if !is_wanted && frames == 1 {
         return None;
     }
-    let mut text = format!("ImageJ=1.11a\nimages={}\n", planes.unwrap_or(1));
+    let mut text = format!("ImageJ=1.11a\nimages={}\n", planes.unwrap_or(1).saturating_mul(frames));
     let mut line = |key: &str, value: &dyn std::fmt::Display| {
         // Writing to a string cannot fail.
         let _ = writeln!(text, "{key}={value}");
     };
     slices.inspect(|slices| line("slices", slices));
+    if frames > 1 {
+        line("frames", &frames);
+        line("hyperstack", &true);
+    }
     if is_calibrated {
         match &geometry.scale {
             Scale::Length(_, Unit::Inch) => line("unit", &"inch"),

@@ -1,5 +1,5 @@
 //! Writing Zarr 3 in gzipped chunks, as an OME-Zarr 0.5 image of one level if the input was one or
-//! has a spacing.
+//! has a spacing or frames.
 
 use std::io::Write;
 
@@ -24,7 +24,7 @@ const LAYER: usize = 8 << 20;
 
 pub const WRITING: Writing = Writing {
     extensions: &["zarr"],
-    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes],
+    holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::Frames],
     keep,
     start: |out, header, _| Ok(Box::new(Zarr::new(out, header)?)),
 };
@@ -36,7 +36,7 @@ fn keep(header: &mut Header) {
     }
     header.geometry.straighten();
     keep_cells_and_spacing(header);
-    if header.geometry.basis != Basis::None {
+    if header.geometry.basis != Basis::None || header.frames > 1 {
         header.lineage = Lineage::OmeZarr;
     }
 }
@@ -46,6 +46,9 @@ struct Zarr<W> {
     /// What the name of each chunk starts with.
     prefix: String,
     is_volume: bool,
+    /// If there are several frames, the bytes in each.
+    frame_bytes: Option<usize>,
+    bytes_done: usize,
     /// The rows in a layer of chunks, and the bytes in each.
     rows: usize,
     row_bytes: usize,
@@ -64,6 +67,7 @@ impl<W: Write> Zarr<W> {
         chunk[first..].iter_mut().zip(shape).for_each(|(side, &most)| *side = most.min(*side));
         chunk[first] = chunk[first].min(LAYER / (header.layer_cells() * size)).max(1);
 
+        let has_frames = header.frames > 1;
         let mut array = array(header, &chunk[first..]);
         let mut describe = |folder: &str, json: &Value| {
             add_to_folder(&mut out, &format!("{folder}zarr.json"), format!("{json:#}").as_bytes())
@@ -71,7 +75,10 @@ impl<W: Write> Zarr<W> {
         let mut folder = "";
         if let Lineage::OmeZarr = header.lineage {
             describe("", &image(header))?;
-            (folder, array["dimension_names"]) = ("0/", json!(["z", "y", "x"][first..]));
+            folder = "0/";
+        }
+        if has_frames || !folder.is_empty() {
+            array["dimension_names"] = with_time(header, "t", &["z", "y", "x"][first..]);
         }
         describe(folder, &array)?;
         let (rows, row_bytes) =
@@ -80,6 +87,8 @@ impl<W: Write> Zarr<W> {
             out,
             prefix: format!("{folder}c"),
             is_volume,
+            frame_bytes: has_frames.then(|| header.cells() * size),
+            bytes_done: 0,
             rows,
             row_bytes,
             chunk: [chunk[0], chunk[1], chunk[2] * size],
@@ -116,10 +125,10 @@ impl<W: Write> Zarr<W> {
         if cells.iter().fold(0, |any, byte| any | byte) == 0 {
             return Ok(());
         }
-        let name = match self.is_volume {
-            true => format!("{}/{}/{down}/{across}", self.prefix, self.layers_done),
-            false => format!("{}/{}/{across}", self.prefix, self.layers_done),
-        };
+        let frame = self.frame_bytes.map(|bytes| (self.bytes_done - 1) / bytes);
+        let place = [frame, Some(self.layers_done), self.is_volume.then_some(down), Some(across)];
+        let place = Vec::from_iter(place.iter().flatten().map(usize::to_string));
+        let name = format!("{}/{}", self.prefix, place.join("/"));
         let mut gzip = GzEncoder::new(Vec::new(), LEVEL);
         gzip.write_all(cells)?;
         Ok(add_to_folder(&mut self.out, &name, &gzip.finish()?)?)
@@ -131,8 +140,14 @@ impl<W: Write + Send> Encoder for Zarr<W> {
         for row in rows.chunks_exact(self.row_bytes) {
             self.layer[self.filled..][..row.len()].copy_from_slice(row);
             self.filled += row.len();
-            if self.filled == self.layer.len() {
+            self.bytes_done += row.len();
+            let ends_frame =
+                self.frame_bytes.is_some_and(|bytes| self.bytes_done.is_multiple_of(bytes));
+            if self.filled == self.layer.len() || ends_frame {
                 self.write_layer()?;
+            }
+            if ends_frame {
+                self.layers_done = 0;
             }
         }
         Ok(())
@@ -141,6 +156,11 @@ impl<W: Write + Send> Encoder for Zarr<W> {
     fn finish(mut self: Box<Self>) -> Result<()> {
         if self.filled > 0 { self.write_layer() } else { Ok(()) }
     }
+}
+
+/// An entry for each axis in space, after one for time if there are several frames.
+fn with_time<T: Clone + Into<Value>>(header: &Header, time: T, space: &[T]) -> Value {
+    (header.frames > 1).then_some(time).into_iter().chain(space.iter().cloned()).collect()
 }
 
 fn array(header: &Header, chunk: &[usize]) -> Value {
@@ -159,10 +179,10 @@ fn array(header: &Header, chunk: &[usize]) -> Value {
     json!({
         "zarr_format": 3,
         "node_type": "array",
-        "shape": header.shape,
+        "shape": with_time(header, header.frames, &header.shape),
         "data_type": data_type,
         "fill_value": fill,
-        "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": chunk}},
+        "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": with_time(header, 1, chunk)}},
         "chunk_key_encoding": {"name": "default", "configuration": {"separator": "/"}},
         "codecs": [
             {"name": "bytes", "configuration": {"endian": endian}},
@@ -171,7 +191,8 @@ fn array(header: &Header, chunk: &[usize]) -> Value {
     })
 }
 
-fn image(Header { shape, geometry, .. }: &Header) -> Value {
+fn image(header: &Header) -> Value {
+    let Header { shape, geometry, .. } = header;
     let (times, unit) = match geometry.scale {
         Scale::Length(times, unit) => (times, Some(unit)),
         _ => (1.0, None),
@@ -188,9 +209,10 @@ fn image(Header { shape, geometry, .. }: &Header) -> Value {
         translation.push(times * centres[axis][3]);
     }
     let changes = json!([
-        {"type": "scale", "scale": scale},
-        {"type": "translation", "translation": translation},
+        {"type": "scale", "scale": with_time(header, 1.0, &scale)},
+        {"type": "translation", "translation": with_time(header, 0.0, &translation)},
     ]);
+    let axes = with_time(header, json!({"name": "t", "type": "time"}), &axes);
     let pyramid =
         json!({"axes": axes, "datasets": [{"path": "0", "coordinateTransformations": changes}]});
     json!({

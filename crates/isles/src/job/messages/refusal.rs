@@ -15,6 +15,8 @@ pub enum Asker {
     Measure(&'static str),
     /// A test of this column.
     Test(String),
+    /// This option, which names this column.
+    Column(Opt, String),
     /// The command or function of this name.
     Command(&'static str),
 }
@@ -25,6 +27,7 @@ impl Asker {
             Self::Option(option) => spelling.option(*option),
             Self::Measure(name) => spelling.setting(Opt::With, name),
             Self::Test(column) => format!("{} on {column}", spelling.option(Opt::Keep)),
+            Self::Column(option, column) => format!("{} on {column}", spelling.option(*option)),
             Self::Command(name) => spelling.command(name),
         }
     }
@@ -45,6 +48,14 @@ pub enum Refusal {
     StdinTwice,
     /// A second grid is a folder of files.
     SecondIsFolder { example: String },
+    /// Two second grids of one option have the same name, or none.
+    SameName { option: Opt, name: Option<String> },
+    /// The text may be a file's name, or a name and a file.
+    NameOrFile { text: String },
+    /// The name of a file has `{stem/` and no `OLD/NEW}` after that.
+    StemPattern,
+    /// The stem of an input lacks the part that is to be replaced.
+    StemLacks { stem: String, old: String },
     /// A folder holds nothing to read.
     EmptyFolder,
 
@@ -56,6 +67,8 @@ pub enum Refusal {
     NoPlane,
     /// There are several grids where one is wanted.
     SeveralGrids { option: Opt },
+    /// Each frame was asked of an array, which names no axes.
+    FramesOfArray,
     /// A channel was chosen of an array whose last axis holds none.
     ChannelsNotLast,
 
@@ -72,7 +85,7 @@ pub enum Refusal {
     /// The intensities have several channels.
     IntensityChannels { channels: String },
     /// A test met regions whose intensity is NaN.
-    TestOfMissing { regions: usize },
+    TestOfMissing { option: Opt, regions: usize },
 
     /// The file gives no size of a pixel. `advice` is for where numbers would not do either.
     NoPixelSize { option: Opt, why: String, advice: Option<&'static str> },
@@ -148,6 +161,20 @@ impl Refusal {
             Self::SecondIsFolder { example } => {
                 format!("it is a folder: name each input's own file in it, as {example}")
             }
+            Self::SameName { option, name: Some(same) } => {
+                format!("{} has the name {} twice", name(*option), quoted(same))
+            }
+            Self::SameName { option, .. } => {
+                format!("{} is given twice: name each, as in dna=FILE", name(*option))
+            }
+            Self::NameOrFile { text } => format!(
+                "{} is a file, and so is what follows its `=`: put ./ before the one that you mean",
+                quoted(text)
+            ),
+            Self::StemPattern => "`{stem/` must go on as in {stem/OLD/NEW}".into(),
+            Self::StemLacks { stem, old } => {
+                format!("the stem {} has no {} to replace", quoted(stem), quoted(old))
+            }
             Self::EmptyFolder => "the folder holds no file of a known format".into(),
 
             Self::Connectivity { axes, is_asked } => {
@@ -181,6 +208,10 @@ impl Refusal {
             Self::SeveralGrids { .. } => {
                 format!("{each} makes several results, and there is room for one")
             }
+            Self::FramesOfArray => format!(
+                "an array has no frames for {}: {each} takes its first axis",
+                set(Opt::Frame, "each")
+            ),
             Self::ChannelsNotLast => format!(
                 "{} chooses along an array's last axis, which here is too long to hold channels",
                 name(Opt::Channel)
@@ -218,10 +249,10 @@ impl Refusal {
             Self::IntensityChannels { channels } => {
                 format!("it has {channels}: add {} or all", set(Opt::IntensityChannel, "N,N"))
             }
-            Self::TestOfMissing { regions } => format!(
+            Self::TestOfMissing { option, regions } => format!(
                 "{} meets NaN as the intensity of {}, over pixels that have no data: add {} to leave \
                  those pixels out",
-                name(Opt::Keep),
+                name(*option),
                 counted(*regions, "region"),
                 name(Opt::SkipMissing)
             ),

@@ -7,9 +7,11 @@ mod painting;
 mod picture;
 mod saving;
 mod sheet;
+mod statistics;
 mod tables;
 
 pub use image::{Image, Reading};
 pub use output::Output;
 pub use painting::Product;
 pub use sheet::{Constant, Entry, Sheet, Sheets};
+pub use statistics::Statistics;

@@ -10,7 +10,7 @@ use crate::job::run::Found;
 use crate::job::settings::PixelSizes;
 use crate::{Error, Result};
 
-/// A file in the making, in which each grid of one input becomes a plane.
+/// A file in the making, in which each grid of one input becomes a plane or a frame.
 pub struct Output<'o> {
     path: &'o Path,
     format: OutputFormat,
@@ -59,10 +59,11 @@ impl Output<'_> {
         let keeps_side =
             stack.pages()?.1 && matches!(format, Format::Npy | Format::Nifti | Format::Zarr);
         let mut header = found.header().clone();
-        if study.origin.grids > 1 || (keeps_side && section != Section::Volume) {
+        if study.origin.pages > 1 || (keeps_side && section != Section::Volume) {
             header = stack.stacked_header()?;
             header.no_data = found.header().no_data;
         }
+        header.frames = study.origin.grids / study.origin.pages;
         if let Some(PixelSizes::Given(spacing, unit)) = study.job.spacing {
             let mut sides = Vec::from_iter(
                 spacing.as_slice().iter().copied().cycle().take(found.shape().len()),

@@ -115,7 +115,6 @@ impl Job<'_> {
     /// Refuses before any work a product that no grid of this job could give.
     pub fn check_product(&self, product: Product) -> Result<()> {
         self.check()?;
-        self.check_one_frame()?;
         match (product, self.step_that(Effect::MakesTouch)) {
             (Product::Clean, Some(option)) if self.joining() == Joining::Mask => {
                 Err(Refusal::MaskOfTouching { option })?
@@ -140,7 +139,8 @@ impl Found<'_> {
         let seconds = self.study.job.seconds().filter_map(|second| second.path(input.as_deref()));
         let read = Vec::from_iter(seconds.chain(input.as_deref().map(Into::into)));
         if self.origin().grids > 1 {
-            return Err(Refusal::SeveralGrids { option: Opt::Pages }.into());
+            let option = if self.origin().pages > 1 { Opt::Pages } else { Opt::Frame };
+            return Err(Refusal::SeveralGrids { option }.into());
         }
         let losses: Vec<Warning> =
             Output::create(path.as_ref(), &read, |output| self.write(product, output))?;
@@ -278,7 +278,9 @@ impl Found<'_> {
             SampleType::F32 | SampleType::F64 if self.study.steps.renumber => {
                 Ok(self.header().label_type())
             }
-            SampleType::F32 | SampleType::F64 => self.study.pixels.stack.id_type(),
+            SampleType::F32 | SampleType::F64 => {
+                self.study.pixels.stack.id_type(self.origin().frame.is_some())
+            }
             own => Ok(own),
         }
     }
@@ -286,11 +288,13 @@ impl Found<'_> {
     fn labels<L: Label + Sample>(&mut self, target: &mut dyn Target<L>) -> Result<()> {
         if self.prepare(Task::Label)? || self.study.job.cleans() {
             let walk = self.start_walk(Task::Label)?;
-            target.count(self.report().kept);
-            let is_held = matches!(walk, Walk::Held);
+            // Regions that `minus` has emptied leave gaps among the labels.
+            let last = self.found().ok().and_then(|found| found.regions.ids()?.last());
+            target.count(last.map_or(self.report().kept, |&id| id as u64));
+            let is_dense = matches!(walk, Walk::Held) && last.is_none();
             return self.walk(walk, true, &mut |block, regions| {
                 paint(target, block, |out, order| {
-                    if is_held {
+                    if is_dense {
                         regions.paint(out, order)
                     } else {
                         regions.paint_ids(out, order, L::default())
@@ -333,8 +337,10 @@ impl Found<'_> {
 
     fn mask(&mut self, target: &mut dyn Target<bool>) -> Result<()> {
         let (is_held, steps) = (self.prepare(Task::Clean)?, &self.study.steps);
-        let only_fills =
-            stages_of(steps).count() == 1 && steps.fill_holes && steps.max_hole.is_none();
+        let only_fills = stages_of(steps).count() == 1
+            && steps.fill_holes
+            && steps.max_hole.is_none()
+            && self.study.job.minus.is_none();
         // Unless somebody is to be told their number, these need no region to be numbered.
         if is_held && self.study.pixels.progress.is_none() && (only_fills || !self.has_steps()) {
             let (input, labeller) = (self.input()?, self.study.labeller);
@@ -403,7 +409,7 @@ impl Found<'_> {
         let is_mask = self.study.rule.joining() == Joining::Mask;
         let is_plain = self.study.pixels.progress.is_none()
             && !self.has_steps()
-            && (is_mask || !self.header().may_lack_cells());
+            && (is_mask || !self.header().may_lack_cells() && self.study.job.inside.is_none());
         let (labels, mut mask): (Vec<u32>, _);
         let input = if is_plain {
             self.input()?

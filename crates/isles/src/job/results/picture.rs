@@ -15,9 +15,9 @@ impl Found<'_> {
         let marks = self.marks()?;
         let study = &mut self.study;
         let (job, clear) = (study.job, Map::CLEAR.0);
-        let Picture { rgb, .. } = match &job.intensity {
+        let Picture { rgb, .. } = match job.intensities.first() {
             Some(second) => {
-                let pixels = study.intensities(job.channels.as_ref(), false)?.into_first();
+                let pixels = study.intensities(0, job.channels.as_ref(), false)?.into_first();
                 let picture = || {
                     pixels
                         .ok_or(crate::Error::Changed)?

@@ -3,6 +3,7 @@
 use isles_io::raster::{Meaning, Number, Unit};
 
 use super::sheet::{Constant, Sheet, Sizes};
+use super::statistics::Statistics;
 use crate::input::Joining;
 use crate::job::messages::{Refusal, Warning};
 use crate::job::run::{Found, Task};
@@ -29,7 +30,7 @@ impl Job<'_> {
     fn measures(&self, measuring: &Measuring) -> Result<Measuring> {
         let mut measuring = measuring.clone();
         measuring.skip_missing |= self.skip_missing;
-        if self.intensity.is_some() || self.channels.is_some() {
+        if !self.intensities.is_empty() || self.channels.is_some() {
             measuring = measuring.with(Measure::named("intensity")?);
         }
         Ok(measuring)
@@ -71,17 +72,34 @@ impl Found<'_> {
 
     /// The [summary](Regions::summary), with the threshold if that is one number for the whole grid.
     pub fn summary(&mut self) -> Result<Sheet> {
-        let regions = self.columns(&Measuring::new(), None)?;
-        let mut with_data = self.header().cells() as u64;
+        self.summary_with(&Statistics::new())
+    }
+
+    /// The same with further columns.
+    pub fn summary_with(&mut self, statistics: &Statistics) -> Result<Sheet> {
+        let (table, in_pixels) = (self.table_for(statistics)?, self.study.scale.spacing.is_none());
+        let plain;
+        let regions = match &table {
+            Some(table) if in_pixels => table,
+            _ => {
+                plain = self.columns(&Measuring::new(), None)?;
+                &plain
+            }
+        };
+        let mut with_data = self.study.pixels.shown().unwrap_or(self.header().cells() as u64);
         if self.has_missing() {
+            with_data = 0;
             self.study.pixels.pass(&mut |block| {
                 let known =
                     block.with_data()?.map_or(Ok(block.len() as u64), |known| known.area())?;
-                with_data -= block.len() as u64 - known;
+                with_data += known;
                 Ok(())
             })?;
         }
-        let summary = summarise(&regions, self.shape(), with_data, self.study.scale.spacing)?;
+        let mut summary = summarise(regions, self.shape(), with_data, self.study.scale.spacing)?;
+        if let Some(table) = table {
+            summary.columns.extend(self.statistics(statistics, table)?);
+        }
         let mut sheet = self.sheet(self.study.scale.convert_areas(summary), true);
         if !matches!(
             self.study.job.select.threshold,

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use isles_io::raster::{self, Header, Number, View};
 
 use super::crew::{Crew, Share};
+use super::intensities::Intensities;
 use super::origin::Origin;
 use super::otsu;
+use super::overlays::Relatives;
 use super::plan::{Plan, Task};
 use super::report::Report;
 use super::rule::Rule;
@@ -36,10 +38,10 @@ pub struct Found<'a> {
     watcher: Option<Arc<dyn Fn(f64) + Send + Sync + 'a>>,
     has_threshold: bool,
     is_held: bool,
-    /// The rest is of a grid that is held: the mask that filters gave, the regions, and those of `within`.
+    /// The rest is of a grid that is held: the mask that filters gave, the regions, and those of second grids.
     chosen: Option<Chosen>,
     cleaned: Option<Cleaned>,
-    within: Option<Regions>,
+    relatives: Relatives,
 }
 
 /// The regions of a grid that are ready to be gone through block by block.
@@ -60,7 +62,7 @@ impl<'a> Found<'a> {
             is_held,
             chosen: None,
             cleaned: None,
-            within: None,
+            relatives: Relatives::default(),
         }
     }
 
@@ -142,6 +144,10 @@ impl<'a> Found<'a> {
         }
         if plan.is_held {
             pixels.hold()?;
+            // By label, the grid may yet turn out to be a mask, and so is confined when it is examined.
+            if self.study.rule.joining() != Joining::ByLabel {
+                self.study.confine()?;
+            }
         }
         if !std::mem::replace(&mut self.has_threshold, true) {
             self.find_threshold().inspect_err(|_| self.has_threshold = false)?;
@@ -183,7 +189,7 @@ impl<'a> Found<'a> {
     /// Looks over a grid that has just been put in memory.
     fn examine(&mut self) -> Result<()> {
         let study = &mut self.study;
-        let (block, job) = (study.pixels.whole()?, study.job);
+        let (block, job) = (study.pixels.unveiled()?, study.job);
         let is_unchecked = study.pixels.is_lent() && matches!(study.pixels.view, View::Mask { .. });
         if is_unchecked && study.header().max_value != Some(1) && !block.is_two_valued() {
             return Err(raster::Error::Ambiguous.into());
@@ -192,6 +198,7 @@ impl<'a> Found<'a> {
         if job.infers_kind() && is_ground_zero && !study.steps.renumber && block.is_two_valued() {
             study.rule = Rule::NonZero;
         }
+        study.confine()?;
         let mut survey = study.survey()?;
         if survey.is_needed() {
             survey.see(self.block()?, &self.input()?)?;
@@ -200,19 +207,17 @@ impl<'a> Found<'a> {
                 study.labeller.label(&input(study, chosen)?)?.measure()
             })?;
         }
-        if let Some(second) = &job.within {
-            self.within = Some(self.study.labels_of(second)?);
-        }
+        self.relatives = self.study.relatives()?;
         Ok(())
     }
 
     pub(in crate::job) fn has_steps(&self) -> bool {
-        stages_of(&self.study.steps).next().is_some()
+        stages_of(&self.study.steps).next().is_some() || self.study.job.minus.is_some()
     }
 
     /// The pixels of a grid that is held.
     pub(in crate::job) fn block(&self) -> Result<Block<'_>> {
-        self.study.pixels.whole()
+        self.study.pixels.unveiled()
     }
 
     /// Its foreground, before any step.
@@ -243,14 +248,21 @@ impl<'a> Found<'a> {
     fn find(&mut self) -> Result<Cleaned> {
         let mut intensities = self.study.tested_intensities()?;
         let (study, intensities) = (&self.study, intensities.under(self.block()?)?);
-        let tests_within =
-            conditions(&study.steps).iter().any(|test| test.column() == Opt::Within.name());
-        let within = self.within.as_ref().filter(|_| tests_within);
-        study.labeller.find_with(&self.input()?, &study.steps, |regions, measuring| {
-            let measuring =
-                measuring.transform(transform(study.header())).skip_missing(study.job.skip_missing);
-            study.for_tests(tabulate(regions, &measuring, &intensities, within, None)?)
-        })
+        let is_tested = |name: &str| conditions(&study.steps).iter().any(|it| it.column() == name);
+        let cleaned =
+            study.labeller.find_with(&self.input()?, &study.steps, |regions, measuring| {
+                let measuring = measuring
+                    .transform(transform(study.header()))
+                    .skip_missing(study.job.skip_missing);
+                let mut table = tabulate(regions, &measuring, &intensities, None)?;
+                table.columns.extend(self.relatives.columns(
+                    regions,
+                    measuring.spacing,
+                    &is_tested,
+                )?);
+                study.for_tests(table)
+            })?;
+        self.study.subtract(cleaned)
     }
 
     /// The table of these measures, which are those of this grid already. If the grid is held and the
@@ -260,8 +272,18 @@ impl<'a> Found<'a> {
         measuring: &Measuring,
         block: Option<&mut Vec<u64>>,
     ) -> Result<Columns> {
+        let intensities = self.study.intensities_for(measuring)?;
+        self.columns_with(measuring, intensities, block)
+    }
+
+    /// The same for these intensities.
+    pub(in crate::job) fn columns_with(
+        &mut self,
+        measuring: &Measuring,
+        mut intensities: Intensities<'_>,
+        block: Option<&mut Vec<u64>>,
+    ) -> Result<Columns> {
         measuring.check(self.shape(), self.study.rule.joining() == Joining::Mask)?;
-        let mut intensities = self.study.intensities_for(measuring)?;
         if !self.prepare(Task::of(measuring))? {
             let table = Stream::new(&mut self.study).table(measuring, intensities)?;
             return Ok(self.study.scale.convert_areas(table));
@@ -270,13 +292,9 @@ impl<'a> Found<'a> {
         let intensities = intensities.under(self.block()?)?;
         let (scale, regions) = (&self.study.scale, &self.found()?.regions);
         let block = block.filter(|_| scale.other_area_size().is_none());
-        Ok(scale.convert_areas(tabulate(
-            regions,
-            measuring,
-            &intensities,
-            self.within.as_ref(),
-            block,
-        )?))
+        let mut table = tabulate(regions, measuring, &intensities, block)?;
+        table.columns.extend(self.relatives.columns(regions, measuring.spacing, &|_| true)?);
+        Ok(scale.convert_areas(table))
     }
 
     /// Finds the regions for a task that goes through them [block by block](Self::walk).
@@ -349,22 +367,18 @@ fn input<'b>(study: &'b Study<'_>, chosen: &'b Option<Chosen>) -> Result<Input<'
 /// A shorter table gains nothing from huge pages.
 const FEWEST_IN_A_BLOCK: u64 = 1 << 13;
 
-/// The table of regions that are held, with the column `within` if those regions are given.
+/// The table of regions that are held.
 fn tabulate(
     regions: &Regions,
     measuring: &Measuring,
     intensities: &[GreyValues<'_>],
-    within: Option<&Regions>,
     block: Option<&mut Vec<u64>>,
 ) -> Result<Columns> {
     let mut block = block.filter(|_| regions.count() >= FEWEST_IN_A_BLOCK);
     if let Some(block) = &mut block {
         **block = isles_core::zeros((2 + 3 * regions.shape().len()) * regions.count() as usize)?;
     }
-    let mut table =
-        regions.tabulate_in(measuring, intensities, block.map(|block| &mut block[..]))?;
-    table.columns.extend(within.map(|other| regions.within(other)).transpose()?);
-    Ok(table)
+    regions.tabulate_in(measuring, intensities, block.map(|block| &mut block[..]))
 }
 
 impl fmt::Debug for Found<'_> {

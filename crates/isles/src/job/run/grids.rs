@@ -56,6 +56,9 @@ impl<'a> Job<'a> {
             second_frames = second_frames.max(opened.frames());
         }
         let is_still = stack.frames() == 1 && second_frames > 1;
+        if self.frames == Some(Frames::Each) && stack.format().is_none() && !is_still {
+            return Err(Refusal::FramesOfArray.into());
+        }
         let frames = if is_still { second_frames } else { stack.frames() };
         let frames = (self.frames == Some(Frames::Each)).then_some(frames);
         let mut grids =

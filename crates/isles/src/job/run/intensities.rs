@@ -5,17 +5,24 @@ use isles_io::raster::{self, Meaning, View};
 use super::study::Study;
 use crate::input::Joining;
 use crate::job::messages::{Refusal, Subject, Warning};
-use crate::job::settings::Channels;
+use crate::job::settings::{Channels, Second};
 use crate::job::source::{Block, Pixels};
-use crate::{Columns, Error, GreyValues, Measuring, Result, Values};
+use crate::measures::ColumnName;
+use crate::steps::conditions;
+use crate::{Columns, Condition, Error, GreyValues, Measuring, Opt, Result, Values};
 
 /// The intensities of one grid, read in step with its blocks. The default has none.
 #[derive(Default)]
 pub struct Intensities<'a> {
     /// Whether they are the blocks themselves.
     are_own: bool,
-    /// Each channel, and the number that its columns end in.
-    channels: Vec<(Pixels<'a>, Option<usize>)>,
+    channels: Vec<Channel<'a>>,
+}
+
+struct Channel<'a> {
+    pixels: Pixels<'a>,
+    /// What its columns end in, if anything.
+    ending: String,
     subject: Option<Subject>,
 }
 
@@ -25,16 +32,21 @@ impl<'a> Intensities<'a> {
         if self.are_own {
             return Ok(vec![block.intensities()?]);
         }
-        let read = |(pixels, number): &'b mut (Pixels<'a>, Option<usize>)| {
-            let values = pixels.next(block.shape()[0])?.intensities()?;
-            Ok(if let Some(number) = *number { values.channel(number) } else { values })
+        let read = |Channel { pixels, ending, subject }: &'b mut Channel<'a>| {
+            let values = pixels.next(block.shape()[0]).and_then(|block| block.intensities());
+            Ok(values.map_err(|error| blame(error, subject))?.named(ending))
         };
-        let all: Result<_> = self.channels.iter_mut().map(read).collect();
-        all.map_err(|error| blame(error, &self.subject))
+        self.channels.iter_mut().map(read).collect()
     }
 
     pub fn into_first(self) -> Option<Pixels<'a>> {
-        self.channels.into_iter().next().map(|(pixels, _)| pixels)
+        self.channels.into_iter().next().map(|channel| channel.pixels)
+    }
+
+    /// The input's own never come with others.
+    fn add(&mut self, other: Self) {
+        self.are_own |= other.are_own;
+        self.channels.extend(other.channels);
     }
 }
 
@@ -54,34 +66,52 @@ fn blame(error: Error, subject: &Option<Subject>) -> Error {
 impl<'a> Study<'a> {
     /// Starts to read the intensities that these measures need.
     pub fn intensities_for(&mut self, measuring: &Measuring) -> Result<Intensities<'a>> {
-        if !measuring.measures().iter().any(|measure| measure.needs_intensity()) {
-            return Ok(Intensities::default());
+        let (job, mut all) = (self.job, Intensities::default());
+        if measuring.measures().iter().any(|measure| measure.needs_intensity()) {
+            for index in 0..job.intensities.len().max(1) {
+                all.add(self.intensities(index, job.channels.as_ref(), true)?);
+            }
         }
-        self.intensities(self.job.channels.as_ref(), true)
+        Ok(all)
     }
 
-    /// Starts to read those that the steps test. A column such as `mean_2` names its own channel.
+    /// Starts to read those that the steps test.
     pub fn tested_intensities(&mut self) -> Result<Intensities<'a>> {
-        let tests = Vec::from_iter(self.job.intensity_tests().map(|test| test.channel()));
-        let named = tests.iter().copied().collect::<Option<Vec<_>>>().map(|mut numbers| {
-            numbers.sort_unstable();
-            numbers.dedup();
-            Channels::These(numbers)
-        });
-        if tests.is_empty() {
-            return Ok(Intensities::default());
-        }
-        self.intensities(self.job.channels.as_ref().or(named.as_ref()), true)
+        self.intensities_of(self.job.intensity_tests().map(|test| &test.column))
     }
 
-    /// Unless they `are_measured`, colours are no reason to refuse them.
+    /// Starts to read those that some columns are of. One such as `mean_2` names its own channel.
+    pub(in crate::job) fn intensities_of<'c>(
+        &mut self,
+        columns: impl Iterator<Item = &'c ColumnName>,
+    ) -> Result<Intensities<'a>> {
+        let (job, mut all) = (self.job, Intensities::default());
+        let stains = columns.filter(|it| it.needs_intensity()).map(|column| job.stain_of(column));
+        let mut stains = stains.collect::<Result<Vec<_>>>()?;
+        stains.sort_unstable_by_key(|stain| (stain.index, stain.channel));
+        for same in stains.chunk_by(|one, other| one.index == other.index) {
+            let named = same.iter().map(|stain| stain.channel).collect::<Option<Vec<_>>>();
+            let named = named.map(|mut numbers| {
+                numbers.dedup();
+                Channels::These(numbers)
+            });
+            let channels = job.channels.as_ref().or(named.as_ref());
+            all.add(self.intensities(same[0].index, channels, true)?);
+        }
+        Ok(all)
+    }
+
+    /// Those at this index among the job's, or with none the input's own. Unless they `are_measured`,
+    /// colours are no reason to refuse them.
     pub fn intensities(
         &mut self,
+        index: usize,
         channels: Option<&Channels>,
         are_measured: bool,
     ) -> Result<Intensities<'a>> {
         let (job, header) = (self.job, self.header());
-        let subject = job.intensity.as_ref().map(|second| self.subject(second));
+        let second = job.intensities.get(index);
+        let subject = second.map(|second| self.subject(second));
         if subject.is_none() && matches!(channels, None | Some(Channels::Grey)) {
             if job.joining() == Joining::ByLabel {
                 return Err(Refusal::NoIntensities { are_ids: true }.into());
@@ -95,20 +125,26 @@ impl<'a> Study<'a> {
                 return Ok(Intensities { are_own, ..Intensities::default() });
             }
         }
-        let channels =
-            self.channels(channels, are_measured).map_err(|error| blame(error, &subject))?;
-        if let (Some(second), Some((first, _))) = (&job.intensity, channels.first()) {
+        let channels = self
+            .channels(second, channels, are_measured)
+            .map_err(|error| blame(error, &subject))?;
+        if let (Some(second), Some((first, _))) = (second, channels.first()) {
             self.heed(second, first.header.warnings.iter().cloned().map(Warning::File));
         }
-        Ok(Intensities { are_own: false, channels, subject })
+        let name = second.and_then(|second| second.name.as_ref());
+        let channel = |(pixels, number): (_, Option<usize>)| {
+            let parts = name.cloned().into_iter().chain(number.map(|number| number.to_string()));
+            Channel { pixels, ending: Vec::from_iter(parts).join("_"), subject: subject.clone() }
+        };
+        Ok(Intensities { are_own: false, channels: channels.into_iter().map(channel).collect() })
     }
 
     fn channels(
         &self,
+        second: Option<&Second<'a>>,
         channels: Option<&Channels>,
         are_measured: bool,
     ) -> Result<Vec<(Pixels<'a>, Option<usize>)>> {
-        let second = self.job.intensity.as_ref();
         let stack = second.map_or(Ok(self.pixels.stack.clone()), |second| self.stack_of(second))?;
         let numbers = match channels {
             Some(Channels::These(numbers)) => numbers.iter().copied().map(Some).collect(),
@@ -144,12 +180,23 @@ impl<'a> Study<'a> {
         numbers.into_iter().map(open).collect()
     }
 
-    /// Readies the table that the steps test. A test of NaN would drop a region in silence.
-    pub fn for_tests(&self, mut table: Columns) -> Result<Columns> {
-        for column in self.job.intensity_tests().filter_map(|test| table.get(test.column())) {
+    /// Readies the table that the steps test.
+    pub fn for_tests(&self, table: Columns) -> Result<Columns> {
+        self.testable(table, Opt::Keep, conditions(&self.steps))
+    }
+
+    /// Readies a table for the tests of an option. A test of NaN would fail a region in silence.
+    pub fn testable(
+        &self,
+        mut table: Columns,
+        option: Opt,
+        tests: &[Condition],
+    ) -> Result<Columns> {
+        let tests = tests.iter().filter(|test| test.column.needs_intensity());
+        for column in tests.filter_map(|test| table.get(test.column())) {
             let regions = column.to_floats()?.into_iter().filter(|entry| entry.is_nan()).count();
             if regions > 0 && table.over_missing > 0 {
-                return Err(Refusal::TestOfMissing { regions }.into());
+                return Err(Refusal::TestOfMissing { option, regions }.into());
             }
         }
         let values = table.columns.iter_mut().find(|column| column.kind == crate::Kind::Value);

@@ -10,6 +10,7 @@ mod ground;
 mod intensities;
 mod origin;
 mod otsu;
+mod overlays;
 mod plan;
 mod report;
 mod rule;

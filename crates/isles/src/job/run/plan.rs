@@ -20,6 +20,8 @@ const MOST_HELD: u64 = 256 << 20;
 const FILTERS: u64 = 10;
 const MASK: u64 = 1;
 const ENGINE: u64 = 1;
+/// Those of a second grid of ids, which is held until its regions are found.
+const OVERLAY: u64 = 4;
 /// Bytes for each pixel of a drawn plane: the input in colour, the labels, depths and the canvas.
 const DRAWING: u64 = 15;
 
@@ -73,7 +75,8 @@ impl Plan {
         let filters =
             job.select.filtering().map(|it| if it == Opt::Threshold { MASK } else { FILTERS });
         let steps = stages_of(&job.steps).map(|(stage, _)| stage.bytes_per_cell);
-        let working = steps.chain(filters).fold(own, u64::max);
+        let overlay = job.held_seconds().any(|it| it.option != Opt::Against).then_some(OVERLAY);
+        let working = steps.chain(filters).chain(overlay).fold(own, u64::max);
         let drawing = u64::from(task == Task::Draw) * plane * DRAWING;
         let bytes =
             (count * (per_pixel + ENGINE + working) + drawing).saturating_add(header.memory);
@@ -148,6 +151,6 @@ fn obstacle(job: &Job<'_>, task: Task) -> Option<Asker> {
         Task::Draw => Some(Asker::Option(Opt::Picture)),
         _ => None,
     };
-    let seconds = [&job.within, &job.against].into_iter().flatten().map(|second| second.option);
+    let seconds = job.held_seconds().map(|second| second.option);
     step.or(own).or(seconds.chain(job.select.filtering()).next().map(Asker::Option))
 }

@@ -2,13 +2,11 @@
 
 use isles_io::raster::{self, Section};
 
-use super::rule::{self, Rule};
 use super::study::Study;
-use crate::input::Joining;
 use crate::job::messages::{Refusal, Subject, Warning};
-use crate::job::settings::{Channels, Second, Select};
+use crate::job::settings::{Channels, Second};
 use crate::job::source::{Array, LastAxis, Pixels, Stack};
-use crate::{Error, Opt, Regions, Result};
+use crate::{Error, Opt, Result};
 
 impl<'a> Study<'a> {
     /// What messages call a second grid.
@@ -116,29 +114,10 @@ impl<'a> Study<'a> {
             self.report.warn(warning.about(self.subject(second)));
         }
     }
-
-    /// The regions of a second grid that is a label image, in which 0 is none.
-    pub fn labels_of(&mut self, second: &Second<'a>) -> Result<Regions> {
-        static IDS: std::sync::LazyLock<Select> = std::sync::LazyLock::new(Select::by_label);
-        let find = || {
-            let stack = self.stack_of(second)?;
-            let section = self.section_of(&stack)?;
-            let mut pixels = Pixels::open(stack, section).map_err(of_one_channel)?;
-            pixels.see_as(rule::view(&IDS, Joining::ByLabel, &pixels.header)?);
-            self.lay(&mut pixels)?;
-            pixels.hold()?;
-            let regions = self.labeller.label(&Rule::IDS.input(pixels.whole()?)?)?;
-            Ok((regions, pixels.header.warnings.clone()))
-        };
-        let (regions, warnings) =
-            find().map_err(|error: Error| error.about(self.subject(second)))?;
-        self.heed(second, warnings.into_iter().map(Warning::File));
-        Ok(regions)
-    }
 }
 
 /// Rewords the error of a second grid with several channels, among which no option chooses.
-fn of_one_channel(error: Error) -> Error {
+pub fn of_one_channel(error: Error) -> Error {
     match error.of_file() {
         Some(raster::Error::Channels(channels)) => {
             Refusal::SecondChannels { channels: channels.clone() }.into()

@@ -43,10 +43,13 @@ pub struct Job<'a> {
     pub(in crate::job) unit: Option<TableUnit>,
     /// The unit that the files' own sizes are converted to, if no length is asked for.
     pub(in crate::job) shared_unit: Option<Unit>,
-    pub(in crate::job) intensity: Option<Second<'a>>,
+    pub(in crate::job) intensities: Vec<Second<'a>>,
     pub(in crate::job) channels: Option<Channels>,
     pub(in crate::job) skip_missing: bool,
     pub(in crate::job) within: Option<Second<'a>>,
+    pub(in crate::job) inside: Option<Second<'a>>,
+    pub(in crate::job) minus: Option<Second<'a>>,
+    pub(in crate::job) children: Vec<Second<'a>>,
     pub(in crate::job) against: Option<Second<'a>>,
     pub(in crate::job) align: Option<Align>,
     pub(in crate::job) threads: usize,
@@ -136,8 +139,6 @@ impl<'a> Job<'a> {
         spacing(sizes: impl Into<PixelSizes>) { spacing = Some(sizes.into()) }
         /// Gives tables in this unit. With no spacing, it takes each file's own.
         unit(unit: impl Into<TableUnit>) { unit = Some(unit.into()) }
-        /// Takes the intensities from a second grid. In a path, `{stem}` stands for each input's name.
-        intensity(grid: impl Into<Source<'a>>) { intensity = Some(Second::new(Opt::Intensity, grid.into())) }
         /// Chooses among the channels of the intensities.
         intensity_channel(channels: Channels) { channels = Some(channels) }
         /// Leaves NaN and pixels with no data out of the intensities.
@@ -155,17 +156,6 @@ impl<'a> Job<'a> {
         /// Sets the most bytes that a file's pixels may take. A grid that would need more is streamed,
         /// or else refused before it is read.
         max_memory(bytes: u64) { reading.memory_limit = bytes }
-    }
-
-    /// Sets the second grid of `intensity`, `within` or `against`. Any other option has none.
-    #[must_use]
-    pub fn second(self, option: Opt, grid: impl Into<Source<'a>>) -> Self {
-        match option {
-            Opt::Intensity => self.intensity(grid),
-            Opt::Within => self.within(grid),
-            Opt::Against => self.against(grid),
-            _ => self,
-        }
     }
 
     /// Sets `min_area`, `max_area`, `max_hole` or `sieve` to an area that may have a unit.
@@ -199,7 +189,8 @@ impl<'a> Job<'a> {
             return Err(Refusal::AreaWithoutUnit { option: Opt::Unit }.into());
         }
         self.check_areas()?;
-        check_steps(&self.steps, self.joining())
+        check_steps(&self.steps, self.joining())?;
+        self.check_seconds()
     }
 
     fn check_areas(&self) -> Result<()> {
@@ -274,10 +265,6 @@ impl<'a> Job<'a> {
         Labeller::new().threads(self.threads).workers()
     }
 
-    pub(in crate::job) fn seconds(&self) -> impl Iterator<Item = &Second<'a>> {
-        [&self.intensity, &self.within, &self.against].into_iter().flatten()
-    }
-
     /// Whether each grid must itself show if it is a label image or a mask.
     pub(in crate::job) fn infers_kind(&self) -> bool {
         let select = &self.select;
@@ -310,7 +297,9 @@ impl<'a> Job<'a> {
     pub(in crate::job) fn reading_of(&self, second: &Second<'_>) -> Options {
         match second.option {
             Opt::Against => Options { frame: None, ..self.reading() },
-            option => Options { as_ids: option == Opt::Within, ..self.reading().for_companion() },
+            option => {
+                Options { as_ids: option != Opt::Intensity, ..self.reading().for_companion() }
+            }
         }
     }
 
@@ -332,7 +321,8 @@ impl<'a> Job<'a> {
 
     /// Whether some step changes which regions there are, or their pixels.
     pub(in crate::job) fn cleans(&self) -> bool {
-        stages_of(&self.steps).any(|(stage, _)| !matches!(stage.sees, Sees::Numbers))
+        self.minus.is_some()
+            || stages_of(&self.steps).any(|(stage, _)| !matches!(stage.sees, Sees::Numbers))
     }
 
     pub(in crate::job) fn fills_holes(&self) -> bool {
@@ -342,7 +332,7 @@ impl<'a> Job<'a> {
     /// The tests of intensities.
     pub(in crate::job) fn intensity_tests(&self) -> impl Iterator<Item = &Condition> {
         let tests = conditions(&self.steps).iter();
-        tests.filter(|test| test.measure().is_some_and(|measure| measure.needs_intensity()))
+        tests.filter(|test| test.column.needs_intensity())
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a job is asked to do, before it has seen any grid.
 
+mod columns;
 mod job;
 mod quantities;
 mod second;

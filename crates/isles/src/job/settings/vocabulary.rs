@@ -1,10 +1,8 @@
 //! The one list of a job's options. The command makes its flags from it, and Python its keywords.
 
-use std::path::Path;
-
 use isles_io::raster::Format;
 
-use super::{Align, Channels, Frames, Job, Pages, Second};
+use super::{Align, Channels, Frames, Job, Pages};
 use crate::steps::{STAGES, Setter};
 use crate::{Connectivity, Error, Opt, Result, Threshold};
 
@@ -60,6 +58,8 @@ pub enum Form {
     Test,
     /// A second grid.
     Grid,
+    /// A second grid that may have a name, as in `dna=FILE`. It may be given many times.
+    Grids,
 }
 
 macro_rules! infos {
@@ -106,14 +106,24 @@ const SELECTING: &[OptionInfo] = &infos! { Selecting:
 };
 
 const SECOND_GRIDS: &[OptionInfo] = &infos! { SecondGrids:
-    Intensity Grid "FILE"
+    Intensity Grids "[NAME=]FILE"
         "Measure and test the intensities of this file, in place of the input's own\n\n\
-         {stem} stands for the name of each input without its extension.";
+         With a NAME, its columns are `mean_NAME` and so on, and it may be repeated. Here as in any other \
+         file's name, {stem} stands for the name of each input without its extension, and \
+         {stem/OLD/NEW} for that with its last OLD replaced.";
     IntensityChannel NumbersOrText "N,N|all|grey"
         "Give each column of intensities once for each of these channels; `grey` is the luminance";
     SkipMissing Switch "" "Leave NaN and pixels with no data out of the intensities";
     Within Grid "FILE"
         "Give the column `within`: the id in this label image that covers most of each region, or 0";
+    Children Grids "NAME=FILE"
+        "Give `count_NAME` and `area_NAME` for the regions of this mask or label image that are within \
+         each; repeat it for more";
+    Inside Grid "FILE"
+        "Only pixels that are not 0 in this file can be foreground, count towards a threshold, or be \
+         grown into\n\n\
+         By label, the pixels that regions have stay.";
+    Minus Grid "FILE" "After the steps, take away the pixels that are not 0 in this file; ids stay";
     Align Words "index" "Lay second grids on the input pixel for pixel, whatever their geometry says";
 };
 
@@ -253,8 +263,9 @@ impl Job<'_> {
                 reading.no_data = text.parse().map_err(|_| wrong("a number or `none`"))?
             }
             Opt::StoredValues => reading.stored_values = true,
-            Opt::Intensity => self.intensity = Some(Second::new(option, Path::new(text).into())),
-            Opt::Within => self.within = Some(Second::new(option, Path::new(text).into())),
+            Opt::Intensity | Opt::Within | Opt::Inside | Opt::Minus | Opt::Children => {
+                self.set_second(option, text)?
+            }
             Opt::IntensityChannel if is("all") => self.channels = Some(Channels::All),
             Opt::IntensityChannel if is("grey") || is("gray") => {
                 self.channels = Some(Channels::Grey)

@@ -14,7 +14,7 @@ pub(super) use array::Model;
 pub use array::{Array, LastAxis};
 pub(super) use block::Block;
 use isles_io::raster::{Options, Raster};
-pub(super) use paths::{files_in, is_collection, is_stdin};
+pub(super) use paths::{check_pattern, files_in, is_collection, is_stdin};
 pub use paths::{for_input, has_stem};
 pub(super) use pixels::Pixels;
 pub(super) use stack::Stack;

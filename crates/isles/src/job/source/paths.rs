@@ -1,6 +1,6 @@
 //! What a path stands for: standard input, a folder's files, or with `{stem}` a file for each input.
 
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use isles_io::raster::{self, Format, Options, Raster, grids_in, is_zarr, planes_in, stem};
@@ -8,28 +8,70 @@ use isles_io::raster::{self, Format, Options, Raster, grids_in, is_zarr, planes_
 use crate::Result;
 use crate::job::messages::Refusal;
 
-const STEM: &str = "{stem}";
+const STEM: &str = "{stem";
 
-/// Whether the name of an output or of a second file has `{stem}`, and so names another file for
-/// each input.
-pub fn has_stem(pattern: &Path) -> bool {
-    pattern.to_str().is_some_and(|name| name.contains(STEM))
+/// Where the first `{stem}` or `{stem/OLD/NEW}` begins.
+fn find_stem(name: &str) -> Option<usize> {
+    let mut starts = name.match_indices(STEM).map(|(start, _)| start);
+    starts.find(|start| name[start + STEM.len()..].starts_with(['}', '/']))
 }
 
-/// The file that `pattern` names for `input`.
+/// Whether the name of an output or of a second file has `{stem}` or `{stem/OLD/NEW}`, and so names
+/// another file for each input.
+pub fn has_stem(pattern: &Path) -> bool {
+    pattern.to_str().and_then(find_stem).is_some()
+}
+
+/// The file that `pattern` names for `input`. `{stem/OLD/NEW}` is the stem with its last OLD replaced,
+/// and an error if it has none.
 ///
 /// ```
 /// use std::path::Path;
+/// use isles::job::for_input;
 ///
-/// let stain = isles::job::for_input("stains/{stem}.tif".as_ref(), "masks/A1.nii.gz".as_ref());
-/// assert_eq!(stain, Path::new("stains/A1.tif"));
+/// let mask = Path::new("masks/A1_d0.nii.gz");
+/// assert_eq!(for_input("stains/{stem}.tif".as_ref(), mask)?, Path::new("stains/A1_d0.tif"));
+/// assert_eq!(for_input("{stem/d0/d1}.tif".as_ref(), mask)?, Path::new("A1_d1.tif"));
+/// # Ok::<(), isles::Error>(())
 /// ```
-pub fn for_input(pattern: &Path, input: &Path) -> PathBuf {
-    let Some(name) = pattern.to_str().filter(|_| has_stem(pattern)) else {
-        return pattern.into();
-    };
+pub fn for_input(pattern: &Path, input: &Path) -> Result<PathBuf> {
     let stem = if is_stdin(input) { "stdin".into() } else { stem(input) };
-    Vec::from_iter(name.split(STEM).map(OsStr::new)).join(stem.as_os_str()).into()
+    expand(pattern, |change| {
+        let Some((old, new)) = change else { return Ok(stem.clone().into()) };
+        match stem.to_str().and_then(|stem| stem.rsplit_once(old)) {
+            Some((before, after)) => Ok([before, new, after].concat().into()),
+            None => {
+                Err(Refusal::StemLacks { stem: stem.to_string_lossy().into(), old: old.into() })?
+            }
+        }
+    })
+}
+
+/// Refuses a pattern that could name a file for no input.
+pub fn check_pattern(pattern: &Path) -> Result<()> {
+    expand(pattern, |_| Ok(OsString::new())).map(drop)
+}
+
+/// `fill` is given the OLD and the NEW of each place for a stem, if that has any.
+fn expand(
+    pattern: &Path,
+    fill: impl Fn(Option<(&str, &str)>) -> Result<OsString>,
+) -> Result<PathBuf> {
+    let Some(mut rest) = pattern.to_str() else { return Ok(pattern.into()) };
+    let mut name = OsString::new();
+    while let Some(start) = find_stem(rest) {
+        name.push(&rest[..start]);
+        let (change, after) =
+            rest[start + STEM.len()..].split_once('}').ok_or(Refusal::StemPattern)?;
+        name.push(match Vec::from_iter(change.split('/'))[..] {
+            [_] => fill(None)?,
+            [_, old, new] if !old.is_empty() => fill(Some((old, new)))?,
+            _ => return Err(Refusal::StemPattern.into()),
+        });
+        rest = after;
+    }
+    name.push(rest);
+    Ok(name.into())
 }
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -2,16 +2,27 @@
 
 use std::sync::Arc;
 
+use isles_core::Mask;
 use isles_io::raster::{Header, Order, Reader, Section, Slab, View};
 
 use super::block::Block;
 use super::stack::Stack;
 use super::strided::Strided;
+use crate::lists::filled;
 use crate::sample_type::{SampleType, with_typed};
-use crate::{Error, Result};
+use crate::shape::Shape;
+use crate::{Error, Grid, Result};
 
 /// Is told how many more pixels have been decoded.
 pub type Progress<'a> = Box<dyn Fn(usize) + Send + Sync + 'a>;
+
+/// Makes some pixels of a held grid seem to have no data.
+struct Veil {
+    /// True for those, and for the ones that really have none, in row-major order.
+    absent: Vec<bool>,
+    /// The number of pixels that it does not hide.
+    shown: u64,
+}
 
 pub struct Pixels<'a> {
     pub stack: Stack<'a>,
@@ -22,6 +33,7 @@ pub struct Pixels<'a> {
     pub keeps_slabs: bool,
     pub progress: Option<Progress<'a>>,
     lent: Option<Block<'a>>,
+    veil: Option<Veil>,
     /// The reader that gave the header until the first pass uses it, or that of [`Self::next`].
     reader: Option<Reader>,
     kept: Vec<Slab>,
@@ -48,6 +60,7 @@ impl<'a> Pixels<'a> {
             keeps_slabs: false,
             progress: None,
             lent,
+            veil: None,
             reader,
             kept,
             done: 0,
@@ -115,8 +128,8 @@ impl<'a> Pixels<'a> {
 
     /// Shows `visit` the blocks in order.
     pub fn pass(&mut self, visit: &mut dyn FnMut(Block<'_>) -> Result<()>) -> Result<()> {
-        if let Some(block) = self.lent {
-            return visit(block);
+        if self.is_lent() || self.veil.is_some() {
+            return visit(self.whole()?);
         }
         if !self.kept.is_empty() {
             return self.kept.iter().try_for_each(|slab| visit(Block::of(slab)?));
@@ -147,6 +160,35 @@ impl<'a> Pixels<'a> {
 
     /// The grid, which must be [held](Self::hold).
     pub fn whole(&self) -> Result<Block<'_>> {
+        let mut block = self.unveiled()?;
+        if let Some(veil) = &self.veil {
+            block.absent =
+                Some(Grid::new(bytemuck::must_cast_slice(&veil.absent), &self.header.shape)?);
+        }
+        Ok(block)
+    }
+
+    /// From now on, only these pixels of the held grid have data, so that no other is selected, counted
+    /// towards a threshold, filled or grown into.
+    pub fn show_only(&mut self, mut shown: Mask) -> Result<()> {
+        let (block, frame, area) = (self.unveiled()?, shown.frame(), shown.area());
+        if let Some(known) = block.with_data()? {
+            shown = shown.and(&known.mask(frame)?);
+        }
+        let mut absent = filled(false, block.len())?;
+        let canvas = Shape::new(block.shape())?.canvas(&mut absent, crate::Order::RowMajor)?;
+        Mask::full(frame)?.minus(&shown).mark(canvas);
+        self.veil = Some(Veil { absent, shown: area });
+        Ok(())
+    }
+
+    /// The number of pixels that [are shown](Self::show_only), with data or without, unless all are.
+    pub fn shown(&self) -> Option<u64> {
+        self.veil.as_ref().map(|veil| veil.shown)
+    }
+
+    /// The held grid as it was read, whatever [is shown](Self::show_only).
+    pub fn unveiled(&self) -> Result<Block<'_>> {
         match (self.lent, &self.kept[..]) {
             (Some(block), _) => Ok(block),
             (None, [slab]) => Block::of(slab),

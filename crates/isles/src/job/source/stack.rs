@@ -85,8 +85,14 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// The integer type that holds the ids of every page.
-    pub fn id_type(&self) -> Result<SampleType> {
+    /// The integer type that holds the ids of every page, and if it is `for_each_frame` of every frame.
+    pub fn id_type(&self, for_each_frame: bool) -> Result<SampleType> {
+        if for_each_frame && self.frames() > 1 {
+            let of_frame = |frame| self.with(|options| options.frame = Some(frame)).id_type(false);
+            let mut types = (0..self.frames()).map(of_frame).collect::<Result<Vec<_>>>()?;
+            types.dedup();
+            return Ok(if let [only] = types[..] { only } else { SampleType::I64 });
+        }
         Ok(match self {
             Self::File(raster) => raster.id_type()?,
             Self::Array(array, options) => {
