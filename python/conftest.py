@@ -50,11 +50,14 @@ class Command:
     binary: Path
     folder: Path
 
-    def __call__(self, arguments: str, *, warns: str | None = None, fails: str = "") -> Run:
+    def __call__(
+        self, arguments: str, *, warns: str | None = None, may_warn: str = "", fails: str = ""
+    ) -> Run:
         """A run must succeed in silence, unless its messages are to hold `warns` or `fails`.
 
-        `warns=""` allows any warning.
+        Lines that hold `may_warn` are let pass, for random grids of which some deserve a warning.
         """
+        assert warns != "", "name the warning"
         done = subprocess.run(
             [self.binary, *shlex.split(arguments)],
             cwd=self.folder,
@@ -64,7 +67,8 @@ class Command:
         )
         assert done.returncode == (2 if fails else 0), done.stderr
         expected = fails or warns
-        assert done.stderr == "" if expected is None else expected in done.stderr, done.stderr
+        others = [line for line in done.stderr.splitlines() if not (may_warn and may_warn in line)]
+        assert expected in done.stderr if expected else not others, done.stderr
         return Run(done.stdout, done.stderr)
 
 

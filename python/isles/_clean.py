@@ -51,7 +51,7 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
         Drop the regions that touch the array's edge.
     min_area, max_area : int or str, optional
         Drop the regions of fewer pixels, or of more. A region of exactly this area stays. Beside a
-        spacing they name their unit, as ``"20px"`` or ``"5um2"``, and so may `sieve` and `max_hole`.
+        spacing they name their unit, as ``"20px"`` or ``"5um2"``. So may `sieve` and `max_hole`.
     keep : str or sequence of str, optional
         Keep the regions that pass these tests. Each is a column of `measure`, one of ``<``, ``<=``,
         ``==``, ``!=``, ``>=`` and ``>``, and a number, as in ``"solidity>0.9"``. Its measure need

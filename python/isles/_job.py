@@ -1,4 +1,4 @@
-"""One call of the library's job: the user's arguments on their way in, and results on their way out."""
+"""One call of the library's job: arguments on their way in, and results on their way out."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -9,7 +9,7 @@ import numpy as np
 from isles import _native
 from isles._arrays import Array, order_of, unmask, warn
 from isles._keywords import FORM_OF, grids, texts
-from isles._options import held_as
+from isles._options import held_as, real
 from isles._sources import Image, Lent, is_path
 from isles._tables import Shape, Table, as_dict, entry_of
 
@@ -24,7 +24,7 @@ _WITH_CHANNELS = ("channel", "foreground", "intensity_channel")
 
 
 class Call:
-    """A job with its inputs. `against` has the name and the grid of the argument to compare with."""
+    """A job with its inputs. `against` is the name and the grid of an argument to compare with."""
 
     # A batch of no pages is run as one blank page, which tells the types of the results.
     is_blank = False
@@ -54,7 +54,9 @@ class Call:
         if is_row and options.get("spacing") is not None:
             # A row has no height that could add to an area.
             sizes = texts("spacing", options["spacing"])[0]
-            options["spacing"] = sizes if "," in sizes or sizes == "file" else f"1,{sizes}"
+            if "," in sizes:
+                raise ValueError(f"the spacing has several numbers, but {name} has 1 axis")
+            options["spacing"] = sizes if sizes == "file" else f"1,{sizes}"
 
         self.sources: list[_native._Source] = []
         if self.lent is not None:
@@ -107,7 +109,7 @@ class Call:
         if isinstance(value, str):
             return
         if not (options.get("by_value") or options.get("by_label") or is_compared):
-            if value is not None and value == 0:
+            if value is not None and real(value, "background") == 0:
                 del options["background"]
         elif self.lent is not None and self.lent.file is None:
             options["background"] = held_as(self.lent.array.dtype, value)
@@ -146,7 +148,7 @@ class Call:
         return {name: it[:0] for name, it in columns.items()} if self.is_blank else columns
 
     def paint(self, product: str, allocate: Allocate, border: bool = False) -> list[int]:
-        """Has the library fill what `allocate` gives, and gives the number of regions in each grid."""
+        """Has the library fill what `allocate` gives. Returns each grid's number of regions."""
 
         def make(shape: list[int], values: str | None, meaning: str, is_marked: bool) -> Any:
             dtype = values and np.dtype(f"{values[0]}{int(values[1:]) // 8}")

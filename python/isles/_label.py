@@ -43,7 +43,7 @@ def label(
     Parameters
     ----------
     image : array_like, Image, str or path-like
-        Booleans, integers or floats in 1 to 3 dimensions, a Pillow image, or a file. With no keyword
+        Booleans, integers or floats in 1 to 3 dimensions, a Pillow image or a file. With no keyword
         that chooses, it must be a mask: 0 and one other value. NaN and masked pixels belong to no
         region.
     threshold : str or number, optional

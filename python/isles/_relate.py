@@ -21,7 +21,7 @@ def contacts(image: Grids, *, pages: Pages | None = None, **options: Unpack[Opti
     ----------
     image, pages, **options
         As for `measure`. The connectivity also says which pixels touch. The regions of a mask touch
-        only after `split` or `grow`, so without them there is a warning. With a spacing, ``contact``
+        only after `split` or `grow`, so there is otherwise a warning. With a spacing, ``contact``
         is a length or an area in its unit.
 
     Returns

@@ -175,13 +175,15 @@ def grow(
     array([[9, 9, 4, 4, 4, 4, 4, 0]])
     """
     only(options, Reading)
+    if not float(real(distance, "distance")) >= 0:
+        raise ValueError(f"distance must be a number that is not negative, not {distance}")
     reading = {**options, "pages": pages}
     if is_path(labels) or isinstance(labels, Image) or isinstance(spacing, str):
-        steps = {"by_label": True, "grow": real(distance, "distance"), "spacing": spacing}
+        steps = {"by_label": True, "grow": distance, "spacing": spacing}
         return cleaned(Call(labels, {**reading, **steps}, "labels"))
     given = pixels_of(labels, "labels", "value", reading)
     grown = np.array(_ids(given, "labels"), order="C")
-    _native.grow(grown, float(real(distance, "distance")), _sizes(spacing, given))
+    _native.grow(grown, float(distance), _sizes(spacing, given))
     if (missing := unmask(given)[1]) is not None:
         grown[missing] = 0
     result = grown.astype(given.dtype, copy=False)

@@ -80,6 +80,7 @@ def label_images(rng, ndim, count=8):
     """Label images with noise, blobs, single cells, lines, and regions in several pieces."""
     for nth in range(count):
         shape = rng.integers(1, 40 if ndim == 2 else 11, ndim)
+        shape[2:] += 2 * np.isin(shape[2:], (3, 4))  # Those might be colours.
         field = rng.random(shape)
         if nth % 4 > 1:
             field = scipy.ndimage.gaussian_filter(field, 1.5)

@@ -76,7 +76,7 @@ def test_nan_and_masked_cells_belong_to_no_region():
 def test_an_output_too_narrow_for_an_id_is_left_alone():
     out = np.full((1, 2), 7, np.uint8)
     for id_ in 256, -1:
-        with pytest.raises(OverflowError, match=f"id {id_}"):
+        with pytest.raises(OverflowError, match=f"cannot hold {id_}"):
             isles.label([[1, id_]], by_label=True, out=out)
     assert out.tolist() == [[7, 7]]
 
@@ -88,7 +88,7 @@ def test_a_type_too_narrow_for_the_new_numbers():
 
 
 def test_options_that_contradict_are_named():
-    with pytest.raises(ValueError, match=r"by_label.*by_value"):
+    with pytest.raises(ValueError, match="by_value cannot go with by_label"):
         isles.count([[1]], by_label=True, by_value=True)
     with pytest.raises(ValueError, match="renumber needs by_label"):
         isles.count([[1]], renumber=True)

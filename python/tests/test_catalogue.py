@@ -15,6 +15,7 @@ from reference import CONNECTIVITIES, assert_close, assert_tables_close, label_i
 
 import isles
 from isles import _native
+from isles._keywords import Options
 from isles._tables import CATALOGUE, Measure
 
 SPACINGS = {2: [None, (0.5, 0.5), (2.0, 0.3)], 3: [None, (2.5, 0.5, 0.7)]}
@@ -238,7 +239,7 @@ GREY = ["intensity", "sum", "std", "median", "weighted"]
 )
 def test_missing_grey_values(grey):
     mask = [[1, 1, 1, 1, 0, 1, 0, 1]]
-    with pytest.warns(UserWarning, match="for 2 of the regions.*skip_missing"):
+    with pytest.warns(UserWarning, match="of 2 regions.*skip_missing"):
         table = isles.measure(mask, extra=GREY, intensity=grey)
     for name in "mean", "min", "max", "sum", "median":
         assert_close(table[name], [np.nan, 5, np.nan], name)
@@ -266,15 +267,14 @@ def test_each_channel_has_its_columns(rng):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"spacing": 0}, "positive and finite"),
-        ({"spacing": (1, np.nan)}, "positive and finite"),
-        ({"spacing": (1, np.inf)}, "positive and finite"),
+        ({"spacing": 0}, "positive numbers"),
+        ({"spacing": (1, np.nan)}, "positive numbers"),
+        ({"spacing": (1, np.inf)}, "positive numbers"),
         ({"spacing": (1, 1, 1)}, "3 numbers, but the grid has 2 axes"),
-        ({"intensity": np.ones((3, 4))}, r"intensity must have the image's shape \(3, 3\)"),
-        ({"extra": "surface"}, "surface needs a 3-D"),
-        ({"extra": "parent", "by_label": True}, "parent needs a mask"),
-        ({"extra": "position"}, "extra takes"),
-        ({"skip_missing": True}, "skip_missing is for grey values"),
+        ({"intensity": np.ones((3, 4))}, r"intensity: its shape is \[3, 4\]"),
+        ({"extra": "surface"}, "surface.* needs a 3-D"),
+        ({"extra": "parent", "by_label": True}, "parent.* needs a mask"),
+        ({"skip_missing": True}, "skip_missing is for intensities"),
     ],
 )
 def test_what_makes_no_sense_is_refused(options, message):
@@ -284,7 +284,10 @@ def test_what_makes_no_sense_is_refused(options, message):
 
 def test_the_type_hints_list_what_the_library_has():
     assert list(get_args(Measure)) == list(CATALOGUE)
-    assert list(Steps.__annotations__) == [name for name, *_ in _native.step_options()]
+    assert Options.__optional_keys__ | {"pages", "masks"} >= dict(_native.options()).keys() - {
+        "against"
+    }
+    assert Options.__optional_keys__ <= dict(_native.options()).keys()
 
 
 def test_the_docs_list_what_the_library_has():

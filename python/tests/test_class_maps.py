@@ -83,12 +83,8 @@ def test_ties_chains_and_lone_regions(cells, options, sieved):
 @pytest.mark.parametrize("dtype", TYPES[1:])
 def test_the_sieve_keeps_the_type_and_what_has_no_data(dtype):
     cells = np.ma.masked_equal(np.array([[0, 0, 3, 9, 9, 9, 4]], dtype), 9)
-    if dtype != "g":
-        sieved = isles.clean(cells, by_value=True, background=None, sieve=2)
-        assert (sieved.dtype, sieved.tolist()) == (dtype, [[0, 0, 0, None, None, None, 4]])
-    else:
-        with pytest.raises(ValueError, match="long doubles"):
-            isles.clean(cells, by_value=True, sieve=2)
+    sieved = isles.clean(cells, by_value=True, background=None, sieve=2)
+    assert (sieved.dtype, sieved.tolist()) == (dtype, [[0, 0, 0, None, None, None, 4]])
 
 
 def filled(labels, connectivity, most):
@@ -118,7 +114,7 @@ def test_a_hole_is_filled_if_one_region_borders_it(rng, connectivity):
         changed += np.sum(by_label != grid)
         assert_same(isles.clean(grid, by_label=True, **options), by_label)
         assert_same(isles.label(grid, by_label=True, **options)[0], by_label)
-        assert_same(isles.clean(grid, **options), filled(grid > 0, connectivity, most))
+        assert_same(isles.clean(grid > 0, **options), filled(grid > 0, connectivity, most))
         labels, count = reference.label(grid, connectivity, by_value=True)
         by_value = filled(labels, connectivity, most)
         assert_same(isles.label(grid, by_value=True, **options), (by_value, count))

@@ -27,7 +27,7 @@ def test_cells_without_data_are_never_filled():
 @pytest.mark.parametrize("by_value", [False, True])
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_cleaning_steps_in_order(rng, connectivity, by_value):
-    for grid in reference.grids(rng, connectivity, values=4):
+    for grid in reference.grids(rng, connectivity, values=4 if by_value else 1):
         fill, border = rng.random(2) < (0 if by_value else 0.5, 0.5)
         filled = reference.filled(grid, connectivity) if fill else grid
         labels, count = reference.label(filled, connectivity, by_value)

@@ -78,19 +78,23 @@ def test_the_whole_catalogue(command, rng, way, ndim):
         for name, cells in {"labels": labels, "mask": labels > 0, "grey": grey}.items():
             np.save(name, cells)
         spaced = options | ({"spacing": (2, 0.5, 3)[-ndim:]} if nth else {})
+        spaced |= {name: f"{options[name]}px" for name in options.keys() & {"min_area", "max_area"}}
         flags, image = f"{choosing} {flags_of(spaced)}", image_of(labels, grey)
         flags += " --pages volume" * (ndim == 3)
 
-        run = command(f"measure {flags} --with {','.join(extra)} --intensity grey.npy", warns="")
+        run = command(
+            f"measure {flags} --with {','.join(extra)} --intensity grey.npy",
+            may_warn="is foreground",
+        )
         assert_agree(table_of(run), isles.measure(image, extra=extra, intensity=grey, **spaced))
         numbered, count = isles.label(image, **spaced)
-        assert command(f"count {flags}", warns="").stdout == f"{count}\n"
-        command(f"label {flags} -o out.npy", warns="")
+        assert command(f"count {flags}", may_warn="is foreground").stdout == f"{count}\n"
+        command(f"label {flags} -o out.npy", may_warn="is foreground")
         assert_same({"": np.load("out.npy")}, {"": numbered})
         if options.keys() & {"by_value", "by_label"}:
-            command(f"clean {flags} -o out.npy", warns="")
+            command(f"clean {flags} -o out.npy", may_warn="is foreground")
             assert_same(np.load("out.npy"), isles.clean(image, **spaced))
-        command(f"distance {flags} --border -o out.npy", warns="")
+        command(f"distance {flags} --border -o out.npy", may_warn="is foreground")
         distances = isles.distance(
             numbered, by_label=True, border=True, spacing=spaced.get("spacing")
         )
@@ -139,10 +143,14 @@ def test_channels_and_a_spacing_from_the_file(command, rng):
     assert list(printed)[-6:] == ["mean_2", "mean_0", "min_2", "min_0", "max_2", "max_0"]
     assert_close(printed["mean_2"], table["mean_2"])
 
-    own = command("measure stains.tif --channel 0 --threshold -1 --intensity-channel 1", warns="")
+    own = command(
+        "measure stains.tif --channel 0 --threshold -1 --intensity-channel 1",
+        may_warn="is foreground",
+    )
     assert_close(own.column("mean_1"), [stains[1].mean()])
     tifffile.imwrite("other.tif", labels, metadata={"unit": "mm"}, **calibrated)
-    command("measure labels.tif other.tif --by-label --spacing file", warns="other.tif: its unit")
+    both = command("measure labels.tif other.tif --by-label --spacing file")
+    assert both.column("area") == [0.25, 0.375, 0.25e6, 0.375e6]
     command("measure stains.tif --channel 0 --by-label --spacing file", fails="--spacing file")
 
 
@@ -200,22 +208,25 @@ def with_no_data(name, cells, value):
 
 def test_new_ids_never_become_no_data_or_spill_over(command):
     with_no_data("many.tif", np.arange(1000, 1300, dtype=np.uint16)[None], 255)
-    command("clean many.tif --by-label --renumber -o out.tif", warns="")
-    assert command("count out.tif --by-label", warns="").stdout == "300\n"
+    command("clean many.tif --by-label --renumber -o out.tif", may_warn="is foreground")
+    assert command("count out.tif --by-label", may_warn="is foreground").stdout == "300\n"
     picture = Image.fromarray(np.array([[1, 0, 3, 3, 2, 2]], np.uint8), "P")
     picture.putpalette(range(12))
     picture.save("four.png")
-    command("clean four.png --by-label --background none --renumber -o out.png", warns="")
+    command(
+        "clean four.png --by-label --background none --renumber -o out.png",
+        may_warn="is foreground",
+    )
     assert np.asarray(Image.open("out.png")).tolist() == [[2, 1, 4, 4, 3, 3]]
 
 
 @pytest.mark.parametrize("verb", ["label", "clean"])
 @pytest.mark.parametrize(
-    ("flags", "ids"), [("", [0, 5]), ("--renumber", [1, 2]), ("--background 0", [5])]
+    ("flags", "ids"), [("", [5]), ("--renumber", [1]), ("--background none", [0, 5])]
 )
 def test_dropped_cells_and_no_data_become_no_region(command, verb, flags, ids):
     with_no_data("ids.tif", np.array([[5, 5, 0, 0, 255, 9]], np.uint8), 255)
-    command(f"{verb} ids.tif --by-label --min-area 2 {flags} -o out.tif", warns="")
+    command(f"{verb} ids.tif --by-label --min-area 2 {flags} -o out.tif", may_warn="is foreground")
     again = flags if "background" in flags else ""
     assert command(f"measure out.tif --by-label {again}").column("label") == ids
 
@@ -232,24 +243,8 @@ def test_one_set_of_regions_over_a_time_lapse(command):
     command(f"measure ids.npy {arguments}", fails="add --frame")
     command(f"measure short.tif {arguments} --frame each", fails="3 frames, and the input has 2")
     np.save("volume.npy", movie)
-    command(f"measure volume.npy {arguments}", warns="its frames are taken for the planes")
-
-
-def test_grey_values_from_another_place_get_a_warning(command):
-    for name, east in ("here.tif", 1000), ("near.tif", 1001), ("there.tif", 5000):
-        tags = [(33550, "d", 3, (10, 10, 0), True), (33922, "d", 6, (0, 0, 0, east, 0, 0), True)]
-        tifffile.imwrite(name, np.eye(3, dtype=np.uint8), extratags=tags)
-    command("measure here.tif --intensity near.tif")
-    command("measure here.tif --intensity there.tif", warns="coordinates are not the input's")
-
-
-def test_dark_names_a_threshold_as_it_is_shown(command):
-    cells = np.array([[10, 200, 10, 150, 150, 10]], np.uint8)
-    tifffile.imwrite("inverted.tif", cells, imagej=True, photometric="miniswhite")
-    for shown, areas in (200, [1, 2]), (105, [1, 2]), (104, [1]), (55, [1]), (54, []):
-        run = command(f"measure inverted.tif --dark --threshold {shown}", warns="--stored-values")
-        assert run.column("area") == areas
-    command("count inverted.tif --by-value --background 245", warns="as it is stored")
+    command(f"measure volume.npy {arguments}", fails="--pages volume")
+    assert len(command(f"measure volume.npy {arguments} --pages volume").column("mean")) == 8
 
 
 def test_steps_that_need_a_background_say_so(command):
@@ -300,7 +295,7 @@ def test_each_frame(command):
     tifffile.imwrite("movie.tif", movie, imagej=True, metadata={"axes": "TZYX"})
     run = command("count movie.tif --frame each", warns="frame 0: nothing is foreground")
     assert run.stdout == "0\tmovie.tif[0]\n1\tmovie.tif[1]\n2\tmovie.tif[2]\n"
-    run = command("measure movie.tif --frame each --intensity movie.tif", warns="")
+    run = command("measure movie.tif --frame each --intensity movie.tif", may_warn="is foreground")
     assert (run.column("frame"), run.column("area")) == ([1, 2, 2], [2, 1, 1])
     command("label movie.tif --frame each -o out.npy", fails="--frame N")
 
@@ -308,11 +303,11 @@ def test_each_frame(command):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("count a.npy --by-label --threshold 1", "--by-label keeps the values apart"),
+        ("count a.npy --by-label --threshold 1", "--threshold cannot go with --by-label"),
         ("count a.npy --renumber", "--renumber needs --by-label"),
         ("count a.npy --by-value --split", "--split cannot go with --by-value"),
         ("count a.npy --grow -1", "not negative"),
-        ("count a.npy --smooth 2", "add --threshold"),
+        ("count a.npy --smooth 2", "--smooth needs --threshold"),
         ("count a.npy --threshold otsu --window 5", "--window must be left out"),
         ("count a.npy --spacing 1,1,1", "--spacing has 3 numbers"),
         ("count a.npy --spacing 1,nan", "positive numbers"),

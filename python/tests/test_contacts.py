@@ -147,12 +147,12 @@ def test_threads_do_not_change_the_contacts(rng):
         ({"wrap": "rows"}, ValueError, "wrap must be row, col or plane"),
         ({"wrap": ""}, ValueError, "wrap must be row, col or plane"),
         ({"wrap": "plane"}, ValueError, "wrap .* 2-D"),
-        ({"wrap": True}, TypeError, "wrap must be names"),
+        ({"wrap": True}, TypeError, "wrap must be a string"),
         ({"wrap": "all", "max_hole": 3}, ValueError, "max_hole cannot go with wrap"),
         ({"wrap": "all", "split": True}, ValueError, "split cannot go with wrap"),
         ({"wrap": "all", "grow": 1}, ValueError, "grow cannot go with wrap"),
-        ({"wrap": "all", "extra": "perimeter"}, ValueError, "perimeter cannot go with wrap"),
-        ({"wrap": "col", "extra": "weighted"}, ValueError, "weighted cannot go with wrap"),
+        ({"wrap": "all", "extra": "perimeter"}, ValueError, "perimeter. cannot go with wrap"),
+        ({"wrap": "col", "extra": "weighted"}, ValueError, "weighted. cannot go with wrap"),
     ],
 )
 def test_what_wrap_does_not_serve_is_refused(options, error, message):

@@ -27,7 +27,9 @@ def assert_as_in_memory(cells, chunks, **options):
 )
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_any_chunks(rng, connectivity, options):
-    for grid, order in zip(reference.grids(rng, connectivity, 6, 2), "CF" * 3, strict=True):
+    for grid, order in zip(
+        reference.grids(rng, connectivity, 6, 1 + bool(options)), "CF" * 3, strict=True
+    ):
         chunks = tuple(map(tuple, reference.uneven_chunks(rng, grid.shape)))
         cells = np.asarray(grid, order=order)
         assert_as_in_memory(cells, chunks, connectivity=connectivity, **options)
@@ -53,10 +55,10 @@ def test_no_regions(shape):
 
 @pytest.mark.parametrize("by_value", [False, True])
 def test_unusual_cells(rng, by_value):
-    grid = rng.integers(0, 4, (12, 14))
+    grid = rng.choice([0, 1, 2 if by_value else 1, 3], (12, 14))
     with_nan = np.where(grid == 3, np.nan, grid)
     bytes_as_bool = grid.astype(np.uint8).view(bool)
-    for cells in with_nan, np.ma.masked_equal(grid, 3), grid.astype(">u2"), bytes_as_bool:
+    for cells in with_nan, np.ma.masked_equal(grid, 3), (grid % 3).astype(">u2"), bytes_as_bool:
         assert_as_in_memory(cells, 5, by_value=by_value)
 
 

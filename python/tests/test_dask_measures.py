@@ -38,6 +38,7 @@ def chunks_for(rng, shape):
 def test_every_measure_that_merges(rng, way, connectivity):
     ndim = 2 if connectivity in (4, 8) else 3
     for nth, labels in enumerate(label_images(rng, ndim, 4)):
+        labels = labels if way else labels > 0
         grey = rng.integers(1, 999, labels.shape + (2,) * (nth % 2)).astype(np.uint16)
         array = da.from_array(labels, chunks_for(rng, labels.shape))
         if nth == 2:
@@ -55,8 +56,9 @@ def test_every_measure_that_merges(rng, way, connectivity):
 @pytest.mark.parametrize("shape", [(0, 4), (4, 4)])
 def test_no_regions(way, shape):
     cells, options = np.zeros(shape, np.uint64), way | {"extra": merging(2)}
-    lazy = isles.dask.measure(da.from_array(cells, 2), **options)
-    assert_same(lazy.compute(), isles.measure(cells, **options))
+    array = da.from_array(cells, 2)
+    lazy = isles.dask.measure(array, intensity=array, **options)
+    assert_same(lazy.compute(), isles.measure(cells, intensity=cells, **options))
 
 
 def test_vast_ids_masked_cells_and_missing_grey_values(rng):
@@ -75,7 +77,7 @@ def test_what_cannot_be_done_is_refused_at_once():
         isles.dask.measure(array, intensity=array[1:])
     with pytest.raises(TypeError, match="intensity must be a Dask array"):
         isles.dask.measure(array, intensity=np.ones((4, 4)))
-    with pytest.raises(ValueError, match="positive and finite"):
+    with pytest.raises(ValueError, match="positive numbers"):
         isles.dask.measure(array, spacing=-1)
 
 

@@ -24,7 +24,9 @@ def test_values_make_one_mask(command, rng, dtype):
     mask = np.isin(cells, [0, 4])
     assert_same(chosen(command, "a.npy --foreground '-300, 0,4.0,2.5'"), mask)
     assert command("count a.npy --foreground 0,4").stdout == f"{isles.count(mask)}\n"
-    assert_same(chosen(command, "a.npy --foreground 0,4 --nodata 4", warns=""), cells == 0)
+    assert_same(
+        chosen(command, "a.npy --foreground 0,4 --nodata 4", may_warn="is foreground"), cells == 0
+    )
 
 
 def test_values_are_compared_in_the_type_of_the_cells(command):
@@ -32,7 +34,7 @@ def test_values_are_compared_in_the_type_of_the_cells(command):
     np.save("b.npy", np.float32([[0.1, 0.2]]))
     assert chosen(command, f"a.npy --foreground {2**63 + 1}").tolist() == [[False, True]]
     assert chosen(command, "b.npy --foreground 0.1").tolist() == [[True, False]]
-    command("count b.npy --foreground nan", fails="its cells are numbers")
+    command("count b.npy --foreground nan", fails="which are numbers")
 
 
 def test_colours_and_palette_indices(command):
@@ -65,7 +67,9 @@ def test_a_range_is_open_below_and_closed_above(command, dtype):
         low, high = map(float, ends.split(".."))
         expected = (cells > low) & (cells <= high)
         assert_same(isles.threshold(cells, ends), expected)
-        assert_same(chosen(command, f"a.npy --threshold {ends}", warns=""), expected)
+        assert_same(
+            chosen(command, f"a.npy --threshold {ends}", may_warn="is foreground"), expected
+        )
 
 
 def test_a_range_is_exact_and_leaves_holes_to_fill(command):
@@ -73,7 +77,7 @@ def test_a_range_is_exact_and_leaves_holes_to_fill(command):
     flags = f"a.npy --threshold {2**60}..{2**60 + 1}"
     assert command(f"measure {flags}").column("area") == [8]
     assert command(f"measure {flags} --max-hole 1").column("area") == [9]
-    command(f"count {flags} --dark", fails="--threshold LO..HI names")
+    command(f"count {flags} --dark", fails="--dark")
     command("count a.npy --threshold 3..3", fails="from a lower number")
 
 
@@ -88,4 +92,4 @@ def test_only_small_holes_are_filled(command, rng, connectivity):
         np.save("a.npy", mask)
         assert_same(isles.clean(mask, connectivity=connectivity, max_hole=2), expected)
         flags = f"a.npy --connectivity {connectivity} --max-hole 2"
-        assert_same(chosen(command, flags, warns=""), expected)
+        assert_same(chosen(command, flags, may_warn="is foreground"), expected)

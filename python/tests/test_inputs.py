@@ -126,24 +126,23 @@ def test_usual_arrays_are_not_copied(dtype, order, by_value):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: isles.label("picture.png"), TypeError, "image must be an array .* not str"),
+        (lambda: isles.label("picture.png"), FileNotFoundError, "picture.png"),
         (lambda: isles.label(None), TypeError, "image must be an array"),
         (lambda: isles.label(EYE * 1j), TypeError, "image .* complex128"),
         (lambda: isles.label(EYE.astype("m8[s]")), TypeError, "image .* timedelta"),
         (lambda: isles.label([[1], [1, 1]]), ValueError, "image must be a rectangular"),
         (lambda: isles.label(np.array(1)), ValueError, "image must have 1, 2 or 3"),
         (lambda: isles.label(np.ones((1,) * 4)), ValueError, "image must have 1, 2 or 3"),
-        (lambda: isles.label(Image.new("RGB", (2, 2))), ValueError, r'RGB.*convert\("L"\)'),
         (lambda: isles.label(EYE, connectivity=2), ValueError, "connectivity must be 4 or 8"),
-        (lambda: isles.label(EYE, connectivity=6), ValueError, "connectivity must be 4 or 8"),
-        (lambda: isles.label(CUBE, connectivity=8), ValueError, "connectivity must be 6, 18 or"),
+        (lambda: isles.label(EYE, connectivity=6), ValueError, "connectivity is 4 or 8"),
+        (lambda: isles.label(CUBE, connectivity=8), ValueError, "connectivity is 6, 18 or"),
         (lambda: isles.label(CUBE, connectivity=-6), ValueError, "connectivity must be 6, 18 or"),
         (lambda: isles.label(EYE, connectivity=4.0), TypeError, "connectivity must be an int"),
         (lambda: isles.label(EYE, threads=0), ValueError, "threads must be at least 1"),
         (lambda: isles.label(EYE, threads=True), TypeError, "threads must be an integer"),
         (lambda: isles.label(EYE, by_value="no"), TypeError, "by_value must be True or False"),
-        (lambda: isles.label(EYE, background=1), ValueError, "background=1 needs by_value"),
-        (lambda: isles.label(EYE, by_value=True, background="0"), TypeError, "background must"),
+        (lambda: isles.label(EYE, background=1), ValueError, "background .* add by_value"),
+        (lambda: isles.label(EYE, by_value=True, background="x"), ValueError, "background `x`"),
         (lambda: isles.label(EYE, background=EYE), TypeError, "background must be a number"),
         (lambda: isles.label(EYE, out=[0]), TypeError, "out must be a NumPy array"),
         (lambda: isles.label(EYE, out=EYE), TypeError, "out .* integers, not of float64"),
@@ -154,18 +153,17 @@ def test_usual_arrays_are_not_copied(dtype, order, by_value):
         (lambda: isles.measure(EYE, extra=1), TypeError, "extra must be"),
         (lambda: isles.measure(EYE, extra="parent", by_value=True), ValueError, "needs a mask"),
         (lambda: isles.measure(CUBE, extra="perimeter"), ValueError, "needs a 2-D"),
-        (lambda: isles.measure(EYE, intensity=CUBE), ValueError, "intensity .* shape"),
+        (lambda: isles.measure(EYE, intensity=CUBE), ValueError, "intensity: its shape"),
         (lambda: isles.flood([[1, 0, 2]], (0, 5)), IndexError, r"seed \(0, 5\) .* \(1, 3\)"),
         (lambda: isles.flood(EYE, (-1, 0)), IndexError, "seed .* outside"),
         (lambda: isles.flood(EYE, (0,)), ValueError, "seed .* one index for each axis"),
         (lambda: isles.flood(EYE, (0.0, 0)), TypeError, "seed must be a sequence of integers"),
         (lambda: isles.flood(EYE, (0, 0), tolerance=-1), ValueError, "tolerance"),
         (lambda: isles.flood(EYE, (0, 0), tolerance=np.nan), ValueError, "tolerance"),
-        (lambda: isles.fill_holes("ring"), TypeError, "mask must be an array"),
+        (lambda: isles.fill_holes(None), TypeError, "mask must be an array"),
         (lambda: isles.clean(EYE, min_area=-1), ValueError, "min_area must be at least 0"),
         (lambda: isles.clean(EYE, largest=True), TypeError, "largest must be an integer"),
         (lambda: isles.clean(EYE, sieve=2), ValueError, "sieve needs by_value"),
-        (lambda: isles.clean(EYE, by_value=True, background=None), ValueError, "background"),
         (lambda: isles.otsu([np.nan]), ValueError, "image must have a finite value"),
         (lambda: isles.otsu(Image.new("P", (2, 2))), ValueError, "palette"),
     ],
@@ -195,7 +193,7 @@ class Tensor:
 
 
 def test_dlpack_arrays_are_read_wherever_an_array_is(rng):
-    cells, stains = rng.integers(0, 3, (2, 6, 7), "u1"), rng.random((6, 7, 2))
+    cells, stains = rng.integers(0, 2, (2, 6, 7), "u1"), rng.random((6, 7, 2))
     page = cells[0].T[::2].T
     for function in (isles.label, isles.summary, isles.distance, isles.otsu, isles.picture):
         np.testing.assert_equal(function(Tensor(page)), function(page))

@@ -57,12 +57,12 @@ def test_joining_comes_before_dropping():
     ("options", "message"),
     [
         ({"join": (1, 2, 3)}, "1 or 2 numbers"),
-        ({"join": ()}, "1 or 2 numbers"),
+        ({"join": ()}, "join must be"),
         ({"join": -1}, "at least 0"),
         ({"join": 1, "by_label": True}, "join cannot go with by_label"),
         ({"join": 1, "split": True}, "join cannot go with split"),
         ({"join": 1, "wrap": "all"}, "join cannot go with wrap"),
-        ({"join": 1, "extra": "parent"}, "parent needs .* join"),
+        ({"join": 1, "extra": "parent"}, "parent. needs .* join"),
     ],
 )
 def test_what_cannot_be_joined_is_refused(options, message):

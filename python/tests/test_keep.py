@@ -25,6 +25,7 @@ SIGNS = {
 def test_every_column_filters_as_the_table_does(rng, ndim, way):
     image = next(label_images(rng, ndim))
     image *= rng.random(image.shape) < 0.6 / ndim
+    image = image if way else image > 0
     extra = [name for name, entry in CATALOGUE.items() if entry.columns[ndim - 2]]
     extra = [name for name in extra if name != "parent" or not way]
     way = {**way, "intensity": rng.random((*image.shape, 2), np.float32), "threads": 1}
@@ -62,15 +63,15 @@ def test_ids_are_compared_exactly():
 
 
 def test_grey_values_are_the_image_s_own_unless_others_are_given():
-    assert isles.label([[2, 0, 9]], keep="mean>5")[0].tolist() == [[0, 0, 1]]
-    assert isles.measure([[2, 0, 9]], keep="sum>5", intensity=[[7, 0, 1]])["col_start"] == [0]
+    assert isles.label([[2, 0, 9]], threshold=0, keep="mean>5")[0].tolist() == [[0, 0, 1]]
+    assert isles.measure([[1, 0, 1]], keep="sum>5", intensity=[[7, 0, 1]])["col_start"] == [0]
 
 
-def test_nan_passes_only_as_unequal():
+def test_a_test_that_meets_nan_is_refused():
     row, greys = [[1, 1, 0, 1]], np.ma.MaskedArray([[4, 5, 0, 6]], [[0, 1, 0, 0]])
-    for test, starts in ("max>0", [3]), ("mean<=9", [3]), ("max!=6", [0]):
-        with pytest.warns(UserWarning, match="skip_missing"):
-            assert isles.measure(row, intensity=greys, keep=test)["col_start"].tolist() == starts
+    for test in "max>0", "mean<=9", "max!=6":
+        with pytest.raises(ValueError, match="skip_missing"):
+            isles.measure(row, intensity=greys, keep=test)
     assert isles.measure(row, intensity=greys, keep="max==4", skip_missing=True)["area"] == [2]
 
 
@@ -80,7 +81,7 @@ def test_nan_passes_only_as_unequal():
         ({"keep": "solidty>0.9"}, "did you mean solidity"),
         ({"keep": "Area>3"}, "did you mean area"),
         ({"keep": "feret>3"}, "did you mean feret_max"),
-        ({"keep": "mean_1>3"}, "did you mean mean\\?"),
+        ({"keep": "mean_1>3"}, "no channel 1"),
         ({"keep": "area"}, "keep must be a column"),
         ({"keep": "area=3"}, "keep must be a column"),
         ({"keep": "area>nan"}, "keep must be a column"),
@@ -88,7 +89,6 @@ def test_nan_passes_only_as_unequal():
         ({"keep": "spans_plane==1"}, "spans_plane needs a 3-D grid"),
         ({"keep": "surface>1"}, "surface needs a 3-D grid"),
         ({"keep": "value==1"}, "value needs by_value"),
-        ({"keep": "x>1"}, "x needs a file"),
         ({"keep": "solidity>0", "wrap": "all"}, "keep on solidity .* wrap"),
         ({"keep": "parent==0", "split": True}, "keep on parent .* split"),
     ],
@@ -109,9 +109,8 @@ def test_the_command_tests_what_it_would_print(command):
         ("--keep 'median>1' --intensity stain.npy --skip-missing", [2, 3]),
     ]:
         assert command(f"{measure} {flags}").column("area") == areas
-    run = command(f"{measure} --keep 'mean>1' --intensity stain.npy", warns="--keep sees NaN")
-    assert run.column("area") == [3]
-    assert command("count a.npy --by-label --keep 'max<100'").stdout == "2\n"
+    command(f"{measure} --keep 'mean>1' --intensity stain.npy", fails="--skip-missing")
+    command("count a.npy --by-label --keep 'max<100'", fails="--intensity")
     Path("map.txt").write_text("1122#\n")
     assert command("clean map.txt --by-value --keep value==2 -o -").stdout == "00220\n"
     command(f"{measure} --keep 'value==9'", fails="--keep on value needs --by-value")

@@ -18,7 +18,7 @@ import isles
 @pytest.mark.parametrize("by_value", [False, True])
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_basic_columns(rng, connectivity, by_value, order):
-    for grid in reference.grids(rng, connectivity, count=4, values=2):
+    for grid in reference.grids(rng, connectivity, count=4, values=1 + by_value):
         cells = np.asarray(grid, order=order)
         options = {"connectivity": connectivity, "by_value": by_value}
         table = isles.measure(cells, **options, extra="touches_border")
@@ -41,7 +41,7 @@ def test_basic_columns(rng, connectivity, by_value, order):
 @pytest.mark.parametrize("by_value", [False, True])
 @pytest.mark.parametrize("connectivity", [4, 8])
 def test_shapes(rng, connectivity, by_value, order):
-    for grid in reference.grids(rng, connectivity, count=4, values=2):
+    for grid in reference.grids(rng, connectivity, count=4, values=1 + by_value):
         cells = np.asarray(grid[:40, :70], order=order)
         options = {"connectivity": connectivity, "by_value": by_value}
         table = isles.measure(cells, **options, extra=["perimeter", "axes"])

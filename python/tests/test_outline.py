@@ -22,7 +22,7 @@ def geometries(outlines):
 @pytest.mark.parametrize("how", ["mask", "by_value", "by_label"])
 def test_outlines_are_valid_and_burn_back(rng, how, connectivity, transform):
     options = {"connectivity": connectivity} | ({} if how == "mask" else {how: True})
-    for grid in reference.grids(rng, connectivity, count=5, values=2):
+    for grid in reference.grids(rng, connectivity, count=5, values=1 + (how != "mask")):
         outlines = isles.outline(grid, transform=transform, **options)
         labels, table = isles.label(grid, **options)[0], isles.measure(grid, **options)
         shapes, matrix = geometries(outlines), transform or Affine.identity()
@@ -42,7 +42,7 @@ def test_outlines_are_valid_and_burn_back(rng, how, connectivity, transform):
 
 def test_memory_order_changes_no_point(rng):
     grid = rng.integers(0, 3, (20, 30))
-    for how in {}, {"by_value": True}, {"by_label": True}:
+    for how in {"threshold": 0}, {"by_value": True}, {"by_label": True}:
         expected = isles.outline(grid, **how).ragged()
         for cells in reference.layouts(grid):
             assert_same(isles.outline(cells, **how).ragged(), expected)

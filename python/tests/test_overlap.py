@@ -118,12 +118,12 @@ def test_keep_tests_within():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: isles.overlap([[1, 2]], [[1], [2]]), r"b must .* of a, \(1, 2\), not \(2, 1\)"),
-        (lambda: isles.score([1], [1, 2]), "truth must have the shape of found"),
+        (lambda: isles.overlap([[1, 2]], [[1], [2]]), r"b: its shape is \[2, 1\]"),
+        (lambda: isles.score([1], [1, 2]), "truth: its shape"),
         (lambda: isles.score([1], [1], 0.4), "iou must be"),
-        (lambda: isles.score([1], [1.5]), "whole numbers"),
-        (lambda: isles.score([1], [1], masks=True, background=None), "background .* masks"),
-        (lambda: isles.measure([1], within=[1, 2]), "within must have the shape"),
+        (lambda: isles.score([1, 1], [1.5, 2]), "whole numbers"),
+        (lambda: isles.score([1], [1], masks=True, background=None), "background .* by_label"),
+        (lambda: isles.measure([1], within=[1, 2]), "within: its shape"),
         (lambda: isles.count([1], keep="within>0"), "needs within"),
     ],
 )
@@ -140,13 +140,14 @@ def test_the_command_gives_the_same_tables(command, rng):
         ("", isles.overlap(a, b)),
         ("--spacing 2,3", isles.overlap(a, b, spacing=(2, 3))),
         ("--masks --threshold 0", isles.overlap(a > 0, b > 0, masks=True)),
-        ("--largest 1", isles.overlap(*(isles.clean(x, by_label=True, largest=1) for x in (a, b)))),
+        ("--largest 2", isles.overlap(*(isles.clean(x, by_label=True, largest=2) for x in (a, b)))),
+        ("--threshold 0", isles.overlap(a > 0, b > 0)),
         ("--score --iou 0.6", {name: [x] for name, x in isles.score(a, b, 0.6).items()}),
     ]:
         run = command(f"overlap a.npy {flags} b.npy")
         assert run.stdout.splitlines()[0].split(",") == ["file", *expected]
         assert_same([run.column(name) for name in expected], list(map(list, expected.values())))
-    within = isles.measure(a, within=b, keep="within!=0")["within"].tolist()
+    within = isles.measure(a > 0, within=b, keep="within!=0")["within"].tolist()
     run = command("measure a.npy --threshold 0 --within b.npy --keep within!=0")
     assert run.column("within") == within
 
@@ -181,8 +182,7 @@ def test_frames_are_paired_and_one_serves_all(command):
 @pytest.mark.parametrize(
     ("arguments", "why"),
     [
-        ("overlap a.npy a.npy --threshold 1", "--threshold is for masks"),
-        ("overlap a.npy a.npy --join 1", "add --masks"),
+        ("overlap a.npy a.npy --threshold 1 --by-label", "--threshold cannot go with --by-label"),
         ("overlap a.npy a.npy --masks --by-label", "--by-label"),
         ("overlap a.npy a.npy --iou 0.7", "--score"),
         ("overlap a.npy a.npy --score --iou 0.2", "from 0.5 to 1"),
@@ -195,5 +195,5 @@ def test_frames_are_paired_and_one_serves_all(command):
 )
 def test_the_command_refuses(command, arguments, why):
     np.save("a.npy", [[1, 0]])
-    np.save("half.npy", [[0.5, 0]])
+    np.save("half.npy", [[0.5, 1]])
     command(arguments, fails=why)

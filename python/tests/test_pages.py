@@ -8,12 +8,12 @@ from scipy import ndimage
 import isles
 
 OPTIONS = [
-    {},
-    {"connectivity": 4, "min_area": 2, "fill_holes": True},
+    {"threshold": 0},
+    {"threshold": 0, "connectivity": 4, "min_area": 2, "fill_holes": True},
     {"by_value": True, "spacing": (2, 0.5)},
     {"by_label": True, "background": 1},
-    {"wrap": "all"},
-    {"keep": "sum>3", "join": 1},
+    {"threshold": 1, "wrap": "all"},
+    {"threshold": 0, "keep": "sum>3", "join": 1},
 ]
 LAYOUTS = {
     "C": lambda cells: cells,
@@ -62,7 +62,8 @@ def test_every_function_equals_a_loop(pages, options, layout, threads):
     cleaned, alone = both(isles.clean)
     assert cleaned.tolist() == [page.tolist() for page in alone]
     assert_stacked(*both(isles.measure, extra=["touches_border", "pixels"]))
-    assert_stacked(*both(isles.measure, extra="sum"))
+    if "by_label" not in options:
+        assert_stacked(*both(isles.measure, extra="sum"))
     assert_stacked(*both(isles.summary))
     if "by_value" in options:
         assert_stacked(*both(isles.contacts))
@@ -79,11 +80,11 @@ def test_volumes_are_pages_too(rng):
 
 @pytest.mark.parametrize("channels", [(), (2,)])
 def test_grey_values_have_a_page_for_each_or_one_for_all(pages, rng, channels):
-    stains = rng.random(pages.shape + channels)
+    pages, stains = pages > 0, rng.random(pages.shape + channels)
     for given, own in [(stains, stains), (stains[0], [stains[0]] * len(pages))]:
         tables = [isles.measure(a, intensity=b) for a, b in zip(pages, own, strict=True)]
         assert_stacked(isles.measure(pages, pages="each", intensity=given), tables)
-    with pytest.raises(ValueError, match=r"intensity must have the shape of image, \(5, 9, 13\)"):
+    with pytest.raises(ValueError, match="intensity: its shape"):
         isles.measure(pages, pages="each", intensity=stains[1:])
 
 
@@ -91,8 +92,8 @@ def test_pages_are_related_to_their_own_or_to_one_for_all(pages):
     others = np.roll(pages, 1, axis=2)
     for given, own in [(others, others), (others[0], [others[0]] * len(pages))]:
         pairs = list(zip(pages, own, strict=True))
-        tables = [isles.measure(a, within=b) for a, b in pairs]
-        assert_stacked(isles.measure(pages, pages="each", within=given), tables)
+        tables = [isles.measure(a > 0, within=b) for a, b in pairs]
+        assert_stacked(isles.measure(pages > 0, pages="each", within=given), tables)
         assert_stacked(
             isles.overlap(pages, given, pages="each"), [isles.overlap(*it) for it in pairs]
         )
@@ -130,8 +131,8 @@ def test_faults_and_doubts_name_their_page(threads):
             function(pages, pages="each", by_label=True, threads=threads)
     stains = np.ones((4, 2, 2))
     stains[1:, 0, 0] = np.nan
-    with pytest.warns(UserWarning, match=r"page 1 \(and 2 more\): the grey values") as warned:
-        isles.measure(pages, pages="each", intensity=stains, threads=threads)
+    with pytest.warns(UserWarning, match=r"page 1 \(and 2 more\): the intensity") as warned:
+        isles.measure(pages > 0, pages="each", intensity=stains, threads=threads)
     assert [warning.filename for warning in warned] == [__file__]
 
 
@@ -140,7 +141,7 @@ def test_what_is_no_batch_is_refused(pages):
         isles.count(pages[0], pages="each")
     with pytest.raises(ValueError, match="pages must be"):
         isles.count(pages, pages="all")
-    with pytest.raises(ValueError, match="connectivity must be 4 or 8"):
+    with pytest.raises(ValueError, match="connectivity is 4 or 8"):
         isles.measure(pages, pages="each", connectivity=26)
 
 

@@ -31,7 +31,7 @@ def test_it_is_the_picture_of_the_command(command, rng, stain):
     np.save("labels.npy", labels)
     if stain:
         Image.fromarray(image).save(stain) if "png" in stain else np.save(stain, image)
-    flag = f"--intensity {stain}" if stain else ""
+    flag = f"--intensity {stain} --intensity-channel grey" if stain else ""
     command(f"measure labels.npy --by-label {flag} --picture seen.png")
     assert np.array_equal(isles.picture(labels, image), Image.open("seen.png"))
 
@@ -54,11 +54,12 @@ def test_numbers_are_left_out_where_they_would_bury_the_picture():
 
 def test_a_volume_a_mask_and_a_row_are_drawn_too():
     volume = np.array([[[1, 0, 0]], [[0, 0, 1]], [[0, 0, 0]]], bool)
-    assert np.array_equal(isles.picture(volume), isles.picture([0, 0, 2]))
+    assert np.array_equal(isles.picture(volume), isles.picture(volume * [[[1, 1, 2]]]))
+    assert np.array_equal(isles.picture([0, 0, 2]), isles.picture([[0, 0, 2]]))
 
 
 def test_what_cannot_be_drawn_is_refused():
-    with pytest.raises(ValueError, match=r"image must have the shape of labels, \(2, 2\)"):
+    with pytest.raises(ValueError, match=r"its shape is \[3, 3\]"):
         isles.picture(np.eye(2), np.eye(3))
     for shape in [(0, 3), (0, 3, 3)]:
         with pytest.raises(ValueError, match="to draw"):

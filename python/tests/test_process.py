@@ -226,7 +226,7 @@ def test_a_signal_is_handled_within_a_call(call):
                 raise KeyboardInterrupt
             signal.setitimer(signal.ITIMER_REAL, 0.02)
 
-        cells, seen = np.broadcast_to(np.arange(80_000)[::2] % 64, (20_000, 40_000)), []
+        cells, seen = np.broadcast_to(np.sign(np.arange(80_000) % 64)[::2], (20_000, 40_000)), []
         signal.signal(signal.SIGALRM, on_signal)
         signal.setitimer(signal.ITIMER_REAL, 0.02)
         try:

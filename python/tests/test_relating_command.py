@@ -78,9 +78,9 @@ def test_text_stays_text(command):
 
 def test_pages_share_a_collection_and_an_empty_one_is_valid(command):
     np.save("pages.npy", np.uint8([[[0, 0]], [[1, 0]], [[0, 1]]]).repeat(2, 1))
-    run = command("outline pages.npy --pages each -o -", warns="")
+    run = command("outline pages.npy --pages each -o -", may_warn="is foreground")
     assert [one["properties"]["page"] for one in json.loads(run.stdout)["features"]] == [1, 2]
-    run = command("outline pages.npy --pages each --min-area 5 -o -", warns="")
+    run = command("outline pages.npy --pages each --min-area 5 -o -", may_warn="is foreground")
     assert json.loads(run.stdout) == {"type": "FeatureCollection", "features": []}
 
 

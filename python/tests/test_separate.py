@@ -34,7 +34,9 @@ def test_distance(rng, by_label, border):
         ids = np.pad(labels if by_label else labels != 0, int(border))
         expected = sum((to_zeros(ids == id, spacing) for id in range(1, 5)), np.zeros(ids.shape))
         expected = expected[(slice(1, -1) if border else slice(None),) * ids.ndim]
-        found = isles.distance(labels, by_label=by_label, spacing=spacing, border=border)
+        options = {"by_label": by_label, "spacing": spacing, "border": border}
+        options["pages"] = "volume" if labels.ndim == 3 else None
+        found = isles.distance(labels if by_label else labels != 0, **options)
         assert found.dtype == np.float32
         assert_same(found, expected.astype(np.float32))
 
@@ -111,10 +113,10 @@ def test_no_flood_enters_a_missing_cell():
 
 
 CALLS = [
-    isles.distance,
+    lambda cells: isles.distance(cells, threshold=0),
     lambda cells: isles.distance(cells, by_label=True, border=True, spacing=0.3),
     lambda cells: isles.grow(cells, 2),
-    lambda cells: isles.split(cells)[0],
+    lambda cells: isles.split(cells, threshold=0)[0],
     lambda cells: isles.watershed(cells, cells * (cells > 2), mask=cells),
 ]
 

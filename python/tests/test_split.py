@@ -59,7 +59,7 @@ def f1(found, truth):
 )
 def test_clumps(rng, ndim, radius, stretch, roughness, least):
     truth = clumps(rng, ndim, radius, stretch, roughness)
-    mask = isles.clean(truth, fill_holes=ndim == 2 and roughness > 0.5, min_area=5)
+    mask = isles.clean(truth > 0, fill_holes=ndim == 2 and roughness > 0.5, min_area=5)
     assert f1(isles.label(mask)[0], truth) < 0.7
     assert f1(isles.split(mask)[0], truth) >= least
 

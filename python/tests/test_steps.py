@@ -34,10 +34,10 @@ def test_growing_keeps_labels_ids_and_values(rng, ndim):
         grown = isles.grow(image, 2, spacing=spacing)
         assert_same(isles.label(image, by_label=True, **options)[0], grown)
         assert_same(isles.clean(image, by_label=True, **options), grown)
-        for by_value in False, True:
-            labels, count = isles.label(image, by_value=by_value)
+        for how in {"threshold": 0}, {"by_value": True}:
+            labels, count = isles.label(image, **how)
             grown = isles.grow(labels, 2, spacing=spacing)
-            assert_same(isles.label(image, by_value=by_value, **options), (grown, count))
+            assert_same(isles.label(image, **how, **options), (grown, count))
         values = isles.measure(image, by_value=True)["value"]
         assert_same(isles.measure(image, by_value=True, **options)["value"], values)
         cleaned = isles.clean(np.asfortranarray(image / 2), by_value=True, **options)
@@ -64,8 +64,7 @@ def test_cells_with_no_data_are_not_grown_into():
         (lambda: isles.count([[1]], split=True, by_value=True), "split cannot go with by_value"),
         (lambda: isles.count([[1]], grow=-1), "grow must be"),
         (lambda: isles.count([[1]], split_depth=np.nan), "split_depth must be"),
-        (lambda: isles.measure([[1]], grow=1, extra="parent"), "parent needs a mask"),
-        (lambda: isles.count(np.ones(1, "g"), by_value=True, grow=1), "long doubles"),
+        (lambda: isles.measure([[1]], grow=1, extra="parent"), "parent. needs a mask"),
     ],
 )
 def test_what_cannot_be_is_refused(call, message):

@@ -39,7 +39,7 @@ def test_each_class_equals_its_own_mask(command, rng, shape):
     for found in (
         rows(isles.summary(cells, by_value=True, spacing=spacing)),
         printed(command, flags),
-        printed(command, f"{flags} --min-area 1"),
+        printed(command, f"{flags} --min-area 1px"),
     ):
         assert [row.pop("value") for row in found] == [-2.5, 1, 7]
         assert found == [reference(cells == v, with_data, np.prod(spacing)) for v in (-2.5, 1, 7)]
@@ -81,8 +81,16 @@ def test_the_threshold_is_given_in_full(command, rng, method):
 
 def test_only_one_number_is_a_threshold_and_it_gives_the_regions_back(command, rng):
     grey = rng.integers(0, 256, (20, 20), "u1")
-    tifffile.imwrite("a.tif", grey, imagej=True, photometric="miniswhite")
+    tifffile.imwrite("a.tif", grey, imagej=True)
     for local in ("sauvola", "50..120"):
-        assert "threshold" not in printed(command, f"a.tif --threshold {local}", warns="")[0]
-    found = printed(command, "a.tif --threshold otsu --dark", warns="")
-    assert printed(command, f"a.tif --threshold {found[0]['threshold']} --dark", warns="") == found
+        assert (
+            "threshold"
+            not in printed(command, f"a.tif --threshold {local}", may_warn="is foreground")[0]
+        )
+    found = printed(command, "a.tif --threshold otsu --dark", may_warn="is foreground")
+    assert (
+        printed(
+            command, f"a.tif --threshold {found[0]['threshold']} --dark", may_warn="is foreground"
+        )
+        == found
+    )

@@ -75,13 +75,16 @@ pub struct AsFlags;
 impl Spelling for AsFlags {
     fn option(&self, option: Opt) -> String {
         match option {
-            Opt::Against => "against".into(),
+            Opt::Against => "the second file".into(),
             _ => format!("--{}", option.name().replace('_', "-")),
         }
     }
 
     fn setting(&self, option: Opt, value: &str) -> String {
-        format!("{} {value}", self.option(option))
+        match option {
+            Opt::Against => value.into(),
+            _ => format!("{} {value}", self.option(option)),
+        }
     }
 
     fn command(&self, name: &str) -> String {

@@ -16,7 +16,8 @@ pub struct Measuring(pub isles::Measuring);
 impl Measuring {
     #[new]
     fn new(names: Vec<String>, spacing: Option<Vec<f64>>, skip_missing: bool) -> Result<Self> {
-        let mut measuring = isles::Measuring::new().skip_missing(skip_missing);
+        let centres = isles::job::pixel_centres();
+        let mut measuring = isles::Measuring::new().transform(centres).skip_missing(skip_missing);
         for name in names {
             let hidden =
                 Measure::of_scikit_image().iter().copied().find(|measure| measure.name() == name);

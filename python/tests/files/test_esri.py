@@ -28,7 +28,7 @@ def test_cells_and_places_pass_both_ways(command, dtype, height):
     seen = info(command, "a.asc")
     assert (seen["spacing"], seen["no-data"]) == (f"{height},10 m", "150")
     for name in ["b.asc", "b.tif"]:
-        command(f"clean a.asc --by-value -o {name}", warns="")
+        command(f"clean a.asc --by-value -o {name}", may_warn="is foreground")
         with rasterio.open(name) as file:
             assert (file.transform, file.nodata) == (transform, 150)
             assert np.array_equal(file.read(1), blocks())
@@ -65,7 +65,7 @@ def test_degrees_are_no_spacing_and_a_turned_grid_is_refused(command):
 )
 def test_it_reads_the_same_however_it_was_saved(command, saved):
     Path("a.txt").write_bytes(saved)
-    command("clean a.txt --by-value -o a.tif", warns="")
+    command("clean a.txt --by-value -o a.tif", may_warn="is foreground")
     with rasterio.open("a.tif") as file:
         assert (file.bounds, file.nodata) == ((10, 20, 11.5, 21), -9999)
         assert file.read(1).tolist() == [[1.5, 0, -9999], [0, 2, 2]]

@@ -63,7 +63,9 @@ def test_labels_overlay_the_scan_without_its_names_and_window(command, rng, shap
 
 
 @pytest.mark.parametrize("kind", [nibabel.Nifti1Image, nibabel.Nifti2Image])
-@pytest.mark.parametrize("verb", ["label", "label --by-label", "clean --by-value", "distance"])
+@pytest.mark.parametrize(
+    "verb", ["label", "label --by-label", "clean --by-value", "distance --spacing file"]
+)
 def test_no_output_has_a_name_or_a_vector_intent(command, kind, verb):
     scan = kind(np.indices((4, 4, 4, 1, 3))[0].astype("u1") // 3, OBLIQUE)
     scan.header.set_intent("vector", name="Doe")

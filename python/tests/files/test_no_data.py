@@ -122,16 +122,19 @@ def test_an_internal_mask_is_kept_with_scale_offset_and_units(command, dtype):
 def test_dropped_cells_have_no_data_under_a_mask_too(command):
     geotiff("a.tif", np.array([[5, 5, 3, 7, 9]], "u1"), np.array([[1, 1, 1, 0, 1]], bool), nodata=9)
     for output in ["b.tif", "b.png"]:
-        command(f"clean a.tif --by-value --min-area 2 -o {output}", warns="")
+        command(f"clean a.tif --by-value --min-area 2 -o {output}", may_warn="is foreground")
         with rasterio.open(output) as file:
             assert (file.read_masks(1) > 0).tolist() == [[1, 1, 0, 0, 0]]
 
 
 def test_a_hole_without_data_is_not_left_in_silence(command):
-    ring = np.pad(np.pad([[0]], 1, constant_values=1), 1).astype("u1")
-    geotiff("a.tif", ring, nodata=0)
+    ring = np.pad(np.pad([[9]], 1, constant_values=1), 1).astype("u1")
+    geotiff("a.tif", ring, nodata=9)
     assert command("measure a.tif --fill-holes", warns="--nodata none").column("area") == [8]
-    assert command("measure a.tif --fill-holes --nodata none").column("area") == [9]
+    assert command("measure a.tif --fill-holes --foreground 1 --nodata none").column("area") == [9]
+    # Many programs declare a mask's background to be no data.
+    geotiff("a.tif", ring % 9, nodata=0)
+    assert command("measure a.tif --fill-holes").column("area") == [9]
     geotiff("a.tif", np.pad([[1]], 1).astype("u1"), nodata=0)
     command("count a.tif --fill-holes")
 

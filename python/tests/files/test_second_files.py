@@ -54,7 +54,7 @@ def test_every_frame_of_within_is_served(command, flags):
 
 def test_an_overlap_has_the_spacing_of_its_first_file(command):
     tifffile.imwrite("a.tif", MASK, imagej=True, resolution=(2, 2), metadata={"unit": "um"})
-    assert command("overlap a.tif m.npy --spacing file").column("overlap") == [0.75]
+    assert command("overlap a.tif m.npy --spacing file").column("overlap") == [0.5, 0.25]
 
 
 def test_a_folder_of_planes_keeps_its_whole_name(command):
@@ -70,10 +70,9 @@ def test_pictures_are_named_by_the_stem(command):
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [
-        ("overlap m.npy channels.tif", "a file of its own"),
+        ("overlap m.npy channels.tif", "m.npy: channels.tif: it has 2 channels"),
         ("measure channels.tif --channel 0 --within channels.tif", "a file of its own"),
-        ("overlap m.npy m.npy --sieve 3", "add --by-value"),
-        ("overlap m.npy m.npy --split-depth 1", "--split-depth is for masks"),
+        ("overlap m.npy m.npy --sieve 3", "needs --by-value"),
     ],
 )
 def test_the_advice_can_be_followed(command, arguments, advice):

@@ -194,7 +194,7 @@ impl<'a> Found<'a> {
         if is_unchecked && study.header().max_value != Some(1) && !block.is_two_valued() {
             return Err(raster::Error::Ambiguous.into());
         }
-        let is_ground_zero = study.rule.background() == Some(Number::Integer(0));
+        let is_ground_zero = study.rule.background().is_some_and(|it| it.to_f64() == 0.0);
         if job.infers_kind() && is_ground_zero && !study.steps.renumber && block.is_two_valued() {
             study.rule = Rule::NonZero;
         }

@@ -28,4 +28,5 @@ pub use origin::Origin;
 pub(super) use plan::Task;
 pub use report::Report;
 pub(super) use rule::exactly;
+pub use scale::pixel_centres;
 pub(super) use scale::sides_in_words;

@@ -1,6 +1,6 @@
 //! The size of a grid's pixels, and what follows from it: units, limits on areas, and true lengths.
 
-use isles_io::raster::{Header, PixelSize, Unit};
+use isles_io::raster::{Header, PixelSize, Transform, Unit};
 
 use crate::job::messages::{Asker, Refusal};
 use crate::job::settings::{Area, AreaUnit, Job, PixelSizes, TableUnit, set_limit};
@@ -193,7 +193,15 @@ pub fn sides_in_words(size: &PixelSize) -> String {
 
 /// The file's coordinates of a pixel's centre, as [`Measuring::transform`] takes them.
 pub fn transform(header: &Header) -> [[f64; 4]; 3] {
-    let transform = header.geometry.transform().unwrap_or_default();
+    of_centres(header.geometry.transform().unwrap_or_default())
+}
+
+/// The [transform](Measuring::transform) that a job gives a grid with no coordinates of its own.
+pub fn pixel_centres() -> [[f64; 4]; 3] {
+    of_centres(Transform::default())
+}
+
+fn of_centres(transform: Transform) -> [[f64; 4]; 3] {
     let first = transform.of_centre([0.0; 3]);
     std::array::from_fn(|axis| {
         let [col, row, plane, _] = transform.0[axis];
