@@ -71,6 +71,8 @@ mod spacing;
 mod steps;
 mod stream;
 mod touching;
+#[cfg(any(feature = "image", feature = "ndarray"))]
+mod views;
 mod wrap;
 
 #[cfg(doctest)]
