@@ -3,6 +3,7 @@
 import base64
 import gzip
 import io
+import itertools
 import json
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from typing import Any
 import nibabel
 import numpy as np
 import rasterio
+import SimpleITK as sitk
 import tifffile
 import zarr
 
@@ -162,6 +164,17 @@ def nifti() -> Seeds:
             yield image.to_bytes()
 
 
+def scans(extension: str) -> Seeds:
+    """Bundles of a header `a` and any data file."""
+    volume = sitk.GetImageFromArray(VOLUME)
+    images = [volume, volume[:, :, 0], sitk.Compose([volume] * 3), sitk.JoinSeries([volume] * 2)]
+    for image, is_packed in itertools.product(images, [False, True]):
+        with tempfile.TemporaryDirectory() as folder:
+            sitk.WriteImage(image, Path(folder, f"a.{extension}"), is_packed)
+            files = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+            yield bundle({"a": files.pop(f"a.{extension}"), **files})
+
+
 def gzipped() -> Seeds:
     for seeds in [nifti(), npy(), asc(), netpbm(), tiff()]:
         yield gzip.compress(raw(next(seeds)))
@@ -248,6 +261,8 @@ TARGETS = {
     **{seeds.__name__: seeds() for seeds in [text, asc, netpbm, npy, npz, nifti, tiff]},
     **{name: kept(f"*.{name}") for name in ["png", "bmp", "gif", "webp"]},
     "jpeg": kept("ramp*.jpg"),
+    "nrrd": itertools.chain(scans("nrrd"), scans("nhdr")),
+    "metaimage": itertools.chain(scans("mha"), scans("mhd")),
     "map": maps(),
     "gzip": gzipped(),
     "tiff-text": tiff_text(),

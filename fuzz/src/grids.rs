@@ -37,6 +37,11 @@ pub fn zarr(bytes: &[u8]) {
     explore(Raster::open(bundle::unpack(bytes).path(), options), bytes.len());
 }
 
+/// The header `a` of NRRD or MetaImage, with any data file beside it.
+pub fn scan(bytes: &[u8]) {
+    explore(Raster::open(&bundle::unpack(bytes).path().join("a"), OPTIONS), bytes.len());
+}
+
 /// World files, `.aux.xml` and `.prj`, beside grids that are sound.
 pub fn sidecars(bytes: &[u8]) {
     let folder = bundle::unpack(bytes);
@@ -84,8 +89,9 @@ fn read(raster: &Raster, section: Section, choice: usize) -> Result<()> {
     if !matches!(view, View::Value) {
         return Ok(());
     }
-    let name =
-        ["a.tif", "a.nii", "a.asc", "a.zarr", "a.png", "a.pgm", "a.npy", "a.csv"][choice % 8];
+    let extensions = ["tif", "nii", "asc", "zarr", "png", "pgm", "npy", "csv", "nrrd", "mha"];
+    // The remainder by 5 has chosen the view.
+    let name = format!("a.{}", extensions[choice / 5 % extensions.len()]);
 
     let format = OutputFormat::of(name.as_ref())?;
     let mut writer = Writer::new(

@@ -30,6 +30,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| {
         "editors" => Box::new(games::editors),
         "sidecars" => Box::new(grids::sidecars),
         "zarr" => Box::new(grids::zarr),
+        "nrrd" | "metaimage" => Box::new(grids::scan),
         "tiff-text" => Box::new(grids::tiff_text),
         "options" => Box::new(options),
         "gzip" => Box::new(|bytes| grids::file(bytes, None)),
@@ -59,5 +60,6 @@ fn options(bytes: &[u8]) {
     let _ = text.parse::<isles::Threshold>();
     let _ = text.parse::<isles::Wrap>();
     let _ = text.parse::<isles::Condition>();
+    let _ = text.parse::<isles::job::TableUnit>();
     let _ = text.parse::<NoData>();
 }

@@ -11,13 +11,16 @@ use super::geometry::Crs;
 use super::header::Header;
 use super::locate::planes_in;
 use super::paths::{is_zarr, split_array};
+use super::read::formats::scan::data_file_of;
 use super::read::formats::zarr::check_replaceable;
 use super::side_files;
 use super::write::content::Content;
+use super::write::scan::Detached;
 use super::writer::Writer;
 use crate::output::{OVERWRITES_INPUT, OutputFile};
+use crate::text::quoted;
 
-/// The files and folders that some inputs are made of: archives, planes and Zarrs too.
+/// The files and folders that some inputs are made of: archives, planes, data files and Zarrs too.
 #[derive(Default)]
 pub struct ReadFiles {
     files: BTreeSet<PathBuf>,
@@ -33,12 +36,14 @@ impl ReadFiles {
 
     /// Adds those of one more. An input that does not exist has none.
     pub fn add(&mut self, input: &Path) {
+        self.files.extend(data_file_of(input));
         if let Ok(input) = split_array(input).0.canonicalize()
             && self.files.insert(input.clone())
             && !is_zarr(&input)
         {
             let planes = planes_in(&input).unwrap_or_default();
             self.files.extend(planes.iter().filter_map(|plane| plane.canonicalize().ok()));
+            self.files.extend(planes.iter().filter_map(|plane| data_file_of(plane)));
         }
     }
 
@@ -64,8 +69,8 @@ pub struct GridOutput {
     read: ReadFiles,
     /// The old files beside it that go when it is put in place.
     stale: Vec<PathBuf>,
-    /// The `.prj` of an ESRI grid.
-    projection: Option<OutputFile>,
+    /// The `.prj` of an ESRI grid, or the data file of a detached header.
+    companion: Option<OutputFile>,
 }
 
 impl OutputFormat {
@@ -95,7 +100,7 @@ impl OutputFormat {
             path: path.into(),
             read,
             stale: Vec::new(),
-            projection: None,
+            companion: None,
         })
     }
 }
@@ -118,10 +123,33 @@ impl GridOutput {
                 && (self.path.is_file() || !self.path.exists())
             {
                 let file = OutputFile::create(&path, &[&self.path]).map_err(Error::Io)?;
-                self.projection.insert(file).write_all(wkt.as_bytes()).map_err(Error::Io)?;
+                self.companion.insert(file).write_all(wkt.as_bytes()).map_err(Error::Io)?;
             }
         }
-        Writer::new(&mut self.file, self.format, input, content)
+        let Some(detached) = Detached::of(&self.path, self.format.extension)? else {
+            return Writer::new(&mut self.file, self.format, input, content);
+        };
+        let data = self.create_data_file(&detached.data)?;
+        let writer = Writer::new(self.companion.insert(data), self.format, input, content)?;
+        self.file.write_all(detached.text(&writer.header).as_bytes()).map_err(Error::Io)?;
+        Ok(writer)
+    }
+
+    /// The user did not name a detached header's data file, so it replaces only that of the old header.
+    fn create_data_file(&self, path: &Path) -> Result<OutputFile> {
+        if self.read.is_harmed_by(path) {
+            return Err(Error::unfit(OVERWRITES_INPUT));
+        }
+        let is_own =
+            data_file_of(&self.path).is_some_and(|old| path.canonicalize().ok() == Some(old));
+        if path.symlink_metadata().is_ok() && !is_own {
+            let name = quoted(path.file_name().unwrap_or_default().display());
+            return Err(Error::unfit(format!(
+                "its pixels would replace {name}, which may belong to another file: remove that, or \
+                 give the output another name"
+            )));
+        }
+        OutputFile::create(path, &[&self.path]).map_err(Error::Io)
     }
 
     /// Puts the finished grid in place, and removes the side files of the old one.
@@ -130,7 +158,7 @@ impl GridOutput {
         let mut stale = self.stale.iter().filter(|file| file.exists());
         self.file.commit_and(|| {
             stale.try_for_each(fs::remove_file)?;
-            self.projection.map_or(Ok(()), OutputFile::commit)
+            self.companion.map_or(Ok(()), OutputFile::commit)
         })
     }
 }

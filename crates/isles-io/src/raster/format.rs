@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::error::{Error, Result};
 use super::paths::{is_gz, without_gz};
+use super::read::formats::scan::{metaimage, nrrd};
 use super::read::formats::{bmp, gif, jpeg, netpbm, nifti, npy, npz, png, text, tiff, webp, zarr};
 use super::read::grid_file::Reading;
 use super::write::{self, target::Writing};
@@ -58,6 +59,10 @@ formats! {
     Npz: ["npz"], npz::READING, [];
     /// NIfTI 1 and 2, in one file.
     Nifti: ["nifti", "nii"], nifti::READING, [write::nifti::WRITING];
+    /// NRRD, with its header attached or detached.
+    Nrrd: ["nrrd", "nhdr"], nrrd::READING, [write::scan::NRRD];
+    /// MetaImage, with its header attached or detached.
+    MetaImage: ["metaimage", "mha", "mhd"], metaimage::READING, [write::scan::METAIMAGE];
     /// Zarr 2 and 3, and OME-Zarr.
     Zarr: ["zarr"], zarr::READING, [write::zarr::WRITING];
     /// An ESRI ASCII grid.
@@ -73,7 +78,7 @@ formats! {
 const PAIR: &str = "a NIfTI in two files, .hdr and .img,";
 
 /// Files that users may bring and that deserve better than "unknown": offset, signature, name.
-const FOREIGN: [(usize, &[u8], &str); 15] = [
+const FOREIGN: [(usize, &[u8], &str); 14] = [
     (0, b"\x1f\x8b", "a gzip-compressed file"),
     (0, b"\x28\xb5\x2f\xfd", "a zstd-compressed file"),
     (0, b"PK\x03\x04", "a zip archive such as XLSX"),
@@ -87,9 +92,10 @@ const FOREIGN: [(usize, &[u8], &str); 15] = [
     (4, b"JXL \r\n", "JPEG XL"),
     (4, b"ftyp", "HEIC, AVIF or MP4"),
     (4, b"ni2\0", PAIR),
-    (128, b"DICM", "DICOM"),
     (344, b"ni1\0", PAIR),
 ];
+
+const DICOM: &str = "DICOM is not supported: convert its series to NIfTI or NRRD, as dcm2niix does";
 
 /// The extensions of text that describes a grid in another file.
 const HEADERS: [&str; 10] =
@@ -109,6 +115,11 @@ impl Format {
     /// Whether its files are pictures, as against arrays and text.
     pub fn is_picture(self) -> bool {
         self.reading().is_picture
+    }
+
+    /// Whether its files are arrays with their own number of axes, and the size of a pixel along each.
+    pub fn is_scan(self) -> bool {
+        matches!(self, Self::Nifti | Self::Nrrd | Self::MetaImage | Self::Zarr)
     }
 
     pub(super) fn reading(self) -> &'static Reading {
@@ -131,14 +142,20 @@ impl Format {
         if let Some(format) = Self::from_signature(start) {
             return Ok(format);
         }
+        let extension = path.and_then(Path::extension).unwrap_or_default();
+        if start.get(128..132) == Some(b"DICM") || extension.eq_ignore_ascii_case("dcm") {
+            return Err(Error::unfit(DICOM));
+        }
         for (offset, signature, name) in FOREIGN {
             if (start.get(offset..)).is_some_and(|rest| rest.starts_with(signature)) {
                 return Err(Error::unsupported(name));
             }
         }
         let is_text = !sample(start).bytes().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31));
-        let extension = path.and_then(Path::extension).unwrap_or_default();
         match path.and_then(Self::from_extension) {
+            None if !is_text && extension.eq_ignore_ascii_case("raw") => Err(Error::unfit(
+                "raw samples do not say their type and sizes: name the .nhdr or .mhd header that does",
+            )),
             None if HEADERS.iter().any(|name| extension.eq_ignore_ascii_case(name)) => {
                 Err(Error::UnknownFormat)
             }
@@ -191,7 +208,8 @@ impl OutputFormat {
             let known = Vec::from_iter(Self::all().map(|known| known.extension)).join(", ");
             Error::unfit(format!("the extension must be one of {known}"))
         })?;
-        if is_gz(path) && matches!(found.format, Format::Tiff | Format::Zarr) {
+        let compressed = [Format::Tiff, Format::Zarr, Format::Nrrd, Format::MetaImage];
+        if is_gz(path) && compressed.contains(&found.format) {
             return Err(Error::unfit("this format is compressed already: leave out .gz"));
         }
         Ok(Self { is_gzipped: is_gz(path), ..found })

@@ -21,7 +21,7 @@ const STEP_CELLS: usize = 1 << 16;
 pub struct Writer<'a> {
     encoder: Box<dyn Encoder + 'a>,
     gzip: Option<Gzip<'a>>,
-    header: Header,
+    pub(super) header: Header,
     content: Content,
     cell_type: SampleType,
     cells_left: usize,
@@ -34,7 +34,8 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Starts a grid of the shape and order of `input`, or says why `format` cannot hold it.
     ///
-    /// A file or a folder gets its writer from [`OutputFormat::create`].
+    /// A file or a folder gets its writer from [`OutputFormat::create`]. Only that writes a detached
+    /// header, for which `out` is the data file.
     pub fn new(
         out: impl Write + Seek + Send + 'a,
         format: OutputFormat,

@@ -148,7 +148,7 @@ impl Geometry {
     }
 
     /// Whether it says more than the size of a pixel, with the first one's corner or centre at 0.
-    fn is_moved(&self) -> bool {
+    pub(in crate::raster) fn is_moved(&self) -> bool {
         self.affine.0.iter().enumerate().any(|(axis, line)| {
             let is_plain = (0..3).all(|other| (line[other] != 0.0) == (other == axis));
             let is_at_zero = line[3].abs() <= 0.51 * line[axis] || (axis == 2 && !self.has_depth);

@@ -12,6 +12,7 @@ pub mod nifti;
 pub mod npy;
 mod packing;
 pub mod png;
+pub mod scan;
 pub mod target;
 pub mod text;
 pub mod tiff;

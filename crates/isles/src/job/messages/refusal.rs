@@ -175,7 +175,10 @@ impl Refusal {
             Self::StemLacks { stem, old } => {
                 format!("the stem {} has no {} to replace", quoted(stem), quoted(old))
             }
-            Self::EmptyFolder => "the folder holds no file of a known format".into(),
+            Self::EmptyFolder => {
+                "the folder holds no file of a known format; if it is DICOM, dcm2niix converts it"
+                    .into()
+            }
 
             Self::Connectivity { axes, is_asked } => {
                 let connectivity = name(Opt::Connectivity);

@@ -56,8 +56,7 @@ impl Output<'_> {
         let (study, format) = (&found.study, self.format.format());
         let (stack, section) = (&study.pixels.stack, study.pixels.section);
         // An array keeps the side of 1 that it was read without.
-        let keeps_side =
-            stack.pages()?.1 && matches!(format, Format::Npy | Format::Nifti | Format::Zarr);
+        let keeps_side = stack.pages()?.1 && (format == Format::Npy || format.is_scan());
         let mut header = found.header().clone();
         if study.origin.pages > 1 || (keeps_side && section != Section::Volume) {
             header = stack.stacked_header()?;
@@ -72,7 +71,7 @@ impl Output<'_> {
             if section == Section::Squeezed && sides.len() < header.shape.len() {
                 sides.insert(header.shape.iter().position(|&side| side == 1).unwrap_or(0), 1.0);
             }
-            if matches!(format, Format::Tiff | Format::Nifti | Format::Zarr) {
+            if format == Format::Tiff || format.is_scan() {
                 header.geometry.calibrate(&sides, unit);
             }
         }

@@ -23,7 +23,7 @@ impl Job<'_> {
         like: Option<&Image>,
     ) -> Result<Vec<Warning>> {
         let format = Format::from_extension(path);
-        let is_colour = !matches!(format, Some(Format::Npy | Format::Nifti | Format::Zarr))
+        let is_colour = !format.is_some_and(|format| format == Format::Npy || format.is_scan())
             && like.map_or(format != Some(Format::Tiff), |like| {
                 like.header().shape.len() < array.shape().len()
             });

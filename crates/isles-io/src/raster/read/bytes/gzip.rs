@@ -16,9 +16,11 @@ pub fn is_gzip(start: &[u8]) -> bool {
 
 /// The file inside. Only its end would tell its length, so it claims the most that it can have.
 pub fn content(packed: SharedFile) -> SharedFile {
-    unpacked::file(packed.len.saturating_mul(DEFLATE_RATIO), move || {
-        Box::new(Members(Some(GzDecoder::new(packed.reader()))))
-    })
+    unpacked::file(packed.len.saturating_mul(DEFLATE_RATIO), move || stream(packed.reader()))
+}
+
+pub fn stream(packed: impl BufRead + Send + 'static) -> unpacked::Stream {
+    Box::new(Members(Some(GzDecoder::new(packed))))
 }
 
 /// One member after another, as `bgzip` and `cat` join them. Like `gzip`, it ignores padding.

@@ -24,6 +24,8 @@ impl<T: Read + Seek + Send> Store for T {}
 pub struct SharedFile {
     store: Arc<Mutex<dyn Store>>,
     pub len: u64,
+    /// Set if it was opened as a regular file, which may have others beside it.
+    pub path: Option<Arc<Path>>,
 }
 
 /// A position of its own in a [`SharedFile`], and a point at which to stop.
@@ -46,7 +48,7 @@ impl SharedFile {
             return Self::spool(file, inspect);
         }
         let verdict = inspect(&start_of(&mut file)?)?;
-        Ok((Self::new(file, metadata.len()), verdict))
+        Ok((Self { path: Some(path.into()), ..Self::new(file, metadata.len()) }, verdict))
     }
 
     /// Opens what is known to be a regular file.
@@ -87,7 +89,7 @@ impl SharedFile {
 
     pub fn new(store: impl Store + 'static, len: u64) -> Self {
         let store = Arc::new(Mutex::new(store));
-        Self { store, len }
+        Self { store, len, path: None }
     }
 
     /// A reader of the whole file.

@@ -8,6 +8,7 @@ pub mod nifti;
 pub mod npy;
 pub mod npz;
 pub mod png;
+pub mod scan;
 mod slope;
 pub mod text;
 pub mod tiff;
