@@ -19,6 +19,7 @@ from . import (
     plates,
     relating,
     report,
+    scoring,
     separating,
     solvers,
     workloads,
@@ -35,6 +36,7 @@ ON_THEIR_OWN = {
     "labels": label_images.races,
     "separating": separating.races,
     "relating": relating.races,
+    "scoring": scoring.races,
     "dask": cluster.races,
 }
 SUITES = [

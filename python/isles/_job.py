@@ -24,7 +24,10 @@ _WITH_CHANNELS = ("channel", "foreground", "intensity_channel")
 
 
 class Call:
-    """A job with its inputs. `against` is the name and the grid of an argument to compare with."""
+    """A job with its inputs. `against` is the name and the grid of an argument to compare with.
+
+    `scoring` has the settings that only a score takes, as text.
+    """
 
     # A batch of no pages is run as one blank page, which tells the types of the results.
     is_blank = False
@@ -38,6 +41,7 @@ class Call:
         measures: Iterable[str] = (),
         against: tuple[str, Any] | None = None,
         masks: bool = False,
+        scoring: Iterable[tuple[str, str]] = (),
     ) -> None:
         options = self.options = dict(options)
         if options.get("pages") is None:
@@ -60,11 +64,13 @@ class Call:
 
         self.sources: list[_native._Source] = []
         if self.lent is not None:
-            self.sources.append(self.lent.native(options, is_row))
+            # Ids that are compared with another grid's cannot be replaced by their ranks.
+            as_read = options if against is None else {**options, "by_label": True}
+            self.sources.append(self.lent.native(as_read, is_row))
             if self.lent.ranked is not None and options.get("background") is not None:
                 options["background"] = 0
 
-        settings, seconds = [("masks", "")] if masks else [], []
+        settings, seconds = [("masks", "")] * masks + list(scoring), []
         for key, value in options.items():
             if FORM_OF.get(key) not in ("Grid", "Grids"):
                 settings += [(key, text) for text in texts(key, value)]

@@ -51,6 +51,8 @@ def score(
     truth: Grid,
     iou: SupportsFloat = 0.5,
     *,
+    per_class: bool = False,
+    surface_tolerance: SupportsFloat | None = None,
     masks: bool = False,
     pages: Pages | None = None,
     **options: Unpack[Options],
@@ -60,11 +62,18 @@ def score(
     Parameters
     ----------
     found, truth
-        As `a` and `b` of `overlap`. Their ids need not agree. Pixels that have no data in either
-        are left out of both.
+        As `a` and `b` of `overlap`. Their ids need not agree, unless `per_class`. Pixels that have
+        no data in either are left out of both.
     iou : float
-        Two regions match if their intersection over union is above this. It is from 0.5 to 1, so
-        that none matches more than one.
+        Two regions may match if their intersection over union is above this, from 0 to 1. Matches
+        are one to one, as many as can be, and among those have the greatest sum of that.
+    per_class : bool
+        Give a table instead, with an entry for each id in either grid: ``label``, ``area_a``,
+        ``area_b``, ``dice``, ``iou``, and of the distances between its two surfaces ``hd95``,
+        ``assd`` and ``surface_dice``. A class that one side lacks has infinite distances.
+    surface_tolerance : float, optional
+        The distance up to which surfaces agree, in the unit of `spacing`. The default is the
+        longest side of a pixel.
     masks, pages, **options
         As for `overlap`.
 
@@ -72,8 +81,9 @@ def score(
     -------
     dict of str to number
         The counts ``matched``, ``spurious`` and ``missed``; ``precision``, ``recall`` and ``f1``;
-        the ``mean_iou`` of the matches; and ``dice`` of the two foregrounds. A share of nothing
-        is NaN. Several pages or files give a table, with an entry for each.
+        the ``mean_iou`` of the matches; ``dice`` of the two foregrounds; and the panoptic quality
+        ``pq``. A share of nothing is NaN. Several pages or files give a table, with an entry for
+        each.
 
     Examples
     --------
@@ -81,11 +91,18 @@ def score(
     ...                      [[0, 8, 8, 8, 0, 0]])
     >>> result["matched"], result["spurious"], result["mean_iou"], result["dice"]
     (1, 1, 0.75, 0.75)
+    >>> classes = isles.score([[4, 4, 4, 0, 0, 0]],
+    ...                       [[0, 4, 4, 4, 0, 9]], per_class=True)
+    >>> classes["label"], classes["iou"], classes["hd95"]
+    (array([4, 9]), array([0.5, 0. ]), array([ 1., inf]))
     """
-    call = Call(
-        found, {**options, "pages": pages}, "found", (), ("truth", truth), flag(masks, "masks")
-    )
+    scoring = [("per_class", "")] * flag(per_class, "per_class")
+    if surface_tolerance is not None:
+        distance = float(real(surface_tolerance, "surface_tolerance"))
+        scoring.append(("surface_tolerance", repr(distance)))
+    given = {**options, "pages": pages}
+    call = Call(found, given, "found", (), ("truth", truth), flag(masks, "masks"), scoring)
     table = call.table("score", iou=float(real(iou, "iou")))
-    if call.is_each or call.is_named:
+    if per_class or call.is_each or call.is_named:
         return table
     return {name: row.item() for name, row in table.items()}

@@ -70,6 +70,7 @@ def test_scores_follow_from_the_overlaps(rng, iou):
             "recall": matched / true,
             "f1": 2 * matched / (found + true),
             "mean_iou": matches.mean() if matched else np.nan,
+            "pq": 2 * matches.sum() / (found + true) if found + true else np.nan,
             "dice": 2 * np.sum((a != 0) & (b != 0)) / (np.sum(a != 0) + np.sum(b != 0)),
         }
         for ours, theirs in zip(layouts(a), layouts(b), strict=True):
@@ -89,7 +90,7 @@ def test_integers_score_as_floats_and_masked_arrays_do(rng, dtype, background):
 
 def test_a_half_is_no_match_and_a_share_of_nothing_is_nan():
     assert isles.score([[1, 2]], [[3, 3]])["matched"] == 0
-    assert_same(list(isles.score([0, 0], [0, 3]).values()), [0, 0, 1, np.nan, 0, 0, np.nan, 0])
+    assert_same(list(isles.score([0, 0], [0, 3]).values()), [0, 0, 1, np.nan, 0, 0, np.nan, 0, 0])
     assert len(isles.overlap(np.zeros((0, 3)), np.zeros((0, 3)))["iou"]) == 0
 
 
@@ -120,7 +121,7 @@ def test_keep_tests_within():
     [
         (lambda: isles.overlap([[1, 2]], [[1], [2]]), r"b: its shape is \[2, 1\]"),
         (lambda: isles.score([1], [1, 2]), "truth: its shape"),
-        (lambda: isles.score([1], [1], 0.4), "iou must be"),
+        (lambda: isles.score([1], [1], -0.1), "iou must be"),
         (lambda: isles.score([1, 1], [1.5, 2]), "whole numbers"),
         (lambda: isles.score([1], [1], masks=True, background=None), "background .* by_label"),
         (lambda: isles.measure([1], within=[1, 2]), "within: its shape"),
@@ -185,7 +186,7 @@ def test_frames_are_paired_and_one_serves_all(command):
         ("overlap a.npy a.npy --threshold 1 --by-label", "--threshold cannot go with --by-label"),
         ("overlap a.npy a.npy --masks --by-label", "--by-label"),
         ("overlap a.npy a.npy --iou 0.7", "--score"),
-        ("overlap a.npy a.npy --score --iou 0.2", "from 0.5 to 1"),
+        ("overlap a.npy a.npy --score --iou 1.2", "from 0 to 1"),
         ("overlap a.npy half.npy", "half.npy: "),
         ("overlap a.npy", "two files"),
         ("overlap - -", "standard input"),

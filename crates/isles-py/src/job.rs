@@ -58,8 +58,9 @@ impl Job {
         let mut own =
             Self { job: isles::Job::default(), seconds: Vec::new(), against: String::new() };
         for (name, text) in settings {
-            let option =
-                named(&name).map(|info| info.option).or((name == "masks").then_some(Opt::Masks));
+            let mut comparing = [Opt::Masks, Opt::PerClass, Opt::SurfaceTolerance].into_iter();
+            let option = named(&name).map(|info| info.option);
+            let option = option.or_else(|| comparing.find(|option| option.name() == name));
             own.job.set(option.ok_or_else(unsuitable)?, &text)?;
         }
         for (name, ending, source) in seconds {

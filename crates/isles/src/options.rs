@@ -81,6 +81,8 @@ options! {
     Share "share",
     Masks "masks",
     Iou "iou",
+    PerClass "per_class",
+    SurfaceTolerance "surface_tolerance",
     Picture "picture",
 }
 

@@ -26,6 +26,7 @@ mod objects;
 mod overlap;
 mod percentile;
 mod run_index;
+mod scores;
 mod summary;
 mod table;
 mod totals;

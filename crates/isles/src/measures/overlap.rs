@@ -2,11 +2,14 @@
 //!
 //! Each row of the one is merged with the same row of the other, so the cost follows their runs.
 
-use isles_core::{Fault, Labelling, Segments, SimdLevel};
+use std::borrow::Cow;
+
+use isles_core::{Fault, Frame, Labelling, Segments, SimdLevel};
 use rustc_hash::FxHashMap;
 
 use super::catalogue::label_column;
 use super::id_pairs::{FlatIds, id_pairs};
+use super::scores::{Candidate, best_matches};
 use super::totals::column;
 use super::{Column, Columns};
 use crate::lists::{collect, push};
@@ -34,13 +37,18 @@ pub struct Score {
     pub mean_iou: f64,
     /// Twice the pixels that the two foregrounds share, over the sum of their pixels.
     pub dice: f64,
+    /// Panoptic quality: `f1` times `mean_iou`, and 0 if there are regions but no matches.
+    pub pq: f64,
 }
 
 impl Score {
-    /// Refuses a threshold at which a region could match two others.
+    /// The intersection over union above which two regions usually count as a match.
+    pub const DEFAULT_IOU: f64 = 0.5;
+
+    /// Refuses a threshold that is no share.
     pub fn check_iou(iou: f64) -> Result<()> {
-        let (option, expected) = (Opt::Iou, "a number from 0.5 to 1");
-        if (0.5..=1.0).contains(&iou) {
+        let (option, expected) = (Opt::Iou, "a number from 0 to 1");
+        if (0.0..=1.0).contains(&iou) {
             Ok(())
         } else {
             Err(Error::OptionValue { option, expected })
@@ -49,13 +57,13 @@ impl Score {
 
     /// As a table of one row.
     pub(crate) fn row(&self) -> Result<Columns> {
-        let Self { matched, spurious, missed, precision, recall, f1, mean_iou, dice } = *self;
+        let Self { matched, spurious, missed, precision, recall, f1, mean_iou, dice, pq } = *self;
         let mut columns = Vec::new();
         for (name, count) in [("matched", matched), ("spurious", spurious), ("missed", missed)] {
             columns.push(Column::new(name, column([count as i64].into_iter())?));
         }
-        let names = ["precision", "recall", "f1", "mean_iou", "dice"];
-        for (name, share) in names.into_iter().zip([precision, recall, f1, mean_iou, dice]) {
+        let names = ["precision", "recall", "f1", "mean_iou", "dice", "pq"];
+        for (name, share) in names.into_iter().zip([precision, recall, f1, mean_iou, dice, pq]) {
             columns.push(Column::new(name, column([share].into_iter())?));
         }
         Ok(Columns { rows: 1, columns, over_missing: 0 })
@@ -72,7 +80,7 @@ pub fn score_inputs(
     Score::check_iou(iou)?;
     let (grid, level) = (found.sides(), labeller.plan(found.sides().volume)?.level);
     match FlatIds::of_both(found, truth) {
-        Some(images) => Ok(Contingency::of_ids(&images, grid.cells(), level)?.score(iou)),
+        Some(images) => Contingency::of_ids(&images, grid.cells(), level)?.score(iou),
         None => labeller.label(found)?.score(&labeller.label(truth)?, iou),
     }
 }
@@ -94,7 +102,8 @@ struct Contingency {
 impl Contingency {
     fn of(one: &Regions, other: &Regions) -> Result<Self> {
         one.shape.require_same(&other.shape)?;
-        let (ours, theirs) = (one.segments()?, other.segments_along(one)?);
+        let ours = one.segments()?;
+        let theirs = Segments::of(&*other.labelling_along(one.labelling.frame())?)?;
         let mut shared = FxHashMap::<u64, u64>::default();
         let counted = ours.for_overlaps(&theirs, &mut |stretches| {
             shared.try_reserve(stretches.len()).map_err(|_| Fault::OutOfMemory)?;
@@ -144,14 +153,17 @@ impl Contingency {
         Ok(table)
     }
 
-    fn score(&self, iou: f64) -> Score {
+    fn score(&self, iou: f64) -> Result<Score> {
         let [found, truth] = self.areas.each_ref().map(|areas| areas.len() as u64 - 1);
-        let matches = self.pairs.iter().map(|pair| self.iou(pair)).filter(|&own| own > iou);
-        let (matched, total) = matches.fold((0, 0.0), |(count, sum), own| (count + 1, sum + own));
+        let pairs =
+            self.pairs.iter().map(|pair| Candidate { labels: pair.labels, iou: self.iou(pair) });
+        let matches = best_matches(collect(pairs.filter(|pair| pair.iou > iou))?, truth as usize)?;
+        // The sum of no floats is -0.
+        let (matched, total) = (matches.len() as u64, matches.iter().sum::<f64>().abs());
         let shared: u64 = self.pairs.iter().map(|pair| pair.pixels).sum();
         let foregrounds: u64 = self.areas.iter().flat_map(|areas| &areas[1..]).sum();
         let share = |part: u64, whole: u64| part as f64 / whole as f64;
-        Score {
+        Ok(Score {
             matched,
             spurious: found - matched,
             missed: truth - matched,
@@ -160,7 +172,8 @@ impl Contingency {
             f1: share(2 * matched, found + truth),
             mean_iou: total / matched as f64,
             dice: share(2 * shared, foregrounds),
-        }
+            pq: 2.0 * total / (found + truth) as f64,
+        })
     }
 
     fn area(&self, pair: &Pair, side: usize) -> u64 {
@@ -211,8 +224,9 @@ impl Regions {
         Ok(Columns { rows: table.pairs.len(), columns, over_missing: 0 })
     }
 
-    /// Scores these regions against the `truth`. Two match if their intersection over union is above
-    /// `iou`, which is from 0.5 to 1, so that none matches more than one.
+    /// Scores these regions against the `truth`. Two may match if their intersection over union is above
+    /// `iou`, which is from 0 to 1. Matches are one to one, as many as can be, and among those they have
+    /// the greatest sum of that.
     ///
     /// ```
     /// use isles::{Grid, Labeller};
@@ -225,7 +239,7 @@ impl Regions {
     /// ```
     pub fn score(&self, truth: &Self, iou: f64) -> Result<Score> {
         Score::check_iou(iou)?;
-        Ok(Contingency::of(self, truth)?.score(iou))
+        Contingency::of(self, truth)?.score(iou)
     }
 
     /// The column `within`: for each region, the id or label of the one of the `other` grid that
@@ -256,18 +270,17 @@ impl Regions {
         Ok(Column::new("within", ids))
     }
 
-    /// The segments, with their rows along the same axis as those of `model`, which has this shape.
+    /// The labelling, with its runs along the same axis as those of `frame`, which has this shape.
     /// A grid is scanned in the order of its memory, so two may differ in that.
-    fn segments_along(&self, model: &Self) -> Result<Segments> {
-        let frame = model.labelling.frame();
+    pub(super) fn labelling_along(&self, frame: Frame) -> Result<Cow<'_, Labelling>> {
         if frame == self.labelling.frame() {
-            return self.segments();
+            return Ok(Cow::Borrowed(&self.labelling));
         }
         let labels = self.to_vec::<u32>()?;
         let pixels = Grid::new(&labels, self.shape())?.by_value(Some(0)).selection;
         let mut pieces = Labelling::new(self.labelling.plan(), &pixels, frame)?;
         let owners = collect([0].into_iter().chain(pieces.values()?))?;
         pieces.relabel(owners, self.count());
-        Ok(Segments::of(&pieces)?)
+        Ok(Cow::Owned(pieces))
     }
 }

@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   isles overlap nuclei.tif cells.tif                      Which nucleus lies in which cell
   isles overlap found/ 'truth/{stem}.png' --score         Each segmentation against its truth
+  isles overlap a.nii.gz b.nrrd --per-class --unit mm     Dice and surface distances for each organ
   isles overlap red.tif green.tif --threshold otsu        The spots of two stains that coincide";
 
 /// Print a table with a row for each pair of regions, of A and of B, that share cells
@@ -38,9 +39,18 @@ pub struct Command {
     #[arg(long)]
     score: bool,
 
-    /// With --score, two regions match if their iou is above this, from 0.5 to 1 [default: 0.5]
+    /// With --score, two regions may match if their iou is above this, from 0 to 1 [default: 0.5]
     #[arg(long, value_name = "IOU", value_parser = iou, requires = "score", allow_negative_numbers = true)]
     iou: Option<f64>,
+
+    /// Print a row that scores each id: dice, iou, hd95, assd and surface_dice
+    #[arg(long, conflicts_with = "iou")]
+    per_class: bool,
+
+    /// With --per-class, surfaces agree up to this distance, in the unit of the spacing [default: the
+    /// longest side of a pixel]
+    #[arg(long, value_name = "D", requires = "per_class", allow_negative_numbers = true)]
+    surface_tolerance: Option<String>,
 
     #[command(flatten)]
     table: TableFlags,
@@ -53,7 +63,7 @@ fn iou(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|&iou| Score::check_iou(iou).is_ok())
-        .ok_or("expected a number from 0.5 to 1")
+        .ok_or("expected a number from 0 to 1")
 }
 
 impl Command {
@@ -65,9 +75,13 @@ impl Command {
         if self.masks {
             job.set(Opt::Masks, "")?;
         }
-        let run = Run::new(console, job, self.flags, firsts)?;
+        if let Some(distance) = &self.surface_tolerance {
+            job.set(Opt::SurfaceTolerance, distance)?;
+        }
+        let run = Run::new(console, job.per_class(self.per_class), self.flags, firsts)?;
+        let iou = self.iou.unwrap_or(Score::DEFAULT_IOU);
         self.table.print(console, run, |found| {
-            if self.score { found.score_sheet(self.iou.unwrap_or(0.5)) } else { found.overlap() }
+            if self.score { found.score_sheet(iou) } else { found.overlap() }
         })
     }
 }

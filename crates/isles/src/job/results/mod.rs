@@ -6,6 +6,7 @@ mod painting;
 #[cfg(feature = "draw")]
 mod picture;
 mod saving;
+mod scores;
 mod sheet;
 mod statistics;
 mod tables;

@@ -8,12 +8,9 @@ use crate::input::Joining;
 use crate::job::messages::{Refusal, Warning};
 use crate::job::run::{Found, Task};
 use crate::job::settings::{Job, PixelSizes};
-use crate::measures::{score_inputs, summarise};
+use crate::measures::summarise;
 use crate::steps::Effect;
-use crate::{
-    Column, Columns, Grid, Kind, Measure, Measuring, Order, Outlines, Regions, Result, Score,
-    Threshold, Values,
-};
+use crate::{Column, Columns, Kind, Measure, Measuring, Outlines, Result, Threshold, Values};
 
 impl Job<'_> {
     /// Refuses before any work the measures that no grid of this job could have.
@@ -70,7 +67,7 @@ impl Found<'_> {
         Ok(self.sheet(Columns { rows: 1, columns, over_missing: 0 }, false))
     }
 
-    /// The [summary](Regions::summary), with the threshold if that is one number for the whole grid.
+    /// The [summary](crate::Regions::summary), with the threshold if that is one number for the whole grid.
     pub fn summary(&mut self) -> Result<Sheet> {
         self.summary_with(&Statistics::new())
     }
@@ -111,7 +108,7 @@ impl Found<'_> {
         Ok(sheet)
     }
 
-    /// A row for each pair of regions that [touch](Regions::contacts).
+    /// A row for each pair of regions that [touch](crate::Regions::contacts).
     pub fn contacts(&mut self) -> Result<Sheet> {
         let spacing = self.study.scale.spacing;
         let table = self.held(Task::Regions("contacts"))?.regions.contacts(spacing)?;
@@ -123,7 +120,7 @@ impl Found<'_> {
         Ok(self.sheet(table, true))
     }
 
-    /// The regions as [polygons](Regions::outline), in the file's coordinates if it is a map.
+    /// The regions as [polygons](crate::Regions::outline), in the file's coordinates if it is a map.
     ///
     /// Any other grid's are in pixels, since viewers of microscopy lay outlines over those.
     pub fn outlines(&mut self) -> Result<Outlines> {
@@ -141,55 +138,13 @@ impl Found<'_> {
         self.held(Task::Regions("outline"))?.regions.outline(transform)
     }
 
-    /// A row for each pair of regions, of this grid and of the one that it is set
-    /// [`against`](Job::against), that [share pixels](Regions::overlap).
-    pub fn overlap(&mut self) -> Result<Sheet> {
-        let spacing = self.study.scale.spacing;
-        let table =
-            self.compare(|ours, theirs| ours.regions()?.overlap(theirs.regions()?, spacing))?;
-        Ok(self.sheet(self.study.scale.convert_areas(table), true))
-    }
-
-    /// [Scores](Regions::score) this grid, with the one that it is set [`against`](Job::against) as the
-    /// truth. Pixels that have no data in either are left out of both.
-    pub fn score(&mut self, iou: f64) -> Result<Score> {
-        Score::check_iou(iou)?;
-        self.compare(|ours, theirs| {
-            let mut gaps = Vec::new();
-            for side in [&*ours, &*theirs].into_iter().filter(|side| side.has_missing()) {
-                gaps.extend(side.block()?.missing(Order::RowMajor)?);
-            }
-            if gaps.is_empty() && !ours.has_steps() && ours.study.pixels.progress.is_none() {
-                return score_inputs(&ours.study.labeller, &ours.input()?, &theirs.input()?, iou);
-            }
-            without(ours.regions()?, &gaps)?.score(&without(theirs.regions()?, &gaps)?, iou)
-        })
-    }
-
-    /// The [score](Self::score) as a table of one row.
-    pub fn score_sheet(&mut self, iou: f64) -> Result<Sheet> {
-        let row = self.score(iou)?.row()?;
-        Ok(self.sheet(row, false))
-    }
-
-    fn compare<T>(&mut self, work: impl FnOnce(&mut Self, &mut Self) -> Result<T>) -> Result<T> {
-        let task = Task::Regions("overlap");
-        self.prepare(task)?;
-        let mut other = self.other(task)?;
-        let result = work(self, &mut other)?;
-        if let Some(second) = &self.study.job.against {
-            self.study.heed(second, other.study.report.warnings);
-        }
-        Ok(result)
-    }
-
     /// Whether some pixels may have no data. Transparent ones are a picture's ground.
-    fn has_missing(&self) -> bool {
+    pub(super) fn has_missing(&self) -> bool {
         self.header().may_lack_cells() && !self.header().is_ground_transparent()
     }
 
     /// Makes a sheet with its constants last. If it `has_sizes`, they may have a unit.
-    fn sheet(&self, mut table: Columns, has_sizes: bool) -> Sheet {
+    pub(super) fn sheet(&self, mut table: Columns, has_sizes: bool) -> Sheet {
         let (study, header) = (&self.study, self.header());
         for column in
             table.columns.iter_mut().filter(|it| it.kind == Kind::Value && it.missing.is_none())
@@ -224,17 +179,4 @@ impl Found<'_> {
             Meaning::Grey | Meaning::Palette(_) => Kind::Value,
         }
     }
-}
-
-/// The regions less the pixels that are true in any of the `gaps`.
-fn without(regions: &Regions, gaps: &[Vec<bool>]) -> Result<Regions> {
-    if gaps.is_empty() {
-        return regions.try_clone();
-    }
-    let labels = regions.to_vec::<u32>()?;
-    let mut input = Grid::new(&labels, regions.shape())?.by_label(Some(0));
-    for gap in gaps {
-        input = input.no_data(Grid::new(gap, regions.shape())?.nonzero())?;
-    }
-    regions.labeller().label(&input)
 }

@@ -195,7 +195,8 @@ impl<'a> Found<'a> {
             return Err(raster::Error::Ambiguous.into());
         }
         let is_ground_zero = study.rule.background().is_some_and(|it| it.to_f64() == 0.0);
-        if job.infers_kind() && is_ground_zero && !study.steps.renumber && block.is_two_valued() {
+        let has_ids = study.steps.renumber || job.per_class;
+        if job.infers_kind() && is_ground_zero && !has_ids && block.is_two_valued() {
             study.rule = Rule::NonZero;
         }
         study.confine()?;

@@ -51,6 +51,8 @@ pub struct Job<'a> {
     pub(in crate::job) minus: Option<Second<'a>>,
     pub(in crate::job) children: Vec<Second<'a>>,
     pub(in crate::job) against: Option<Second<'a>>,
+    pub(in crate::job) per_class: bool,
+    pub(in crate::job) surface_tolerance: Option<f64>,
     pub(in crate::job) align: Option<Align>,
     pub(in crate::job) threads: usize,
 }
@@ -149,6 +151,11 @@ impl<'a> Job<'a> {
         /// [`Found::score`](crate::Found::score), whose regions are found in the same way. With the
         /// default [`Select`], either is then a label image unless it has only one value beside 0.
         against(grid: impl Into<Source<'a>>) { against = Some(Second::new(Opt::Against, grid.into())) }
+        /// Makes [`Found::overlap`](crate::Found::overlap) score each class. With the default
+        /// [`Select`], both grids are then label images.
+        per_class(per_class: bool) { per_class = per_class }
+        /// Sets the distance up to which surfaces agree, for the `surface_dice` of a class.
+        surface_tolerance(distance: f64) { surface_tolerance = Some(distance) }
         /// Says how second grids are laid on the first.
         align(align: Align) { align = Some(align) }
         /// Sets the most threads to use, or one for each core if 0.
@@ -187,6 +194,15 @@ impl<'a> Job<'a> {
         }
         if let (Some(_), Some(PixelSizes::Given(_, None))) = (self.unit, self.pixel_sizes()) {
             return Err(Refusal::AreaWithoutUnit { option: Opt::Unit }.into());
+        }
+        if self.surface_tolerance.is_some() && !self.per_class {
+            return Err(Error::OptionNeeds { option: Opt::SurfaceTolerance, needs: Opt::PerClass });
+        }
+        let wrap = self.steps.wrap.and(Some(Opt::Wrap));
+        if let (true, Some(other)) =
+            (self.per_class, self.steps.renumber.then_some(Opt::Renumber).or(wrap))
+        {
+            return Err(Error::Conflict { option: Opt::PerClass, other });
         }
         self.check_areas()?;
         check_steps(&self.steps, self.joining())?;

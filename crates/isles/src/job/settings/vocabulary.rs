@@ -238,6 +238,8 @@ impl Job<'_> {
             Opt::Flatten => select.flatten = Some(count()?),
             Opt::Window => select.window = Some(count()?),
             Opt::Masks => select.masks = true,
+            Opt::PerClass => self.per_class = true,
+            Opt::SurfaceTolerance => self.surface_tolerance = Some(length()?),
             Opt::ByValue => select.by_value = true,
             Opt::ByLabel => select.by_label = true,
             Opt::Background => select.background = Some(text.into()),
