@@ -297,7 +297,7 @@ def test_each_frame(command):
     assert run.stdout == "0\tmovie.tif[0]\n1\tmovie.tif[1]\n2\tmovie.tif[2]\n"
     run = command("measure movie.tif --frame each --intensity movie.tif", may_warn="is foreground")
     assert (run.column("frame"), run.column("area")) == ([1, 2, 2], [2, 1, 1])
-    command("label movie.tif --frame each -o out.npy", fails="--frame N")
+    command("outline movie.tif --frame each -o out.geojson", fails="--frame N")
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,14 @@ def test_weights_that_reach_a_share_exactly_do_so_in_any_unit():
         assert [table[f"label_p{percent}"][0] for percent in (10, 50, 90)] == [1, 5, 9]
 
 
+def test_areas_are_in_the_unit_of_the_table():
+    mask, options = [[1, 0, 1, 1, 1]], {"spacing": "100m", "unit": "ha"}
+    table = isles.summary(
+        mask, children={"x": mask}, of=["area", "area_x"], share="area>2", **options
+    )
+    assert [table[name][0] for name in ("area_mean", "area_x_mean", "share")] == [2, 2, 0.5]
+
+
 def test_an_empty_well_has_a_row(command):
     np.save("a.npy", np.zeros((2, 2), "u1"))
     np.save("b.npy", np.eye(2, dtype="u1"))

@@ -182,7 +182,7 @@ impl<'a> Study<'a> {
 
     /// Readies the table that the steps test.
     pub fn for_tests(&self, table: Columns) -> Result<Columns> {
-        self.testable(table, Opt::Keep, conditions(&self.steps))
+        self.testable(self.scale.convert_areas(table), Opt::Keep, conditions(&self.steps))
     }
 
     /// Readies a table for the tests of an option. A test of NaN would fail a region in silence.
@@ -209,6 +209,6 @@ impl<'a> Study<'a> {
             }
             column.values = Values::F64(numbers);
         }
-        Ok(self.scale.convert_areas(table))
+        Ok(table)
     }
 }
