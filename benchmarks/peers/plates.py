@@ -76,7 +76,7 @@ def percentiles(labels: np.ndarray, workload: str) -> Race:
 
 def nearest(labels: np.ndarray, workload: str) -> Race:
     def theirs() -> np.ndarray:
-        """Asks for ever more neighbours, but only of the pixels that might yet better their region."""
+        """Asks for ever more neighbours, of those pixels that might yet better their region."""
         cross = ndimage.generate_binary_structure(2, 1)
         least = ndimage.minimum_filter(labels, footprint=cross)
         is_edge = (labels > 0) & (least != ndimage.maximum_filter(labels, footprint=cross))
