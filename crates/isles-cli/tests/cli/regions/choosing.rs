@@ -40,7 +40,7 @@ fn a_threshold_need_not_fit_the_type() {
     ] {
         assert_eq!(labels(file, &format!("--threshold {flags}")), wanted, "{flags}");
     }
-    on("1", "count - --threshold nan").ended(2, "NaN");
+    on("1", "count - --threshold nan").ended(2, "a number");
 }
 
 #[test]
@@ -159,15 +159,15 @@ fn an_extreme_result_comes_with_a_warning() {
 #[test]
 fn flags_that_conflict_or_do_not_suit_the_grid_say_why() {
     for (flags, why) in [
-        ("--by-value --threshold 1", "give one of them"),
-        ("--by-value --foreground 1", "give one of them"),
-        ("--threshold 1 --foreground 1", "give one of them"),
-        ("--by-value --dark", "has no sides"),
-        ("--foreground 1 --dark", "no side to choose"),
+        ("--by-value --threshold 1", "cannot go with"),
+        ("--by-value --foreground 1", "cannot go with"),
+        ("--threshold 1 --foreground 1", "cannot go with"),
+        ("--by-value --dark", "--dark cannot go with --by-value"),
+        ("--foreground 1 --dark", "--foreground cannot go with --dark"),
         ("--sieve 2", "--sieve needs --by-value"),
         ("--wrap all --fill-holes", "--fill-holes cannot go with --wrap"),
         ("--pages each --wrap row --with axes", "--with axes cannot go with --wrap"),
-        ("--by-value --with parent", "need a mask"),
+        ("--by-value --with parent", "needs a mask"),
         ("--background 1", "add --by-value"),
         ("--pages each --connectivity 6", "4 or 8"),
         ("--pages volume --connectivity 8", "6, 18 or 26"),
@@ -177,9 +177,9 @@ fn flags_that_conflict_or_do_not_suit_the_grid_say_why() {
         ("--min-area 3 --max-area 2", "no region could be kept"),
         ("--min-area -1", "not negative"),
         ("-", "only once"),
-        ("--intensity -", "the input already"),
+        ("--intensity -", "only once"),
     ] {
         assert_eq!(on("10/01", &format!("measure - {flags}")).ended(2, why), "");
     }
-    on("P1 1 1 0", "count - --foreground x").ended(2, "its cells are numbers");
+    on("P1 1 1 0", "count - --foreground x").ended(2, "whole numbers from 0 to 1");
 }

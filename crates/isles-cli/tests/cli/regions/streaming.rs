@@ -67,7 +67,7 @@ fn a_stream_is_cleaned_as_memory_is() {
         "clean picture.npy --by-value --largest-per-value 90 --nodata 9 -o out.tif",
         "clean volume.npy --by-value --background 0 --max-hole 3 --nodata 9 -o out.nii",
         "measure volume.npy --by-value --fill-holes --max-area 300",
-        "measure picture.npy --by-label --fill-holes --largest 3 --with sum",
+        "measure picture.npy --by-label --fill-holes --largest 3 --with sum --intensity picture.npy",
         "label volume.npy --by-label --min-area 9999 --renumber -o out.npy",
     ] {
         let held = results(&sandbox, arguments);
@@ -166,5 +166,5 @@ fn only_the_last_slab_can_tell_that_everything_is_foreground() {
     *ones.last_mut().unwrap() = 1;
     let run = Sandbox::new().feed("count -", &ones);
     assert!(!run.stderr.contains("everything"));
-    assert_eq!(run.ended(0, "99% of it"), "1\n");
+    assert_eq!(run.ended(2, "99% of it"), "");
 }

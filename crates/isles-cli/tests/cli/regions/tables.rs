@@ -96,7 +96,7 @@ fn intensity_comes_from_the_input_or_from_a_file_of_its_shape() {
     assert_eq!(column(&measure("--threshold 5 --with intensity").ok(), "mean"), "7.5 7.0");
     assert_eq!(column(&measure("--by-value --with intensity").ok(), "max"), "9 6 7");
     let stained = measure("--threshold 5 --intensity stain.npy")
-        .ended(0, "1 region includes cells that have no data");
+        .ended(0, "1 region includes pixels that have no data");
     assert_eq!(column(&stained, "min"), "-0.5 nan");
     measure("--threshold 5 --intensity tall.txt").ended(2, "tall.txt: its shape is [4, 1]");
     measure("--threshold 5 --intensity absent.png").ended(2, "--intensity absent.png: ");

@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::io::Read;
 
-use png::{BitDepth, ColorType};
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 
-use super::files::{pbm, png_row};
+use super::files::pbm;
 use crate::sandbox::Sandbox;
 
 /// What a run with little to say shows on a terminal, without colours.
@@ -41,20 +40,18 @@ fn a_terminal_gets_an_aligned_table_and_a_summary() {
 
 #[test]
 fn paper_as_foreground_gets_a_hint() {
-    let page = png_row(ColorType::Grayscale, BitDepth::Eight, &[255, 255, 0, 255, 255]);
-    let sandbox = Sandbox::new().with("page.png", page);
-    assert_eq!(
-        on_terminal(&sandbox, "count page.png"),
-        "2\nhint: page.png: 80% of it is foreground; for dark objects on a light ground, add --dark\n"
-    );
-    assert_eq!(on_terminal(&sandbox, "count page.png --dark"), "1\n");
-    assert_eq!(sandbox.run("count page.png").ok(), "2\n");
+    let page = pbm([8, 8], 8, |row, col| row > 3 || col > 3);
+    let sandbox = Sandbox::new().with("page.pbm", page);
+    let said = on_terminal(&sandbox, "count page.pbm");
+    assert!(said.starts_with("1\nhint: page.pbm: 75% of it") && said.contains("--dark"), "{said}");
+    assert_eq!(on_terminal(&sandbox, "count page.pbm --dark"), "1\n");
+    assert_eq!(sandbox.run("count page.pbm").ok(), "1\n");
 }
 
 #[test]
-fn a_log_gets_the_hint_for_a_page_that_is_nearly_white() {
+fn a_page_that_is_nearly_white_needs_a_side() {
     let page = pbm([40, 40], 40, |row, col| row > 9 || col > 9);
     let sandbox = Sandbox::new().with("page.pbm", page);
-    assert_eq!(sandbox.run("count page.pbm").ended(0, "93% of it"), "1\n");
+    assert_eq!(sandbox.run("count page.pbm").ended(2, "93% of it"), "");
     assert_eq!(sandbox.run("count page.pbm --dark").ok(), "1\n");
 }
