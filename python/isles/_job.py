@@ -118,7 +118,8 @@ class Call:
             if value is not None and real(value, "background") == 0:
                 del options["background"]
         elif self.lent is not None and self.lent.file is None:
-            options["background"] = held_as(self.lent.array.dtype, value)
+            held = held_as(self.lent.array.dtype, value)
+            options["background"] = value if held is None and is_compared else held
 
     def _second(self, name: str, grid: Any, is_row: bool) -> "_native._Source":
         if is_path(grid):

@@ -111,7 +111,7 @@ def test_a_mask_has_the_same_holes_beside_its_parents(rng, connectivity):
 
 
 def test_the_euler_number_is_refused_at_connectivity_18():
-    with pytest.raises(ValueError, match="euler needs connectivity"):
+    with pytest.raises(ValueError, match=r"euler. needs connectivity"):
         isles.measure(np.ones((2, 2, 2)), connectivity=18, extra="euler")
 
 

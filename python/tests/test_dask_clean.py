@@ -59,5 +59,5 @@ def test_errors_come_before_any_work():
 
 def test_dropped_pixels_need_a_background():
     array = da.eye(4, chunks=2, dtype=int)
-    with pytest.raises(ValueError, match="name one with background"):
+    with pytest.raises(ValueError, match="need a background"):
         isles.dask.clean(array, by_value=True, background=None, min_area=5).compute()

@@ -11,8 +11,8 @@ from reference import COMPLEMENT, CONNECTIVITIES, assert_same, grids, structure
 import isles
 
 
-def chosen(command, arguments, warns=None):
-    command(f"clean {arguments} -o mask.npy", warns=warns)
+def chosen(command, arguments, **expected):
+    command(f"clean {arguments} -o mask.npy", **expected)
     return np.load("mask.npy") != 0
 
 

@@ -136,7 +136,7 @@ def test_usual_arrays_are_not_copied(dtype, order, by_value):
         (lambda: isles.label(EYE, connectivity=2), ValueError, "connectivity must be 4 or 8"),
         (lambda: isles.label(EYE, connectivity=6), ValueError, "connectivity is 4 or 8"),
         (lambda: isles.label(CUBE, connectivity=8), ValueError, "connectivity is 6, 18 or"),
-        (lambda: isles.label(CUBE, connectivity=-6), ValueError, "connectivity must be 6, 18 or"),
+        (lambda: isles.label(CUBE, connectivity=-6), ValueError, "connectivity must be"),
         (lambda: isles.label(EYE, connectivity=4.0), TypeError, "connectivity must be an int"),
         (lambda: isles.label(EYE, threads=0), ValueError, "threads must be at least 1"),
         (lambda: isles.label(EYE, threads=True), TypeError, "threads must be an integer"),

@@ -23,7 +23,7 @@ STREAMING = [
     {"image": "mask", "connectivity": 4, "spacing": "0.5um"},
     {"image": "mask", "dark": True},
     {"image": "grey", "threshold": "otsu", "fill_holes": True},
-    GREY | {"drop_border": True},
+    {"image": "grey", "threshold": "100..110", "drop_border": True, "connectivity": 4},
     {"image": "classes", "foreground": (1, 3), "max_hole": 2},
     GREY | {"min_area": "4um2", "max_area": "200px", "spacing": "1um", "unit": "mm"},
     GREY | {"keep": "mean_1>0.5", "intensity": "stains", "intensity_channel": 1},
@@ -40,6 +40,8 @@ HELD = [
     GREY | {"wrap": "all"},
     GREY | {"within": "ids", "keep": "within>0"},
     CLASSES | {"sieve": 6},
+    {"image": "grey", "foreground": 200, "tolerance": 55, "open": 1, "close": 1},
+    GREY | {"grow": 2, "inside": "mask", "minus": "gaps_mask", "children": {"ids": "ids"}},
 ]
 REFUSED = [
     {"image": "grey"},
@@ -71,6 +73,7 @@ def save_scene(rng, shape, rows_before=0):
         "classes": grey // 64,
         "ids": (scipy.ndimage.label(grey > 128)[0] % 7 * 9).astype("u1"),
         "gaps": np.where(stains[0] < 0.05, np.float32("nan"), stains[0]),
+        "gaps_mask": np.uint8(stains[0] < 0.2),
         "stains": stains,
     }
     for name, array in arrays.items():
@@ -88,20 +91,24 @@ def flags_of(options):
     for name, value in options.items():
         if name != "image":
             flag = "--with" if name == "extra" else "--" + name.replace("_", "-")
+            value = "=".join(*value.items()) if isinstance(value, dict) else value
             flags.append(flag if value is True else f"{flag}={','.join(map(str, np.ravel(value)))}")
     return shlex.join(flags)
 
 
 def on_arrays(options, arrays):
-    grids = options.keys() & {"image", "intensity", "within"}
-    return options | {name: arrays[options[name]] for name in grids}
+    grids = options.keys() & {"image", "intensity", "within", "inside", "minus"}
+    given = options | {name: arrays[options[name]] for name in grids}
+    if "children" in options:
+        given["children"] = {name: arrays[file] for name, file in options["children"].items()}
+    return given
 
 
 def measures_for(options, ndim, only_merging):
     names = [name for name, entry in CATALOGUE.items() if entry.columns[ndim - 2]]
     if "wrap" in options:
         return ["spans", "neighbours", "median"]
-    if options.keys() & {"by_value", "by_label", "split", "split_depth", "join"}:
+    if options.keys() & {"by_value", "by_label", "split", "split_depth", "join", "minus"}:
         names.remove("parent")
     return [name for name in names if CATALOGUE[name].merges or not only_merging]
 
@@ -135,7 +142,7 @@ def test_equal_tables(command, rng, options, shape):
         options = options | {
             name: in_volumes[name]
             for name in in_volumes
-            if name in options and "spacing" in options
+            if name in options and options.keys() & {"spacing", "connectivity"}
         }
     extra = measures_for(options, len(shape), only_merging=False)
     assert_one_table(command, "measure", options | {"extra": extra}, arrays)

@@ -131,7 +131,7 @@ def test_faults_and_doubts_name_their_page(threads):
             function(pages, pages="each", by_label=True, threads=threads)
     stains = np.ones((4, 2, 2))
     stains[1:, 0, 0] = np.nan
-    with pytest.warns(UserWarning, match=r"page 1 \(and 2 more\): the intensity") as warned:
+    with pytest.warns(UserWarning, match="page 1: the intensity .* 2 more") as warned:
         isles.measure(pages > 0, pages="each", intensity=stains, threads=threads)
     assert [warning.filename for warning in warned] == [__file__]
 

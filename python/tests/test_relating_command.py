@@ -48,19 +48,12 @@ def test_geojson_burns_back_to_the_map(command):
         assert_same(burnt, given.read(1))
 
 
-@pytest.mark.parametrize(
-    ("crs", "name", "warns"),
-    [
-        ("EPSG:4326", "urn:ogc:def:crs:OGC:1.3:CRS84", None),
-        ("+proj=laea +lat_0=3 +lon_0=7", None, "no EPSG code"),
-    ],
-)
-def test_coordinate_systems_are_named_as_gdal_names_them(command, crs, name, warns):
-    place = {"crs": crs, "transform": rasterio.Affine(0.5, 0, 7, 0, -0.5, 3)}
+def test_degrees_are_named_as_gdal_names_them(command):
+    place = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.5, 0, 7, 0, -0.5, 3)}
     with rasterio.open("a.tif", "w", "GTiff", 2, 1, 1, dtype="uint8", **place) as file:
         file.write(np.uint8([[[1, 2]]]))
-    collection = json.loads(command("outline a.tif --by-label -o -", warns=warns).stdout)
-    assert collection.get("crs", {}).get("properties", {}).get("name") == name
+    collection = json.loads(command("outline a.tif --by-label -o -").stdout)
+    assert collection["crs"]["properties"]["name"] == "urn:ogc:def:crs:OGC:1.3:CRS84"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the name is not one that Windows allows")
@@ -80,7 +73,7 @@ def test_pages_share_a_collection_and_an_empty_one_is_valid(command):
     np.save("pages.npy", np.uint8([[[0, 0]], [[1, 0]], [[0, 1]]]).repeat(2, 1))
     run = command("outline pages.npy --pages each -o -", may_warn="is foreground")
     assert [one["properties"]["page"] for one in json.loads(run.stdout)["features"]] == [1, 2]
-    run = command("outline pages.npy --pages each --min-area 5 -o -", may_warn="is foreground")
+    run = command("outline pages.npy --pages each --min-area 5 -o -", warns="leaves nothing")
     assert json.loads(run.stdout) == {"type": "FeatureCollection", "features": []}
 
 

@@ -337,7 +337,11 @@ impl Error {
             Self::SpacingRank { given, axes } => {
                 format!("{} has {given} numbers, but the grid has {axes} axes", name(&Opt::Spacing))
             }
-            Self::Id { .. } => format!("{}: {self}", name(&Opt::ByLabel)),
+            Self::Id { .. } => format!(
+                "{self}: if it holds intensities, give {} and not {}",
+                name(&Opt::Threshold),
+                name(&Opt::ByLabel)
+            ),
             #[cfg(feature = "io")]
             Self::File(error) => error.spelled(spelling),
             #[cfg(feature = "io")]

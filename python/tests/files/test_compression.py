@@ -9,6 +9,8 @@ import tifffile
 from pictures import geotiff, values
 from PIL import Image
 
+import isles
+
 TILES = {"tiled": True, "blockxsize": 16, "blockysize": 32}
 
 
@@ -42,9 +44,9 @@ def test_the_mask_of_lerc_is_nan_or_alpha(command, rng):
     hidden = rng.random((37, 41)) < 0.3
     cells = np.where(hidden, np.nan, rng.random(hidden.shape)).astype("f4")
     geotiff("a.tif", cells, compress="lerc", max_z_error=0.01)
-    command("clean a.tif --by-value -o b.tif")
     with rasterio.open("a.tif") as file:
-        assert np.array_equal(tifffile.imread("b.tif"), file.read(1), equal_nan=True)
+        read = np.ma.filled(isles.read("a.tif").array, np.nan)
+        assert np.array_equal(read, file.read(1), equal_nan=True)
 
     colours = np.stack([*rng.integers(1, 256, (3, *hidden.shape)), 255 * ~hidden]).astype("u1")
     geotiff("a.tif", colours, compress="lerc", photometric="rgb", alpha="yes")

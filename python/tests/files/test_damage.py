@@ -14,6 +14,8 @@ import tifffile
 from pictures import blocks, values
 from PIL import Image
 
+import isles
+
 
 def jpeg(rng, mode="L", **options):
     picture = Image.fromarray(rng.integers(0, 256, (25, 31, 3), "u1")).resize((123, 99))
@@ -51,10 +53,10 @@ def test_a_jpeg_that_lacks_a_part_is_refused(command, rng, options):
 def test_a_jpeg_needs_no_end_marker_and_may_have_a_tail(command, rng, options):
     whole = jpeg(rng, **options)
     Path("a.jpg").write_bytes(whole)
-    expected = values(command, "a.jpg --channel 0")
+    expected = isles.read("a.jpg", channel=0)
     for saved in [whole[:-2], whole[:-1], whole + b"\0tail" + whole]:
         Path("a.jpg").write_bytes(saved)
-        assert np.array_equal(values(command, "a.jpg --channel 0"), expected)
+        assert np.array_equal(isles.read("a.jpg", channel=0), expected)
 
 
 def test_a_jpeg_strip_that_lacks_a_part_is_refused(command, rng):

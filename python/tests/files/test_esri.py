@@ -65,7 +65,7 @@ def test_degrees_are_no_spacing_and_a_turned_grid_is_refused(command):
 )
 def test_it_reads_the_same_however_it_was_saved(command, saved):
     Path("a.txt").write_bytes(saved)
-    command("clean a.txt --by-value -o a.tif", may_warn="is foreground")
+    command("clean a.txt --by-value -o a.tif", may_warn="no part of the grid")
     with rasterio.open("a.tif") as file:
         assert (file.bounds, file.nodata) == ((10, 20, 11.5, 21), -9999)
         assert file.read(1).tolist() == [[1.5, 0, -9999], [0, 2, 2]]

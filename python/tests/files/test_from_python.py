@@ -8,7 +8,6 @@ import pytest
 import rasterio
 import tifffile
 from PIL import Image
-from reference import assert_same
 
 import isles
 
@@ -30,7 +29,7 @@ def test_a_map_is_read_and_written_with_its_place():
     assert rasterio.Affine(*land.transform) == PLACE["transform"]
     assert np.asarray(land).shape == (2, 3)
     options = {"by_value": True, "spacing": "file", "extra": "position"}
-    assert_same(isles.measure(land, **options), isles.measure("a.tif", **options))
+    np.testing.assert_equal(isles.measure(land, **options), isles.measure("a.tif", **options))
 
     for like in land, "a.tif":
         isles.write("b.tif", land.array * 2, like=like)

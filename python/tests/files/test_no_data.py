@@ -122,7 +122,7 @@ def test_an_internal_mask_is_kept_with_scale_offset_and_units(command, dtype):
 def test_dropped_cells_have_no_data_under_a_mask_too(command):
     geotiff("a.tif", np.array([[5, 5, 3, 7, 9]], "u1"), np.array([[1, 1, 1, 0, 1]], bool), nodata=9)
     for output in ["b.tif", "b.png"]:
-        command(f"clean a.tif --by-value --min-area 2 -o {output}", may_warn="is foreground")
+        command(f"clean a.tif --by-value --min-area 2 -o {output}", may_warn="georeferencing")
         with rasterio.open(output) as file:
             assert (file.read_masks(1) > 0).tolist() == [[1, 1, 0, 0, 0]]
 

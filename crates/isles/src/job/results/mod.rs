@@ -10,6 +10,7 @@ mod scores;
 mod sheet;
 mod statistics;
 mod tables;
+mod target;
 
 pub use image::{Image, Reading};
 pub use output::Output;

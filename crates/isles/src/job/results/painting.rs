@@ -7,12 +7,12 @@ use isles_io::raster::{self, Content, Meaning, Number, SampleType, Samples};
 use isles_io::with_samples;
 
 use super::output::Output;
+use super::target::{File, Memory, Target, paint};
 use crate::input::Joining;
 use crate::job::messages::{Asker, Refusal, Warning};
 use crate::job::run::{Found, Task, Walk, exactly};
 use crate::job::settings::Job;
-use crate::job::source::Block;
-use crate::lists::{filled, resize};
+use crate::lists::filled;
 use crate::steps::{Effect, stages_of};
 use crate::{Error, Grid, Label, Opt, Order, Result, Sample};
 
@@ -31,85 +31,6 @@ pub enum Product {
         border: bool,
     },
 }
-
-/// Where the pixels of a product go, block by block.
-trait Target<T> {
-    /// Room for the next block's pixels, and their order.
-    fn room(&mut self, len: usize) -> Result<(&mut [T], Order)>;
-
-    /// Takes those pixels. `absent`, in that order, says which have no data.
-    fn take(&mut self, absent: Option<&[bool]>) -> Result<()>;
-
-    /// Is told the number of regions before the first block.
-    fn count(&mut self, _regions: u64) {}
-
-    /// Whether it needs to be told of the pixels without data.
-    fn marks(&self) -> bool;
-}
-
-struct Memory<'m, T> {
-    pixels: &'m mut [T],
-    missing: Option<&'m mut [bool]>,
-    order: Order,
-    /// The latest block.
-    range: std::ops::Range<usize>,
-}
-
-impl<T> Target<T> for Memory<'_, T> {
-    fn room(&mut self, len: usize) -> Result<(&mut [T], Order)> {
-        self.range = self.range.end..self.range.end + len;
-        Ok((self.pixels.get_mut(self.range.clone()).ok_or(Error::Changed)?, self.order))
-    }
-
-    fn take(&mut self, absent: Option<&[bool]>) -> Result<()> {
-        if let (Some(missing), Some(absent)) = (&mut self.missing, absent) {
-            missing[self.range.clone()].copy_from_slice(absent);
-        }
-        Ok(())
-    }
-
-    fn marks(&self) -> bool {
-        self.missing.is_some()
-    }
-}
-
-struct File<'f, 'o, T> {
-    output: &'f mut Output<'o>,
-    pixels: Vec<T>,
-}
-
-impl<T: Sample + bytemuck::NoUninit + Stored> Target<T> for File<'_, '_, T> {
-    fn room(&mut self, len: usize) -> Result<(&mut [T], Order)> {
-        resize(&mut self.pixels, len)?;
-        Ok((&mut self.pixels, Order::RowMajor))
-    }
-
-    fn take(&mut self, absent: Option<&[bool]>) -> Result<()> {
-        self.output.write::<T::As>(bytemuck::cast_slice(&self.pixels), absent)
-    }
-
-    fn count(&mut self, count: u64) {
-        self.output.count(count);
-    }
-
-    fn marks(&self) -> bool {
-        true
-    }
-}
-
-/// The type in which a file holds a sample.
-trait Stored {
-    type As: raster::Sample;
-}
-
-impl Stored for bool {
-    type As = u8;
-}
-
-macro_rules! stored {
-    ($($type:ty)*) => {$(impl Stored for $type { type As = Self; })*};
-}
-stored!(u8 u16 u32 u64 i8 i16 i32 i64 f32 f64);
 
 impl Job<'_> {
     /// Refuses before any work a product that no grid of this job could give.
@@ -423,17 +344,6 @@ impl Found<'_> {
         };
         paint(target, self.block()?, |out, _| labeller.distance(&input, &spacing, border, out))
     }
-}
-
-/// Lets `fill` write the pixels of the next block.
-fn paint<T>(
-    target: &mut dyn Target<T>,
-    block: Block<'_>,
-    fill: impl FnOnce(&mut [T], Order) -> Result<()>,
-) -> Result<()> {
-    let (wants_absent, (out, order)) = (target.marks(), target.room(block.len())?);
-    fill(out, order)?;
-    target.take(if wants_absent { block.missing(order)? } else { None }.as_deref())
 }
 
 impl<T: Sample> Grid<'_, T> {

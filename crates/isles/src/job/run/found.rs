@@ -352,6 +352,10 @@ impl<'a> Found<'a> {
                 None,
             );
             other.prepare(task)?;
+            // A float that is no id shows only in labelling, and the error must name this grid.
+            if other.header().sample.kind() == 'f' && !other.is_mask() {
+                other.cleaned()?;
+            }
             Ok(other)
         };
         open().map_err(|error: Error| error.about(study.subject(second)))

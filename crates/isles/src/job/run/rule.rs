@@ -34,7 +34,14 @@ impl Rule {
     }
 
     /// By value or by label, with the background that was typed or else the default for the file.
-    pub fn of_values(typed: Option<&str>, by_label: bool, header: &Header) -> Result<Self> {
+    ///
+    /// An array's background may be any number, as in NumPy, also one that its type cannot hold.
+    pub fn of_values(
+        typed: Option<&str>,
+        by_label: bool,
+        header: &Header,
+        is_array: bool,
+    ) -> Result<Self> {
         let digits;
         let header = match header.meaning {
             Meaning::Characters if by_label => {
@@ -48,7 +55,10 @@ impl Rule {
             None if header.no_data.is_some() && !by_label => None,
             None => header.parse_value("0"),
             Some(text) if text.eq_ignore_ascii_case("none") => None,
-            Some(text) => Some(background(text, header)?),
+            Some(text) => match (background(text, header), text.parse()) {
+                (Err(_), Ok(number)) if is_array && header.meaning == Meaning::Grey => Some(number),
+                (value, _) => Some(value?),
+            },
         };
         Ok(Self::Values { background, by_label })
     }

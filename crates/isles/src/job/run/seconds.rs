@@ -86,9 +86,13 @@ impl<'a> Study<'a> {
                 }
             }
             _ if stack.frames() == pages => Err(Refusal::SecondFrames { count: pages }.into()),
-            // An array's shape says more than the number of its pages.
-            _ if stack.format().is_none() => Ok(Section::Volume),
             _ => {
+                // An array's shape says more than the number of its pages.
+                if let Stack::Array(array, _) = stack {
+                    let pages = origin.page.map(|_| origin.pages).into_iter();
+                    let ours = pages.chain(self.header().shape.clone()).collect();
+                    return Err(Refusal::SecondShape { theirs: array.shape().into(), ours }.into());
+                }
                 Err(Refusal::SecondCount { what: "pages", theirs: pages, ours: origin.pages }
                     .into())
             }

@@ -50,7 +50,8 @@ pub fn open<'a>(
     let view = rule::view(select, joining, &header)?;
     let rule = match select.threshold {
         _ if joining != Joining::Mask => {
-            Rule::of_values(select.background.as_deref(), joining == Joining::ByLabel, &header)?
+            let (typed, is_array) = (select.background.as_deref(), pixels.stack.format().is_none());
+            Rule::of_values(typed, joining == Joining::ByLabel, &header, is_array)?
         }
         Some(Threshold::Value(number)) => Rule::side(select.exactly(0, number), select.dark),
         Some(Threshold::Band(low, high)) => {

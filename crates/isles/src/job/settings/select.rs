@@ -165,7 +165,10 @@ impl Select {
         match (self.choosing(), self.filtering(), self.integers) {
             (None, Some(option), _) => Err(Error::OptionNeeds { option, needs: Opt::Threshold }),
             // Two integers may be one float.
-            (_, None, [Some(low), Some(high)]) if low < high && !self.dark => Ok(()),
+            (_, None, [Some(low), Some(high)]) if low < high && self.dark => {
+                conflict(Opt::Dark, Opt::Threshold)
+            }
+            (_, None, [Some(low), Some(high)]) if low < high => Ok(()),
             (choosing, ..) => choosing.map_or(Ok(()), |choosing| choosing.check()),
         }
     }

@@ -27,7 +27,7 @@ impl Reader {
         let (reads, layers, height, width) = match header.shape[..] {
             [planes @ (1..), height, width] => (planes / 2 + 1, 1, height, width),
             [height, width] => (1, height, height, width),
-            _ => return Err(Error::unfit("the volume has no plane to show")),
+            _ => return Err(Error::unfit("it has no plane to draw")),
         };
         for _ in 0..reads {
             reader.read_stored(layers, &mut slab)?;
@@ -38,8 +38,11 @@ impl Reader {
             stored => {
                 let mut rgb = reader.limit().zeroed(3 * height * width)?;
                 let pixels = rgb.as_chunks_mut().0;
-                match &header.meaning {
-                    Meaning::Palette(colours) => {
+                // A map's colours tell its classes apart. A microscope's lookup table would hide the regions.
+                let is_shown =
+                    header.meaning != Meaning::Grey || header.geometry.is_georeferenced();
+                match header.palette().filter(|_| is_shown) {
+                    Some(colours) => {
                         view::through_palette(&header, colours, &stored, pixels, |colour| colour);
                     }
                     _ => with_samples!(&stored, samples => shade(&header, samples, absent, pixels)),
