@@ -40,7 +40,8 @@ impl Data {
     /// Finds the `length` bytes that the header in `source` promises.
     pub fn open(&self, mut source: SharedFile, length: u64) -> Result<Body> {
         if let Some(name) = &self.file {
-            let cause = "its pixels are in another file, which is found only beside a plain one";
+            let cause =
+                "its pixels are in another file, so the header must be read from its folder";
             let header = source.path.as_deref().ok_or_else(|| Error::unfit(cause))?;
             source = SharedFile::of_file(&beside(header, name)?)?;
         }
