@@ -25,7 +25,7 @@ def test_values_make_one_mask(command, rng, dtype):
     assert_same(chosen(command, "a.npy --foreground '-300, 0,4.0,2.5'"), mask)
     assert command("count a.npy --foreground 0,4").stdout == f"{isles.count(mask)}\n"
     assert_same(
-        chosen(command, "a.npy --foreground 0,4 --nodata 4", may_warn="is foreground"), cells == 0
+        chosen(command, "a.npy --foreground 0,4 --nodata 4", warns="without data"), cells == 0
     )
 
 
