@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from isles import _native
 from isles._arrays import Array, order_of, unmask, warn
-from isles._keywords import FORM_OF, grids, texts
+from isles._keywords import FORM_OF, Path, grids, texts
 from isles._options import held_as, real
 from isles._sources import Image, Lent, is_path
 from isles._tables import Shape, Table, as_dict, entry_of
@@ -122,8 +122,8 @@ class Call:
             options["background"] = value if held is None and is_compared else held
 
     def _second(self, name: str, grid: Any, is_row: bool) -> "_native._Source":
-        if is_path(grid):
-            return os.fspath(grid)
+        if isinstance(grid, str | os.PathLike):
+            return cast(Path, grid)
         lent = Lent(grid, name, 5, name == "intensity")
         if self.is_blank and len(lent.array) == 0:
             lent.array = _one_blank_page(lent.array)
@@ -151,7 +151,7 @@ class Call:
     def table(self, function: str, asked: Asked = None, iou: float = 0.5) -> Table:
         """The table of all grids, as the function of this name gives it."""
         table = self.job.table(function, self.sources, self.is_named, asked, iou)
-        columns = as_dict(table, self.lent and self.lent.values, self.intensity)
+        columns = as_dict(table, self.lent.values if self.lent else None, self.intensity)
         return {name: it[:0] for name, it in columns.items()} if self.is_blank else columns
 
     def paint(self, product: str, allocate: Allocate, border: bool = False) -> list[int]:

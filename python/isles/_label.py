@@ -107,7 +107,7 @@ def label(
             [0, 2, 0],
             [3, 0, 0]], dtype=int32), 3)
     """
-    if out is pages is None and (not options or options.keys() <= _PLAIN):
+    if out is None and pages is None and (not options or options.keys() <= _PLAIN):
         labelled = label_plain(image, options.get("connectivity"), options.get("threads"))
         if labelled is not None:
             return labelled

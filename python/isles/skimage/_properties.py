@@ -80,7 +80,9 @@ class Properties:
     def _measure(self, regions: _native.Regions, measures: list[str]) -> Table:
         sizes = [float(size) for size in self.spacing]
         asked = Request(("pixels", *measures), sizes, np.ma.is_masked(self.intensity))
-        greys = channels(self.intensity, self.labels.shape) if asked.needs_greys else []
+        greys = []
+        if asked.needs_greys and self.intensity is not None:
+            greys = channels(self.intensity, self.labels.shape)
         columns, _ = regions.tabulate(asked.native(), greys)
         return {
             name: entries if missing is None else np.where(missing, np.nan, entries)
