@@ -142,3 +142,11 @@ fn files_that_fit_only_one_at_a_time_are_all_processed() {
     let run = within_limit(&sandbox, "count a.pbm a.pbm a.pbm a.pbm --connectivity 4 --threads 4");
     assert_eq!(run.ok(), "800000\ta.pbm\n".repeat(4));
 }
+
+#[test]
+fn a_job_that_fits_the_limit_is_not_refused_by_its_estimate() {
+    let sandbox = Sandbox::new().with("bars.pbm", pattern([2000, 2000], [0x0f; 2]));
+    assert_eq!(within_limit(&sandbox, "count bars.pbm --threshold li").ok(), "250\n");
+    let table = within_limit(&sandbox, "measure bars.pbm --with neighbours").ok();
+    assert_eq!(table.lines().count(), 251);
+}
