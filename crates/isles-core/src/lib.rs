@@ -49,6 +49,6 @@ pub use memory::prefetch::prefetch;
 pub use segments::{Ring, Rings, Segments, Touch};
 pub use stream::chain::{Chain, Pieces};
 pub use stream::{CountStream, NumberStream, PaintStream, TallyStream};
-pub use work::dense::{Strip, widen};
+pub use work::dense::widen;
 pub use work::interrupt::{Pace, checkpoint, interruptible, sort_by_key};
 pub use work::plan::Plan;

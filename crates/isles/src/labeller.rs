@@ -48,7 +48,12 @@ impl Labeller {
 
     /// The number of threads that it may use.
     pub(crate) fn workers(&self) -> usize {
-        Plan::new(Connectivity::FOUR.neighbourhood, self.threads).workers()
+        self.threads_plan().workers()
+    }
+
+    /// A plan for work to which the connectivity means nothing.
+    pub(crate) fn threads_plan(&self) -> Plan {
+        Plan::new(Connectivity::FOUR.neighbourhood, self.threads)
     }
 
     /// Counts the regions.

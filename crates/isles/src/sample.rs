@@ -50,6 +50,15 @@ pub(crate) mod sealed {
         /// The nearest value to a float.
         fn from_float(value: f64) -> Self;
 
+        /// The nearest value to a sample of another type.
+        #[inline(always)]
+        fn from_sample<S: Sample>(sample: S) -> Self {
+            match sample.to_integer() {
+                Some(whole) if Self::LEAST.to_integer().is_some() => Self::from_integer(whole),
+                _ => Self::from_float(sample.to_float()),
+            }
+        }
+
         /// A number that orders samples as they compare, in one type for all.
         #[inline]
         fn rank(self) -> u64 {

@@ -1,8 +1,6 @@
 //! Work on dense row-major buffers: sharing one among threads, and compiling a plain loop for the
 //! processor.
 
-use std::ops::Range;
-
 use crate::Result;
 use crate::grid::neighbourhood::Neighbourhood;
 use crate::isa::{SimdLevel, dispatch};
@@ -62,40 +60,6 @@ impl<'a, T> Strip<'a, T> {
         match self.pieces.len() {
             1 => &mut self.pieces[0][row * self.width..][..self.width],
             _ => self.pieces[row],
-        }
-    }
-}
-
-impl<T: Copy> Strip<'_, T> {
-    /// Copies a box out, row by row.
-    #[inline(always)]
-    pub fn read(&mut self, rows: Range<usize>, cols: Range<usize>, out: &mut [T]) {
-        self.for_stretches(rows, cols, |at, pixels| {
-            out[at..][..pixels.len()].copy_from_slice(pixels)
-        });
-    }
-
-    /// Copies a box back.
-    #[inline(always)]
-    pub fn write(&mut self, rows: Range<usize>, cols: Range<usize>, from: &[T]) {
-        self.for_stretches(rows, cols, |at, pixels| {
-            pixels.copy_from_slice(&from[at..][..pixels.len()])
-        });
-    }
-
-    /// Gives `visit` the pixels of a box that lie together, after how many came before them.
-    #[inline(always)]
-    fn for_stretches(
-        &mut self,
-        rows: Range<usize>,
-        cols: Range<usize>,
-        mut visit: impl FnMut(usize, &mut [T]),
-    ) {
-        if let ([whole], true) = (&mut self.pieces[..], cols.len() == self.width) {
-            return visit(0, &mut whole[rows.start * self.width..rows.end * self.width]);
-        }
-        for (nth, row) in rows.enumerate() {
-            visit(nth * cols.len(), &mut self.row(row)[cols.clone()]);
         }
     }
 }

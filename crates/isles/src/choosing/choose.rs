@@ -1,16 +1,14 @@
 //! From a grey picture to a mask.
 
-use isles_core::{Canvas, Plan, filled};
+use isles_core::{Canvas, Pace, Plan, filled, zeros};
 
-use super::filters::{flatten, smooth};
-use super::histogram::{finite, range};
-use super::li::try_li;
-use super::otsu::try_otsu;
+use super::counting::{extremes, extremes_in};
+use super::filters::{Depth, Filters};
+use super::global::Global;
+use super::histogram::range;
 use super::sauvola::{Reader, Sauvola};
 use super::shading::Shading;
-use super::triangle::try_triangle;
 use super::{Choosing, NoiseTest, Threshold};
-use crate::lists::with_capacity;
 use crate::shape::Shape;
 use crate::{Grid, Input, Labeller, Result, Sample};
 
@@ -78,7 +76,7 @@ impl Labeller {
         choosing.check()?;
         let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
         let missing = missing_pixels(grid, missing)?;
-        let mask = filled(false, shape.cells())?;
+        let mask = zeros(shape.cells())?;
         let mut chosen = Chosen { shape, mask, missing, threshold: None, is_noise: false };
         if !chosen.mask.is_empty() {
             let picture = Picture { grid: *grid, missing: &chosen.missing, plan, choosing };
@@ -122,101 +120,134 @@ impl<T: Sample> Picture<'_, T> {
         if matches!(self.choosing.threshold, Threshold::Value(_) | Threshold::Band(..)) {
             return Ok(false);
         }
-        let shape = self.grid.shape;
+        let (shape, mut pace) = (self.grid.shape, Pace::default());
         let mut test = NoiseTest::new(shape.as_slice())?;
         test.push(self.grid.iter(), self.missing)?;
         let is_noise = test.finish()?;
         let (false, Some(width)) = (is_noise, self.choosing.flatten) else { return Ok(is_noise) };
         // Uneven light that is to be flattened is no object.
-        let shading = Shading::new(shape, width, &|first, out| self.read(first, out))?;
-        let level = |(at, pixel): (usize, T)| pixel.to_float() - shading.at(shape.cell_at(at));
-        let mut test = NoiseTest::new(shape.as_slice())?;
-        test.push(self.grid.iter().enumerate().map(level), self.missing)?;
+        let read = |first, out: &mut [f64]| self.read(first, out);
+        let mut shading = Shading::new(shape, width, &read)?;
+        let (mut test, mut row) = (NoiseTest::new(shape.as_slice())?, filled(0.0, shape.sides[2])?);
+        for first in (0..shape.cells()).step_by(row.len()) {
+            if test.is_settled() {
+                break;
+            }
+            shading.level(first, &mut row);
+            test.push(row.iter().copied(), &[])?;
+            pace.advance(row.len());
+        }
         test.finish()
     }
 
+    fn global(&self) -> Global<'_> {
+        Global { plan: &self.plan, choosing: self.choosing, missing: self.missing }
+    }
+
+    /// Filters in the narrowest type that serves.
     fn choose(&self, mask: &mut [bool]) -> Result<Option<f64>> {
         let Choosing { threshold, dark, smooth: sigma, flatten: width, .. } = *self.choosing;
-        let settings = (self.choosing, self.missing);
         if sigma == 0.0 && width.is_none() {
-            return match (threshold, self.grid.as_slice()) {
-                (Threshold::Sauvola, _) => self.sauvola(&|first, out| self.read(first, out), mask),
-                (_, Some(pixels)) if self.missing.is_empty() => {
-                    cut(settings, pixels.iter().copied(), &self.grid, mask)
-                }
-                _ => {
-                    let mut known = with_capacity(mask.len())?;
-                    let mut missing = self.missing.iter();
-                    self.grid
-                        .iter()
-                        .filter(|_| missing.next() != Some(&true))
-                        .for_each(|pixel| known.push(pixel));
-                    cut(settings, known.iter().copied(), &self.grid, mask)
-                }
+            return match threshold {
+                Threshold::Sauvola => self.sauvola(&|first, out| self.read(first, out), mask),
+                _ => self.global().of_grid(&self.grid, mask),
             };
         }
-        let (plan, shape) = (&self.plan, &self.grid.shape);
-        let mut pixels = filled(0.0, mask.len())?;
-        for (row, out) in pixels.chunks_mut(shape.sides[2]).enumerate() {
-            self.read(row * out.len(), out);
+        let mut filters = Filters { sigma, width, dark, has_gaps: !self.missing.is_empty() };
+        if const { size_of::<T>() <= 2 } {
+            return match size_of::<T>() {
+                _ if sigma > 0.0 || filters.has_gaps => self.in_floats::<f32>(filters, mask),
+                1 => self.in_integers::<u8>(filters, mask),
+                _ => self.in_integers::<u16>(filters, mask),
+            };
         }
-        if sigma > 0.0 {
-            smooth(plan, shape, &mut pixels, sigma)?;
+        if T::default().to_integer().is_none() {
+            let (ends, all_finite) = match self.grid.as_slice() {
+                Some(pixels) if self.missing.is_empty() => {
+                    let (ends, all_finite) = extremes(&self.plan, pixels)?;
+                    (ends.map(|(low, high)| (low.to_float(), high.to_float())), all_finite)
+                }
+                _ => self.extremes(&|first, out| self.read(first, out))?,
+            };
+            filters.has_gaps = !all_finite;
+            // A blur adds pixels up, which must not overflow.
+            let (low, high) = ends.unwrap_or_default();
+            if size_of::<T>() == 4 && high.max(-low) < f64::from(f32::MAX / 8.0) {
+                return self.in_floats::<f32>(filters, mask);
+            }
         }
-        if let Some(width) = width {
-            flatten(plan, shape, &mut pixels, width, dark)?;
+        self.in_floats::<f64>(filters, mask)
+    }
+
+    /// Flattens the ranks of the pixels, which differ from them by a constant.
+    fn in_integers<D: Depth>(&self, filters: Filters, mask: &mut [bool]) -> Result<Option<f64>> {
+        let read = |first, out: &mut [D]| self.convert(first, out, |it| D::from_raw(it.rank()));
+        let pixels = filters.apply(&self.plan, self.grid.shape, &read)?;
+        let least = if filters.dark { -(D::GREATEST.to_raw() as i64) } else { 0 };
+        if self.choosing.threshold == Threshold::Sauvola {
+            return self.sauvola(&|first, out| widen(&pixels[first..], least, out), mask);
         }
-        let filtered = Grid::new(&pixels, shape.as_slice())?;
-        if threshold == Threshold::Sauvola {
-            self.sauvola(&|first, out| out.copy_from_slice(&pixels[first..][..out.len()]), mask)
-        } else if sigma == 0.0 && T::default().to_integer().is_some() {
-            // Flattened integers are still whole, and keep a bin for each.
-            cut(settings, whole_numbers(&pixels), &filtered, mask)
-        } else {
-            cut(settings, pixels.iter().copied(), &filtered, mask)
+        self.global().of_integers(&Grid::new(&pixels, self.grid.shape())?, least, mask)
+    }
+
+    fn in_floats<D: Depth>(&self, filters: Filters, mask: &mut [bool]) -> Result<Option<f64>> {
+        let read = |first, out: &mut [D]| self.read(first, out);
+        let pixels = filters.apply(&self.plan, self.grid.shape, &read)?;
+        if self.choosing.threshold == Threshold::Sauvola {
+            return self.sauvola(&|first, out| widen(&pixels[first..], 0, out), mask);
+        }
+        let are_whole = filters.sigma == 0.0 && T::default().to_integer().is_some();
+        self.global().of_floats(&Grid::new(&pixels, self.grid.shape())?, are_whole, mask)
+    }
+
+    /// Writes the row that starts at an index as floats, with NaN where a pixel is missing.
+    fn read<D: Depth>(&self, first: usize, out: &mut [D]) {
+        self.convert(first, out, D::from_sample);
+        for (out, &missing) in out.iter_mut().zip(self.missing.get(first..).unwrap_or_default()) {
+            *out = if missing { D::from_float(f64::NAN) } else { *out };
         }
     }
 
-    /// Writes the row that starts at an index, with NaN where a pixel is missing.
-    fn read(&self, first: usize, out: &mut [f64]) {
-        match self.grid.as_slice() {
-            Some(pixels) => self.plan.level.run(
-                #[inline(always)]
-                || {
-                    out.iter_mut()
-                        .zip(&pixels[first..])
-                        .for_each(|(out, pixel)| *out = pixel.to_float());
-                },
-            ),
-            None => {
-                let row = self.grid.line(self.grid.shape.cell_at(first), 2, out.len());
-                out.iter_mut().zip(row).for_each(|(out, pixel)| *out = pixel.to_float());
-            }
+    /// Writes the pixels from an index on, which lie along the last axis that is longer than 1.
+    #[inline(always)]
+    fn convert<D>(&self, first: usize, out: &mut [D], convert: impl Fn(T) -> D) {
+        let Some(pixels) = self.grid.as_slice() else {
+            let axis = self.grid.shape.sides.iter().rposition(|&side| side > 1).unwrap_or(2);
+            let line = self.grid.line(self.grid.shape.cell_at(first), axis, out.len());
+            return out.iter_mut().zip(line).for_each(|(out, pixel)| *out = convert(pixel));
+        };
+        self.plan.level.run(
+            #[inline(always)]
+            || {
+                for (out, &pixel) in out.iter_mut().zip(&pixels[first..]) {
+                    *out = convert(pixel);
+                }
+            },
+        );
+    }
+
+    /// The least and the greatest finite pixel that `read` gives, and whether all are finite.
+    fn extremes(&self, read: &Reader<'_>) -> Result<(Option<(f64, f64)>, bool)> {
+        let (mut row, mut pace) = (filled(0.0, self.grid.shape.sides[2])?, Pace::default());
+        let (mut ends, mut all_finite) = (None, true);
+        for first in (0..self.grid.shape.cells()).step_by(row.len()) {
+            read(first, &mut row);
+            let (own, is_finite) = extremes_in(self.plan.level, &row);
+            ends = range(ends.into_iter().chain(own).flat_map(<[f64; 2]>::from));
+            all_finite &= is_finite;
+            pace.advance(row.len());
         }
-        for (out, &missing) in out.iter_mut().zip(self.missing.get(first..).unwrap_or_default()) {
-            *out = if missing { f64::NAN } else { *out };
-        }
+        Ok((ends, all_finite))
     }
 
     fn sauvola(&self, read: &Reader<'_>, mask: &mut [bool]) -> Result<Option<f64>> {
         let (shape, Choosing { dark, flatten, window, .. }) = (self.grid.shape, *self.choosing);
-        let (mut bounds, mut has_gaps) =
-            (Some((T::LEAST.to_float(), T::GREATEST.to_float())), !self.missing.is_empty());
-        if size_of::<T>() > 1 {
-            let mut row = filled(0.0, shape.sides[2])?;
-            bounds = None;
-            for first in (0..mask.len()).step_by(row.len()) {
-                read(first, &mut row);
-                let (extremes, gaps) = self.plan.level.run(
-                    #[inline(always)]
-                    || extremes(&row),
-                );
-                bounds = range(
-                    finite(extremes.into_iter()).chain(bounds.into_iter().flat_map(<[_; 2]>::from)),
-                );
-                has_gaps |= gaps;
-            }
-        }
+        let (bounds, all_finite) = if size_of::<T>() > 1 {
+            self.extremes(read)?
+        } else {
+            (Some((T::LEAST.to_float(), T::GREATEST.to_float())), self.missing.is_empty())
+        };
+        let has_gaps = !all_finite;
         let (low, high) = bounds.unwrap_or_default();
         let range = high - low;
         // The method takes the ground to be bright, which a flattened one of 0 must be made again.
@@ -235,77 +266,7 @@ impl<T: Sample> Picture<'_, T> {
     }
 }
 
-/// Applies a global threshold to `grid`, whose known pixels are the `samples`.
-#[inline(never)]
-fn cut<S: Sample, G: Sample>(
-    (choosing, missing): (&Choosing, &[bool]),
-    samples: impl Iterator<Item = S> + Clone,
-    grid: &Grid<'_, G>,
-    mask: &mut [bool],
-) -> Result<Option<f64>> {
-    let exact = |found: S| {
-        let cut = found.to_integer().map_or(G::from_float(found.to_float()), G::from_integer);
-        (found.to_float(), Some(cut))
-    };
-    let given = |number: f64| (number, not_above(number));
-    let found = match choosing.threshold {
-        Threshold::Otsu => try_otsu(samples)?.map(exact),
-        Threshold::Triangle => try_triangle(samples)?.map(exact),
-        Threshold::Li => try_li(samples)?.map(given),
-        Threshold::Value(number) | Threshold::Band(number, _) => Some(given(number)),
-        Threshold::Sauvola => None,
-    };
-    // With no finite pixel, any threshold will do.
-    let cut = found.map_or(Some(G::default()), |(_, cut)| cut);
-    let at_most = |cut: Option<G>| cut.map_or(grid.above(G::GREATEST), |cut| grid.at_most(cut));
-    let (input, threshold) = match choosing.threshold {
-        Threshold::Band(_, high) => (at_most(not_above(high)).no_data(at_most(cut))?, None),
-        _ if choosing.dark => (at_most(cut), found),
-        _ => (cut.map_or(grid.at_most(G::GREATEST), |cut| grid.above(cut)), found),
-    };
-    input.mask(input.frame()?)?.mark(Canvas::new(mask, grid.shape.sides, false));
-    mask.iter_mut().zip(missing).for_each(|(chosen, missing)| *chosen &= !missing);
-    Ok(threshold.map(|(number, _)| number))
-}
-
-fn whole_numbers(pixels: &[f64]) -> impl Iterator<Item = i64> + Clone {
-    finite(pixels.iter().copied()).map(|pixel| pixel as i64)
-}
-
-/// The least and the greatest finite pixel, and whether there is any other.
-#[inline(always)]
-fn extremes(pixels: &[f64]) -> ([f64; 2], bool) {
-    const LANES: usize = 16;
-    let (mut low, mut high) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
-    let mut take = |block: &[f64]| {
-        for ((low, high), &pixel) in low.iter_mut().zip(&mut high).zip(block) {
-            *low = if pixel.is_finite() & (pixel < *low) { pixel } else { *low };
-            *high = if pixel.is_finite() & (pixel > *high) { pixel } else { *high };
-        }
-    };
-    let (blocks, rest) = pixels.as_chunks::<LANES>();
-    blocks.iter().for_each(|block| take(block));
-    take(rest);
-    let gaps = pixels.iter().fold(false, |gaps, pixel| gaps | !pixel.is_finite());
-    (
-        [
-            low.into_iter().fold(f64::INFINITY, f64::min),
-            high.into_iter().fold(f64::NEG_INFINITY, f64::max),
-        ],
-        gaps,
-    )
-}
-
-/// The greatest sample that is not above a number, if there is one. The `f32` that prints as 0.1 is
-/// a little more than 0.1, but nobody expects it to be above that, so a float is the nearest.
-fn not_above<T: Sample>(number: f64) -> Option<T> {
-    match T::LEAST.to_integer() {
-        Some(least) => {
-            Some(number.floor() as i128).filter(|&whole| whole >= least).map(T::from_integer)
-        }
-        None if number.is_finite() && T::from_float(number) == T::GREATEST => {
-            Some(T::from_float(f32::MAX.into()))
-        }
-        None => Some(T::from_float(number)),
-    }
+/// Writes filtered pixels, which stand for their sum with `offset`.
+fn widen<D: Depth>(pixels: &[D], offset: i64, out: &mut [f64]) {
+    out.iter_mut().zip(pixels).for_each(|(out, pixel)| *out = pixel.to_float() + offset as f64);
 }

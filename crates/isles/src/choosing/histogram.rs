@@ -4,7 +4,7 @@ use crate::lists::{collect, filled, reserve, with_capacity};
 use crate::{Result, Sample};
 
 /// The bins of a histogram of floats.
-const BINS: usize = 256;
+pub(super) const BINS: usize = 256;
 /// Integers that span more values than this are sorted instead of counted.
 const MOST_COUNTERS: i128 = 1 << 20;
 const SORTED_AT_ONCE: usize = 1 << 17;
@@ -41,10 +41,11 @@ pub(super) fn histogram<T: Sample>(
 /// A histogram of samples whose range is known, and which may come in any number of batches.
 pub struct Bins<T> {
     low: T,
-    counts: Counts,
+    pub(super) counts: Counts,
 }
 
-enum Counts {
+#[derive(Clone)]
+pub(super) enum Counts {
     /// For each integer from the least on, or for the only value that there is.
     Dense(Vec<u64>),
     /// Pairs of an integer, less the least, and a count. So many of the first are sorted and distinct.
@@ -78,6 +79,15 @@ impl<T: Sample> Bins<T> {
             }
         };
         Ok(Self { low, counts })
+    }
+
+    /// The same bins for floats, with no count.
+    pub(super) fn emptied(&self) -> Self {
+        let mut emptied = self.counts.clone();
+        if let Counts::Floats { counts, .. } = &mut emptied {
+            counts.fill(0);
+        }
+        Self { low: self.low, counts: emptied }
     }
 
     /// Counts more samples.

@@ -25,8 +25,7 @@ pub fn li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<f64> {
 
 pub(super) fn try_li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Result<Option<f64>> {
     if T::default().to_integer().is_some() {
-        let bins = histogram(samples)?;
-        return Ok(settle(&bins, |&(value, count)| (value.to_float(), count as f64), 0.5));
+        return Ok(li_of_bins(&histogram(samples)?));
     }
     let mut sorted = with_capacity(samples.clone().count())?;
     sorted.extend(finite(samples));
@@ -34,6 +33,11 @@ pub(super) fn try_li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Res
     let gaps = sorted.windows(2).map(|pair| pair[1].to_float() - pair[0].to_float());
     let finest = gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min);
     Ok(settle(&sorted, |value| (value.to_float(), 1.0), finest / 2.0))
+}
+
+/// Li's threshold of integers.
+pub(super) fn li_of_bins<T: Sample>(bins: &[(T, u64)]) -> Option<f64> {
+    settle(bins, |&(value, count)| (value.to_float(), count as f64), 0.5)
 }
 
 /// Moves a cut, from the mean on, to the logarithmic mean of its two classes' means until it moves

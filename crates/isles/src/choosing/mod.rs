@@ -1,7 +1,9 @@
 //! Choosing the foreground of a grey picture.
 
 mod choose;
+pub(crate) mod counting;
 mod filters;
+mod global;
 pub(crate) mod histogram;
 mod li;
 mod noise;

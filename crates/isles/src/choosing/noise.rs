@@ -79,6 +79,11 @@ impl NoiseTest {
         Ok(())
     }
 
+    /// Whether an object has been seen, so that no further pixel matters.
+    pub(crate) fn is_settled(&self) -> bool {
+        matches!(self.state, State::NotNoise)
+    }
+
     /// Whether the grid, all of which has been pushed, is noise alone.
     pub fn finish(mut self) -> Result<bool> {
         self.end_sampling()?;

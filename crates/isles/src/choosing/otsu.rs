@@ -38,14 +38,8 @@ impl<T: Sample> Bins<T> {
     }
 }
 
-/// [Otsu's threshold](otsu) of samples that are counted already, with a count for each level from 0.
-pub fn otsu_of_levels(counts: &[usize]) -> Result<Option<u16>> {
-    let bins = (0..=u16::MAX).zip(counts).filter(|&(_, &count)| count > 0);
-    best_cut(&collect(bins.map(|(level, &count)| (level, count as u64)))?)
-}
-
 /// The last bin of the darker class. The first of several equal cuts wins.
-fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> Result<Option<T>> {
+pub(crate) fn best_cut<T: Sample>(histogram: &[(T, u64)]) -> Result<Option<T>> {
     // Gives the weight and the mean of the class that ends at each bin in turn.
     let class = || {
         let (mut weight, mut sum) = (0.0_f32, 0.0);

@@ -5,67 +5,95 @@
 
 use super::sauvola::Reader;
 use crate::Result;
-use crate::lists::filled;
+use crate::lists::{collect, filled};
 use crate::shape::Shape;
 
 /// Narrower tiles would have noisy means.
 const NARROWEST: u64 = 16;
 
-pub(super) struct Shading {
-    sides: [usize; 3],
+pub(super) struct Shading<'a> {
+    shape: Shape,
+    read: &'a Reader<'a>,
     tiles: [usize; 3],
     /// The sum of each tile's pixels that have data, and their number.
     totals: Vec<[f64; 2]>,
+    /// The pixels that those hold so far. Most pictures show an object in their first rows.
+    summed: usize,
+    /// For each column, its own tile and the two nearest.
+    cols: Vec<(usize, [(usize, f64); 2])>,
+    /// The light at the middle of each column of tiles, in the row in hand.
+    lights: Vec<f64>,
 }
 
-impl Shading {
+impl<'a> Shading<'a> {
     /// The shading of a grid that is not empty, in tiles that are at least so wide.
-    pub fn new(shape: Shape, width: u64, read: &Reader<'_>) -> Result<Self> {
-        let sides = shape.sides;
-        let tiles = sides.map(|side| (side as u64 / width.max(NARROWEST)).max(1) as usize);
-        let mut totals = filled([0.0; 2], tiles.iter().product())?;
-        let mut line = filled(0.0, sides[2])?;
-        for first in (0..shape.cells()).step_by(sides[2]) {
-            read(first, &mut line);
-            let [plane, row] =
-                [0, 1].map(|axis| shape.cell_at(first)[axis] * tiles[axis] / sides[axis]);
-            let totals = &mut totals[(plane * tiles[1] + row) * tiles[2]..][..tiles[2]];
-            for (tile, total) in totals.iter_mut().enumerate() {
+    pub fn new(shape: Shape, width: u64, read: &'a Reader<'a>) -> Result<Self> {
+        let tiles = shape.sides.map(|side| (side as u64 / width.max(NARROWEST)).max(1) as usize);
+        let (totals, lights) = (filled([0.0; 2], tiles.iter().product())?, filled(0.0, tiles[2])?);
+        let mut shading = Self { shape, read, tiles, totals, summed: 0, cols: Vec::new(), lights };
+        let cols = (0..shape.sides[2]).map(|col| (shading.own(2, col), shading.nearest(2, col)));
+        shading.cols = collect(cols)?;
+        Ok(shading)
+    }
+
+    fn own(&self, axis: usize, at: usize) -> usize {
+        at * self.tiles[axis] / self.shape.sides[axis]
+    }
+
+    /// The two nearest tiles along an axis, and their weights. The line runs on past the last.
+    fn nearest(&self, axis: usize, at: usize) -> [(usize, f64); 2] {
+        let tiles = self.tiles[axis];
+        let place = (at as f64 + 0.5) * tiles as f64 / self.shape.sides[axis] as f64 - 0.5;
+        let first = (place as usize).min(tiles.saturating_sub(2));
+        let share = if tiles > 1 { place - first as f64 } else { 0.0 };
+        [(first, 1.0 - share), ((first + 1).min(tiles - 1), share)]
+    }
+
+    /// The index of the first tile in a row of them.
+    fn row_of(&self, plane: usize, row: usize) -> usize {
+        (plane * self.tiles[1] + row) * self.tiles[2]
+    }
+
+    /// Completes the totals up to a row of tiles. `line` is room for a row of pixels.
+    fn sum_to(&mut self, last: [usize; 2], line: &mut [f64]) {
+        let stop =
+            |axis: usize| ((last[axis] + 1) * self.shape.sides[axis]).div_ceil(self.tiles[axis]);
+        let end = ((stop(0) - 1) * self.shape.sides[1] + stop(1)) * line.len();
+        while self.summed < end {
+            (self.read)(self.summed, line);
+            let [plane, row, _] = self.shape.cell_at(self.summed);
+            let first = self.row_of(self.own(0, plane), self.own(1, row));
+            for (tile, total) in self.totals[first..][..self.tiles[2]].iter_mut().enumerate() {
                 let [start, stop] =
-                    [tile, tile + 1].map(|tile| (tile * sides[2]).div_ceil(tiles[2]));
+                    [tile, tile + 1].map(|tile| (tile * line.len()).div_ceil(self.tiles[2]));
                 let known = line[start..stop].iter().filter(|value| value.is_finite());
                 *total = known.fold(*total, |[sum, count], value| [sum + value, count + 1.0]);
             }
+            self.summed += line.len();
         }
-        Ok(Self { sides, tiles, totals })
     }
 
-    /// The light at a pixel that has data. Beside a tile with none, it is the mean of the pixel's own.
-    pub fn at(&self, pixel: [usize; 3]) -> f64 {
-        let mean = |[plane, row, col]: [usize; 3]| {
-            let [sum, count] = self.totals[(plane * self.tiles[1] + row) * self.tiles[2] + col];
-            sum / count
-        };
-        // Along each axis, the two nearest tiles and their weights. The line runs on past the last.
-        let [planes, rows, cols] = [0, 1, 2].map(|axis| {
-            let tiles = self.tiles[axis];
-            let place = (pixel[axis] as f64 + 0.5) * tiles as f64 / self.sides[axis] as f64 - 0.5;
-            let first = (place as usize).min(tiles.saturating_sub(2));
-            let share = if tiles > 1 { place - first as f64 } else { 0.0 };
-            [(first, 1.0 - share), (first + 1, share)].into_iter().take(tiles)
-        });
-        let mut light = 0.0;
+    /// Writes the row that starts at an index, less its light. Beside a tile with no data, the light
+    /// is the mean of the pixel's own.
+    pub fn level(&mut self, first: usize, line: &mut [f64]) {
+        let [plane, row, _] = self.shape.cell_at(first);
+        let (planes, rows) = (self.nearest(0, plane), self.nearest(1, row));
+        self.sum_to([planes[1].0, rows[1].0], line);
+        let mean = |[sum, count]: [f64; 2]| sum / count;
+        self.lights.fill(0.0);
         for (plane, plane_share) in planes {
-            for (row, row_share) in rows.clone() {
-                for (col, col_share) in cols.clone() {
-                    light += plane_share * row_share * col_share * mean([plane, row, col]);
+            for (row, row_share) in rows {
+                let totals = &self.totals[self.row_of(plane, row)..];
+                for (light, &total) in self.lights.iter_mut().zip(totals) {
+                    *light += plane_share * row_share * mean(total);
                 }
             }
         }
-        if light.is_nan() {
-            mean([0, 1, 2].map(|axis| pixel[axis] * self.tiles[axis] / self.sides[axis]))
-        } else {
-            light
+        let own = &self.totals[self.row_of(self.own(0, plane), self.own(1, row))..];
+        (self.read)(first, line);
+        for (pixel, &(tile, nearest)) in line.iter_mut().zip(&self.cols) {
+            let light: f64 = nearest.iter().map(|&(tile, share)| share * self.lights[tile]).sum();
+            *pixel -= if light.is_nan() { mean(own[tile]) } else { light };
         }
     }
 }

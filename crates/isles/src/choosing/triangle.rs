@@ -1,7 +1,7 @@
 //! The triangle threshold, for a histogram with one peak and a long tail.
 
 use super::histogram::histogram;
-use crate::{Result, Sample};
+use crate::Sample;
 
 /// The triangle threshold of some samples, as scikit-image finds it: the bin that is farthest
 /// below the line from the histogram's peak to the end of its longer tail. The foreground is
@@ -17,16 +17,13 @@ use crate::{Result, Sample};
 /// assert_eq!(isles::triangle([1_u8, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6].into_iter()), Some(3));
 /// ```
 pub fn triangle<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<T> {
-    try_triangle(samples).expect("a threshold needs memory")
+    triangle_of_bins(&histogram(samples).expect("a threshold needs memory"))
 }
 
-pub(super) fn try_triangle<T: Sample>(
-    samples: impl Iterator<Item = T> + Clone,
-) -> Result<Option<T>> {
-    let bins = histogram(samples)?;
+pub(super) fn triangle_of_bins<T: Sample>(bins: &[(T, u64)]) -> Option<T> {
     // Integers that do not occur have no bin, but take up room.
     let place = |bin: usize| bins[bin].0.to_integer().unwrap_or(bin as i128);
-    let Some(peak) = (0..bins.len()).rev().max_by_key(|&bin| bins[bin].1) else { return Ok(None) };
+    let peak = (0..bins.len()).rev().max_by_key(|&bin| bins[bin].1)?;
     let last = bins.len() - 1;
     let downwards = place(peak) - place(0) < place(last) - place(peak);
     let (end, step) = if downwards { (last, -1) } else { (0, 1) };
@@ -51,5 +48,5 @@ pub(super) fn try_triangle<T: Sample>(
         }
         bin = next;
     }
-    Ok(Some(best.1))
+    Some(best.1)
 }

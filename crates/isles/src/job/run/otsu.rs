@@ -1,51 +1,54 @@
 //! Otsu's threshold of a grid that comes in blocks, from all its pixels that have data.
 
+use isles_core::Plan;
 use isles_io::raster::{Number, SampleType};
 
 use crate::choosing::NoiseTest;
+use crate::choosing::counting::{Levels, extremes};
 use crate::choosing::histogram::Bins;
-use crate::choosing::otsu::otsu_of_levels;
+use crate::choosing::otsu::best_cut;
 use crate::job::source::{Block, Pixels};
-use crate::lists::filled;
 use crate::{Order, Result, Sample};
 
-/// Unsigned pixels of up to 16 bits are counted at once. The bins of others depend on their range.
+/// Pixels of up to 16 bits are counted at once. The bins of others depend on their range.
 pub fn passes(sample: SampleType) -> usize {
-    if matches!(sample, SampleType::U8 | SampleType::U16) { 1 } else { 2 }
+    if matches!(sample, SampleType::U8 | SampleType::I8 | SampleType::U16 | SampleType::I16) {
+        1
+    } else {
+        2
+    }
 }
 
 /// The threshold, or `None` if the grid holds only noise.
-pub fn threshold(pixels: &mut Pixels<'_>) -> Result<Option<Number>> {
+pub fn threshold(plan: &Plan, pixels: &mut Pixels<'_>) -> Result<Option<Number>> {
     let mut noise = NoiseTest::new(&pixels.shape_as_read())?;
-    let threshold = match pixels.sample_type()? {
-        crate::sample_type::SampleType::U8 => of_few_levels::<u8>(pixels, &mut noise)?,
-        crate::sample_type::SampleType::U16 => of_few_levels::<u16>(pixels, &mut noise)?,
-        sample => crate::sample_type::with_type!(sample, T => of_range::<T>(pixels, &mut noise)?),
-    };
+    let threshold = crate::sample_type::with_type!(pixels.sample_type()?, T => {
+        if const { size_of::<T>() <= 2 } {
+            of_few_levels::<T>(plan, pixels, &mut noise)?
+        } else {
+            of_range::<T>(plan, pixels, &mut noise)?
+        }
+    });
     // With no pixel at all, any threshold will do.
     Ok((!noise.finish()?).then(|| threshold.unwrap_or(Number::Integer(0))))
 }
 
-/// Evaluates `$body` with an iterator over the pixels of a block that have data.
-macro_rules! with_present {
-    ($block:expr, $samples:ident => $body:expr) => {{
-        let grid = $block.typed::<T>()?;
-        match (grid.as_slice(), $block.absent) {
-            (Some(all), None) => {
-                let $samples = all.iter().copied();
-                $body
-            }
-            (_, absent) => {
-                let mut flags = absent.iter().flat_map(|flags| flags.iter());
-                let $samples =
-                    grid.iter().filter(move |_| flags.next().is_none_or(|flag| flag == 0));
-                $body
-            }
-        }
-    }};
+/// The pixels of a block in any order, if they lie side by side and none is marked as having no data.
+fn dense<'a, T: Sample>(block: Block<'a>) -> Result<Option<&'a [T]>> {
+    let grid = block.typed::<T>()?;
+    Ok(grid.as_slice().or(grid.transposed().as_slice()).filter(|_| block.absent.is_none()))
+}
+
+/// The pixels of any block that have data.
+fn present<T: Sample>(block: Block<'_>) -> Result<impl Iterator<Item = T>> {
+    let mut flags = block.absent.into_iter().flat_map(|flags| flags.iter());
+    Ok(block.typed::<T>()?.iter().filter(move |_| flags.next().is_none_or(|flag| flag == 0)))
 }
 
 fn test<T: Sample>(noise: &mut NoiseTest, block: Block<'_>) -> Result<()> {
+    if noise.is_settled() {
+        return Ok(());
+    }
     let missing = if block.absent.is_some() { block.missing(Order::RowMajor)? } else { None };
     let (grid, missing) = (block.typed::<T>()?, missing.unwrap_or_default());
     match grid.as_slice() {
@@ -54,30 +57,43 @@ fn test<T: Sample>(noise: &mut NoiseTest, block: Block<'_>) -> Result<()> {
     }
 }
 
-fn of_few_levels<T: Sample + Into<usize>>(
+fn of_few_levels<T: Sample>(
+    plan: &Plan,
     pixels: &mut Pixels<'_>,
     noise: &mut NoiseTest,
 ) -> Result<Option<Number>> {
-    let mut counts = filled(0, 1 << (8 * size_of::<T>()))?;
+    let mut levels = Levels::new::<T>()?;
     pixels.pass(&mut |block| {
-        let counts = &mut counts[..1 << (8 * size_of::<T>())];
-        with_present!(block, samples => samples.for_each(|sample| counts[sample.into()] += 1));
+        match dense::<T>(block)? {
+            Some(samples) => levels.add_slice(plan, samples)?,
+            None => levels.add(present::<T>(block)?),
+        }
         test::<T>(noise, block)
     })?;
-    Ok(otsu_of_levels(&counts)?.and_then(number))
+    Ok(best_cut(&levels.finish(T::LEAST.to_float() as i64)?)?.and_then(number))
 }
 
-fn of_range<T: Sample>(pixels: &mut Pixels<'_>, noise: &mut NoiseTest) -> Result<Option<Number>> {
+fn of_range<T: Sample>(
+    plan: &Plan,
+    pixels: &mut Pixels<'_>,
+    noise: &mut NoiseTest,
+) -> Result<Option<Number>> {
     let mut range = None;
     pixels.pass(&mut |block| {
-        let ends = range.into_iter().flat_map(<[T; 2]>::from);
-        range = with_present!(block, samples => Bins::range(ends.chain(samples)));
+        let own = match dense::<T>(block)? {
+            Some(samples) => extremes(plan, samples)?.0,
+            None => Bins::range(present(block)?),
+        };
+        range = Bins::range(range.into_iter().chain(own).flat_map(<[T; 2]>::from));
         test::<T>(noise, block)
     })?;
     let Some(mut bins) = range.map(Bins::new).transpose()? else {
         return Ok(None);
     };
-    pixels.pass(&mut |block| with_present!(block, samples => bins.add(samples)))?;
+    pixels.pass(&mut |block| match dense::<T>(block)? {
+        Some(samples) => bins.add_slice(plan, samples),
+        None => bins.add(present(block)?),
+    })?;
     Ok(bins.otsu()?.and_then(number))
 }
 

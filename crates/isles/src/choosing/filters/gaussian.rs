@@ -1,0 +1,179 @@
+//! A Gaussian blur, one axis at a time, with the edges repeated.
+//!
+//! Every pixel gets the same additions and multiplications in the same order, none of them fused, so
+//! the result has the same bits on any processor and any number of threads.
+
+use isles_core::{Cell, Pace, Result, SimdLevel, filled};
+
+use super::{Depth, Filters, Ring, Source, is_gap};
+
+/// The pixels whose sums stay in registers.
+const BLOCK: usize = 32;
+
+/// The widest gap that has a weight.
+pub(super) fn reach(sigma: f64) -> usize {
+    (4.0 * sigma + 0.5) as usize
+}
+
+/// The weights at gaps from 1 on, for a line of `len` pixels.
+fn weights<T: Depth>(sigma: f64, len: usize) -> Vec<T> {
+    let weight = |gap: usize| (-0.5 * (gap as f64 / sigma).powi(2)).exp();
+    let mut weights: Vec<_> = (1..=reach(sigma)).map(weight).collect();
+    let total = 1.0 + 2.0 * weights.iter().sum::<f64>();
+    // All gaps from the line's length less 1 on lead to its two ends.
+    let beyond: f64 = weights.drain(weights.len().min(len - 1)..).sum();
+    if let Some(last) = weights.last_mut() {
+        *last += beyond;
+    }
+    weights.into_iter().map(|weight| T::from_float(weight / total)).collect()
+}
+
+pub(super) struct Gaussian<T> {
+    level: SimdLevel,
+    sides: Cell,
+    weights: [Vec<T>; 3],
+    /// The rows within reach, with 0 in the gaps.
+    rows: Ring<T>,
+    /// The first row that has not been read.
+    next: usize,
+    gaps: Option<Gaps<T>>,
+    /// A line with its ends repeated.
+    padded: Vec<T>,
+    taps: Vec<Tap<T>>,
+    pace: Pace,
+}
+
+/// Beside a gap, the weights of the other pixels are scaled up.
+struct Gaps<T> {
+    /// The rows as they were read.
+    given: Ring<T>,
+    /// Those rows with 0 in the gaps and 1 elsewhere, and the blur of that.
+    known: Ring<T>,
+    share: Vec<T>,
+}
+
+/// A weight, and where the pixels before and after begin that it applies to.
+type Tap<T> = (T, [usize; 2]);
+
+impl<T: Depth> Gaussian<T> {
+    pub fn new(level: SimdLevel, sides: Cell, filters: Filters) -> Result<Self> {
+        let weights = sides.map(|len| weights::<T>(filters.sigma, len));
+        let ([planes, rows, cols], zero) = (sides, T::default());
+        let ring = || Ring::new(zero, rows.min(2 * weights[1].len() + 1), planes * cols);
+        let mut gaps = None;
+        if filters.has_gaps {
+            gaps =
+                Some(Gaps { given: ring()?, known: ring()?, share: filled(zero, planes * cols)? });
+        }
+        let longest = ((planes + 2 * weights[0].len()) * cols).max(cols + 2 * weights[2].len());
+        let (rows, padded, pace) = (ring()?, filled(zero, longest)?, Pace::default());
+        Ok(Self { level, sides, weights, rows, next: 0, gaps, padded, taps: Vec::new(), pace })
+    }
+
+    pub fn write(&mut self, row: usize, out: &mut [T], source: &mut Source<'_, T>) {
+        let (reach, mut gaps) = (self.weights[1].len(), self.gaps.take());
+        for new in self.next.max(row.saturating_sub(reach))..self.sides[1].min(row + reach + 1) {
+            let pixels = self.rows.row_mut(new);
+            source(new, pixels);
+            if let Some(gaps) = &mut gaps {
+                gaps.given.row_mut(new).copy_from_slice(pixels);
+                for (pixel, known) in pixels.iter_mut().zip(gaps.known.row_mut(new)) {
+                    *known = T::from_float(if is_gap(*pixel) { 0.0 } else { 1.0 });
+                    *pixel = if is_gap(*pixel) { T::default() } else { *pixel };
+                }
+            }
+        }
+        self.next = row + reach + 1;
+        self.blur(row, None, out);
+        if let Some(Gaps { given, known, share }) = &mut gaps {
+            self.blur(row, Some(known), share);
+            for ((out, &share), &given) in out.iter_mut().zip(&*share).zip(given.row(row)) {
+                *out = if is_gap(given) { given } else { *out / share };
+            }
+        }
+        self.gaps = gaps;
+    }
+
+    /// Blurs a row of the picture, or of an `other` ring, along every axis.
+    fn blur(&mut self, row: usize, other: Option<&Ring<T>>, out: &mut [T]) {
+        let (ring, [planes, rows, cols]) = (other.unwrap_or(&self.rows), self.sides);
+        let sides = |gap: usize| [row.saturating_sub(gap), (row + gap).min(rows - 1)];
+        self.taps.clear();
+        self.taps.extend(
+            (1..).zip(&self.weights[1]).map(|(gap, &it)| (it, sides(gap).map(|at| ring.start(at)))),
+        );
+        convolve(self.level, &ring.pixels, ring.start(row), &self.taps, out);
+        if planes > 1 {
+            self.along(0, cols, out);
+        }
+        out.chunks_mut(cols).for_each(|line| self.along(2, 1, line));
+        self.pace.advance(out.len() * self.taps.len());
+    }
+
+    /// Blurs `stride` lines whose pixels are interleaved.
+    fn along(&mut self, axis: usize, stride: usize, lines: &mut [T]) {
+        let weights = &self.weights[axis];
+        let (start, stop) = (weights.len() * stride, weights.len() * stride + lines.len());
+        self.padded[start..stop].copy_from_slice(lines);
+        if stride == 1 {
+            self.padded[..start].fill(lines[0]);
+            self.padded[stop..][..start].fill(lines[lines.len() - 1]);
+        } else {
+            for at in (0..start).step_by(stride) {
+                self.padded.copy_within(start..start + stride, at);
+                self.padded.copy_within(stop - stride..stop, stop + at);
+            }
+        }
+        let sides = |gap: usize| [start - gap * stride, start + gap * stride];
+        self.taps.clear();
+        self.taps.extend((1..).zip(weights).map(|(gap, &weight)| (weight, sides(gap))));
+        convolve(self.level, &self.padded, start, &self.taps, lines);
+    }
+}
+
+/// Blurs the pixels from `start` on.
+#[inline(never)]
+fn convolve<T: Depth>(
+    level: SimdLevel,
+    pixels: &[T],
+    start: usize,
+    taps: &[Tap<T>],
+    out: &mut [T],
+) {
+    let Some(last) = out.len().checked_sub(BLOCK) else {
+        return (0..out.len()).for_each(|at| convolve_block::<T, 1>(pixels, start, taps, at, out));
+    };
+    level.run(
+        #[inline(always)]
+        || {
+            for nth in 0..out.len().div_ceil(BLOCK) {
+                convolve_block::<T, BLOCK>(pixels, start, taps, last.min(nth * BLOCK), out);
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn convolve_block<T: Depth, const LANES: usize>(
+    pixels: &[T],
+    start: usize,
+    taps: &[Tap<T>],
+    at: usize,
+    out: &mut [T],
+) {
+    let pixels = &pixels[at..];
+    let block = |first: usize| &pixels[first..first + LANES];
+    let (own, mut change) = (block(start), [T::default(); LANES]);
+    // Summing differences leaves level ground exactly as it was.
+    for &(weight, [before, after]) in taps {
+        let (before, after) = (block(before), block(after));
+        for lane in 0..LANES {
+            let difference = (before[lane] + after[lane]) - (own[lane] + own[lane]);
+            change[lane] = change[lane] + weight * difference;
+        }
+    }
+    for lane in 0..LANES {
+        change[lane] = own[lane] + change[lane];
+    }
+    out[at..at + LANES].copy_from_slice(&change);
+}
