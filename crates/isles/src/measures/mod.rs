@@ -25,7 +25,7 @@ mod nesting;
 mod objects;
 mod overlap;
 mod percentile;
-mod run_index;
+pub(crate) mod run_index;
 mod scores;
 mod summary;
 mod table;

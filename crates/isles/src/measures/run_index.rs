@@ -67,6 +67,10 @@ impl RunIndex {
         &self.spans[first..end]
     }
 
+    pub fn regions(&self) -> usize {
+        self.ranges.len()
+    }
+
     pub fn runs(&self) -> usize {
         self.spans.len()
     }

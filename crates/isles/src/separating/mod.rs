@@ -8,5 +8,7 @@ mod neck;
 mod neighbours;
 mod passes;
 mod queue;
+mod ridges;
 mod split;
+mod terrain;
 mod watershed;

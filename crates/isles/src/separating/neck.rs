@@ -15,8 +15,8 @@
 
 use isles_core::{Cell, Labelling};
 
-use super::basins::Terrain;
 use super::passes::Pass;
+use super::terrain::Terrain;
 
 /// The least sag, as a share of the line's height.
 const SAG: f64 = 0.1;
@@ -35,25 +35,34 @@ fn share(of: f64, (share, [least, most]): (f64, [f64; 2])) -> f64 {
     (share * of).clamp(least, most)
 }
 
-impl Terrain {
-    pub fn height(&self, pixel: u32) -> f64 {
-        self.heights[pixel as usize].into()
-    }
+fn least_sag(line: f64) -> f64 {
+    share(line, SMALL_SAG).max(SAG * line)
+}
 
+/// Whether a peak may be cut off by a pass that is at least so high, given the region's highest peak.
+pub(super) fn may_be_neck([top, peak, pass]: [f64; 3], depth: Option<f64>) -> bool {
+    match depth {
+        Some(depth) => peak > pass && peak - pass >= depth,
+        // The line lies between the two peaks, but for rounding.
+        None => peak - pass >= share(peak, RISE) && top - pass >= 0.999 * least_sag(peak),
+    }
+}
+
+impl Terrain {
     /// `peaks` are the higher and the lower of the two pieces that the pass is between.
     pub fn is_neck(&self, pass: &Pass, peaks: [u32; 2], regions: &Labelling) -> bool {
-        let (shape, [high, low]) = (self.neighbours.shape, peaks.map(|peak| self.height(peak)));
+        let (shape, [high, low]) = (self.grid, peaks.map(|peak| self.height(peak)));
         let rise = low - f64::from(pass.height);
         if rise < share(high, RISE) {
             return false;
         }
-        let at = shape.cell_at(pass.pixel as usize);
+        let at = self.place(pass.pixel);
         let [far, near] = peaks.map(|peak| {
-            let peak = shape.cell_at(peak as usize);
+            let peak = self.place(peak);
             self.length([0, 1, 2].map(|axis| peak[axis] as isize - at[axis] as isize))
         });
         let line = low + (high - low) * near / (near + far);
-        if line - f64::from(pass.height) < share(line, SMALL_SAG).max(SAG * line) {
+        if line - f64::from(pass.height) < least_sag(line) {
             return false;
         }
         let is_beyond_doubt = rise > GRAIN * self.length([shape.volume.into(), 1, 1])
@@ -64,8 +73,7 @@ impl Terrain {
     /// Whether the background is nearer to a peak than the grid's edge is. If not, the peak may be
     /// high only because the outline beside it is out of view.
     fn is_in_full_view(&self, peak: u32) -> bool {
-        let shape = self.neighbours.shape;
-        let pixel = shape.cell_at(peak as usize);
+        let (shape, pixel) = (self.grid, self.place(peak));
         (shape.first_axis()..3).filter(|&axis| shape.sides[axis] > 1).all(|axis| {
             let steps = (pixel[axis] + 1).min(shape.sides[axis] - pixel[axis]);
             self.height(peak) <= steps as f64 * self.sides[axis]
@@ -75,11 +83,11 @@ impl Terrain {
     /// Whether a background pixel near the foot of a pass lies midway between two pixels of its
     /// region. That proves that the region is not convex.
     fn is_dented(&self, pass: Cell, regions: &Labelling) -> bool {
-        let (shape, region) = (self.neighbours.shape, regions.label_at(pass));
-        let height = |pixel| self.heights[self.neighbours.index(pixel)];
+        let (shape, region) = (self.grid, regions.label_at(pass));
+        let height = |pixel| self.height_at(pixel);
         let moved = |pixel: Cell, by: [isize; 3]| {
             let to = [0, 1, 2].map(|axis| pixel[axis].wrapping_add_signed(by[axis]));
-            self.neighbours.allows(pixel, by).then_some(to)
+            (0..3).all(|axis| to[axis] < shape.sides[axis]).then_some(to)
         };
         let within = |reach: isize| {
             let planes = if shape.volume { -reach..=reach } else { 0..=0 };
@@ -101,8 +109,10 @@ impl Terrain {
                 None => break,
             }
         }
+        let is_background =
+            |&pixel: &Cell| height(pixel) == 0.0 && regions.label_at(pixel) == Some(0);
         let dents: Vec<_> =
-            within(1).filter_map(|by| moved(foot, by)).filter(|&to| height(to) == 0.0).collect();
+            within(1).filter_map(|by| moved(foot, by)).filter(is_background).collect();
         let spans = |dent: Cell, by: [isize; 3]| {
             let rims =
                 moved(dent, by).filter(|&rim| height(rim) > 0.0).zip(moved(dent, by.map(|by| -by)));

@@ -45,15 +45,6 @@ impl Neighbours {
         (0..3).all(|axis| pixel[axis].wrapping_add_signed(step[axis]) < self.shape.sides[axis])
     }
 
-    /// The index of each neighbour of the pixel at `index`.
-    pub fn of(&self, index: usize) -> impl Iterator<Item = usize> {
-        let pixel = self.shape.cell_at(index);
-        let inside = self.steps.iter().zip(&self.offsets);
-        inside
-            .filter(move |&(&step, _)| self.allows(pixel, step))
-            .map(move |(_, &offset)| index.wrapping_add_signed(offset))
-    }
-
     /// The index of a pixel.
     #[inline(always)]
     pub fn index(&self, [plane, row, col]: Cell) -> usize {

@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use isles_core::{Pace, Plan, Result, collected, filled, reserve, sort_by_key};
 
-use super::basins::{LANES, Terrain, block, lanes_where, root};
+use super::basins::root;
 use super::neighbours::NONE;
+use super::terrain::{LANES, Terrain, block, lanes_where};
 
 /// How many pairs of basins are remembered, so that a pair's many contacts make few passes.
 const RECENT: usize = 1 << 12;
@@ -48,7 +49,7 @@ fn prune(passes: &mut Vec<Pass>, peaks: &[u32]) -> Result<()> {
 impl Terrain {
     /// The passes that matter, highest first.
     pub fn passes(&self, plan: &Plan, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
-        let band = plan.band(basins.len(), self.neighbours.shape.sides[2]);
+        let band = plan.band(basins.len(), LANES);
         let found = plan.map((0..basins.len()).step_by(band), |first| {
             let pixels = first..basins.len().min(first + band);
             plan.level.run(
@@ -68,15 +69,15 @@ impl Terrain {
 
     #[inline(always)]
     fn passes_in(&self, pixels: Range<usize>, basins: &[u32], peaks: &[u32]) -> Result<Vec<Pass>> {
-        let cols = self.neighbours.shape.sides[2];
-        let (mut passes, mut recent) = (Vec::<Pass>::new(), filled(usize::MAX, RECENT)?);
+        let slots = (16 * peaks.len()).next_power_of_two().clamp(16, RECENT);
+        let (mut passes, mut recent) = (Vec::<Pass>::new(), filled(usize::MAX, slots)?);
         let mut note = |pixels: [usize; 2]| {
             let [one, other] = pixels.map(|pixel| basins[pixel]);
             let pixel = pixels[usize::from(self.heights[pixels[1]] < self.heights[pixels[0]])];
             let pair = [one.min(other), one.max(other)];
             let pass = Pass { pixel: pixel as u32, height: self.heights[pixel], peaks: pair };
             let hash = (pair[0].wrapping_mul(0x9E37_79B1) ^ pair[1]).wrapping_mul(0x85EB_CA6B);
-            let slot = &mut recent[(hash >> (32 - RECENT.ilog2())) as usize];
+            let slot = &mut recent[(hash >> (32 - slots.ilog2())) as usize];
             match passes.get_mut(*slot).filter(|known| known.peaks == pair) {
                 Some(known) if pass.rank() < known.rank() => *known = pass,
                 Some(_) => {}
@@ -93,17 +94,15 @@ impl Terrain {
         };
         self.for_blocks(
             pixels,
-            self.neighbours.steps.len() / 2,
             #[inline(always)]
-            |first, col, steps| {
-                let own = block(basins, first, NONE);
-                for step in steps {
-                    let from = first.wrapping_add_signed(step.offset);
+            |first, _| {
+                let (own, offsets) = (block(basins, first, NONE), &self.neighbours.offsets);
+                for &offset in &offsets[..offsets.len() / 2] {
+                    let from = first.wrapping_add_signed(offset);
                     let theirs = block(basins, from, NONE);
                     let mut lanes = lanes_where(|lane| {
-                        let both = (own[lane] != NONE) & (theirs[lane] != NONE);
-                        both & (own[lane] != theirs[lane]) & step.fits(col, lane, cols)
-                    }) & ((1 << LANES.min(cols - col)) - 1);
+                        (own[lane] != NONE) & (theirs[lane] != NONE) & (own[lane] != theirs[lane])
+                    });
                     while lanes != 0 {
                         let lane = lanes.trailing_zeros() as usize;
                         note([from.wrapping_add(lane), first + lane])?;
