@@ -39,6 +39,7 @@ pub use join::part::Run;
 pub use join::seams::Merge;
 pub use join::small::SmallMask;
 pub use labelling::Labelling;
+pub use labelling::by_id::AddRuns;
 pub use labelling::paint::Ink;
 pub use labelling::tally::Tally;
 pub use memory::address_space::has_room_for;

@@ -1,5 +1,6 @@
 //! The regions of a grid that is wholly in memory.
 
+pub(crate) mod by_id;
 mod ends;
 mod gather;
 pub(crate) mod paint;

@@ -56,7 +56,7 @@ impl Tally {
 
     /// Adds a run. Runs come in scan order.
     #[inline(always)]
-    fn add<const VOLUME: bool>(&mut self, [plane, row, col]: Cell, len: usize) {
+    pub(super) fn add<const VOLUME: bool>(&mut self, [plane, row, col]: Cell, len: usize) {
         let (pixels, stop) = (len as u64, col + len);
         self.area += pixels;
         if VOLUME {

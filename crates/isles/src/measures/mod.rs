@@ -17,6 +17,8 @@ mod column_name;
 mod columns;
 mod condition;
 mod contacts;
+#[cfg(feature = "io")]
+mod given_labels;
 mod greys;
 mod id_pairs;
 mod measure;

@@ -35,6 +35,11 @@ impl Totals {
         Self { lists: vec![(accumulator::<Tally>(), 0, Box::new(tallies))] }
     }
 
+    /// Adds the list of another type or channel.
+    pub fn push<A: Accumulator>(&mut self, channel: usize, list: Vec<A>) {
+        self.lists.push((accumulator::<A>(), channel, Box::new(list)));
+    }
+
     /// Totals of the same types, and of no region.
     pub fn emptied(&self) -> Self {
         let lists = self.lists.iter().map(|&(kind, channel, _)| (kind, channel, (kind.empty)()));

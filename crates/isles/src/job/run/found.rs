@@ -290,6 +290,14 @@ impl<'a> Found<'a> {
             let table = Stream::new(&mut self.study).table(measuring, intensities)?;
             return Ok(self.study.scale.convert_areas(table));
         }
+        let is_bare = self.cleaned.is_none() && !self.has_steps() && self.relatives.is_empty();
+        if is_bare && measuring.needs_no_labelling(&self.input()?) {
+            let intensities = intensities.under(self.block()?)?;
+            let table =
+                self.study.labeller.tabulate_given(&self.input()?, measuring, &intensities)?;
+            self.study.report.count(table.rows as u64, table.rows as u64, Dropped::default());
+            return Ok(self.study.scale.convert_areas(table));
+        }
         self.cleaned()?;
         let intensities = intensities.under(self.block()?)?;
         let (scale, regions) = (&self.study.scale, &self.found()?.regions);

@@ -21,6 +21,11 @@ pub struct Relatives {
 }
 
 impl Relatives {
+    /// Whether they add no column.
+    pub fn is_empty(&self) -> bool {
+        self.within.is_none() && self.children.is_empty()
+    }
+
     /// Their columns for these regions. Those of a grid are left out unless one of them `is_wanted`.
     pub fn columns(
         &self,

@@ -60,6 +60,11 @@ impl Default for GreySums {
 const LANES: usize = 32;
 
 impl GreySums {
+    /// Adds each run to the total that its label indexes.
+    pub(crate) fn add_runs(greys: &Greys<'_>, level: SimdLevel, totals: &mut [Self], runs: &[Run]) {
+        with_typed!(AnyGrid, &greys.grid, grid => add_runs(greys, grid, level, totals, runs));
+    }
+
     fn sum(&self) -> f64 {
         self.rounded_sum + if self.lost.is_finite() { self.lost } else { 0.0 }
     }
@@ -149,10 +154,8 @@ impl Accumulator for GreySums {
 
     fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>> {
         let (greys, level) = (&objects.greys[channel], objects.regions.labelling.plan().level);
-        let add = |totals: &mut [Self], runs: &[Run]| {
-            with_typed!(AnyGrid, &greys.grid, grid => add_runs(greys, grid, level, totals, runs));
-        };
-        objects.fold_batches(&add, Self::merge)
+        objects
+            .fold_batches(&|totals, runs| Self::add_runs(greys, level, totals, runs), Self::merge)
     }
 
     fn merge(&mut self, other: &Self) {
