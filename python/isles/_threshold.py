@@ -18,6 +18,7 @@ def threshold(
     window: SupportsIndex | None = None,
     inside: Grid | None = None,
     pages: Pages | None = None,
+    threads: SupportsIndex | None = None,
     **options: Unpack[Reading],
 ) -> Mask:
     """Choose the foreground of a grey picture: smooth it, flatten it and apply a threshold.
@@ -41,6 +42,8 @@ def threshold(
         The width of Sauvola's window. It is odd, and 25 by default.
     inside : array_like, Image, str or path-like, optional
         Only the pixels that are not 0 here are chosen, or count in the filters and the statistics.
+    threads : int, optional
+        The most threads to use. The default is one for each core.
     pages, **options
         As for `read`.
 
@@ -64,4 +67,5 @@ def threshold(
         "flatten": flatten,
         "window": window,
     }
-    return cleaned(Call(image, {**options, **filters, "inside": inside, "pages": pages}))
+    others = {"inside": inside, "pages": pages, "threads": threads}
+    return cleaned(Call(image, {**options, **filters, **others}))

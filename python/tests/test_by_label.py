@@ -110,3 +110,23 @@ def test_a_volume_one_cell_thick(shape):
         isles.measure(flat, connectivity=8, intensity=flat * 3),
         isles.measure(ring, intensity=ring * 3),
     )
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "u4", "i8", "f4"])
+@pytest.mark.parametrize("shape", [(3, 4200), (70, 64), (5, 9, 65), (1, 1), (0, 3)])
+def test_a_plain_table_needs_no_labelling_and_is_the_same(rng, dtype, shape):
+    ids = np.array([0, 1, 7, 100, -3, 2**20, 2**40]).astype(dtype)
+    labels = np.sort(rng.choice(ids, shape))[..., ::-1].copy()
+    labels[rng.random(shape) < 0.1] = np.nan if dtype == "f4" else 7
+    stains = {"a": rng.integers(0, 999, shape, "u2"), "b": rng.integers(-9, 9, shape) / 4}
+    for layout in labels, np.asfortranarray(labels):
+        plain = isles.measure(layout, by_label=True, intensity=stains)
+        joined = isles.measure(layout, by_label=True, intensity=stains, extra=["pieces"])
+        assert all(np.array_equal(plain[name], joined[name]) for name in plain)
+
+
+def test_threads_share_a_plain_table(rng):
+    labels = rng.integers(0, 3000, (110, 100)).repeat(10, axis=0).repeat(10, axis=1)
+    table = isles.measure(labels, by_label=True, intensity=labels.astype("u2"), threads=2)
+    ids, areas = np.unique(labels[labels > 0], return_counts=True)
+    assert np.array_equal([table["label"], table["mean"], table["area"]], [ids, ids, areas])

@@ -57,6 +57,39 @@ def test_filters(rng, dtype, dark):
             assert_same(ours, seen <= cut if dark else seen > cut)
 
 
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "f4"])
+@pytest.mark.parametrize("shape", [(397, 411), (3, 300, 161), (900, 1)])
+def test_large_pictures_on_threads(rng, dtype, shape):
+    """They are counted in tables and filtered in bands. The top-hat outgrows a signed type."""
+    low, high = (-9e4, 7e4) if dtype == "f4" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    pixels = (low + (high - low) * rng.beta(0.5, 0.3, shape)).astype(dtype)
+    pixels[..., 100:130, :] = pixels.min()
+    dark = shape[0] == 3
+    ground = (ndimage.grey_closing if dark else ndimage.grey_opening)(pixels, 5)
+    flat = pixels - ground if dtype == "f4" else pixels.astype(int) - ground
+    flat = flat.astype(float) if dtype == "f4" else flat
+    for seen, width in (pixels, None), (flat, 5):
+        cut = global_cut(seen, "otsu")
+        ours = isles.threshold(pixels, "otsu", dark=dark, flatten=width, threads=2)
+        assert_same(ours, seen <= cut if dark else seen > cut)
+
+
+def test_smoothing_is_right_but_for_rounding(rng):
+    pixels = (rng.random((450, 300)) < 0.4) * rng.integers(0, 2**16, (450, 300), "u2")
+    seen = ndimage.gaussian_filter(pixels / 1, 1, mode="nearest")
+    seen -= ndimage.grey_opening(seen, 7)
+    cut = global_cut(seen, "otsu")
+    one, two = (isles.threshold(pixels, smooth=1, flatten=7, threads=count) for count in (1, 2))
+    assert_same(one, two)
+    assert np.all((one == (seen > cut)) | (abs(seen - cut) < 0.05))
+
+
+def test_the_largest_floats_do_not_overflow_in_a_filter():
+    pixels = np.array([-3e38] * 9 + [3e38] * 3 + [-3e38] * 9, "f4")
+    assert_same(isles.threshold(pixels, 0, smooth=0.5), pixels > 0)
+    assert_same(isles.threshold(pixels, 5e38, flatten=5), pixels > 0)
+
+
 def test_an_even_box_opens_what_is_narrower():
     cells = [0, 5, 5, 5, 0, 0, 5, 5, 5, 5, 0]
     assert_same(isles.threshold(cells, 0, flatten=4), [0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0])

@@ -45,7 +45,10 @@ impl Table {
         if block.iter().fold(true, |is_level, &sample| is_level & (sample == block[0])) {
             self.0[usize::from(key(0))] += (BLOCK / per_key) as u32;
         } else {
-            (0..BLOCK / per_key).for_each(|at| self.0[usize::from(key(at))] += 1);
+            let counts = &mut *self.0;
+            for at in 0..BLOCK / per_key {
+                counts[usize::from(key(at))] += 1;
+            }
         }
     }
 

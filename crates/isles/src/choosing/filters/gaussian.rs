@@ -7,8 +7,9 @@ use isles_core::{Cell, Pace, Result, SimdLevel, filled};
 
 use super::{Depth, Filters, Ring, Source, is_gap};
 
-/// The pixels whose sums stay in registers.
-const BLOCK: usize = 32;
+/// The pixels whose sums stay in the nearest cache, and the taps that are added to them in one pass.
+const BLOCK: usize = 1024;
+const TAPS: usize = 4;
 
 /// The widest gap that has a weight.
 pub(super) fn reach(sigma: f64) -> usize {
@@ -140,40 +141,41 @@ fn convolve<T: Depth>(
     taps: &[Tap<T>],
     out: &mut [T],
 ) {
-    let Some(last) = out.len().checked_sub(BLOCK) else {
-        return (0..out.len()).for_each(|at| convolve_block::<T, 1>(pixels, start, taps, at, out));
-    };
-    level.run(
-        #[inline(always)]
-        || {
-            for nth in 0..out.len().div_ceil(BLOCK) {
-                convolve_block::<T, BLOCK>(pixels, start, taps, last.min(nth * BLOCK), out);
-            }
-        },
-    );
-}
-
-#[inline(always)]
-fn convolve_block<T: Depth, const LANES: usize>(
-    pixels: &[T],
-    start: usize,
-    taps: &[Tap<T>],
-    at: usize,
-    out: &mut [T],
-) {
-    let pixels = &pixels[at..];
-    let block = |first: usize| &pixels[first..first + LANES];
-    let (own, mut change) = (block(start), [T::default(); LANES]);
-    // Summing differences leaves level ground exactly as it was.
-    for &(weight, [before, after]) in taps {
-        let (before, after) = (block(before), block(after));
-        for lane in 0..LANES {
-            let difference = (before[lane] + after[lane]) - (own[lane] + own[lane]);
-            change[lane] = change[lane] + weight * difference;
+    for (nth, out) in out.chunks_mut(BLOCK).enumerate() {
+        let pixels = &pixels[nth * BLOCK..];
+        let passes = taps.len().div_ceil(TAPS).max(1);
+        for pass in 0..passes {
+            let none = (T::default(), [start; 2]);
+            let taps = std::array::from_fn(|tap| *taps.get(pass * TAPS + tap).unwrap_or(&none));
+            level.run(
+                #[inline(always)]
+                || add_taps(pixels, start, taps, [pass == 0, pass + 1 == passes], out),
+            );
         }
     }
-    for lane in 0..LANES {
-        change[lane] = own[lane] + change[lane];
+}
+
+/// Summing differences leaves level ground exactly as it was. The last pass adds the pixels themselves.
+#[inline(always)]
+fn add_taps<T: Depth>(
+    pixels: &[T],
+    start: usize,
+    taps: [Tap<T>; TAPS],
+    [is_first, is_last]: [bool; 2],
+    sums: &mut [T],
+) {
+    let len = sums.len();
+    let own = &pixels[start..][..len];
+    let (mut before, mut after) = ([own; TAPS], [own; TAPS]);
+    for tap in 0..TAPS {
+        before[tap] = &pixels[taps[tap].1[0]..][..len];
+        after[tap] = &pixels[taps[tap].1[1]..][..len];
     }
-    out[at..at + LANES].copy_from_slice(&change);
+    for at in 0..len {
+        let (own, mut sum) = (own[at], if is_first { T::default() } else { sums[at] });
+        for tap in 0..TAPS {
+            sum = sum + taps[tap].0 * ((before[tap][at] + after[tap][at]) - (own + own));
+        }
+        sums[at] = if is_last { own + sum } else { sum };
+    }
 }

@@ -66,18 +66,9 @@ impl<T: Depth> TopHat<T> {
             }
         }
         self.next = row + lag + 1;
-        let (given, dark) = (self.given.row(row), u64::from(self.filters.dark));
         self.level.run(
             #[inline(always)]
-            || {
-                for (ground, &pixel) in out.iter_mut().zip(given) {
-                    *ground = match pixel.to_integer() {
-                        Some(_) => T::from_raw(pixel.to_raw().wrapping_sub(ground.to_raw() + dark)),
-                        None if is_gap(pixel) => pixel,
-                        None => pixel - *ground,
-                    };
-                }
-            },
+            || subtract(self.given.row(row), out, self.filters.dark),
         );
     }
 }
@@ -207,25 +198,44 @@ impl<T: Depth> Lines<T> {
     }
 
     #[inline(never)]
-    fn combine<const N: usize>(&self, mut parts: [&[T]; N], out: &mut [T]) {
-        picking!(self, pick => {
-            for part in &mut parts {
-                *part = &part[..out.len()];
-            }
-            for at in 0..out.len() {
-                let mut extreme = parts[0][at];
-                for part in &parts[1..] {
-                    extreme = pick(extreme, part[at]);
-                }
-                out[at] = extreme;
-            }
-        });
+    fn combine<const N: usize>(&self, parts: [&[T]; N], out: &mut [T]) {
+        picking!(self, pick => combine(parts, out, pick));
     }
 
     #[inline(never)]
     fn take_in(&self, extremes: &mut [T], pixels: &[T]) {
-        picking!(self, pick => for (extreme, &pixel) in extremes.iter_mut().zip(pixels) {
-            *extreme = pick(*extreme, pixel);
-        });
+        picking!(self, pick => take_in(extremes, pixels, pick));
+    }
+}
+
+// As functions, these loops know that their slices do not overlap, and so vectorise.
+
+#[inline(always)]
+fn combine<T: Depth, const N: usize>(parts: [&[T]; N], out: &mut [T], pick: impl Fn(T, T) -> T) {
+    let pairs = parts[0].iter().zip(parts[1]).zip(parts[N - 2].iter().zip(parts[N - 1]));
+    for (out, ((&first, &second), (&third, &fourth))) in out.iter_mut().zip(pairs) {
+        *out = if N == 2 {
+            pick(first, second)
+        } else {
+            pick(pick(first, second), pick(third, fourth))
+        };
+    }
+}
+
+#[inline(always)]
+fn take_in<T: Depth>(extremes: &mut [T], pixels: &[T], pick: impl Fn(T, T) -> T) {
+    for (extreme, &pixel) in extremes.iter_mut().zip(pixels) {
+        *extreme = pick(pixel, *extreme);
+    }
+}
+
+#[inline(always)]
+fn subtract<T: Depth>(pixels: &[T], grounds: &mut [T], dark: bool) {
+    for (ground, &pixel) in grounds.iter_mut().zip(pixels) {
+        *ground = match pixel.to_integer() {
+            Some(_) => T::from_raw(pixel.to_raw().wrapping_sub(ground.to_raw() + u64::from(dark))),
+            None if is_gap(pixel) => pixel,
+            None => pixel - *ground,
+        };
     }
 }
