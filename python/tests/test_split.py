@@ -114,3 +114,21 @@ def test_a_spacing_makes_flattened_balls_round():
 def test_the_coins():
     mask = isles.threshold(skimage.data.coins(), flatten=75)
     assert isles.count(isles.clean(mask, fill_holes=True, min_area=200)) == 24
+
+
+def test_a_region_is_split_alike_among_any_others(rng):
+    """Rings within rings share one box, and the clumps within them get one each."""
+    clump = np.pad(clumps(rng, 2, 5, 1.5, 0.3, count=12) > 0, 60)
+    inward = np.minimum(np.arange(220), np.arange(220)[::-1])
+    depth = np.minimum.outer(inward, inward)
+    rings = (depth < 50) & (depth % 5 < 2)
+    together = isles.split(clump | rings)[0]
+    for part in clump, rings:
+        alone, count = isles.split(part)
+        assert len(set(zip(alone[part], together[part], strict=True))) == count
+        assert len(np.unique(together[part])) == count
+
+
+def test_a_region_of_over_255_pieces():
+    bead = np.hypot(*np.ogrid[-6:7, -5:6]) < 5.2
+    assert isles.split(np.tile(bead, 300))[1] == 300

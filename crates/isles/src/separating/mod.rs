@@ -9,6 +9,7 @@ mod neighbours;
 mod passes;
 mod queue;
 mod ridges;
+mod shallow;
 mod split;
 mod terrain;
 mod watershed;

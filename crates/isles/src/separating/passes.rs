@@ -97,7 +97,21 @@ impl Terrain {
             #[inline(always)]
             |first, _| {
                 let (own, offsets) = (block(basins, first, NONE), &self.neighbours.offsets);
-                for &offset in &offsets[..offsets.len() / 2] {
+                let earlier = &offsets[..offsets.len() / 2];
+                // Few blocks have a boundary, and vectors tell that: `NONE` is the one value whose
+                // complement is 0.
+                let mut meets = [0; LANES];
+                for &offset in earlier {
+                    let theirs = block(basins, first.wrapping_add_signed(offset), NONE);
+                    for lane in 0..LANES {
+                        meets[lane] |=
+                            (own[lane] ^ theirs[lane]).min(!own[lane]).min(!theirs[lane]);
+                    }
+                }
+                if meets.iter().fold(0, |any, meets| any | meets) == 0 {
+                    return Ok(());
+                }
+                for &offset in earlier {
                     let from = first.wrapping_add_signed(offset);
                     let theirs = block(basins, from, NONE);
                     let mut lanes = lanes_where(|lane| {

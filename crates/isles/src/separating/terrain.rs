@@ -8,6 +8,7 @@ use std::ops::Range;
 use isles_core::{Cell, Pace, Plan, zeros};
 
 use super::neighbours::Neighbours;
+use super::shallow::{distances, is_shallow};
 use crate::measures::run_index::Span;
 use crate::shape::Shape;
 use crate::{Grid, Result};
@@ -33,12 +34,18 @@ impl Bounds {
         Self { start: start.map(|at| at as usize), stop: stop.map(|at| at as usize) }
     }
 
-    fn sides(self) -> Cell {
+    pub fn sides(self) -> Cell {
         [0, 1, 2].map(|axis| self.stop[axis].wrapping_sub(self.start[axis]))
     }
 
     pub fn pixels(self) -> usize {
         self.sides().iter().product()
+    }
+
+    /// The places in the box that an `inner` one has along an axis.
+    pub fn part(self, inner: Self, axis: usize) -> Range<usize> {
+        let first = inner.start[axis].wrapping_sub(self.start[axis]);
+        first..first + inner.sides()[axis]
     }
 
     /// The index in the box of one of the grid's pixels.
@@ -88,6 +95,13 @@ impl Terrain {
         let [bounds, within] = Bounds::of(spans.clone()).padded(grid.sides);
         let neighbours =
             Neighbours::new(Shape { sides: bounds.sides(), ..grid }, plan.neighbourhood)?;
+        let is_plain = sides[grid.first_axis()..].iter().all(|&side| side == 1.0);
+        // On several threads, the engine's way is the quicker.
+        if is_plain && plan.workers() == 1 && spans.clone().all(|it| is_shallow(it, grid.sides[2]))
+        {
+            let heights = distances(plan.level, grid.sides, [bounds, within], spans)?;
+            return Ok(Self { heights, neighbours, sides, bounds, grid });
+        }
         let (mut inside, mut heights) = (zeros(within.pixels())?, zeros(within.pixels())?);
         spans.clone().for_each(|span| inside[within.indices(span)].fill(true));
         let mask = Grid::new(&inside, &within.sides()[grid.first_axis()..])?.nonzero();
@@ -154,10 +168,14 @@ impl Terrain {
 pub(super) fn block<T: Copy>(pixels: &[T], first: usize, outside: T) -> [T; LANES] {
     match pixels.get(first..).and_then(<[T]>::first_chunk) {
         Some(&block) => block,
-        None => {
-            std::array::from_fn(|lane| *pixels.get(first.wrapping_add(lane)).unwrap_or(&outside))
-        }
+        None if first.wrapping_add(LANES) >= pixels.len() + LANES => [outside; LANES],
+        None => partial_block(pixels, first, outside),
     }
+}
+
+#[cold]
+fn partial_block<T: Copy>(pixels: &[T], first: usize, outside: T) -> [T; LANES] {
+    std::array::from_fn(|lane| *pixels.get(first.wrapping_add(lane)).unwrap_or(&outside))
 }
 
 #[inline(always)]
