@@ -331,6 +331,7 @@ impl Raster {
             frame,
             stored_values: stored_values || as_ids,
             is_unscaled: stored_values,
+            threads: self.options.threads,
             is_colour,
             header,
             index,

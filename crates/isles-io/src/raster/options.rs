@@ -13,6 +13,8 @@ pub struct Options {
     /// The most bytes that a decoder and a slab may take together. The default is three quarters
     /// of the machine's or the container's memory, and at most 8 GiB.
     pub memory_limit: u64,
+    /// The most threads that decode strips, tiles and chunks, or 0 for one on each core.
+    pub threads: usize,
     /// Makes a pixel the number that the file stores, with no palette, white-is-zero, scale or
     /// offset. The header of a palette picture then says [`Meaning::Grey`](super::Meaning::Grey).
     pub stored_values: bool,
@@ -44,6 +46,7 @@ impl Options {
         Self {
             format: None,
             memory_limit,
+            threads: 0,
             stored_values: false,
             as_ids: false,
             as_intensity: false,
@@ -60,8 +63,8 @@ impl Options {
     /// The options for a second file of the same run, such as one of intensities. The format, the
     /// no-data value, the channel and the frame were said of the first file only.
     pub fn for_companion(self) -> Self {
-        let Self { stored_values, is_stack, header, index, .. } = self;
-        Self { stored_values, is_stack, header, index, ..Self::within(self.memory_limit) }
+        let Self { threads, stored_values, is_stack, header, index, .. } = self;
+        Self { threads, stored_values, is_stack, header, index, ..Self::within(self.memory_limit) }
     }
 }
 

@@ -7,7 +7,6 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use isles_io::text::{Diagnostic, counted, quoted};
 use roxmltree::Node;
-use ruzstd::decoding::StreamingDecoder;
 use serde_json::Value;
 
 use crate::editors::document::Element;
@@ -96,7 +95,7 @@ fn from_base64(
         "" => Box::new(packed),
         "zlib" => Box::new(ZlibDecoder::new(packed)),
         "gzip" => Box::new(GzDecoder::new(packed)),
-        "zstd" => Box::new(StreamingDecoder::new(packed).map_err(|_| not_valid())?),
+        "zstd" => Box::new(zstd::Decoder::with_buffer(packed).map_err(|_| not_valid())?),
         other => return Err(unknown("compression", other)),
     };
     let mut bytes = Vec::new();

@@ -4,7 +4,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
-use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use super::{read, read_beside, walls};
 use crate::tests::utf16;
@@ -62,7 +61,7 @@ pub fn every_encoding() -> Vec<String> {
         tmj(&format!(r#""data":[{}]"#, csv(&IDS))),
     ];
     for (name, packed) in [
-        ("zstd", compress_to_vec(&bytes[..], CompressionLevel::Fastest)),
+        ("zstd", zstd::encode_all(&bytes[..], 1).unwrap()),
         ("zlib", zlib.finish().unwrap()),
         ("gzip", gzip.finish().unwrap()),
         ("", bytes),

@@ -94,6 +94,8 @@ pub struct Address {
     pub plane: usize,
     pub channel: Option<usize>,
     pub frame: usize,
+    /// The most threads to decode on, or 0 for one on each core.
+    pub threads: usize,
     /// Whether white-is-zero must not be undone. A palette is set aside for all formats alike.
     pub stored_values: bool,
     /// Whether NIfTI's slope and intercept must not be applied.

@@ -24,7 +24,11 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     outcome.unwrap_or_else(|payload| {
         let formatted = payload.downcast_ref::<String>().map(String::as_str);
         let message = formatted.or(payload.downcast_ref::<&str>().copied());
-        Err(Error::Crashed(harmless(message.unwrap_or("a panic")).into()))
+        match message {
+            Some(message) => Err(Error::Crashed(harmless(message).into())),
+            // This is no panic, but a job that is being stopped.
+            None => panic::resume_unwind(payload),
+        }
     })
 }
 

@@ -134,7 +134,8 @@ impl<'a> Grids<'a> {
             labeller = labeller.connectivity(connectivity);
         }
         let section = self.section.unwrap_or(Section::Page(index % self.pages));
-        let opened = study::open(job, self.at(origin.frame), section)?;
+        let stack = self.at(origin.frame).with(|options| options.threads = threads);
+        let opened = study::open(job, stack, section)?;
         let header = Arc::clone(&opened.0.header);
         Ok(Found::new(
             Study::new(job, (self.path.clone(), origin), labeller, opened, &header)?,

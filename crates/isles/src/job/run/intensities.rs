@@ -11,6 +11,9 @@ use crate::measures::ColumnName;
 use crate::steps::conditions;
 use crate::{Columns, Condition, Error, GreyValues, Measuring, Opt, Result, Values};
 
+/// Each channel has a decoder of its own, whose threads take memory, so more than these get one each.
+const MOST_ON_THREADS: usize = 8;
+
 /// The intensities of one grid, read in step with its blocks. The default has none.
 #[derive(Default)]
 pub struct Intensities<'a> {
@@ -154,8 +157,10 @@ impl<'a> Study<'a> {
             }
             None | Some(Channels::Grey) => vec![None],
         };
+        let threads = if numbers.len() > MOST_ON_THREADS { 1 } else { self.labeller.workers() };
         let open = |number: Option<usize>| {
             let stack = stack.with(|options| {
+                options.threads = threads;
                 options.channel = number.or(options.channel);
                 options.as_intensity =
                     second.is_some() && are_measured && channels != Some(&Channels::Grey);

@@ -304,6 +304,7 @@ impl<'a> Job<'a> {
                 .as_ref()
                 .is_some_and(|values| values.starts_with('#')),
             as_ids: self.joining() == Joining::ByLabel,
+            threads: self.threads,
             ..self.reading
         }
     }

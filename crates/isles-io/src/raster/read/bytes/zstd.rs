@@ -3,9 +3,9 @@
 //! The decoder keeps the last *window* of its output. The sixth byte of a frame gives its size,
 //! unless a flag in the fifth says that the window is the whole content.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
-use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use zstd::Decoder;
 
 use crate::raster::{Error, Result};
 
@@ -14,6 +14,9 @@ const BLOCK: u64 = 128 << 10;
 
 /// A window of this many bytes is not worth counting.
 pub const SMALL_WINDOW: u64 = 256 << 10;
+
+/// The widest window that the decoder has.
+const WIDEST: u64 = if usize::BITS > 32 { 1 << 31 } else { 1 << 30 };
 
 /// The bytes at the start of a frame that tell its window.
 pub const START: u64 = 6;
@@ -29,44 +32,46 @@ fn window(start: &[u8]) -> Option<u64> {
 
 /// No chunk of so many `bytes` can refer further back than this.
 fn widest(bytes: u64) -> u64 {
-    bytes.max(SMALL_WINDOW).next_power_of_two()
+    bytes.clamp(SMALL_WINDOW, WIDEST).next_power_of_two()
 }
 
 /// The memory for a frame with this `start` in a chunk of so many `bytes`.
 pub fn memory(start: &[u8], bytes: u64) -> u64 {
     let window = window(start).unwrap_or(bytes).min(widest(bytes));
-    // The window is in a ring that grows by doubling, and meanwhile the old ring is there too.
-    let ring = (window + BLOCK).next_power_of_two();
-    ring + ring / 2
+    // Beside the window there is a block as it is stored, and two as they are decoded.
+    window + 3 * BLOCK
 }
 
 /// The decoder's own messages are those of a debugger.
 const DAMAGED: &str = "a zstd stream is cut short or cannot be decoded";
 
-pub struct Zstd<R: Read>(StreamingDecoder<io::Chain<Cursor<Vec<u8>>, R>, FrameDecoder>);
+pub struct Zstd<R: BufRead>(Decoder<'static, io::Chain<Cursor<Vec<u8>>, R>>);
 
-impl<R: Read> Zstd<R> {
+impl<R: BufRead> Zstd<R> {
     /// A window that is wider than a chunk of so many `bytes` needs is narrowed.
     pub fn new(mut input: R, bytes: u64) -> Result<Self> {
-        let (mut start, widest) = (vec![0; START as usize], widest(bytes));
-        input.read_exact(&mut start)?;
-        if window(&start).is_some_and(|window| window > widest) {
-            start[5] = (widest.ilog2() as u8 - 10) << 3;
+        let (mut narrowed, widest) = (Vec::new(), widest(bytes));
+        // A frame that is left in one piece can be decoded straight into the output.
+        if let Some(start) = input.fill_buf()?.get(..START as usize)
+            && window(start).is_some_and(|window| window > widest)
+        {
+            narrowed = [&start[..5], &[(widest.ilog2() as u8 - 10) << 3]].concat();
+            input.consume(narrowed.len());
         }
-        let decoder =
-            StreamingDecoder::new_with_max_window_size(Cursor::new(start).chain(input), widest);
-        decoder.map(Self).map_err(Error::damaged)
+        let mut decoder = Decoder::with_buffer(Cursor::new(narrowed).chain(input))?.single_frame();
+        decoder.window_log_max(widest.ilog2()).map_err(Error::damaged)?;
+        Ok(Self(decoder))
     }
 }
 
-impl<R: Read> Read for Zstd<R> {
+impl<R: BufRead> Read for Zstd<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(out).map_err(|_| io::Error::other(DAMAGED))?;
-        let frame = &self.0.decoder;
-        let is_wrong = |stored| Some(stored) != frame.get_calculated_checksum();
-        if count == 0 && !out.is_empty() && frame.get_checksum_from_data().is_some_and(is_wrong) {
-            return Err(io::Error::other("a checksum is wrong"));
-        }
-        Ok(count)
+        // The decoder tells its errors apart by their words alone.
+        self.0.read(out).map_err(|error| match error.to_string() {
+            _ if error.raw_os_error().is_some() => error,
+            text if text.contains("checksum") => io::Error::other("a checksum is wrong"),
+            text if text.contains("not enough memory") => io::ErrorKind::OutOfMemory.into(),
+            _ => io::Error::other(DAMAGED),
+        })
     }
 }

@@ -6,5 +6,6 @@ pub mod decoder;
 pub mod packing;
 pub mod reorder;
 pub mod rows;
+pub mod threads;
 pub mod transpose;
 pub mod volume;

@@ -78,7 +78,7 @@ impl Sidecars {
         };
         // There is one mask for all bands, or one for each.
         let channel = Some(if mask.channels()?.count > 1 { band } else { 0 });
-        let mask = mask.plane(Address { channel, ..Address::default() })?;
+        let mask = mask.plane(Address { channel, threads: 1, ..Address::default() })?;
         if mask.header.shape != header.shape || header.is_turned {
             return Err(Error::unfit(
                 "the .msk file beside it does not fit it: mend or remove that",

@@ -1,7 +1,8 @@
 //! From strips and tiles, here both called chunks, to rows.
 //!
-//! A strip is decompressed as its rows are asked for. Tiles are decompressed one row of tiles at
-//! a time. If the channels are stored apart, each has a run of chunks and a supply of its own.
+//! On one thread, a strip is decompressed as its rows are asked for, and tiles one row of tiles at a
+//! time. Several threads decompress a batch of either. If the channels are stored apart, each has a
+//! run of chunks and a supply of its own.
 
 use std::sync::Arc;
 
@@ -9,9 +10,11 @@ use super::codec::Codec;
 use super::directory::{Container, Directory};
 use super::extent::Extent;
 use super::predictor::Predictor;
+use crate::raster::memory::Limit;
 use crate::raster::read::bytes::zstd;
 use crate::raster::read::decoding::packing::{Packing, swap_bytes};
 use crate::raster::read::decoding::rows::{self, Rows};
+use crate::raster::read::decoding::threads::{self, Batching, Layers};
 use crate::raster::{Error, Header, Number, Result, Sample, Samples, tags};
 use crate::with_samples;
 
@@ -32,6 +35,7 @@ pub struct Chunks {
     lengths: Vec<u64>,
     /// The stored bytes of a sample in a chunk that a sparse file leaves out.
     blank: Vec<u8>,
+    batching: Batching,
 }
 
 impl Chunks {
@@ -78,6 +82,7 @@ impl Chunks {
             offsets: either(tags::TILE_OFFSETS, tags::STRIP_OFFSETS)?,
             lengths: either(tags::TILE_BYTE_COUNTS, tags::STRIP_BYTE_COUNTS)?,
             blank: blank(header.no_data, packing),
+            batching: Batching::SERIAL,
         })
     }
 
@@ -157,13 +162,28 @@ impl Chunks {
         }
     }
 
-    /// The bytes that reading so many bands takes: a row of tiles, and what the codec holds.
-    pub fn memory(&self, bands: usize) -> Result<u64> {
+    /// Plans for up to so many threads, and gives the bytes that reading so many bands then takes: a
+    /// batch of chunks, and what the codecs hold.
+    pub fn share_out(&mut self, threads: usize, bands: usize) -> Result<u64> {
         let longest = self.lengths.iter().copied().max().unwrap_or(0);
-        let tiles = if self.tiled { self.across() + 1 } else { 0 };
-        let band = (tiles as u64).saturating_mul(self.chunk.bytes() as u64);
         let codec = self.codec.memory(longest, self.chunk).saturating_add(self.window()?);
-        Ok(band.saturating_add(codec).saturating_mul(self.runs.min(bands) as u64))
+        let (bytes, runs) = (self.chunk.bytes() as u64, self.runs.min(bands) as u64);
+        if !self.codec.is_raw() {
+            // A strip is held only for the sake of the threads.
+            let scratch = codec.saturating_add(if self.tiled { 0 } else { bytes });
+            let count = self.height.div_ceil(self.chunk.rows);
+            let layers = Layers { count, chunks: self.across(), bytes, scratch };
+            self.batching = Batching::new(threads, Limit(self.file.limit.0 / runs), layers);
+        }
+        let Batching { threads, layers } = self.batching;
+        let held =
+            if self.is_batched() { layers * self.across() + usize::from(self.tiled) } else { 0 };
+        let codecs = codec.saturating_mul(threads as u64);
+        Ok((held as u64).saturating_mul(bytes).saturating_add(codecs).saturating_mul(runs))
+    }
+
+    fn is_batched(&self) -> bool {
+        self.tiled || self.batching.threads > 1
     }
 
     /// The memory for the largest window of zstd. Only large chunks are worth a look at theirs.
@@ -186,8 +206,8 @@ impl Chunks {
         let chunks = Arc::new(self);
         let run = |run| {
             let (first, shared) = (run * chunks.per_run(), Arc::clone(&chunks));
-            let packed = if chunks.tiled {
-                shared.tile_rows(first)
+            let packed = if chunks.is_batched() {
+                shared.batched_rows(first)
             } else {
                 rows::chain(move |strip| {
                     Ok((shared.open(first + strip)?, shared.extent(first + strip).bytes()))
@@ -216,25 +236,32 @@ impl Chunks {
         Ok(self.predictor.undo(rows, self.packing, extent))
     }
 
-    /// The rows of the tiles from number `next` on.
-    fn tile_rows(self: Arc<Self>, mut next: usize) -> Rows {
+    /// The rows of the run of chunks from number `next` on.
+    fn batched_rows(self: Arc<Self>, mut next: usize) -> Rows {
         let row_bytes = self.packing.row_bytes(self.width * self.chunk.channels);
-        let (tile, part) = (self.chunk.bytes(), self.chunk.row_bytes);
-        // The band holds a row of tiles, one whole tile after another.
-        let (mut band, mut row) = (Vec::new(), 0);
+        let (size, part, end) = (self.chunk.bytes(), self.chunk.row_bytes, next + self.per_run());
+        let Batching { threads, layers } = self.batching;
+        // The batch holds one whole chunk after another.
+        let (mut batch, mut row) = (Vec::new(), 0);
         Box::new(move |out| {
             for target in out.chunks_exact_mut(row_bytes) {
                 if row == 0 {
-                    self.file.limit.resize(&mut band, tile.saturating_mul(self.across()))?;
-                    for bytes in band.chunks_exact_mut(tile) {
-                        self.open(next)?(bytes)?;
-                        next += 1;
-                    }
+                    let count = (layers * self.across()).min(end - next);
+                    self.file.limit.resize(&mut batch, size.saturating_mul(count))?;
+                    threads::each(
+                        threads,
+                        (next..).zip(batch.chunks_mut(size)),
+                        |(index, bytes)| {
+                            self.open(index)?(&mut bytes[..self.extent(index).bytes()])
+                        },
+                    )?;
+                    next += count;
                 }
-                for (piece, tile) in target.chunks_mut(part).zip(band.chunks_exact(tile)) {
-                    piece.copy_from_slice(&tile[row * part..][..piece.len()]);
+                let layer = batch[row / self.chunk.rows * self.across() * size..].chunks(size);
+                for (piece, chunk) in target.chunks_mut(part).zip(layer) {
+                    piece.copy_from_slice(&chunk[row % self.chunk.rows * part..][..piece.len()]);
                 }
-                row = (row + 1) % self.chunk.rows;
+                row = (row + 1) % (layers * self.chunk.rows);
             }
             Ok(())
         })

@@ -35,7 +35,7 @@ impl TiffFile {
         // Pages that only the description vouches for are there if the last one is.
         let pages = tiff.stack.arrangement.len() / tiff.arranged_bands();
         if pages > tiff.places.len() && !matches!(tiff.stack.stacking, Stacking::Images(_)) {
-            tiff.page(pages - 1, Some(0), true)?;
+            tiff.page(pages - 1, Some(0), Address { stored_values: true, ..Address::default() })?;
         }
         Ok(tiff)
     }
@@ -45,7 +45,7 @@ impl TiffFile {
         if self.stack.bands == BandRole::Arranged { self.bands } else { 1 }
     }
 
-    fn page(&self, index: usize, band: Option<usize>, stored_values: bool) -> Result<Decoder> {
+    fn page(&self, index: usize, band: Option<usize>, address: Address) -> Result<Decoder> {
         let (place, skipped) = match self.places.get(index) {
             Some(place) => (place, 0),
             None => (&self.places[0], index),
@@ -54,7 +54,8 @@ impl TiffFile {
         let request = PageRequest {
             band,
             skipped,
-            stored_values: stored_values || stack.shades_for_display,
+            threads: address.threads,
+            stored_values: address.stored_values || stack.shades_for_display,
             has_plain_bands: stack.bands != BandRole::Declared && band.is_some(),
         };
         let mut page = page::open(&directory, request)?;
@@ -133,8 +134,8 @@ impl GridFile for TiffFile {
             return Err(Error::unfit(format!("its image has no channel {channel}")));
         }
         match self.arranged_bands() {
-            1 => self.page(position, band, address.stored_values),
-            bands => self.page(position / bands, Some(position % bands), address.stored_values),
+            1 => self.page(position, band, address),
+            bands => self.page(position / bands, Some(position % bands), address),
         }
     }
 }

@@ -17,6 +17,7 @@ pub struct PageRequest {
     pub band: Option<usize>,
     /// The page that is wanted lies this many pages after the directory's, and has none.
     pub skipped: usize,
+    pub threads: usize,
     pub stored_values: bool,
     /// Whether no band is a colour or alpha, whatever the fields say.
     pub has_plain_bands: bool,
@@ -64,7 +65,7 @@ pub fn open(directory: &Directory, request: PageRequest) -> Result<Decoder> {
 
     let mut chunks = Chunks::new(directory, &header, packing, photometric, bands.total)?;
     chunks.locate(request.skipped)?;
-    header.memory = chunks.memory(picked.len())?;
+    header.memory = chunks.share_out(request.threads, picked.len())?;
     header.is_lossy = chunks.is_lossy()?;
     header.invert_no_data();
     Decoder { header, rows: chunks.into_rows(picked) }.within_palette()

@@ -1,23 +1,33 @@
 //! Gathering a box of cells from the chunks that it meets.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::array::{Array, Shards};
 use super::codec::{self, Codec};
 use crate::raster::memory::Limit;
 use crate::raster::read::bytes::shared_file::SharedFile;
+use crate::raster::read::decoding::threads::{self, Batching, Layers};
 use crate::raster::{Error, Result};
 use crate::text::quoted;
 
-/// A chunk is held as stored and as decoded, and zstd's window takes up to three times its size.
-const CHUNKS_HELD: u64 = 5;
+/// A chunk is held as stored and as decoded, and zstd's window takes up to twice its size.
+const CHUNKS_HELD: u64 = 4;
 
 /// An entry in the index of a shard: an offset and a length.
 const ENTRY: usize = 16;
 
+/// How to decode `count` layers of chunks, the first of which has these `ranges`.
+pub fn batching(array: &Array, ranges: &[Range<usize>], count: usize, threads: usize) -> Batching {
+    let chunks = covering(ranges, &array.chunk).iter().map(Range::len).product();
+    let bytes = array.chunk_bytes() as u64;
+    let layers = Layers { count, chunks, bytes, scratch: CHUNKS_HELD * bytes };
+    Batching::new(threads, array.store.limit, layers)
+}
+
 /// The bytes that [`read`] takes.
-pub fn memory(array: &Array, ranges: &[Range<usize>]) -> u64 {
-    let chunks = CHUNKS_HELD * array.chunk_bytes() as u64;
+pub fn memory(array: &Array, ranges: &[Range<usize>], threads: usize) -> u64 {
+    let chunks = CHUNKS_HELD * array.chunk_bytes() as u64 * threads as u64;
     (bytes(array, ranges) as u64).saturating_add(chunks)
 }
 
@@ -27,7 +37,12 @@ fn bytes(array: &Array, ranges: &[Range<usize>]) -> usize {
 
 /// The stored bytes of the cells in `ranges`, in the order of the axes of `space`, from the slowest
 /// on. Along any other axis there is one cell.
-pub fn read(array: &Array, ranges: &[Range<usize>], space: &[usize]) -> Result<Vec<u8>> {
+pub fn read(
+    array: &Array,
+    ranges: &[Range<usize>],
+    space: &[usize],
+    threads: usize,
+) -> Result<Vec<u8>> {
     let others = (0..ranges.len()).filter(|axis| !space.contains(axis));
     let order = Vec::from_iter(others.chain(space.iter().copied()));
     let mut block: Vec<u8> = array.store.limit.zeroed(bytes(array, ranges))?;
@@ -37,13 +52,18 @@ pub fn read(array: &Array, ranges: &[Range<usize>], space: &[usize]) -> Result<V
     let chunks = covering(ranges, &array.chunk);
     let ones = vec![1; ranges.len()];
     let per_file = array.shards.as_ref().map_or(&ones, |shards| &shards.chunks);
-    each_index(&covering(&chunks, per_file), |place| {
-        let key = array.key(place);
+    let (files, block) = (covering(&chunks, per_file), Mutex::new(block));
+    // The threads share the files, or else the chunks of each.
+    let has_many = array.shards.is_none() || indices(&files).nth(2 * threads).is_some();
+    let (on_files, on_chunks) = if has_many { (threads, 1) } else { (1, threads) };
+    threads::each(on_files, indices(&files), |place| {
+        let key = array.key(&place);
         let Some(file) = array.store.file(&key)? else {
             return Ok(());
         };
-        let wanted = overlap(&chunks, place, per_file);
-        read_file(array, &file, &wanted, |chunk, cells| {
+        let wanted = overlap(&chunks, &place, per_file);
+        read_file(array, &file, &wanted, on_chunks, |chunk, cells| {
+            let mut block = block.lock().unwrap_or_else(PoisonError::into_inner);
             copy(array, chunk, cells, ranges, &order, &mut block)
         })
         .map_err(|error| match error {
@@ -52,7 +72,7 @@ pub fn read(array: &Array, ranges: &[Range<usize>], space: &[usize]) -> Result<V
             other => other,
         })
     })?;
-    Ok(block)
+    Ok(block.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// Gives `take` the indices and the cells of each of the `wanted` chunks that `file` has.
@@ -60,16 +80,20 @@ fn read_file(
     array: &Array,
     file: &SharedFile,
     wanted: &[Range<usize>],
-    mut take: impl FnMut(&[usize], &[u8]) -> Result<()>,
+    threads: usize,
+    take: impl Fn(&[usize], &[u8]) -> Result<()> + Sync,
 ) -> Result<()> {
     let (limit, size) = (array.store.limit, array.chunk_bytes());
     let index = array.shards.as_ref().map(|shards| Index::read(file, shards, limit)).transpose()?;
-    each_index(wanted, |chunk| {
-        let Some([offset, length]) = index.as_ref().map_or(Some([0, file.len]), |i| i.find(chunk))
+    threads::each(threads, indices(wanted), |chunk| {
+        let Some([offset, length]) = index.as_ref().map_or(Some([0, file.len]), |i| i.find(&chunk))
         else {
             return Ok(());
         };
-        take(chunk, &codec::decode(&array.codecs, file.bytes(offset, length, limit)?, size, limit)?)
+        take(
+            &chunk,
+            &codec::decode(&array.codecs, file.bytes(offset, length, limit)?, size, limit)?,
+        )
     })
 }
 
@@ -116,7 +140,8 @@ fn copy(
     let along = order.iter().copied().rfind(|&axis| ranges[axis].len() > 1).unwrap_or(0);
     let (count, step) = (lines[along].len(), from_steps[along]);
     lines[along].end = lines[along].start + 1;
-    each_index(&lines, |first| {
+    let Some(mut first) = first_index(&lines) else { return Ok(()) };
+    loop {
         let (mut from, mut to) = (0, 0);
         for (axis, index) in first.iter().enumerate() {
             from += (index - chunk[axis] * array.chunk[axis]) * from_steps[axis];
@@ -128,8 +153,10 @@ fn copy(
             false => (line.chunks_exact_mut(size).zip(cells[from..].chunks(step)))
                 .for_each(|(cell, stored)| cell.copy_from_slice(&stored[..size])),
         }
-        Ok(())
-    })
+        if !advance(&mut first, &lines) {
+            return Ok(());
+        }
+    }
 }
 
 /// The bytes from a cell to the next along each axis, for axes and lengths from the slowest on.
@@ -157,21 +184,24 @@ fn overlap(ranges: &[Range<usize>], place: &[usize], shape: &[usize]) -> Vec<Ran
         .collect()
 }
 
-/// Visits the indices in `ranges`, in row-major order.
-fn each_index(
-    ranges: &[Range<usize>],
-    mut visit: impl FnMut(&[usize]) -> Result<()>,
-) -> Result<()> {
-    if ranges.iter().any(Range::is_empty) {
-        return Ok(());
-    }
-    let mut index: Vec<_> = ranges.iter().map(|range| range.start).collect();
-    loop {
-        visit(&index)?;
-        let Some(axis) = (0..index.len()).rfind(|&axis| index[axis] + 1 < ranges[axis].end) else {
-            return Ok(());
-        };
-        index[axis] += 1;
-        (axis + 1..index.len()).for_each(|later| index[later] = ranges[later].start);
-    }
+/// The indices in `ranges`, in row-major order.
+fn indices(ranges: &[Range<usize>]) -> impl Iterator<Item = Vec<usize>> {
+    std::iter::successors(first_index(ranges), |index| {
+        let mut next = index.clone();
+        advance(&mut next, ranges).then_some(next)
+    })
+}
+
+fn first_index(ranges: &[Range<usize>]) -> Option<Vec<usize>> {
+    ranges.iter().map(|range| range.clone().next()).collect()
+}
+
+/// Moves on to the next index in `ranges`, if there is one.
+fn advance(index: &mut [usize], ranges: &[Range<usize>]) -> bool {
+    let Some(axis) = (0..index.len()).rfind(|&axis| index[axis] + 1 < ranges[axis].end) else {
+        return false;
+    };
+    index[axis] += 1;
+    (axis + 1..index.len()).for_each(|later| index[later] = ranges[later].start);
+    true
 }

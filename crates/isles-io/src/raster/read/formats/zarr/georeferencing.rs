@@ -87,7 +87,7 @@ fn coordinates(group: &Store, name: &str, count: usize) -> Result<Option<[f64; 2
     if array.shape != [count] || count < 2 {
         return Ok(None);
     }
-    let stored = block::read(&array, std::slice::from_ref(&(0..count)), &[0])?;
+    let stored = block::read(&array, std::slice::from_ref(&(0..count)), &[0], 1)?;
     let mut samples = Samples::default();
     samples.reset(array.packing.sample, count, group.limit)?;
     let stored = rows::from_reader(std::io::Cursor::new(stored));

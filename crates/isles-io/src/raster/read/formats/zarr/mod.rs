@@ -23,6 +23,7 @@ use crate::raster::memory::Limit;
 use crate::raster::read::decoding::bands::Channels;
 use crate::raster::read::decoding::decoder::Decoder;
 use crate::raster::read::decoding::rows::{self, Rows};
+use crate::raster::read::decoding::threads::Batching;
 use crate::raster::read::grid_file::{Address, Axes, Doubt, GridFile, Reading, Stacking};
 use crate::raster::{Error, Header, Result};
 use array::Array;
@@ -74,9 +75,10 @@ impl Zarr {
         axis.map_or(1, |axis| self.array.shape[axis])
     }
 
-    /// The `index`-th layer of chunks along the first axis of space, in one frame and channel.
-    fn layer(&self, index: usize, channel: usize, frame: usize) -> Ranges {
-        let range = |(axis, &side): (usize, &usize)| match self.array.chunk[axis] {
+    /// The `index`-th batch of so many `layers` of chunks along the first axis of space, in one frame
+    /// and channel.
+    fn layer(&self, index: usize, layers: usize, channel: usize, frame: usize) -> Ranges {
+        let range = |(axis, &side): (usize, &usize)| match self.array.chunk[axis] * layers {
             depth if axis == self.roles.space[0] => index * depth..side.min((index + 1) * depth),
             _ if self.roles.space.contains(&axis) => 0..side,
             _ if Some(axis) == self.roles.channel => channel..channel + 1,
@@ -86,6 +88,11 @@ impl Zarr {
         self.array.shape.iter().enumerate().map(range).collect()
     }
 
+    /// How to decode so many layers of chunks.
+    fn batching(&self, count: usize, address: Address) -> Batching {
+        block::batching(&self.array, &self.layer(0, 1, 0, 0), count, address.threads)
+    }
+
     fn choose(&self, address: Address) -> Result<usize> {
         if self.length(self.roles.time) == 0 || self.length(self.roles.channel) == 0 {
             return Err(Error::unfit("it has no frame or no channel"));
@@ -93,33 +100,38 @@ impl Zarr {
         Ok(self.channels()?.choose(address.channel)?.unwrap_or(0))
     }
 
-    /// The whole grid, a layer of chunks at a time.
+    /// The whole grid, a few layers of chunks at a time.
     fn whole(&self, address: Address) -> Result<Decoder> {
         let (zarr, channel) = (self.clone(), self.choose(address)?);
+        let axis = self.roles.space[0];
+        let batching =
+            self.batching(self.array.shape[axis].div_ceil(self.array.chunk[axis]), address);
         let rows = rows::chain(move |index| {
             let cells = block::read(
                 &zarr.array,
-                &zarr.layer(index, channel, address.frame),
+                &zarr.layer(index, batching.layers, channel, address.frame),
                 &zarr.roles.space,
+                batching.threads,
             )?;
             let length = cells.len();
             Ok((rows::from_reader(std::io::Cursor::new(cells)), length))
         });
-        Ok(self.decoder(self.header.clone(), rows))
+        Ok(self.decoder(self.header.clone(), rows, batching))
     }
 
-    fn recent_layer(&self, ranges: Ranges) -> Result<Cells> {
+    fn recent_layer(&self, ranges: Ranges, threads: usize) -> Result<Cells> {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let cells = match recent.take().filter(|(held, _)| *held == ranges) {
             Some((_, cells)) => cells,
-            None => Arc::new(block::read(&self.array, &ranges, &self.roles.space)?),
+            None => Arc::new(block::read(&self.array, &ranges, &self.roles.space, threads)?),
         };
         *recent = Some((ranges, Arc::clone(&cells)));
         Ok(cells)
     }
 
-    fn decoder(&self, mut header: Header, stored: Rows) -> Decoder {
-        header.memory = block::memory(&self.array, &self.layer(0, 0, 0));
+    fn decoder(&self, mut header: Header, stored: Rows, batching: Batching) -> Decoder {
+        header.memory =
+            block::memory(&self.array, &self.layer(0, batching.layers, 0, 0), batching.threads);
         // Samples fill whole bytes, so that any number of them may stand for a row.
         let rows = self.array.packing.unpack(stored, 1, self.array.store.limit);
         Decoder { header, rows: if self.array.is_bool { rows::truths(rows) } else { rows } }
@@ -148,16 +160,18 @@ impl GridFile for Zarr {
         }
         let (zarr, header) = (self.clone(), self.header.of_plane(address.plane));
         let depth = self.array.chunk[self.roles.space[0]];
-        let ranges = self.layer(address.plane / depth, self.choose(address)?, address.frame);
+        let ranges = self.layer(address.plane / depth, 1, self.choose(address)?, address.frame);
         let mut done = address.plane % depth * self.array.packing.row_bytes(header.cells());
-        let mut layer = None;
+        let (mut layer, batching) = (None, self.batching(1, address));
         let rows = Box::new(move |out: &mut [u8]| {
-            let cells = layer.take().map_or_else(|| zarr.recent_layer(ranges.clone()), Ok)?;
+            let cells = layer
+                .take()
+                .map_or_else(|| zarr.recent_layer(ranges.clone(), batching.threads), Ok)?;
             out.copy_from_slice(&cells[done..][..out.len()]);
             (done, layer) = (done + out.len(), Some(cells));
             Ok(())
         });
-        Ok(self.decoder(header, rows))
+        Ok(self.decoder(header, rows, batching))
     }
 
     fn volume(&self, address: Address) -> Option<Result<Decoder>> {
