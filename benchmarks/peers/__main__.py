@@ -21,6 +21,7 @@ from . import (
     report,
     scoring,
     separating,
+    slides,
     solvers,
     workloads,
 )
@@ -43,6 +44,7 @@ SUITES = [
     *ON_ANY_GRID,
     *ON_PICTURES,
     *ON_THEIR_OWN,
+    "slides",
     "batches",
     "organs",
     "plates",
@@ -91,6 +93,8 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
     for suite, own_races in ON_THEIR_OWN.items():
         if suite in suites:
             yield from own_races()
+    if "slides" in suites:
+        yield from slides.races(scratch)
     if "batches" in suites:
         yield from batches.races(scratch)
     if "organs" in suites:

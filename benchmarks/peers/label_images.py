@@ -1,9 +1,11 @@
-"""Measuring label images, against scikit-image's `regionprops`."""
+"""Measuring label images, against cc3d, DIPlib and scikit-image's `regionprops`."""
 
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import cc3d
+import diplib as dip
 import numpy as np
 import skimage.measure
 from scipy import ndimage
@@ -52,6 +54,26 @@ def loop(regionprops: Any, labels: np.ndarray, grey: np.ndarray) -> list[tuple[A
     ]
 
 
+def fastest(race: Any, labels: np.ndarray, grey: np.ndarray) -> Iterator[Race]:
+    """The plainest tables, against the peers that are fastest at them, on unsigned labels."""
+    labels = labels.astype(np.uint32)
+    ours = partial(isles.measure, labels, by_label=True, threads=1)
+    yield race(
+        work="Area, box and centroid of given labels",
+        ours=ours,
+        peers={"cc3d": partial(cc3d.statistics, labels, no_slice_conversion=True)},
+        agree=lambda ours, theirs: np.array_equal(ours["area"], theirs["voxel_counts"][1:]),
+    )
+    dip.SetNumberOfThreads(1)
+    features = ["Mean", "Size", "Minimum", "Maximum", "Center"]
+    yield race(
+        work="Area, box, centroid and mean of given labels",
+        ours=partial(ours, intensity=grey),
+        peers={"DIPlib": partial(dip.MeasurementTool.Measure, labels, grey, features)},
+        agree=lambda ours, theirs: np.allclose(ours["mean"], np.asarray(theirs)[:, 0]),
+    )
+
+
 def races() -> Iterator[Race]:
     for group, shape, count, extra, shapes in (
         (
@@ -66,6 +88,7 @@ def races() -> Iterator[Race]:
         labels = touching_cells(shape, count)
         grey = np.random.default_rng(0).integers(0, 2**16, shape, np.uint16)
         race = partial(Race, group=group, workload=f"{count} in {shape}")
+        yield from fastest(race, labels, grey)
         ours = partial(isles.measure, labels, by_label=True, intensity=grey, threads=1)
         every = [*BASIC, *shapes.values()]
 

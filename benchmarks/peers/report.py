@@ -16,6 +16,7 @@ from .race import Result
 PACKAGES = [
     "opencv-python-headless",
     "connected-components-3d",
+    "diplib",
     "edt",
     "scipy",
     "scikit-image",
