@@ -46,7 +46,7 @@ def peers_job(grey: np.ndarray, threads: int) -> np.ndarray:
     cv2.floodFill(outside, None, (0, 0), 2)
     mask = outside[1:-1, 1:-1] != 2
     heights = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    flags = {"high first", "labels", "no gaps"}
+    flags = {"high first", "labels"}
     labels = dip.Watershed(heights, mask, connectivity=2, maxDepth=1, flags=flags)
     features = ["Size", "Minimum", "Maximum", "Center", "Mean"]
     return np.asarray(dip.MeasurementTool.Measure(labels, grey, features))

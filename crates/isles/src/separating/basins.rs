@@ -3,7 +3,7 @@
 use isles_core::{Pace, Plan, Result, filled, reserve};
 
 use super::neighbours::NONE;
-use super::terrain::{LANES, Terrain, block, lanes_where, list};
+use super::terrain::{LANES, Terrain, block, lanes_where, list, put};
 
 /// The end of the chain of parents from a pixel, which is shortened on the way.
 #[inline(always)]
@@ -87,11 +87,7 @@ impl Terrain {
                     let parent = ((first + lane) as u32).wrapping_add(way[lane]);
                     found[lane] = if own[lane] > 0.0 { parent } else { NONE };
                 }
-                let rest = &mut parents[first - start..];
-                match rest.first_chunk_mut() {
-                    Some(parents) => *parents = found,
-                    None => rest.copy_from_slice(&found[..rest.len()]),
-                }
+                put(found, &mut parents[first - start..]);
                 list(first, lanes_where(|lane| (own[lane] > 0.0) & (way[lane] == 0)), &mut flats)
             },
         )?;

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use isles_core::{Cell, Pace, SimdLevel, zeros};
 
-use super::terrain::{Bounds, LANES, block};
+use super::terrain::{Bounds, LANES, block, put};
 use crate::Result;
 use crate::measures::run_index::Span;
 
@@ -88,9 +88,6 @@ fn lower(costs: &[f32], stride: usize, is_last: bool, out: &mut [f32], pace: &mu
                 *least = least.sqrt();
             }
         }
-        match out.first_chunk_mut() {
-            Some(out) => *out = least,
-            None => out.copy_from_slice(&least[..out.len()]),
-        }
+        put(least, out);
     }
 }

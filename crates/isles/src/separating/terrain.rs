@@ -165,17 +165,44 @@ impl Terrain {
 
 /// The pixels from `first` on, with `outside` for those that do not exist.
 #[inline(always)]
+#[expect(clippy::manual_memcpy, reason = "a copy is split into uneven pieces")]
 pub(super) fn block<T: Copy>(pixels: &[T], first: usize, outside: T) -> [T; LANES] {
-    match pixels.get(first..).and_then(<[T]>::first_chunk) {
-        Some(&block) => block,
-        None if first.wrapping_add(LANES) >= pixels.len() + LANES => [outside; LANES],
-        None => partial_block(pixels, first, outside),
+    // The two ways meet in a reference. Were it an array, the compiler would break up its vectors.
+    let mut spare;
+    let from: &[T; LANES] = match pixels.get(first..).and_then(<[T]>::first_chunk) {
+        Some(block) => block,
+        None => {
+            spare = [outside; LANES];
+            copy_part(pixels, first, &mut spare);
+            &spare
+        }
+    };
+    let mut block = [outside; LANES];
+    for lane in 0..LANES {
+        block[lane] = from[lane];
     }
+    block
 }
 
 #[cold]
-fn partial_block<T: Copy>(pixels: &[T], first: usize, outside: T) -> [T; LANES] {
-    std::array::from_fn(|lane| *pixels.get(first.wrapping_add(lane)).unwrap_or(&outside))
+#[inline(never)]
+fn copy_part<T: Copy>(pixels: &[T], first: usize, block: &mut [T; LANES]) {
+    for (lane, out) in block.iter_mut().enumerate() {
+        *out = *pixels.get(first.wrapping_add(lane)).unwrap_or(out);
+    }
+}
+
+/// Writes as much of a block as there is room for.
+#[inline(always)]
+pub(super) fn put<T: Copy>(block: [T; LANES], out: &mut [T]) {
+    match out.first_chunk_mut::<LANES>() {
+        Some(out) => (0..LANES).for_each(|lane| out[lane] = block[lane]),
+        None => (0..LANES).for_each(|lane| {
+            if let Some(out) = out.get_mut(lane) {
+                *out = block[lane];
+            }
+        }),
+    }
 }
 
 #[inline(always)]
