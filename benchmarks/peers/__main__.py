@@ -15,6 +15,7 @@ from . import (
     growth,
     label_images,
     large,
+    maps,
     organs,
     plates,
     relating,
@@ -46,6 +47,7 @@ SUITES = [
     *ON_THEIR_OWN,
     "slides",
     "batches",
+    "maps",
     "organs",
     "plates",
     "solvers",
@@ -97,6 +99,8 @@ def races(suites: list[str], grids: list[Workload], scratch: Path) -> Iterator[R
         yield from slides.races(scratch)
     if "batches" in suites:
         yield from batches.races(scratch)
+    if "maps" in suites:
+        yield from maps.races(scratch)
     if "organs" in suites:
         yield from organs.races(scratch)
     if "plates" in suites:

@@ -84,7 +84,7 @@ class Options(Selecting, total=False):
     children: Mapping[str, Grid] | None
     inside: Grid | None
     minus: Grid | None
-    align: Literal["index"] | None
+    align: Literal["index", "nearest"] | None
 
 
 def _items(value: Any) -> Sequence[Any]:

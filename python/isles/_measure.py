@@ -50,8 +50,9 @@ def measure(
     minus : array_like, Image, str or path-like, optional
         After the steps, take away the pixels that are not 0 here. Ids stay, and a region that is
         left empty goes.
-    align : "index", optional
-        Lay those grids on the image pixel for pixel, whatever the geometry of their files says.
+    align : "index" or "nearest", optional
+        Lay those grids on the image pixel for pixel, whatever the geometry of their files says. Or
+        sample them at the centres of its pixels, with no data where they do not reach.
     spacing : float, sequence of float or str, optional
         As for `clean`. Areas, lengths and positions are then in its unit. Boxes and ``pixels`` stay
         in pixels.

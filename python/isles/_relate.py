@@ -1,15 +1,18 @@
 """Which regions touch, and their outlines."""
 
+import json
 import operator
+import os
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, SupportsIndex, overload
+from typing import Any, Literal, SupportsIndex, overload
 
-from isles._arrays import Array
+from isles import _native
+from isles._arrays import Array, warn
 from isles._job import Call
-from isles._keywords import Grid, Grids, Options, Pages, Unpack
+from isles._keywords import Grid, Grids, Options, Pages, Path, Unpack
 from isles._options import real
-from isles._tables import Table
+from isles._tables import Measure, Request, Table, names_of
 
 Geometry = dict[str, Any]
 
@@ -47,9 +50,14 @@ class Outlines(Sequence[Geometry]):
     A region of one polygon is a Polygon, and any other a MultiPolygon.
     """
 
-    def __init__(self, points: Array, offsets: Sequence[Array]) -> None:
-        self._points = points
-        self._rings, self._polygons, self._regions = offsets
+    def __init__(self, features: _native.Features, file: str | None) -> None:
+        self._features: _native.Features | None = features
+        self._file = file
+        points, (self._rings, self._polygons, self._regions) = features.ragged()
+        self._points = points.reshape(-1, 2)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_features": None}
 
     def __len__(self) -> int:
         return len(self._regions) - 1
@@ -95,9 +103,54 @@ class Outlines(Sequence[Geometry]):
         """
         return self._points, (self._rings, self._polygons, self._regions)
 
+    def coco(self, file_name: str | None = None) -> dict[str, Any]:
+        """COCO's instances of the picture, with each region as run lengths.
+
+        The category is ``value`` or ``within`` if the table has one, and else 1.
+
+        Parameters
+        ----------
+        file_name : str, optional
+            The picture's name. The default is that of its file, and an array has an empty one.
+
+        Examples
+        --------
+        >>> isles.outline([[0, 1, 1]]).coco()["annotations"][0]["bbox"]
+        [1, 0, 2, 1]
+        """
+        name = os.path.basename(self._file or "") if file_name is None else file_name
+        instances: dict[str, Any] = json.loads(self._whole().coco(name))
+        return instances
+
+    def write(
+        self, path: Path, format: Literal["geojson", "fgb", "svg", "qupath", "coco"] | None = None
+    ) -> None:
+        """Write the outlines with their rows of `measure`, as ``isles outline`` does.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file, which appears whole or not at all.
+        format : str, optional
+            The default is that of the extension: ``.geojson``, ``.fgb`` or ``.svg``.
+        """
+        warn(*self._whole().write(os.fspath(path), format, self._file))
+
+    def _whole(self) -> _native.Features:
+        if self._features is None:
+            raise ValueError(
+                "a copied or pickled Outlines has only its polygons: call outline again"
+            )
+        return self._features
+
 
 def outline(
-    image: Grid, *, transform: Iterable[float] | None = None, **options: Unpack[Options]
+    image: Grid,
+    *,
+    simplify: float | None = None,
+    transform: Iterable[float] | None = None,
+    extra: Measure | Iterable[Measure] = (),
+    **options: Unpack[Options],
 ) -> Outlines:
     """Trace the regions of a 2-D array as polygons, along the edges of their cells.
 
@@ -108,6 +161,11 @@ def outline(
     ----------
     image, **options
         As for `label`. A spacing does not scale the coordinates.
+    simplify : float, optional
+        Leave out points, so that no outline moves by more than so many pixels. Every polygon stays
+        valid, and neighbours keep their shared edge point for point.
+    extra : str or iterable of str
+        As for `measure`: further columns for `Outlines.write` and `Outlines.coco`.
     transform : Affine or sequence of float, optional
         rasterio's transform, or its six numbers: x is ``a * col + b * row + c`` and y is
         ``d * col + e * row + f``. The default is that of a map's file. For any other grid, x is the
@@ -123,12 +181,15 @@ def outline(
     >>> isles.outline([[0, 1, 1]])[0]["coordinates"]
     [[[1.0, 0.0], [3.0, 0.0], [3.0, 1.0], [1.0, 1.0], [1.0, 0.0]]]
     """
-    call, numbers = Call(image, options), None if transform is None else _six_numbers(transform)
-    points, offsets = call.warned(call.job.outlines(call.source, numbers))
-    return Outlines(points.reshape(-1, 2), offsets)
+    names = names_of(extra)
+    call = Call(image, options, measures=names)
+    numbers = None if transform is None else six_numbers(transform)
+    pixels = None if simplify is None else float(real(simplify, "simplify"))
+    features = call.job.features(call.source, Request(names).native(), numbers, pixels)
+    return Outlines(call.warned(features), call.source if isinstance(call.source, str) else None)
 
 
-def _six_numbers(transform: Iterable[float]) -> list[float]:
+def six_numbers(transform: Iterable[float]) -> list[float]:
     """An Affine lists all nine numbers of its matrix."""
     if not isinstance(transform, Iterable):
         raise TypeError(f"transform must be an Affine or six numbers, not {transform!r}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -75,6 +76,10 @@ def catalogue_as_text(docstring: str) -> str:
     return f"\n{indent}".join(lines)
 
 
+# The shape, the transform and the coordinate system.
+Map = tuple[tuple[int, ...], tuple[float, ...], str]
+
+
 @dataclass(frozen=True)
 class Request:
     """What a table is to have. Unlike the library's own form, this can be pickled."""
@@ -82,13 +87,22 @@ class Request:
     names: tuple[str, ...] = ()
     sizes: list[float] | None = None
     skip_missing: bool = False
+    on_map: Map | None = None
 
     @property
     def needs_greys(self) -> bool:
         return any(_native.is_measure(name) and entry_of(name).is_grey for name in self.names)
 
     def native(self) -> _native.Measuring:
+        if self.on_map is not None:
+            return _on_map(self.names, self.skip_missing, self.on_map)
         return _native.Measuring(self.names, self.sizes, self.skip_missing)
+
+
+@lru_cache(4)
+def _on_map(names: tuple[str, ...], skip_missing: bool, place: Map) -> _native.Measuring:
+    """All chunks share the sizes of a map's rows."""
+    return _native.Measuring(names, None, skip_missing).on_map(*place)
 
 
 def names_of(extra: str | Iterable[str]) -> tuple[str, ...]:

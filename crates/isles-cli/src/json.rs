@@ -1,22 +1,11 @@
 //! JSON that escapes more than it must, since it may be read on a terminal.
 
-use std::fmt::Write;
-
-use isles_io::text::is_harmful;
+use isles_io::text::harmless_json;
 use serde::Serialize;
 
 /// A value on one line.
 pub fn line(value: &impl Serialize) -> serde_json::Result<String> {
-    let mut safe = String::new();
-    for character in serde_json::to_string(value)?.chars() {
-        // Such a character stands only in a string, and lies below U+10000.
-        if is_harmful(character) {
-            let _ = write!(safe, "\\u{:04x}", u32::from(character));
-        } else {
-            safe.push(character);
-        }
-    }
-    Ok(safe)
+    Ok(harmless_json(&serde_json::to_string(value)?))
 }
 
 /// A string, which never fails to be written.
@@ -32,7 +21,7 @@ mod tests {
     fn any_text_survives_and_none_can_steer_a_terminal() {
         let texts = ["a\"b\\c\n", "\x1b[2J\x7f\u{9b}\u{202e}", "é🐉"];
         let written = line(&texts).unwrap();
-        assert!(!written.contains(is_harmful));
+        assert!(!written.contains(isles_io::text::is_harmful));
         assert_eq!(serde_json::from_str::<Vec<String>>(&written).unwrap(), texts);
     }
 }

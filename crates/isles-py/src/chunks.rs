@@ -49,7 +49,12 @@ pub fn sift<'py>(
     let (areas, values, borders) = (areas.as_array(), values.as_array(), borders.as_array());
     let stays = detached(py, || {
         let sizes = areas.iter().zip(values).zip(borders);
-        let size = |((&area, &value), &border)| Size { area, value, is_on_border: border != 0 };
+        let size = |((&area, &value), &border)| Size {
+            area,
+            value,
+            is_on_border: border != 0,
+            ..Size::default()
+        };
         Ok(chunks::sift(&steps, &collected(sizes.map(size))?)?)
     })?;
     Ok(PyArray1::from_vec(py, stays))

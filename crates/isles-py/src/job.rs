@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use isles::job::{Form, OptionInfo, Reading, Sheet, Sheets, Statistics, Subject};
-use isles::{Found, Opt, Outlines};
+use isles::job::{Form, OptionInfo, Outlining, Reading, Sheet, Sheets, Statistics, Subject};
+use isles::{Found, Opt};
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -11,6 +11,7 @@ use crate::arrays::unsuitable;
 use crate::error::{Keywords, Result, detached};
 use crate::image::Image;
 use crate::measuring::Measuring;
+use crate::outlines::Features;
 use crate::painting::paint;
 use crate::regions::Regions;
 use crate::sources::Source;
@@ -18,8 +19,6 @@ use crate::tables::{Columns, array, joined};
 
 /// A result, and the warnings about it.
 pub type Warned<T> = (T, Vec<String>);
-/// Each point's x and y in turn, and the offsets of the rings, the polygons and the regions.
-type Ragged<'py> = (Bound<'py, PyArray1<f64>>, [Bound<'py, PyArray1<i64>>; 3]);
 /// What a file is, its pixels in row-major order, and which of them have no data.
 type Read<'py> = (Image, Bound<'py, PyAny>, Option<Bound<'py, PyArray1<bool>>>);
 
@@ -161,26 +160,16 @@ impl Job {
         self.only(py, source, |found| Ok(Regions(found.regions()?.try_clone()?)))
     }
 
-    fn outlines<'py>(
+    fn features(
         &self,
-        py: Python<'py>,
+        py: Python<'_>,
         source: Source,
+        measuring: &Measuring,
         transform: Option<[f64; 6]>,
-    ) -> Result<Warned<Ragged<'py>>> {
-        let (Outlines { points, rings, polygons, regions, .. }, warnings) =
-            self.only(py, source, |found| {
-                if transform.is_some() { found.outlines_in(transform) } else { found.outlines() }
-            })?;
-        let array = |offsets: Vec<usize>| {
-            PyArray1::from_vec(py, offsets.into_iter().map(|offset| offset as i64).collect())
-        };
-        Ok((
-            (
-                PyArray1::from_vec(py, points.into_flattened()),
-                [rings, polygons, regions].map(array),
-            ),
-            warnings,
-        ))
+        simplify: Option<f64>,
+    ) -> Result<Warned<Features>> {
+        let outlining = Outlining::new(measuring.0.clone()).transform(transform).simplify(simplify);
+        self.only(py, source, |found| found.features(&outlining).map(Features))
     }
 
     fn picture<'py>(

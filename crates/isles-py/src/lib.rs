@@ -12,6 +12,7 @@ mod holes;
 mod image;
 mod job;
 mod measuring;
+mod outlines;
 mod painting;
 mod photo;
 mod query;
@@ -39,6 +40,8 @@ mod _native {
     use crate::job::{Job, options};
     #[pymodule_export]
     use crate::measuring::{Measuring, catalogue, is_measure};
+    #[pymodule_export]
+    use crate::outlines::Features;
     #[pymodule_export]
     use crate::query::{Flood, Query, otsu};
     #[pymodule_export]

@@ -29,6 +29,10 @@ impl Measuring {
         Ok(Self(measuring))
     }
 
+    fn on_map(&self, shape: [usize; 2], transform: [f64; 6], crs: &str) -> Result<Self> {
+        Ok(Self(self.0.clone().on_map(shape, transform, crs)?))
+    }
+
     #[getter]
     fn needs_halo(&self) -> bool {
         Subtotals::needs_halo(&self.0)

@@ -47,6 +47,7 @@ mod connectivity;
 pub mod draw;
 mod error;
 mod flood;
+mod graticule;
 mod grid;
 mod holes;
 mod input;

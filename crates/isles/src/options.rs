@@ -84,6 +84,9 @@ options! {
     PerClass "per_class",
     SurfaceTolerance "surface_tolerance",
     Picture "picture",
+    Simplify "simplify",
+    Format "format",
+    Crs "crs",
 }
 
 /// How a front end writes options in its messages. The defaults suit Rust.

@@ -14,7 +14,8 @@ from dask.delayed import Delayed
 from isles import _clean, _measure
 from isles._job import Call
 from isles._options import Connectivity, Spacing, cell_sizes, neighbours
-from isles._tables import Measure, Request, entry_of, names_of
+from isles._relate import six_numbers
+from isles._tables import Map, Measure, Request, entry_of, names_of
 from isles.dask import _tables, _tasks
 from isles.dask._graph import Graph
 from isles.dask._tasks import Job
@@ -76,6 +77,8 @@ def measure(
     intensity: da.Array | None = None,
     spacing: Spacing | None = None,
     skip_missing: bool = False,
+    transform: Iterable[float] | None = None,
+    crs: object = None,
 ) -> Delayed:
     """Measure the regions of a Dask array, lazily.
 
@@ -88,6 +91,10 @@ def measure(
         whole region at once are refused by name.
     intensity : dask.array.Array, optional
         As for `isles.measure`, in any chunks.
+    transform, crs : optional
+        A map's transform, as for `isles.outline`, and its coordinate system: an EPSG code,
+        well-known text, or the object of rasterio or pyproj. Sizes are then as with
+        ``spacing="file"``, so a map in degrees is measured on its ellipsoid, in metres.
 
     Returns
     -------
@@ -115,7 +122,10 @@ def measure(
         "skip_missing": skip_missing,
     }
     _measure.measure(_nothing(array), **job.options, **options)
-    asked = Request(names, cell_sizes(spacing), skip_missing)
+    asked = Request(names, cell_sizes(spacing), skip_missing, _map(array, transform, crs))
+    if asked.on_map is not None and spacing is not None:
+        raise ValueError("spacing cannot go with transform and crs, which give the size of a pixel")
+    needs_halo = asked.native().needs_halo
     for name in asked.names:
         if not entry_of(name).merges:
             raise ValueError(
@@ -129,7 +139,7 @@ def measure(
     if by_label:
         totals = graph.measure_labels(tabling, graph.keys, grey_keys)
         return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals)
-    if not asked.native().needs_halo:
+    if not needs_halo:
         pieces, links = graph.find_pieces(tabling.of_pieces, grey_keys, keeps=False)
         return graph.layers.delayed(
             "measure", partial(_tables.merge_pieces, tabling), pieces, links
@@ -140,6 +150,15 @@ def measure(
     totals = graph.measure_labels(tabling, graph.paint(united), grey_keys)
     numbers = graph.layers.add("labels", (), itemgetter(0), united)
     return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals, pieces, numbers)
+
+
+def _map(array: da.Array, transform: Iterable[float] | None, crs: object) -> Map | None:
+    if transform is None and crs is None:
+        return None
+    if transform is None or crs is None or array.ndim != 2:
+        raise ValueError("transform and crs go together, and need an array of 2 dimensions")
+    text = f"EPSG:{crs}" if isinstance(crs, int) else getattr(crs, "to_wkt", crs.__str__)()
+    return array.shape, tuple(six_numbers(transform)), text
 
 
 def clean(

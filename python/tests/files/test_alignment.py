@@ -144,7 +144,7 @@ def test_maps_are_compared_by_their_corners(command):
     geotiff("b.tif", RAMP, transform=UTM["transform"] * Affine.translation(0.5, 0))
     assert_refused(command, "a.tif", "b.tif", "another place")
     geotiff("b.tif", RAMP[1:])
-    command("measure a.tif --intensity b.tif", fails="resample")
+    command("measure a.tif --intensity b.tif", fails="--align nearest")
 
 
 @pytest.mark.parametrize(("orientation", "side"), [(3, 6), (6, 4)])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nibabel
 import numpy as np
+import pyproj
 import pytest
 import rasterio
 import tifffile
@@ -59,9 +60,18 @@ def outlines_crs(command, name):
 
 
 @pytest.mark.parametrize("extension", DRIVERS)
-@pytest.mark.parametrize("crs", ["EPSG:3857", "ESRI:102100", "EPSG:3395", "EPSG:4087", "EPSG:4326"])
-def test_a_size_that_changes_with_the_latitude_is_refused(command, extension, crs):
-    run = command(f"measure {a_map(extension, crs)} --spacing file", fails="equal-area")
+@pytest.mark.parametrize("crs", ["EPSG:3857", "ESRI:102100", "EPSG:3395"])
+def test_mercator_is_measured_on_the_ground_in_every_format(command, extension, crs):
+    xs, ys = NORTH * (np.array([1, 4, 4, 1]), np.array([1, 1, 4, 4]))
+    corners = warp.transform(crs, "EPSG:4326", xs, ys)
+    expected, _ = pyproj.Geod(ellps="WGS84").polygon_area_perimeter(*corners)
+    assert area(command, a_map(extension, crs)) == (abs(expected), "m")
+
+
+@pytest.mark.parametrize("extension", DRIVERS)
+@pytest.mark.parametrize(("crs", "why"), [("EPSG:4087", "equal-area"), ("EPSG:4326", "a pole")])
+def test_a_size_that_cannot_be_known_is_refused(command, extension, crs, why):
+    run = command(f"measure {a_map(extension, crs)} --spacing file", fails=why)
     assert "numbers" not in run.stderr
 
 
@@ -225,6 +235,9 @@ def test_a_fax_has_the_shape_of_its_pixels(command):
 
 def test_uneven_pixels_without_a_size_get_advice_that_works(command):
     name = a_map("tif", "EPSG:4326", Affine(0.002, 0, 10, 0, -0.001, 5))
+    command(f"measure {name} --with perimeter", fails="--spacing file")
+    command(f"measure {name} --with perimeter --spacing file")
+    name = a_map("tif", "EPSG:4087", Affine(20, 0, 10, 0, -10, 5))
     run = command(f"measure {name} --with perimeter", fails="--spacing 1")
     assert "--spacing file" not in run.stderr
     assert command(f"measure {name} --with perimeter --spacing 1").column("area") == [9]

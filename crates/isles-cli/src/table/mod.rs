@@ -142,14 +142,6 @@ impl Sheet {
         Ok(())
     }
 
-    /// The fields of a row, with the names of their columns.
-    pub fn row(&self, row: usize) -> impl Iterator<Item = (&str, Field)> {
-        self.names.iter().zip(&self.columns).map(move |(name, column)| match column {
-            Column::Same(field) => (name.as_str(), field.clone()),
-            Column::Each(field) => (name.as_str(), field(row)),
-        })
-    }
-
     /// Prints the rows as CSV, TSV or JSON Lines.
     fn print_records(&self, out: &mut impl Sink, format: Format) -> Outcome {
         // What stands before each varying cell is the same in every row, and is spelled once.

@@ -11,7 +11,7 @@ use crate::join::part::Part;
 use crate::join::seams::{Ids, Merge, Numbering, Seams};
 use crate::labelling::paint::{Ink, paint_parts};
 use crate::labelling::tally::{Ledger, Tally, tally_part};
-use crate::memory::allocation::reserve;
+use crate::memory::allocation::{filled, reserve};
 use crate::work::plan::Plan;
 use crate::{Fault, Result};
 
@@ -28,6 +28,33 @@ struct Slab<'a> {
     parts: &'a [Part],
     ids: &'a [Ids],
     merges: &'a [Merge],
+}
+
+impl Slab<'_> {
+    /// Adds the weights of its pixels, which go by their rows, to those of their ids.
+    fn weigh(&self, plan: &Plan, of_rows: &[f64], of_ids: &mut Vec<f64>) -> Result<()> {
+        let pieces = plan.map(self.parts.iter(), |part| {
+            let (mut weights, of_rows) = (
+                filled(0.0, part.count as usize)?,
+                of_rows.get(..part.layers.end).ok_or(Fault::Changed)?,
+            );
+            part.for_each_run::<false>(plan.level, |run| {
+                weights[run.label - 1] += of_rows[run.start[1]] * run.len as f64;
+            });
+            Ok(weights)
+        })?;
+        for (ids, weights) in self.ids.iter().zip(pieces) {
+            let (inherited, new) = weights.split_at(ids.inherited.len());
+            ids.inherited.iter().zip(inherited).for_each(|(&id, it)| of_ids[id as usize - 1] += it);
+            reserve(of_ids, new.len())?;
+            of_ids.extend_from_slice(new);
+        }
+        for merge in self.merges {
+            let absorbed = std::mem::replace(&mut of_ids[merge.absorbed as usize - 1], f64::NAN);
+            of_ids[merge.into as usize - 1] += absorbed;
+        }
+        Ok(())
+    }
 }
 
 impl CountStream {
@@ -67,17 +94,38 @@ impl CountStream {
 pub struct TallyStream {
     stream: CountStream,
     ledger: Ledger,
+    /// The weight of each id from 1, or NaN once it has been absorbed.
+    weights: Vec<f64>,
 }
 
 impl TallyStream {
     /// Adds the next slab.
     pub fn push(&mut self, plan: &Plan, slab: &Selection<'_>) -> Result<()> {
+        self.push_weighted(plan, slab, &[])
+    }
+
+    /// The same, with a weight for the pixels of each row of the whole picture, or with none.
+    pub fn push_weighted(
+        &mut self,
+        plan: &Plan,
+        slab: &Selection<'_>,
+        of_rows: &[f64],
+    ) -> Result<()> {
         self.stream.push_then(plan, slab, |slab| {
+            if !of_rows.is_empty() {
+                slab.weigh(plan, of_rows, &mut self.weights)?;
+            }
             let pieces = plan.map(slab.parts.iter(), |part| tally_part(plan.level, part, 0))?;
             slab.ids.iter().zip(pieces).try_for_each(|(ids, piece)| self.ledger.add(ids, piece))?;
             self.ledger.merge(slab.merges);
             Ok(())
         })
+    }
+
+    /// Each region's weight, in label order.
+    pub fn take_weights(&mut self) -> Vec<f64> {
+        self.weights.retain(|weight| !weight.is_nan());
+        std::mem::take(&mut self.weights)
     }
 
     /// Each region's tally, in label order.

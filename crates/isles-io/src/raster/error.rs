@@ -90,6 +90,8 @@ pub enum Remedy {
     EachPage,
     /// Laying a second grid on the first pixel for pixel, whatever their geometry says.
     AlignByIndex,
+    /// That, or sampling the second grid at the centres of the first's pixels.
+    Align,
     /// Saying whether an axis holds pages or channels.
     PagesOrChannel,
     /// Choosing the channel of the intensities, or their luminance.

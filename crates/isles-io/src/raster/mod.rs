@@ -57,7 +57,7 @@ pub use bytes::Bytes;
 pub use create::{GridOutput, ReadFiles};
 pub use error::{Error, Remedy, Result};
 pub use format::{Format, OutputFormat};
-pub use geometry::{Crs, Geometry, NoPixelSize, PixelSize, Transform, Turn};
+pub use geometry::{Crs, Geometry, NoPixelSize, Parallels, PixelSize, Transform, Turn};
 pub use header::{Header, Order};
 pub use locate::{entries_of, grids_in, planes_in};
 pub use meaning::{Meaning, Transparency};

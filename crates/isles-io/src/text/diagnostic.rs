@@ -125,6 +125,20 @@ pub fn counted(count: impl fmt::Display, noun: &str) -> String {
     }
 }
 
+/// A line of JSON with its [harmful](is_harmful) characters escaped, since it may be read on a terminal.
+pub fn harmless_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for character in json.chars() {
+        // Such a character stands only in a string, and lies below U+10000.
+        if is_harmful(character) {
+            safe += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
 /// Control characters, and the invisible ones that break lines or change the writing direction.
 pub fn is_harmful(character: char) -> bool {
     character.is_control()

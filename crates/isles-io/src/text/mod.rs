@@ -10,7 +10,7 @@ pub mod moving_ai;
 pub mod rows;
 mod xml;
 
-pub use diagnostic::{Diagnostic, counted, harmless, is_harmful, quoted};
+pub use diagnostic::{Diagnostic, counted, harmless, harmless_json, is_harmful, quoted};
 pub use encoding::{decode, decode_lossy, expect_decoded, expect_text, is_utf16, sample, unstyled};
 pub use lines::{Line, Lines, line_end, lines, lines_from};
 pub use xml::expect_plain_xml;

@@ -24,6 +24,7 @@ mod source;
 pub use isles_io::raster::{Format, NoData, Number, Unit};
 pub use messages::{Asker, FileError, Refusal, Subject, Warning};
 pub use results::{Constant, Entry, Image, Output, Product, Reading, Sheet, Sheets, Statistics};
+pub use results::{Features, OutlineFile, OutlineFormat, Outlining};
 pub use run::{Crew, Found, Grids, Origin, Report, pixel_centres};
 pub use settings::{
     Align, Area, AreaUnit, Channels, Form, Frames, Group, Job, OptionInfo, Pages, PixelSizes,

@@ -69,6 +69,7 @@ impl Subtotals {
         let of_pixels = Self::new(measuring, &regions, origin, block.greys, of_pixels)?;
         let mut all = of_pixels.emptied();
         all.absorb(&of_pixels)?;
+        let corner = std::array::from_fn(|axis| origin[axis] - halo[axis]);
         // Each bit says that the box is cut down to its halo along an axis.
         for cut in (0..8_u32).filter(|cut| (0..3).all(|axis| cut >> axis & 1 <= halo[axis] as u32))
         {
@@ -79,9 +80,9 @@ impl Subtotals {
             let regions = labeller.label(&block.labels.window([0; 3], sides))?;
             let mut windows = all.emptied();
             windows.ids = ids_of(&regions)?;
-            windows
-                .totals
-                .gather(&objects(&regions, [0; 3], &[])?, |reads| reads == Reads::Windows)?;
+            windows.totals.gather(&objects(measuring, &regions, corner, &[])?, |reads| {
+                reads == Reads::Windows
+            })?;
             if cut.count_ones() % 2 == 1 {
                 windows.totals.negate();
             }
@@ -116,7 +117,7 @@ impl Subtotals {
             std::array::from_fn(|axis| origin[axis].saturating_add(regions.shape.sides[axis]));
         require_summable(reach)?;
         let mut totals = measuring.totals(greys.len())?;
-        totals.gather(&objects(regions, origin, greys)?, is_wanted)?;
+        totals.gather(&objects(measuring, regions, origin, greys)?, is_wanted)?;
         Ok(Self {
             measuring: measuring.clone(),
             ids: ids_of(regions)?,

@@ -5,6 +5,7 @@ use isles_core::{Pace, sort_by_key};
 use super::catalogue::{label_column, value_column};
 use super::totals::column;
 use super::{Column, Columns};
+use crate::graticule::Graticule;
 use crate::lists::with_capacity;
 use crate::regions::Naming;
 use crate::{Regions, Result, Spacing};
@@ -30,6 +31,15 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn contacts(&self, spacing: Option<Spacing>) -> Result<Columns> {
+        self.contacts_on(spacing, None)
+    }
+
+    /// The same, with true lengths if there is a graticule.
+    pub(crate) fn contacts_on(
+        &self,
+        spacing: Option<Spacing>,
+        graticule: Option<&Graticule>,
+    ) -> Result<Columns> {
         let [plane, row, col] = spacing.unwrap_or_default().sides(&self.shape)?;
         let tables = self
             .touching_pairs(|total: &mut [u64; 3], faces, axis| total[axis] += u64::from(faces))?;
@@ -48,9 +58,13 @@ impl Regions {
             let sizes = [row * col, plane * col, plane * row];
             faces.into_iter().zip(sizes).map(|(faces, size)| faces as f64 * size).sum()
         };
-        let contact = match spacing {
-            Some(_) => column(faces.map(size))?,
-            None => column(faces.map(|faces| faces.iter().sum::<u64>() as i64))?,
+        let contact = match (graticule, spacing) {
+            (Some(graticule), _) => {
+                let lengths = self.true_contacts(graticule)?.0;
+                column(pairs.iter().map(|(pair, _)| lengths.get(pair).copied().unwrap_or(0.0)))?
+            }
+            (_, Some(_)) => column(faces.map(size))?,
+            (_, None) => column(faces.map(|faces| faces.iter().sum::<u64>() as i64))?,
         };
         let mut columns = vec![
             Column::new("label_a", label_column(&self.naming, indices(0))?),

@@ -27,6 +27,7 @@ impl Measuring {
     /// Whether [`Labeller::tabulate_given`] serves for this table of an input.
     pub(crate) fn needs_no_labelling(&self, input: &Input<'_>) -> bool {
         input.joining == Joining::ByLabel
+            && self.graticule.is_none()
             && input.selection.is_dense()
             && self.measures().iter().all(|measure| is_plain(measure))
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::accumulator::AccumulatorType;
-use super::catalogue::{LENGTHS, WRAPPING};
+use super::catalogue::{DISTANCES, LENGTHS, WRAPPING};
 use super::objects::Objects;
 use super::totals::Facts;
 use crate::sample_type::Values;
@@ -68,6 +68,11 @@ impl Measure {
     /// Whether it gives lengths or surfaces, which need a spacing where pixels are not square.
     pub fn gives_lengths(&self) -> bool {
         LENGTHS.contains(&self)
+    }
+
+    /// Whether it needs one size of a pixel for the whole grid.
+    pub(crate) fn needs_distances(&self) -> bool {
+        DISTANCES.contains(&self)
     }
 
     /// Whether it can be put together from the slabs or chunks of a grid.

@@ -3,12 +3,14 @@
 use isles_core::Tally;
 
 use super::accumulator::{Reads, accumulator};
-use super::catalogue::{GreySums, base_columns, percentiles};
+use super::catalogue::{BOUNDARY, GreySums, base_columns, percentiles};
 use super::measure::{Formula, Measure, Needs};
 use super::objects::Objects;
 use super::totals::{Facts, Totals};
+use super::true_sizes::{TrueArea, TrueBoundary};
 use super::unrolling::Unrolled;
 use super::{Column, Columns, GreyValues, Table};
+use crate::graticule::Graticule;
 use crate::lists::{collect, filled};
 use crate::regions::Naming;
 use crate::sample_type::{SampleType, Values};
@@ -21,6 +23,8 @@ pub struct Measuring {
     measures: Vec<&'static Measure>,
     pub(crate) spacing: Option<Spacing>,
     pixel_shape: Option<Spacing>,
+    /// The true sizes of a map's pixels. The spacing is then that of its middle.
+    pub(crate) graticule: Option<Graticule>,
     pub(crate) skip_missing: bool,
     pub(crate) transform: Option<[[f64; 4]; 3]>,
 }
@@ -120,7 +124,10 @@ impl Measuring {
         // The sums also count the values that are present, which every grey column depends on.
         let always = [Some(accumulator::<Tally>()), of_greys.map(|_| accumulator::<GreySums>())];
         let named = self.measures.iter().flat_map(|measure| measure.accumulators).copied();
-        Ok(Totals::new(always.into_iter().flatten().chain(named), channels))
+        let boundary = self.measures.contains(&&BOUNDARY).then_some(accumulator::<TrueBoundary>());
+        let of_map = [Some(accumulator::<TrueArea>()), boundary]
+            .map(|it| it.filter(|_| self.graticule.is_some()));
+        Ok(Totals::new(always.into_iter().chain(of_map).flatten().chain(named), channels))
     }
 
     /// Applies the formulas. Without `objects`, only those of merged accumulators can be had.
@@ -140,6 +147,7 @@ impl Measuring {
             has_spacing: self.spacing.is_some(),
             sides: self.spacing.unwrap_or_default().sides(&grid)?,
             pixel_shape: self.spacing.or(self.pixel_shape).unwrap_or_default().sides(&grid)?,
+            graticule: self.graticule.as_ref(),
             transform: self.transform,
             channel: 0,
             grey_type: SampleType::F64,
@@ -248,7 +256,7 @@ impl Regions {
     ) -> Result<Columns> {
         measuring.check(self.shape(), self.values.is_none())?;
         measuring.check_wrap(self.wrap)?;
-        let mut objects = objects(self, [0; 3], greys)?;
+        let mut objects = objects(measuring, self, [0; 3], greys)?;
         let needs_nesting = measuring.measures.iter().any(|measure| measure.needs == Needs::Mask);
         objects.nesting = needs_nesting.then(|| self.nesting()).transpose()?;
         let mut totals = measuring.totals(greys.len())?;
@@ -266,12 +274,14 @@ impl Regions {
 }
 
 impl Table {
-    /// The table as [`Regions::tabulate`] gives it, if the measures need no more than it holds.
-    pub(crate) fn tabulate(self, measuring: &Measuring) -> Result<Columns> {
+    /// The table as [`Regions::tabulate`] gives it, if the measures need no more than it holds and,
+    /// with a graticule, the regions' `true_areas`.
+    pub(crate) fn tabulate(self, measuring: &Measuring, true_areas: Vec<f64>) -> Result<Columns> {
         measuring.check(self.shape.as_slice(), self.values.is_none())?;
         measuring.check_wrap(self.unrolled.wrap)?;
         let naming = Naming::of(self.values);
-        let totals = Totals::of_tallies(self.tallies);
+        let mut totals = Totals::of_tallies(self.tallies);
+        totals.push(0, true_areas.into_iter().map(TrueArea).collect());
         measuring.finish(
             &totals,
             (self.shape, &naming, self.values),
@@ -284,12 +294,15 @@ impl Table {
 }
 
 pub(crate) fn objects<'a>(
+    measuring: &Measuring,
     regions: &'a Regions,
     origin: [usize; 3],
     greys: &[GreyValues<'a>],
 ) -> Result<Objects<'a>> {
     let greys = greys.iter().map(|greys| greys.for_frame(regions.labelling.frame()));
-    Ok(Objects::new(regions, origin, greys.collect::<Result<_>>()?))
+    let mut objects = Objects::new(regions, origin, greys.collect::<Result<_>>()?);
+    objects.graticule.clone_from(&measuring.graticule);
+    Ok(objects)
 }
 
 pub(crate) fn channels(greys: &[GreyValues<'_>]) -> Result<Vec<Channel>> {

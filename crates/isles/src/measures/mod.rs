@@ -32,6 +32,7 @@ mod scores;
 mod summary;
 mod table;
 mod totals;
+mod true_sizes;
 mod unrolling;
 mod wire;
 
@@ -44,7 +45,7 @@ pub use measure::Measure;
 pub use measuring::Measuring;
 pub use nesting::Nesting;
 pub use overlap::{Score, score_inputs};
-pub use summary::summarise;
+pub use summary::{summarise, summarise_areas};
 pub(crate) use table::touches_border;
 pub use table::{Region, Table};
 #[cfg(feature = "io")]

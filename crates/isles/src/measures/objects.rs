@@ -7,6 +7,7 @@ use isles_core::{Cell, Frame, Pace, Run};
 use super::greys::Greys;
 use super::nesting::Nesting;
 use super::run_index::{RunIndex, Span};
+use crate::graticule::Graticule;
 use crate::lists::{push, with_capacity};
 use crate::{Regions, Result};
 
@@ -22,12 +23,14 @@ pub(crate) struct Objects<'a> {
     pub greys: Vec<Greys<'a>>,
     /// The holes and parents of a mask, if a measure needs those.
     pub nesting: Option<Vec<Nesting>>,
+    /// The true sizes of the whole grid's pixels, if those change from row to row.
+    pub graticule: Option<Graticule>,
     index: OnceCell<RunIndex>,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(regions: &'a Regions, origin: Cell, greys: Vec<Greys<'a>>) -> Self {
-        Self { regions, origin, greys, nesting: None, index: OnceCell::new() }
+        Self { regions, origin, greys, nesting: None, graticule: None, index: OnceCell::new() }
     }
 
     /// Turns the axes of runs into the grid's. Runs lie along whichever axis is dense in memory.

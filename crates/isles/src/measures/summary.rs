@@ -48,9 +48,23 @@ pub fn summarise(
     spacing: Option<Spacing>,
 ) -> Result<Columns> {
     let pixel: f64 = spacing.unwrap_or_default().sides(&Shape::new(shape)?)?.iter().product();
-    let Some(Values::I64(areas)) = table.get("area").map(|it| &it.values) else {
-        return Err(Error::Value { name: "the table", expected: "in cells" });
+    let Some(pixels) =
+        table.get("pixels").or(table.get("area").filter(|it| matches!(it.values, Values::I64(_))))
+    else {
+        return Err(Error::Value { name: "the table", expected: "in pixels" });
     };
+    summarise_areas(table, &pixels.to_floats()?, with_data as f64, spacing.and(Some(pixel)))
+}
+
+/// The same for regions that have these `areas`, and `whole` as that of all. The summary has them times
+/// `scale`, or with none as whole numbers.
+pub fn summarise_areas(
+    table: &Columns,
+    areas: &[f64],
+    whole: f64,
+    scale: Option<f64>,
+) -> Result<Columns> {
+    let pixel = scale.unwrap_or(1.0);
     let (values, mut classes) = match table.get("value") {
         Some(values) => with_typed!(Values, &values.values, values => {
             let (values, classes) = by_value(values, areas)?;
@@ -65,19 +79,20 @@ pub fn summarise(
     let floats = |name, entry: &dyn Fn(&Sizes) -> f64| -> Result<_> {
         Ok(Column::new(name, column(sizes.iter().map(entry))?))
     };
-    let areas = |name, pixels: fn(&Sizes) -> Option<i64>| match spacing {
-        Some(_) => floats(name, &|sizes| pixels(sizes).map_or(f64::NAN, |n| n as f64 * pixel)),
+    let areas = |name, pixels: fn(&Sizes) -> Option<f64>| match scale {
+        Some(_) => floats(name, &|sizes| pixels(sizes).map_or(f64::NAN, |n| n * pixel)),
         None => {
-            let whole = Column::new(name, column(sizes.iter().map(|it| pixels(it).unwrap_or(0)))?);
-            Ok(if pixels(&sizes[0]).is_some() { whole } else { unless_empty(whole) })
+            let counts =
+                Column::new(name, column(sizes.iter().map(|it| pixels(it).unwrap_or(0.0) as i64))?);
+            Ok(if pixels(&sizes[0]).is_some() { counts } else { unless_empty(counts) })
         }
     };
     let mut columns = Vec::from_iter(values.map(|list| unless_empty(Column::new("value", list))));
     columns.extend([
         Column::new("count", column(sizes.iter().map(|sizes| sizes.count as i64))?),
         areas("area", |sizes| Some(sizes.total))?,
-        floats("fraction", &|sizes| sizes.total as f64 / with_data as f64)?,
-        floats("mean_area", &|sizes| sizes.total as f64 / sizes.count as f64 * pixel)?,
+        floats("fraction", &|sizes| sizes.total / whole)?,
+        floats("mean_area", &|sizes| sizes.total / sizes.count as f64 * pixel)?,
         floats("median_area", &|sizes| sizes.median * pixel)?,
         areas("min_area", |sizes| sizes.least)?,
         areas("max_area", |sizes| sizes.greatest)?,
@@ -88,8 +103,8 @@ pub fn summarise(
 /// The values in ascending order, and the areas of each. With none, there is one empty class.
 fn by_value<T: Copy + Default + PartialOrd>(
     values: &[T],
-    areas: &[i64],
-) -> Result<(Vec<T>, Vec<Vec<i64>>)> {
+    areas: &[f64],
+) -> Result<(Vec<T>, Vec<Vec<f64>>)> {
     if values.is_empty() {
         return Ok((vec![T::default()], vec![Vec::new()]));
     }
@@ -104,25 +119,26 @@ fn by_value<T: Copy + Default + PartialOrd>(
     Ok((values, classes))
 }
 
-/// The sizes of some regions, in pixels.
+/// The sizes of some regions.
 struct Sizes {
     count: usize,
-    total: i64,
+    total: f64,
     median: f64,
-    least: Option<i64>,
-    greatest: Option<i64>,
+    least: Option<f64>,
+    greatest: Option<f64>,
 }
 
 impl Sizes {
-    fn of(areas: &mut [i64]) -> Self {
-        areas.sort_unstable();
+    fn of(areas: &mut [f64]) -> Self {
+        // The bits of a positive float order as it does.
+        areas.sort_unstable_by_key(|area| area.to_bits());
         let count = areas.len();
         Self {
             count,
-            total: areas.iter().sum(),
+            total: areas.iter().fold(0.0, |total, area| total + area),
             median: match count {
                 0 => f64::NAN,
-                _ => (areas[(count - 1) / 2] as f64 + areas[count / 2] as f64) / 2.0,
+                _ => (areas[(count - 1) / 2] + areas[count / 2]) / 2.0,
             },
             least: areas.first().copied(),
             greatest: areas.last().copied(),

@@ -6,9 +6,11 @@ use isles_core::Tally;
 
 use super::accumulator::{Accumulator, AccumulatorType, Accumulators, Reads, accumulator};
 use super::objects::Objects;
+use super::true_sizes::TrueArea;
 use super::unrolling::Unrolled;
 use super::wire::Wire;
 use crate::Result;
+use crate::graticule::Graticule;
 use crate::lists::collect;
 use crate::sample_type::{SampleType, Typed, Values};
 use crate::shape::Shape;
@@ -95,6 +97,8 @@ pub(crate) struct Facts<'a> {
     pub sides: [f64; 3],
     /// A pixel's sides in any unit, for the columns that have none.
     pub pixel_shape: [f64; 3],
+    /// The true sizes of a map's pixels. The two above are then those in its middle.
+    pub graticule: Option<&'a Graticule>,
     /// From a pixel's plane, row, column and 1 to x, y and z.
     pub transform: Option<[[f64; 4]; 3]>,
     /// For a measure of grey values, which channel, and its type.
@@ -121,14 +125,36 @@ impl<'a> Facts<'a> {
         column(self.list::<Tally>().iter().map(entry))
     }
 
-    /// The area or the volume of one pixel.
-    pub fn pixel_size(&self) -> f64 {
-        self.sides.iter().product()
+    /// A pixel's size along each axis, at a region's centroid.
+    #[inline]
+    pub fn sides_at(&self, tally: &Tally) -> [f64; 3] {
+        self.graticule.map_or(self.sides, |map| map.sides(tally.sums[1] as f64 / tally.area as f64))
     }
 
-    /// A column of areas or volumes from numbers of pixels.
+    /// The same in any unit.
+    #[inline]
+    pub fn shape_at(&self, tally: &Tally) -> [f64; 3] {
+        if self.graticule.is_some() { self.sides_at(tally) } else { self.pixel_shape }
+    }
+
+    /// The area or the volume of so many pixels of the region at this index.
+    pub fn size_of(&self) -> impl Fn(usize, u64) -> f64 {
+        let (tallies, areas) = (self.list::<Tally>(), self.list::<TrueArea>());
+        let pixel: f64 = self.sides.iter().product();
+        move |index, pixels| match areas.get(index) {
+            Some(area) => area.0 * (pixels as f64 / tallies[index].area as f64),
+            None => pixels as f64 * pixel,
+        }
+    }
+
+    /// A column of areas or volumes from each region's number of pixels.
     pub fn areas(&self, pixels: impl Iterator<Item = u64>) -> Result<Values> {
-        self.scaled(pixels, self.pixel_size())
+        let size_of = self.size_of();
+        if self.has_spacing {
+            column(pixels.enumerate().map(|(index, pixels)| size_of(index, pixels)))
+        } else {
+            self.scaled(pixels, 1.0)
+        }
     }
 
     /// A column of whole numbers, or with a spacing of those times a size.

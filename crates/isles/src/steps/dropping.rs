@@ -119,12 +119,14 @@ fn limit(work: &mut Work<'_>) -> Result<()> {
 }
 
 fn within_limits(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
+    let (least, most) = steps.true_limits.as_ref().map_or((0.0, 0.0), |it| (it.least, it.most));
     collect(sizes.map(|size| {
+        let true_area = f64::from(size.true_area);
         if steps.drop_border && size.is_on_border {
             dropped.on_border += 1;
-        } else if size.area < steps.min_area {
+        } else if size.area < steps.min_area || true_area < least {
             dropped.too_small += 1;
-        } else if steps.max_area.is_some_and(|most| size.area > most) {
+        } else if steps.max_area.is_some_and(|most| size.area > most) || true_area > most {
             dropped.too_large += 1;
         } else {
             return true;
@@ -135,7 +137,7 @@ fn within_limits(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Resu
 
 fn largest_per_value(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec<bool>> {
     let most = steps.largest_per_value.and_then(|most| most.try_into().ok());
-    let mut order = collect(sizes.map(|size| (size.value, Reverse(size.area))).zip(0..))?;
+    let mut order = collect(sizes.map(|size| (size.value, Reverse(size.rank()))).zip(0..))?;
     order.sort_unstable();
     let mut kept = filled(true, order.len())?;
     for equals in order.chunk_by(|(one, _), (other, _)| one.0 == other.0) {
@@ -150,7 +152,7 @@ fn largest(steps: &Steps, sizes: Sizes<'_>, dropped: &mut Dropped) -> Result<Vec
     let (most, count) = (steps.largest.unwrap_or(u64::MAX), sizes.len() as u64);
     let mut kept = filled(most >= count, sizes.len())?;
     if most < count {
-        let mut order = collect(sizes.map(|size| Reverse(size.area)).zip(0..))?;
+        let mut order = collect(sizes.map(|size| Reverse(size.rank())).zip(0..))?;
         let (largest, ..) = order.select_nth_unstable(most as usize);
         largest.iter().for_each(|&(_, index): &(_, usize)| kept[index] = true);
         dropped.not_largest += count - most;

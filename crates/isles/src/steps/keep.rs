@@ -57,6 +57,7 @@ pub fn measuring_to_keep(steps: &Steps) -> Measuring {
     let mut measuring = Measuring::new();
     if let Some(spacing) = steps.spacing {
         measuring = measuring.spacing(spacing);
+        measuring.graticule.clone_from(&steps.graticule);
     } else if let Some(sides) = steps.pixel_shape {
         measuring = measuring.pixel_shape(sides);
     }

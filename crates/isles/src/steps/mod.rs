@@ -21,7 +21,7 @@ pub use cleaned::{Cleaned, Dropped};
 pub(crate) use keep::of_column;
 pub use keep::{conditions, measuring_to_keep, passing};
 pub use settings::Steps;
-pub use sizes::{Size, sift};
+pub use sizes::{Size, TrueLimits, sift};
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;

@@ -1,5 +1,7 @@
 //! Which steps are asked for.
 
+use super::TrueLimits;
+use crate::graticule::Graticule;
 use crate::{Condition, Spacing, Wrap};
 
 /// What [`Labeller::find`](crate::Labeller::find) does with a grid's regions. The steps run in a
@@ -8,6 +10,9 @@ use crate::{Condition, Spacing, Wrap};
 pub struct Steps {
     pub(crate) spacing: Option<Spacing>,
     pub(crate) pixel_shape: Option<Spacing>,
+    /// The true sizes of a map's pixels: for the tests, and for the stages that go by areas.
+    pub(crate) graticule: Option<Graticule>,
+    pub(crate) true_limits: Option<TrueLimits>,
     pub(crate) wrap: Option<Wrap>,
     pub(crate) sieve: Option<u64>,
     pub(crate) open: Option<f64>,

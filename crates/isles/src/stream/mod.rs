@@ -104,6 +104,16 @@ impl MeasureStream {
         self.slabs.push(slab, |plan| self.engine.push(plan, &slab.selection))
     }
 
+    /// The same for a picture that is weighted by rows. All slabs must be, and by the same `weights`.
+    pub(crate) fn push_weighted(&mut self, slab: &Input<'_>, weights: &[f64]) -> Result<()> {
+        self.slabs.push(slab, |plan| self.engine.push_weighted(plan, &slab.selection, weights))
+    }
+
+    /// The weight of each region, if the slabs had weights.
+    pub(crate) fn take_weights(&mut self) -> Vec<f64> {
+        self.engine.take_weights()
+    }
+
     /// The table that [`Regions::measure`](crate::Regions::measure) gives for the whole grid.
     pub fn finish(self) -> Result<Table> {
         self.slabs.check()?;

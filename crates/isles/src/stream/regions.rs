@@ -23,7 +23,7 @@ use crate::regions::Naming;
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::steps::{
-    Dropped, Sees, Size, check_steps, measuring_to_keep, of_column, passing, stages_of,
+    Dropped, Sees, Size, TrueLimits, check_steps, measuring_to_keep, of_column, passing, stages_of,
 };
 use crate::{Columns, Error, Input, Labeller, Measuring, Regions, Result, Steps};
 
@@ -92,13 +92,33 @@ impl StreamedRegions {
             pieces.rewind();
         }
         let mut sizes = filled(Size::default(), 1)?;
-        reader.pass(&mut |slab| pieces.next(slab)?.add_to(&mut sizes, pieces.last_id()))?;
+        let mut true_areas = Vec::new();
+        reader.pass(&mut |slab| {
+            let (top, next) = (pieces.layers, pieces.next(slab)?);
+            if let Some(TrueLimits { graticule, .. }) = &steps.true_limits {
+                reserve(&mut true_areas, next.ids.len() + 1)?;
+                true_areas.resize(pieces.last_id() as usize + 1, 0.0);
+                next.labelling.for_each_run(|run| {
+                    true_areas[next.ids[run.label - 1] as usize] +=
+                        graticule.area_of(next.place.frame, top, run);
+                })?;
+            }
+            next.add_to(&mut sizes, pieces.last_id())
+        })?;
         pieces.rewind();
 
-        let (labels, sizes) = match pieces.values.filter(|_| joining == Joining::ByLabel) {
+        let (labels, mut sizes) = match pieces.values.filter(|_| joining == Joining::ByLabel) {
             Some(sample) => in_order_of_ids(&sizes, sample)?,
             None => without_absorbed(sizes)?,
         };
+        if !true_areas.is_empty() {
+            let mut totals = filled(0.0, sizes.len() + 1)?;
+            labels.iter().zip(true_areas).for_each(|(&label, area)| totals[label as usize] += area);
+            sizes
+                .iter_mut()
+                .zip(&totals[1..])
+                .for_each(|(size, &area)| size.true_area = area as f32);
+        }
         let (found, dropped) = (sizes.len() as u64, Dropped::default());
         let mut regions = Self { pieces, labels, sizes, keeps_ids: true, found, dropped };
         for (stage, option) in stages_of(steps) {

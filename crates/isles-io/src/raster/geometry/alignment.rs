@@ -20,7 +20,7 @@ impl Header {
     /// The turn that lays this grid on `first`, pixel on pixel. It [is none](Turn::is_none) if the
     /// two agree, or if one has no geometry.
     ///
-    /// A difference of place, size or coordinate system is [`Remedy::AlignByIndex`].
+    /// A difference of place, size or coordinate system is [`Remedy::Align`] or [`Remedy::AlignByIndex`].
     pub fn turn_onto(&self, first: &Self) -> Result<Turn> {
         let (ours, theirs) = (&self.geometry, &first.geometry);
         let unsettled = |cause: String| Err(Error::unsettled(cause, Remedy::AlignByIndex));
@@ -40,6 +40,11 @@ impl Header {
                 return Ok(turn);
             }
         }
+        let remedy = match super::Sampling::of(self, first) {
+            Ok(_) => Remedy::Align,
+            Err(_) => Remedy::AlignByIndex,
+        };
+        let unsettled = |cause: String| Err(Error::unsettled(cause, remedy));
         let are_sized = ours.is_calibrated() && theirs.is_calibrated();
         if self.shape != first.shape {
             return if are_placed || are_sized {
@@ -136,7 +141,7 @@ fn rounding_to_32_bits(map: &Transform, axis: usize) -> f64 {
 impl Geometry {
     /// Whether the coordinates of the two can be compared. An origin of 0 with plain axes is a
     /// place to other files of the same convention, and to the rest only the lack of one.
-    fn shares_places_with(&self, other: &Self) -> bool {
+    pub(super) fn shares_places_with(&self, other: &Self) -> bool {
         let is_placed = |one: &Self| one.transform().is_some() && one.placement != Placement::None;
         is_placed(self)
             && is_placed(other)

@@ -7,7 +7,7 @@ use crate::raster::unit::Scale;
 use crate::text::quoted;
 
 const PROJECTED: [&str; 5] = ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS"];
-const GEOGRAPHIC: [&str; 4] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS"];
+pub(super) const GEOGRAPHIC: [&str; 4] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS"];
 const UNIT: [&str; 2] = ["UNIT", "LENGTHUNIT"];
 
 const DEGREES: &str = "degrees";
@@ -41,7 +41,7 @@ pub struct Crs {
     wkt: Option<String>,
     name: String,
     /// The projection, and the numbers that define the system: alike in every dialect.
-    method: String,
+    pub(super) method: String,
     numbers: Vec<f64>,
     pub(crate) scale: Scale,
     /// What the map is in, if the size of its pixels on the ground changes with the latitude.

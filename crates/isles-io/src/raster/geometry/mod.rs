@@ -2,13 +2,17 @@
 
 mod alignment;
 mod crs;
+mod parallels;
 mod pixel_size;
+mod sampling;
 mod transform;
 mod turn;
 mod wkt;
 
 pub use crs::Crs;
+pub use parallels::Parallels;
 pub use pixel_size::{NoPixelSize, PixelSize};
+pub(super) use sampling::Sampling;
 pub use transform::Transform;
 pub use turn::Turn;
 
@@ -65,6 +69,13 @@ impl Geometry {
         }
         let placement = if basis == Basis::Map { Placement::Map } else { Placement::None };
         Self { basis, placement, affine, scale, ..Self::default() }
+    }
+
+    /// A map with rasterio's six numbers, in the system that GDAL and PROJ know by this `definition`.
+    pub fn of_map([a, b, c, d, e, f]: [f64; 6], definition: &str) -> Option<Self> {
+        let mut map = Self::new(Basis::Map, Transform::flat([a, b, c], [d, e, f]), Scale::Unnamed);
+        map.set_crs(Crs::of_text(definition)?);
+        map.is_georeferenced().then_some(map)
     }
 
     /// A specimen whose pixels have these `steps` along x, y and z. As in ImageJ, a slice lies at

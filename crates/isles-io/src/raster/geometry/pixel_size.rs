@@ -77,13 +77,27 @@ pub enum NoPixelSize {
         "it is a map in {0}, so the size of its pixels on the ground changes with the latitude"
     )]
     Varies(&'static str),
+    /// It is such a map, on an ellipsoid that is not known.
+    #[error("its coordinate system names no ellipsoid that isles knows")]
+    NoEllipsoid,
+    /// It is such a map, and is rotated.
+    #[error(
+        "the size of its pixels changes with the latitude, and its rows do not run east and west"
+    )]
+    Turned,
+    /// It claims to be such a map, and its coordinates cannot be those of one.
+    #[error("its coordinates reach beyond a pole, so they are not in the system that it names")]
+    BeyondPoles,
 }
 
 impl NoPixelSize {
     /// What to do instead of giving the sides of a pixel as numbers, where no numbers would be right.
     pub fn other_advice(&self) -> Option<&'static str> {
         match self {
-            Self::Varies(_) => Some("reproject it to an equal-area coordinate system"),
+            Self::Varies(_) | Self::Turned => {
+                Some("reproject it to an equal-area coordinate system")
+            }
+            Self::NoEllipsoid | Self::BeyondPoles => Some("assign it its true coordinate system"),
             Self::Sheared => Some("resample it to axes at right angles"),
             _ => None,
         }

@@ -72,6 +72,25 @@ impl Transform {
         })
     }
 
+    /// The map from this grid's indices to those of a grid with the `other` map, if that has an inverse.
+    pub(super) fn in_indices_of(&self, other: &Self) -> Option<[[f64; 4]; 3]> {
+        let at = |row: usize, col: usize| other.0[row % 3][col % 3];
+        let cofactor = |row, col| {
+            at(row + 1, col + 1) * at(row + 2, col + 2)
+                - at(row + 1, col + 2) * at(row + 2, col + 1)
+        };
+        let determinant: f64 = (0..3).map(|col| at(0, col) * cofactor(0, col)).sum();
+        // The origins are subtracted first, since they are large and close.
+        let mut ours = self.0;
+        ours.iter_mut().zip(other.0).for_each(|(ours, theirs)| ours[3] -= theirs[3]);
+        let entry = |axis, col: usize| {
+            (0..3).map(|row| cofactor(row, axis) * ours[row][col]).sum::<f64>() / determinant
+        };
+        determinant
+            .is_normal()
+            .then(|| [0, 1, 2].map(|axis| [0, 1, 2, 3].map(|col| entry(axis, col))))
+    }
+
     /// The same map, with all coordinates multiplied by `factor`.
     pub(crate) fn scaled(self, factor: f64) -> Self {
         Self(self.0.map(|line| line.map(|number| number * factor)))

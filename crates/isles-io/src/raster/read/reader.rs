@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::decoding::decoder::Decoder;
-use super::decoding::{reorder, transpose};
+use super::decoding::{nearest, reorder, transpose};
 use super::guard::guarded;
 use super::views::mask::Masker;
 use super::views::view::View;
@@ -92,6 +92,13 @@ impl Reader {
         decoder.header.take_place_of(first);
         reader.limit.allow(decoder.header.memory)?;
         Ok(Self { decoder, ..reader })
+    }
+
+    /// Makes an unused reader deliver the pixels that lie at the centres of those of `first`. Where it has
+    /// none, there is no data.
+    pub fn sampled_on(self, first: &Header) -> Result<Self> {
+        let reader = self.into_row_major()?;
+        Ok(Self { decoder: nearest::sampled(reader.decoder, first, reader.limit)?, ..reader })
     }
 
     /// Reads all that is left.

@@ -90,6 +90,12 @@ fn advice(remedy: Remedy, spelling: &dyn Spelling) -> String {
             advice(Remedy::StoredValues, spelling),
             set(Opt::IntensityChannel, "grey")
         ),
+        Remedy::Align => format!(
+            "add {} to sample it at the input's pixels, or {} to lay grids of one shape on each \
+             other pixel for pixel",
+            set(Opt::Align, "nearest"),
+            set(Opt::Align, "index")
+        ),
         Remedy::AlignByIndex => format!(
             "resample it to the input's grid, or add {} to lay grids of one shape on each other \
              pixel for pixel",

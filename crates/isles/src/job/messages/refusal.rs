@@ -91,6 +91,12 @@ pub enum Refusal {
     NoPixelSize { option: Opt, why: String, advice: Option<&'static str> },
     /// A length was asked for in pixels whose sides differ.
     UnevenPixels { asker: Asker, sides: Option<String> },
+    /// Distances were asked for on a map whose pixels change their size with the latitude.
+    UnevenMap { asker: Asker },
+    /// A limit that is counted in pixels has a unit, on such a map.
+    UnevenArea { option: Opt },
+    /// A share of such a map is wanted, and the true areas of its pixels are not known.
+    NoTrueFraction { why: String },
     /// A limit beside a spacing may be in pixels, or in the `unit` of area if there is one.
     BareArea { option: Opt, number: String, unit: Option<String> },
     /// A limit or a table has a unit, and the size of a pixel has none.
@@ -113,6 +119,17 @@ pub enum Refusal {
     MixedPixels { ours: String, first: String },
     /// Sizes with a unit and without one are to share a table.
     MixedUnits,
+
+    /// An output's extension is that of another format than the one named.
+    OtherFormat { extension: String },
+    /// The outlines of a map are to name a coordinate system that cannot be put into words.
+    UnnamedCrs,
+    /// Several pictures are to share one drawing.
+    SeveralDrawings { option: Opt },
+    /// COCO's run lengths are to be simplified.
+    SimplifiedRuns,
+    /// A value that is no whole number is to be a category of COCO's.
+    FractionalCategory,
 
     /// A grid must be held in more memory than the limit, or with none than the system gives.
     Memory { asker: Asker, bytes: u64, limit: Option<u64> },
@@ -260,6 +277,29 @@ impl Refusal {
                 name(Opt::SkipMissing)
             ),
 
+            Self::OtherFormat { extension } => format!(
+                "an output ending in {} has another format than {} names",
+                quoted(format!(".{extension}")),
+                name(Opt::Format)
+            ),
+            Self::UnnamedCrs => "its coordinate system cannot be named in a file of outlines: \
+                                 reproject it to one that has an EPSG code, or write .svg"
+                .into(),
+            Self::SeveralDrawings { option } => format!(
+                "{} gives several pictures, and an SVG holds one: write .geojson",
+                set(*option, "each")
+            ),
+            Self::SimplifiedRuns => format!(
+                "{} holds runs of pixels, which have no points for {} to leave out",
+                set(Opt::Format, "coco"),
+                name(Opt::Simplify)
+            ),
+            Self::FractionalCategory => format!(
+                "the categories of {} are whole numbers, and a value that {} found is none",
+                set(Opt::Format, "coco"),
+                name(Opt::ByValue)
+            ),
+
             Self::NoPixelSize { option, why, advice } => {
                 let (asker, numbers) = match option {
                     Opt::Spacing => {
@@ -284,6 +324,22 @@ impl Refusal {
                  lengths, or {} to count every side as 1",
                 asker.spelled(spelling),
                 set(Opt::Spacing, "file"),
+                set(Opt::Spacing, "1")
+            ),
+            Self::UnevenMap { asker } => format!(
+                "{} goes by distances, and the size of its pixels changes by over 1% with the \
+                 latitude: reproject it, or count in pixels with {} and no {}",
+                asker.spelled(spelling),
+                set(Opt::Spacing, "1"),
+                name(Opt::Unit)
+            ),
+            Self::UnevenArea { option } => format!(
+                "{} counts pixels, and their size changes by over 1% with the latitude: give it \
+                 in px",
+                name(*option)
+            ),
+            Self::NoTrueFraction { why } => format!(
+                "`fraction` goes by true areas, but {why}: add {} to count every pixel alike",
                 set(Opt::Spacing, "1")
             ),
             Self::BareArea { option, number, unit } => {

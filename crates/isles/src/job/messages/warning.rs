@@ -27,6 +27,8 @@ pub enum Warning {
     OverMissing(usize),
     /// Contacts were asked of regions that cannot touch.
     NeverTouch,
+    /// The outlines of a map are in a coordinate system that has no name.
+    NoCrs,
     /// The warning is about a page, a frame or a second grid.
     About(Box<(Subject, Warning)>),
 }
@@ -73,6 +75,11 @@ impl Warning {
                 format!(
                     "the regions of a mask never touch: add {by_label}, {by_value}, {split} or {grow}"
                 )
+            }
+            Self::NoCrs => {
+                "the map names no coordinate system, so neither do its outlines: give the \
+                            layer the raster's, or it is taken for longitude and latitude"
+                    .into()
             }
             Self::About(about) => {
                 format!("{}: {}", about.0.spelled(spelling), about.1.spelled(spelling))

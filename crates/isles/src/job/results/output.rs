@@ -125,6 +125,6 @@ impl Output<'_> {
     }
 }
 
-fn unwritable(path: &Path, cause: raster::Error) -> Error {
+pub(super) fn unwritable(path: &Path, cause: raster::Error) -> Error {
     Error::Unwritable { path: path.into(), cause: cause.into() }
 }

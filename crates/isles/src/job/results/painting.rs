@@ -324,6 +324,7 @@ impl Found<'_> {
 
     fn distances(&mut self, border: bool, target: &mut dyn Target<f32>) -> Result<()> {
         self.study.scale.require_lengths(|| Some(Asker::Command("distance")))?;
+        self.study.scale.require_even(|| Some(Asker::Command("distance")))?;
         let (labeller, spacing) =
             (self.study.labeller, self.study.scale.spacing.unwrap_or_default());
         self.prepare(Task::Regions("distance"))?;

@@ -8,7 +8,7 @@ use crate::job::run::{Found, Task};
 use crate::lists::collect;
 use crate::measures::score_inputs;
 use crate::regions::Naming;
-use crate::{Columns, Error, Grid, Kind, Opt, Order, Regions, Result, Score};
+use crate::{Columns, Error, Grid, Kind, Opt, Order, Regions, Result, Score, Values};
 
 impl Found<'_> {
     /// A row for each pair of regions, of this grid and of the one that it is set
@@ -19,7 +19,10 @@ impl Found<'_> {
         let table = if self.study.job.per_class {
             self.score_classes()?
         } else {
-            self.compare(|ours, theirs| ours.regions()?.overlap(theirs.regions()?, spacing))?
+            self.compare(|ours, theirs| match ours.study.scale.graticule.clone() {
+                Some(graticule) => ours.regions()?.true_overlap(theirs.regions()?, &graticule),
+                None => ours.regions()?.overlap(theirs.regions()?, spacing),
+            })?
         };
         Ok(self.sheet(self.study.scale.convert_areas(table), true))
     }
@@ -51,12 +54,23 @@ impl Found<'_> {
     }
 
     fn score_classes(&mut self) -> Result<Columns> {
+        self.study.scale.require_even(|| Some(Asker::Option(Opt::PerClass)))?;
         self.study.scale.require_lengths(|| Some(Asker::Option(Opt::PerClass)))?;
         let (spacing, tolerance) = (self.study.scale.spacing, self.study.job.surface_tolerance);
         let mut table = self.compare(|ours, theirs| {
             let gaps = gaps([ours, theirs])?;
             let classes = |side: &mut Self| without(&side.regions()?.classes()?, &gaps);
-            classes(ours)?.score_classes(&classes(theirs)?, spacing, tolerance)
+            let (graticule, sides) =
+                (ours.study.scale.graticule.clone(), [classes(ours)?, classes(theirs)?]);
+            let mut table = sides[0].score_classes(&sides[1], spacing, tolerance)?;
+            for (column, side) in table.columns[1..].iter_mut().zip(&sides) {
+                if let (Some(graticule), Values::F64(areas)) = (&graticule, &mut column.values) {
+                    // The classes that a side has are in the order of its regions.
+                    let present = areas.iter_mut().filter(|area| **area > 0.0);
+                    present.zip(side.true_areas(graticule, 0)?).for_each(|(area, own)| *area = own);
+                }
+            }
+            Ok(table)
         })?;
         if let kind @ (Kind::Character | Kind::Colour { .. }) = self.kind_of_values() {
             table.columns[0].kind = kind;

@@ -4,13 +4,14 @@ use isles_io::raster::{Meaning, Number, Unit};
 
 use super::sheet::{Constant, Sheet, Sizes};
 use super::statistics::Statistics;
+use crate::graticule::Graticule;
 use crate::input::Joining;
 use crate::job::messages::{Refusal, Warning};
 use crate::job::run::{Found, Task};
 use crate::job::settings::{Job, PixelSizes};
-use crate::measures::summarise;
+use crate::measures::{summarise, summarise_areas};
 use crate::steps::Effect;
-use crate::{Column, Columns, Kind, Measure, Measuring, Outlines, Result, Threshold, Values};
+use crate::{Column, Columns, Kind, Measure, Measuring, Result, Spacing, Threshold, Values};
 
 impl Job<'_> {
     /// Refuses before any work the measures that no grid of this job could have.
@@ -74,30 +75,15 @@ impl Found<'_> {
 
     /// The same with further columns.
     pub fn summary_with(&mut self, statistics: &Statistics) -> Result<Sheet> {
-        let (table, in_pixels) = (self.table_for(statistics)?, self.study.scale.spacing.is_none());
-        let plain;
-        let regions = match &table {
-            Some(table) if in_pixels => table,
-            _ => {
-                plain = self.columns(&Measuring::new(), None)?;
-                &plain
-            }
+        let table = self.table_for(statistics)?;
+        let mut summary = match self.study.graticule_for_shares()? {
+            Some(graticule) => self.summary_of_map(graticule)?,
+            None => self.plain_summary(table.as_ref())?,
         };
-        let mut with_data = self.study.pixels.shown().unwrap_or(self.header().cells() as u64);
-        if self.has_missing() {
-            with_data = 0;
-            self.study.pixels.pass(&mut |block| {
-                let known =
-                    block.with_data()?.map_or(Ok(block.len() as u64), |known| known.area())?;
-                with_data += known;
-                Ok(())
-            })?;
-        }
-        let mut summary = summarise(regions, self.shape(), with_data, self.study.scale.spacing)?;
         if let Some(table) = table {
             summary.columns.extend(self.statistics(statistics, table)?);
         }
-        let mut sheet = self.sheet(self.study.scale.convert_areas(summary), true);
+        let mut sheet = self.sheet(summary, true);
         if !matches!(
             self.study.job.select.threshold,
             None | Some(Threshold::Sauvola | Threshold::Band(..))
@@ -108,34 +94,71 @@ impl Found<'_> {
         Ok(sheet)
     }
 
+    /// The summary of pixels of one size. The regions' `table` spares making another.
+    fn plain_summary(&mut self, table: Option<&Columns>) -> Result<Columns> {
+        let plain;
+        let regions = match table {
+            Some(table) if self.study.scale.spacing.is_none() => table,
+            _ => {
+                plain = self.columns(&Measuring::new(), None)?;
+                &plain
+            }
+        };
+        let mut with_data = self.study.pixels.shown().unwrap_or(self.header().cells() as u64);
+        if self.has_missing() {
+            with_data = 0;
+            self.study.pixels.pass(&mut |block| {
+                with_data +=
+                    block.with_data()?.map_or(Ok(block.len() as u64), |known| known.area())?;
+                Ok(())
+            })?;
+        }
+        let scale = &self.study.scale;
+        Ok(scale.convert_areas(summarise(regions, self.shape(), with_data, scale.spacing)?))
+    }
+
+    /// The summary by true areas. Unless the job asks for those, only `fraction` goes by them.
+    fn summary_of_map(&mut self, graticule: Graticule) -> Result<Columns> {
+        let (is_true, mut measuring) = (self.study.scale.graticule.is_some(), Measuring::new());
+        (measuring.spacing, measuring.graticule) =
+            (Some(Spacing::default()), Some(graticule.clone()));
+        if !is_true {
+            measuring = measuring.with(Measure::named("pixels")?);
+        }
+        let (regions, are_missing) = (self.columns(&measuring, None)?, self.has_missing());
+        let areas = regions.columns[1].to_floats()?;
+        // Regions that take every pixel with data spare a second pass.
+        let whole = if are_missing && self.study.rule.takes_all() && !self.has_steps() {
+            areas.iter().sum()
+        } else {
+            let unit = self.study.scale.other_area_size().unwrap_or(1.0);
+            self.study.true_area(&graticule, are_missing)? / unit
+        };
+        let scale = &self.study.scale;
+        let by_area = summarise_areas(&regions, &areas, whole, Some(1.0))?;
+        if is_true {
+            return Ok(by_area);
+        }
+        let mut summary = scale.convert_areas(summarise(&regions, self.shape(), 1, scale.spacing)?);
+        for (ours, theirs) in summary.columns.iter_mut().zip(by_area.columns) {
+            if ours.kind == Kind::Share {
+                *ours = theirs;
+            }
+        }
+        Ok(summary)
+    }
+
     /// A row for each pair of regions that [touch](crate::Regions::contacts).
     pub fn contacts(&mut self) -> Result<Sheet> {
-        let spacing = self.study.scale.spacing;
-        let table = self.held(Task::Regions("contacts"))?.regions.contacts(spacing)?;
+        let (spacing, map) = (self.study.scale.spacing, self.study.scale.graticule.clone());
+        let table =
+            self.held(Task::Regions("contacts"))?.regions.contacts_on(spacing, map.as_ref())?;
         if self.study.rule.joining() == Joining::Mask
             && self.study.job.step_that(Effect::MakesTouch).is_none()
         {
             self.study.report.warn(Warning::NeverTouch);
         }
         Ok(self.sheet(table, true))
-    }
-
-    /// The regions as [polygons](crate::Regions::outline), in the file's coordinates if it is a map.
-    ///
-    /// Any other grid's are in pixels, since viewers of microscopy lay outlines over those.
-    pub fn outlines(&mut self) -> Result<Outlines> {
-        let geometry = &self.header().geometry;
-        let transform =
-            geometry.transform().filter(|_| geometry.is_georeferenced()).map(|transform| {
-                let [[a, b, _, c], [d, e, _, f], _] = transform.0;
-                [a, b, c, d, e, f]
-            });
-        self.outlines_in(transform)
-    }
-
-    /// The same under a transform of the caller's, or with none in pixels.
-    pub fn outlines_in(&mut self, transform: Option<[f64; 6]>) -> Result<Outlines> {
-        self.held(Task::Regions("outline"))?.regions.outline(transform)
     }
 
     /// Whether some pixels may have no data. Transparent ones are a picture's ground.

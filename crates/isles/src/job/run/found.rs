@@ -257,11 +257,7 @@ impl<'a> Found<'a> {
                     .transform(transform(study.header()))
                     .skip_missing(study.job.skip_missing);
                 let mut table = tabulate(regions, &measuring, &intensities, None)?;
-                table.columns.extend(self.relatives.columns(
-                    regions,
-                    measuring.spacing,
-                    &is_tested,
-                )?);
+                table.columns.extend(self.relatives.columns(regions, &measuring, &is_tested)?);
                 study.for_tests(table)
             })?;
         self.study.subtract(cleaned)
@@ -303,7 +299,7 @@ impl<'a> Found<'a> {
         let (scale, regions) = (&self.study.scale, &self.found()?.regions);
         let block = block.filter(|_| scale.other_area_size().is_none());
         let mut table = tabulate(regions, measuring, &intensities, block)?;
-        table.columns.extend(self.relatives.columns(regions, measuring.spacing, &|_| true)?);
+        table.columns.extend(self.relatives.columns(regions, measuring, &|_| true)?);
         Ok(scale.convert_areas(table))
     }
 

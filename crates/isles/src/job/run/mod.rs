@@ -5,6 +5,7 @@
 
 mod crew;
 mod found;
+mod globe;
 mod grids;
 mod ground;
 mod intensities;

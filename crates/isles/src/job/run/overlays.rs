@@ -11,7 +11,7 @@ use crate::job::messages::Warning;
 use crate::job::settings::{Second, Select};
 use crate::job::source::{Block, Pixels};
 use crate::regions::Naming;
-use crate::{Cleaned, Column, Error, Opt, Regions, Result, Spacing};
+use crate::{Cleaned, Column, Error, Measuring, Opt, Regions, Result};
 
 /// The regions of the second grids that add columns to a table.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Relatives {
     pub fn columns(
         &self,
         regions: &Regions,
-        spacing: Option<Spacing>,
+        measuring: &Measuring,
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<Column>> {
         let mut columns = Vec::new();
@@ -40,7 +40,7 @@ impl Relatives {
         for (name, children) in &self.children {
             if crate::measures::OF_CHILDREN.iter().any(|stem| is_wanted(&format!("{stem}_{name}")))
             {
-                columns.extend(regions.children(name, children, spacing)?);
+                columns.extend(regions.children_in(name, children, measuring)?);
             }
         }
         Ok(columns)

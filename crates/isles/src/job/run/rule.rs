@@ -25,6 +25,11 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Whether every pixel that has data belongs to a region.
+    pub fn takes_all(self) -> bool {
+        matches!(self, Self::Values { background: None, .. })
+    }
+
     /// That of a label image in which 0 is no region.
     pub const IDS: Self = Self::Values { background: Some(Number::Integer(0)), by_label: true };
 

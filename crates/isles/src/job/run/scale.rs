@@ -1,12 +1,14 @@
 //! The size of a grid's pixels, and what follows from it: units, limits on areas, and true lengths.
 
-use isles_io::raster::{Header, PixelSize, Transform, Unit};
+use isles_io::raster::{Header, NoPixelSize, PixelSize, Transform, Unit};
 
+use super::globe;
+use crate::graticule::Graticule;
 use crate::job::messages::{Asker, Refusal};
 use crate::job::settings::{Area, AreaUnit, Job, PixelSizes, TableUnit, set_limit};
 use crate::shape::Shape;
-use crate::steps::conditions;
-use crate::{Columns, Kind, Measuring, Opt, Result, Spacing, Steps, Values};
+use crate::steps::{TrueLimits, conditions};
+use crate::{Columns, Kind, Measure, Measuring, Opt, Result, Spacing, Steps, Values};
 
 /// Files store a pixel's size to about seven digits, so an area may miss a whole number of pixels by
 /// this share.
@@ -17,6 +19,8 @@ pub struct Scale {
     /// The sizes that were asked for, and their unit if it is known.
     pub spacing: Option<Spacing>,
     pub unit: Option<Unit>,
+    /// The true sizes of a map's pixels, if they were asked for. The spacing is that of its middle.
+    pub graticule: Option<Graticule>,
     /// The unit of areas, if any unit was asked for.
     pub area_unit: Option<AreaUnit>,
     /// Without a spacing, the size that the file gives its pixels.
@@ -30,17 +34,30 @@ pub struct Scale {
 impl Scale {
     pub fn of(job: &Job<'_>, header: &Header) -> Result<Self> {
         let length = if let Some(TableUnit::Length(unit)) = job.unit { Some(unit) } else { None };
+        let mut graticule = None;
         let (spacing, unit) = match job.pixel_sizes() {
             Some(PixelSizes::Given(spacing, unit)) => {
                 converted(PixelSize { sides: spacing.as_slice().into(), unit }, length)?
             }
             Some(PixelSizes::OfFile) => {
                 let option = if job.spacing.is_some() { Opt::Spacing } else { Opt::Unit };
-                of_file(header, option, length.or(job.shared_unit))?
+                let wanted = length.or(job.shared_unit);
+                graticule = true_sizes(header, option, wanted)?;
+                match &graticule {
+                    Some(graticule) => (globe::middle(graticule)?, wanted.or(Some(Unit::Metre))),
+                    None => of_file(header, option, wanted)?,
+                }
             }
             None => {
                 let uneven = header.uneven_sides().map(|sides| Spacing::new(&sides)).transpose()?;
-                let offered = uneven.and_then(|_| header.pixel_size().ok());
+                let offered =
+                    uneven.and_then(|_| match true_sizes(header, Opt::Spacing, None).ok()? {
+                        Some(map) => Some(PixelSize {
+                            sides: globe::middle(&map).ok()?.as_slice().into(),
+                            unit: Some(Unit::Metre),
+                        }),
+                        None => header.pixel_size().ok(),
+                    });
                 return Ok(Self {
                     calibration: header.calibration(),
                     uneven,
@@ -51,7 +68,7 @@ impl Scale {
         };
         spacing.sides(&Shape::new(&header.shape)?)?;
         let area_unit = area_unit(job, unit, header.shape.len())?;
-        Ok(Self { spacing: Some(spacing), unit, area_unit, ..Self::default() })
+        Ok(Self { spacing: Some(spacing), unit, area_unit, graticule, ..Self::default() })
     }
 
     /// Takes the areas of a table from the square or cube of the spacing's unit to the unit of areas.
@@ -79,6 +96,14 @@ impl Scale {
         Ok(())
     }
 
+    /// Refuses distances across a map whose pixels differ too much in size.
+    pub fn require_even(&self, asker: impl FnOnce() -> Option<Asker>) -> Result<()> {
+        match self.graticule.as_ref().and_then(|map| asker().filter(|_| map.is_uneven())) {
+            Some(asker) => Err(Refusal::UnevenMap { asker }.into()),
+            None => Ok(()),
+        }
+    }
+
     /// The job's steps for this grid, with the limits on areas in pixels.
     pub fn steps(&self, job: &Job<'_>, header: &Header) -> Result<Steps> {
         let mut steps = job.steps.clone();
@@ -92,7 +117,22 @@ impl Scale {
                 steps.grow.and(Some(Opt::Grow)).or(steps.split_depth.and(Some(Opt::SplitDepth)));
             option.map(Asker::Option).or(test.map(|test| Asker::Test(test.column().into())))
         })?;
+        self.require_even(|| {
+            let splits =
+                steps.split.then_some(Opt::Split).or(steps.split_depth.and(Some(Opt::SplitDepth)));
+            let test = conditions(&steps)
+                .iter()
+                .find(|it| it.measure().is_some_and(Measure::needs_distances));
+            let option = splits.or(steps.grow.and(Some(Opt::Grow)));
+            option.map(Asker::Option).or(test.map(|test| Asker::Test(test.column().into())))
+        })?;
+        steps.graticule.clone_from(&self.graticule);
+        let ranks = steps.largest.or(steps.largest_per_value).is_some();
+        steps.true_limits = self.graticule.clone().filter(|_| ranks).map(TrueLimits::none);
         for &(option, area) in &job.areas {
+            if self.limit_true_area(&mut steps, option, area, header)? {
+                continue;
+            }
             let pixels = self.pixels(option, area, header)?;
             let whole = match option {
                 _ if pixels.fract() == 0.0 => pixels,
@@ -115,9 +155,52 @@ impl Scale {
         if let Some(sides) = self.uneven {
             measuring = measuring.pixel_shape(sides);
         }
-        measuring.spacing = measuring.spacing.or(self.spacing);
+        if measuring.spacing.is_none() {
+            self.require_even(|| {
+                let measure = measuring.measures().iter().find(|measure| measure.needs_distances());
+                measure.map(|measure| Asker::Measure(measure.name()))
+            })?;
+            (measuring.spacing, measuring.graticule) = (self.spacing, self.graticule.clone());
+        }
         measuring.transform.get_or_insert_with(|| transform(header));
         Ok(measuring)
+    }
+
+    /// Sets a limit that has a unit on a map whose pixels differ in size, and says whether it was one.
+    fn limit_true_area(
+        &self,
+        steps: &mut Steps,
+        option: Opt,
+        area: Area,
+        header: &Header,
+    ) -> Result<bool> {
+        let Area::Real(number, unit, 2) = area else { return Ok(false) };
+        let graticule = match self.spacing {
+            Some(_) => self.graticule.clone(),
+            None => true_sizes(header, option, None)?,
+        };
+        let Some(graticule) = graticule else { return Ok(false) };
+        let area = number * unit.convert(1.0, self.unit.unwrap_or(Unit::Metre)).powi(2);
+        if !matches!(option, Opt::MinArea | Opt::MaxArea) {
+            // Holes and specks are counted in pixels as they are found.
+            if graticule.is_uneven() {
+                return Err(Refusal::UnevenArea { option }.into());
+            }
+            let pixels = area / globe::middle(&graticule)?.as_slice().iter().product::<f64>();
+            set_limit(
+                steps,
+                option,
+                if option == Opt::Sieve { pixels.ceil() } else { pixels } as u64,
+            );
+            return Ok(true);
+        }
+        let limits = steps.true_limits.get_or_insert(TrueLimits::none(graticule));
+        if option == Opt::MinArea {
+            (limits.least, steps.min_area) = (area * (1.0 - ROUNDING), 1);
+        } else {
+            (limits.most, steps.max_area) = (area * (1.0 + ROUNDING), Some(u64::MAX));
+        }
+        Ok(true)
     }
 
     /// The number of pixels in a limit.
@@ -155,12 +238,16 @@ impl Scale {
 
 /// The file's own size of a pixel, which `option` needs, in the unit that is `wanted` if it has any.
 fn of_file(header: &Header, option: Opt, wanted: Option<Unit>) -> Result<(Spacing, Option<Unit>)> {
-    let size = header.pixel_size().map_err(|why| Refusal::NoPixelSize {
-        option,
-        why: why.to_string(),
-        advice: why.other_advice(),
-    })?;
-    converted(size, wanted)
+    converted(header.pixel_size().map_err(|why| no_size(option, why))?, wanted)
+}
+
+/// The same for a map whose pixels change their size with the latitude. The default unit is the metre.
+fn true_sizes(header: &Header, option: Opt, wanted: Option<Unit>) -> Result<Option<Graticule>> {
+    globe::graticule(header, wanted.unwrap_or(Unit::Metre), |why| no_size(option, why))
+}
+
+fn no_size(option: Opt, why: NoPixelSize) -> Refusal {
+    Refusal::NoPixelSize { option, why: why.to_string(), advice: why.other_advice() }
 }
 
 fn converted(size: PixelSize, wanted: Option<Unit>) -> Result<(Spacing, Option<Unit>)> {

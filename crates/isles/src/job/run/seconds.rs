@@ -4,7 +4,7 @@ use isles_io::raster::{self, Section};
 
 use super::study::Study;
 use crate::job::messages::{Refusal, Subject, Warning};
-use crate::job::settings::{Channels, Second};
+use crate::job::settings::{Align, Channels, Second};
 use crate::job::source::{Array, LastAxis, Pixels, Stack};
 use crate::{Error, Opt, Result};
 
@@ -79,7 +79,7 @@ impl<'a> Study<'a> {
             _ if self.pixels.section == Section::Squeezed => Ok(Section::Squeezed),
             Some(page) if pages == origin.pages => {
                 match (stack, &self.pixels.stack, self.job.align) {
-                    (Stack::File(second), Stack::File(first), None) => {
+                    (Stack::File(second), Stack::File(first), None | Some(Align::Nearest)) => {
                         Ok(Section::Page(second.page_on(first, page)))
                     }
                     _ => Ok(Section::Page(page)),
@@ -99,10 +99,11 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// Turns a second grid to fit, or refuses it if it lies elsewhere.
+    /// Turns or samples a second grid to fit, or refuses it if it lies elsewhere.
     pub fn lay(&self, second: &mut Pixels<'_>) -> Result<()> {
         match self.job.align {
-            Some(_) => second.make_row_major()?,
+            Some(Align::Index) => second.make_row_major()?,
+            Some(Align::Nearest) => second.sample_on(self.header())?,
             None => second.lay_on(self.header())?,
         }
         let (theirs, ours) = (&second.header.shape, &self.header().shape);

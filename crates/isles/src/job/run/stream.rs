@@ -49,8 +49,10 @@ impl<'s, 'a> Stream<'s, 'a> {
             totals.finish()?.finish(&self.study.header().shape, self.study.steps.renumber)?
         } else {
             let mut stream = labeller.measure_stream();
-            self.pass(&mut |slab| stream.push(slab))?;
-            stream.finish()?.tabulate(measuring)?
+            let areas = measuring.graticule.as_ref().map_or(&[][..], |map| map.areas());
+            self.pass(&mut |slab| stream.push_weighted(slab, areas))?;
+            let true_areas = stream.take_weights();
+            stream.finish()?.tabulate(measuring, true_areas)?
         };
         self.counted(table.rows as u64);
         Ok(table)

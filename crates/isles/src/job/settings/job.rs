@@ -92,6 +92,8 @@ pub enum Channels {
 pub enum Align {
     /// Pixel for pixel.
     Index,
+    /// Each pixel of the first takes the value of the second at its centre. Outside that there is no data.
+    Nearest,
 }
 
 /// Declares methods that set one field each.

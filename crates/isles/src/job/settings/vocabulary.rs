@@ -124,7 +124,10 @@ const SECOND_GRIDS: &[OptionInfo] = &infos! { SecondGrids:
          grown into\n\n\
          By label, the pixels that regions have stay.";
     Minus Grid "FILE" "After the steps, take away the pixels that are not 0 in this file; ids stay";
-    Align Words "index" "Lay second grids on the input pixel for pixel, whatever their geometry says";
+    Align Words "index|nearest"
+        "Lay second grids on the input pixel for pixel, or sample them at the centres of its pixels\n\n\
+         `index` ignores their geometry. `nearest` needs one coordinate system, and outside a second \
+         grid there is no data.";
 };
 
 const READING: &[OptionInfo] = &infos! { Reading:
@@ -282,7 +285,8 @@ impl Job<'_> {
             }
             Opt::SkipMissing => self.skip_missing = true,
             Opt::Align if is("index") => self.align = Some(Align::Index),
-            Opt::Align => return Err(wrong("`index`")),
+            Opt::Align if is("nearest") => self.align = Some(Align::Nearest),
+            Opt::Align => return Err(wrong("`index` or `nearest`")),
             Opt::Spacing => self.spacing = Some(text.parse().map_err(wrong)?),
             Opt::Unit => self.unit = Some(text.parse().map_err(wrong)?),
             Opt::InputFormat => {

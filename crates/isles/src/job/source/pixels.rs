@@ -109,6 +109,16 @@ impl<'a> Pixels<'a> {
         Ok(())
     }
 
+    /// The same, or where no turn would do, takes its pixels at the centres of those of `first`.
+    pub fn sample_on(&mut self, first: &Header) -> Result<()> {
+        if self.header.turn_onto(first).is_ok() {
+            return self.lay_on(first);
+        }
+        let reader = self.take_reader()?.sampled_on(first)?;
+        self.adopt(reader);
+        Ok(())
+    }
+
     fn adopt(&mut self, reader: Reader) {
         let no_data = self.header.no_data;
         let mut header = reader.header().clone();

@@ -20,7 +20,7 @@ pub static AXES: Measure = Measure {
     formula: Formula::Merged(|facts| {
         let regions = facts.list::<Tally>().iter().zip(facts.list::<Moments>());
         let rows = collect(regions.map(|(tally, moments)| {
-            let covariances = moments.covariances(tally, facts.sides);
+            let covariances = moments.covariances(tally, facts.sides_at(tally));
             if facts.grid.volume {
                 return ellipsoid(covariances);
             }

@@ -110,20 +110,21 @@ pub fn base_columns(
         }
         None => own.iter_mut().map(Vec::as_mut_slice).collect(),
     };
+    let size_of = facts.size_of();
     for (nth, batch) in tallies.chunks(BATCH).enumerate() {
-        let (first, pixel_size) = (nth * BATCH, facts.pixel_size());
+        let first = nth * BATCH;
         match naming {
             Naming::Ids(ids, _) => write(lists[0], first, batch, |at, _| ids[at] as u64),
             _ => write(lists[0], first, batch, |at, _| at as u64 + 1),
         }
         if facts.has_spacing {
-            write(lists[1], first, batch, |_, one| (one.area as f64 * pixel_size).to_bits())
+            write(lists[1], first, batch, |at, one| size_of(at, one.area).to_bits())
         } else {
             write(lists[1], first, batch, |_, one| one.area)
         }
         for (axis, [start, stop, centre]) in places(&axes) {
             let centroid = |at, one: &Tally| {
-                (facts.unrolled.centroid(at, one, axis) * facts.sides[axis]).to_bits()
+                (facts.unrolled.centroid(at, one, axis) * facts.sides_at(one)[axis]).to_bits()
             };
             write(lists[start], first, batch, |_, one| one.start[axis].into());
             write(lists[stop], first, batch, |_, one| one.stop[axis].into());

@@ -6,12 +6,15 @@
 
 use std::f64::consts::PI;
 
+use isles_core::Tally;
+
 use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::measure::{Formula, Measure, Needs};
 use crate::measures::objects::Objects;
 use crate::measures::run_index::{Span, for_each_meeting, for_each_row};
 use crate::measures::totals::Facts;
+use crate::measures::true_sizes::TrueBoundary;
 use crate::measures::wire::Wire;
 use crate::sample_type::Values;
 
@@ -22,7 +25,7 @@ pub static PERIMETER: Measure = Measure {
     volume: &[],
     needs: Needs::Nothing,
     accumulators: &[accumulator::<Crossings>()],
-    formula: Formula::Merged(|facts| weighted(facts, crofton_weights(facts.sides, false))),
+    formula: Formula::Merged(|facts| Ok(vec![facts.column(perimeter(facts, facts.sides))?])),
 };
 
 pub static SURFACE: Measure = Measure {
@@ -43,6 +46,9 @@ pub static BOUNDARY: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[accumulator::<Crossings>()],
     formula: Formula::Merged(|facts| {
+        if facts.graticule.is_some() {
+            return Ok(vec![facts.column(|_, length: &TrueBoundary| length.0)?]);
+        }
         // A line along an axis leaves through as many faces as it enters.
         let mut weights = [0.0; 13];
         for axis in facts.axes() {
@@ -53,6 +59,15 @@ pub static BOUNDARY: Measure = Measure {
         weighted(facts, weights)
     }),
 };
+
+/// A region's perimeter in pixels of these `sides`, or on a map in those at its centroid.
+pub fn perimeter(facts: &Facts<'_>, sides: [f64; 3]) -> impl Fn(&Tally, &Crossings) -> f64 {
+    let weights = crofton_weights(sides, false);
+    move |tally, crossings| match facts.graticule {
+        Some(_) => crossings.weighted(&crofton_weights(facts.sides_at(tally), false)),
+        None => crossings.weighted(&weights),
+    }
+}
 
 fn weighted(facts: &Facts<'_>, weights: [f64; 13]) -> Result<Vec<Values>> {
     Ok(vec![facts.column(|_, crossings: &Crossings| crossings.weighted(&weights))?])

@@ -4,7 +4,7 @@
 //! through the midpoints of their edges. In a volume there is only the greatest, which is between the
 //! centres of two voxels.
 
-use isles_core::Pace;
+use isles_core::{Pace, Tally};
 
 use super::corners::Corners;
 use super::hull::{Hull, Point, turn};
@@ -34,9 +34,8 @@ pub static FERET: Measure = Measure {
         let (mut outline, mut covered, mut corners) =
             (Hull::default(), Hull::default(), Vec::new());
         let mut rows = Vec::new();
-        let halves = [facts.sides[1] / 2.0, facts.sides[2] / 2.0];
         let (mut widths, mut pace) = (with_capacity(facts.list::<Hull>().len())?, Pace::default());
-        for hull in facts.list::<Hull>() {
+        for (hull, tally) in facts.list::<Hull>().iter().zip(facts.list::<Tally>()) {
             hull.outline(&mut outline)?;
             outline.covered_rows(&mut rows)?;
             pace.steps(rows.len());
@@ -50,7 +49,8 @@ pub static FERET: Measure = Measure {
             if corners.first() == corners.last() {
                 corners.pop();
             }
-            widths.push(calipers(&corners, halves));
+            let [_, row, col] = facts.sides_at(tally);
+            widths.push(calipers(&corners, [row / 2.0, col / 2.0]));
         }
         (0..2).map(|nth| column(widths.iter().map(|widths| widths[nth]))).collect()
     }),

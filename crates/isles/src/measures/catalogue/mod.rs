@@ -22,6 +22,7 @@ mod spread;
 mod weighted;
 
 pub(super) use base::{base_columns, label_column, value_column};
+pub(super) use crofton::BOUNDARY;
 pub(super) use intensity::GreySums;
 pub(super) use ranked::percentiles;
 
@@ -82,6 +83,9 @@ pub(super) static LENGTHS: &[&Measure] = &[
     &inscribed::INSCRIBED,
     &nearest::NEAREST,
 ];
+
+/// The measures that go by distances across the grid, and so need one size of a pixel for all of it.
+pub(super) static DISTANCES: &[&Measure] = &[&inscribed::INSCRIBED, &nearest::NEAREST];
 
 /// What only the drop-in for scikit-image needs.
 static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];

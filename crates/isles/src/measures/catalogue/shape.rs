@@ -5,10 +5,11 @@ use std::f64::consts::PI;
 use isles_core::Tally;
 
 use super::axes::ellipse;
-use super::crofton::{Crossings, crofton_weights};
+use super::crofton::{Crossings, perimeter};
 use super::moments::Moments;
 use crate::measures::accumulator::accumulator;
 use crate::measures::measure::{Formula, Measure, Needs};
+use crate::measures::totals::column;
 
 pub static SHAPE: Measure = Measure {
     name: "shape",
@@ -18,14 +19,11 @@ pub static SHAPE: Measure = Measure {
     needs: Needs::Nothing,
     accumulators: &[accumulator::<Moments>(), accumulator::<Crossings>()],
     formula: Formula::Merged(|facts| {
-        let size = |tally: &Tally| tally.area as f64 * facts.pixel_size();
-        let diameters = facts.tally_column(|tally| {
-            if facts.grid.volume {
-                (6.0 * size(tally) / PI).cbrt()
-            } else {
-                (4.0 * size(tally) / PI).sqrt()
-            }
-        })?;
+        let size_of = facts.size_of();
+        let sizes = facts.list::<Tally>().iter().enumerate().map(|(at, one)| size_of(at, one.area));
+        let diameters = column(sizes.map(|size| {
+            if facts.grid.volume { (6.0 * size / PI).cbrt() } else { (4.0 * size / PI).sqrt() }
+        }))?;
         let extents = facts.tally_column(|tally| {
             let sides = (0..3).map(|axis| f64::from(tally.stop[axis] - tally.start[axis]));
             tally.area as f64 / sides.product::<f64>()
@@ -34,14 +32,14 @@ pub static SHAPE: Measure = Measure {
             return Ok(vec![diameters, extents]);
         }
         let eccentricities = facts.column(|tally, moments: &Moments| {
-            let [major, minor, _] = ellipse(moments.covariances(tally, facts.pixel_shape));
+            let [major, minor, _] = ellipse(moments.covariances(tally, facts.shape_at(tally)));
             if tally.area == 1 { 0.0 } else { (1.0 - (minor / major).powi(2)).sqrt() }
         })?;
-        let weights = crofton_weights(facts.pixel_shape, false);
+        let perimeter = perimeter(facts, facts.pixel_shape);
         // The estimate of a small region's perimeter can fall short of a circle's.
         let circularities = facts.column(|tally, crossings: &Crossings| {
-            let area = tally.area as f64 * facts.pixel_shape.iter().product::<f64>();
-            (4.0 * PI * area / crossings.weighted(&weights).powi(2)).min(1.0)
+            let area = tally.area as f64 * facts.shape_at(tally).iter().product::<f64>();
+            (4.0 * PI * area / perimeter(tally, crossings).powi(2)).min(1.0)
         })?;
         Ok(vec![diameters, extents, eccentricities, circularities])
     }),

@@ -17,7 +17,9 @@ pub static WEIGHTED: Measure = Measure {
     accumulators: &[accumulator::<Weights>()],
     formula: Formula::Merged(|facts| {
         let coordinate = |axis: usize| {
-            facts.column(|_, sums: &Weights| sums.moments[axis] / sums.weight * facts.sides[axis])
+            facts.column(|tally, sums: &Weights| {
+                sums.moments[axis] / sums.weight * facts.sides_at(tally)[axis]
+            })
         };
         [1, 2, 0].into_iter().take(facts.axes().len()).map(coordinate).collect()
     }),

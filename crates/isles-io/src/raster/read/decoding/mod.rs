@@ -3,6 +3,7 @@
 pub mod bands;
 pub mod colour_array;
 pub mod decoder;
+pub mod nearest;
 pub mod packing;
 pub mod reorder;
 pub mod rows;

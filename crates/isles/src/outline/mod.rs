@@ -1,9 +1,13 @@
 //! The regions of a picture as polygons.
 
+mod lattice;
+mod simplify;
+
 use isles_core::{Rings, Segments};
 
 use crate::lists::{collect, filled, with_capacity};
-use crate::{Error, Grid, Regions, Result};
+use crate::spacing::require_distance;
+use crate::{Error, Grid, Opt, Regions, Result};
 
 /// The polygons of each region, in label order, as GeoArrow lays out MultiPolygons. See
 /// [`Regions::outline`].
@@ -61,6 +65,23 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn outline(&self, transform: Option<[f64; 6]>) -> Result<Outlines> {
+        self.trace(transform, None)
+    }
+
+    /// The same with fewer points, so that no outline moves by more than `tolerance` pixels.
+    ///
+    /// Every polygon stays valid, and neighbours keep their shared edge point for point. A point at which
+    /// three regions meet stays, even within a straight side, and so does the frame of the picture.
+    pub fn simplified_outline(
+        &self,
+        transform: Option<[f64; 6]>,
+        tolerance: f64,
+    ) -> Result<Outlines> {
+        require_distance(tolerance, Opt::Simplify)?;
+        self.trace(transform, Some(tolerance))
+    }
+
+    fn trace(&self, transform: Option<[f64; 6]>, tolerance: Option<f64>) -> Result<Outlines> {
         self.shape.require_picture("an outline")?;
         let numbers @ [a, b, c, d, e, f] = transform.unwrap_or([1., 0., 0., 0., 1., 0.]);
         let (turn, [_, rows, cols]) = (a * e - b * d, self.shape.sides.map(|side| side as f64));
@@ -74,7 +95,11 @@ impl Regions {
             [a * col + b * row + c, d * col + e * row + f]
         };
 
-        let Rings { corners, rings, labels } = self.rings()?;
+        let mut rings = self.rings()?;
+        if let Some(tolerance) = tolerance.filter(|_| self.count() > 0) {
+            rings = simplify::simplified(&rings, [rows as usize, cols as usize], tolerance)?;
+        }
+        let Rings { corners, rings, labels } = rings;
         let owners = labels.iter().map(|&label| label as usize - 1);
         let (regions, polygon_of) = group(owners, self.count() as usize)?;
         let owners = rings.iter().map(|ring| polygon_of[ring.piece as usize]);
