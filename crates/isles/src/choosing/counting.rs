@@ -13,7 +13,7 @@ use crate::{Result, Sample};
 
 const BLOCK: usize = 64;
 /// Fewer samples than this are counted sooner than a table of all levels is cleared.
-pub(super) const FEWEST: usize = 1 << 15;
+pub(super) const FEWEST: usize = 1 << 16;
 /// The samples between two checkpoints.
 const STRETCH: usize = 1 << 20;
 
@@ -28,7 +28,8 @@ fn on_threads<T: Sync, R: Send>(
 }
 
 /// A count for each level of samples of up to 16 bits, or for each pair of levels of bytes.
-struct Table(Box<[u32; 1 << 16]>);
+/// Keys take turns between two counts, since a count has to wait for the last one of the same key.
+struct Table(Box<[[u32; 2]; 1 << 16]>);
 
 impl Table {
     fn new() -> Result<Self> {
@@ -43,23 +44,29 @@ impl Table {
             _ => block[2 * at].rank() as u16 | (block[2 * at + 1].rank() as u16) << 8,
         };
         if block.iter().fold(true, |is_level, &sample| is_level & (sample == block[0])) {
-            self.0[usize::from(key(0))] += (BLOCK / per_key) as u32;
+            self.0[usize::from(key(0))][0] += (BLOCK / per_key) as u32;
         } else {
             let counts = &mut *self.0;
             for at in 0..BLOCK / per_key {
-                counts[usize::from(key(at))] += 1;
+                counts[usize::from(key(at))][at % 2] += 1;
             }
         }
     }
 
     /// Adds to the counts of all levels, which are 256 for bytes.
     fn add_to(&self, counts: &mut [u64]) {
+        let add = |counts: &mut [u64], own: &[[u32; 2]]| {
+            counts.iter_mut().zip(own).for_each(|(sum, own)| *sum += u64::from(own[0] + own[1]));
+        };
         if counts.len() == self.0.len() {
-            return counts.iter_mut().zip(&*self.0).for_each(|(sum, &own)| *sum += u64::from(own));
+            return add(counts, &*self.0);
         }
-        for (second, firsts) in self.0.as_chunks::<256>().0.iter().enumerate() {
-            counts[second] += u64::from(firsts.iter().sum::<u32>());
-            counts.iter_mut().zip(firsts).for_each(|(sum, &own)| *sum += u64::from(own));
+        for (second, firsts) in self.0.chunks(256).enumerate() {
+            let pairs: u32 = firsts.as_flattened().iter().sum();
+            if pairs > 0 {
+                counts[second] += u64::from(pairs);
+                add(counts, firsts);
+            }
         }
     }
 }

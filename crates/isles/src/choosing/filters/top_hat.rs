@@ -11,6 +11,8 @@
 //!                 ends  start
 //! ```
 
+use std::hint::select_unpredictable;
+
 use isles_core::{Cell, Result, SimdLevel, filled};
 
 use super::{Depth, Filters, Ring, Source, is_gap};
@@ -163,10 +165,10 @@ macro_rules! picking {
             #[inline(always)]
             || {
                 if $lines.is_greatest {
-                    let $pick = |one: T, other: T| if other > one { other } else { one };
+                    let $pick = |one: T, other: T| select_unpredictable(other > one, other, one);
                     $body
                 } else {
-                    let $pick = |one: T, other: T| if other < one { other } else { one };
+                    let $pick = |one: T, other: T| select_unpredictable(other < one, other, one);
                     $body
                 }
             },
