@@ -134,7 +134,10 @@ impl<'a> Grids<'a> {
             labeller = labeller.connectivity(connectivity);
         }
         let section = self.section.unwrap_or(Section::Page(index % self.pages));
-        let stack = self.at(origin.frame).with(|options| options.threads = threads);
+        // A decoder that waits for threads may hold a lock that the file's other grids need.
+        let is_alone = self.crew.is_none_or(|crew| crew.workers == 1);
+        let decoders = if is_alone { threads } else { 1 };
+        let stack = self.at(origin.frame).with(|options| options.threads = decoders);
         let opened = study::open(job, stack, section)?;
         let header = Arc::clone(&opened.0.header);
         Ok(Found::new(

@@ -157,7 +157,8 @@ impl<'a> Study<'a> {
             }
             None | Some(Channels::Grey) => vec![None],
         };
-        let threads = if numbers.len() > MOST_ON_THREADS { 1 } else { self.labeller.workers() };
+        let is_few = numbers.len() <= MOST_ON_THREADS;
+        let threads = if is_few { self.pixels.stack.options().threads } else { 1 };
         let open = |number: Option<usize>| {
             let stack = stack.with(|options| {
                 options.threads = threads;
