@@ -129,7 +129,7 @@ def cleaned(call: Call) -> Array:
     if pixels.dtype == bool:
         return call.shaped(pixels)
     if meaning == "characters":
-        pixels = pixels.view("U1")
+        pixels = pixels.astype(np.uint32).view("U1")
     elif meaning == "colours":
         depth = np.dtype(np.uint8 if pixels.dtype == np.uint32 else np.uint16)
         shifts = (np.array([16, 8, 0]) * depth.itemsize).astype(pixels.dtype)

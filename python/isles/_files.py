@@ -52,7 +52,9 @@ def read(path: Path, *, pages: Pages | None = None, **options: Unpack[Reading]) 
     if not is_path(path):
         raise TypeError(f"path must be a string or a path, not {type(path).__name__}")
     file, pixels = read_array(Call(path, {**options, "pages": pages}, "path"), "plain")
-    return Image(pixels.view("U1") if file.meaning == "characters" else pixels, file, pages)
+    return Image(
+        pixels.astype(np.uint32).view("U1") if file.meaning == "characters" else pixels, file, pages
+    )
 
 
 def write(
@@ -69,8 +71,9 @@ def write(
     path : str or path-like
         The file to write.
     array : array_like or Image
-        2 or 3 dimensions, or a picture with colours along a last axis. An `Image` keeps its own
-        geometry. Masked pixels stay without data, or it is an error.
+        2 or 3 dimensions. For PNG and TIFF, 3 or 4 entries of 8 or 16 bits along the last axis are
+        colours. An `Image` keeps its own geometry. Masked pixels stay without data, or it is an
+        error.
     like : str, path-like or Image, optional
         A grid of the same shape, whose geometry and coordinate system the file gets.
     spacing : float, sequence of float or str, optional

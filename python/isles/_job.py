@@ -1,7 +1,7 @@
 """One call of the library's job: arguments on their way in, and results on their way out."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -49,7 +49,9 @@ class Call:
             if isinstance(image, Image) and image._pages:
                 options["pages"] = image._pages
         self.is_each = "each" in (_text(options.get("pages")), _text(options.get("frame")))
-        is_list = isinstance(image, list | tuple) and len(image) > 0 and is_path(image[0])
+        if isinstance(image, Iterator):
+            image = list(image)
+        is_list = _is_list_of(image, str | os.PathLike)
         self.name, self.is_named = name, is_list
         self.lent = None if is_list or is_path(image) else self._lend(image, measures)
         is_row = self.lent is not None and self.lent.array.ndim == 1
@@ -91,6 +93,8 @@ class Call:
             self.is_named |= files is not None
 
     def _lend(self, image: Any, measures: Iterable[str]) -> Lent:
+        if _is_list_of(image, Image):
+            raise ValueError(f"{self.name} must be one Image: for several files, pass their paths")
         options = self.options
         is_paged = _text(options.get("pages")) == "each"
         has_channels = any(options.get(key) is not None for key in _WITH_CHANNELS)
@@ -124,6 +128,10 @@ class Call:
     def _second(self, name: str, grid: Any, is_row: bool) -> "_native._Source":
         if isinstance(grid, str | os.PathLike):
             return cast(Path, grid)
+        if _is_list_of(grid, str | os.PathLike | Image):
+            raise ValueError(
+                f"{name} must be one grid: a path with {{stem}} names each input's own"
+            )
         lent = Lent(grid, name, 5, name == "intensity")
         if self.is_blank and len(lent.array) == 0:
             lent.array = _one_blank_page(lent.array)
@@ -184,6 +192,10 @@ class Call:
         return out.reshape(shape) if is_same and self.options.get("channel") is None else out
 
 
+def _is_list_of(grid: object, kind: Any) -> bool:
+    return isinstance(grid, list | tuple) and len(grid) > 0 and isinstance(grid[0], kind)
+
+
 def _one_blank_page(pages: Array) -> Array:
     page = np.zeros((1, *pages.shape[1:]), pages.dtype)
     return np.ma.MaskedArray(page, False) if np.ma.isMaskedArray(pages) else page
@@ -193,23 +205,40 @@ def _text(value: object) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def pixels_of(grid: Any, name: str, reading: str, options: Mapping[str, Any]) -> Array:
+def pixels_of(
+    grid: Any,
+    name: str,
+    reading: str,
+    options: Mapping[str, Any],
+    ground: _native.Image | None = None,
+) -> Array:
     """The `intensity` or the `value` of each pixel, for a function that is no job.
 
-    A plain array is given as it is, once the library has taken it for one grid.
+    A file is laid on the `ground`. A plain array is given as it is, once the library has taken it
+    for one grid.
     """
     call = Call(grid, options, name)
+    if call.is_each:
+        raise ValueError(f'{name} must be one grid, so "each" cannot be its pages or its frame')
     if call.lent is not None and call.lent.file is None:
-        is_read = call.lent.is_colour or call.options.keys() - {"connectivity", "pages"}
-        if not is_read:
+        describing = {"connectivity", "pages", "by_label", "align"}
+        if not (call.lent.is_colour or call.options.keys() - describing):
             if call.lent.array.ndim == 3:
                 call.job.describe(call.source)
             return Lent(grid, name, 3, reading == "intensity").array
-    return read_array(call, reading)[1]
+    return read_array(call, reading, ground)[1]
 
 
-def read_array(call: Call, reading: str) -> tuple[_native.Image, Array]:
-    file, pixels, missing = call.job.read(call.source, reading)
+def file_of(grid: Any, name: str, options: Mapping[str, Any]) -> _native.Image | None:
+    """What a grid's file says about it, if it has one."""
+    call = Call(grid, options, name)
+    return call.job.describe(call.source) if call.lent is None else call.lent.file
+
+
+def read_array(
+    call: Call, reading: str, ground: _native.Image | None = None
+) -> tuple[_native.Image, Array]:
+    file, pixels, missing = call.job.read(call.source, reading, ground)
     warn(*file.warnings)
     pixels = pixels.reshape(*file.shape, *[3] * (file.meaning == "colours"))
     if missing is not None:

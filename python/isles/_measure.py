@@ -86,7 +86,7 @@ def measure(
     """
     names = names_of(extra)
     call = Call(image, {**options, "pages": pages}, measures=names)
-    return call.table("measure", _native.Measuring(names, None, False))
+    return call.table("measure", _native.Measuring(names, None))
 
 
 if measure.__doc__:

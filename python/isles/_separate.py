@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from isles import _native
 from isles._arrays import Array, comparable, unmask
 from isles._clean import cleaned
-from isles._job import Call, pixels_of
+from isles._job import Call, file_of, pixels_of
 from isles._keywords import Grid, Options, Pages, Reading, Selecting, Unpack, only
 from isles._label import label
 from isles._options import Connectivity, Spacing, cell_sizes, flag, neighbours, real
@@ -58,6 +58,7 @@ def watershed(
     mask: Grid | None = None,
     connectivity: Connectivity | None = None,
     pages: Literal["volume"] | None = None,
+    align: Literal["index"] | None = None,
     **options: Unpack[Reading],
 ) -> Array:
     """Flood a relief from markers, lowest cells first.
@@ -74,6 +75,8 @@ def watershed(
         As for `label`.
     pages, **options
         As for `read`, of the relief. Any of the three may be a file.
+    align : "index", optional
+        Lays the files on each other pixel for pixel, whatever their geometry says.
 
     Returns
     -------
@@ -94,8 +97,23 @@ def watershed(
     only(options, Reading)
     reading = {**options, "pages": pages, "connectivity": connectivity}
     heights, missing = unmask(pixels_of(relief, "relief", "intensity", reading))
-    given = _alike(markers, "markers", heights)
-    within = None if mask is None else _foreground(_alike(mask, "mask", heights))
+    ground = file_of(relief, "relief", reading)
+
+    def laid(grid: Grid, name: str) -> Array:
+        as_ids = {
+            "by_label": True,
+            "align": align,
+            "pages": "volume" if heights.ndim == 3 else None,
+        }
+        pixels = pixels_of(grid, name, "value", as_ids, ground)
+        if pixels.shape != heights.shape:
+            raise ValueError(
+                f"{name} must have the relief's shape {heights.shape}, not {pixels.shape}"
+            )
+        return pixels
+
+    given = laid(markers, "markers")
+    within = None if mask is None else _foreground(laid(mask, "mask"))
     if missing is not None:
         within = ~missing if within is None else np.where(missing, 0, within)
     labels = np.array(_ids(given, "markers"), order="C")
@@ -190,13 +208,6 @@ def grow(
     if given.dtype.kind == "f":
         result[np.isnan(np.asarray(given))] = np.nan
     return result
-
-
-def _alike(array: Grid, name: str, relief: Array) -> Array:
-    cells = pixels_of(array, name, "value", {"pages": "volume" if relief.ndim == 3 else None})
-    if cells.shape != relief.shape:
-        raise ValueError(f"{name} must have the relief's shape {relief.shape}, not {cells.shape}")
-    return cells
 
 
 def _sizes(spacing: Spacing | None, cells: Array) -> list[float] | None:

@@ -50,6 +50,10 @@ class Image:
     _pages: str | None = field(default=None, repr=False)
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        return self.array.shape
+
+    @property
     def spacing(self) -> tuple[float, ...] | None:
         size = self._file.pixel_size
         return None if size is None else tuple(size[0])
@@ -81,6 +85,23 @@ def is_path(grid: object) -> bool:
     return isinstance(grid, str | os.PathLike)
 
 
+def _file_behind(image: Any, name: str) -> _native.Image | None:
+    """What the file of a Pillow image says and Pillow ignores, such as where its pixels lie."""
+    path = getattr(image, "filename", "")
+    if not (isinstance(path, str) and os.path.isfile(path)):
+        return None
+    try:
+        file = _native.place_of(path)
+    except (OSError, ValueError):  # Pillow reads more formats.
+        return None
+    if file.is_coded:
+        raise ValueError(
+            f"Pillow ignores the scale, the depth or the no-data value of {name}: pass its path"
+        )
+    is_same = file.shape == [image.height, image.width] and image.mode not in ("P", "PA")
+    return file if is_same else None
+
+
 class Lent:
     """An array as the library reads it, with what it takes to give results in the user's types."""
 
@@ -91,13 +112,15 @@ class Lent:
         self.is_transparent = is_pillow(grid)
         self.is_colour = self.is_transparent and grid.mode in ("RGB", "RGBA")
         self.ranked: tuple[Array, int] | None = None
-        if self.file is not None:
+        if isinstance(grid, Image):
             array = grid.array
             self.array = as_numpy(array.view(np.uint32) if array.dtype.kind == "U" else array, name)
         else:
             if is_grey:
                 require_intensities(grid, name)
             self.array = as_array(grid, name, most_axes + self.is_colour, self.is_colour)
+            if self.is_transparent:
+                self.file = _file_behind(grid, name)
 
     def native(self, options: Mapping[str, Any], is_row: bool = False) -> "_native._Lent":
         """`options` say how it is to be read. If the input `is_row`, this array gains an axis."""

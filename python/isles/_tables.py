@@ -96,13 +96,13 @@ class Request:
     def native(self) -> _native.Measuring:
         if self.on_map is not None:
             return _on_map(self.names, self.skip_missing, self.on_map)
-        return _native.Measuring(self.names, self.sizes, self.skip_missing)
+        return _native.Measuring(self.names, (self.sizes, self.skip_missing))
 
 
 @lru_cache(4)
 def _on_map(names: tuple[str, ...], skip_missing: bool, place: Map) -> _native.Measuring:
     """All chunks share the sizes of a map's rows."""
-    return _native.Measuring(names, None, skip_missing).on_map(*place)
+    return _native.Measuring(names, (None, skip_missing)).on_map(*place)
 
 
 def names_of(extra: str | Iterable[str]) -> tuple[str, ...]:

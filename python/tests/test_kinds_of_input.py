@@ -97,6 +97,8 @@ def test_black_marks_on_white_need_a_side(command, name, mode, white):
         isles.count(name)
     assert command(f"count {name} --dark").stdout == "2\n"
     assert command(f"count {name} --foreground '{white}'").stdout == "1\n"
+    command(f"overlap {name} {name} --score", fails="--dark")
+    assert command(f"overlap {name} {name} --score --dark").column("matched") == [2]
     np.save("a.npy", page)
     assert command("count a.npy").stdout == "1\n"
     assert isles.count(page) == 1
@@ -113,4 +115,7 @@ def test_a_lossy_picture_has_no_ids(command, name):
     Image.fromarray(np.pad(np.full((9, 9), 255, np.uint8), 9)).save(name)
     for arguments in "count {0} --by-label", "count {0} --by-value", "overlap {0} {0}":
         command(arguments.format(name), fails="--threshold")
+    command(
+        f"measure {name} --threshold 128 --within {name}", fails="`isles clean` and --threshold"
+    )
     assert command(f"measure {name} --threshold 128").column("area") == [81]

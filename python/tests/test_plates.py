@@ -3,6 +3,7 @@
 import csv
 import json
 from pathlib import Path
+from xml.etree import ElementTree
 
 import nibabel
 import numpy as np
@@ -258,3 +259,10 @@ def test_second_grids_follow_their_geometry(command):
         assert command(f"measure a.nii {flag}elsewhere.nii --align index").column(column) == [
             wanted
         ]
+
+
+def test_a_name_stays_text_in_svg(command):
+    np.save("a.npy", [[1, 0]])
+    command("outline a.npy --intensity 'GFP+ \"a\"=a.npy' -o a.svg")
+    (path,) = ElementTree.parse("a.svg").getroot()
+    assert path.get("data-mean_GFP_x002B__x0020__x0022_a_x0022_") == "1.0"

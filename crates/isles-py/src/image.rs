@@ -29,6 +29,14 @@ impl Image {
         }
     }
 
+    /// Whether the file says that some of its numbers stand for others, or for no data.
+    #[getter]
+    fn is_coded(&self) -> bool {
+        let header = self.0.header();
+        let is_deep = header.meaning == Meaning::Colour && header.sample.size() > 1;
+        is_deep || header.is_scaled() || header.no_data.is_some_and(|it| !it.to_f64().is_nan())
+    }
+
     /// The sides of a pixel, and their unit.
     #[getter]
     fn pixel_size(&self) -> Option<(Vec<f64>, Option<&'static str>)> {

@@ -188,7 +188,13 @@ impl Job {
     }
 
     /// `reading` is `intensity`, `value` or `plain`.
-    fn read<'py>(&self, py: Python<'py>, source: Source, reading: &str) -> Result<Read<'py>> {
+    fn read<'py>(
+        &self,
+        py: Python<'py>,
+        source: Source,
+        reading: &str,
+        ground: Option<&Image>,
+    ) -> Result<Read<'py>> {
         let reading = match reading {
             "intensity" => Reading::Intensity,
             "value" => Reading::Value,
@@ -196,7 +202,10 @@ impl Job {
         };
         let source = source.view(py)?;
         let (image, pixels, missing) = detached(py, || {
-            Ok(self.job.read(&source, reading).map_err(|error| source.blame(error))?)
+            Ok(self
+                .job
+                .read_on(&source, reading, ground.map(|it| &it.0))
+                .map_err(|error| source.blame(error))?)
         })?;
         Ok((Image(image), array(py, pixels), missing.map(|flags| PyArray1::from_vec(py, flags))))
     }

@@ -14,17 +14,21 @@ pub struct Measuring(pub isles::Measuring);
 
 #[pymethods]
 impl Measuring {
+    /// `alone` has the spacing and `skip_missing` for use with no job, which would else give those and
+    /// the coordinates.
     #[new]
-    fn new(names: Vec<String>, spacing: Option<Vec<f64>>, skip_missing: bool) -> Result<Self> {
-        let centres = isles::job::pixel_centres();
-        let mut measuring = isles::Measuring::new().transform(centres).skip_missing(skip_missing);
+    fn new(names: Vec<String>, alone: Option<(Option<Vec<f64>>, bool)>) -> Result<Self> {
+        let mut measuring = isles::Measuring::new();
         for name in names {
             let hidden =
                 Measure::of_scikit_image().iter().copied().find(|measure| measure.name() == name);
             measuring = measuring.with(hidden.map_or_else(|| Measure::named(&name), Ok)?);
         }
-        if let Some(sizes) = spacing {
-            measuring = measuring.spacing(Spacing::new(&sizes)?);
+        if let Some((spacing, skip_missing)) = alone {
+            measuring = measuring.transform(isles::job::pixel_centres()).skip_missing(skip_missing);
+            if let Some(sizes) = spacing {
+                measuring = measuring.spacing(Spacing::new(&sizes)?);
+            }
         }
         Ok(Self(measuring))
     }

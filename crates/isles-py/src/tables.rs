@@ -4,6 +4,7 @@ use isles::job::{Constant, Entry, Number, Sheet, Warning};
 use isles::{Column, Kind, Values};
 use isles_core::{collected, reserve};
 use numpy::PyArray1;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::{Keywords, Result};
@@ -99,6 +100,11 @@ fn of_constant(py: Python<'_>, constant: Constant) -> PyResult<Bound<'_, PyAny>>
 
 /// The parts of one column, which have so many `rows`. If their types differ, it is of floats.
 fn end_to_end(mut parts: Vec<Column>, rows: &[usize]) -> Result<Column> {
+    let mut kinds = parts.iter().zip(rows).filter(|(_, rows)| **rows > 0).map(|(it, _)| it.kind);
+    if kinds.next().is_some_and(|first| kinds.any(|kind| kind != first)) {
+        let message = "the values of one table must be all numbers, all colours or all characters";
+        return Err(PyValueError::new_err(message).into());
+    }
     let is_mixed = |other: &Column| {
         std::mem::discriminant(&other.values) != std::mem::discriminant(&parts[0].values)
     };
@@ -117,8 +123,7 @@ fn end_to_end(mut parts: Vec<Column>, rows: &[usize]) -> Result<Column> {
             );
         }
     }
-    let kind =
-        parts.iter().map(|part| part.kind).find(|&kind| kind != Kind::Value).unwrap_or(Kind::Value);
+    let kind = parts[rows.iter().position(|&rows| rows > 0).unwrap_or(0)].kind;
     let mut whole = parts.remove(0);
     with_values!(&mut whole.values, Variant, list => {
         reserve(list, rows[1..].iter().sum())?;

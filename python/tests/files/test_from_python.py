@@ -116,3 +116,88 @@ def test_a_path_serves_wherever_an_array_does(rng, call):
     tifffile.imwrite("a.tif", mask)
     for grid in "a.tif", Path("a.tif"), isles.read("a.tif"):
         np.testing.assert_equal(call(grid), call(mask))
+
+
+def geotiff(name, pixels, scale=1, **profile):
+    profile = PLACE | profile
+    with rasterio.open(
+        name, "w", "GTiff", *pixels.shape[::-1], 1, dtype="uint8", **profile
+    ) as file:
+        file.write(pixels[None])
+        file.scales = [scale]
+
+
+def test_positions_are_in_the_coordinates_of_the_file():
+    geotiff("a.tif", np.uint8([[0, 1]]))
+    for grid in "a.tif", isles.read("a.tif"), Image.open("a.tif"):
+        table = isles.measure(grid, extra="position")
+        assert (table["x"].tolist(), table["y"].tolist()) == ([500_045], [5_199_985])
+
+
+@pytest.mark.parametrize("rows", [["#..", ".aa"], ["■□□", "□aa"]])
+def test_characters_stay_characters(rows):
+    Path("a.txt").write_text("\n".join(rows), encoding="utf-8")
+    grid = isles.read("a.txt")
+    assert grid.array.tolist() == list(map(list, rows))
+    assert isles.count(grid, foreground="a") == 1
+    cleaned = isles.clean("a.txt", by_value=True, background=rows[0][1], min_area=2)
+    assert cleaned.tolist() == [[rows[0][1]] * 3, list(rows[1])]
+    isles.write("b.txt", grid)
+    assert Path("b.txt").read_text(encoding="utf-8").split() == rows
+
+
+def test_the_markers_of_a_watershed_are_a_second_grid():
+    markers = np.uint8([[1, 0], [0, 0], [0, 0], [0, 7]])
+    geotiff("relief.tif", np.uint8([[1, 1], [2, 2], [2, 2], [1, 1]]))
+    south_up = rasterio.Affine(30, 0, 500_000, 0, 30, 5_200_000 - 120)
+    geotiff("markers.tif", markers[::-1], scale=2, transform=south_up)
+    assert isles.watershed("relief.tif", "markers.tif")[:, 0].tolist() == [1, 1, 7, 7]
+    geotiff("markers.tif", markers, crs="EPSG:32634")
+    with pytest.raises(ValueError, match="align"):
+        isles.watershed("relief.tif", "markers.tif")
+    assert isles.watershed("relief.tif", "markers.tif", align="index")[0, 1] == 1
+
+
+def test_a_pillow_image_is_held_to_the_rules_of_its_file():
+    page = np.pad(np.zeros((2, 2), np.uint8), 9, constant_values=255)
+    for name, options, advice in ("a.png", {}, "dark"), ("a.jpg", {"by_label": True}, "threshold"):
+        Image.fromarray(page).save(name)
+        with Image.open(name) as image:
+            with pytest.raises(ValueError, match=advice):
+                isles.count(image, **options)
+            assert isles.count(image, threshold=128, dark=True) == 1
+    for profile in {"nodata": 255}, {"scale": 2}:
+        geotiff("a.tif", page, **profile)
+        with Image.open("a.tif") as image, pytest.raises(ValueError, match="pass its path"):
+            isles.count(image, by_label=True)
+
+
+def test_an_image_that_was_scaled_has_no_ids():
+    geotiff("a.tif", np.uint8([[1, 0, 7]]), scale=2)
+    with pytest.raises(ValueError, match="pass the path"):
+        isles.measure(isles.read("a.tif"), by_label=True)
+    for grid in "a.tif", isles.read("a.tif", stored_values=True):
+        assert isles.measure(grid, by_label=True)["label"].tolist() == [1, 7]
+
+
+def test_what_is_no_one_grid_or_one_table_is_refused():
+    geotiff("a.tif", np.uint8([[3, 0]]))
+    Image.new("RGB", (2, 1), "red").save("b.png")
+    for call, message in [
+        (lambda: isles.count([isles.read("a.tif")] * 2), "pass their paths"),
+        (lambda: isles.score(["a.tif"], ["a.tif"]), "{stem}"),
+        (lambda: isles.measure(["a.tif", "b.png"], by_value=True), "all colours"),
+        (lambda: isles.otsu(np.ones((2, 5, 5)), pages="each"), "one grid"),
+        (lambda: isles.write("c.npy", np.ma.masked_equal([[1, 2]], 2)), "filled"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+    assert isles.measure(Path().glob("*.tif"))["file"].tolist() == ["a.tif"]
+
+
+def test_a_tiff_holds_colours_or_a_narrow_volume(rng):
+    pixels = rng.integers(0, 256, (6, 7, 3), "u1")
+    for array, pages in (pixels, 1), (pixels.astype("i4"), 6):
+        isles.write("a.tif", array)
+        with tifffile.TiffFile("a.tif") as file:
+            assert (len(file.pages), file.asarray().tolist()) == (pages, pixels.tolist())

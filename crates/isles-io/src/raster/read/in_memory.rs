@@ -61,13 +61,17 @@ impl Header {
     pub fn read_from(self, file: &Self, plane: Option<usize>) -> Self {
         let file = plane.map_or_else(|| file.clone(), |plane| file.of_plane(plane));
         let is_as_stored = self.sample == file.sample && file.applied_scaling().is_none();
-        let is_indexed = matches!(file.meaning, Meaning::Palette(_) | Meaning::Characters);
+        let keeps_meaning = match file.meaning {
+            Meaning::Characters => is_as_stored || self.sample == crate::raster::SampleType::U32,
+            Meaning::Palette(_) => is_as_stored,
+            Meaning::Grey | Meaning::Colour => false,
+        };
         Self {
             shape: self.shape,
             order: Order::RowMajor,
             sample: self.sample,
             max_value: if is_as_stored { file.max_value } else { self.max_value },
-            meaning: if is_as_stored && is_indexed { file.meaning.clone() } else { self.meaning },
+            meaning: if keeps_meaning { file.meaning.clone() } else { self.meaning },
             transparency: Transparency::None,
             is_masked: false,
             no_data: file.no_data.filter(|_| is_as_stored),
@@ -102,6 +106,11 @@ impl Header {
     /// Whether its transparent pixels are the ground of a picture, and no gap in the data.
     pub fn is_ground_transparent(&self) -> bool {
         self.has_transparency() && !self.is_masked && self.no_data.is_none()
+    }
+
+    /// Whether its numbers need a scale or a curve to become intensities.
+    pub fn is_scaled(&self) -> bool {
+        self.applied_scaling().is_some() || self.has_curve
     }
 
     /// Whether a palette gives its colours, or only displays them.

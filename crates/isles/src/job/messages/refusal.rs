@@ -79,7 +79,9 @@ pub enum Refusal {
     /// A picture in black and white seems to show black marks on white paper.
     BlackOnWhite { percent: u64 },
     /// Exact values were asked of a picture whose compression changes them.
-    Lossy,
+    Lossy { is_second: bool },
+    /// Ids or stored values were asked of pixels that were read through their file's scale.
+    ScaledAlready,
     /// Intensities were asked of a grid that has none of its own.
     NoIntensities { are_ids: bool },
     /// The intensities have several channels.
@@ -254,7 +256,15 @@ impl Refusal {
                  {dark} for the black marks, or {} with the value of white for that region",
                 name(Opt::Foreground)
             ),
-            Self::Lossy => format!(
+            Self::ScaledAlready => {
+                "it was read through its file's scale, so its ids and stored values are gone: pass the path".into()
+            }
+            Self::Lossy { is_second: true } => format!(
+                "its compression is lossy, so it has no ids: make a mask of it first, with {} and {}",
+                spelling.command("clean"),
+                name(Opt::Threshold)
+            ),
+            Self::Lossy { .. } => format!(
                 "its compression is lossy, so it has no exact values or ids: choose the foreground with {}, \
                  or give {} a {}",
                 name(Opt::Threshold),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use isles_io::raster::{self, Header, Meaning, Section, Slab, View};
 use isles_io::with_samples;
 
+use crate::job::messages::Refusal;
 use crate::job::run::Grids;
 use crate::job::settings::Job;
 use crate::job::source::{Array, Model, Pixels, Source};
@@ -81,9 +82,29 @@ impl<'a> Job<'a> {
         source: impl Into<Source<'a>>,
         reading: Reading,
     ) -> Result<(Image, Values, Option<Vec<bool>>)> {
+        self.read_on(source, reading, None)
+    }
+
+    /// The same for a second grid, which is turned to lie on the `ground`, or refused if it lies elsewhere.
+    pub fn read_on(
+        &'a self,
+        source: impl Into<Source<'a>>,
+        reading: Reading,
+        ground: Option<&Image>,
+    ) -> Result<(Image, Values, Option<Vec<bool>>)> {
         let grids = self.grids_to_read(source.into())?;
         let (stack, section) = grids.whole();
-        let first = stack.reader(if grids.count() > 1 { Section::Page(0) } else { section })?;
+        let open = |section| -> Result<_> {
+            let reader = stack.reader(section)?;
+            Ok(match ground.filter(|_| self.align.is_none()) {
+                Some(ground) => reader.laid_on(ground.header())?,
+                None => reader,
+            })
+        };
+        let first = open(if grids.count() > 1 { Section::Page(0) } else { section })?;
+        if first.header().is_lossy && self.reading().as_ids {
+            return Err(Refusal::Lossy { is_second: true }.into());
+        }
         let mut header =
             if grids.count() > 1 { stack.stacked_header()? } else { first.header().clone() };
         let sections = || {
@@ -93,7 +114,7 @@ impl<'a> Job<'a> {
         let read = |view: Option<View<'_>>| -> Result<Slab> {
             let mut all = Slab::default();
             for (nth, section) in sections().enumerate() {
-                let reader = stack.reader(section)?.into_row_major()?;
+                let reader = open(section)?.into_row_major()?;
                 if reader.header().shape.last_chunk::<2>() != header.shape.last_chunk() {
                     return Err(Error::Changed);
                 }
@@ -122,6 +143,7 @@ impl<'a> Job<'a> {
             }
             Meaning::Colour if !as_grey => (read(None)?, Meaning::Colour),
             Meaning::Palette(_) if !as_grey => (read(Some(View::Value))?, header.meaning.clone()),
+            _ if self.reading().as_ids => (read(Some(View::Value))?, Meaning::Grey),
             _ => (read(Some(View::Grey))?, Meaning::Grey),
         };
         header.meaning = meaning;

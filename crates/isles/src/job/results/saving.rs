@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use isles_io::raster::{self, Content, Format, Header, Meaning, Number, Section, Slab, View};
+use isles_io::raster::{
+    self, Content, Format, Header, Meaning, Number, Remedy, Section, Slab, View,
+};
 use isles_io::with_samples;
 
 use super::image::Image;
@@ -23,11 +25,13 @@ impl Job<'_> {
         like: Option<&Image>,
     ) -> Result<Vec<Warning>> {
         let format = Format::from_extension(path);
-        let is_colour = !format.is_some_and(|format| format == Format::Npy || format.is_scan())
-            && like.map_or(format != Some(Format::Tiff), |like| {
-                like.header().shape.len() < array.shape().len()
-            });
-        let is_stack = like.is_some() || !format.is_some_and(Format::is_picture);
+        let is_colour = match (format, like) {
+            (Some(format), _) if format == Format::Npy || format.is_scan() => false,
+            (_, Some(like)) => like.header().shape.len() < array.shape().len(),
+            (Some(Format::Tiff), None) => array.is_like_a_photo(),
+            _ => true,
+        };
+        let is_stack = like.is_some() || !is_colour;
         let stack = Stack::Array(
             array,
             raster::Options { is_colour, is_stack, memory_limit: u64::MAX, ..Default::default() },
@@ -55,7 +59,7 @@ impl Job<'_> {
                 header.geometry.calibrate(&sides[3 - header.shape.len()..], unit);
             }
             (_, Some(PixelSizes::OfFile)) => {
-                return Err(Error::OptionNeeds { option: Opt::Spacing, needs: Opt::Like });
+                return Err(Error::OptionValue { option: Opt::Spacing, expected: "numbers" });
             }
             (None, None) => {}
         }
@@ -87,11 +91,23 @@ impl Job<'_> {
                 let absent = slab.absent.as_deref();
                 with_samples!(&mut slab.cells, pixels => {
                     fill(pixels, absent, no_data)?;
-                    output.write(pixels, absent)?;
+                    output.write(pixels, absent).map_err(of_masked_pixels)?;
                 });
             }
             Ok(())
         })
+    }
+}
+
+/// Rewords a writer's refusal of masked pixels, whose usual remedies are options of a job.
+fn of_masked_pixels(error: Error) -> Error {
+    match &error {
+        Error::Unwritable { cause, .. }
+            if matches!(*cause.0, raster::Error::Unsettled { remedy: Remedy::NoData, .. }) =>
+        {
+            Error::Value { name: "masked pixels", expected: "filled, or written to a TIFF" }
+        }
+        _ => error,
     }
 }
 

@@ -5,6 +5,7 @@ use isles_io::raster::{Format, Order as Stored, Slab, Transparency, View};
 
 use super::rule::Rule;
 use super::study::Study;
+use crate::input::Joining;
 use crate::job::messages::{Refusal, Warning};
 use crate::job::source::Block;
 use crate::sample::sealed::Sample as _;
@@ -64,7 +65,8 @@ fn percent(part: u64, whole: u64) -> f64 {
 impl Study<'_> {
     /// Whether nobody has said which of two values is the foreground.
     fn is_side_assumed(&self) -> bool {
-        self.pixels.view == View::Mask { dark: false }
+        let is_inferred = self.job.infers_kind() && self.rule.joining() == Joining::Mask;
+        is_inferred || self.pixels.view == View::Mask { dark: false }
     }
 
     pub fn survey(&self) -> Result<Survey> {
@@ -75,7 +77,7 @@ impl Study<'_> {
             && !header.geometry.is_georeferenced()
             && !header.shows_high_as_dark();
         let suspect = match (self.hints && self.job.select.has_sides(), self.is_side_assumed()) {
-            _ if !is_picture || self.job.infers_kind() => None,
+            _ if !is_picture || self.rule.joining() != Joining::Mask => None,
             (true, _) => Some(SUSPECT),
             (_, true) => Some(PAPER),
             _ => None,

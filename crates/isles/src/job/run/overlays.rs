@@ -7,7 +7,7 @@ use super::rule::{self, Rule};
 use super::seconds::of_one_channel;
 use super::study::Study;
 use crate::input::Joining;
-use crate::job::messages::Warning;
+use crate::job::messages::{Refusal, Warning};
 use crate::job::settings::{Second, Select};
 use crate::job::source::{Block, Pixels};
 use crate::regions::Naming;
@@ -114,6 +114,9 @@ impl<'a> Study<'a> {
         let is_scan = pixels.header.max_value == Some(1) && pixels.header.meaning == Meaning::Grey;
         if is_scan && second.option != Opt::Within {
             pixels = Pixels::open(pixels.stack.with(|options| options.as_ids = false), section)?;
+        }
+        if pixels.header.is_lossy {
+            return Err(Refusal::Lossy { is_second: true }.into());
         }
         pixels.see_as(rule::view(&IDS, Joining::ByLabel, &pixels.header)?);
         self.lay(&mut pixels)?;

@@ -110,7 +110,7 @@ pub fn view<'a>(select: &'a Select, joining: Joining, header: &Header) -> Result
     let tolerance = select.tolerance.filter(|&tolerance| tolerance > 0.0);
     let is_exact = select.foreground.is_some() && tolerance.is_none();
     if header.is_lossy && (joining != Joining::Mask || is_exact) {
-        return Err(Refusal::Lossy.into());
+        return Err(Refusal::Lossy { is_second: false }.into());
     }
     Ok(match (joining, &select.foreground) {
         // The id that a digit stands for is its number.

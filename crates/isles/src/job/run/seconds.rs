@@ -127,6 +127,9 @@ pub fn of_one_channel(error: Error) -> Error {
         Some(raster::Error::Channels(channels)) => {
             Refusal::SecondChannels { channels: channels.clone() }.into()
         }
+        Some(raster::Error::Unsettled { remedy: raster::Remedy::PagesOrChannel, .. }) => {
+            Refusal::SecondChannels { channels: "colours or planes".into() }.into()
+        }
         _ => error,
     }
 }

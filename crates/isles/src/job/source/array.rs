@@ -104,15 +104,23 @@ impl<'a> Array<'a> {
     }
 
     pub(in crate::job) fn read_from(self, model: Arc<Model>) -> Self {
-        let is_colour = model.header.meaning == Meaning::Colour;
+        let is_colour =
+            model.header.meaning == Meaning::Colour || self.last_axis == LastAxis::Colour;
         let last_axis = if is_colour { LastAxis::Colour } else { LastAxis::Columns };
-        let is_transparent = model.header.is_ground_transparent();
+        let is_transparent = self.is_transparent || model.header.is_ground_transparent();
         Self { last_axis, is_transparent, model: Some(model), ..self }
     }
 
     /// The length of each axis.
     pub fn shape(&self) -> &[usize] {
         self.pixels.shape()
+    }
+
+    /// Whether it has the shape and the type of a colour picture.
+    pub(in crate::job) fn is_like_a_photo(&self) -> bool {
+        raster::may_be_colour(self.shape())
+            && !self.is_mask
+            && matches!(self.pixels.grid(), Ok(AnyGrid::U8(_) | AnyGrid::U16(_)))
     }
 
     pub(in crate::job) fn has_unknown_axes(&self) -> bool {
@@ -166,6 +174,10 @@ impl<'a> Array<'a> {
     pub(super) fn part(&self, options: Options, section: Section) -> Result<Part<'a>> {
         let ((space, channels), last_axis) = (self.axes(options)?, self.last_axis_under(options)?);
         let (mut array, mut plane) = (self.clone().last_axis(last_axis), None);
+        let is_scaled = self.model.as_ref().is_some_and(|model| model.header.is_scaled());
+        if is_scaled && (options.as_ids || options.stored_values) {
+            return Err(Refusal::ScaledAlready.into());
+        }
         if let Some(frame @ 1..) = options.frame {
             return Err(raster::Error::missing("frame", frame, 1).into());
         }

@@ -12,6 +12,7 @@ use crate::draw::Rgb;
 /// Each path has its row of the table as `data-` attributes.
 pub fn write(sink: Sink<'_>, file: &str, features: &Features) -> Result<()> {
     let (outlines, fields) = (features.outlines_in(None)?, fields(file, &features.sheet));
+    let names = Vec::from_iter(fields.iter().map(|(name, _)| xml_name(name)));
     let (rows, cols) = (features.regions.shape()[0], features.regions.shape()[1]);
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{cols}\" height=\"{rows}\" \
@@ -21,7 +22,7 @@ pub fn write(sink: Sink<'_>, file: &str, features: &Features) -> Result<()> {
     for (row, polygons) in outlines.iter().enumerate() {
         let Rgb([red, green, blue]) = Rgb::of_label(row as u64 + 1);
         let _ = write!(text, r##"<path fill="#{red:02x}{green:02x}{blue:02x}""##);
-        for (name, field) in &fields {
+        for (name, (_, field)) in names.iter().zip(&fields) {
             let _ = write!(text, r#" data-{name}="{}""#, attribute(&field.at(row).to_text()));
         }
         text += r#" d=""#;
@@ -49,6 +50,16 @@ fn put_ring(ring: &[[f64; 2]], text: &mut String) {
         };
     }
     text.push('Z');
+}
+
+/// A column's name as XML allows it. As in SQL/XML, `GFP+` becomes `GFP_x002B_`.
+fn xml_name(name: &str) -> String {
+    let spell = |character: char| match character {
+        '_' | '-' | '.' => character.to_string(),
+        _ if character.is_ascii_alphanumeric() => character.to_string(),
+        _ => format!("_x{:04X}_", u32::from(character)),
+    };
+    name.chars().map(spell).collect()
 }
 
 /// Text that stays text between double quotes.
