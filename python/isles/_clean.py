@@ -42,6 +42,11 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
     split : bool
         Cut a mask's touching objects apart, as `split` does. A mask cannot hold the result, so
         this is for `label`, `count` and `measure`.
+    split_by : str, optional
+        Split by ``"shape"``, or by ``"intensity"``, which also cuts where the brightness sags
+        between two peaks and needs a `threshold`.
+    split_size : float, optional
+        Split by intensity, into objects that are usually this many pixels wide.
     split_depth : float, optional
         Split with this depth.
     join : int or sequence of int, optional

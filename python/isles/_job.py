@@ -99,7 +99,7 @@ class Call:
         is_paged = _text(options.get("pages")) == "each"
         has_channels = any(options.get(key) is not None for key in _WITH_CHANNELS)
         is_own = not grids("intensity", options.get("intensity"))
-        is_grey = options.get("threshold") is not None
+        is_grey = options.get("threshold") is not None or bool(options.get("auto"))
         is_grey |= is_own and any(entry_of(name).is_grey for name in measures)
         lent = Lent(image, self.name, 3 + is_paged + has_channels, is_grey)
         if is_paged and lent.file is None and lent.array.ndim < 3:

@@ -40,10 +40,13 @@ class Reading(TypedDict, total=False):
 class Selecting(Reading, total=False):
     """Those, and which pixels are chosen. `isles.label` explains them."""
 
+    auto: bool
+    diameter: SupportsFloat | None
     threshold: str | SupportsFloat | None
     dark: bool
     smooth: SupportsFloat | None
     flatten: SupportsIndex | None
+    peak_share: SupportsFloat | None
     window: SupportsIndex | None
     by_value: bool
     by_label: bool
@@ -66,6 +69,8 @@ class Options(Selecting, total=False):
     fill_holes: bool
     max_hole: Area
     split: bool
+    split_by: Literal["shape", "intensity"] | None
+    split_size: float | None
     split_depth: float | None
     join: SupportsIndex | Sequence[SupportsIndex] | None
     drop_border: bool

@@ -46,12 +46,17 @@ def label(
         Booleans, integers or floats in 1 to 3 dimensions, a Pillow image or a file. With no keyword
         that chooses, it must be a mask: 0 and one other value. NaN and masked pixels belong to no
         region.
+    auto : bool
+        Find the compact objects in a raw picture or volume. It chooses the polarity, filters,
+        threshold, split and least area, except those that are given. `summary` tells its choices.
+    diameter : float, optional
+        Tells `auto` the objects' usual width, in pixels.
     threshold : str or number, optional
         The foreground is above this: a number; ``"otsu"``, ``"li"``, ``"triangle"`` or
         ``"sauvola"``; or ``"LO..HI"``, for above LO and at most HI.
     dark : bool
         The foreground is the other side: 0, or at or below the threshold.
-    smooth, flatten, window : optional
+    smooth, flatten, peak_share, window : optional
         Filters before the threshold, as for `isles.threshold`.
     foreground : number, str or sequence, optional
         The foreground is these values: numbers, characters, or colours such as ``"#ff0000"``.

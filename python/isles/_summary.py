@@ -40,7 +40,8 @@ def summary(
         ``area``, ``fraction`` of the cells that are neither NaN nor masked, and the floats
         ``mean_area``, ``median_area``, ``min_area`` and ``max_area``. With no region there is one
         entry, in which those four are NaN and the value is masked. A threshold that is one number
-        for the whole grid adds ``threshold``.
+        for the whole grid adds ``threshold``. `auto` adds ``flags``: the command's flags that
+        give the same regions, each of which is a keyword too.
 
     Examples
     --------

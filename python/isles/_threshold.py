@@ -15,6 +15,7 @@ def threshold(
     dark: bool = False,
     smooth: SupportsFloat | None = None,
     flatten: SupportsIndex | None = None,
+    peak_share: SupportsFloat | None = None,
     window: SupportsIndex | None = None,
     inside: Grid | None = None,
     pages: Pages | None = None,
@@ -38,8 +39,10 @@ def threshold(
     flatten : int, optional
         Take away uneven light, as seen through a box this many cells wide. It must be wider than
         the objects. The ground becomes 0, and with `dark` the objects are below that.
+    peak_share : float, optional
+        Raise each pixel's threshold by this share of the way to the brightest pixel in its window.
     window : int, optional
-        The width of Sauvola's window. It is odd, and 25 by default.
+        The width of that window, or of Sauvola's. It is odd, and 25 by default.
     inside : array_like, Image, str or path-like, optional
         Only the pixels that are not 0 here are chosen, or count in the filters and the statistics.
     threads : int, optional
@@ -65,6 +68,7 @@ def threshold(
         "dark": dark,
         "smooth": smooth,
         "flatten": flatten,
+        "peak_share": peak_share,
         "window": window,
     }
     others = {"inside": inside, "pages": pages, "threads": threads}

@@ -72,7 +72,7 @@ pub fn joined<'py>(
             }
         }
         if let Some(&(name, _)) = constants.first() {
-            let entries = constants.iter().map(|&(_, constant)| of_constant(py, constant));
+            let entries = constants.iter().map(|(_, constant)| of_constant(py, constant.clone()));
             columns
                 .push(repeated(name, entries.collect::<PyResult<Vec<_>>>()?.into_pyobject(py)?)?);
         } else {
@@ -94,6 +94,7 @@ fn of_constant(py: Python<'_>, constant: Constant) -> PyResult<Bound<'_, PyAny>>
     match constant {
         Constant::Number(Number::Integer(whole)) => whole.into_bound_py_any(py),
         Constant::Number(Number::Float(float)) => float.into_bound_py_any(py),
+        Constant::Flags(text) => text.into_bound_py_any(py),
         Constant::Text(text) => text.into_bound_py_any(py),
     }
 }

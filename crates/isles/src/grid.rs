@@ -247,7 +247,7 @@ impl<'a, T: Sample> Grid<'a, T> {
             by_value: false,
             no_data: Vec::new(),
         };
-        Input { selection, values: None, joining: Joining::Mask }
+        Input { selection, values: None, joining: Joining::Mask, brightness: &[] }
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Input<'a> {
     /// The sample type, if the input is by value or by label.
     pub(crate) values: Option<SampleType>,
     pub(crate) joining: Joining,
+    /// In row-major order, if a threshold made the mask and a split is to go by intensity.
+    pub(crate) brightness: &'a [f32],
 }
 
 /// Which pixels make one region.
@@ -89,7 +91,7 @@ impl<'a> Input<'a> {
 
     /// The box of these sides whose first pixel is `origin`. It must lie within the grid.
     pub(crate) fn window(&self, origin: Cell, sides: Cell) -> Self {
-        Self { selection: self.selection.window(origin, sides), ..*self }
+        Self { selection: self.selection.window(origin, sides), brightness: &[], ..*self }
     }
 
     #[inline]

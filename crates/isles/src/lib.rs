@@ -105,7 +105,7 @@ pub use solvers::{
     reach_with_doors, reach_with_links,
 };
 pub use spacing::Spacing;
-pub use steps::{Cleaned, Dropped, Steps};
+pub use steps::{Cleaned, Dropped, SplitBy, Steps};
 pub use stream::{CountStream, LabelStream, MeasureStream, Painter};
 pub use wrap::Wrap;
 

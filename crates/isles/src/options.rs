@@ -21,10 +21,13 @@ macro_rules! options {
 }
 
 options! {
+    Auto "auto",
+    Diameter "diameter",
     Threshold "threshold",
     Dark "dark",
     Smooth "smooth",
     Flatten "flatten",
+    PeakShare "peak_share",
     Window "window",
     ByValue "by_value",
     ByLabel "by_label",
@@ -45,6 +48,8 @@ options! {
     FillHoles "fill_holes",
     MaxHole "max_hole",
     Split "split",
+    SplitBy "split_by",
+    SplitSize "split_size",
     SplitDepth "split_depth",
     Join "join",
     DropBorder "drop_border",

@@ -29,6 +29,9 @@ pub fn tell(
     let named = |message: &str| format!("{}: {}", input.name(), about(origin, message));
     let is_bare = report.threshold.is_none() && report.found == report.kept;
     if io::stderr().is_terminal() && !(is_count && is_bare && io::stdout().is_terminal()) {
+        if let Some(flags) = report.flags() {
+            console.summary(&named(&format!("--auto is {flags}")));
+        }
         console.summary(&named(&summary(report)));
     }
     if let Some((percent, is_dark)) = report.ground {

@@ -25,8 +25,8 @@ pub enum Field {
     Share(f64),
     Flag(bool),
     Text(String),
-    /// The name `-`, which is no formula.
-    Stdin,
+    /// Words of our own that need no quotes and are no formula: the name `-`, or flags.
+    Own(String),
 }
 
 impl Field {
@@ -61,11 +61,12 @@ impl Field {
             }
             (&Self::Flag(flag), Format::Jsonl) => put(if flag { "true" } else { "false" }),
             (&Self::Flag(flag), _) => put(if flag { "1" } else { "0" }),
-            (Self::Stdin, Format::Jsonl) => put(r#""-""#),
-            (Self::Stdin, _) => put("-"),
+            (Self::Own(text), Format::Table | Format::Csv | Format::Tsv) => put(text),
             (Self::Text(text), Format::Table) => put(&harmless(text)),
             (Self::Text(text), Format::Csv | Format::Tsv) => put(&csv_text(text)),
-            (Self::Text(text), Format::Jsonl) => drop(write!(out, "{}", json::string(text))),
+            (Self::Text(text) | Self::Own(text), Format::Jsonl) => {
+                drop(write!(out, "{}", json::string(text)))
+            }
         }
     }
 }

@@ -66,6 +66,9 @@ impl Sheet {
         for entry in sheet.into_entries() {
             match entry {
                 Entry::Column(column) => own.add(column)?,
+                Entry::Constant(name, Constant::Flags(text)) => {
+                    own.constant(name, Field::Own(text))
+                }
                 Entry::Constant(name, Constant::Text(text)) => {
                     own.constant(name, Field::Text(text.into()))
                 }
@@ -85,8 +88,11 @@ impl Sheet {
 
     /// A sheet whose first column is `file`.
     pub fn new(input: &FileArg, rows: usize) -> Self {
-        let file =
-            if input.is_stdin() { Field::Stdin } else { Field::Text(input.argument().into()) };
+        let file = if input.is_stdin() {
+            Field::Own("-".into())
+        } else {
+            Field::Text(input.argument().into())
+        };
         Self { rows, names: vec!["file".into()], columns: vec![Column::Same(file)] }
     }
 

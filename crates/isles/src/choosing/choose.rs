@@ -6,6 +6,7 @@ use super::counting::{extremes, extremes_in};
 use super::filters::{Depth, Filters};
 use super::global::Global;
 use super::histogram::range;
+use super::peaks::{self, PeakShare};
 use super::sauvola::{Reader, Sauvola};
 use super::shading::Shading;
 use super::{Choosing, NoiseTest, Threshold};
@@ -21,6 +22,8 @@ pub struct Chosen {
     mask: Vec<bool>,
     /// True where a pixel holds no data. It is empty if all do.
     missing: Vec<bool>,
+    /// Empty, unless it was asked for.
+    brightness: Vec<f32>,
     threshold: Option<f64>,
     is_noise: bool,
 }
@@ -28,7 +31,8 @@ pub struct Chosen {
 impl Chosen {
     /// The mask, to be labelled. It remembers which pixels hold no data.
     pub fn input(&self) -> Result<Input<'_>> {
-        let input = Grid::new(&self.mask, self.shape.as_slice())?.nonzero();
+        let mut input = Grid::new(&self.mask, self.shape.as_slice())?.nonzero();
+        input.brightness = &self.brightness;
         if self.missing.is_empty() {
             Ok(input)
         } else {
@@ -77,12 +81,19 @@ impl Labeller {
         let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
         let missing = missing_pixels(grid, missing)?;
         let mask = zeros(shape.cells())?;
-        let mut chosen = Chosen { shape, mask, missing, threshold: None, is_noise: false };
+        let mut chosen = Chosen {
+            shape,
+            mask,
+            missing,
+            brightness: Vec::new(),
+            threshold: None,
+            is_noise: false,
+        };
         if !chosen.mask.is_empty() {
             let picture = Picture { grid: *grid, missing: &chosen.missing, plan, choosing };
             chosen.is_noise = picture.is_noise()?;
             if !chosen.is_noise {
-                chosen.threshold = picture.choose(&mut chosen.mask)?;
+                chosen.threshold = picture.choose(&mut chosen.mask, &mut chosen.brightness)?;
             }
         }
         Ok(chosen)
@@ -145,9 +156,10 @@ impl<T: Sample> Picture<'_, T> {
     }
 
     /// Filters in the narrowest type that serves.
-    fn choose(&self, mask: &mut [bool]) -> Result<Option<f64>> {
+    fn choose(&self, mask: &mut [bool], brightness: &mut Vec<f32>) -> Result<Option<f64>> {
         let Choosing { threshold, dark, smooth: sigma, flatten: width, .. } = *self.choosing;
-        if sigma == 0.0 && width.is_none() {
+        let needs_floats = self.choosing.peak_share.is_some() || self.choosing.keeps_brightness;
+        if sigma == 0.0 && width.is_none() && !needs_floats {
             return match threshold {
                 Threshold::Sauvola => self.sauvola(&|first, out| self.read(first, out), mask),
                 _ => self.global().of_grid(&self.grid, mask),
@@ -156,7 +168,9 @@ impl<T: Sample> Picture<'_, T> {
         let mut filters = Filters { sigma, width, dark, has_gaps: !self.missing.is_empty() };
         if const { size_of::<T>() <= 2 } {
             return match size_of::<T>() {
-                _ if sigma > 0.0 || filters.has_gaps => self.in_floats::<f32>(filters, mask),
+                _ if sigma > 0.0 || filters.has_gaps || needs_floats => {
+                    self.in_floats::<f32>(filters, mask, brightness)
+                }
                 1 => self.in_integers::<u8>(filters, mask),
                 _ => self.in_integers::<u16>(filters, mask),
             };
@@ -173,10 +187,10 @@ impl<T: Sample> Picture<'_, T> {
             // A blur adds pixels up, which must not overflow.
             let (low, high) = ends.unwrap_or_default();
             if size_of::<T>() == 4 && high.max(-low) < f64::from(f32::MAX / 8.0) {
-                return self.in_floats::<f32>(filters, mask);
+                return self.in_floats::<f32>(filters, mask, brightness);
             }
         }
-        self.in_floats::<f64>(filters, mask)
+        self.in_floats::<f64>(filters, mask, brightness)
     }
 
     /// Flattens the ranks of the pixels, which differ from them by a constant.
@@ -190,14 +204,30 @@ impl<T: Sample> Picture<'_, T> {
         self.global().of_integers(&Grid::new(&pixels, self.grid.shape())?, least, mask)
     }
 
-    fn in_floats<D: Depth>(&self, filters: Filters, mask: &mut [bool]) -> Result<Option<f64>> {
+    fn in_floats<D: Depth>(
+        &self,
+        filters: Filters,
+        mask: &mut [bool],
+        brightness: &mut Vec<f32>,
+    ) -> Result<Option<f64>> {
         let read = |first, out: &mut [D]| self.read(first, out);
         let pixels = filters.apply(&self.plan, self.grid.shape, &read)?;
-        if self.choosing.threshold == Threshold::Sauvola {
-            return self.sauvola(&|first, out| widen(&pixels[first..], 0, out), mask);
+        let Choosing { threshold, dark, window, peak_share, keeps_brightness, .. } = *self.choosing;
+        let threshold = if threshold == Threshold::Sauvola {
+            self.sauvola(&|first, out| widen(&pixels[first..], 0, out), mask)?
+        } else {
+            let are_whole = filters.sigma == 0.0 && T::default().to_integer().is_some();
+            self.global().of_floats(&Grid::new(&pixels, self.grid.shape())?, are_whole, mask)?
+        };
+        if let (Some(share), Some(threshold)) = (peak_share, threshold.filter(|it| it.is_finite()))
+        {
+            let peaks = PeakShare { share, window: window.unwrap_or(WINDOW), dark };
+            peaks.trim(&self.plan, self.grid.shape, (&pixels, threshold), mask)?;
         }
-        let are_whole = filters.sigma == 0.0 && T::default().to_integer().is_some();
-        self.global().of_floats(&Grid::new(&pixels, self.grid.shape())?, are_whole, mask)
+        if keeps_brightness {
+            *brightness = peaks::brightness(&pixels, mask)?;
+        }
+        Ok(threshold)
     }
 
     /// Writes the row that starts at an index as floats, with NaN where a pixel is missing.

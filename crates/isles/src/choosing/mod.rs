@@ -1,5 +1,7 @@
 //! Choosing the foreground of a grey picture.
 
+#[cfg(feature = "io")]
+pub(crate) mod auto;
 mod choose;
 pub(crate) mod counting;
 mod filters;
@@ -8,6 +10,7 @@ pub(crate) mod histogram;
 mod li;
 mod noise;
 pub(crate) mod otsu;
+mod peaks;
 mod sauvola;
 mod settings;
 mod shading;

@@ -1,5 +1,6 @@
 //! How the foreground of a grey picture is chosen.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::{Error, Opt, Result};
@@ -26,6 +27,19 @@ pub enum Threshold {
     Value(f64),
     /// The foreground is above the first number, and at most the second.
     Band(f64, f64),
+}
+
+impl fmt::Display for Threshold {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Otsu => out.write_str("otsu"),
+            Self::Li => out.write_str("li"),
+            Self::Triangle => out.write_str("triangle"),
+            Self::Sauvola => out.write_str("sauvola"),
+            Self::Value(number) => write!(out, "{number}"),
+            Self::Band(low, high) => write!(out, "{low}..{high}"),
+        }
+    }
 }
 
 impl FromStr for Threshold {
@@ -60,6 +74,9 @@ pub struct Choosing {
     pub(super) smooth: f64,
     pub(super) flatten: Option<u64>,
     pub(super) window: Option<u64>,
+    pub(super) peak_share: Option<f64>,
+    /// Whether the filtered picture is kept, for a split by intensity.
+    pub(crate) keeps_brightness: bool,
 }
 
 impl Choosing {
@@ -88,7 +105,15 @@ impl Choosing {
         Self { flatten: Some(pixels), ..self }
     }
 
-    /// Sets the width of Sauvola's window, which is odd, and 25 by default.
+    /// Raises each pixel's threshold by this share of the way to the brightest pixel, or if dark the
+    /// darkest, in its [window](Self::window). Bright objects then lose their halos, and dim ones stay.
+    #[must_use]
+    pub fn peak_share(self, share: f64) -> Self {
+        Self { peak_share: Some(share), ..self }
+    }
+
+    /// Sets the width of the window of Sauvola's threshold or of the peak share. It is odd, and 25 by
+    /// default.
     #[must_use]
     pub fn window(self, pixels: u64) -> Self {
         Self { window: Some(pixels), ..self }
@@ -110,11 +135,20 @@ impl Choosing {
                 (Opt::Smooth, "a number from 0 to 1000")
             }
             _ if self.flatten.is_some_and(|pixels| pixels < 2) => (Opt::Flatten, "at least 2"),
-            (Threshold::Sauvola, Some(pixels)) if pixels < 3 || pixels % 2 == 0 => {
+            _ if self.peak_share.is_some_and(|share| !(0.0..=1.0).contains(&share)) => {
+                (Opt::PeakShare, "a number from 0 to 1")
+            }
+            (Threshold::Sauvola | Threshold::Band(..), _) if self.peak_share.is_some() => {
+                (Opt::PeakShare, "left out if the threshold is sauvola or a range")
+            }
+            (threshold, Some(_))
+                if threshold != Threshold::Sauvola && self.peak_share.is_none() =>
+            {
+                (Opt::Window, "left out unless the threshold is sauvola or has a peak share")
+            }
+            (_, Some(pixels)) if pixels < 3 || pixels % 2 == 0 => {
                 (Opt::Window, "odd, and at least 3")
             }
-            (Threshold::Sauvola, _) => return Ok(()),
-            (_, Some(_)) => (Opt::Window, "left out unless the threshold is sauvola"),
             (Threshold::Value(value), _) if value.is_nan() => (Opt::Threshold, "a number, not NaN"),
             (Threshold::Band(low, high), _) if low >= high || low.is_nan() || high.is_nan() => {
                 (Opt::Threshold, "a range from a lower number to a higher one")

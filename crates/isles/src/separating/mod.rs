@@ -1,6 +1,7 @@
 //! Distances, and cutting touching objects apart.
 
 mod basins;
+mod by_intensity;
 mod distance;
 mod front;
 mod grow;

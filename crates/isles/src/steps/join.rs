@@ -29,12 +29,9 @@ pub static JOIN: Stage = Stage {
     effect: Effect::Drops,
     bytes_per_cell: 1,
     can_wrap: false,
-    check: |steps, joining| match joining {
-        Joining::Mask if steps.split || steps.split_depth.is_some() => {
-            let other = if steps.split { Opt::Split } else { Opt::SplitDepth };
-            Err(Error::Conflict { option: Opt::Join, other })
-        }
-        Joining::Mask => Ok(()),
+    check: |steps, joining| match (joining, steps.splitting()) {
+        (Joining::Mask, Some(other)) => Err(Error::Conflict { option: Opt::Join, other }),
+        (Joining::Mask, None) => Ok(()),
         _ => Err(Error::Conflict { option: Opt::Join, other: joining.option() }),
     },
     run: join,

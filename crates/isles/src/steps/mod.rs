@@ -22,6 +22,7 @@ pub(crate) use keep::of_column;
 pub use keep::{conditions, measuring_to_keep, passing};
 pub use settings::Steps;
 pub use sizes::{Size, TrueLimits, sift};
+pub use split::SplitBy;
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;

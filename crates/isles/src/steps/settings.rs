@@ -2,7 +2,7 @@
 
 use super::TrueLimits;
 use crate::graticule::Graticule;
-use crate::{Condition, Spacing, Wrap};
+use crate::{Condition, Spacing, SplitBy, Wrap};
 
 /// What [`Labeller::find`](crate::Labeller::find) does with a grid's regions. The steps run in a
 /// fixed order, in whatever order they were set.
@@ -20,6 +20,8 @@ pub struct Steps {
     pub(crate) fill_holes: bool,
     pub(crate) max_hole: Option<u64>,
     pub(crate) split: bool,
+    pub(crate) split_by: Option<SplitBy>,
+    pub(crate) split_size: Option<f64>,
     pub(crate) split_depth: Option<f64>,
     pub(crate) join: Option<Vec<u64>>,
     pub(crate) drop_border: bool,

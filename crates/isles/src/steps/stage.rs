@@ -79,6 +79,8 @@ pub enum Setter {
     Length(fn(&mut Steps, f64)),
     /// Some of the grid's axes, by their names.
     Axes(fn(&mut Steps, Wrap)),
+    /// One of a few words, which `value_name` lists.
+    Word(fn(&mut Steps, &str) -> Result<()>),
     /// A test on a column. It may be given many times.
     Condition(fn(&mut Steps, Condition)),
 }

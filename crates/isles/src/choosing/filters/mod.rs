@@ -18,6 +18,7 @@ use crate::Sample;
 use crate::shape::Shape;
 use gaussian::Gaussian;
 use top_hat::TopHat;
+pub(super) use top_hat::for_extremes;
 
 /// A type in which pixels are filtered: `u8`, `u16`, `f32` or `f64`. Only floats are smoothed.
 pub(super) trait Depth:

@@ -13,9 +13,10 @@
 
 use std::hint::select_unpredictable;
 
-use isles_core::{Cell, Result, SimdLevel, filled};
+use isles_core::{Cell, Pace, Plan, Result, SimdLevel, filled};
 
 use super::{Depth, Filters, Ring, Source, is_gap};
+use crate::shape::Shape;
 
 pub(super) struct TopHat<T> {
     level: SimdLevel,
@@ -73,6 +74,40 @@ impl<T: Depth> TopHat<T> {
             || subtract(self.given.row(row), out, self.filters.dark),
         );
     }
+}
+
+/// Gives `visit` the index of each line's first pixel, and for each of its pixels the greatest or the
+/// least value within a box of an odd `width`. Gaps take no part.
+pub fn for_extremes<T: Depth>(
+    plan: &Plan,
+    shape: Shape,
+    pixels: &[T],
+    width: u64,
+    is_greatest: bool,
+    visit: &mut dyn FnMut(usize, &[T]),
+) -> Result<()> {
+    let mut sides = shape.sides;
+    sides.sort_by_key(|&side| side > 1);
+    let ([planes, rows, cols], mut pace) = (sides, Pace::default());
+    let reach = sides.map(|len| (width / 2).min(len as u64 - 1) as usize);
+    let mut extreme = Extreme::new(plan.level, sides, [reach; 2], is_greatest)?;
+    let mut lines = filled(T::default(), planes * cols)?;
+    let mut extremes = filled(T::default(), planes * cols)?;
+    for row in 0..rows + reach[1] {
+        for (plane, line) in lines.chunks_mut(cols).enumerate().filter(|_| row < rows) {
+            let given = &pixels[(plane * rows + row) * cols..][..cols];
+            line.copy_from_slice(given);
+            extreme.leave_out(line, given);
+        }
+        extreme.push((row < rows).then_some(&lines), &mut extremes);
+        if let Some(known) = row.checked_sub(reach[1]) {
+            for (plane, line) in extremes.chunks(cols).enumerate() {
+                visit((plane * rows + known) * cols, line);
+            }
+        }
+        pace.advance(lines.len());
+    }
+    Ok(())
 }
 
 /// The least or the greatest value within a box, of rows that are pushed one by one.

@@ -34,12 +34,14 @@ pub(super) enum Sizes {
 }
 
 /// An entry that is the same in every row of a [`Sheet`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
     /// A page, a frame or a threshold.
     Number(Number),
     /// A unit.
     Text(&'static str),
+    /// The flags that `auto` stood for.
+    Flags(String),
 }
 
 /// One column of a [`Sheet`].

@@ -84,10 +84,12 @@ impl Found<'_> {
             summary.columns.extend(self.statistics(statistics, table)?);
         }
         let mut sheet = self.sheet(summary, true);
-        if !matches!(
-            self.study.job.select.threshold,
-            None | Some(Threshold::Sauvola | Threshold::Band(..))
-        ) {
+        if let Some(flags) = self.report().flags() {
+            sheet.constants.push(("flags", Constant::Flags(flags)));
+        }
+        let select = &self.study.job.select;
+        let is_local = matches!(select.threshold, Some(Threshold::Sauvola | Threshold::Band(..)));
+        if select.choosing().is_some() && !is_local {
             let threshold = self.report().threshold.unwrap_or(Number::Float(f64::NAN));
             sheet.constants.insert(0, ("threshold", Constant::Number(threshold)));
         }

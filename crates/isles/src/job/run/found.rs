@@ -160,9 +160,13 @@ impl<'a> Found<'a> {
     }
 
     fn find_threshold(&mut self) -> Result<()> {
-        let (select, study) = (&self.study.job.select, &mut self.study);
-        let is_noise = match (select.choosing(), select.filtering()) {
-            (Some(choosing), Some(_)) => {
+        let (given, study) = (&self.study.job.select, &mut self.study);
+        let settled = given.auto.then(|| study.settle()).transpose()?;
+        let (select, by_intensity) =
+            (settled.as_ref().unwrap_or(given), study.steps.splitting_by_intensity());
+        let is_noise = match (select.choosing(), given.filtering().or(by_intensity)) {
+            (Some(mut choosing), Some(_)) => {
+                choosing.keeps_brightness = by_intensity.is_some();
                 let block = study.pixels.whole()?;
                 let absent = block.absent.map(|absent| absent.nonzero());
                 let chosen = with_typed!(AnyGrid, &block.grid, grid => {

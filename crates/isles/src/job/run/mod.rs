@@ -3,6 +3,7 @@
 //! A [`Found`] does nothing until it is asked for a result. It then makes a [`Plan`](plan::Plan) for
 //! that, and either holds the grid or hands it to a [`Stream`](stream::Stream).
 
+mod auto;
 mod crew;
 mod found;
 mod globe;

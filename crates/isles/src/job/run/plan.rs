@@ -18,6 +18,8 @@ const MOST_KEPT: u64 = 32 << 20;
 const MOST_HELD: u64 = 256 << 20;
 /// Bytes for each pixel: those of the filters, of a mask, and of the engine on all but a very busy grid.
 const FILTERS: u64 = 10;
+/// Those of a split by intensity, which keeps the filtered picture beside its own relief.
+const SPLIT_BY_INTENSITY: u64 = 16;
 const MASK: u64 = 1;
 const ENGINE: u64 = 1;
 /// Those of a second grid of ids, which is held until its regions are found.
@@ -74,6 +76,8 @@ impl Plan {
         };
         let filters =
             job.select.filtering().map(|it| if it == Opt::Threshold { MASK } else { FILTERS });
+        let keeps_brightness = job.select.auto || job.steps.splitting_by_intensity().is_some();
+        let filters = if keeps_brightness { Some(SPLIT_BY_INTENSITY) } else { filters };
         let steps = stages_of(&job.steps).map(|(stage, _)| stage.bytes_per_cell);
         let overlay = job.held_seconds().any(|it| it.option != Opt::Against).then_some(OVERLAY);
         let working = steps.chain(filters).chain(overlay).fold(own, u64::max);

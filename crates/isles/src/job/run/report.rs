@@ -2,8 +2,8 @@
 
 use isles_io::raster::Number;
 
-use crate::Dropped;
 use crate::job::messages::Warning;
+use crate::{Dropped, Opt};
 
 /// What a job has seen of one grid so far.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ use crate::job::messages::Warning;
 pub struct Report {
     /// The one number that chose the foreground, if there was one.
     pub threshold: Option<Number>,
+    /// The options that `auto` stood for, each with its value as [`Job::set`](crate::Job::set) takes it.
+    pub auto: Vec<(Opt, String)>,
     /// The number of regions before any was dropped.
     pub found: u64,
     /// The number that remain.
@@ -27,6 +29,15 @@ pub struct Report {
 }
 
 impl Report {
+    /// The command's flags that give the same regions in place of `--auto` and `--diameter`, if those
+    /// were used.
+    pub fn flags(&self) -> Option<String> {
+        let flags = self.auto.iter().map(|(option, value)| {
+            format!("--{} {value}", option.name().replace('_', "-")).trim_end().to_owned()
+        });
+        (!self.auto.is_empty()).then(|| Vec::from_iter(flags).join(" "))
+    }
+
     pub(in crate::job) fn warn(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

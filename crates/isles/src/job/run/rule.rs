@@ -117,7 +117,7 @@ pub fn view<'a>(select: &'a Select, joining: Joining, header: &Header) -> Result
         (Joining::ByLabel, _) if header.meaning == Meaning::Characters => View::Grey,
         (Joining::ByLabel | Joining::ByValue, _) => View::Value,
         (_, Some(values)) => any_of(values, tolerance, header)?,
-        _ if select.threshold.is_some() => View::Grey,
+        _ if select.choosing().is_some() => View::Grey,
         _ => View::Mask { dark: select.dark },
     })
 }

@@ -206,8 +206,15 @@ impl<'a> Job<'a> {
         {
             return Err(Error::Conflict { option: Opt::PerClass, other });
         }
+        if self.select.auto && self.steps.wrap.is_some() {
+            return Err(Error::Conflict { option: Opt::Auto, other: Opt::Wrap });
+        }
         self.check_areas()?;
         check_steps(&self.steps, self.joining())?;
+        if let (Some(option), None) = (self.steps.splitting_by_intensity(), self.select.choosing())
+        {
+            return Err(Error::OptionNeeds { option, needs: Opt::Threshold });
+        }
         self.check_seconds()
     }
 
@@ -335,12 +342,17 @@ impl<'a> Job<'a> {
 
     /// The first step that has this effect, or a stronger one.
     pub(in crate::job) fn step_that(&self, effect: Effect) -> Option<Opt> {
-        stages_of(&self.steps).find_map(|(stage, it)| (stage.effect >= effect).then_some(it.option))
+        // `auto` fills holes, and splits unless regions are to be joined.
+        let of_auto = if self.steps.join.is_some() { Effect::Rewrites } else { Effect::MakesTouch };
+        stages_of(&self.steps)
+            .find_map(|(stage, it)| (stage.effect >= effect).then_some(it.option))
+            .or((self.select.auto && of_auto >= effect).then_some(Opt::Auto))
     }
 
     /// Whether some step changes which regions there are, or their pixels.
     pub(in crate::job) fn cleans(&self) -> bool {
-        self.minus.is_some()
+        self.select.auto
+            || self.minus.is_some()
             || stages_of(&self.steps).any(|(stage, _)| !matches!(stage.sees, Sees::Numbers))
     }
 

@@ -7,16 +7,22 @@ use crate::job::messages::Refusal;
 use crate::spacing::require_distance;
 use crate::{Choosing, Error, Opt, Result, Threshold};
 
+/// The blur for wider objects could be more than a filter takes.
+const MOST_DIAMETER: f64 = 5000.0;
+
 /// Which pixels make up regions. The default is those that are not 0, in a grid of two values.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Select {
+    pub(in crate::job) auto: bool,
+    pub(in crate::job) diameter: Option<f64>,
     pub(in crate::job) threshold: Option<Threshold>,
     /// The threshold's one or two numbers, if they were given as integers, which a float may not hold.
     pub(super) integers: [Option<i128>; 2],
     pub(in crate::job) dark: bool,
-    pub(super) smooth: Option<f64>,
-    pub(super) flatten: Option<u64>,
-    pub(super) window: Option<u64>,
+    pub(in crate::job) smooth: Option<f64>,
+    pub(in crate::job) flatten: Option<u64>,
+    pub(in crate::job) peak_share: Option<f64>,
+    pub(in crate::job) window: Option<u64>,
     pub(in crate::job) masks: bool,
     pub(in crate::job) by_value: bool,
     pub(in crate::job) by_label: bool,
@@ -27,6 +33,19 @@ pub struct Select {
 }
 
 impl Select {
+    /// The compact objects in a raw picture or volume. The polarity, filters, threshold, split and least
+    /// area are chosen for each grid, unless they are set, and the [report](crate::job::Report::flags)
+    /// tells them.
+    pub fn auto() -> Self {
+        Self { auto: true, ..Self::default() }
+    }
+
+    /// Tells [`auto`](Self::auto) the objects' usual width.
+    #[must_use]
+    pub fn diameter(self, pixels: f64) -> Self {
+        Self { diameter: Some(pixels), ..self }
+    }
+
     /// The pixels that are not 0. A grid with more than one other value is an error.
     pub fn mask() -> Self {
         Self { masks: true, ..Self::default() }
@@ -70,7 +89,13 @@ impl Select {
         Self { flatten: Some(pixels), ..self }
     }
 
-    /// Sets the width of [Sauvola's window](Choosing::window).
+    /// [Raises the threshold](Choosing::peak_share) beside bright objects.
+    #[must_use]
+    pub fn peak_share(self, share: f64) -> Self {
+        Self { peak_share: Some(share), ..self }
+    }
+
+    /// Sets the width of the [window](Choosing::window).
     #[must_use]
     pub fn window(self, pixels: u64) -> Self {
         Self { window: Some(pixels), ..self }
@@ -101,6 +126,7 @@ impl Select {
     /// The first option that makes a mask of a grid.
     pub(in crate::job) fn masking(&self) -> Option<Opt> {
         first_of([
+            (self.auto, Opt::Auto),
             (self.threshold.is_some(), Opt::Threshold),
             (self.foreground.is_some(), Opt::Foreground),
             (self.dark, Opt::Dark),
@@ -113,6 +139,8 @@ impl Select {
         let is_global =
             |it| matches!(it, Threshold::Otsu | Threshold::Value(_) | Threshold::Band(..));
         first_of([
+            (self.auto, Opt::Auto),
+            (self.peak_share.is_some(), Opt::PeakShare),
             (self.smooth.is_some(), Opt::Smooth),
             (self.flatten.is_some(), Opt::Flatten),
             (self.window.is_some(), Opt::Window),
@@ -120,12 +148,18 @@ impl Select {
         ])
     }
 
-    /// The threshold with its filters.
+    /// The threshold with its filters. What `auto` has yet to choose has a stand-in.
     pub(in crate::job) fn choosing(&self) -> Option<Choosing> {
+        let threshold = self.threshold.or(self.auto.then_some(Threshold::Otsu))?;
         let mut choosing =
-            Choosing::new(self.threshold?).dark(self.dark).smooth(self.smooth.unwrap_or(0.0));
+            Choosing::new(threshold).dark(self.dark).smooth(self.smooth.unwrap_or(0.0));
         if let Some(pixels) = self.flatten {
             choosing = choosing.flatten(pixels);
+        }
+        if let Some(share) =
+            self.peak_share.or((self.auto && self.threshold.is_none()).then_some(0.0))
+        {
+            choosing = choosing.peak_share(share);
         }
         if let Some(pixels) = self.window {
             choosing = choosing.window(pixels);
@@ -141,7 +175,7 @@ impl Select {
     /// Whether `dark` would choose the other side.
     pub(in crate::job) fn has_sides(&self) -> bool {
         let is_band = matches!(self.threshold, Some(Threshold::Band(..)));
-        self.joining() == Joining::Mask && self.foreground.is_none() && !is_band
+        self.joining() == Joining::Mask && self.foreground.is_none() && !is_band && !self.auto
     }
 
     pub(super) fn check(&self, joining: Joining) -> Result<()> {
@@ -152,7 +186,23 @@ impl Select {
             (Joining::Mask, _) | (_, None) => {}
             (joining, Some(option)) => return conflict(option, joining.option()),
         }
-        let other = first_of([(self.threshold.is_some(), Opt::Threshold), (self.dark, Opt::Dark)]);
+        if self.auto && self.masks {
+            return conflict(Opt::Auto, Opt::Masks);
+        }
+        if let Some(diameter) = self.diameter {
+            let option = Opt::Diameter;
+            if !self.auto {
+                return Err(Error::OptionNeeds { option, needs: Opt::Auto });
+            }
+            if !(1.0..=MOST_DIAMETER).contains(&diameter) {
+                return Err(Error::OptionValue { option, expected: "a number from 1 to 5000" });
+            }
+        }
+        let other = first_of([
+            (self.auto, Opt::Auto),
+            (self.threshold.is_some(), Opt::Threshold),
+            (self.dark, Opt::Dark),
+        ]);
         if let (Some(_), Some(other)) = (&self.foreground, other) {
             return conflict(Opt::Foreground, other);
         }

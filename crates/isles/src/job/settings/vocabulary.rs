@@ -75,6 +75,12 @@ macro_rules! infos {
 }
 
 const SELECTING: &[OptionInfo] = &infos! { Selecting:
+    Auto Switch ""
+        "Find compact objects, such as nuclei, colonies or coins, in a raw picture or volume\n\n\
+         It chooses the polarity, filters, threshold, split and least area for each grid, and a flag \
+         that is given overrides its choice. It tells the flags that give the same regions: on a \
+         terminal, and in the column `flags` of `summary`.";
+    Diameter Number "D" "Tell --auto the objects' usual width, in pixels";
     Threshold NumbersOrText "N|METHOD"
         "The foreground is above this intensity; `otsu`, `li` or `triangle` finds one for each grid\n\n\
          `sauvola` finds one for each pixel, and LO..HI chooses what is above LO and at most HI. N is \
@@ -84,7 +90,9 @@ const SELECTING: &[OptionInfo] = &infos! { Selecting:
     Smooth Number "SIGMA" "Blur with a Gaussian before the threshold";
     Flatten Count "N"
         "Take away uneven light before the threshold, by a top-hat of N pixels, wider than the objects";
-    Window Count "N" "The width of the window of `--threshold sauvola`, which is odd [default: 25]";
+    PeakShare Number "F"
+        "Raise each pixel's threshold by this share of the way to the brightest pixel in its window";
+    Window Count "N" "The odd width of the window of `--threshold sauvola` or --peak-share [default: 25]";
     ByValue Switch "" "Join neighbours of equal value: palette index, intensity, colour or character";
     ByLabel Switch ""
         "The input is a label image: each value is one region, connected or not, and keeps its id";
@@ -160,7 +168,7 @@ impl OptionInfo {
                 Setter::Area(_) => Form::CountOrText,
                 Setter::Counts(_) => Form::Counts,
                 Setter::Length(_) => Form::Number,
-                Setter::Axes(_) => Form::Words,
+                Setter::Axes(_) | Setter::Word(_) => Form::Words,
                 Setter::Condition(_) => Form::Test,
             },
             value_name: step.value_name,
@@ -172,7 +180,7 @@ impl OptionInfo {
     /// The values that it takes, if they are few, for a shell to complete.
     pub fn choices(&self) -> Vec<&'static str> {
         match self.option {
-            Opt::Pages | Opt::Align | Opt::Header | Opt::Index => {
+            Opt::SplitBy | Opt::Pages | Opt::Align | Opt::Header | Opt::Index => {
                 self.value_name.split('|').collect()
             }
             Opt::InputFormat => Format::extensions().map(|names| names[0]).collect(),
@@ -224,6 +232,7 @@ impl Job<'_> {
                 }
                 Setter::Length(set) => set(&mut self.steps, length()?),
                 Setter::Axes(set) => set(&mut self.steps, text.parse()?),
+                Setter::Word(set) => set(&mut self.steps, text)?,
                 Setter::Condition(set) => set(&mut self.steps, text.parse()?),
             }
             return Ok(());
@@ -236,6 +245,9 @@ impl Job<'_> {
                 select.integers = [low, high].map(|end| end.trim().parse().ok());
                 select.threshold = Some::<Threshold>(threshold);
             }
+            Opt::Auto => select.auto = true,
+            Opt::Diameter => select.diameter = Some(length()?),
+            Opt::PeakShare => select.peak_share = Some(length()?),
             Opt::Dark => select.dark = true,
             Opt::Smooth => select.smooth = Some(length()?),
             Opt::Flatten => select.flatten = Some(count()?),

@@ -28,6 +28,7 @@ pub fn fields<'a>(file: &str, sheet: &'a Sheet) -> Vec<(&'a str, Field<'a>)> {
     let mut fields = Vec::from_iter(sheet.columns.iter().map(|it| (&*it.name, Field::Each(it))));
     let constants = sheet.constants.iter().map(|&(name, constant)| {
         let property = match constant {
+            Constant::Flags(text) => Property::Text(text),
             Constant::Text(text) => Property::Text(text.into()),
             Constant::Number(Number::Integer(whole)) => Property::Signed(whole as i64),
             Constant::Number(Number::Float(float)) => Property::Double(float),
