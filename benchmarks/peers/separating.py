@@ -4,6 +4,7 @@
 """
 
 import ctypes
+import json
 import multiprocessing
 import tempfile
 from collections.abc import Callable, Iterator
@@ -126,6 +127,25 @@ def on_grey() -> Iterator[Race]:
         )
 
 
+def auto() -> Iterator[Race]:
+    """Against the flags that it chooses, so the ratio is the cost of choosing."""
+    for tiles in (1, 1), (4, 3), (14, 11):
+        coins = np.tile(skimage.data.coins(), tiles)
+        keywords = {}
+        for flag in isles.summary(coins, auto=True)["flags"][0].removeprefix("--").split(" --"):
+            name, _, text = flag.partition(" ")
+            is_number = text.replace(".", "").isdigit()
+            keywords[name.replace("-", "_")] = json.loads(text) if is_number else text or True
+        yield Race(
+            "Auto",
+            "grey",
+            f"coins, {coins.shape[0]} x {coins.shape[1]}",
+            partial(isles.count, coins, auto=True, threads=1),
+            {"its flags": partial(isles.count, coins, threads=1, **keywords)},
+            np.array_equal,
+        )
+
+
 def races() -> Iterator[Race]:
     for shape, radius, share in (
         ((SIDE, SIDE), 12, 0.25),
@@ -135,6 +155,7 @@ def races() -> Iterator[Race]:
     ):
         yield from on_balls(f"radius {radius}, {share:.0%}", balls(shape, radius, share), radius)
     yield from on_grey()
+    yield from auto()
 
 
 def calls(labels: np.ndarray) -> dict[str, Callable[[], np.ndarray]]:

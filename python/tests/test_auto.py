@@ -19,7 +19,9 @@ def scene(rng, width, shape, count, gap=1.3, noise=0.04, depth=1):
     labels, nearest = np.zeros(shape, np.int32), np.ones(shape)
     centres = []
     for centre in rng.uniform(0.6 * width, shape * sides - 0.6 * width, (50 * count, len(shape))):
-        if len(centres) < count and all(np.linalg.norm(centre - it) > gap * width for it in centres):
+        if len(centres) < count and all(
+            np.linalg.norm(centre - it) > gap * width for it in centres
+        ):
             centres.append(centre)
             reach = np.linalg.norm(places - centre, axis=-1) / (rng.uniform(0.45, 0.55) * width)
             labels[reach < nearest], nearest = len(centres), np.minimum(reach, nearest)
@@ -54,7 +56,8 @@ def test_even_objects_lose_their_holes_and_are_cut_at_their_necks():
     discs = sum(np.hypot(rows - 60, cols - at) < 21 for at in (35, 110, 142)) > 0
     picture = 100 * (discs & (np.hypot(rows - 60, cols - 35) > 8))
     labels, count = isles.label(picture, auto=True)
-    assert count == 3 and labels[60, 35] > 0
+    assert count == 3
+    assert labels[60, 35] > 0
 
 
 def test_it_finds_the_coins():
@@ -121,7 +124,8 @@ def test_the_flags_give_the_same_regions(rng, command, given, told, untold):
     picture = 1 - scene(rng, 16, (100, 100), 20, 0.95)[0]
     Image.fromarray((picture * 255).astype(np.uint8)).save("a.png")
     (row,) = csv.DictReader(command(f"summary a.png --auto {given}").stdout.splitlines())
-    assert told in row["flags"] and untold not in row["flags"]
+    assert told in row["flags"]
+    assert untold not in row["flags"]
     command(f"label a.png --auto {given} -o auto.npy")
     command(f"label a.png {row['flags']} -o flags.npy")
     assert np.load("auto.npy").max() > 5
@@ -181,7 +185,8 @@ def test_intensity_cuts_a_sag_that_has_no_neck(ndim, dark):
     assert isles.count(sign * oval * glow, split_by="shape", **options) == 1
     assert isles.count(sign * oval * 1.0, split_by="intensity", **options) == 1
     labels, count = isles.label(sign * oval * glow, split_by="intensity", **options)
-    assert count == 2 and np.array_equal(labels > 0, oval)
+    assert count == 2
+    assert np.array_equal(labels > 0, oval)
     assert (labels[oval & (cols < 24)] != labels[oval & (cols > 26)][0]).all()
 
 
