@@ -184,7 +184,9 @@ impl Study<'_> {
         let is_given = given.min_area > 0 || self.job.areas.iter().any(|it| it.0 == Opt::MinArea);
         let least = pixels(MIN_AREA).map(|it| (it.ceil() as u64).max(3));
         let least = least.filter(|&least| given.max_area.is_none_or(|most| least <= most));
-        settings.add(Opt::MinArea, in_pixels(if is_given { Some(given.min_area) } else { least }));
+        // A limit on the true areas of a map is no number of pixels, and stays as it was given.
+        let own = given.true_limits.is_none().then_some(given.min_area);
+        settings.add(Opt::MinArea, in_pixels(if is_given { own } else { least }));
         Ok(())
     }
 }

@@ -118,8 +118,7 @@ impl Scale {
             option.map(Asker::Option).or(test.map(|test| Asker::Test(test.column().into())))
         })?;
         self.require_even(|| {
-            let splits =
-                steps.split.then_some(Opt::Split).or(steps.split_depth.and(Some(Opt::SplitDepth)));
+            let splits = steps.splitting().or(job.select.auto.then_some(Opt::Auto));
             let test = conditions(&steps)
                 .iter()
                 .find(|it| it.measure().is_some_and(Measure::needs_distances));

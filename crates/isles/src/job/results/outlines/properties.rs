@@ -26,8 +26,8 @@ pub enum Field<'a> {
 /// The columns of a sheet with their names, in the order of a table, after `file` unless that is empty.
 pub fn fields<'a>(file: &str, sheet: &'a Sheet) -> Vec<(&'a str, Field<'a>)> {
     let mut fields = Vec::from_iter(sheet.columns.iter().map(|it| (&*it.name, Field::Each(it))));
-    let constants = sheet.constants.iter().map(|&(name, constant)| {
-        let property = match constant {
+    let constants = sheet.constants.iter().map(|&(name, ref constant)| {
+        let property = match constant.clone() {
             Constant::Flags(text) => Property::Text(text),
             Constant::Text(text) => Property::Text(text.into()),
             Constant::Number(Number::Integer(whole)) => Property::Signed(whole as i64),
