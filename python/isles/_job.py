@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -21,6 +22,23 @@ Asked = _native.Measuring | tuple[list[str], str | None, list[str]] | None
 
 # With these, an array has one more axis.
 _WITH_CHANNELS = ("channel", "foreground", "intensity_channel")
+# The options whose meaning does not depend on the array.
+_PLAIN = {name for name, form in FORM_OF.items() if form not in ("Grid", "Grids")}
+_PLAIN -= {"background", "pages", "frame"}
+# By the names that Rust gives them.
+_DTYPES: dict[str | None, np.dtype[Any]] = {
+    f"{kind}{8 * size}": np.dtype(f"{kind}{size}")
+    for kind, sizes in {"u": (1, 2, 4, 8), "i": (1, 2, 4, 8), "f": (4, 8)}.items()
+    for size in sizes
+}
+    f"{it.kind}{8 * it.itemsize}": it
+    for it in map(np.dtype, ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8"])
+}
+
+
+@lru_cache(64, typed=True)
+def _plain_job(**options: object) -> _native.Job:
+    return _native.Job([(key, it) for key in options for it in texts(key, options[key])], [])
 
 
 class Call:
@@ -31,7 +49,10 @@ class Call:
 
     # A batch of no pages is run as one blank page, which tells the types of the results.
     is_blank = False
+    is_each = is_named = False
     intensity: Array | None = None
+    lent: Lent | None
+    sources: "list[_native._Source]"
 
     def __init__(
         self,
@@ -46,13 +67,16 @@ class Call:
         options = self.options = dict(options)
         if options.get("pages") is None:
             options.pop("pages", None)
-            if isinstance(image, Image) and image._pages:
-                options["pages"] = image._pages
+        self.name = name
+        if against is None and not (masks or scoring) and self._take_plain(image):
+            return
+        if isinstance(image, Image) and image._pages:
+            options.setdefault("pages", image._pages)
         self.is_each = "each" in (_text(options.get("pages")), _text(options.get("frame")))
         if isinstance(image, Iterator):
             image = list(image)
         is_list = _is_list_of(image, str | os.PathLike)
-        self.name, self.is_named = name, is_list
+        self.is_named = is_list
         self.lent = None if is_list or is_path(image) else self._lend(image, measures)
         is_row = self.lent is not None and self.lent.array.ndim == 1
         if "background" in options:
@@ -64,7 +88,7 @@ class Call:
                 raise ValueError(f"the spacing has several numbers, but {name} has 1 axis")
             options["spacing"] = sizes if sizes == "file" else f"1,{sizes}"
 
-        self.sources: list[_native._Source] = []
+        self.sources = []
         if self.lent is not None:
             # Ids that are compared with another grid's cannot be replaced by their ranks.
             as_read = options if against is None else {**options, "by_label": True}
@@ -91,6 +115,20 @@ class Call:
             files = self.job.files_in(path)
             self.sources += [path] if files is None else files
             self.is_named |= files is not None
+
+    def _take_plain(self, image: object) -> bool:
+        """A shortcut for one plain grid, since setting up a job takes longer than a small one."""
+        if type(image) is not np.ndarray or not 2 <= image.ndim <= 3:
+            return False
+        if not (self.options.keys() <= _PLAIN and _native.is_viewable(image)):
+            return False
+        try:
+            self.job = _plain_job(**self.options)
+        except TypeError:  # A value such as a list, or a wrong one, which is reported later.
+            return False
+        self.lent, self.intensity = Lent(image, self.name, 3), image
+        self.sources = [self.lent.native(self.options)]
+        return True
 
     def _lend(self, image: Any, measures: Iterable[str]) -> Lent:
         if _is_list_of(image, Image):
@@ -166,8 +204,7 @@ class Call:
         """Has the library fill what `allocate` gives. Returns each grid's number of regions."""
 
         def make(shape: list[int], values: str | None, meaning: str, is_marked: bool) -> Any:
-            dtype = values and np.dtype(f"{values[0]}{int(values[1:]) // 8}")
-            return allocate(tuple(shape), dtype or None, meaning, is_marked)
+            return allocate(tuple(shape), _DTYPES.get(values), meaning, is_marked)
 
         return self.warned(self.job.paint(product, self.source, border, make))
 

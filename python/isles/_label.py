@@ -1,5 +1,6 @@
 """Labelling and counting."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal, overload
 
@@ -131,7 +132,7 @@ def label(
     made = []
 
     def allocate(shape: Shape, values: np.dtype[Any] | None, *_: object) -> tuple[Array, None]:
-        dtype: Any = label_type(int(np.prod(shape)))
+        dtype: Any = label_type(math.prod(shape))
         if values is not None and options.get("by_label"):
             dtype = values if values.kind in "iu" else np.int64
         made.append(call.empty(shape, dtype))

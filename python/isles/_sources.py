@@ -22,6 +22,9 @@ from isles._arrays import (
 )
 from isles._options import held_as
 
+# With these, the bytes of booleans are compared or measured.
+_COMPARING = frozenset({"by_value", "by_label", "foreground", "keep", "nodata"})
+
 
 @dataclass(frozen=True, eq=False)
 class Image:
@@ -109,7 +112,7 @@ class Lent:
 
     def __init__(self, grid: Any, name: str, most_axes: int, is_grey: bool = False) -> None:
         self.file = grid._file if isinstance(grid, Image) else None
-        self.is_transparent = is_pillow(grid)
+        self.is_transparent = type(grid) is not np.ndarray and is_pillow(grid)
         self.is_colour = self.is_transparent and grid.mode in ("RGB", "RGBA")
         self.ranked: tuple[Array, int] | None = None
         if isinstance(grid, Image):
@@ -132,7 +135,7 @@ class Lent:
             # As bytes, booleans would be taken to range up to 255.
             pixels = pixels.astype(np.uint16)
         else:
-            pixels = comparable(pixels) if options else viewable(pixels)
+            pixels = viewable(pixels) if _COMPARING.isdisjoint(options) else comparable(pixels)
         return (
             pixels,
             missing,

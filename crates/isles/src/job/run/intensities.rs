@@ -42,6 +42,7 @@ impl<'a> Intensities<'a> {
         self.channels.iter_mut().map(read).collect()
     }
 
+    #[cfg(feature = "draw")]
     pub fn into_first(self) -> Option<Pixels<'a>> {
         self.channels.into_iter().next().map(|channel| channel.pixels)
     }

@@ -216,7 +216,10 @@ impl Select {
             (None, Some(option), _) => Err(Error::OptionNeeds { option, needs: Opt::Threshold }),
             // Two integers may be one float.
             (_, None, [Some(low), Some(high)]) if low < high && self.dark => {
-                conflict(Opt::Dark, Opt::Threshold)
+                Err(Error::OptionValue {
+                    option: Opt::Dark,
+                    expected: "left out if the threshold is a range",
+                })
             }
             (_, None, [Some(low), Some(high)]) if low < high => Ok(()),
             (choosing, ..) => choosing.map_or(Ok(()), |choosing| choosing.check()),
