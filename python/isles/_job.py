@@ -31,9 +31,6 @@ _DTYPES: dict[str | None, np.dtype[Any]] = {
     for kind, sizes in {"u": (1, 2, 4, 8), "i": (1, 2, 4, 8), "f": (4, 8)}.items()
     for size in sizes
 }
-    f"{it.kind}{8 * it.itemsize}": it
-    for it in map(np.dtype, ["u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8"])
-}
 
 
 @lru_cache(64, typed=True)
