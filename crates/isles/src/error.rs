@@ -20,6 +20,10 @@ pub enum Error {
         /// The number of axes.
         found: usize,
     },
+    /// An automatic threshold lies within the noise of the ground, and what else the grid holds is
+    /// too faint for any threshold to part it from that noise.
+    #[error("the automatic threshold lies within the noise, and nothing rises clear of that")]
+    Faint,
     /// A slice does not have one item for each cell.
     #[error("the grid has {expected} cells, but the slice has {found} items")]
     #[non_exhaustive]
@@ -337,6 +341,11 @@ impl Error {
             Self::SpacingRank { given, axes } => {
                 format!("{} has {given} numbers, but the grid has {axes} axes", name(&Opt::Spacing))
             }
+            Self::Faint => format!(
+                "{self}: give {} or more of it, or a number as {}",
+                name(&Opt::Smooth),
+                name(&Opt::Threshold)
+            ),
             Self::Id { .. } => format!(
                 "{self}: if it holds intensities, give {} and not {}",
                 name(&Opt::Threshold),

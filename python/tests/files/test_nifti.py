@@ -59,7 +59,9 @@ def test_labels_overlay_the_scan_without_its_names_and_window(command, rng, shap
     assert (labels.header["cal_max"], labels.header["descrip"]) == (0, b"")
     assert not labels.header.extensions
     command("clean a.nii --by-value -o c.nii")
-    assert load("c.nii").header.extensions == load("a.nii").header.extensions
+    command("label a.nii --by-label -o d.nii")
+    assert not load("c.nii").header.extensions
+    assert not load("d.nii").header.extensions
 
 
 @pytest.mark.parametrize("kind", [nibabel.Nifti1Image, nibabel.Nifti2Image])

@@ -71,8 +71,8 @@ pub struct Header {
     pub(super) orientation: u8,
     /// Whether the picture was turned or mirrored, as its orientation asks.
     pub(super) is_turned: bool,
-    /// Whether the file calls its planes the slices of a volume.
-    pub(super) has_slices: bool,
+    /// Whether the file or its user calls its planes the slices of a volume.
+    pub has_slices: bool,
     /// The TIFF fields that a TIFF made from this grid keeps, such as its georeferencing.
     pub(super) kept_fields: Vec<Field>,
     /// Whether the cells are coded as in a fax, and so are best written that way too.

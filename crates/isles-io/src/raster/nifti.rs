@@ -68,7 +68,7 @@ pub const METRES: u8 = 1;
 pub const MILLIMETRES: u8 = 2;
 pub const MICROMETRES: u8 = 3;
 
-/// All that stands before the cells: the header, and any extensions.
+/// The header without its extensions, whose comments and DICOM fields may name a patient.
 #[derive(Clone, Debug)]
 pub struct NiftiHeader {
     pub bytes: Vec<u8>,
@@ -83,7 +83,7 @@ impl NiftiHeader {
         VERSIONS.into_iter().enumerate().find_map(|(version, (size, at, signature))| {
             let bytes = start.get(..size).filter(|bytes| bytes[at..].starts_with(signature))?;
             let mut header = Self { bytes: bytes.into(), version, big_endian: bytes[0] == 0 };
-            header.drop_extensions();
+            header.bytes.extend([0; EXTENDER]);
             (header.get(HEADER_SIZE) == [size as f64]).then_some(header)
         })
     }
@@ -97,11 +97,6 @@ impl NiftiHeader {
         header.set(HEADER_SIZE, &[size as f64]);
         header.set(PIXDIM, &[1.0; 8]);
         header
-    }
-
-    pub fn drop_extensions(&mut self) {
-        self.bytes.truncate(VERSIONS[self.version].0);
-        self.bytes.extend([0; EXTENDER]);
     }
 
     /// The first `N` numbers of a field.
@@ -138,11 +133,10 @@ impl NiftiHeader {
         }
     }
 
-    /// The header for cells whose values are new. The intent, the range to display and any
-    /// extension, such as a table of names, were about the old ones.
+    /// The header for cells whose values are new. The intent and the range to display were about
+    /// the old ones.
     pub fn for_new_values(&self) -> Self {
         let mut header = self.clone();
-        header.drop_extensions();
         header.drop_intent();
         header.set(WINDOW, &[0.0; 2]);
         header

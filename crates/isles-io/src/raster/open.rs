@@ -180,7 +180,7 @@ impl Raster {
     /// [`Section::Volume`], this is no claim that they belong together.
     pub fn stacked_header(&self) -> Result<Header> {
         let header = guarded(|| self.taken_for(Section::Volume).decoder(Section::Volume))?.header;
-        Ok(Header { order: Order::RowMajor, ..header })
+        Ok(Header { order: Order::RowMajor, has_slices: self.is_volume(), ..header })
     }
 
     fn limit(&self) -> Limit {
@@ -285,7 +285,7 @@ impl Raster {
                 None => volume::of_pages(pages, page, limit)?,
             },
         };
-        decoder.header.has_slices = self.is_volume();
+        decoder.header.has_slices = self.is_volume() || part == Section::Volume;
         decoder.header.geometry.has_depth &= paging != Paging::Frames;
         if (part, pages, &decoder.header.meaning) == (Section::Volume, 1, &Meaning::Colour) {
             if self.file.axes().doubt == Some(Doubt::Columns) {

@@ -114,11 +114,18 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// A format for maps puts a map in its place and its coordinate system, or does not take it.
+/// A format with geometry puts a map in its place and its coordinate system, or does not take it.
 fn check_map(wanted: &Geometry, kept: &Geometry, format: Format) -> Result<()> {
     if format == Format::Asc && wanted.is_georeferenced() && !kept.is_georeferenced() {
         return Err(Error::unfit(
             "this format holds only maps with north up: use the extension tif",
+        ));
+    }
+    let is_lost = wanted.crs != kept.crs || kept.transform().is_none();
+    if format.is_scan() && wanted.is_georeferenced() && is_lost {
+        return Err(Error::unfit(
+            "this format cannot keep the place and the coordinate system of this map, as TIFF \
+             can: use the extension tif",
         ));
     }
     if kept.is_georeferenced() && wanted.crs != kept.crs {

@@ -5,6 +5,7 @@ use isles_core::{Canvas, Pace, Plan, filled, zeros};
 use super::counting::{extremes, extremes_in};
 use super::filters::{Depth, Filters};
 use super::global::Global;
+use super::ground::{Ground, Survey};
 use super::histogram::range;
 use super::peaks::{self, PeakShare};
 use super::sauvola::{Reader, Sauvola};
@@ -61,7 +62,8 @@ impl Labeller {
     ///
     /// NaN and the pixels that `missing` selects are never chosen. Like infinities, they stay out of
     /// the filters and of the statistics. An automatic threshold chooses nothing in
-    /// [noise alone](Chosen::is_noise).
+    /// [noise alone](Chosen::is_noise). One that lies within the noise of a flat ground is moved
+    /// beyond that noise, or is [`Error::Faint`](crate::Error::Faint) if no object is clear of it.
     ///
     /// ```
     /// use isles::{Choosing, Grid, Labeller, Threshold};
@@ -90,10 +92,13 @@ impl Labeller {
             is_noise: false,
         };
         if !chosen.mask.is_empty() {
-            let picture = Picture { grid: *grid, missing: &chosen.missing, plan, choosing };
+            let mut picture =
+                Picture { grid: *grid, missing: &chosen.missing, plan, choosing, ground: None };
             chosen.is_noise = picture.is_noise()?;
             if !chosen.is_noise {
+                picture.ground = picture.find_ground()?;
                 chosen.threshold = picture.choose(&mut chosen.mask, &mut chosen.brightness)?;
+                chosen.is_noise = picture.ground.is_some() && chosen.threshold.is_none();
             }
         }
         Ok(chosen)
@@ -123,6 +128,7 @@ struct Picture<'a, T> {
     missing: &'a [bool],
     plan: Plan,
     choosing: &'a Choosing,
+    ground: Option<Ground>,
 }
 
 impl<T: Sample> Picture<'_, T> {
@@ -151,8 +157,24 @@ impl<T: Sample> Picture<'_, T> {
         test.finish()
     }
 
+    /// The ground, if it is flat noise that one automatic threshold might cut.
+    fn find_ground(&self) -> Result<Option<Ground>> {
+        if !matches!(self.choosing.threshold, Threshold::Otsu | Threshold::Li | Threshold::Triangle)
+        {
+            return Ok(None);
+        }
+        let mut survey = Survey::new(self.grid.shape(), false)?;
+        survey.push(&self.grid, &|at| self.missing.get(at) == Some(&true));
+        Ok(survey.ground())
+    }
+
     fn global(&self) -> Global<'_> {
-        Global { plan: &self.plan, choosing: self.choosing, missing: self.missing }
+        Global {
+            plan: &self.plan,
+            choosing: self.choosing,
+            missing: self.missing,
+            ground: self.ground,
+        }
     }
 
     /// Filters in the narrowest type that serves.

@@ -3,6 +3,7 @@
 use isles_core::{Canvas, Plan};
 
 use super::counting::{FEWEST, Levels, extremes};
+use super::ground::{Ground, Peaks, Survey, gains};
 use super::histogram::{Bins, finite, histogram};
 use super::li::{li_of_bins, try_li};
 use super::otsu::best_cut;
@@ -22,6 +23,9 @@ pub(super) struct Global<'a> {
     pub choosing: &'a Choosing,
     /// Empty, or true for each pixel that has no data.
     pub missing: &'a [bool],
+    /// Set if the threshold is automatic and the ground is flat noise. No threshold then means that
+    /// there is nothing else.
+    pub ground: Option<Ground>,
 }
 
 impl Global<'_> {
@@ -118,8 +122,49 @@ impl Global<'_> {
     }
 
     /// Applies a threshold to samples that stand for their sum with `offset`, which is 0 for floats.
+    /// One that lies within the noise of the ground is first moved beyond it.
     #[inline(never)]
     fn mark<T: Sample>(
+        self,
+        grid: &Grid<'_, T>,
+        found: Option<Cut>,
+        offset: i64,
+        mask: &mut [bool],
+    ) -> Result<Option<f64>> {
+        let Some((ground, mut peaks)) = self.ground.zip(self.peaks(grid, found, offset)?) else {
+            return self.apply(grid, found, offset, mask);
+        };
+        let [planes, rows, cols] = grid.shape.sides.map(|side| gains(side, self.choosing.smooth));
+        let (planes, rows, cols) = (&planes?, &rows?, &cols?);
+        let lines = planes.iter().flat_map(|plane| rows.iter().map(move |row| plane * row));
+        let gains = lines.flat_map(|line| cols.iter().map(move |col| line * col));
+        let pixels = grid.iter().map(T::to_float).zip(gains);
+        let mut missing = self.missing.iter();
+        peaks.add(pixels.clone().filter(|_| missing.next() != Some(&true)));
+        let Some(threshold) = peaks.threshold(ground, T::default().to_integer().is_some())? else {
+            return Ok(None);
+        };
+        let threshold = self.apply(grid, Some(Cut(threshold + offset as f64, None)), offset, mask);
+        for (chosen, (value, gain)) in mask.iter_mut().zip(pixels) {
+            *chosen &= gain == 1.0 || peaks.is_beyond(value, gain);
+        }
+        threshold
+    }
+
+    /// A search for what stands out, if the threshold lies within the noise of the ground.
+    fn peaks<T: Sample>(
+        self,
+        grid: &Grid<'_, T>,
+        found: Option<Cut>,
+        offset: i64,
+    ) -> Result<Option<Peaks>> {
+        let (Some(_), Some(Cut(threshold, _))) = (self.ground, found) else { return Ok(None) };
+        let mut survey = Survey::new(grid.shape(), false)?;
+        survey.push(grid, &|at| self.missing.get(at) == Some(&true));
+        Ok(survey.noise().and_then(|it| it.around(threshold - offset as f64, self.choosing.dark)))
+    }
+
+    fn apply<T: Sample>(
         self,
         grid: &Grid<'_, T>,
         found: Option<Cut>,

@@ -6,6 +6,7 @@ mod choose;
 pub(crate) mod counting;
 mod filters;
 mod global;
+pub(crate) mod ground;
 pub(crate) mod histogram;
 mod li;
 mod noise;

@@ -137,7 +137,9 @@ impl Bell {
         // Noise leans far only if many pixels lie on a floor, as with few photons. Specks on noise give
         // a long tail with no such floor.
         let depth = if skew > 0.0 { -low } else { high } / deviation;
-        let leans_as_noise = skew.abs() < if depth < 1.15 { 2.5 } else { 0.85 };
+        // Bare counts of photons lean further still, and have a variance equal to their mean.
+        let are_counts = skew < 6.0 && (deviation * deviation / -low - 1.0).abs() < 0.1;
+        let leans_as_noise = are_counts || skew.abs() < if depth < 1.15 { 2.5 } else { 0.85 };
         (sample.len() >= FEWEST && is_bell && leans_as_noise).then_some(Self {
             mean,
             deviation,

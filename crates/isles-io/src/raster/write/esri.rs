@@ -4,8 +4,9 @@ use std::fmt::Write as _;
 use std::io::Write;
 
 use super::target::{Encoder, Holds, Writing, keep_only_cells};
-use crate::raster::geometry::Basis;
+use crate::raster::geometry::{Basis, Placement};
 use crate::raster::memory::Limit;
+use crate::raster::unit::{Scale, Unit};
 use crate::raster::{Error, Header, Number, Result, Sample, Samples, Transparency};
 use crate::with_samples;
 
@@ -25,7 +26,13 @@ fn keep(header: &mut Header) {
     let (no_data, geometry) = (header.no_data, header.geometry.clone());
     keep_only_cells(header);
     (header.no_data, header.is_masked) = (no_data, is_masked);
-    if let (Basis::Map, [[(0.0..), 0.0, ..], [0.0, ..0.0, ..], _]) =
+    // A bare size is a `cellsize`, which has no unit and is commonly taken for metres.
+    let is_bare_size = (geometry.basis, geometry.placement) == (Basis::Specimen, Placement::None)
+        && [Scale::Unnamed, Scale::of(Unit::Metre)].contains(&geometry.scale)
+        && geometry.pixel_size(2).is_ok();
+    if is_bare_size {
+        header.geometry = geometry;
+    } else if let (Basis::Map, [[(0.0..), 0.0, ..], [0.0, ..0.0, ..], _]) =
         (geometry.basis, geometry.affine.0)
     {
         header.geometry = geometry;
@@ -49,6 +56,9 @@ impl<W: Write> Esri<W> {
     fn new(mut out: W, header: &Header) -> Result<Self> {
         let (rows, cols) = (header.shape[0], header.shape[1]);
         let [width, height, west, south] = match header.geometry.transform().map(|map| map.0) {
+            Some(_) if !header.geometry.is_georeferenced() => {
+                [header.geometry.affine.step(0), header.geometry.affine.step(1), 0.0, 0.0]
+            }
             Some([[width, .., west], [_, down, _, north], _]) => {
                 [width, -down, west, north + down * rows as f64]
             }

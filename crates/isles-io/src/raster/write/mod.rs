@@ -19,3 +19,4 @@ pub mod tiff;
 mod tiff_fields;
 pub mod unmarked;
 pub mod zarr;
+pub mod zarr_map;

@@ -58,7 +58,9 @@ impl Unmarked {
     ) -> Result<()> {
         let filler = match self.fate {
             Fate::AsGiven => {
-                self.count += absent.unwrap_or_default().iter().filter(|&&it| it).count() as u64;
+                let marked = pixels.iter().zip(absent.unwrap_or_default());
+                let lost = marked.filter(|(pixel, absent)| **absent && !pixel.to_f64().is_nan());
+                self.count += lost.count() as u64;
                 return Ok(());
             }
             Fate::Background(value) | Fate::Missing(value) => T::from_number(value),

@@ -1,5 +1,5 @@
 //! Writing Zarr 3 in gzipped chunks, as an OME-Zarr 0.5 image of one level if the input was one or
-//! has a spacing or frames.
+//! has a spacing or frames. A map is written as xarray does it.
 
 use std::io::Write;
 
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::gzip::LEVEL;
 use super::target::{Encoder, Holds, Writing, keep_cells_and_spacing, keep_only_cells};
+use super::zarr_map;
 use crate::output::add_to_folder;
 use crate::raster::geometry::Basis;
 use crate::raster::header::Lineage;
@@ -32,7 +33,10 @@ pub const WRITING: Writing = Writing {
 fn keep(header: &mut Header) {
     // OME-Zarr has no means for a map.
     if header.geometry.is_georeferenced() {
-        return keep_only_cells(header);
+        let geometry = zarr_map::axes(header).map(|_| header.geometry.clone());
+        keep_only_cells(header);
+        (header.geometry, header.lineage) = (geometry.unwrap_or_default(), Lineage::Plain);
+        return;
     }
     header.geometry.straighten();
     keep_cells_and_spacing(header);
@@ -69,18 +73,22 @@ impl<W: Write> Zarr<W> {
 
         let has_frames = header.frames > 1;
         let mut array = array(header, &chunk[first..]);
+        let (mut folder, mut names) = (String::new(), ["z", "y", "x"]);
+        if let Some([down, across]) = zarr_map::axes(header) {
+            array["attributes"] = zarr_map::write(&mut out, header)?;
+            (folder, names) = (format!("{}/", zarr_map::ARRAYS[0]), ["z", down.0, across.0]);
+        }
         let mut describe = |folder: &str, json: &Value| {
             add_to_folder(&mut out, &format!("{folder}zarr.json"), format!("{json:#}").as_bytes())
         };
-        let mut folder = "";
         if let Lineage::OmeZarr = header.lineage {
             describe("", &image(header))?;
-            folder = "0/";
+            folder = "0/".into();
         }
         if has_frames || !folder.is_empty() {
-            array["dimension_names"] = with_time(header, "t", &["z", "y", "x"][first..]);
+            array["dimension_names"] = with_time(header, "t", &names[first..]);
         }
-        describe(folder, &array)?;
+        describe(&folder, &array)?;
         let (rows, row_bytes) =
             (if is_volume { shape[1] } else { chunk[1] }, header.row_cells() * size);
         Ok(Self {

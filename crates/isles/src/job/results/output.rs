@@ -61,6 +61,7 @@ impl Output<'_> {
         if study.origin.pages > 1 || (keeps_side && section != Section::Volume) {
             header = stack.stacked_header()?;
             header.no_data = found.header().no_data;
+            header.has_slices &= study.origin.pages == 1;
         }
         header.frames = study.origin.grids / study.origin.pages;
         if let Some(PixelSizes::Given(spacing, unit)) = study.job.spacing {
@@ -71,7 +72,7 @@ impl Output<'_> {
             if section == Section::Squeezed && sides.len() < header.shape.len() {
                 sides.insert(header.shape.iter().position(|&side| side == 1).unwrap_or(0), 1.0);
             }
-            if format == Format::Tiff || format.is_scan() {
+            if matches!(format, Format::Tiff | Format::Asc) || format.is_scan() {
                 header.geometry.calibrate(&sides, unit);
             }
         }

@@ -177,8 +177,11 @@ impl<'a> Found<'a> {
                 self.chosen.insert(chosen).is_noise()
             }
             _ if select.threshold == Some(Threshold::Otsu) => {
-                study.report.threshold =
-                    otsu::threshold(&study.labeller.threads_plan(), &mut study.pixels)?;
+                study.report.threshold = otsu::threshold(
+                    &study.labeller.threads_plan(),
+                    &mut study.pixels,
+                    select.dark,
+                )?;
                 study.rule =
                     study.report.threshold.map_or(Rule::Nothing, |it| Rule::side(it, select.dark));
                 study.report.threshold.is_none()

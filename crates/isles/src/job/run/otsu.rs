@@ -5,6 +5,7 @@ use isles_io::raster::{Number, SampleType};
 
 use crate::choosing::NoiseTest;
 use crate::choosing::counting::{Levels, extremes};
+use crate::choosing::ground::{Ground, Peaks, Survey};
 use crate::choosing::histogram::Bins;
 use crate::choosing::otsu::best_cut;
 use crate::job::source::{Block, Pixels};
@@ -19,9 +20,20 @@ pub fn passes(sample: SampleType) -> usize {
     }
 }
 
-/// The threshold, or `None` if the grid holds only noise.
-pub fn threshold(plan: &Plan, pixels: &mut Pixels<'_>) -> Result<Option<Number>> {
-    let mut noise = NoiseTest::new(&pixels.shape_as_read())?;
+/// What the first pass learns of the noise.
+struct Tests {
+    alone: NoiseTest,
+    survey: Survey,
+}
+
+/// The threshold, or `None` if the grid holds only noise. To move it out of the noise of the ground
+/// takes one more pass.
+pub fn threshold(plan: &Plan, pixels: &mut Pixels<'_>, dark: bool) -> Result<Option<Number>> {
+    let is_reversed = pixels.header.order == isles_io::raster::Order::ColumnMajor;
+    let mut noise = Tests {
+        alone: NoiseTest::new(&pixels.shape_as_read())?,
+        survey: Survey::new(&pixels.header.shape, is_reversed)?,
+    };
     let threshold = crate::sample_type::with_type!(pixels.sample_type()?, T => {
         if const { size_of::<T>() <= 2 } {
             of_few_levels::<T>(plan, pixels, &mut noise)?
@@ -29,8 +41,33 @@ pub fn threshold(plan: &Plan, pixels: &mut Pixels<'_>) -> Result<Option<Number>>
             of_range::<T>(plan, pixels, &mut noise)?
         }
     });
+    if noise.alone.finish()? {
+        return Ok(None);
+    }
     // With no pixel at all, any threshold will do.
-    Ok((!noise.finish()?).then(|| threshold.unwrap_or(Number::Integer(0))))
+    let threshold = threshold.unwrap_or(Number::Integer(0));
+    let peaks = noise.survey.noise().and_then(|noise| noise.around(threshold.to_f64(), dark));
+    let Some((peaks, ground)) = peaks.and_then(|peaks| Some((peaks, noise.survey.ground()?)))
+    else {
+        return Ok(Some(threshold));
+    };
+    crate::sample_type::with_type!(pixels.sample_type()?, T => {
+        beyond_noise::<T>(pixels, peaks, ground)
+    })
+}
+
+fn beyond_noise<T: Sample>(
+    pixels: &mut Pixels<'_>,
+    mut peaks: Peaks,
+    ground: Ground,
+) -> Result<Option<Number>> {
+    pixels.pass(&mut |block| {
+        peaks.add(present::<T>(block)?.map(|pixel| (pixel.to_float(), 1.0)));
+        Ok(())
+    })?;
+    let is_whole = T::default().to_integer().is_some();
+    let number = |it: f64| if is_whole { Number::Integer(it as i128) } else { Number::Float(it) };
+    Ok(peaks.threshold(ground, is_whole)?.map(number))
 }
 
 /// The pixels of a block in any order, if they lie side by side and none is marked as having no data.
@@ -45,7 +82,10 @@ fn present<T: Sample>(block: Block<'_>) -> Result<impl Iterator<Item = T>> {
     Ok(block.typed::<T>()?.iter().filter(move |_| flags.next().is_none_or(|flag| flag == 0)))
 }
 
-fn test<T: Sample>(noise: &mut NoiseTest, block: Block<'_>) -> Result<()> {
+fn test<T: Sample>(tests: &mut Tests, block: Block<'_>) -> Result<()> {
+    let Tests { alone: noise, survey } = tests;
+    let is_absent = |at| block.absent.is_some_and(|flags| flags.at(flags.shape.cell_at(at)) != 0);
+    survey.push(&block.typed::<T>()?, &is_absent);
     if noise.is_settled() {
         return Ok(());
     }
@@ -60,7 +100,7 @@ fn test<T: Sample>(noise: &mut NoiseTest, block: Block<'_>) -> Result<()> {
 fn of_few_levels<T: Sample>(
     plan: &Plan,
     pixels: &mut Pixels<'_>,
-    noise: &mut NoiseTest,
+    noise: &mut Tests,
 ) -> Result<Option<Number>> {
     let mut levels = Levels::new::<T>()?;
     pixels.pass(&mut |block| {
@@ -76,7 +116,7 @@ fn of_few_levels<T: Sample>(
 fn of_range<T: Sample>(
     plan: &Plan,
     pixels: &mut Pixels<'_>,
-    noise: &mut NoiseTest,
+    noise: &mut Tests,
 ) -> Result<Option<Number>> {
     let mut range = None;
     pixels.pass(&mut |block| {

@@ -1,4 +1,4 @@
-//! Camera noise has no regions, and all else keeps those that the threshold gives it.
+//! Camera noise has no regions, and nothing else is taken for it.
 
 use std::f64::consts::TAU;
 
@@ -39,8 +39,10 @@ fn ball(offsets: &[f64], radius: f64) -> f64 {
 }
 
 fn is_noise(pixels: &[f64], shape: &[usize], choosing: Choosing) -> bool {
-    let chosen =
-        Labeller::new().choose(&Grid::new(pixels, shape).unwrap(), None, &choosing).unwrap();
+    let chosen = match Labeller::new().choose(&Grid::new(pixels, shape).unwrap(), None, &choosing) {
+        Err(isles::Error::Faint) => return false,
+        chosen => chosen.unwrap(),
+    };
     let is_noise = chosen.is_noise();
     assert!(!is_noise || !chosen.into_vec().contains(&true));
     is_noise

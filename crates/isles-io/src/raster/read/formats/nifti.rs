@@ -17,9 +17,6 @@ use crate::raster::read::grid_file::{Address, Axes, GridFile, Reading, Stacking}
 use crate::raster::unit::{Scale, Unit};
 use crate::raster::{Error, Header, Result, SampleType};
 
-/// Longer extensions are not kept for an output. Version 1 stores their end as a 32-bit float.
-const MOST_KEPT: u64 = 1 << 24;
-
 /// The share by which the two sizes of a voxel in a header may differ.
 const MOST_DIFFERENCE: f64 = 1e-3;
 
@@ -46,7 +43,7 @@ struct Nifti {
 }
 
 fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
-    let mut fields = NiftiHeader::parse(&source.start()?).ok_or(Error::Cut)?;
+    let fields = NiftiHeader::parse(&source.start()?).ok_or(Error::Cut)?;
     let (axes, [cols, rows, planes, frames, channels]) = sides(&fields)?;
     let (sample, total) = cell(&fields)?;
     let mut header = Header::new(&[planes, rows, cols][usize::from(axes < 3)..], sample)?;
@@ -70,9 +67,6 @@ fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
     let length = factors.into_iter().try_fold(header.cells(), usize::checked_mul);
     let length = length.ok_or(Error::Cut)?;
     let body = source.section(start, length as u64)?;
-    if start <= MOST_KEPT {
-        fields.bytes = source.bytes(0, start, limit)?;
-    }
 
     header.geometry = geometry(&fields, axes);
     let mut scaling = None;

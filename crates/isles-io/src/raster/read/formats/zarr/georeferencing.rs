@@ -33,11 +33,16 @@ pub fn describe(store: &Store, node: &Node, space: &[usize], header: &mut Header
     let is_latitude = |name: &str| ["lat", "latitude"].contains(&&*name.to_lowercase());
     let in_degrees = is_latitude(down) || is_latitude(across);
     let crs = crs(group.as_ref(), node)?;
-    if crs.is_none() && !in_degrees && (down, across) != ("Y", "X") {
+    let is_declared = crs.is_some() || in_degrees || (down, across) == ("Y", "X");
+    if !is_declared && !["yx", "xy"].contains(&&*format!("{down}{across}").to_lowercase()) {
         return Ok(());
     }
     let axis = |name, back: usize| match &group {
-        Some(group) => coordinates(group, name, header.shape[header.shape.len() - back]),
+        Some(group) => match coordinates(group, name, header.shape[header.shape.len() - back]) {
+            // The coordinates of any array may be no numbers, but names or dates.
+            Err(Error::Unsupported(..)) if !is_declared => Ok(None),
+            found => found,
+        },
         None => Ok(None),
     };
     let (Some([top, height]), Some([left, width])) = (axis(down, 2)?, axis(across, 1)?) else {
@@ -48,6 +53,10 @@ pub fn describe(store: &Store, node: &Node, space: &[usize], header: &mut Header
         }
         return Ok(());
     };
+    if !is_declared && [top, height, left, width] == [0.0, 1.0, 0.0, 1.0] {
+        // A plain index is no place.
+        return Ok(());
+    }
     let (by_col, by_row) = ([width, 0.0, left], [0.0, height, top]);
     let is_swapped = is_latitude(across) || across.eq_ignore_ascii_case("y");
     let affine =

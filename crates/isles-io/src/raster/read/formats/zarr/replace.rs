@@ -8,9 +8,10 @@ use super::store::Store;
 use crate::raster::error::listed;
 use crate::raster::memory::Limit;
 use crate::raster::paths::is_zarr;
+use crate::raster::write::zarr_map;
 use crate::raster::{Error, Options, Result};
 
-/// Refuses a folder that holds more than one array, or than the levels of one image.
+/// Refuses a folder that holds more than one array, the levels of one image, or a map that isles wrote.
 pub fn check_replaceable(path: &Path) -> Result<()> {
     let store = Store::new(path, Limit(Options::default().memory_limit))?;
     let root = if is_zarr(path) { Node::at(&store, Path::new(""))? } else { None };
@@ -25,7 +26,13 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
         let is_metadata = name == "zarr.json" || name.starts_with('.') && entry.path().is_file();
         let is_key = name.trim_start_matches('c').chars().all(|c| c == '.' || c.is_ascii_digit());
         let is_chunk = root.is_array && is_key && !is_zarr(&entry.path());
-        if !is_metadata && !is_chunk && !levels.iter().any(|level| level["path"] == *name) {
+        let is_of_map =
+            root.attributes["source"] == zarr_map::SOURCE && zarr_map::ARRAYS.contains(&&*name);
+        if !is_metadata
+            && !is_chunk
+            && !is_of_map
+            && !levels.iter().any(|level| level["path"] == *name)
+        {
             others.push(name);
         }
     }
