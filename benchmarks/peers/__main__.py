@@ -134,7 +134,7 @@ def main(scratch: Path) -> None:
             report.chart(results, options.chart)
     pictures = list(filter(is_real_picture, grids))
     if "growth" in options.suites and pictures:
-        largest = max(pictures, key=lambda workload: workload.cells.size)
+        largest = max(pictures, key=lambda workload: workload.pixels.size)
         print(report.table(growth.HEADINGS, growth.rows(largest, scratch)))
     if "separating" in options.suites:
         print(report.table(separating.HEADINGS, separating.rows(scratch)))

@@ -32,25 +32,25 @@ def item(index: int, call: Callable[..., Any], *arguments: Any, **options: Any) 
 
 def our_labeller(workload: Workload, neighbours: int, threads: int = 1) -> Call:
     options = {"connectivity": neighbours, "by_value": workload.by_value, "threads": threads}
-    return partial(item, 0, isles.label, workload.cells, **options)
+    return partial(item, 0, isles.label, workload.pixels, **options)
 
 
 def peer_labellers(workload: Workload, neighbours: int) -> dict[str, Call]:
-    cells, steps = workload.cells, STEPS[neighbours]
+    pixels, steps = workload.pixels, STEPS[neighbours]
     peers: dict[str, Call] = {
         "cc3d": partial(
             cc3d.connected_components,
-            cells,
+            pixels,
             connectivity=neighbours,
             binary_image=not workload.by_value,
         ),
-        "scikit-image": partial(skimage.measure.label, cells, connectivity=steps),
+        "scikit-image": partial(skimage.measure.label, pixels, connectivity=steps),
     }
     if not workload.by_value:
-        structure = ndimage.generate_binary_structure(cells.ndim, steps)
-        peers["SciPy"] = partial(item, 0, ndimage.label, cells, structure)
-    if not workload.by_value and cells.ndim == 2:
-        label = partial(item, 1, cv2.connectedComponentsWithAlgorithm, cells.view(np.uint8))
+        structure = ndimage.generate_binary_structure(pixels.ndim, steps)
+        peers["SciPy"] = partial(item, 0, ndimage.label, pixels, structure)
+    if not workload.by_value and pixels.ndim == 2:
+        label = partial(item, 1, cv2.connectedComponentsWithAlgorithm, pixels.view(np.uint8))
         for name, algorithm in OPENCV.items():
             peers[f"OpenCV: {name}"] = partial(label, neighbours, cv2.CV_32S, algorithm)
     return peers
@@ -61,14 +61,14 @@ def threads_in_words(threads: int) -> str:
 
 
 def is_picture_mask(workload: Workload) -> bool:
-    return workload.cells.ndim == 2 and not workload.by_value
+    return workload.pixels.ndim == 2 and not workload.by_value
 
 
 def label(workload: Workload) -> Iterator[Race]:
-    cells = workload.cells
+    pixels = workload.pixels
     work = "Label by value" if workload.by_value else "Label image"
     counts = (1, 2) if is_picture_mask(workload) else (1,)
-    for threads, neighbours in product(counts, (4, 8) if cells.ndim == 2 else (6, 26)):
+    for threads, neighbours in product(counts, (4, 8) if pixels.ndim == 2 else (6, 26)):
         yield Race(
             f"{work}, {neighbours}, {threads_in_words(threads)}",
             workload.group,
@@ -76,7 +76,7 @@ def label(workload: Workload) -> Iterator[Race]:
             our_labeller(workload, neighbours, threads),
             peer_labellers(workload, neighbours),
             same_regions,
-            floor=partial(cells.astype, np.int32),
+            floor=partial(pixels.astype, np.int32),
             threads=threads,
         )
 
@@ -95,7 +95,7 @@ def read_once(workload: Workload) -> Iterator[Race]:
             then_read(our_labeller(workload, 8)),
             {name: then_read(call) for name, call in peer_labellers(workload, 8).items()},
             np.array_equal,
-            floor=then_read(partial(workload.cells.astype, np.int32)),
+            floor=then_read(partial(workload.pixels.astype, np.int32)),
         )
 
 
@@ -114,13 +114,13 @@ def same_measures(ours: dict[str, np.ndarray], theirs: Any) -> bool:
 def measure(workload: Workload) -> Iterator[Race]:
     if not is_picture_mask(workload):
         return
-    stats = partial(cv2.connectedComponentsWithStatsWithAlgorithm, workload.cells.view(np.uint8))
+    stats = partial(cv2.connectedComponentsWithStatsWithAlgorithm, workload.pixels.view(np.uint8))
     for threads, neighbours in product((1, 2), (4, 8)):
         yield Race(
             f"Area, box and centroid, {neighbours}, {threads_in_words(threads)}",
             workload.group,
             workload.name,
-            partial(isles.measure, workload.cells, connectivity=neighbours, threads=threads),
+            partial(isles.measure, workload.pixels, connectivity=neighbours, threads=threads),
             {
                 f"OpenCV: {name}": partial(stats, neighbours, cv2.CV_32S, algorithm)
                 for name, algorithm in OPENCV.items()
@@ -131,7 +131,7 @@ def measure(workload: Workload) -> Iterator[Race]:
 
 
 def every_measure(workload: Workload) -> Iterator[Race]:
-    mask = workload.cells
+    mask = workload.pixels
     grey = np.random.default_rng(0).integers(0, 256, mask.shape, np.uint8)
     extra = ("holes", "parent", "touches_border", "perimeter", "axes", "intensity")
     same = {"perimeter": "perimeter_crofton", "major_axis": "axis_major_length"}
@@ -153,9 +153,9 @@ def every_measure(workload: Workload) -> Iterator[Race]:
 
 def flood(workload: Workload) -> Iterator[Race]:
     """Flood the largest background region, and the region of median area: on a page, a letter."""
-    mask = workload.cells
-    for work, cells, rank in (("Flood the background", ~mask, 1), ("Flood one letter", mask, 0.5)):
-        labels = ndimage.label(cells)[0]
+    mask = workload.pixels
+    for work, pixels, rank in (("Flood the background", ~mask, 1), ("Flood one letter", mask, 0.5)):
+        labels = ndimage.label(pixels)[0]
         by_area = np.argsort(np.bincount(labels.ravel())[1:]) + 1
         chosen = by_area[int(rank * (len(by_area) - 1))]
         row, col = map(int, np.unravel_index(np.argmax(labels == chosen), mask.shape))
@@ -175,7 +175,7 @@ def thin_flood() -> Iterator[Race]:
     yield Race(
         "Flood a thin diagonal",
         "2048 x 2048",
-        "two cells wide",
+        "two pixels wide",
         partial(isles.flood, mask, (0, 0), connectivity=4),
         opencv_floods(mask.view(np.uint8), (0, 0)),
         lambda ours, area: np.count_nonzero(ours) == area,
@@ -200,8 +200,8 @@ def holes(workload: Workload) -> Iterator[Race]:
         "Fill holes",
         workload.group,
         workload.name,
-        partial(isles.fill_holes, workload.cells),
-        {"SciPy": partial(ndimage.binary_fill_holes, workload.cells)},
+        partial(isles.fill_holes, workload.pixels),
+        {"SciPy": partial(ndimage.binary_fill_holes, workload.pixels)},
         np.array_equal,
     )
 
@@ -209,13 +209,13 @@ def holes(workload: Workload) -> Iterator[Race]:
 def tiny() -> Iterator[Race]:
     for grain in (1, 4):
         mask = noise(0.5, grain, side=32)
-        cells = mask.view(np.uint8)
+        pixels = mask.view(np.uint8)
         yield Race(
             "Label image, 8, per call",
             "32 x 32",
             f"50%, grain {grain}",
             lambda mask=mask: isles.label(mask)[0],
-            {"OpenCV": lambda cells=cells: cv2.connectedComponents(cells)[1]},
+            {"OpenCV": lambda pixels=pixels: cv2.connectedComponents(pixels)[1]},
             same_regions,
             calls=1000,
         )

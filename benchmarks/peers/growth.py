@@ -1,4 +1,4 @@
-"""Peak memory, and how it and the time for each cell grow with the grid."""
+"""Peak memory, and how it and the time for each pixel grow with the grid."""
 
 import multiprocessing
 import re
@@ -15,7 +15,7 @@ from .arrays import our_labeller, peer_labellers
 from .race import Call, medians
 from .workloads import Workload
 
-HEADINGS = ["Grid", "Contender", "ns per cell", "Peak bytes per cell, output included"]
+HEADINGS = ["Grid", "Contender", "ns per pixel", "Peak bytes per pixel, output included"]
 
 
 Contenders = Callable[[np.ndarray], dict[str, Call]]
@@ -59,8 +59,8 @@ def peak_bytes(path: Path, contenders: Contenders, name: str) -> int:
 def rows(workload: Workload, scratch: Path) -> Iterator[list[str]]:
     path = scratch / "mask.npy"
     for name, mask, contenders in (
-        (workload.name, workload.cells, labellers),
-        ("ten of it", np.tile(workload.cells, (5, 2)), labellers),
+        (workload.name, workload.pixels, labellers),
+        ("ten of it", np.tile(workload.pixels, (5, 2)), labellers),
         ("holes of a checkerboard", checkerboard(4000), hole_fillers),
     ):
         np.save(path, mask)

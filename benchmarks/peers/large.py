@@ -11,13 +11,13 @@ from .process import run_isles
 from .solvers import as_case
 from .workloads import spiral
 
-HEADINGS = ["Command", "Input", "Seconds", "ns per cell", "Peak MiB"]
+HEADINGS = ["Command", "Input", "Seconds", "ns per pixel", "Peak MiB"]
 # One blob lies in each square of this side.
 PITCH = 16
 
 
 def write_bitmap(path: Path, side: int, band: np.ndarray) -> Path:
-    """Write a square PBM whose black cells are `band`, repeated downwards."""
+    """Write a square PBM whose black pixels are `band`, repeated downwards."""
     packed = np.packbits(band, axis=1).tobytes()
     with path.open("wb") as file:
         file.write(f"P4 {side} {side}\n".encode())
@@ -54,15 +54,15 @@ def cleaning_row(scratch: Path, side: int) -> list[str]:
     steps = "--dark", "--fill-holes", "--drop-border", "--min-area", "20"
     figures = row("rings and specks", side, "", "clean", path, *steps, "-o", out)
     rows, cols = np.ogrid[:PITCH, :side]
-    cells = np.fromfile(out, np.uint8)[-(side**2) // 8 :].reshape(-1, PITCH, side // 8)
-    if not (cells == np.packbits(discs(rows, cols) & (cols >= PITCH), axis=1)).all():
+    pixels = np.fromfile(out, np.uint8)[-(side**2) // 8 :].reshape(-1, PITCH, side // 8)
+    if not (pixels == np.packbits(discs(rows, cols) & (cols >= PITCH), axis=1)).all():
         raise SystemExit("the cleaned rings are wrong")
     out.unlink()
     return figures
 
 
 def zarr_row(scratch: Path, side: int, chunk: int) -> list[str]:
-    """Cubes of 32 cells a side, each with an id of its own."""
+    """Cubes of 32 pixels a side, each with an id of its own."""
     path, cubes = scratch / "cubes.zarr", side // 32
     array = zarr.create_array(
         path, shape=(side,) * 3, chunks=(chunk,) * 3, dtype="u2", zarr_format=2

@@ -22,28 +22,28 @@ import nibabel, numpy as np
 from scipy import ndimage
 
 image = nibabel.load(sys.argv[1])
-cells = np.asarray(image.dataobj).T
-for value, box in enumerate(ndimage.find_objects(cells), 1):
+pixels = np.asarray(image.dataobj).T
+for value, box in enumerate(ndimage.find_objects(pixels), 1):
     if box is not None:
-        labels, _ = ndimage.label(cells[box] == value, np.ones((3, 3, 3)))
+        labels, _ = ndimage.label(pixels[box] == value, np.ones((3, 3, 3)))
         largest = np.bincount(labels.ravel())[1:].argmax() + 1
-        cells[box][(labels != 0) & (labels != largest)] = 0
-nibabel.Nifti1Image(cells.T, image.affine, image.header).to_filename(sys.argv[2])
+        pixels[box][(labels != 0) & (labels != largest)] = 0
+nibabel.Nifti1Image(pixels.T, image.affine, image.header).to_filename(sys.argv[2])
 """
 
 
 def segmentation() -> np.ndarray:
     """An ellipsoid for each class, and the stray specks that a network leaves over the scan."""
     rng, shape = np.random.default_rng(0), np.array(SHAPE)
-    cells = np.zeros(SHAPE, np.uint8, order="F")
+    pixels = np.zeros(SHAPE, np.uint8, order="F")
     for value in range(1, CLASSES + 1):
         organ = (shape * rng.uniform(0.04, 0.14, 3)).astype(int)
         for radii in [organ, *rng.integers(1, 4, (SPECKS, 3))]:
             centre = rng.integers(radii, shape - radii)
             box = tuple(slice(at - r, at + r + 1) for at, r in zip(centre, radii, strict=True))
             i, j, k = np.ix_(*(np.linspace(-1, 1, 2 * radius + 1) for radius in radii))
-            cells[box][i**2 + j**2 + k**2 <= 1] = value
-    return cells
+            pixels[box][i**2 + j**2 + k**2 <= 1] = value
+    return pixels
 
 
 def races(scratch: Path) -> Iterator[Race]:

@@ -9,7 +9,7 @@ from scipy import ndimage, sparse
 
 import isles
 
-from .label_images import touching_cells
+from .label_images import touching_pixels
 from .race import Race
 
 SPACING = 2.5, 0.8, 0.8
@@ -53,7 +53,7 @@ def same_scores(ours: Any, theirs: np.ndarray) -> bool:
 def most_matches(found: np.ndarray, truth: np.ndarray) -> int:
     """Only their number, as a flow, which is less work than to choose the best among them too.
 
-    SciPy's `maximum_bipartite_matching` can take many minutes on such cells.
+    SciPy's `maximum_bipartite_matching` can take many minutes on such pixels.
     """
     count = int(max(found.max(), truth.max()))
     ids, sink = np.arange(1, count + 1), 2 * count + 1
@@ -78,14 +78,14 @@ def races(
     )
     for count in counts:
         side = round((40 * count) ** 0.5)
-        truth = touching_cells((side, side), count)
+        truth = touching_pixels((side, side), count)
         for name, found in [
             ("shifted", np.roll(truth, (1, 2), (0, 1))),
-            ("unrelated", touching_cells((side, side), count, seed=1)),
+            ("unrelated", touching_pixels((side, side), count, seed=1)),
         ]:
             yield Race(
                 f"Match at any overlap, {name}",
-                "cells",
+                "pixels",
                 f"{count} in {truth.shape}",
                 partial(isles.score, found, truth, 0, threads=1),
                 {"SciPy": partial(most_matches, found, truth)},

@@ -26,7 +26,7 @@ from .growth import status_bytes
 from .race import Race, medians, run, use_cores
 from .workloads import SIDE, smooth
 
-HEADINGS = ["Work", "Grid", "ns per cell", "Peak bytes per cell, beyond input and output"]
+HEADINGS = ["Work", "Grid", "ns per pixel", "Peak bytes per pixel, beyond input and output"]
 
 
 def balls(shape: tuple[int, ...], radius: float, share: float) -> np.ndarray:
@@ -81,11 +81,11 @@ def on_balls(name: str, labels: np.ndarray, radius: int) -> Iterator[Race]:
     def race(work: str, *contest: object) -> Race:
         return Race(f"{work}, {rank}", "clumps", name, *contest)
 
-    for cells in mask, ~mask:
-        opencv = partial(cv2.distanceTransform, cells.view(np.uint8), cv2.DIST_L2, 0)
-        peer = {"OpenCV": opencv} if labels.ndim == 2 else {"edt": partial(edt.edt, cells)}
-        work = "Distance" if cells is mask else "Distance of the background"
-        yield race(work, partial(isles.distance, cells, threads=1), peer, close)
+    for pixels in mask, ~mask:
+        opencv = partial(cv2.distanceTransform, pixels.view(np.uint8), cv2.DIST_L2, 0)
+        peer = {"OpenCV": opencv} if labels.ndim == 2 else {"edt": partial(edt.edt, pixels)}
+        work = "Distance" if pixels is mask else "Distance of the background"
+        yield race(work, partial(isles.distance, pixels, threads=1), peer, close)
     by_label = partial(isles.distance, labels, by_label=True, threads=1)
     yield race("Distance by label", by_label, {"edt": partial(edt.edt, labels)}, close)
 

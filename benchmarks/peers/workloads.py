@@ -22,11 +22,11 @@ class Workload:
 
     group: str
     name: str
-    cells: np.ndarray
+    pixels: np.ndarray
 
     @property
     def by_value(self) -> bool:
-        return self.cells.dtype != bool
+        return self.pixels.dtype != bool
 
 
 def noise(density: float, grain: int, side: int = SIDE) -> np.ndarray:
@@ -35,7 +35,7 @@ def noise(density: float, grain: int, side: int = SIDE) -> np.ndarray:
 
 
 def spiral(side: int) -> np.ndarray:
-    """One corridor, a cell wide, from the corner to the middle."""
+    """One corridor, a pixel wide, from the corner to the middle."""
     inward = np.minimum(np.arange(side), np.arange(side)[::-1]).astype(np.int16)
     rings = np.minimum.outer(inward, inward) % 2 == 0
     # Each ring is cut just below its first corner, and joined to the next one there.
@@ -95,11 +95,11 @@ def folder(path: Path) -> Iterator[Workload]:
     """A file of two values is a mask of the rarer one. Any other is labelled by value."""
     for file in sorted(path.iterdir()):
         try:
-            cells = read(file)
+            pixels = read(file)
         except (OSError, ValueError) as error:
             print(f"skipping {file.name}: {error}", file=sys.stderr)
             continue
-        bright = cells == cells.max()
-        if (bright | (cells == cells.min())).all():
-            cells = bright if bright.mean() < 0.5 else ~bright
-        yield Workload(path.resolve().name, file.name, cells)
+        bright = pixels == pixels.max()
+        if (bright | (pixels == pixels.min())).all():
+            pixels = bright if bright.mean() < 0.5 else ~bright
+        yield Workload(path.resolve().name, file.name, pixels)

@@ -6,12 +6,12 @@
 use std::error::Error;
 use std::io::{BufWriter, Write};
 
-/// What surrounds a board, and what a visited cell becomes.
+/// What surrounds a board, and what a visited pixel becomes.
 const DONE: u8 = b'#';
 
 #[derive(Default)]
 struct Board {
-    cells: Vec<u8>,
+    pixels: Vec<u8>,
     width: usize,
     counts: Vec<u8>,
     stack: Vec<usize>,
@@ -21,57 +21,57 @@ struct Board {
 impl Board {
     fn load(&mut self, text: &mut &[u8], rows: usize, cols: usize) {
         self.width = cols + 2;
-        self.cells.clear();
-        self.cells.resize((rows + 2) * self.width, DONE);
-        for row in self.cells.chunks_exact_mut(self.width).skip(1).take(rows) {
+        self.pixels.clear();
+        self.pixels.resize((rows + 2) * self.width, DONE);
+        for row in self.pixels.chunks_exact_mut(self.width).skip(1).take(rows) {
             row[1..=cols].copy_from_slice(&text[..cols]);
             *text = &text[cols + 1..];
         }
     }
 
     fn mines(&mut self) -> usize {
-        let Self { cells, width, counts, stack, .. } = self;
+        let Self { pixels, width, counts, stack, .. } = self;
         let around = |at: usize| {
             let (up, down) = (at - *width, at + *width);
             [up - 1, up, up + 1, at - 1, at + 1, down - 1, down, down + 1]
         };
         counts.clear();
-        counts.resize(cells.len(), 0);
-        for at in (0..cells.len()).filter(|&at| cells[at] == b'*') {
+        counts.resize(pixels.len(), 0);
+        for at in (0..pixels.len()).filter(|&at| pixels[at] == b'*') {
             around(at).into_iter().for_each(|next| counts[next] += 1);
         }
         let mut openings = 0;
-        for seed in 0..cells.len() {
-            if counts[seed] != 0 || cells[seed] != b'.' {
+        for seed in 0..pixels.len() {
+            if counts[seed] != 0 || pixels[seed] != b'.' {
                 continue;
             }
             openings += 1;
-            cells[seed] = DONE;
+            pixels[seed] = DONE;
             stack.push(seed);
             while let Some(at) = stack.pop() {
                 for next in around(at) {
-                    if std::mem::replace(&mut cells[next], DONE) == b'.' && counts[next] == 0 {
+                    if std::mem::replace(&mut pixels[next], DONE) == b'.' && counts[next] == 0 {
                         stack.push(next);
                     }
                 }
             }
         }
-        openings + cells.iter().filter(|&&cell| cell == b'.').count()
+        openings + pixels.iter().filter(|&&pixel| pixel == b'.').count()
     }
 
-    /// Visits the 4-connected cells equal to the seed's, and gives their number. Neighbours that
+    /// Visits the 4-connected pixels equal to the seed's, and gives their number. Neighbours that
     /// are `other` go on the list of seeds.
     fn fill(&mut self, seed: usize, other: u8) -> usize {
-        let Self { cells, width, stack, seeds, .. } = self;
-        let (inside, mut area) = (std::mem::replace(&mut cells[seed], DONE), 0);
+        let Self { pixels, width, stack, seeds, .. } = self;
+        let (inside, mut area) = (std::mem::replace(&mut pixels[seed], DONE), 0);
         stack.push(seed);
         while let Some(at) = stack.pop() {
             area += 1;
             for next in [at - *width, at - 1, at + 1, at + *width] {
-                if cells[next] == inside {
-                    cells[next] = DONE;
+                if pixels[next] == inside {
+                    pixels[next] = DONE;
                     stack.push(next);
-                } else if cells[next] == other {
+                } else if pixels[next] == other {
                     seeds.push(next);
                 }
             }
@@ -81,14 +81,14 @@ impl Board {
 
     fn dice(&mut self, dice: &mut Vec<usize>) {
         dice.clear();
-        for first in 0..self.cells.len() {
-            if !matches!(self.cells[first], b'*' | b'X') {
+        for first in 0..self.pixels.len() {
+            if !matches!(self.pixels[first], b'*' | b'X') {
                 continue;
             }
             let mut pips = 0;
             self.seeds.push(first);
             while let Some(seed) = self.seeds.pop() {
-                let kind = self.cells[seed];
+                let kind = self.pixels[seed];
                 if kind != DONE {
                     pips += usize::from(kind == b'X');
                     self.fill(seed, if kind == b'X' { b'*' } else { b'X' });
@@ -100,10 +100,10 @@ impl Board {
     }
 
     fn reach(&mut self) -> usize {
-        let Some(start) = self.cells.iter().position(|&cell| cell == b'@') else {
+        let Some(start) = self.pixels.iter().position(|&pixel| pixel == b'@') else {
             return 0;
         };
-        self.cells[start] = b'.';
+        self.pixels[start] = b'.';
         self.fill(start, b'@')
     }
 }

@@ -2,7 +2,7 @@
 //! converting the mask to 32-bit integers.
 //!
 //! `cargo bench` uses noise and worst cases. `cargo bench --bench engine -- FOLDER` uses the dark
-//! cells of the black-and-white pictures in a folder, whose path must be absolute.
+//! pixels of the black-and-white pictures in a folder, whose path must be absolute.
 //!
 //! isles and the floor write into a buffer that is already in use, since the cost of fresh pages
 //! would hide the difference. The other two can only allocate their own.
@@ -50,8 +50,8 @@ fn main() -> Result<()> {
 /// Checks that the labellers agree, and gives the seconds of isles, the floor, `imageproc` and the
 /// reference.
 fn race(mask: &GrayImage, neighbours: u32) -> Result<[f64; 4]> {
-    let (rows, cols, cells) = (mask.height() as usize, mask.width() as usize, mask.as_raw());
-    let input = Grid::new(cells, &[rows, cols])?.nonzero();
+    let (rows, cols, pixels) = (mask.height() as usize, mask.width() as usize, mask.as_raw());
+    let input = Grid::new(pixels, &[rows, cols])?.nonzero();
     let labeller = Labeller::new().connectivity(Connectivity::new(neighbours)?).threads(1);
     let (theirs, offsets) = match neighbours {
         4 => (region_labelling::Connectivity::Four, reference::offsets(1, false)),
@@ -59,7 +59,7 @@ fn race(mask: &GrayImage, neighbours: u32) -> Result<[f64; 4]> {
     };
     let mut out = labeller.label(&input)?.to_vec::<u32>()?;
     let (by_imageproc, imageproc) = timed(|| connected_components(mask, theirs, Luma([0])));
-    let (by_reference, naive) = timed(|| reference::label(cells, [1, rows, cols], &offsets));
+    let (by_reference, naive) = timed(|| reference::label(pixels, [1, rows, cols], &offsets));
     if out != by_reference || out != *by_imageproc {
         return Err("the labellers disagree".into());
     }
@@ -72,8 +72,8 @@ fn race(mask: &GrayImage, neighbours: u32) -> Result<[f64; 4]> {
             timed(|| {
                 black_box(&mut out)
                     .iter_mut()
-                    .zip(cells)
-                    .for_each(|(out, &cell)| *out = cell.into())
+                    .zip(pixels)
+                    .for_each(|(out, &pixel)| *out = pixel.into())
             })
             .1,
         );
@@ -101,7 +101,7 @@ fn pictures(folder: &Path) -> Result<Vec<(String, GrayImage)>> {
     for entry in folder.read_dir()? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        match dark_cells(&path) {
+        match dark_pixels(&path) {
             Ok(mask) => masks.push((name, mask)),
             Err(error) => eprintln!("skipping {name}: {error}"),
         }
@@ -110,13 +110,13 @@ fn pictures(folder: &Path) -> Result<Vec<(String, GrayImage)>> {
     Ok(masks)
 }
 
-fn dark_cells(path: &Path) -> Result<GrayImage> {
+fn dark_pixels(path: &Path) -> Result<GrayImage> {
     let reader =
         Raster::open(path, Options::default())?.reader(Section::Page(0))?.into_row_major()?;
     let shape = reader.header().shape.clone();
-    let mask = match (&shape[..], reader.read_all(View::Mask { dark: true })?.cells) {
-        (&[rows, cols], Samples::U8(cells)) => {
-            GrayImage::from_raw(cols.try_into()?, rows.try_into()?, cells)
+    let mask = match (&shape[..], reader.read_all(View::Mask { dark: true })?.pixels) {
+        (&[rows, cols], Samples::U8(pixels)) => {
+            GrayImage::from_raw(cols.try_into()?, rows.try_into()?, pixels)
         }
         _ => None,
     };

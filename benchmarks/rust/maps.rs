@@ -22,7 +22,7 @@ impl Map {
         let floor = Grid::new(&self.floor, &self.shape)?.nonzero();
         let areas = Labeller::new().connectivity(Connectivity::FOUR).label(&floor)?;
         let sizes: Vec<u64> = areas.measure()?.iter().map(|area| area.area()).collect();
-        let (_, first) = sizes.into_iter().zip(areas.first_cells()?).max().ok_or("no floor")?;
+        let (_, first) = sizes.into_iter().zip(areas.first_pixels()?).max().ok_or("no floor")?;
         Ok([first / self.shape[1], first % self.shape[1]])
     }
 }

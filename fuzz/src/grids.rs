@@ -15,7 +15,7 @@ use crate::bundle;
 mod tiff_builder;
 
 /// A few bytes can rightly describe an endless grid, so reading stops here.
-const MOST_CELLS: usize = 1 << 16;
+const MOST_PIXELS: usize = 1 << 16;
 const OPTIONS: Options = Options::within(4 << 20);
 
 pub fn file(bytes: &[u8], format: Option<Format>) {
@@ -79,12 +79,12 @@ fn read(raster: &Raster, section: Section, choice: usize) -> Result<()> {
     let Some(&view) = views.get(choice % 5) else {
         return reader.read_picture([0; 3]).map(drop);
     };
-    if header.cells() > MOST_CELLS {
-        let layers = (MOST_CELLS / header.layer_cells().max(1)).max(1);
+    if header.pixels() > MOST_PIXELS {
+        let layers = (MOST_PIXELS / header.layer_pixels().max(1)).max(1);
         return reader.read(view, layers, &mut Slab::default()).map(drop);
     }
     let slab = reader.into_row_major()?.read_all(view)?;
-    assert_eq!(with_samples!(&slab.cells, cells => cells.len()), header.cells());
+    assert_eq!(with_samples!(&slab.pixels, pixels => pixels.len()), header.pixels());
 
     if !matches!(view, View::Value) {
         return Ok(());
@@ -100,6 +100,6 @@ fn read(raster: &Raster, section: Section, choice: usize) -> Result<()> {
         &header,
         Content::Values { background: None },
     )?;
-    with_samples!(&slab.cells, cells => writer.write(cells, slab.absent.as_deref()))?;
+    with_samples!(&slab.pixels, pixels => writer.write(pixels, slab.absent.as_deref()))?;
     writer.finish().map(drop)
 }

@@ -1,7 +1,7 @@
 """Find, count and measure connected regions in 2-D and 3-D arrays and files.
 
 Axes are (row, col), or (plane, row, col), and boxes are half-open. Regions are numbered from 1 by
-their first cell in row-major order, and 0 is the background.
+their first pixel in row-major order, and 0 is the background.
 
 `isles.ndimage` has drop-ins for SciPy and `isles.skimage` for scikit-image. `isles.dask` labels,
 cleans and measures Dask arrays.

@@ -1,6 +1,6 @@
 """From whatever the user has to arrays that the engine reads in place, and arrays for it to write.
 
-`as_array` settles what the cells are. A masked array stands for cells that hold no data.
+`as_array` settles what the pixels are. A masked array stands for pixels that hold no data.
 `viewable` then copies only what the engine cannot read as it lies.
 """
 
@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 _MOST_AXES = 3
 _NUMBERS = (int, float, np.generic)
-# Below this, a bit for each cell is little memory, and reading them all takes seconds.
+# Below this, a bit for each pixel is little memory, and reading them all takes seconds.
 _FEWEST_VAST = 1 << 33
 # DLPack's devices whose memory the CPU reads: its own, CUDA's and ROCm's pinned, CUDA's managed.
 _CPU_DEVICES = (1, 3, 11, 13)
@@ -29,33 +29,33 @@ def as_array(
     image: object, name: str = "image", most_axes: int = 3, is_colour: bool = False
 ) -> Array:
     """A plain or masked array of real numbers, with at least one axis."""
-    cells = np.asarray(_one_page(image, name)) if is_colour else as_numpy(image, name)
-    if not 0 < cells.ndim <= most_axes:
+    pixels = np.asarray(_one_page(image, name)) if is_colour else as_numpy(image, name)
+    if not 0 < pixels.ndim <= most_axes:
         fewer = ", ".join(map(str, range(1, most_axes)))
         raise ValueError(
-            f"{name} must have {fewer} or {most_axes} dimensions, not shape {cells.shape}"
+            f"{name} must have {fewer} or {most_axes} dimensions, not shape {pixels.shape}"
         )
-    if cells.size >= _FEWEST_VAST:
-        _refuse_vast_broadcast(cells, name)
-    return cells
+    if pixels.size >= _FEWEST_VAST:
+        _refuse_vast_broadcast(pixels, name)
+    return pixels
 
 
 def as_numpy(image: object, name: str) -> Array:
     """A plain or masked array of real numbers, with any number of axes."""
-    cells = image if type(image) is np.ndarray else _convert(image, name)
-    if cells.dtype.kind not in "buif":
-        found = f"dtype {cells.dtype}" if cells.ndim else type(image).__name__
+    pixels = image if type(image) is np.ndarray else _convert(image, name)
+    if pixels.dtype.kind not in "buif":
+        found = f"dtype {pixels.dtype}" if pixels.ndim else type(image).__name__
         raise TypeError(f"{name} must be an array of booleans, integers or floats, not {found}")
-    return cells
+    return pixels
 
 
-def _refuse_vast_broadcast(cells: Array, name: str) -> None:
-    """Fail before hours are spent on reading more repeated cells than memory could hold as bits."""
-    if 0 in cells.strides:
+def _refuse_vast_broadcast(pixels: Array, name: str) -> None:
+    """Fail before hours go on reading more repeated pixels than memory could hold as bits."""
+    if 0 in pixels.strides:
         try:
-            np.empty(cells.size // 8, np.uint8)
+            np.empty(pixels.size // 8, np.uint8)
         except MemoryError:
-            raise MemoryError(f"{name} of shape {cells.shape} is too large for memory") from None
+            raise MemoryError(f"{name} of shape {pixels.shape} is too large for memory") from None
 
 
 def require_intensities(image: object, name: str) -> None:
@@ -82,10 +82,10 @@ def _convert(image: Any, name: str) -> Array:
     if is_pillow(image):
         return _from_pillow(image, name)
     try:
-        cells = _keeping_masks(image, name)
+        pixels = _keeping_masks(image, name)
     except ValueError as error:
         raise ValueError(f"{name} must be a rectangular array: {error}") from None
-    return cells if np.ma.isMaskedArray(cells) else np.asarray(cells)
+    return pixels if np.ma.isMaskedArray(pixels) else np.asarray(pixels)
 
 
 def _keeping_masks(image: Any, name: str, depth: int = 0) -> Array:
@@ -100,8 +100,8 @@ def _keeping_masks(image: Any, name: str, depth: int = 0) -> Array:
         leaf: Array = np.asanyarray(image)
         return leaf
     parts = [_keeping_masks(part, name, depth + 1) for part in image]
-    cells: Array = (np.ma.stack if any(map(np.ma.isMaskedArray, parts)) else np.asarray)(parts)
-    return cells
+    pixels: Array = (np.ma.stack if any(map(np.ma.isMaskedArray, parts)) else np.asarray)(parts)
+    return pixels
 
 
 def _from_dlpack(image: Any, name: str) -> Array:
@@ -109,8 +109,8 @@ def _from_dlpack(image: Any, name: str) -> Array:
     refusal = ""
     if hasattr(image, "__array__"):
         try:
-            cells: Array = np.asanyarray(image)
-            return cells
+            pixels: Array = np.asanyarray(image)
+            return pixels
         except (TypeError, RuntimeError) as error:
             refusal = f" ({error})"
     device = image.__dlpack_device__()[0] if hasattr(image, "__dlpack_device__") else 1
@@ -144,69 +144,69 @@ def _from_pillow(image: Any, name: str) -> Array:
     if len(image.getbands()) > 1:
         raise ValueError(
             f"{name} must have one band, not the mode {image.mode}: "
-            f'use {name}.convert("L") for its grey values, or {name}.getchannel(...) for one band'
+            f'use {name}.convert("L") for its intensities, or {name}.getchannel(...) for one band'
         )
-    cells = np.asarray(image)
+    samples = np.asarray(image)
     clear = image.info.get("transparency")
     if clear is None and image.mode == "P" and image.palette and image.palette.mode == "RGBA":
         clear = bytes(image.getpalette("RGBA")[3::4])
     if clear is None:
-        return cells
+        return samples
     if isinstance(clear, bytes):  # The opacity of each palette entry.
         clear = [index for index, opacity in enumerate(clear) if opacity == 0]
     elif image.mode == "1":
         clear = bool(clear)
-    return np.ma.MaskedArray(cells, np.isin(cells, clear))
+    return np.ma.MaskedArray(samples, np.isin(samples, clear))
 
 
-def unmask(cells: Array) -> tuple[Array, Mask | None]:
-    """The plain cells, and which of them hold no data if any can."""
-    if type(cells) is np.ndarray:
-        return cells, None
-    missing = np.ma.getmask(cells)
-    return np.asarray(cells), np.asarray(missing) if missing.ndim else None
+def unmask(pixels: Array) -> tuple[Array, Mask | None]:
+    """The plain pixels, and which of them hold no data if any can."""
+    if type(pixels) is np.ndarray:
+        return pixels, None
+    missing = np.ma.getmask(pixels)
+    return np.asarray(pixels), np.asarray(missing) if missing.ndim else None
 
 
-def is_long_double(cells: Array) -> bool:
-    return cells.itemsize > 8
+def is_long_double(pixels: Array) -> bool:
+    return pixels.itemsize > 8
 
 
-def viewable(cells: Array, name: str = "image") -> Array:
+def viewable(pixels: Array, name: str = "image") -> Array:
     """The same values in a type and a layout that the engine reads."""
-    if _native.is_viewable(cells):
-        return cells
-    if is_long_double(cells):
+    if _native.is_viewable(pixels):
+        return pixels
+    if is_long_double(pixels):
         with np.errstate(over="ignore", under="ignore"):
-            doubles = cells.astype(np.float64)
-        if not np.array_equal(doubles, cells, equal_nan=True):
+            doubles = pixels.astype(np.float64)
+        if not np.array_equal(doubles, pixels, equal_nan=True):
             raise ValueError(
                 f"{name} has values that float64 cannot hold: round them with astype(float)"
             )
         return doubles
-    is_half = cells.dtype.kind == "f" and cells.itemsize == 2
-    return cells.astype(np.float32 if is_half else cells.dtype.newbyteorder("="))
+    is_half = pixels.dtype.kind == "f" and pixels.itemsize == 2
+    return pixels.astype(np.float32 if is_half else pixels.dtype.newbyteorder("="))
 
 
-def comparable(cells: Array, name: str = "image") -> Array:
+def comparable(pixels: Array, name: str = "image") -> Array:
     """As `viewable`, and with every true the byte 1. NumPy takes any byte but 0 as true."""
-    if cells.dtype == bool and cells.view(np.uint8).max(initial=0) > 1:
-        return np.not_equal(cells.view(np.uint8), 0)
-    return viewable(cells, name)
+    if pixels.dtype == bool and pixels.view(np.uint8).max(initial=0) > 1:
+        return np.not_equal(pixels.view(np.uint8), 0)
+    return viewable(pixels, name)
 
 
-def order_of(cells: Array) -> Literal["C", "F"]:
-    """The memory order in which a result for these cells is fastest to write."""
-    strides = cells.strides
+def order_of(pixels: Array) -> Literal["C", "F"]:
+    """The memory order in which a result for these pixels is fastest to write."""
+    strides = pixels.strides
     return "F" if 0 < abs(strides[0]) < abs(strides[-1]) else "C"
 
 
 def label_type(size: int) -> type[np.signedinteger[Any]]:
-    """The type of the labels of an array of this many cells."""
+    """The type of the labels of an array of this many pixels."""
     return np.int32 if size < 2**31 else np.int64
 
 
 def marked(regions: _native.Regions | _native.Flood, like: Array) -> Mask:
-    """True in the cells of the regions."""
+    """True in the pixels of the regions."""
     mask = np.zeros(like.shape, bool, order_of(like))
     regions.mark(mask)
     return mask

@@ -29,7 +29,7 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
         The axes whose opposite edges are neighbours, and no border: "row", "col" and "plane",
         with commas or in a list, or "all". A step or a measure that it does not serve is refused.
     sieve : int, optional
-        By value, give each region of fewer cells the value of its largest neighbour, until no
+        By value, give each region of fewer pixels the value of its largest neighbour, until no
         small region has a neighbour. A tie goes to the lower label.
     open, close : float, optional
         Open a mask, and then close it, by a disc or ball of this radius in pixels. Opening takes
@@ -38,7 +38,7 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
         Fill the holes, as `fill_holes` does. By value or by label, a hole of the background is
         filled if one region alone borders it.
     max_hole : int, optional
-        Fill holes, but only those of up to this many cells.
+        Fill holes, but only those of up to this many pixels.
     split : bool
         Cut a mask's touching objects apart, as `split` does. A mask cannot hold the result, so
         this is for `label`, `count` and `measure`.
@@ -51,7 +51,7 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
         Split with this depth.
     join : int or sequence of int, optional
         Make one of a mask's regions where at most so many (rows, cols) or (planes, rows, cols) lie
-        between a cell of each. One number serves every axis. No cell is gained.
+        between a pixel of each. One number serves every axis. No pixel is gained.
     drop_border : bool
         Drop the regions that touch the array's edge.
     min_area, max_area : int or str, optional
@@ -66,7 +66,7 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
     largest : int, optional
         Keep only this many regions, the largest. A tie goes to the lower label.
     grow : float, optional
-        Give each region the background cells within this distance that are nearest to it. Regions
+        Give each region the background pixels within this distance that are nearest to it. Regions
         that `drop_border` removed still claim their share, which stays background. As with
         `split`, a mask cannot hold the result.
     renumber : bool
@@ -76,7 +76,7 @@ def clean(image: Grid, *, pages: Pages | None = None, **options: Unpack[Options]
     -------
     ndarray
         True in the regions that remain. By value or by label, a copy of the image in which the
-        dropped cells are the background, or are masked if a masked array has no background.
+        dropped pixels are the background, or are masked if a masked array has no background.
 
     Examples
     --------
@@ -96,7 +96,7 @@ def fill_holes(mask: Grid, *, pages: Pages | None = None, **options: Unpack[Sele
     Parameters
     ----------
     mask, pages, **options
-        As for `label`. NaN and masked cells count as background, but are never filled.
+        As for `label`. NaN and masked pixels count as background, but are never filled.
     connectivity : int, optional
         The foreground's, as for `label`. The background has the complementary one: 4 for 8,
         8 for 4, 6 for 18 and 26, and 26 for 6.

@@ -1,4 +1,4 @@
-"""The one region that holds a given cell."""
+"""The one region that holds a given pixel."""
 
 import mmap
 from typing import Literal, SupportsFloat, SupportsIndex, cast
@@ -10,19 +10,19 @@ from isles._arrays import Array, Mask, marked, order_of, unmask, viewable, warn
 from isles._job import pixels_of
 from isles._keywords import Grid, Reading, Unpack, only
 from isles._native import flood_plain
-from isles._options import Cell, Connectivity, cell_within, neighbours, real
+from isles._options import Connectivity, Pixel, neighbours, pixel_within, real
 
 
 def flood(
     image: Grid,
-    seed: Cell | SupportsIndex,
+    seed: Pixel | SupportsIndex,
     *,
     connectivity: Connectivity | None = None,
     tolerance: SupportsFloat = 0,
     pages: Literal["volume"] | None = None,
     **options: Unpack[Reading],
 ) -> Mask:
-    """Find the cells that are connected to a seed and have its value.
+    """Find the pixels that are connected to a seed and have its value.
 
     The cost follows the size of the region, not of the image.
 
@@ -31,10 +31,10 @@ def flood(
     image, connectivity
         As for `label`, but zero is a value like any other.
     seed : sequence of int
-        The cell to start from, with an index for each axis, never a negative one. In one
+        The pixel to start from, with an index for each axis, never a negative one. In one
         dimension, the bare index will do.
     tolerance : number
-        The most by which a cell may differ from the seed's value.
+        The most by which a pixel may differ from the seed's value.
     pages, **options
         As for `read`.
 
@@ -61,16 +61,16 @@ def flood(
         raise ValueError(f"tolerance must be at least 0, not {tolerance!r}")
     only(options, Reading)
     reading = {**options, "pages": pages, "connectivity": connectivity}
-    cells, missing = unmask(
+    pixels, missing = unmask(
         pixels_of(image, "image", "intensity" if tolerance else "value", reading)
     )
-    is_index = cells.ndim == 1 and isinstance(seed, int | np.integer)
-    indices = cell_within(cells.shape, [seed] if is_index else seed, "seed")
-    question = _native.Query(viewable(cells), missing, neighbours(connectivity, cells.ndim))
-    region = question.flood((0, *indices) if cells.ndim == 1 else indices, float(tolerance))
+    is_index = pixels.ndim == 1 and isinstance(seed, int | np.integer)
+    indices = pixel_within(pixels.shape, [seed] if is_index else seed, "seed")
+    question = _native.Query(viewable(pixels), missing, neighbours(connectivity, pixels.ndim))
+    region = question.flood((0, *indices) if pixels.ndim == 1 else indices, float(tolerance))
     if region.area == 0:
         warn(f"the seed {indices} is masked or NaN, and so belongs to no region")
-    return _as_mask(region, cells)
+    return _as_mask(region, pixels)
 
 
 def _as_mask(region: _native.Flood, like: Array) -> Mask:

@@ -11,7 +11,7 @@ import numpy as np
 from isles import _native
 from isles._arrays import Array, comparable, is_long_double, unmask, viewable
 
-Cell = Sequence[SupportsIndex] | Array
+Pixel = Sequence[SupportsIndex] | Array
 # A NumPy integer has no value that a type checker could see.
 Connectivity = Literal[4, 8, 6, 18, 26] | np.integer[Any]
 Spacing = float | Sequence[float] | Array
@@ -72,15 +72,15 @@ def cell_sizes(spacing: Spacing | None, ndim: int = 2) -> list[float] | None:
     return [1.0, *numbers] if ndim == len(numbers) == 1 else numbers
 
 
-def cell(position: Any, name: str) -> tuple[int, ...]:
+def pixel(position: Any, name: str) -> tuple[int, ...]:
     try:
         return tuple([integer(index, name) for index in position])
     except TypeError:
         raise TypeError(f"{name} must be a sequence of integers, not {position!r}") from None
 
 
-def cell_within(shape: tuple[int, ...], position: Any, name: str) -> tuple[int, ...]:
-    indices = cell(position, name)
+def pixel_within(shape: tuple[int, ...], position: Any, name: str) -> tuple[int, ...]:
+    indices = pixel(position, name)
     if len(indices) != len(shape):
         raise ValueError(f"{name} {indices} must have one index for each axis of shape {shape}")
     if not all(0 <= index < side for index, side in zip(indices, shape, strict=True)):
@@ -89,7 +89,7 @@ def cell_within(shape: tuple[int, ...], position: Any, name: str) -> tuple[int, 
 
 
 def held_as(dtype: np.dtype[Any], background: SupportsFloat | None) -> Any:
-    """The background as a value of this type, or None if no cell can equal it.
+    """The background as a value of this type, or None if no pixel can equal it.
 
     A float is rounded to the type, as it is in ``image == background``.
     """
@@ -109,7 +109,7 @@ def held_as(dtype: np.dtype[Any], background: SupportsFloat | None) -> Any:
 
 
 def query(
-    cells: Array,
+    pixels: Array,
     connectivity: SupportsIndex | None = None,
     by_value: bool = False,
     background: SupportsFloat | None = 0,
@@ -117,19 +117,19 @@ def query(
     by_label: bool = False,
 ) -> _native.Query:
     """The regions of the result of `as_array`, with none of a job's rules."""
-    options = neighbours(connectivity, cells.ndim), at_least(1, threads, "threads") or 0
-    cells, missing = unmask(cells)
+    options = neighbours(connectivity, pixels.ndim), at_least(1, threads, "threads") or 0
+    pixels, missing = unmask(pixels)
     if by_label or by_value:
-        value = held_as(cells.dtype, background)
-        if is_long_double(cells) and by_value:
-            cells, value = _ranks(cells, value), 0
-        return _native.Query(comparable(cells), missing, *options, by_value, value, by_label)
-    if not _native.is_viewable(cells):
-        cells = viewable(np.sign(cells) if is_long_double(cells) else cells)
-    return _native.Query(cells, missing, *options)
+        value = held_as(pixels.dtype, background)
+        if is_long_double(pixels) and by_value:
+            pixels, value = _ranks(pixels, value), 0
+        return _native.Query(comparable(pixels), missing, *options, by_value, value, by_label)
+    if not _native.is_viewable(pixels):
+        pixels = viewable(np.sign(pixels) if is_long_double(pixels) else pixels)
+    return _native.Query(pixels, missing, *options)
 
 
-def _ranks(cells: Array, background: Any) -> Array:
+def _ranks(pixels: Array, background: Any) -> Array:
     """Integers that are equal where the pixels are, and 0 for the background and for NaN."""
-    ranks = np.searchsorted(np.unique(cells), cells) + 1
-    return np.where(np.isnan(cells) | (cells == background), 0, ranks)
+    ranks = np.searchsorted(np.unique(pixels), pixels) + 1
+    return np.where(np.isnan(pixels) | (pixels == background), 0, ranks)

@@ -30,7 +30,7 @@ def otsu(
     Raises
     ------
     ValueError
-        If no cell is left.
+        If no pixel is left.
 
     Examples
     --------
@@ -38,18 +38,18 @@ def otsu(
     12
     """
     only(options, Reading)
-    cells, missing = unmask(pixels_of(image, "image", "intensity", {**options, "pages": pages}))
+    pixels, missing = unmask(pixels_of(image, "image", "intensity", {**options, "pages": pages}))
     if missing is not None:
-        cells = cells[~missing]
-    threshold = _native.otsu(comparable(cells.T if order_of(cells) == "F" else cells))
+        pixels = pixels[~missing]
+    threshold = _native.otsu(comparable(pixels.T if order_of(pixels) == "F" else pixels))
     if threshold is None:
         raise ValueError("image must have a finite value to find a threshold from")
-    return _for_halves(threshold, cells) if cells.dtype.type is np.float16 else threshold
+    return _for_halves(threshold, pixels) if pixels.dtype.type is np.float16 else threshold
 
 
-def _for_halves(threshold: float, cells: Array) -> float:
-    """A threshold that parts these cells alike after ``cells > threshold`` rounds it to float16."""
+def _for_halves(threshold: float, pixels: Array) -> float:
+    """A threshold that parts them alike after ``pixels > threshold`` rounds it to float16."""
     rounded = np.float16(threshold)
-    if float(rounded) > threshold and (cells == rounded).any():
+    if float(rounded) > threshold and (pixels == rounded).any():
         return float(np.nextafter(rounded, np.float16(-np.inf)))
     return threshold

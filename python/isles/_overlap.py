@@ -16,7 +16,7 @@ def overlap(
     pages: Pages | None = None,
     **options: Unpack[Options],
 ) -> Table:
-    """List the pairs of regions, one of each label image, that share cells.
+    """List the pairs of regions, one of each label image, that share pixels.
 
     Parameters
     ----------

@@ -29,7 +29,7 @@ def picture(
     labels : array_like, Image, str or path-like
         A label image, whose background is 0. A mask of booleans is labelled first.
     image : array_like, Image, str or path-like, optional
-        What to draw over, in the shape of `labels`: grey values, or with one more axis, last, RGB
+        What to draw over, in the shape of `labels`: intensities, or with one more axis, last, RGB
         or RGBA. uint8 keeps its brightness, and any other type is stretched from its least value to
         its greatest. The default is `labels` itself.
     pages, **options
@@ -38,8 +38,8 @@ def picture(
     Returns
     -------
     ndarray of uint8
-        Rows, columns, and red, green and blue. A picture of up to 600 cells a side is enlarged by a
-        whole factor, to make room for the numbers.
+        Rows, columns, and red, green and blue. A picture of up to 600 pixels a side is enlarged by
+        a whole factor, to make room for the numbers.
 
     Examples
     --------

@@ -31,7 +31,7 @@ def contacts(image: Grids, *, pages: Pages | None = None, **options: Unpack[Opti
     -------
     dict of str to ndarray
         An entry for each pair, in ascending order: ``label_a`` < ``label_b``, and ``contact``, the
-        number of cell faces that they share, which is 0 at a mere corner. `by_value` adds
+        number of pixel faces that they share, which is 0 at a mere corner. `by_value` adds
         ``value_a`` and ``value_b``.
 
     Examples
@@ -152,9 +152,9 @@ def outline(
     extra: Measure | Iterable[Measure] = (),
     **options: Unpack[Options],
 ) -> Outlines:
-    """Trace the regions of a 2-D array as polygons, along the edges of their cells.
+    """Trace the regions of a 2-D array as polygons, along the edges of their pixels.
 
-    Every geometry is valid by the OGC's rules, so cells that meet only at a corner make a
+    Every geometry is valid by the OGC's rules, so pixels that meet only at a corner make a
     MultiPolygon. Outer rings run anticlockwise, and no point lies within a straight side.
 
     Parameters

@@ -19,7 +19,7 @@ from isles._tables import Shape
 def distance(
     image: Grid, *, border: bool = False, pages: Pages | None = None, **options: Unpack[Options]
 ) -> NDArray[np.float32]:
-    """Find each cell's exact Euclidean distance to the nearest cell outside its region.
+    """Find each pixel's exact Euclidean distance to the nearest pixel outside its region.
 
     Parameters
     ----------
@@ -27,7 +27,7 @@ def distance(
         As for `label`. By label, a pixel with another label is outside too. Distances are in the
         unit of the spacing.
     border : bool
-        Count the cells beyond the array's edge as outside.
+        Count the pixels beyond the array's edge as outside.
 
     Returns
     -------
@@ -61,16 +61,16 @@ def watershed(
     align: Literal["index"] | None = None,
     **options: Unpack[Reading],
 ) -> Array:
-    """Flood a relief from markers, lowest cells first.
+    """Flood a relief from markers, lowest pixels first.
 
     Parameters
     ----------
     relief : array_like
-        Heights in 1 to 3 dimensions. No flood enters a masked cell.
+        Heights in 1 to 3 dimensions. No flood enters a masked pixel.
     markers : array_like
-        The label of each cell that a flood starts from, and 0 elsewhere.
+        The label of each pixel that a flood starts from, and 0 elsewhere.
     mask : array_like, optional
-        The floods keep to the cells that are not zero here.
+        The floods keep to the pixels that are not zero here.
     connectivity : int, optional
         As for `label`.
     pages, **options
@@ -81,7 +81,7 @@ def watershed(
     Returns
     -------
     ndarray
-        In the markers' type, the label of the flood that reaches each cell first, or 0. On a
+        In the markers' type, the label of the flood that reaches each pixel first, or 0. On a
         plateau that is the flood which takes the fewest steps.
 
     Raises
@@ -131,7 +131,7 @@ def split(
 ) -> tuple[NDArray[np.integer[Any]], int]:
     """Label a mask, with its touching, roundish objects cut apart at their necks.
 
-    No cell is lost or gained, and each piece is connected.
+    No pixel is lost or gained, and each piece is connected.
 
     Parameters
     ----------
@@ -141,7 +141,7 @@ def split(
         How far a peak of the distance map must rise above its pass to make a piece. By default
         that follows the size of each object, and a convex region stays whole.
     spacing : float or sequence of float, optional
-        The size of a cell along each axis, or along all. `depth` is in its unit.
+        The size of a pixel along each axis, or along all. `depth` is in its unit.
 
     Returns
     -------
@@ -168,17 +168,17 @@ def grow(
     pages: Literal["volume"] | None = None,
     **options: Unpack[Reading],
 ) -> Array:
-    """Give each background cell the nearest label within a distance.
+    """Give each background pixel the nearest label within a distance.
 
     Parameters
     ----------
     labels : array_like
-        A label image in 1 to 3 dimensions, with 0 for the background. Masked cells are 0 in the
+        A label image in 1 to 3 dimensions, with 0 for the background. Masked pixels are 0 in the
         result.
     distance : float
         How far the regions grow. Where two are equally near, the lower label wins.
     spacing : float or sequence of float, optional
-        The size of a cell along each axis, or along all. `distance` is in its unit.
+        The size of a pixel along each axis, or along all. `distance` is in its unit.
     pages, **options
         As for `read`.
 
@@ -210,27 +210,29 @@ def grow(
     return result
 
 
-def _sizes(spacing: Spacing | None, cells: Array) -> list[float] | None:
+def _sizes(spacing: Spacing | None, pixels: Array) -> list[float] | None:
     sizes = cell_sizes(spacing)
-    if sizes is not None and cells.ndim == 1 and len(sizes) != 1:
+    if sizes is not None and pixels.ndim == 1 and len(sizes) != 1:
         raise ValueError(f"the spacing has {len(sizes)} numbers, but the array has 1 axis")
     return sizes
 
 
-def _foreground(cells: Array) -> Array:
+def _foreground(pixels: Array) -> Array:
     """An array that the engine reads, which is 0 or NaN in the background."""
-    cells = np.asarray(np.ma.filled(cells, 0))
-    return cells if _native.is_viewable(cells) else np.asarray((cells > 0) | (cells < 0))
+    pixels = np.asarray(np.ma.filled(pixels, 0))
+    return pixels if _native.is_viewable(pixels) else np.asarray((pixels > 0) | (pixels < 0))
 
 
-def _ids(cells: Array, name: str) -> Array:
-    """The labels as integers that the engine reads, with 0 for NaN and for masked cells."""
-    cells = np.asarray(np.ma.filled(cells, 0))
-    if cells.dtype.kind != "f":
-        return comparable(cells).view(np.uint8) if cells.dtype == bool else comparable(cells)
-    cells = np.where(np.isnan(cells), 0, cells)
+def _ids(pixels: Array, name: str) -> Array:
+    """The labels as integers that the engine reads, with 0 for NaN and for masked pixels."""
+    pixels = np.asarray(np.ma.filled(pixels, 0))
+    if pixels.dtype.kind != "f":
+        return comparable(pixels).view(np.uint8) if pixels.dtype == bool else comparable(pixels)
+    pixels = np.where(np.isnan(pixels), 0, pixels)
     with np.errstate(invalid="ignore"):
-        ids = cells.astype(np.int64)
-    if not np.array_equal(ids, cells):
-        raise ValueError(f"{name} must hold whole numbers as labels, not {cells[ids != cells][0]}")
+        ids = pixels.astype(np.int64)
+    if not np.array_equal(ids, pixels):
+        raise ValueError(
+            f"{name} must hold whole numbers as labels, not {pixels[ids != pixels][0]}"
+        )
     return ids

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from isles import _native
 from isles._arrays import Array, Mask, as_array
-from isles._options import Cell, cell, cell_within, neighbours, query
+from isles._options import Cell, cell, neighbours, pixel_within, query
 from isles._tables import Table, as_dict
 
 _MOVES = "open", "flag", "chord"
@@ -257,7 +257,7 @@ def _floor_of_array(level: object, start: object, walls: object) -> tuple[Mask, 
         raise ValueError("walls is for a text: the walls of an array are its false cells")
     if start is None:
         raise ValueError("start must be given as (row, col) when level is an array")
-    return _truth(cells), list(cell_within(cells.shape, start, "start"))
+    return _truth(cells), list(pixel_within(cells.shape, start, "start"))
 
 
 def _truth(cells: Array) -> Mask:

@@ -37,7 +37,7 @@ def summary(
     -------
     dict of str to ndarray
         One entry, or with `by_value` one for each ``value``, in ascending order: ``count``,
-        ``area``, ``fraction`` of the cells that are neither NaN nor masked, and the floats
+        ``area``, ``fraction`` of the pixels that are neither NaN nor masked, and the floats
         ``mean_area``, ``median_area``, ``min_area`` and ``max_area``. With no region there is one
         entry, in which those four are NaN and the value is masked. A threshold that is one number
         for the whole grid adds ``threshold``. `auto` adds ``flags``: the command's flags that

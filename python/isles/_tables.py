@@ -1,4 +1,4 @@
-"""From the user's measures and grey values to the library's, and from its table to a dict."""
+"""From the user's measures and intensities to the library's, and from its table to a dict."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -116,7 +116,7 @@ def names_of(extra: str | Iterable[str]) -> tuple[str, ...]:
 
 
 class Channel(NamedTuple):
-    """One channel of grey values, as the library takes it."""
+    """One channel of intensities, as the library takes it."""
 
     samples: Array
     missing: Array | None
@@ -155,10 +155,10 @@ def as_dict(
     return found
 
 
-def values_at(cells: Array, indices: Array) -> Array:
-    """The cells with these row-major indices."""
-    values = np.asarray(cells).flat[indices]
-    return in_type(cells.dtype, values.view(np.uint8) if cells.dtype == bool else values)
+def values_at(pixels: Array, indices: Array) -> Array:
+    """The pixels with these row-major indices."""
+    values = np.asarray(pixels).flat[indices]
+    return in_type(pixels.dtype, values.view(np.uint8) if pixels.dtype == bool else values)
 
 
 def in_type(dtype: np.dtype[Any], column: Array) -> Array:

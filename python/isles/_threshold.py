@@ -27,17 +27,17 @@ def threshold(
     Parameters
     ----------
     image : array_like, Image, str or path-like
-        Intensities in 1 to 3 dimensions. NaN and masked cells are never chosen, and stay out of
+        Intensities in 1 to 3 dimensions. NaN and masked pixels are never chosen, and stay out of
         the filters and the statistics.
     threshold : str or number
         ``"otsu"``, ``"li"`` or ``"triangle"``, as scikit-image finds them; ``"sauvola"``, which
-        finds one for each cell; a number; or ``"LO..HI"``, for above LO and at most HI.
+        finds one for each pixel; a number; or ``"LO..HI"``, for above LO and at most HI.
     dark : bool
-        Choose the cells at or below the threshold, not those above it.
+        Choose the pixels at or below the threshold, not those above it.
     smooth : float, optional
-        The sigma, in cells, of a Gaussian blur.
+        The sigma, in pixels, of a Gaussian blur.
     flatten : int, optional
-        Take away uneven light, as seen through a box this many cells wide. It must be wider than
+        Take away uneven light, as seen through a box this many pixels wide. It must be wider than
         the objects. The ground becomes 0, and with `dark` the objects are below that.
     peak_share : float, optional
         Raise each pixel's threshold by this share of the way to the brightest pixel in its window.

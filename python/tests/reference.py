@@ -16,7 +16,7 @@ def structure(connectivity):
 
 
 def grids(rng, connectivity, count=12, values=1):
-    """Noise of varied shape and density, with cells from 0 to `values`."""
+    """Noise of varied shape and density, with pixels from 0 to `values`."""
     ndim = CONNECTIVITIES[connectivity][0]
     for _ in range(count):
         shape = rng.integers(1, 90 if ndim == 2 else 14, ndim)
@@ -43,28 +43,28 @@ def filled(grid, connectivity):
     return ~scipy.ndimage.binary_propagation(background & border(grid), around, background)
 
 
-def label(cells, connectivity, by_value=False, background=0):
+def label(pixels, connectivity, by_value=False, background=0):
     if not by_value:
-        return scipy.ndimage.label(np.ascontiguousarray(cells != 0), structure(connectivity))
+        return scipy.ndimage.label(np.ascontiguousarray(pixels != 0), structure(connectivity))
     # scikit-image squeezes out axes of length 1, which would change the connectivity's meaning.
-    padded = np.pad(np.where(cells == background, 0, cells.astype(np.int64) + 1), 1)
+    padded = np.pad(np.where(pixels == background, 0, pixels.astype(np.int64) + 1), 1)
     steps = CONNECTIVITIES[connectivity][1]
     labels, count = skimage.measure.label(padded, connectivity=steps, return_num=True)
-    return labels[(slice(1, -1),) * cells.ndim], count
+    return labels[(slice(1, -1),) * pixels.ndim], count
 
 
-def layouts(cells):
-    """The same cells, laid out in memory in every way."""
-    yield cells
-    yield np.asfortranarray(cells)
-    yield np.flip(np.flip(cells).copy())
-    yield np.repeat(cells, 2, axis=-1)[..., ::2]
-    yield np.asfortranarray(np.repeat(cells, 3, axis=0))[::3]
-    yield np.moveaxis(np.moveaxis(cells, 0, -1).copy(), -1, 0)
-    yield np.frombuffer(b"\0" + cells.tobytes(), cells.dtype, offset=1).reshape(cells.shape)
-    records = np.zeros(cells.shape, [("cell", cells.dtype), ("gap", "u1")])
-    records["cell"] = cells
-    yield records["cell"]
+def layouts(pixels):
+    """The same pixels, laid out in memory in every way."""
+    yield pixels
+    yield np.asfortranarray(pixels)
+    yield np.flip(np.flip(pixels).copy())
+    yield np.repeat(pixels, 2, axis=-1)[..., ::2]
+    yield np.asfortranarray(np.repeat(pixels, 3, axis=0))[::3]
+    yield np.moveaxis(np.moveaxis(pixels, 0, -1).copy(), -1, 0)
+    yield np.frombuffer(b"\0" + pixels.tobytes(), pixels.dtype, offset=1).reshape(pixels.shape)
+    records = np.zeros(pixels.shape, [("pixel", pixels.dtype), ("gap", "u1")])
+    records["pixel"] = pixels
+    yield records["pixel"]
 
 
 def assert_same(ours, theirs):
@@ -77,7 +77,7 @@ def assert_same(ours, theirs):
 
 
 def label_images(rng, ndim, count=8):
-    """Label images with noise, blobs, single cells, lines, and regions in several pieces."""
+    """Label images with noise, blobs, single pixels, lines, and regions in several pieces."""
     for nth in range(count):
         shape = rng.integers(1, 40 if ndim == 2 else 11, ndim)
         shape[2:] += 2 * np.isin(shape[2:], (3, 4))  # Those might be colours.

@@ -42,13 +42,13 @@ def test_cleaning_takes_whole_regions_and_keeps_their_ids(rng, ndim):
     for labels in label_images(rng, ndim):
         areas = np.bincount(labels.ravel())
         kept = np.where(areas[labels] >= 4, labels, 0)
-        for cells in labels, np.asfortranarray(labels):
-            assert_same(isles.clean(cells, by_label=True, min_area=4), kept)
-            assert_same(isles.label(cells, by_label=True, min_area=4)[0], kept)
-            table = isles.measure(cells, by_label=True, min_area=4, extra="pieces")
+        for pixels in labels, np.asfortranarray(labels):
+            assert_same(isles.clean(pixels, by_label=True, min_area=4), kept)
+            assert_same(isles.label(pixels, by_label=True, min_area=4)[0], kept)
+            table = isles.measure(pixels, by_label=True, min_area=4, extra="pieces")
             assert_same(table, isles.measure(kept, by_label=True, extra="pieces"))
             renumbered = np.searchsorted(np.union1d(kept, 0), kept)
-            assert_same(isles.clean(cells, by_label=True, min_area=4, renumber=True), renumbered)
+            assert_same(isles.clean(pixels, by_label=True, min_area=4, renumber=True), renumbered)
 
 
 def test_a_piece_on_the_border_drops_its_whole_region():
@@ -68,7 +68,7 @@ def test_another_background():
         isles.label(image, by_label=True, background=None, min_area=2)
 
 
-def test_nan_and_masked_cells_belong_to_no_region():
+def test_nan_and_masked_pixels_belong_to_no_region():
     for image in np.array([[3, np.nan, 3, 8]]), np.ma.masked_equal([[3, 6, 3, 8]], 6):
         assert isles.label(image, by_label=True)[0].tolist() == [[3, 0, 3, 8]]
 
@@ -97,7 +97,7 @@ def test_options_that_contradict_are_named():
 
 
 @pytest.mark.parametrize("shape", [(1, 7, 7), (7, 1, 7), (7, 7, 1)])
-def test_a_volume_one_cell_thick(shape):
+def test_a_volume_one_pixel_thick(shape):
     disc = np.pad(np.ones((5, 5), bool), 1)
     ring = disc & ~np.pad(np.ones((3, 3), bool), 2)
     flat = ring.reshape(shape)

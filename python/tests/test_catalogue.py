@@ -116,7 +116,7 @@ def test_the_euler_number_is_refused_at_connectivity_18():
 
 
 def entries(region, step):
-    """The cells of a region whose predecessor along a step is not its own."""
+    """The pixels of a region whose predecessor along a step is not its own."""
     padded = np.pad(region, 1)
     return (padded & ~np.roll(padded, step, range(region.ndim))).sum()
 
@@ -126,14 +126,14 @@ def test_outlines_follow_croftons_formula(rng, ndim, spacing):
     sides = np.array(spacing or (1.0,) * ndim)
     steps = np.array([step for step in product((-1, 0, 1), repeat=ndim) if any(step)])
     lengths = np.linalg.norm(steps * sides, axis=1)
-    # Each direction's share of the circle or the sphere: the cell of its Voronoi diagram.
+    # Each direction's share of the circle or the sphere: the pixel of its Voronoi diagram.
     if ndim == 3:
-        cells = scipy.spatial.SphericalVoronoi(steps * sides / lengths[:, None]).calculate_areas()
+        pixels = scipy.spatial.SphericalVoronoi(steps * sides / lengths[:, None]).calculate_areas()
     else:
         angles = np.arctan2(*(steps * sides).T)
         apart = np.sort((angles - angles[:, None]) % (2 * np.pi))
-        cells = apart[:, 1] + 2 * np.pi - apart[:, -1]
-    weights = (np.pi if ndim == 2 else 4) * cells / cells.sum() * sides.prod() / lengths
+        pixels = apart[:, 1] + 2 * np.pi - apart[:, -1]
+    weights = (np.pi if ndim == 2 else 4) * pixels / pixels.sum() * sides.prod() / lengths
     name = "perimeter" if ndim == 2 else "surface"
     for labels in label_images(rng, ndim, 4):
         ours = isles.measure(labels, by_label=True, extra=[name, "boundary"], spacing=spacing)
@@ -187,8 +187,8 @@ def test_memory_order_changes_nothing(rng, ndim):
     for labels in label_images(rng, ndim, 3):
         grey = rng.integers(1, 200, labels.shape).astype(np.int16)
         plain = isles.measure(labels, intensity=grey, **options)
-        for cells, greys in product(reference.layouts(labels), [grey, np.asfortranarray(grey)]):
-            assert_tables_close(isles.measure(cells, intensity=greys, **options), plain)
+        for pixels, greys in product(reference.layouts(labels), [grey, np.asfortranarray(grey)]):
+            assert_tables_close(isles.measure(pixels, intensity=greys, **options), plain)
 
 
 @pytest.mark.parametrize("shape", [(1100, 1000), (100, 100, 110)])

@@ -18,8 +18,8 @@ def class_map(rng, shape):
     return np.where(specks, rng.integers(5, size=shape), fields.argmax(0)).astype(np.uint8)
 
 
-def small_cells(cells, connectivity, least, background=0):
-    labels, _ = reference.label(cells, connectivity, True, background)
+def small_pixels(pixels, connectivity, least, background=0):
+    labels, _ = reference.label(pixels, connectivity, True, background)
     return (labels > 0) & (np.bincount(labels.ravel())[labels] < least), labels
 
 
@@ -30,10 +30,10 @@ def test_the_sieve_leaves_no_small_region_with_a_neighbour(rng, connectivity):
         least = rng.choice([2, 5, 30, 10**6])
         options = {"connectivity": connectivity, "by_value": True, "sieve": least}
         sieved = isles.clean(grid, **options)
-        was_small, _ = small_cells(grid, connectivity, least)
+        was_small, _ = small_pixels(grid, connectivity, least)
         assert_same(sieved[~was_small], grid[~was_small])
         assert sieved[was_small].all()
-        is_small, labels = small_cells(sieved, connectivity, least)
+        is_small, labels = small_pixels(sieved, connectivity, least)
         beside = scipy.ndimage.maximum_filter(labels, footprint=around, mode="nearest")
         differ = (beside != labels) & (labels > 0)
         assert not (is_small & differ).any()
@@ -55,19 +55,19 @@ def test_changed_regions_measure_as_fresh_ones(rng, ndim, step):
 
 @pytest.mark.parametrize("connectivity", [4, 8])
 def test_the_sieve_agrees_with_gdal(rng, connectivity):
-    cells = class_map(rng, (1100, 1000))
-    theirs = rasterio.features.sieve(cells, 20, connectivity=connectivity)
+    pixels = class_map(rng, (1100, 1000))
+    theirs = rasterio.features.sieve(pixels, 20, connectivity=connectivity)
     options = {"connectivity": connectivity, "by_value": True, "background": None, "sieve": 20}
-    ours = isles.clean(cells, threads=2, **options)
-    small, _ = small_cells(cells, connectivity, 20, background=-1)
+    ours = isles.clean(pixels, threads=2, **options)
+    small, _ = small_pixels(pixels, connectivity, 20, background=-1)
     assert np.mean(ours[small] == theirs[small]) > 0.95
     assert_same(
-        isles.label(cells, threads=2, **options), reference.label(ours, connectivity, True, -1)
+        isles.label(pixels, threads=2, **options), reference.label(ours, connectivity, True, -1)
     )
 
 
 @pytest.mark.parametrize(
-    ("cells", "options", "sieved"),
+    ("pixels", "options", "sieved"),
     [
         ([7, 7, 7, 1, 5, 5, 5], {}, [7, 7, 7, 7, 5, 5, 5]),
         ([1, 2, 2, 0, 3], {}, [2, 2, 2, 0, 3]),
@@ -76,14 +76,14 @@ def test_the_sieve_agrees_with_gdal(rng, connectivity):
         ([4, 4, 1, 4, 0, 5, 5, 5], {"largest": 1}, [4, 4, 4, 4, 0, 0, 0, 0]),
     ],
 )
-def test_ties_chains_and_lone_regions(cells, options, sieved):
-    assert isles.clean([cells], by_value=True, sieve=3, **options).tolist() == [sieved]
+def test_ties_chains_and_lone_regions(pixels, options, sieved):
+    assert isles.clean([pixels], by_value=True, sieve=3, **options).tolist() == [sieved]
 
 
 @pytest.mark.parametrize("dtype", TYPES[1:])
 def test_the_sieve_keeps_the_type_and_what_has_no_data(dtype):
-    cells = np.ma.masked_equal(np.array([[0, 0, 3, 9, 9, 9, 4]], dtype), 9)
-    sieved = isles.clean(cells, by_value=True, background=None, sieve=2)
+    pixels = np.ma.masked_equal(np.array([[0, 0, 3, 9, 9, 9, 4]], dtype), 9)
+    sieved = isles.clean(pixels, by_value=True, background=None, sieve=2)
     assert (sieved.dtype, sieved.tolist()) == (dtype, [[0, 0, 0, None, None, None, 4]])
 
 
@@ -93,10 +93,10 @@ def filled(labels, connectivity, most):
     holes, count = scipy.ndimage.label(np.pad(labels == 0, 1, constant_values=True), around)
     padded = np.pad(labels, 1)
     for hole in range(2, count + 1):
-        cells = holes == hole
-        border = np.unique(padded[scipy.ndimage.binary_dilation(cells, around) & ~cells])
-        if len(border) == 1 and cells.sum() <= (most or np.inf):
-            padded[cells] = border[0]
+        pixels = holes == hole
+        border = np.unique(padded[scipy.ndimage.binary_dilation(pixels, around) & ~pixels])
+        if len(border) == 1 and pixels.sum() <= (most or np.inf):
+            padded[pixels] = border[0]
     return padded[(slice(1, -1),) * labels.ndim]
 
 
@@ -128,7 +128,7 @@ def test_threads_do_not_change_the_filling(rng):
     assert np.count_nonzero(one[0]) > np.count_nonzero(grid)
 
 
-def test_cells_with_no_data_are_not_filled():
+def test_pixels_with_no_data_are_not_filled():
     ring = np.pad([[-1, np.nan]], 1, constant_values=2.0)
     for how in {"by_value": True}, {"by_label": True}:
         cleaned = isles.clean(ring, background=-1, fill_holes=True, **how)

@@ -18,10 +18,10 @@ def test_fill_holes(rng, connectivity):
             assert np.array_equal(isles.fill_holes(view, connectivity=connectivity), expected)
 
 
-def test_cells_without_data_are_never_filled():
+def test_pixels_without_data_are_never_filled():
     ring = np.pad([[0, np.nan]], 1, constant_values=1)
-    for cells in ring, np.ma.masked_equal(np.nan_to_num(ring, nan=9).astype(int), 9):
-        assert isles.fill_holes(cells)[1].tolist() == [True, True, False, True]
+    for pixels in ring, np.ma.masked_equal(np.nan_to_num(ring, nan=9).astype(int), 9):
+        assert isles.fill_holes(pixels)[1].tolist() == [True, True, False, True]
 
 
 @pytest.mark.parametrize("by_value", [False, True])
@@ -47,13 +47,13 @@ def test_clean_by_value_keeps_the_type(dtype):
     assert (cleaned.tolist(), cleaned.dtype) == ([[0, 0, 9, 9]], dtype)
 
 
-def test_clean_by_value_keeps_cells_without_data():
+def test_clean_by_value_keeps_pixels_without_data():
     assert_same(isles.clean([[1, np.nan, 2, 2]], by_value=True, min_area=2), [[0, np.nan, 2, 2]])
-    cells = np.ma.masked_equal([[1, 9, 2, 2]], 9)
-    assert isles.clean(cells, by_value=True, min_area=2).tolist() == [[0, None, 2, 2]]
-    cleaned = isles.clean(cells, by_value=True, background=None, min_area=2)
+    pixels = np.ma.masked_equal([[1, 9, 2, 2]], 9)
+    assert isles.clean(pixels, by_value=True, min_area=2).tolist() == [[0, None, 2, 2]]
+    cleaned = isles.clean(pixels, by_value=True, background=None, min_area=2)
     assert cleaned.tolist() == [[None, None, 2, 2]]
-    assert cells.tolist() == [[1, None, 2, 2]]
+    assert pixels.tolist() == [[1, None, 2, 2]]
 
 
 @pytest.mark.parametrize("tolerance", [0, 1.5])
@@ -61,10 +61,10 @@ def test_clean_by_value_keeps_cells_without_data():
 @pytest.mark.parametrize("dtype", ["?", "u1", "i8", "f2", ">f8"])
 def test_flood(rng, dtype, connectivity, tolerance):
     for grid in reference.grids(rng, connectivity, count=3, values=3):
-        cells, seed = grid.astype(dtype), tuple(rng.integers(grid.shape))
-        near = abs(cells.astype(float) - float(cells[seed])) <= tolerance
+        pixels, seed = grid.astype(dtype), tuple(rng.integers(grid.shape))
+        near = abs(pixels.astype(float) - float(pixels[seed])) <= tolerance
         labels, _ = reference.label(near, connectivity)
-        for view in reference.layouts(cells):
+        for view in reference.layouts(pixels):
             ours = isles.flood(view, seed, connectivity=connectivity, tolerance=tolerance)
             assert np.array_equal(ours, labels == labels[seed])
 
@@ -80,7 +80,7 @@ def test_flood_of_a_speck_on_a_page(order):
 
 
 @pytest.mark.parametrize(
-    ("cells", "tolerance", "expected"),
+    ("pixels", "tolerance", "expected"),
     [
         (np.uint8([250, 255, 3]), 10, [1, 1, 0]),
         (np.int8([-128, 127, 0]), np.inf, [1, 1, 1]),
@@ -91,8 +91,8 @@ def test_flood_of_a_speck_on_a_page(order):
         (np.ma.array([1, 1, 1], mask=[0, 1, 0]), 0, [1, 0, 0]),
     ],
 )
-def test_flood_cases(cells, tolerance, expected):
-    assert isles.flood(cells, [0], tolerance=tolerance).tolist() == expected
+def test_flood_cases(pixels, tolerance, expected):
+    assert isles.flood(pixels, [0], tolerance=tolerance).tolist() == expected
 
 
 @pytest.mark.parametrize("dtype", [*INTEGERS, "f4", "f8", ">u2"])
@@ -101,9 +101,9 @@ def test_otsu(rng, dtype):
     top = 120 if np.dtype(dtype).itemsize == 1 else 30000
     for _ in range(20):
         modes = rng.normal(rng.choice(rng.random(2), (40, 50)), rng.uniform(0.02, 0.3))
-        cells = (modes.clip(0 if kind == "u" else -1, 1) * rng.uniform(2, top)).astype(dtype)
-        theirs = threshold_otsu(cells.astype(np.int64) if dtype == "u8" else cells)
-        assert isles.otsu(cells) == isles.otsu(cells.T) == theirs
+        pixels = (modes.clip(0 if kind == "u" else -1, 1) * rng.uniform(2, top)).astype(dtype)
+        theirs = threshold_otsu(pixels.astype(np.int64) if dtype == "u8" else pixels)
+        assert isles.otsu(pixels) == isles.otsu(pixels.T) == theirs
 
 
 def test_otsu_on_a_photograph_in_other_types():

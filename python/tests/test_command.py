@@ -75,8 +75,8 @@ def test_the_whole_catalogue(command, rng, way, ndim):
         extra.remove("parent")
     for nth, labels in enumerate(label_images(rng, ndim, 3)):
         grey = rng.integers(0, 999, labels.shape).astype(np.uint16)
-        for name, cells in {"labels": labels, "mask": labels > 0, "grey": grey}.items():
-            np.save(name, cells)
+        for name, pixels in {"labels": labels, "mask": labels > 0, "grey": grey}.items():
+            np.save(name, pixels)
         spaced = options | ({"spacing": (2, 0.5, 3)[-ndim:]} if nth else {})
         spaced |= {name: f"{options[name]}px" for name in options.keys() & {"min_area", "max_area"}}
         flags, image = f"{choosing} {flags_of(spaced)}", image_of(labels, grey)
@@ -107,19 +107,21 @@ def test_measures_that_merge_stream(command, rng, way, shape):
     coarse = rng.integers(1, 9, [side // 10 + 1 for side in shape], np.uint8)
     coarse *= rng.random(coarse.shape) < 0.3
     blocks = np.kron(coarse, np.ones((10,) * len(shape), np.uint8))
-    cells = blocks[tuple(slice(3, side + 3) for side in shape)].copy()
-    image = cells if way else cells > 0
+    pixels = blocks[tuple(slice(3, side + 3) for side in shape)].copy()
+    image = pixels if way else pixels > 0
     grey = rng.integers(0, 255, shape, np.uint8)
-    # Only the later slabs have cells with no data.
-    cells[-shape[0] // 2 :].flat[::1001] = 200
-    np.save("cells.npy", cells if way else np.where(cells == 200, 200, image).astype(np.uint8))
+    # Only the later slabs have pixels with no data.
+    pixels[-shape[0] // 2 :].flat[::1001] = 200
+    np.save("cells.npy", pixels if way else np.where(pixels == 200, 200, image).astype(np.uint8))
     np.save("grey.npy", grey)
     extra = [
         name for name, entry in CATALOGUE.items() if entry.merges and entry.columns[len(shape) - 2]
     ]
     flags = f"{flags_of(way)} {'--background 0' * bool(way)} --nodata 200 --intensity grey.npy"
     arguments = f"measure cells.npy {flags} --with {','.join(extra)}"
-    table = isles.measure(np.ma.array(image, mask=cells == 200), extra=extra, intensity=grey, **way)
+    table = isles.measure(
+        np.ma.array(image, mask=pixels == 200), extra=extra, intensity=grey, **way
+    )
     assert_agree(table_of(command(f"{arguments} --max-memory 32M")), table)
     command(f"{arguments},median --max-memory 8M", fails="--with median needs the whole grid")
 
@@ -157,11 +159,11 @@ def test_channels_and_a_spacing_from_the_file(command, rng):
 def test_positions_are_in_the_files_coordinates(command):
     rasterio = pytest.importorskip("rasterio")
     transform = rasterio.Affine(30, 0, 500_000, 0, -30, 4_000_000)
-    cells = np.array([[0, 0, 0], [0, 1, 1]], np.uint8)
+    pixels = np.array([[0, 0, 0], [0, 1, 1]], np.uint8)
     size = {"height": 2, "width": 3, "count": 1, "dtype": "uint8"}
     with rasterio.open("map.tif", "w", transform=transform, crs="EPSG:32633", **size) as file:
-        file.write(cells, 1)
-    np.save("plain.npy", cells)
+        file.write(pixels, 1)
+    np.save("plain.npy", pixels)
     run = command("measure map.tif plain.npy --with position")
     assert (run.column("x"), run.column("y")) == ([500_060, 2], [3_999_955, 1.5])
 
@@ -202,8 +204,8 @@ def test_ids_of_every_kind(command):
     command("count fraction.npy --by-label", fails="not 2.5")
 
 
-def with_no_data(name, cells, value):
-    tifffile.imwrite(name, cells, extratags=[(42113, "s", 0, str(value), True)])
+def with_no_data(name, pixels, value):
+    tifffile.imwrite(name, pixels, extratags=[(42113, "s", 0, str(value), True)])
 
 
 def test_new_ids_never_become_no_data_or_spill_over(command):
@@ -224,7 +226,7 @@ def test_new_ids_never_become_no_data_or_spill_over(command):
 @pytest.mark.parametrize(
     ("flags", "ids"), [("", [5]), ("--renumber", [1]), ("--background none", [0, 5])]
 )
-def test_dropped_cells_and_no_data_become_no_region(command, verb, flags, ids):
+def test_dropped_pixels_and_no_data_become_no_region(command, verb, flags, ids):
     with_no_data("ids.tif", np.array([[5, 5, 0, 0, 255, 9]], np.uint8), 255)
     command(f"{verb} ids.tif --by-label --min-area 2 {flags} -o out.tif", may_warn="is foreground")
     again = flags if "background" in flags else ""
@@ -273,10 +275,10 @@ def test_no_id_becomes_the_no_data_value_of_an_esri_grid(command):
 
 
 def test_the_fill_value_of_xarray_is_no_data(command):
-    cells = zarr.create_array("a.zarr", shape=(1, 3), dtype="i2", fill_value=-9999, zarr_format=2)
-    cells[0, 0] = 4
+    pixels = zarr.create_array("a.zarr", shape=(1, 3), dtype="i2", fill_value=-9999, zarr_format=2)
+    pixels[0, 0] = 4
     assert command("measure a.zarr --by-label").column("label") == [-9999, 4]
-    cells.attrs["_ARRAY_DIMENSIONS"] = ["y", "x"]
+    pixels.attrs["_ARRAY_DIMENSIONS"] = ["y", "x"]
     assert command("measure a.zarr --by-label").column("label") == [4]
 
 

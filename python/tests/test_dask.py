@@ -13,13 +13,15 @@ from reference import CONNECTIVITIES, assert_same
 import isles
 
 
-def assert_as_in_memory(cells, chunks, **options):
-    array = da.from_array(cells, chunks, asarray=False)
+def assert_as_in_memory(pixels, chunks, **options):
+    array = da.from_array(pixels, chunks, asarray=False)
     labels, count = isles.dask.label(array, **options)
     assert (labels.chunks, labels.dtype) == (array.chunks, np.int32)
     with dask.config.set(scheduler="synchronous"):
-        assert_same(dask.compute(labels, count), isles.label(cells, **options))
-        assert_same(isles.dask.measure(array, **options).compute(), isles.measure(cells, **options))
+        assert_same(dask.compute(labels, count), isles.label(pixels, **options))
+        assert_same(
+            isles.dask.measure(array, **options).compute(), isles.measure(pixels, **options)
+        )
 
 
 @pytest.mark.parametrize(
@@ -31,20 +33,20 @@ def test_any_chunks(rng, connectivity, options):
         reference.grids(rng, connectivity, 6, 1 + bool(options)), "CF" * 3, strict=True
     ):
         chunks = tuple(map(tuple, reference.uneven_chunks(rng, grid.shape)))
-        cells = np.asarray(grid, order=order)
-        assert_as_in_memory(cells, chunks, connectivity=connectivity, **options)
+        pixels = np.asarray(grid, order=order)
+        assert_as_in_memory(pixels, chunks, connectivity=connectivity, **options)
 
 
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_regions_that_meet_only_at_an_edge_or_a_corner(connectivity):
     ndim = CONNECTIVITIES[connectivity][0]
     for pair in itertools.combinations(itertools.product((1, 2), repeat=ndim), 2):
-        cells = np.zeros((4,) * ndim, bool)
-        cells[pair[0]] = cells[pair[1]] = True
-        assert_as_in_memory(cells, 2, connectivity=connectivity)
+        pixels = np.zeros((4,) * ndim, bool)
+        pixels[pair[0]] = pixels[pair[1]] = True
+        assert_as_in_memory(pixels, 2, connectivity=connectivity)
 
 
-def test_chunks_of_one_cell(rng):
+def test_chunks_of_one_pixel(rng):
     assert_as_in_memory(rng.random((5, 4, 4)) < 0.25, 1, connectivity=18)
 
 
@@ -54,12 +56,12 @@ def test_no_regions(shape):
 
 
 @pytest.mark.parametrize("by_value", [False, True])
-def test_unusual_cells(rng, by_value):
+def test_unusual_pixels(rng, by_value):
     grid = rng.choice([0, 1, 2 if by_value else 1, 3], (12, 14))
     with_nan = np.where(grid == 3, np.nan, grid)
     bytes_as_bool = grid.astype(np.uint8).view(bool)
-    for cells in with_nan, np.ma.masked_equal(grid, 3), (grid % 3).astype(">u2"), bytes_as_bool:
-        assert_as_in_memory(cells, 5, by_value=by_value)
+    for pixels in with_nan, np.ma.masked_equal(grid, 3), (grid % 3).astype(">u2"), bytes_as_bool:
+        assert_as_in_memory(pixels, 5, by_value=by_value)
 
 
 def test_chunks_that_are_not_as_declared():

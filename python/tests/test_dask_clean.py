@@ -9,9 +9,9 @@ from reference import CONNECTIVITIES, assert_same
 import isles
 
 
-def assert_as_in_memory(cells, chunks, **options):
-    array = da.from_array(cells, chunks, asarray=False)
-    lazy, expected = isles.dask.clean(array, **options), isles.clean(cells, **options)
+def assert_as_in_memory(pixels, chunks, **options):
+    array = da.from_array(pixels, chunks, asarray=False)
+    lazy, expected = isles.dask.clean(array, **options), isles.clean(pixels, **options)
     assert (lazy.chunks, lazy.dtype) == (array.chunks, expected.dtype)
     cleaned = lazy.compute(scheduler="synchronous")
     assert_same(np.ma.getmaskarray(cleaned), np.ma.getmaskarray(expected))
@@ -36,17 +36,17 @@ def test_any_chunks_and_steps(rng, connectivity, way):
 
 
 def test_a_tie_goes_to_the_region_that_begins_first_in_the_whole_array():
-    cells = np.array([[0, 0, 0, 1], [1, 0, 0, 0]])
-    cleaned = isles.dask.clean(da.from_array(cells, 2), largest=1).compute()
+    pixels = np.array([[0, 0, 0, 1], [1, 0, 0, 0]])
+    cleaned = isles.dask.clean(da.from_array(pixels, 2), largest=1).compute()
     assert cleaned.tolist() == [[False, False, False, True], [False] * 4]
 
 
 @pytest.mark.parametrize("way", [{}, {"by_value": True}, {"by_label": True}])
-def test_unusual_cells(rng, way):
+def test_unusual_pixels(rng, way):
     grid = rng.choice([0, 2, 1 if way else 2, 3], (12, 14))
     vast = (grid % 3).astype(np.uint64) << 62
-    for cells in np.where(grid == 3, np.nan, grid), np.ma.masked_equal(grid, 3), vast, grid[:0]:
-        assert_as_in_memory(cells, 5, largest=1, **way)
+    for pixels in np.where(grid == 3, np.nan, grid), np.ma.masked_equal(grid, 3), vast, grid[:0]:
+        assert_as_in_memory(pixels, 5, largest=1, **way)
 
 
 def test_errors_come_before_any_work():

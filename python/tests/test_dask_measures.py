@@ -55,13 +55,13 @@ def test_every_measure_that_merges(rng, way, connectivity):
 @pytest.mark.parametrize("way", [{}, {"by_value": True}, {"by_label": True}])
 @pytest.mark.parametrize("shape", [(0, 4), (4, 4)])
 def test_no_regions(way, shape):
-    cells, options = np.zeros(shape, np.uint64), way | {"extra": merging(2)}
-    array = da.from_array(cells, 2)
+    pixels, options = np.zeros(shape, np.uint64), way | {"extra": merging(2)}
+    array = da.from_array(pixels, 2)
     lazy = isles.dask.measure(array, intensity=array, **options)
-    assert_same(lazy.compute(), isles.measure(cells, intensity=cells, **options))
+    assert_same(lazy.compute(), isles.measure(pixels, intensity=pixels, **options))
 
 
-def test_vast_ids_masked_cells_and_missing_grey_values(rng):
+def test_vast_ids_masked_pixels_and_missing_grey_values(rng):
     ids = np.ma.masked_equal(rng.integers(0, 5, (9, 9)).astype(np.uint64) * (2**62 - 1), 2**62 - 1)
     grey = np.where(rng.random(ids.shape) < 0.2, np.nan, rng.random(ids.shape))
     options = {"by_label": True, "extra": ["euler", "std"], "skip_missing": True}

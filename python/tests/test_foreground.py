@@ -18,18 +18,18 @@ def chosen(command, arguments, **expected):
 
 @pytest.mark.parametrize("dtype", ["u1", "i2", "f4", "i8"])
 def test_values_make_one_mask(command, rng, dtype):
-    cells = rng.integers(0, 15, (3, 20, 30)).astype(dtype)
-    np.save("a.npy", cells)
-    assert_same(chosen(command, "a.npy --foreground 12"), cells == 12)
-    mask = np.isin(cells, [0, 4])
+    pixels = rng.integers(0, 15, (3, 20, 30)).astype(dtype)
+    np.save("a.npy", pixels)
+    assert_same(chosen(command, "a.npy --foreground 12"), pixels == 12)
+    mask = np.isin(pixels, [0, 4])
     assert_same(chosen(command, "a.npy --foreground '-300, 0,4.0,2.5'"), mask)
     assert command("count a.npy --foreground 0,4").stdout == f"{isles.count(mask)}\n"
     assert_same(
-        chosen(command, "a.npy --foreground 0,4 --nodata 4", warns="without data"), cells == 0
+        chosen(command, "a.npy --foreground 0,4 --nodata 4", warns="without data"), pixels == 0
     )
 
 
-def test_values_are_compared_in_the_type_of_the_cells(command):
+def test_values_are_compared_in_the_type_of_the_pixels(command):
     np.save("a.npy", np.uint64([[2**63, 2**63 + 1]]))
     np.save("b.npy", np.float32([[0.1, 0.2]]))
     assert chosen(command, f"a.npy --foreground {2**63 + 1}").tolist() == [[False, True]]
@@ -60,13 +60,13 @@ def test_digits_are_one_number_among_numbers_and_one_character_each_among_charac
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "f4", "f8"])
 def test_a_range_is_open_below_and_closed_above(command, dtype):
-    cells = np.array([[-128, -1, 0, 1, 2, 3, 127, 255]]).astype(dtype)
-    cells = cells / 10 if dtype[0] == "f" else cells
-    np.save("a.npy", cells)
+    pixels = np.array([[-128, -1, 0, 1, 2, 3, 127, 255]]).astype(dtype)
+    pixels = pixels / 10 if dtype[0] == "f" else pixels
+    np.save("a.npy", pixels)
     for ends in "0..2", "0.1..0.3", "-0.5..2.5", "-inf..1", "2..inf", "-999..-998", "255..999":
         low, high = map(float, ends.split(".."))
-        expected = (cells > low) & (cells <= high)
-        assert_same(isles.threshold(cells, ends), expected)
+        expected = (pixels > low) & (pixels <= high)
+        assert_same(isles.threshold(pixels, ends), expected)
         assert_same(
             chosen(command, f"a.npy --threshold {ends}", may_warn="is foreground"), expected
         )

@@ -61,22 +61,22 @@ def test_a_list_of_masked_rows_keeps_its_masks():
 class Variable:
     """Gives a masked array when asked, as a variable of netCDF4 does."""
 
-    def __init__(self, cells):
-        self.cells = cells
+    def __init__(self, pixels):
+        self.pixels = pixels
 
     def __array__(self, dtype=None, copy=None):
-        return self.cells
+        return self.pixels
 
 
 ROW = np.ma.masked_equal([1, 5, 1], 5)
 
 
 @pytest.mark.parametrize(
-    "cells",
+    "pixels",
     [Variable(ROW), [Variable(ROW)], [[ROW]], ([[1, np.ma.masked, 1]],), [list(ROW)]],
 )
-def test_a_mask_is_kept_wherever_it_lies(cells):
-    assert isles.label(cells)[0].ravel().tolist() == [1, 0, 2]
+def test_a_mask_is_kept_wherever_it_lies(pixels):
+    assert isles.label(pixels)[0].ravel().tolist() == [1, 0, 2]
 
 
 def test_a_masked_item_leaves_integers_exact():
@@ -90,10 +90,10 @@ def test_otsu_of_halves_parts_them_as_singles_would(rng):
         assert np.array_equal(halves > isles.otsu(halves), singles > isles.otsu(singles))
 
 
-@pytest.mark.parametrize("cells", [ROW, [1, np.nan, 1]])
-def test_a_seed_with_no_data_is_warned_of(cells):
+@pytest.mark.parametrize("pixels", [ROW, [1, np.nan, 1]])
+def test_a_seed_with_no_data_is_warned_of(pixels):
     with pytest.warns(UserWarning, match="masked or NaN") as caught:
-        assert not isles.flood(cells, 1).any()
+        assert not isles.flood(pixels, 1).any()
     assert caught[0].filename == __file__
 
 
@@ -104,8 +104,8 @@ def test_the_seed_of_a_row_may_be_a_bare_index():
 def test_other_containers(tmp_path):
     np.save(tmp_path / "eye.npy", EYE)
     mapped = np.load(tmp_path / "eye.npy", mmap_mode="r")
-    for cells in mapped, EYE.tolist(), pd.DataFrame(EYE), memoryview(EYE), np.ma.array(EYE):
-        labels, count = isles.label(cells, connectivity=4)
+    for pixels in mapped, EYE.tolist(), pd.DataFrame(EYE), memoryview(EYE), np.ma.array(EYE):
+        labels, count = isles.label(pixels, connectivity=4)
         assert (type(labels), count) == (np.ndarray, 3)
 
 
@@ -113,14 +113,14 @@ def test_other_containers(tmp_path):
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("dtype", ["?", "u1", "i4", "f8"])
 def test_usual_arrays_are_not_copied(dtype, order, by_value):
-    cells = np.ones((1000, 1000), dtype, order)
-    out = np.empty(cells.shape, np.int32, order)
+    pixels = np.ones((1000, 1000), dtype, order)
+    out = np.empty(pixels.shape, np.int32, order)
     tracemalloc.start()
-    isles.label(cells, by_value=by_value, out=out)
-    isles.measure(cells, by_value=by_value)
+    isles.label(pixels, by_value=by_value, out=out)
+    isles.measure(pixels, by_value=by_value)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < cells.size / 4
+    assert peak < pixels.size / 4
 
 
 @pytest.mark.parametrize(
@@ -182,28 +182,28 @@ def test_long_doubles_are_never_rounded_in_silence():
 class Tensor:
     """An array of another library, which offers DLPack alone."""
 
-    def __init__(self, cells, device=1):
-        self.cells, self.device = np.asarray(cells), device
+    def __init__(self, pixels, device=1):
+        self.pixels, self.device = np.asarray(pixels), device
 
     def __dlpack__(self, **options):
-        return self.cells.__dlpack__(**options)
+        return self.pixels.__dlpack__(**options)
 
     def __dlpack_device__(self):
         return self.device, 0
 
 
 def test_dlpack_arrays_are_read_wherever_an_array_is(rng):
-    cells, stains = rng.integers(0, 2, (2, 6, 7), "u1"), rng.random((6, 7, 2))
-    page = cells[0].T[::2].T
+    pixels, stains = rng.integers(0, 2, (2, 6, 7), "u1"), rng.random((6, 7, 2))
+    page = pixels[0].T[::2].T
     for function in (isles.label, isles.summary, isles.distance, isles.otsu, isles.picture):
         np.testing.assert_equal(function(Tensor(page)), function(page))
-    wanted = isles.measure(cells, pages="each", intensity=stains)
-    for given in (Tensor(cells), list(map(Tensor, cells))):
+    wanted = isles.measure(pixels, pages="each", intensity=stains)
+    for given in (Tensor(pixels), list(map(Tensor, pixels))):
         np.testing.assert_equal(
             isles.measure(given, pages="each", intensity=Tensor(stains)), wanted
         )
-    found = isles.measure(cells[0], intensity=Tensor(stains))
-    np.testing.assert_equal(found, isles.measure(cells[0], intensity=stains))
+    found = isles.measure(pixels[0], intensity=Tensor(stains))
+    np.testing.assert_equal(found, isles.measure(pixels[0], intensity=stains))
 
 
 def test_a_dlpack_array_that_the_cpu_cannot_read_is_refused():

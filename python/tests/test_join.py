@@ -1,4 +1,4 @@
-"""`join`, against a search of all pairs of cells."""
+"""`join`, against a search of all pairs of pixels."""
 
 import numpy as np
 import pytest
@@ -10,8 +10,8 @@ from isles._tables import CATALOGUE
 
 
 def searched(mask, gaps):
-    cells = np.argwhere(mask)
-    is_near = (abs(cells[:, None] - cells) - 1 <= gaps).all(-1)
+    pixels = np.argwhere(mask)
+    is_near = (abs(pixels[:, None] - pixels) - 1 <= gaps).all(-1)
     count, groups = scipy.sparse.csgraph.connected_components(is_near)
     labels = np.zeros(mask.shape, np.int32)
     labels[mask] = groups + 1
@@ -31,8 +31,8 @@ def test_it_equals_a_search(rng, connectivity):
     for _ in range(30):
         mask, gaps = sparse_mask(rng, ndim), rng.choice([0, 1, 2, 5, 11, 63, 64, 70, 2**62], ndim)
         expected = searched(mask, gaps)
-        for cells in layouts(mask):
-            assert_same(isles.label(cells, connectivity=connectivity, join=gaps), expected)
+        for pixels in layouts(mask):
+            assert_same(isles.label(pixels, connectivity=connectivity, join=gaps), expected)
 
 
 @pytest.mark.parametrize("connectivity", [4, 8, 6])

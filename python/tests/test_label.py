@@ -15,14 +15,14 @@ import isles
 def test_every_type_and_layout(rng, dtype, connectivity, by_value):
     options = {"connectivity": connectivity, "by_value": by_value}
     for grid in reference.grids(rng, connectivity, count=2, values=3 if by_value else 1):
-        cells = grid.astype(dtype)
-        expected = reference.label(cells, connectivity, by_value)
-        for view in reference.layouts(cells):
+        pixels = grid.astype(dtype)
+        expected = reference.label(pixels, connectivity, by_value)
+        for view in reference.layouts(pixels):
             labels, count = isles.label(view, **options)
             assert labels.dtype == np.int32
             assert np.array_equal(labels, expected[0])
             assert count == isles.count(view, **options) == expected[1]
-            assert np.array_equal(view, cells)
+            assert np.array_equal(view, pixels)
 
 
 @pytest.mark.parametrize("connectivity", [4, 8])
@@ -41,7 +41,7 @@ def test_threads_change_nothing(rng, threads):
 
 
 @pytest.mark.parametrize(
-    ("cells", "options", "expected"),
+    ("pixels", "options", "expected"),
     [
         (np.asfortranarray([[0, 0, 0, 1], [1, 0, 0, 0]]), {}, [[0, 0, 0, 1], [2, 0, 0, 0]]),
         ([1, 0, 1], {}, [1, 0, 2]),
@@ -63,47 +63,47 @@ def test_threads_change_nothing(rng, threads):
         (np.eye(2), {"connectivity": np.int64(4), "threads": np.uint8(1)}, [[1, 0], [0, 2]]),
     ],
 )
-def test_small_cases(cells, options, expected):
-    labels, count = isles.label(cells, **options)
+def test_small_cases(pixels, options, expected):
+    labels, count = isles.label(pixels, **options)
     assert (labels.tolist(), count) == (expected, np.max(expected))
 
 
 @pytest.mark.parametrize("background", [-1, 256, 255.5, np.nan, np.inf, 10**30])
-def test_a_background_that_no_cell_can_equal_is_none(background):
+def test_a_background_that_no_pixel_can_equal_is_none(background):
     assert isles.count(np.uint8([[255, 0]]), by_value=True, background=background) == 2
 
 
 def test_any_byte_but_zero_is_true():
-    cells = np.uint8([[1, 2, 255, 0, 4]]).view(bool)
-    assert isles.label(cells)[0].tolist() == [[1, 1, 1, 0, 2]]
-    assert isles.label(cells, by_value=True)[0].tolist() == [[1, 1, 1, 0, 2]]
-    assert isles.label(cells, by_value=True, background=None)[0].tolist() == [[1, 1, 1, 2, 3]]
-    assert isles.label(cells, by_value=True, background=True)[0].tolist() == [[0, 0, 0, 1, 0]]
+    pixels = np.uint8([[1, 2, 255, 0, 4]]).view(bool)
+    assert isles.label(pixels)[0].tolist() == [[1, 1, 1, 0, 2]]
+    assert isles.label(pixels, by_value=True)[0].tolist() == [[1, 1, 1, 0, 2]]
+    assert isles.label(pixels, by_value=True, background=None)[0].tolist() == [[1, 1, 1, 2, 3]]
+    assert isles.label(pixels, by_value=True, background=True)[0].tolist() == [[0, 0, 0, 1, 0]]
 
 
 def test_long_doubles_keep_their_precision():
     limits, one = np.finfo(np.longdouble), np.longdouble(1)
-    cells = np.array([[one, one + limits.eps, 0, limits.tiny, np.nan, limits.max]])
-    assert isles.label(cells[:, 2:5])[0].tolist() == [[0, 1, 0]]
-    assert isles.label(cells, by_value=True)[0].tolist() == [[1, 2, 0, 3, 0, 4]]
-    assert_same(isles.measure(cells, by_value=True)["value"], cells[0, [0, 1, 3, 5]])
+    pixels = np.array([[one, one + limits.eps, 0, limits.tiny, np.nan, limits.max]])
+    assert isles.label(pixels[:, 2:5])[0].tolist() == [[0, 1, 0]]
+    assert isles.label(pixels, by_value=True)[0].tolist() == [[1, 2, 0, 3, 0, 4]]
+    assert_same(isles.measure(pixels, by_value=True)["value"], pixels[0, [0, 1, 3, 5]])
 
 
 @pytest.mark.parametrize("shape", [(0,), (0, 5), (5, 0), (0, 3, 3), (2, 0, 2)])
 def test_empty_arrays(shape):
-    cells = np.ones(shape)
-    labels, count = isles.label(cells)
-    assert (labels.shape, count, isles.count(cells, by_value=True)) == (shape, 0, 0)
-    assert isles.fill_holes(cells).shape == isles.clean(cells, by_value=True).shape == shape
-    table = isles.measure(cells, extra=["holes", "touches_border", "intensity"])
+    pixels = np.ones(shape)
+    labels, count = isles.label(pixels)
+    assert (labels.shape, count, isles.count(pixels, by_value=True)) == (shape, 0, 0)
+    assert isles.fill_holes(pixels).shape == isles.clean(pixels, by_value=True).shape == shape
+    table = isles.measure(pixels, extra=["holes", "touches_border", "intensity"])
     assert {column.shape for column in table.values()} == {(0,)}
 
 
 def test_labels_follow_the_memory_order():
-    cells = np.ones((3, 4, 5), bool, order="F")
-    assert isles.label(cells)[0].flags.f_contiguous
-    assert isles.label(cells[::2], by_value=True)[0].flags.f_contiguous
-    assert isles.label(cells.T)[0].flags.c_contiguous
+    pixels = np.ones((3, 4, 5), bool, order="F")
+    assert isles.label(pixels)[0].flags.f_contiguous
+    assert isles.label(pixels[::2], by_value=True)[0].flags.f_contiguous
+    assert isles.label(pixels.T)[0].flags.c_contiguous
 
 
 @pytest.mark.parametrize("dtype", [*INTEGERS, ">i4"])
@@ -117,10 +117,10 @@ def test_out_in_every_type_and_layout(rng, dtype):
 
 
 def test_out_may_overlap_the_input(rng):
-    cells = (rng.random((41, 40)) < 0.4).astype(np.int32)
-    expected = reference.label(cells[:-1], 8)
-    assert_same(isles.label(cells[:-1], out=cells[1:]), expected)
-    assert_same(isles.label(cells[1:], by_value=True, out=cells[1:]), expected)
+    pixels = (rng.random((41, 40)) < 0.4).astype(np.int32)
+    expected = reference.label(pixels[:-1], 8)
+    assert_same(isles.label(pixels[:-1], out=pixels[1:]), expected)
+    assert_same(isles.label(pixels[1:], by_value=True, out=pixels[1:]), expected)
 
 
 def test_only_the_final_count_must_fit_out():

@@ -19,22 +19,22 @@ import isles
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
 def test_basic_columns(rng, connectivity, by_value, order):
     for grid in reference.grids(rng, connectivity, count=4, values=1 + by_value):
-        cells = np.asarray(grid, order=order)
+        pixels = np.asarray(grid, order=order)
         options = {"connectivity": connectivity, "by_value": by_value}
-        table = isles.measure(cells, **options, extra="touches_border")
-        labels, _ = reference.label(cells, connectivity, by_value)
+        table = isles.measure(pixels, **options, extra="touches_border")
+        labels, _ = reference.label(pixels, connectivity, by_value)
         theirs = regionprops_table(labels, properties=["label", "area", "bbox", "centroid"])
         assert_same(table["label"], theirs["label"])
         assert_same(table["area"], theirs["area"])
-        for at, axis in enumerate(["plane", "row", "col"][-cells.ndim :]):
+        for at, axis in enumerate(["plane", "row", "col"][-pixels.ndim :]):
             assert_same(table[f"{axis}_start"], theirs[f"bbox-{at}"])
-            assert_same(table[f"{axis}_stop"], theirs[f"bbox-{at + cells.ndim}"])
+            assert_same(table[f"{axis}_stop"], theirs[f"bbox-{at + pixels.ndim}"])
             assert_allclose(table[f"centroid_{axis}"], theirs[f"centroid-{at}"])
         assert_same(
-            table["touches_border"], np.isin(table["label"], labels[reference.border(cells)])
+            table["touches_border"], np.isin(table["label"], labels[reference.border(pixels)])
         )
         if by_value:
-            assert_same(table["value"][labels[labels > 0] - 1], cells[labels > 0])
+            assert_same(table["value"][labels[labels > 0] - 1], pixels[labels > 0])
 
 
 @pytest.mark.parametrize("order", "CF")
@@ -42,10 +42,10 @@ def test_basic_columns(rng, connectivity, by_value, order):
 @pytest.mark.parametrize("connectivity", [4, 8])
 def test_shapes(rng, connectivity, by_value, order):
     for grid in reference.grids(rng, connectivity, count=4, values=1 + by_value):
-        cells = np.asarray(grid[:40, :70], order=order)
+        pixels = np.asarray(grid[:40, :70], order=order)
         options = {"connectivity": connectivity, "by_value": by_value}
-        table = isles.measure(cells, **options, extra=["perimeter", "axes"])
-        regions = regionprops(reference.label(cells, connectivity, by_value)[0])
+        table = isles.measure(pixels, **options, extra=["perimeter", "axes"])
+        regions = regionprops(reference.label(pixels, connectivity, by_value)[0])
         assert_allclose(table["perimeter"], [region.perimeter_crofton for region in regions])
         assert_allclose(table["major_axis"], [region.axis_major_length for region in regions])
         minor = [region.axis_minor_length for region in regions]
@@ -57,12 +57,12 @@ def test_shapes(rng, connectivity, by_value, order):
 
 
 @pytest.mark.parametrize(
-    "cells",
+    "pixels",
     [[[1]], [[1, 1]], [[1], [1]], np.ones((2, 5)), np.ones((3, 3)), np.eye(3), np.eye(3)[::-1]],
 )
-def test_orientation_of_symmetric_shapes(cells):
-    theirs = regionprops(np.asarray(cells, int))[0].orientation
-    assert_allclose(isles.measure(cells, extra="axes")["orientation"], [theirs])
+def test_orientation_of_symmetric_shapes(pixels):
+    theirs = regionprops(np.asarray(pixels, int))[0].orientation
+    assert_allclose(isles.measure(pixels, extra="axes")["orientation"], [theirs])
 
 
 @pytest.mark.parametrize("connectivity", CONNECTIVITIES)
@@ -125,8 +125,8 @@ def test_sums_are_exact():
 
 @pytest.mark.parametrize("dtype", ["?", ">u2", "f2"])
 def test_pandas_takes_the_table(dtype):
-    cells = np.array([[1, 1, 0, 1]], dtype)
-    frame = pd.DataFrame(isles.measure(cells, by_value=True, extra=["intensity", "axes"]))
+    pixels = np.array([[1, 1, 0, 1]], dtype)
+    frame = pd.DataFrame(isles.measure(pixels, by_value=True, extra=["intensity", "axes"]))
     assert frame.sort_values("area")[["label", "value", "max"]].values.tolist() == [
         [2, 1, 1],
         [1, 1, 1],

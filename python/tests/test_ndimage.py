@@ -70,9 +70,9 @@ def test_label_numbers_as_scipy_in_any_output(rng):
 
 
 def test_label_in_place(rng):
-    cells = (rng.random((20, 30)) < 0.5).astype(np.int32)
-    expected = scipy.ndimage.label(cells)
-    assert_same((cells, ndimage.label(cells, output=cells)), expected)
+    pixels = (rng.random((20, 30)) < 0.5).astype(np.int32)
+    expected = scipy.ndimage.label(pixels)
+    assert_same((pixels, ndimage.label(pixels, output=pixels)), expected)
 
 
 DOTS = np.arange(600) % 2

@@ -44,8 +44,8 @@ def test_memory_order_changes_no_point(rng):
     grid = rng.integers(0, 3, (20, 30))
     for how in {"threshold": 0}, {"by_value": True}, {"by_label": True}:
         expected = isles.outline(grid, **how).ragged()
-        for cells in reference.layouts(grid):
-            assert_same(isles.outline(cells, **how).ragged(), expected)
+        for pixels in reference.layouts(grid):
+            assert_same(isles.outline(pixels, **how).ragged(), expected)
 
 
 def test_outlines_are_a_sequence_of_geometries():
@@ -71,7 +71,7 @@ def test_a_region_with_many_holes():
     [
         (np.ones((2, 2, 2)), None, "outline needs a 2-D"),
         ([[1]], (1, 0, 0), "six numbers"),
-        ([[1]], (1, 1, 0, 1, 1, 0), "give a cell an area"),
+        ([[1]], (1, 1, 0, 1, 1, 0), "give a pixel an area"),
         ([[1]], (1, 0, np.nan, 0, 1, 0), "finite"),
     ],
 )

@@ -12,7 +12,7 @@ import isles
 
 
 def contingency(a, b):
-    """The ids of each, and the cells that each pair shares. The first row and column are for 0."""
+    """The ids of each, and the pixels that each pair shares. The first row and column are for 0."""
     ids_a, ids_b = (np.append(0, np.setdiff1d(one, 0)) for one in (a, b))
     table = np.array([[np.sum((a == one) & (b == other)) for other in ids_b] for one in ids_a])
     return ids_a, ids_b, table

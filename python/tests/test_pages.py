@@ -16,22 +16,22 @@ OPTIONS = [
     {"threshold": 0, "keep": "sum>3", "join": 1},
 ]
 LAYOUTS = {
-    "C": lambda cells: cells,
+    "C": lambda pixels: pixels,
     "Fortran": np.asfortranarray,
-    "reversed": lambda cells: cells[::-1, :, ::-1],
-    "one page repeated": lambda cells: np.broadcast_to(cells[0], cells.shape),
-    "big-endian": lambda cells: cells.astype(">i2"),
-    "half floats": lambda cells: cells.astype("f2"),
-    "long doubles": lambda cells: cells.astype(np.longdouble),
-    "masked": lambda cells: np.ma.masked_equal(cells, 3),
+    "reversed": lambda pixels: pixels[::-1, :, ::-1],
+    "one page repeated": lambda pixels: np.broadcast_to(pixels[0], pixels.shape),
+    "big-endian": lambda pixels: pixels.astype(">i2"),
+    "half floats": lambda pixels: pixels.astype("f2"),
+    "long doubles": lambda pixels: pixels.astype(np.longdouble),
+    "masked": lambda pixels: np.ma.masked_equal(pixels, 3),
 }
 
 
 @pytest.fixture
 def pages(rng):
-    cells = rng.integers(1, 4, (5, 9, 13), "u1") * (rng.random((5, 9, 13)) < 0.5)
-    cells[2] = 0
-    return cells
+    pixels = rng.integers(1, 4, (5, 9, 13), "u1") * (rng.random((5, 9, 13)) < 0.5)
+    pixels[2] = 0
+    return pixels
 
 
 def assert_stacked(table, tables):
@@ -102,7 +102,7 @@ def test_pages_are_related_to_their_own_or_to_one_for_all(pages):
 
 
 @pytest.mark.parametrize("shape", [(0, 4, 4), (2, 0, 4)])
-def test_no_page_or_no_cell_gives_no_row(shape):
+def test_no_page_or_no_pixel_gives_no_row(shape):
     pages = np.zeros(shape, bool)
     assert isles.count(pages, pages="each").tolist() == [0] * shape[0]
     assert isles.label(pages, pages="each")[0].shape == shape

@@ -8,7 +8,7 @@ import isles
 
 
 def squares(side, pitch, size=700):
-    """Squares that are numbered in reading order, with a gap of a cell or more."""
+    """Squares that are numbered in reading order, with a gap of a pixel or more."""
     rows, cols = np.indices((size, size))
     is_inside = (rows % pitch < side) & (cols % pitch < side)
     return (rows // pitch * (size // pitch + 1) + cols // pitch + 1) * is_inside

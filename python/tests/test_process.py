@@ -46,14 +46,14 @@ def test_a_forked_child_after_threads(rng):
 
 
 def test_no_reference_is_kept_or_lost():
-    cells, out = np.ones((3, 3)), np.empty((3, 3), np.int32)
-    watched = cells, out, cells.dtype, out.dtype
+    pixels, out = np.ones((3, 3)), np.empty((3, 3), np.int32)
+    watched = pixels, out, pixels.dtype, out.dtype
     before = list(map(sys.getrefcount, watched))
     for _ in range(100):
-        isles.label(cells)
-        isles.label(cells, by_value=True, out=out)
-        isles.measure(cells, intensity=out)
-        isles.flood(cells, (0, 0))
+        isles.label(pixels)
+        isles.label(pixels, by_value=True, out=out)
+        isles.measure(pixels, intensity=out)
+        isles.flood(pixels, (0, 0))
     assert list(map(sys.getrefcount, watched)) == before
 
 
@@ -91,17 +91,17 @@ def run_apart(script):
 @pytest.mark.parametrize(
     "call",
     [
-        "isles.fill_holes(cells)",
-        "isles.fill_holes(cells.T, connectivity=4)",
-        "isles.ndimage.binary_fill_holes(cells)",
+        "isles.fill_holes(pixels)",
+        "isles.fill_holes(pixels.T, connectivity=4)",
+        "isles.ndimage.binary_fill_holes(pixels)",
     ],
 )
-def test_filling_a_checkerboard_takes_few_bytes_a_cell(call):
+def test_filling_a_checkerboard_takes_few_bytes_a_pixel(call):
     (peak,) = run_apart(f"""
-        cells = checks(4000, 4000)
+        pixels = checks(4000, 4000)
         before = status("VmRSS")
         {call}
-        print((status("VmHWM") - before) / cells.size)
+        print((status("VmHWM") - before) / pixels.size)
     """)
     # The result alone takes a byte for each pixel, so less is a peak that was not measured.
     assert 0.9 <= float(peak) <= 4
@@ -118,14 +118,14 @@ def test_a_vast_broadcast_is_a_memory_error(name, shape):
 @linux_only
 def test_refused_memory_is_a_memory_error():
     outcomes = run_apart("""
-        cells, wide = checks(2000, 2000), checks(4, 10**6)
+        pixels, wide = checks(2000, 2000), checks(4, 10**6)
         calls = [
-            lambda: isles.label(cells, connectivity=4),
+            lambda: isles.label(pixels, connectivity=4),
             lambda: isles.count(wide, connectivity=4),
-            lambda: isles.count(cells, by_value=True, background=None),
+            lambda: isles.count(pixels, by_value=True, background=None),
             lambda: isles.fill_holes(wide),
-            lambda: isles.flood(cells, (0, 0), connectivity=4),
-            lambda: isles.ndimage.binary_fill_holes(cells),
+            lambda: isles.flood(pixels, (0, 0), connectivity=4),
+            lambda: isles.ndimage.binary_fill_holes(pixels),
         ]
         isles.count(np.ones((1100, 1000)))  # Starts the threads.
         for spare in range(2, 80, 6):
@@ -170,12 +170,12 @@ def test_memory_refused_to_a_solver_is_a_memory_error(call):
 
 
 @linux_only
-@pytest.mark.parametrize("call", ["count(cells, threads=2)", "reach(cells, start=(0, 0))"])
+@pytest.mark.parametrize("call", ["count(pixels, threads=2)", "reach(pixels, start=(0, 0))"])
 def test_no_limit_on_address_space_ends_the_process(call):
     """Each limit is tried in a child that has no helper yet, and no large gap in its heap."""
     statuses = run_apart(f"""
-        cells = np.ones((1100, 1000), bool)
-        isles.reach(cells[:2, :2], start=(0, 0))  # Imports what the call needs.
+        pixels = np.ones((1100, 1000), bool)
+        isles.reach(pixels[:2, :2], start=(0, 0))  # Imports what the call needs.
         for spare in range(256 << 10, 8 << 20, 16 << 10):
             if os.fork() == 0:
                 used, ballast = status("VmSize"), [None] * 10_000
@@ -215,7 +215,7 @@ def test_refused_memory_while_dropping_regions_is_a_memory_error(by_label):
 
 
 @linux_only
-@pytest.mark.parametrize("call", ["fill_holes(cells)", "count(cells, threads=2)"])
+@pytest.mark.parametrize("call", ["fill_holes(pixels)", "count(pixels, threads=2)"])
 def test_a_signal_is_handled_within_a_call(call):
     """The first signal's handler asks for a second, which must still find the call at work."""
     outcome = run_apart(f"""
@@ -226,7 +226,7 @@ def test_a_signal_is_handled_within_a_call(call):
                 raise KeyboardInterrupt
             signal.setitimer(signal.ITIMER_REAL, 0.02)
 
-        cells, seen = np.broadcast_to(np.sign(np.arange(80_000) % 64)[::2], (20_000, 40_000)), []
+        pixels, seen = np.broadcast_to(np.sign(np.arange(80_000) % 64)[::2], (20_000, 40_000)), []
         signal.signal(signal.SIGALRM, on_signal)
         signal.setitimer(signal.ITIMER_REAL, 0.02)
         try:

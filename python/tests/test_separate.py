@@ -44,8 +44,8 @@ def test_distance(rng, by_label, border):
 def test_long_distances_are_exact():
     mask = np.ones((6000, 7), bool)
     mask[0, 0] = False
-    for cells in mask, mask.T:
-        assert_same(isles.distance(cells), np.hypot(*np.indices(cells.shape)).astype("f4"))
+    for pixels in mask, mask.T:
+        assert_same(isles.distance(pixels), np.hypot(*np.indices(pixels.shape)).astype("f4"))
 
 
 def test_grow(rng):
@@ -106,28 +106,28 @@ def test_a_plateau_is_shared_by_steps(rng, connectivity, metric):
         assert_same(np.take_along_axis(steps, found[None] - 1, 0)[0], steps.min(0))
 
 
-def test_no_flood_enters_a_missing_cell():
+def test_no_flood_enters_a_missing_pixel():
     relief = np.array([0, 1, np.nan, 0])
     assert_same(isles.watershed(np.ma.masked_invalid(relief), [3, 0, 0, 0]), [3, 3, 0, 0])
     assert_same(isles.watershed(relief, [3, 0, 4, 0], mask=[1, 1, 0, 1]), [3, 3, 0, 0])
 
 
 CALLS = [
-    lambda cells: isles.distance(cells, threshold=0),
-    lambda cells: isles.distance(cells, by_label=True, border=True, spacing=0.3),
-    lambda cells: isles.grow(cells, 2),
-    lambda cells: isles.split(cells, threshold=0)[0],
-    lambda cells: isles.watershed(cells, cells * (cells > 2), mask=cells),
+    lambda pixels: isles.distance(pixels, threshold=0),
+    lambda pixels: isles.distance(pixels, by_label=True, border=True, spacing=0.3),
+    lambda pixels: isles.grow(pixels, 2),
+    lambda pixels: isles.split(pixels, threshold=0)[0],
+    lambda pixels: isles.watershed(pixels, pixels * (pixels > 2), mask=pixels),
 ]
 
 
 @pytest.mark.parametrize("call", CALLS)
 def test_layouts_types_and_empty_arrays(rng, call):
     for shape in (30, 40), (7, 9, 20):
-        cells = np.digitize(ndimage.gaussian_filter(rng.normal(size=shape), 1), [0, 0.1, 0.3])
-        others = [cells.astype(dtype) for dtype in reference.TYPES[1:]]
-        for other in *reference.layouts(cells), *others:
-            assert_same(call(other), call(cells))
+        pixels = np.digitize(ndimage.gaussian_filter(rng.normal(size=shape), 1), [0, 0.1, 0.3])
+        others = [pixels.astype(dtype) for dtype in reference.TYPES[1:]]
+        for other in *reference.layouts(pixels), *others:
+            assert_same(call(other), call(pixels))
     for shape in (0,), (0, 3), (3, 0), (2, 0, 2), (1, 1):
         assert call(np.ones(shape, int)).shape == shape
 

@@ -91,8 +91,8 @@ def test_every_property_of_a_region(rng, ndim, channels, spacing, offset):
 def test_the_perimeter_of_noise(rng):
     for density in 0.3, 0.6, 0.8, 0.95:
         labels = (rng.random((40, 50)) < density).astype(int)
-        for cells in labels, np.asfortranarray(labels):
-            assert_close(ours.regionprops(cells)[0].perimeter, skimage.measure.perimeter(labels))
+        for pixels in labels, np.asfortranarray(labels):
+            assert_close(ours.regionprops(pixels)[0].perimeter, skimage.measure.perimeter(labels))
 
 
 def test_old_names():
@@ -108,7 +108,7 @@ def test_old_names():
     ]
 
 
-def cells_and_rows(mask):
+def pixels_and_rows(mask):
     return mask.sum(), len(mask)
 
 
@@ -130,7 +130,7 @@ def test_tables(rng, ndim, channels, is_empty):
     names = [name for name in COL_DTYPES if not isinstance(outcome(lambda n=name: sample[n]), type)]
     if is_empty and ndim == 3:
         names.remove("feret_diameter_max")  # scikit-image fails on it.
-    options = {"separator": "_", "extra_properties": [cells_and_rows, brightest, profile]}
+    options = {"separator": "_", "extra_properties": [pixels_and_rows, brightest, profile]}
     with warnings.catch_warnings(action="ignore"):
         one, other = (
             module.regionprops_table(labels, grey, names, **options)

@@ -12,8 +12,8 @@ import isles
 def gauge(rng, shape, centre, radii, norm=2, spacing=1):
     """Under 1 within a ball of this norm that is stretched to these radii and turned at random."""
     turn = np.linalg.qr(rng.normal(size=(len(shape),) * 2))[0]
-    cells = (np.moveaxis(np.indices(shape), 0, -1) - centre) * spacing
-    return np.linalg.norm(cells @ turn / radii, norm, axis=-1)
+    pixels = (np.moveaxis(np.indices(shape), 0, -1) - centre) * spacing
+    return np.linalg.norm(pixels @ turn / radii, norm, axis=-1)
 
 
 def clumps(rng, ndim, radius, stretch, roughness, count=40):

@@ -52,7 +52,7 @@ def test_a_region_on_the_border_claims_its_share_and_a_speck_does_not():
     assert (labels[1].tolist(), count) == ([0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 0, 0], 1)
 
 
-def test_cells_with_no_data_are_not_grown_into():
+def test_pixels_with_no_data_are_not_grown_into():
     assert isles.label([[5, np.nan, 0, 0]], grow=2)[0].tolist() == [[1, 0, 1, 0]]
 
 

@@ -13,9 +13,9 @@ import isles
 SIZES = ["mean_area", "median_area", "min_area", "max_area"]
 
 
-def reference(mask, with_data, cell=1):
+def reference(mask, with_data, pixel=1):
     labels, count = ndimage.label(mask, np.ones((3,) * mask.ndim))
-    areas = np.bincount(labels.ravel())[1:] * cell
+    areas = np.bincount(labels.ravel())[1:] * pixel
     sizes = [statistic(areas) for statistic in (np.mean, np.median, np.min, np.max)]
     row = {"count": count, "area": areas.sum(), "fraction": mask.sum() / with_data}
     return pytest.approx(row | dict(zip(SIZES, sizes, strict=True)))
@@ -32,24 +32,24 @@ def printed(command, arguments, **expected):
 
 @pytest.mark.parametrize("shape", [(1, 40), (17, 23), (6, 7, 8)])
 def test_each_class_equals_its_own_mask(command, rng, shape):
-    cells = rng.choice([-2.5, 0, 0, 0, 1, 7, np.nan], shape)
-    with_data, spacing = np.isfinite(cells).sum(), [3, 0.5, 4][-len(shape) :]
-    np.save("a.npy", cells)
+    pixels = rng.choice([-2.5, 0, 0, 0, 1, 7, np.nan], shape)
+    with_data, spacing = np.isfinite(pixels).sum(), [3, 0.5, 4][-len(shape) :]
+    np.save("a.npy", pixels)
     flags = f"a.npy --by-value --spacing {','.join(map(str, spacing))}"
     for found in (
-        rows(isles.summary(cells, by_value=True, spacing=spacing)),
+        rows(isles.summary(pixels, by_value=True, spacing=spacing)),
         printed(command, flags),
         printed(command, f"{flags} --min-area 1px"),
     ):
         assert [row.pop("value") for row in found] == [-2.5, 1, 7]
-        assert found == [reference(cells == v, with_data, np.prod(spacing)) for v in (-2.5, 1, 7)]
+        assert found == [reference(pixels == v, with_data, np.prod(spacing)) for v in (-2.5, 1, 7)]
 
 
-def test_the_fraction_is_of_the_cells_with_data_after_cleaning(command):
-    cells = np.array([[5, 5, 0, 5], [0, 0, 0, 9], [9, 0, 0, 0]], "u1")
+def test_the_fraction_is_of_the_pixels_with_data_after_cleaning(command):
+    pixels = np.array([[5, 5, 0, 5], [0, 0, 0, 9], [9, 0, 0, 0]], "u1")
     wanted = [reference(np.array([[True, True]]), 10)]
-    assert rows(isles.summary(np.ma.masked_equal(cells, 9), min_area=2)) == wanted
-    np.save("a.npy", cells)
+    assert rows(isles.summary(np.ma.masked_equal(pixels, 9), min_area=2)) == wanted
+    np.save("a.npy", pixels)
     assert printed(command, "a.npy --nodata 9 --min-area 2") == wanted
 
 

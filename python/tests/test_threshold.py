@@ -17,43 +17,45 @@ def pictures(rng, dtype, count=12):
     """Noise with a long tail to either side, in 1 to 3 dimensions."""
     for _ in range(count):
         ndim = rng.integers(1, 4)
-        cells = rng.gamma(2, 12, rng.integers(5, (0, 900, 70, 18)[ndim], ndim)).clip(0, 120)
-        cells = 120 - cells if rng.random() < 0.5 else cells
-        yield (cells * (1 if np.dtype(dtype).itemsize == 1 else 90)).astype(dtype)
+        pixels = rng.gamma(2, 12, rng.integers(5, (0, 900, 70, 18)[ndim], ndim)).clip(0, 120)
+        pixels = 120 - pixels if rng.random() < 0.5 else pixels
+        yield (pixels * (1 if np.dtype(dtype).itemsize == 1 else 90)).astype(dtype)
 
 
-def global_cut(cells, method):
+def global_cut(pixels, method):
     # On float32, scikit-image also iterates Li's method in that type, and stops a little off.
-    is_single = method == "li" and cells.dtype == np.float32
-    return getattr(filters, f"threshold_{method}")(cells.astype(float) if is_single else cells)
+    is_single = method == "li" and pixels.dtype == np.float32
+    return getattr(filters, f"threshold_{method}")(pixels.astype(float) if is_single else pixels)
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i4", "f4", "f8"])
 @pytest.mark.parametrize("method", METHODS)
 def test_global_thresholds(rng, method, dtype):
-    for cells in pictures(rng, dtype):
-        assert_same(isles.threshold(cells, method), cells > global_cut(cells, method))
-        assert_same(isles.threshold(cells, method, dark=True), cells <= global_cut(cells, method))
+    for pixels in pictures(rng, dtype):
+        assert_same(isles.threshold(pixels, method), pixels > global_cut(pixels, method))
+        assert_same(
+            isles.threshold(pixels, method, dark=True), pixels <= global_cut(pixels, method)
+        )
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_real_pictures_and_flat_ones(method):
-    for cells in skimage.data.coins(), skimage.data.page() / 255, np.full((3, 3), 7):
-        assert_same(isles.threshold(cells, method), cells > global_cut(cells, method))
+    for pixels in skimage.data.coins(), skimage.data.page() / 255, np.full((3, 3), 7):
+        assert_same(isles.threshold(pixels, method), pixels > global_cut(pixels, method))
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i2", "f8"])
 @pytest.mark.parametrize("dark", [False, True])
 def test_filters(rng, dtype, dark):
-    for cells in pictures(rng, dtype, 30):
+    for pixels in pictures(rng, dtype, 30):
         sigma, width = rng.choice([0, 0.3, 1, 2.7]), rng.choice([0, 3, 9, 41])
-        seen = ndimage.gaussian_filter(cells / 1, sigma, mode="nearest") if sigma else cells + 0
+        seen = ndimage.gaussian_filter(pixels / 1, sigma, mode="nearest") if sigma else pixels + 0
         if width:
             ground = (ndimage.grey_closing if dark else ndimage.grey_opening)(seen, width)
             seen = seen.astype(np.result_type(seen, np.int32)) - ground
         for method in *METHODS, float(np.mean(seen)) + 0.001:
             cut = global_cut(seen, method) if method in METHODS else method
-            ours = isles.threshold(cells, method, dark=dark, smooth=sigma, flatten=width or None)
+            ours = isles.threshold(pixels, method, dark=dark, smooth=sigma, flatten=width or None)
             assert_same(ours, seen <= cut if dark else seen > cut)
 
 
@@ -91,8 +93,8 @@ def test_the_largest_floats_do_not_overflow_in_a_filter():
 
 
 def test_an_even_box_opens_what_is_narrower():
-    cells = [0, 5, 5, 5, 0, 0, 5, 5, 5, 5, 0]
-    assert_same(isles.threshold(cells, 0, flatten=4), [0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0])
+    pixels = [0, 5, 5, 5, 0, 0, 5, 5, 5, 5, 0]
+    assert_same(isles.threshold(pixels, 0, flatten=4), [0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0])
 
 
 def test_smoothing_leaves_level_ground_level():
@@ -103,12 +105,12 @@ def test_smoothing_leaves_level_ground_level():
 @pytest.mark.parametrize("dtype", ["u1", "u2", "f8"])
 def test_sauvola(rng, dtype):
     tall = rng.integers(0, 250, (700, 9)).astype(dtype)
-    for cells in *pictures(rng, dtype, 20), tall:
+    for pixels in *pictures(rng, dtype, 20), tall:
         window = rng.choice([3, 7, 25, 45])
-        low, high = (0, 255) if dtype == "u1" else (float(cells.min()), float(cells.max()))
-        for dark, seen in (True, cells), (False, low + high - cells):
+        low, high = (0, 255) if dtype == "u1" else (float(pixels.min()), float(pixels.max()))
+        for dark, seen in (True, pixels), (False, low + high - pixels):
             cuts = filters.threshold_sauvola(seen, window, r=(high - low) / 2)
-            assert_same(isles.threshold(cells, "sauvola", dark=dark, window=window), seen <= cuts)
+            assert_same(isles.threshold(pixels, "sauvola", dark=dark, window=window), seen <= cuts)
 
 
 def test_sauvola_on_a_page():
@@ -123,16 +125,16 @@ def test_sauvola_on_a_page():
 
 @pytest.mark.parametrize("method", [*METHODS, "sauvola", 40, "20..200"])
 @pytest.mark.parametrize("filtered", [{}, {"smooth": 1}, {"flatten": 15}])
-def test_missing_cells_neither_count_nor_spread(method, filtered):
-    cells = np.full((40, 60), 10.0)
-    cells[10:16, 10:16] = 100
-    missing = np.zeros(cells.shape, bool)
+def test_missing_pixels_neither_count_nor_spread(method, filtered):
+    pixels = np.full((40, 60), 10.0)
+    pixels[10:16, 10:16] = 100
+    missing = np.zeros(pixels.shape, bool)
     missing[25:30, 30:50] = missing[0, 0] = True
-    expected = isles.threshold(cells, method, **filtered)
+    expected = isles.threshold(pixels, method, **filtered)
     assert expected[11:15, 11:15].all()
     assert not expected[20:].any()
     for fill in np.nan, 1e9, -1e9:
-        spoilt = np.ma.array(np.where(missing, fill, cells), mask=missing & ~np.isnan(fill))
+        spoilt = np.ma.array(np.where(missing, fill, pixels), mask=missing & ~np.isnan(fill))
         found = isles.threshold(spoilt, method, **filtered)
         # Li's cut follows the mean of the ground, and the triangle's the height of its peak.
         assert_same(found[20:], expected[20:])
@@ -140,10 +142,10 @@ def test_missing_cells_neither_count_nor_spread(method, filtered):
 
 
 def test_numbers_and_ranges():
-    cells = np.array([0, 1, 2, 255], "u1")
+    pixels = np.array([0, 1, 2, 255], "u1")
     for cut, count in (-0.5, 4), (1.9, 2), (255, 0), (1e300, 0), ("1", 2), ("0..2", 2):
-        assert isles.threshold(cells, cut).sum() == count
-    assert isles.threshold(cells, -1, dark=True).sum() == 0
+        assert isles.threshold(pixels, cut).sum() == count
+    assert isles.threshold(pixels, -1, dark=True).sum() == 0
     assert_same(isles.threshold(np.array([0.1, np.inf, np.nan], "f4"), 0.1), [0, 1, 0])
     assert_same(isles.threshold([0, np.inf, 0, -np.inf], 1, smooth=1, flatten=3), [0, 1, 0, 0])
     assert isles.threshold(np.zeros((0, 4)), "sauvola").shape == (0, 4)
@@ -151,9 +153,9 @@ def test_numbers_and_ranges():
 
 @pytest.mark.parametrize("options", [{}, {"smooth": 1, "flatten": 5}, {"threshold": "sauvola"}])
 def test_layouts(rng, options):
-    cells = rng.integers(0, 999, (6, 20, 30)).astype("u2")
-    for layout in reference.layouts(cells):
-        assert_same(isles.threshold(layout, **options), isles.threshold(cells, **options))
+    pixels = rng.integers(0, 999, (6, 20, 30)).astype("u2")
+    for layout in reference.layouts(pixels):
+        assert_same(isles.threshold(layout, **options), isles.threshold(pixels, **options))
 
 
 @pytest.mark.parametrize(

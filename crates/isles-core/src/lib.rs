@@ -30,7 +30,7 @@ pub use euclid::{Search, Ties, distance, nearest};
 pub use fault::{Fault, Result};
 pub use flood::Patch;
 pub use grid::canvas::Canvas;
-pub use grid::layout::{Cell, Frame};
+pub use grid::layout::{Frame, Pixel};
 pub use grid::neighbourhood::Neighbourhood;
 pub use grid::samples::{Band, Lane, Samples, Selection};
 pub use isa::SimdLevel;

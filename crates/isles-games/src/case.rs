@@ -138,7 +138,7 @@ impl<'a> Case<'a> {
     #[inline]
     pub(super) fn place(&mut self, start: &Start) -> Result<(), Diagnostic> {
         self.start = Some(match *start {
-            Start::Cell(place) => return self.start_at(self.cell_at(place, "the start")?),
+            Start::Cell(place) => return self.start_at(self.pixel_at(place, "the start")?),
             Start::Object(ref name) => return Err(start_in_text(name)),
             Start::Mark(mark) => {
                 let mut marks = memchr::memchr_iter(cell::START, &self.cells);

@@ -8,7 +8,7 @@ use super::case::Case;
 impl Case<'_> {
     /// The cell at the row and column that the user gave for a `role`. Of several depths, it is
     /// in that nearest to 0.
-    pub fn cell_at(&self, place: [usize; 2], role: &str) -> Result<[usize; 2], Diagnostic> {
+    pub fn pixel_at(&self, place: [usize; 2], role: &str) -> Result<[usize; 2], Diagnostic> {
         let ([row, col], [rows, cols]) = (place, self.shape);
         let Some(world) = self.scene.filter(|scene| scene.is_world) else {
             return self.get(place).map(|_| place).ok_or_else(|| {

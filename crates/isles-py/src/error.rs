@@ -24,7 +24,7 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(40);
 /// Does `work` with the GIL released. A signal's handler runs meanwhile, and if it raises, as that
 /// of Ctrl-C does, the work stops at the engine's next checkpoint.
 pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    // Calls are compiled for every type of cell, and this keeps what surrounds them out of that.
+    // Calls are compiled for every type of pixel, and this keeps what surrounds them out of that.
     fn run(py: Python<'_>, work: &mut (dyn FnMut() -> Result<()> + Send)) -> Result<()> {
         py.detach(|| guarded(|| interruptible(signal_watcher(), work)?))
     }

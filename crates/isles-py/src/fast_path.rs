@@ -11,7 +11,7 @@ use crate::arrays::{Array, Item, Output, grid, is_bool, is_viewable, with_sample
 use crate::error::{Result, detached, guarded};
 use crate::query::{Flood, alike};
 
-/// Fewer cells than this take microseconds, which is less than handing the GIL over may.
+/// Fewer pixels than this take microseconds, which is less than handing the GIL over may.
 const FEWEST_DETACHED: usize = 1 << 12;
 
 /// Labels a contiguous mask with plain options. For anything else, right or wrong, it gives `None`
@@ -23,24 +23,24 @@ pub fn label_plain<'py>(
     connectivity: &Bound<'py, PyAny>,
     threads: &Bound<'py, PyAny>,
 ) -> Result<Option<(Array<'py>, u64)>> {
-    let Ok(cells) = image.cast_exact::<PyUntypedArray>() else {
+    let Ok(pixels) = image.cast_exact::<PyUntypedArray>() else {
         return Ok(None);
     };
-    let labeller = labeller(cells, connectivity, Some(threads));
+    let labeller = labeller(pixels, connectivity, Some(threads));
     let Some(labeller) =
-        labeller.filter(|_| cells.is_contiguous() && i32::try_from(cells.len()).is_ok())
+        labeller.filter(|_| pixels.is_contiguous() && i32::try_from(pixels.len()).is_ok())
     else {
         return Ok(None);
     };
-    if cells.ndim() > 3 || cells.ndim() == 0 || !is_viewable(cells) {
+    if pixels.ndim() > 3 || pixels.ndim() == 0 || !is_viewable(pixels) {
         return Ok(None);
     }
-    let Some(input) = with_sample_type!(cells, T => mask::<T>(cells))? else {
+    let Some(input) = with_sample_type!(pixels, T => mask::<T>(pixels))? else {
         return Ok(None);
     };
-    let mut out = Output::empty_like::<i32>(cells)?;
+    let mut out = Output::empty_like::<i32>(pixels)?;
     let (order, labels) = (out.order(), out.items::<i32>()?);
-    let count = run(cells, || {
+    let count = run(pixels, || {
         let regions = labeller.label(&input)?;
         regions.paint(labels, order)?;
         Ok(regions.count())
@@ -48,7 +48,7 @@ pub fn label_plain<'py>(
     Ok(Some((out.into_array(), count)))
 }
 
-/// Floods a picture or a volume with no tolerance, from a tuple that names one of its cells. For
+/// Floods a picture or a volume with no tolerance, from a tuple that names one of its pixels. For
 /// anything else it gives `None`, as [`label_plain`] does.
 #[pyfunction]
 #[pyo3(signature = (image, seed, connectivity, /))]
@@ -57,55 +57,55 @@ pub fn flood_plain(
     seed: &Bound<'_, PyAny>,
     connectivity: &Bound<'_, PyAny>,
 ) -> Result<Option<Flood>> {
-    let (Ok(cells), Ok(seed)) =
+    let (Ok(pixels), Ok(seed)) =
         (image.cast_exact::<PyUntypedArray>(), seed.cast_exact::<PyTuple>())
     else {
         return Ok(None);
     };
     let seed: Option<Vec<_>> = seed.iter().map(|index| Some(plain(&index)? as usize)).collect();
     let is_inside = |seed: &Vec<usize>| {
-        seed.len() == cells.ndim()
+        seed.len() == pixels.ndim()
             && seed.len() > 1
-            && seed.iter().zip(cells.shape()).all(|(at, side)| at < side)
+            && seed.iter().zip(pixels.shape()).all(|(at, side)| at < side)
     };
     let (Some(seed), Some(labeller)) =
-        (seed.filter(is_inside), labeller(cells, connectivity, None))
+        (seed.filter(is_inside), labeller(pixels, connectivity, None))
     else {
         return Ok(None);
     };
-    let Ok(input) = alike(cells, &seed, 0.0) else {
+    let Ok(input) = alike(pixels, &seed, 0.0) else {
         return Ok(None);
     };
-    let flood = run(cells, || Ok(labeller.flood(&input, &seed)?))?;
+    let flood = run(pixels, || Ok(labeller.flood(&input, &seed)?))?;
     // A seed that is NaN has no region, and the general path warns of that.
     Ok(flood.contains(&seed).then_some(Flood(flood)))
 }
 
-fn run<T: Send>(cells: &Array<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    if cells.len() < FEWEST_DETACHED { guarded(work) } else { detached(cells.py(), work) }
+fn run<T: Send>(pixels: &Array<'_>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if pixels.len() < FEWEST_DETACHED { guarded(work) } else { detached(pixels.py(), work) }
 }
 
 fn plain(number: &Bound<'_, PyAny>) -> Option<u32> {
     number.cast_exact::<PyInt>().ok()?.extract().ok()
 }
 
-fn mask<'a, T: Item>(cells: &'a Array<'_>) -> Result<Option<Input<'a>>> {
-    let grid = grid::<T>(cells)?;
-    let is_mask = is_bool(cells) || run(cells, || Ok(grid.only_nonzero(None).is_ok()))?;
+fn mask<'a, T: Item>(pixels: &'a Array<'_>) -> Result<Option<Input<'a>>> {
+    let grid = grid::<T>(pixels)?;
+    let is_mask = is_bool(pixels) || run(pixels, || Ok(grid.only_nonzero(None).is_ok()))?;
     Ok(is_mask.then(|| grid.nonzero()))
 }
 
 fn labeller(
-    cells: &Array<'_>,
+    pixels: &Array<'_>,
     connectivity: &Bound<'_, PyAny>,
     threads: Option<&Bound<'_, PyAny>>,
 ) -> Option<Labeller> {
     let mut labeller = Labeller::new();
-    if connectivity.is_none() && isles_io::raster::may_be_colour(cells.shape()) {
+    if connectivity.is_none() && isles_io::raster::may_be_colour(pixels.shape()) {
         return None;
     }
     if !connectivity.is_none() {
-        let fits = |&number: &u32| matches!(number, 4 | 8) == (cells.ndim() < 3);
+        let fits = |&number: &u32| matches!(number, 4 | 8) == (pixels.ndim() < 3);
         labeller =
             labeller.connectivity(Connectivity::new(plain(connectivity).filter(fits)?).ok()?);
     }

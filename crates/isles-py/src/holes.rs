@@ -8,19 +8,19 @@ use pyo3::prelude::*;
 use crate::arrays::{Output, unsuitable};
 use crate::error::{Result, detached};
 
-/// SciPy's filling: marks each cell that the outside cannot reach through zeros by the steps of a
-/// symmetric `structure`. `cells` is in C order, and has one plane if the structure has 9 flags.
+/// SciPy's filling: marks each pixel that the outside cannot reach through zeros by the steps of a
+/// symmetric `structure`. `pixels` is in C order, and has one plane if the structure has 9 flags.
 #[pyfunction]
 pub fn mark_unreached(
-    cells: PyReadonlyArray3<'_, u8>,
+    pixels: PyReadonlyArray3<'_, u8>,
     structure: Vec<bool>,
     mut out: Output<'_>,
 ) -> Result<()> {
-    let (&[planes, rows, cols], true) = (cells.shape(), cells.is_c_contiguous()) else {
+    let (&[planes, rows, cols], true) = (pixels.shape(), pixels.is_c_contiguous()) else {
         return Err(unsuitable().into());
     };
     let background = Selection {
-        samples: Samples::U8(cells.as_slice().map_err(PyErr::from)?),
+        samples: Samples::U8(pixels.as_slice().map_err(PyErr::from)?),
         offset: 0,
         strides: [rows * cols, cols, 1].map(|stride| stride as isize),
         shape: [planes, rows, cols],
@@ -33,7 +33,7 @@ pub fn mark_unreached(
     let plan = Plan::new(Neighbourhood::from_structure(&structure).ok_or(Error::Structure)?, 0);
     let is_column_major = out.order() == Order::ColumnMajor;
     let canvas = Canvas::new(out.items()?, background.shape, is_column_major);
-    detached(cells.py(), || {
+    detached(pixels.py(), || {
         let reached = Mask::of(&background, frame)?.reached_from_outside(&plan)?;
         Mask::full(frame)?.minus(&reached).mark(canvas);
         Ok(())

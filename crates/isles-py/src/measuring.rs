@@ -67,7 +67,7 @@ impl Measuring {
     }
 }
 
-/// A measure's name, help, columns in 2-D and in 3-D, and whether it is of grey values and
+/// A measure's name, help, columns in 2-D and in 3-D, and whether it is of intensities and
 /// whether it merges.
 type Entry = (&'static str, &'static str, [Vec<&'static str>; 2], bool, bool);
 
@@ -86,7 +86,7 @@ pub fn is_measure(name: &str) -> bool {
     Measure::named(name).is_ok()
 }
 
-/// Grey values, which of them are masked, and the number that their columns end in.
+/// Intensities, which of them are masked, and the number that their columns end in.
 pub type Channel<'py> = (Array<'py>, Option<Array<'py>>, Option<usize>);
 
 pub fn grey_values<'a>(channels: &'a [Channel<'_>]) -> Result<Vec<GreyValues<'a>>> {

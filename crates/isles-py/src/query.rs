@@ -28,8 +28,8 @@ impl FromPyObject<'_, '_> for Neighbours {
 
 #[pyclass(frozen, module = "isles._native")]
 pub struct Query {
-    cells: Py<PyUntypedArray>,
-    /// True where a cell holds no data.
+    pixels: Py<PyUntypedArray>,
+    /// True where a pixel holds no data.
     missing: Option<Py<PyUntypedArray>>,
     by_value: bool,
     by_label: bool,
@@ -40,9 +40,9 @@ pub struct Query {
 #[pymethods]
 impl Query {
     #[new]
-    #[pyo3(signature = (cells, missing=None, connectivity=None, threads=0, by_value=false, background=None, by_label=false))]
+    #[pyo3(signature = (pixels, missing=None, connectivity=None, threads=0, by_value=false, background=None, by_label=false))]
     fn new(
-        cells: Py<PyUntypedArray>,
+        pixels: Py<PyUntypedArray>,
         missing: Option<Py<PyUntypedArray>>,
         connectivity: Option<Neighbours>,
         threads: usize,
@@ -54,7 +54,7 @@ impl Query {
         if let Some(Neighbours(connectivity)) = connectivity {
             labeller = labeller.connectivity(connectivity);
         }
-        Self { cells, missing, by_value, by_label, background, labeller }
+        Self { pixels, missing, by_value, by_label, background, labeller }
     }
 
     fn label(&self, py: Python<'_>) -> Result<Regions> {
@@ -65,8 +65,8 @@ impl Query {
     /// The one value beside 0 of a mask, if it has any.
     fn only_nonzero<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         let missing = self.missing.as_ref().map(|missing| grid(missing.bind(py))).transpose()?;
-        with_sample_type!(self.cells.bind(py), T => {
-            let grid = grid::<T>(self.cells.bind(py))?;
+        with_sample_type!(self.pixels.bind(py), T => {
+            let grid = grid::<T>(self.pixels.bind(py))?;
             Ok(detached(py, || Ok(grid.only_nonzero(missing.as_ref())?))?.into_bound_py_any(py)?)
         })
     }
@@ -88,16 +88,16 @@ impl Query {
     }
 
     fn flood(&self, py: Python<'_>, seed: Vec<usize>, tolerance: f64) -> Result<Flood> {
-        let input = self.known(py, alike(self.cells.bind(py), &seed, tolerance)?)?;
+        let input = self.known(py, alike(self.pixels.bind(py), &seed, tolerance)?)?;
         detached(py, || Ok(Flood(self.labeller.flood(&input, &seed)?)))
     }
 }
 
 impl Query {
     pub fn input<'a>(&'a self, py: Python<'a>) -> Result<Input<'a>> {
-        let cells = self.cells.bind(py);
-        let input: Result<_> = with_sample_type!(cells, T => {
-            let grid = grid::<T>(cells)?;
+        let pixels = self.pixels.bind(py);
+        let input: Result<_> = with_sample_type!(pixels, T => {
+            let grid = grid::<T>(pixels)?;
             let background = self.background.as_ref().map(|value| value.extract(py)).transpose()?;
             Ok(match (self.by_label, self.by_value) {
                 (true, _) => grid.by_label(background),
@@ -108,7 +108,7 @@ impl Query {
         self.known(py, input?)
     }
 
-    /// Leaves out the cells that hold no data.
+    /// Leaves out the pixels that hold no data.
     fn known<'a>(&'a self, py: Python<'a>, input: Input<'a>) -> Result<Input<'a>> {
         match &self.missing {
             Some(missing) => Ok(input.no_data(grid::<u8>(missing.bind(py))?.nonzero())?),
@@ -117,13 +117,13 @@ impl Query {
     }
 }
 
-/// The cells within a tolerance of the seed's value.
-pub fn alike<'a>(cells: &'a Array<'_>, seed: &[usize], tolerance: f64) -> Result<Input<'a>> {
-    if is_bool(cells) && tolerance < 1.0 {
-        return Ok(same_truth(&grid(cells)?, seed));
+/// The pixels within a tolerance of the seed's value.
+pub fn alike<'a>(pixels: &'a Array<'_>, seed: &[usize], tolerance: f64) -> Result<Input<'a>> {
+    if is_bool(pixels) && tolerance < 1.0 {
+        return Ok(same_truth(&grid(pixels)?, seed));
     }
-    let tolerance = if is_bool(cells) { f64::INFINITY } else { tolerance };
-    with_sample_type!(cells, T => near_seed(&grid::<T>(cells)?, seed, tolerance))
+    let tolerance = if is_bool(pixels) { f64::INFINITY } else { tolerance };
+    with_sample_type!(pixels, T => near_seed(&grid::<T>(pixels)?, seed, tolerance))
 }
 
 fn near_seed<'a, T: Item>(grid: &Grid<'a, T>, seed: &[usize], tolerance: f64) -> Result<Input<'a>> {
@@ -150,22 +150,22 @@ impl Flood {
     }
 
     fn mark(&self, py: Python<'_>, mut out: Output<'_>) -> Result<()> {
-        let (order, cells) = (out.order(), out.items()?);
-        detached(py, || Ok(self.0.mark(cells, order)?))
+        let (order, pixels) = (out.order(), out.items()?);
+        detached(py, || Ok(self.0.mark(pixels, order)?))
     }
 
-    /// Whether a mask of so many cells is best made of pages that are provided as they are used.
-    fn is_sparse_in(&self, cells: usize) -> bool {
-        // Clearing so many cells costs about as much as being given one page.
-        const CELLS_PER_FAULT: usize = 1 << 15;
-        self.0.stretches() < cells / CELLS_PER_FAULT
+    /// Whether a mask of so many pixels is best made of pages that are provided as they are used.
+    fn is_sparse_in(&self, pixels: usize) -> bool {
+        // Clearing so many pixels costs about as much as being given one page.
+        const PIXELS_PER_FAULT: usize = 1 << 15;
+        self.0.stretches() < pixels / PIXELS_PER_FAULT
     }
 }
 
 #[pyfunction]
-pub fn otsu<'py>(py: Python<'py>, cells: &Array<'py>) -> Result<Bound<'py, PyAny>> {
-    with_sample_type!(cells, T => {
-        let grid = grid::<T>(cells)?;
+pub fn otsu<'py>(py: Python<'py>, pixels: &Array<'py>) -> Result<Bound<'py, PyAny>> {
+    with_sample_type!(pixels, T => {
+        let grid = grid::<T>(pixels)?;
         Ok(detached(py, || Ok(isles::try_otsu(grid.iter())?))?.into_bound_py_any(py)?)
     })
 }

@@ -53,8 +53,8 @@ impl Regions {
     }
 
     fn mark(&self, py: Python<'_>, mut out: Output<'_>) -> Result<()> {
-        let (order, cells) = (out.order(), out.items()?);
-        detached(py, || Ok(self.0.mark(cells, order)?))
+        let (order, pixels) = (out.order(), out.items()?);
+        detached(py, || Ok(self.0.mark(pixels, order)?))
     }
 
     /// The regions whose byte in `keep` is not zero.
@@ -66,9 +66,9 @@ impl Regions {
         })
     }
 
-    fn first_cells<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray1<i64>>> {
-        let cells = detached(py, || Ok(self.0.first_cells()?))?;
-        Ok(PyArray1::from_vec(py, cells.into_iter().map(|cell| cell as i64).collect()))
+    fn first_pixels<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray1<i64>>> {
+        let pixels = detached(py, || Ok(self.0.first_pixels()?))?;
+        Ok(PyArray1::from_vec(py, pixels.into_iter().map(|pixel| pixel as i64).collect()))
     }
 
     #[pyo3(signature = (measuring=None, greys=Vec::new()))]

@@ -26,8 +26,8 @@ fn spacing(sizes: Option<Vec<f64>>) -> Result<Spacing> {
     Ok(sizes.map_or(Ok(Spacing::default()), |sizes| Spacing::new(&sizes))?)
 }
 
-fn nonzero<'a>(cells: &'a Array<'_>) -> Result<Input<'a>> {
-    with_sample_type!(cells, T => Ok(grid::<T>(cells)?.nonzero()))
+fn nonzero<'a>(pixels: &'a Array<'_>) -> Result<Input<'a>> {
+    with_sample_type!(pixels, T => Ok(grid::<T>(pixels)?.nonzero()))
 }
 
 /// The shape of a row-major output, where one axis is one row.

@@ -24,17 +24,17 @@ pub enum Error {
     /// too faint for any threshold to part it from that noise.
     #[error("the automatic threshold lies within the noise, and nothing rises clear of that")]
     Faint,
-    /// A slice does not have one item for each cell.
-    #[error("the grid has {expected} cells, but the slice has {found} items")]
+    /// A slice does not have one item for each pixel.
+    #[error("the grid has {expected} pixels, but the slice has {found} items")]
     #[non_exhaustive]
     Length {
-        /// The number of cells.
+        /// The number of pixels.
         expected: usize,
         /// The slice's length.
         found: usize,
     },
     /// A strided view reaches outside its slice, or does not have one stride for each axis.
-    #[error("the strides must be one for each axis, and keep every cell within the slice")]
+    #[error("the strides must be one for each axis, and keep every pixel within the slice")]
     Strides,
     /// Two grids that go together differ in shape.
     #[error("expected a grid of shape {expected:?}, not {found:?}")]
@@ -63,8 +63,8 @@ pub enum Error {
     /// [`Connectivity::from_structure`](crate::Connectivity::from_structure) takes.
     #[error("a structure must be 3 x 3 or 3 x 3 x 3, and symmetric about its centre")]
     Structure,
-    /// A seed or a start is not a cell of the grid.
-    #[error("{cell:?} is not a cell of a grid of shape {shape:?}")]
+    /// A seed or a start is not a pixel of the grid.
+    #[error("{cell:?} is not a pixel of a grid of shape {shape:?}")]
     #[non_exhaustive]
     Outside {
         /// The position that was given.
@@ -94,7 +94,7 @@ pub enum Error {
         /// The grid's number of axes.
         axes: usize,
     },
-    /// An argument, or a cell of one, has a value that makes no sense for it.
+    /// An argument, or a pixel of one, has a value that makes no sense for it.
     #[error("{name} must be {expected}")]
     #[non_exhaustive]
     Value {
@@ -228,7 +228,7 @@ pub enum Error {
     Changed,
     /// The grid is beyond the limits that [`Grid`](crate::Grid) states.
     #[error(
-        "the grid is too large: a side must be under 2^32 cells, a row or a plane of a volume under 2^31, and the cells times the longest side under 2^64"
+        "the grid is too large: a side must be under 2^32 pixels, a row or a plane of a volume under 2^31, and the pixels times the longest side under 2^64"
     )]
     TooLarge,
     /// There is more of something than a stated limit allows.

@@ -36,7 +36,7 @@ impl Labeller {
     /// ```
     pub fn flood(&self, input: &Input<'_>, seed: &[usize]) -> Result<Flood> {
         let shape = input.sides();
-        let seed = shape.require_cell(seed)?;
+        let seed = shape.require_pixel(seed)?;
         let (plan, mask) = (self.plan(shape.volume)?, input.selection.joinable_with(seed));
         let pixels = match Patch::flood(&plan, &mask, seed)? {
             Some(patch) => Pixels::Flooded(patch),
@@ -61,7 +61,7 @@ impl Flood {
 
     /// Whether a pixel is in the region.
     pub fn contains(&self, pixel: &[usize]) -> bool {
-        self.shape.cell(pixel).is_some_and(|pixel| match &self.pixels {
+        self.shape.pixel(pixel).is_some_and(|pixel| match &self.pixels {
             Pixels::Flooded(patch) => patch.contains(pixel),
             Pixels::Picked(mask) => mask.contains(pixel),
         })
@@ -82,7 +82,7 @@ impl Flood {
     pub fn stretches(&self) -> usize {
         match &self.pixels {
             Pixels::Flooded(patch) => patch.stretches(),
-            Pixels::Picked(_) => self.shape.cells(),
+            Pixels::Picked(_) => self.shape.pixels(),
         }
     }
 }

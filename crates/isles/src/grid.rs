@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isles_core::{Band, Cell, Lane, Selection};
+use isles_core::{Band, Lane, Pixel, Selection};
 
 use crate::input::Joining;
 use crate::shape::Shape;
@@ -73,7 +73,7 @@ impl<'a, T: Sample> Grid<'a, T> {
             lowest = lowest.saturating_add(reach.min(0));
             highest = highest.saturating_add(reach.max(0));
         }
-        if shape.cells() > 0 && (lowest < 0 || highest >= samples.len() as i128) {
+        if shape.pixels() > 0 && (lowest < 0 || highest >= samples.len() as i128) {
             return Err(Error::Strides);
         }
         Ok(Self { samples, shape, strides, offset })
@@ -88,13 +88,13 @@ impl<'a, T: Sample> Grid<'a, T> {
     /// The sample at a pixel, or `None` outside the grid.
     #[inline]
     pub fn get(&self, pixel: &[usize]) -> Option<T> {
-        self.shape.cell(pixel).map(|pixel| self.at(pixel))
+        self.shape.pixel(pixel).map(|pixel| self.at(pixel))
     }
 
     /// The samples in row-major order.
     pub fn iter(&self) -> impl Iterator<Item = T> + Clone + use<'a, T> {
         let grid = *self;
-        let [planes, rows, cols] = if self.shape.cells() == 0 { [0; 3] } else { self.shape.sides };
+        let [planes, rows, cols] = if self.shape.pixels() == 0 { [0; 3] } else { self.shape.sides };
         (0..planes).flat_map(move |plane| {
             (0..rows).flat_map(move |row| grid.line([plane, row, 0], 2, cols))
         })
@@ -125,7 +125,7 @@ impl<'a, T: Sample> Grid<'a, T> {
     }
 
     #[inline]
-    pub(crate) fn at(&self, pixel: Cell) -> T {
+    pub(crate) fn at(&self, pixel: Pixel) -> T {
         let step = |axis: usize| pixel[axis].wrapping_mul(self.strides[axis] as usize);
         self.samples[(0..3).map(step).fold(self.offset, usize::wrapping_add)]
     }
@@ -140,12 +140,12 @@ impl<'a, T: Sample> Grid<'a, T> {
     #[inline]
     pub(crate) fn line(
         &self,
-        first: Cell,
+        first: Pixel,
         axis: usize,
         len: usize,
     ) -> impl Iterator<Item = T> + Clone + use<'a, T> {
         let grid = *self;
-        let step: Cell = std::array::from_fn(|other| usize::from(other == axis));
+        let step: Pixel = std::array::from_fn(|other| usize::from(other == axis));
         (0..len).map(move |nth| grid.at(std::array::from_fn(|axis| first[axis] + nth * step[axis])))
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isles_core::{Cell, Frame, Mask, Selection};
+use isles_core::{Frame, Mask, Pixel, Selection};
 
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
@@ -90,7 +90,7 @@ impl<'a> Input<'a> {
     }
 
     /// The box of these sides whose first pixel is `origin`. It must lie within the grid.
-    pub(crate) fn window(&self, origin: Cell, sides: Cell) -> Self {
+    pub(crate) fn window(&self, origin: Pixel, sides: Pixel) -> Self {
         Self { selection: self.selection.window(origin, sides), brightness: &[], ..*self }
     }
 

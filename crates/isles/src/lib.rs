@@ -6,11 +6,11 @@
 //! ```
 //! use isles::{Connectivity, Grid, Labeller};
 //!
-//! let cells = b"\
+//! let pixels = b"\
 //!     XX..X\
 //!     .X..X\
 //!     ..X..";
-//! let land = Grid::new(cells, &[3, 5])?.equal(b'X');
+//! let land = Grid::new(pixels, &[3, 5])?.equal(b'X');
 //!
 //! let regions = Labeller::new().connectivity(Connectivity::FOUR).label(&land)?;
 //! assert_eq!(regions.to_vec::<u8>()?, [
@@ -26,7 +26,7 @@
 //! # Conventions
 //!
 //! - Axes are (row, col), or (plane, row, col). Positions count from 0 and boxes are half-open.
-//! - Regions are numbered from 1 by their first cell in row-major order, and 0 is the background.
+//! - Regions are numbered from 1 by their first pixel in row-major order, and 0 is the background.
 //!   Threads, the processor, strides and streaming never change a result. The regions of a
 //!   [label image](Grid::by_label) are numbered in the order of their ids.
 //! - A list with an entry for each region is in label order, so label `n` is at index `n - 1`.

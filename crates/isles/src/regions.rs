@@ -85,12 +85,12 @@ impl Regions {
     /// The label at a pixel: 0 in the background, and `None` outside the grid.
     #[inline]
     pub fn label_at(&self, pixel: &[usize]) -> Option<u64> {
-        self.labelling.label_at(self.shape.cell(pixel)?)
+        self.labelling.label_at(self.shape.pixel(pixel)?)
     }
 
     /// The row-major index of each region's first pixel.
-    pub fn first_cells(&self) -> Result<Vec<usize>> {
-        Ok(self.labelling.first_cells()?)
+    pub fn first_pixels(&self) -> Result<Vec<usize>> {
+        Ok(self.labelling.first_pixels()?)
     }
 
     /// Keeps the regions whose label `keep` accepts, and numbers them afresh in the same order.
@@ -156,7 +156,7 @@ impl Regions {
 
     /// The label image, in row-major order.
     pub fn to_vec<L: Label>(&self) -> Result<Vec<L>> {
-        let mut out = zeros(self.shape.cells())?;
+        let mut out = zeros(self.shape.pixels())?;
         let canvas = self.shape.label_canvas(&mut out, Order::RowMajor, self.count())?;
         self.labelling.paint(canvas.of_zeros())?;
         Ok(out)

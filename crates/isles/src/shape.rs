@@ -1,6 +1,6 @@
 //! Shapes of two or three axes, and the order of a dense buffer.
 
-use isles_core::{Canvas, Cell, Frame};
+use isles_core::{Canvas, Frame, Pixel};
 
 use crate::{Error, Label, Result};
 
@@ -20,7 +20,7 @@ pub enum Order {
 /// A shape as the engine wants it: a picture is one plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    pub sides: Cell,
+    pub sides: Pixel,
     pub volume: bool,
 }
 
@@ -60,13 +60,13 @@ impl Shape {
 
     /// The number of pixels, or `usize::MAX` if there are more.
     #[inline]
-    pub fn cells(&self) -> usize {
+    pub fn pixels(&self) -> usize {
         self.sides.into_iter().fold(1, usize::saturating_mul)
     }
 
     /// A caller's position as the engine wants it, if it is in the grid.
     #[inline]
-    pub fn cell(&self, position: &[usize]) -> Option<Cell> {
+    pub fn pixel(&self, position: &[usize]) -> Option<Pixel> {
         let pixel = match (position, self.volume) {
             (&[row, col], false) => [0, row, col],
             (&[plane, row, col], true) => [plane, row, col],
@@ -77,7 +77,7 @@ impl Shape {
 
     /// The pixel with this row-major index, which must be in the grid.
     #[inline]
-    pub fn cell_at(&self, index: usize) -> Cell {
+    pub fn pixel_at(&self, index: usize) -> Pixel {
         let [_, rows, cols] = self.sides;
         let (line, col) = (index / cols, index % cols);
         if self.volume { [line / rows, line % rows, col] } else { [0, line, col] }
@@ -85,10 +85,10 @@ impl Shape {
 
     /// A caller's position as the engine wants it, where a position outside the grid is an error.
     #[inline]
-    pub fn require_cell(&self, position: &[usize]) -> Result<Cell> {
+    pub fn require_pixel(&self, position: &[usize]) -> Result<Pixel> {
         let outside =
             || Error::Outside { cell: position.to_vec(), shape: self.as_slice().to_vec() };
-        self.cell(position).ok_or_else(outside)
+        self.pixel(position).ok_or_else(outside)
     }
 
     #[inline]
@@ -106,7 +106,7 @@ impl Shape {
 
     #[inline]
     pub fn require_length(&self, found: usize) -> Result<()> {
-        let expected = self.cells();
+        let expected = self.pixels();
         if found == expected { Ok(()) } else { Err(Error::Length { expected, found }) }
     }
 

@@ -4,7 +4,7 @@
 
 use std::str::FromStr;
 
-use isles_core::{Cell, Forest, Labelling, checkpoint};
+use isles_core::{Forest, Labelling, Pixel, checkpoint};
 
 use crate::shape::Shape;
 use crate::{Error, Opt, Regions, Result};
@@ -114,8 +114,8 @@ impl Regions {
                 .collect();
             let mut edge = self.shape;
             edge.sides[axis] = 1;
-            for index in 0..edge.cells() {
-                let mut pixel = edge.cell_at(index);
+            for index in 0..edge.pixels() {
+                let mut pixel = edge.pixel_at(index);
                 pixel[axis] = sides[axis] - 1;
                 let ours = label_at(pixel);
                 for step in steps.iter().take_while(|_| ours != 0) {
@@ -135,7 +135,7 @@ impl Regions {
 
     /// Where a step leads, and its laps, unless it leaves the grid.
     #[inline]
-    fn step_from(&self, mut pixel: Cell, step: &[i64; 3]) -> Option<(Cell, [i64; 3])> {
+    fn step_from(&self, mut pixel: Pixel, step: &[i64; 3]) -> Option<(Pixel, [i64; 3])> {
         let mut laps = [0; 3];
         for axis in 0..3 {
             let (to, side) = (pixel[axis] as i64 + step[axis], self.shape.sides[axis] as i64);

@@ -2,7 +2,7 @@
 
 Each chunk is labelled alone, and gives only its faces and a summary of each of its regions. The two
 layers on either side of each cut are labelled together, which shows the pieces that are one. A
-single task unites those and numbers the regions by their first cells.
+single task unites those and numbers the regions by their first pixels.
 """
 
 try:

@@ -9,7 +9,7 @@ from isles import _native
 from isles._arrays import Array, marked, unmask
 from isles._job import Call
 from isles._options import held_as
-from isles.dask._tasks import Job, Pieces, Place, kept_cells, unite
+from isles.dask._tasks import Job, Pieces, Place, kept_pixels, unite
 
 
 def sizes(job: Job, place: Place, pieces: _native.Regions, _greys: object = None) -> Array:
@@ -19,7 +19,7 @@ def sizes(job: Job, place: Place, pieces: _native.Regions, _greys: object = None
 
 def find_ids(job: Job, place: Place, chunk: object) -> Pieces:
     """The pieces of a chunk of a label image, with their ids as values."""
-    columns = _columns(job.find(place.cells(chunk, job.dtype)))
+    columns = _columns(job.find(place.pixels(chunk, job.dtype)))
     return Pieces(np.empty(0, np.int64), columns["label"], _sizes(job, place, columns))
 
 
@@ -68,16 +68,16 @@ def judge(
 
 def erase(job: Job, place: Place, kept: object, stays: Sequence[Array]) -> Array:
     """Labels what was kept of a chunk again, and gives it without the pieces that go."""
-    cells = kept_cells(job, place, kept)
-    remaining = marked(job.find(cells).only(stays[0].tobytes()), cells)
+    pixels = kept_pixels(job, place, kept)
+    remaining = marked(job.find(pixels).only(stays[0].tobytes()), pixels)
     if job.is_mask:
         return remaining
-    (values, missing), result = unmask(cells), cells.copy(order="K")
+    (values, missing), result = unmask(pixels), pixels.copy(order="K")
     dropped = ~remaining & (values == values) & (True if missing is None else ~missing)
-    filler = held_as(cells.dtype, job.background)
+    filler = held_as(pixels.dtype, job.background)
     if filler is None and not np.ma.isMaskedArray(result) and dropped.any():
         raise ValueError(
-            f"dropped pixels need a background of {cells.dtype}, not {job.background!r}"
+            f"dropped pixels need a background of {pixels.dtype}, not {job.background!r}"
         )
     if dropped.any():
         result[dropped] = np.ma.masked if filler is None else filler

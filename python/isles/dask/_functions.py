@@ -144,7 +144,7 @@ def measure(
         return graph.layers.delayed(
             "measure", partial(_tables.merge_pieces, tabling), pieces, links
         )
-    # A cell's neighbours in other chunks must have their final labels.
+    # A pixel's neighbours in other chunks must have their final labels.
     pieces, links = graph.find_pieces()
     united = graph.layers.add("unite", (), _tasks.unite, pieces, links)
     totals = graph.measure_labels(tabling, graph.paint(united), grey_keys)
@@ -245,7 +245,7 @@ def _nothing(array: da.Array, axes: int | None = None) -> Any:
 
 
 def _in_chunks_of(array: da.Array, intensity: da.Array) -> da.Array:
-    """The grey values in the array's chunks, with all channels in each."""
+    """The intensities in the array's chunks, with all channels in each."""
     _check(intensity, "intensity")
     if array.shape not in (intensity.shape, intensity.shape[:-1]):
         raise ValueError(

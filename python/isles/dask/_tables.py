@@ -25,7 +25,7 @@ class Tabling:
     asked: Request
     grey_dtype: np.dtype[Any]
     grey_channels: Shape
-    """The length of the grey values' axis of channels, if they have one."""
+    """The length of the intensities' axis of channels, if they have one."""
     is_own_grey: bool
 
     def of_pieces(self, place: Place, pieces: _native.Regions, greys: object) -> Array:
@@ -37,7 +37,7 @@ class Tabling:
     def of_labels(self, place: Place, chunk: object, rims: Sequence[Rim], greys: object) -> Array:
         """The totals of a chunk of a label image. `rims` are of the chunks just before it."""
         job = self.job
-        labels = place.cells(chunk, job.dtype if job.by_label else None)
+        labels = place.pixels(chunk, job.dtype if job.by_label else None)
         if rims:
             labels = _with_halo(labels, [start > 0 for start in place.origin], rims)
         background = job.background if job.by_label else 0
@@ -47,7 +47,7 @@ class Tabling:
         )
 
     def of_nothing(self) -> Array:
-        """The totals of a chunk with no cells."""
+        """The totals of a chunk with no pixels."""
         none = (0,) * len(self.job.shape)
         labels = np.empty(none, self.job.dtype if self.job.by_label else np.int32)
         greys = np.empty(none + self.grey_channels, self.grey_dtype)
@@ -56,9 +56,9 @@ class Tabling:
     def _channels(self, place: Place, greys: object) -> list[Channel]:
         if not self.asked.needs_greys:
             return []
-        cells = place.cells(greys, self.grey_dtype, self.grey_channels)
+        pixels = place.pixels(greys, self.grey_dtype, self.grey_channels)
         # The masked pixels of the image itself belong to no region.
-        return channels(np.asarray(cells) if self.is_own_grey else cells, place.shape)
+        return channels(np.asarray(pixels) if self.is_own_grey else pixels, place.shape)
 
 
 def rim(chunk: object) -> Rim:

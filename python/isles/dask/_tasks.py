@@ -43,10 +43,10 @@ class Job:
         names = ("connectivity", "by_value", "by_label", "background")
         return {name: getattr(self, name) for name in names}
 
-    def find(self, cells: Array) -> _native.Regions:
+    def find(self, pixels: Array) -> _native.Regions:
         # Dask keeps the cores busy, so each task takes one thread.
         options = self.connectivity, self.by_value, self.background
-        return query(cells, *options, 1, self.by_label).label()
+        return query(pixels, *options, 1, self.by_label).label()
 
 
 class Place(NamedTuple):
@@ -55,17 +55,17 @@ class Place(NamedTuple):
     origin: Shape
     shape: Shape
 
-    def cells(self, chunk: object, dtype: np.dtype[Any] | None, more: Shape = ()) -> Array:
+    def pixels(self, chunk: object, dtype: np.dtype[Any] | None, more: Shape = ()) -> Array:
         """The chunk, if it is as its array declares. It may have `more` axes."""
         origin, shape = self.origin, self.shape + more
-        cells = np.asanyarray(chunk) if more else as_array(chunk, "a chunk")
-        if cells.shape != shape:
+        pixels = np.asanyarray(chunk) if more else as_array(chunk, "a chunk")
+        if pixels.shape != shape:
             raise ValueError(
-                f"the chunk at {origin} has the shape {cells.shape}, but declares {shape}"
+                f"the chunk at {origin} has the shape {pixels.shape}, but declares {shape}"
             )
-        if dtype is not None and not np.can_cast(cells.dtype, dtype):
-            raise TypeError(f"the chunk at {origin} is of {cells.dtype}, but declares {dtype}")
-        return cells if dtype is None else cells.astype(dtype, copy=False)
+        if dtype is not None and not np.can_cast(pixels.dtype, dtype):
+            raise TypeError(f"the chunk at {origin} is of {pixels.dtype}, but declares {dtype}")
+        return pixels if dtype is None else pixels.astype(dtype, copy=False)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Faces:
 class Pieces:
     """A chunk's regions in label order, in the whole array's coordinates."""
 
-    first_cells: Array
+    first_pixels: Array
     values: Array | None
     totals: Array | None = None
     nonzero: float | None = None
@@ -101,40 +101,42 @@ def find(
     greys: object,
 ) -> tuple[Faces, Pieces, Array | None]:
     """Labels a chunk. If it `keeps`, the last result is what it takes to label it again."""
-    cells, (origin, shape) = place.cells(chunk, job.dtype if job.by_value else None), place
-    regions = job.find(cells)
-    labels = np.empty(shape, np.uint32, order_of(cells))
+    pixels, (origin, shape) = place.pixels(chunk, job.dtype if job.by_value else None), place
+    regions = job.find(pixels)
+    labels = np.empty(shape, np.uint32, order_of(pixels))
     regions.paint(labels)
-    faces = Faces(number, _ends(labels), _ends(np.asarray(cells)) if job.by_value else None)
+    faces = Faces(number, _ends(labels), _ends(np.asarray(pixels)) if job.by_value else None)
 
-    local = regions.first_cells()
+    local = regions.first_pixels()
     indices = np.add(np.unravel_index(local, shape), np.reshape(origin, (-1, 1)))
-    first_cells = np.asarray(np.ravel_multi_index(tuple(indices), job.shape), np.int64)
-    values = values_at(cells, local) if job.by_value else None
-    nonzero = query(cells).only_nonzero() if job.is_mask and cells.dtype != bool else None
+    first_pixels = np.asarray(np.ravel_multi_index(tuple(indices), job.shape), np.int64)
+    values = values_at(pixels, local) if job.by_value else None
+    nonzero = query(pixels).only_nonzero() if job.is_mask and pixels.dtype != bool else None
     pieces = Pieces(
-        first_cells, values, measure(place, regions, greys) if measure else None, nonzero
+        first_pixels, values, measure(place, regions, greys) if measure else None, nonzero
     )
     if not keeps:
         return faces, pieces, None
-    return faces, pieces, cells if job.by_value else np.packbits(labels != 0, -1)
+    return faces, pieces, pixels if job.by_value else np.packbits(labels != 0, -1)
 
 
-def kept_cells(job: Job, place: Place, kept: Any) -> Array:
-    """The cells of what `find` kept of a chunk. By label, that is the chunk itself."""
-    return np.unpackbits(kept, -1, place.shape[-1]) if job.is_mask else place.cells(kept, job.dtype)
+def kept_pixels(job: Job, place: Place, kept: Any) -> Array:
+    """The pixels of what `find` kept of a chunk. By label, that is the chunk itself."""
+    return (
+        np.unpackbits(kept, -1, place.shape[-1]) if job.is_mask else place.pixels(kept, job.dtype)
+    )
 
 
-def _ends(cells: Array) -> list[Array]:
-    return [np.moveaxis(cells, axis, 0)[[0, -1]] for axis in range(cells.ndim)]
+def _ends(pixels: Array) -> list[Array]:
+    return [np.moveaxis(pixels, axis, 0)[[0, -1]] for axis in range(pixels.ndim)]
 
 
 def stitch(job: Job, spans: Shape, chunks: Sequence[Faces]) -> Array:
     """Pairs of pieces that meet across the cuts after the first of `chunks`.
 
-    `chunks` is a box of 1 or 2 chunks on each axis, as `spans` says, in row-major order. Two cells
-    that touch across an edge or a corner lie within one cell of the first chunk's face, so a rim
-    of one cell from the further chunks is enough.
+    `chunks` is a box of 1 or 2 chunks on each axis, as `spans` says, in row-major order. Two pixels
+    that touch across an edge or a corner lie within one pixel of the first chunk's face, so a rim
+    of one pixel from the further chunks is enough.
     """
     box = dict(zip(product(*map(range, spans)), chunks, strict=True))
     cuts = [axis for axis, span in enumerate(spans) if span == 2]
@@ -163,10 +165,10 @@ def unite(chunks: Sequence[Pieces], links: Sequence[Array]) -> tuple[list[Array]
     """For each chunk, the final label of each of its pieces. Then the number of regions."""
     # The chunks of a mask must also agree on their one value.
     query(np.array([0, *(pieces.nonzero or 0 for pieces in chunks)])).only_nonzero()
-    counts = [len(pieces.first_cells) for pieces in chunks]
+    counts = [len(pieces.first_pixels) for pieces in chunks]
     numbers, count = _native.unite(
         counts,
-        np.concatenate([np.empty(0, np.int64), *(pieces.first_cells for pieces in chunks)]),
+        np.concatenate([np.empty(0, np.int64), *(pieces.first_pixels for pieces in chunks)]),
         np.concatenate([np.empty(0, np.uint64), *links]),
     )
     return np.split(numbers, np.cumsum(counts[:-1], dtype=int)), count
@@ -178,8 +180,8 @@ def count_of(united: tuple[list[Array], int]) -> Array:
 
 def paint(job: Job, place: Place, kept: Array, numbers: Sequence[Array]) -> Array:
     """Labels what `find` kept of a chunk again, and gives the pieces their final labels."""
-    cells = kept_cells(job, place, kept)
-    labels = np.empty(place.shape, job.label_type, order_of(cells))
-    job.find(cells).paint(labels)
+    pixels = kept_pixels(job, place, kept)
+    labels = np.empty(place.shape, job.label_type, order_of(pixels))
+    job.find(pixels).paint(labels)
     _native.renumber(labels, np.concatenate([[0], *numbers]))
     return labels

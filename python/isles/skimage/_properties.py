@@ -100,7 +100,7 @@ class Properties:
         return np.stack([column(pattern.format(axis)) for axis in _AXES[-self.labels.ndim :]], 1)
 
     def _grey(self, measure: str, column: str) -> Array:
-        """A column of grey values, with any channels along its last axis."""
+        """A column of intensities, with any channels along its last axis."""
         assert self.intensity is not None
         table = self._table(measure)
         if self.intensity.ndim == self.labels.ndim:

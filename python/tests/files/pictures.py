@@ -18,7 +18,7 @@ quiet_rasterio = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeorefer
 
 
 def blocks(dtype: Any = "u1") -> Array:
-    """A ground of 10, with 16 cells of 200 and 15 of 150."""
+    """A ground of 10, with 16 pixels of 200 and 15 of 150."""
     picture = np.full((10, 20), 10, dtype)
     picture[1:5, 1:5] = 200
     picture[6:9, 10:15] = 150
@@ -32,9 +32,9 @@ def ramp(channel: int) -> Array:
     return table
 
 
-def geotiff(name: str, cells: Array, valid: Array | None = None, **options: Any) -> None:
+def geotiff(name: str, pixels: Array, valid: Array | None = None, **options: Any) -> None:
     """Saves a band or several. Options that name an attribute of a dataset set it."""
-    bands = cells.reshape(-1, *cells.shape[-2:])
+    bands = pixels.reshape(-1, *pixels.shape[-2:])
     later = {
         key: options.pop(key)
         for key in ["scales", "offsets", "units", "descriptions"]
@@ -42,7 +42,7 @@ def geotiff(name: str, cells: Array, valid: Array | None = None, **options: Any)
     }
     palette = options.pop("palette", None)
     count, height, width = bands.shape
-    options = {"driver": "GTiff", "dtype": cells.dtype, **UTM, **options}
+    options = {"driver": "GTiff", "dtype": pixels.dtype, **UTM, **options}
     with rasterio.open(name, "w", width=width, height=height, count=count, **options) as file:
         if palette:
             file.write_colormap(1, palette)
@@ -53,12 +53,12 @@ def geotiff(name: str, cells: Array, valid: Array | None = None, **options: Any)
             file.write_mask(valid)
 
 
-def described(name: str, cells: Array, description: str, **options: Any) -> None:
-    tifffile.imwrite(name, cells, description=description, metadata=None, **options)
+def described(name: str, pixels: Array, description: str, **options: Any) -> None:
+    tifffile.imwrite(name, pixels, description=description, metadata=None, **options)
 
 
 def values(command: Any, arguments: str, **expected: Any) -> Array:
-    """The cells as the command reads them, with 0 where there is no data."""
+    """The pixels as the command reads them, with 0 where there is no data."""
     command(f"clean {arguments} --by-value --background 0 -o values.npy", **expected)
     return np.load("values.npy")
 

@@ -143,16 +143,16 @@ def test_channels_as_planes_have_only_a_depth_that_is_stated(command, rng):
 @pytest.mark.parametrize("name", ["a.npy", "fortran.npy", "a.npz", "a.zarr"])
 @pytest.mark.parametrize("last", [3, 4])
 def test_an_array_may_be_a_volume_or_in_colour(command, rng, name, last):
-    cells = rng.integers(0, 3, (20, 30, last), "u2")
-    np.save("a.npy", cells)
-    np.save("fortran.npy", cells.copy("F"))
-    np.savez_compressed("a.npz", cells)
-    zarr.create_array("a.zarr", data=cells, chunks=(7, 8, 2))
+    pixels = rng.integers(0, 3, (20, 30, last), "u2")
+    np.save("a.npy", pixels)
+    np.save("fortran.npy", pixels.copy("F"))
+    np.savez_compressed("a.npz", pixels)
+    zarr.create_array("a.zarr", data=pixels, chunks=(7, 8, 2))
     command(f"count {name} --by-value", fails="--pages volume")
     for flags in ["--pages volume", "--pages each", "--connectivity 6"]:
-        assert np.array_equal(values(command, f"{name} {flags}"), cells)
+        assert np.array_equal(values(command, f"{name} {flags}"), pixels)
     for channel in range(last):
-        assert np.array_equal(values(command, f"{name} --channel {channel}"), cells[..., channel])
+        assert np.array_equal(values(command, f"{name} --channel {channel}"), pixels[..., channel])
 
 
 def test_billions_of_empty_planes_do_not_end_a_run(command):

@@ -18,11 +18,11 @@ TILES = {"tiled": True, "blockxsize": 16, "blockysize": 32}
 @pytest.mark.parametrize("layout", [{"blockysize": 16}, TILES, {"interleave": "band"}])
 def test_what_gdal_writes(command, rng, compress, layout):
     for dtype, bands in [("u1", 1), ("i2", 2), ("u4", 1), ("f4", 2), ("f8", 1)]:
-        cells = (rng.random((bands, 37, 41)) * 200).astype(dtype)
-        cells[:, :20, :20] = 7
-        geotiff("a.tif", cells, compress=compress, **layout)
+        pixels = (rng.random((bands, 37, 41)) * 200).astype(dtype)
+        pixels[:, :20, :20] = 7
+        geotiff("a.tif", pixels, compress=compress, **layout)
         assert np.array_equal(
-            values(command, f"a.tif --channel {bands - 1}", warns="georeferencing"), cells[-1]
+            values(command, f"a.tif --channel {bands - 1}", warns="georeferencing"), pixels[-1]
         )
 
 
@@ -31,9 +31,9 @@ def test_what_gdal_writes(command, rng, compress, layout):
     [{"compression": "lzma", "predictor": True}, {"compression": "lerc", "rowsperstrip": 8}],
 )
 def test_what_tifffile_writes_and_its_damage(command, rng, options):
-    cells = rng.integers(0, 999, (37, 41), "u2")
-    tifffile.imwrite("a.tif", cells, **options)
-    assert np.array_equal(values(command, "a.tif"), cells)
+    pixels = rng.integers(0, 999, (37, 41), "u2")
+    tifffile.imwrite("a.tif", pixels, **options)
+    assert np.array_equal(values(command, "a.tif"), pixels)
     damaged = bytearray(Path("a.tif").read_bytes())
     damaged[-200] ^= 1
     Path("a.tif").write_bytes(damaged)
@@ -42,8 +42,8 @@ def test_what_tifffile_writes_and_its_damage(command, rng, options):
 
 def test_the_mask_of_lerc_is_nan_or_alpha(command, rng):
     hidden = rng.random((37, 41)) < 0.3
-    cells = np.where(hidden, np.nan, rng.random(hidden.shape)).astype("f4")
-    geotiff("a.tif", cells, compress="lerc", max_z_error=0.01)
+    pixels = np.where(hidden, np.nan, rng.random(hidden.shape)).astype("f4")
+    geotiff("a.tif", pixels, compress="lerc", max_z_error=0.01)
     with rasterio.open("a.tif") as file:
         read = np.ma.filled(isles.read("a.tif").array, np.nan)
         assert np.array_equal(read, file.read(1), equal_nan=True)

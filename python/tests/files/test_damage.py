@@ -107,11 +107,11 @@ def test_libtiff_names_a_predictor_with_packbits_and_applies_none(command):
 
 
 def test_the_window_of_zstd_counts_against_the_limit(command):
-    cells = np.zeros((4000, 4000), "u1")
-    cells[0, 0] = 1
+    pixels = np.zeros((4000, 4000), "u1")
+    pixels[0, 0] = 1
     for name, level in [("narrow.tif", 1), ("wide.tif", 20)]:
         options = {"compression": "zstd", "compressionargs": {"level": level}}
-        tifffile.imwrite(name, cells, rowsperstrip=4000, **options)
+        tifffile.imwrite(name, pixels, rowsperstrip=4000, **options)
     command("count wide.tif --max-memory 12M", fails="--max-memory")
     for arguments in ["narrow.tif --max-memory 12M", "wide.tif --max-memory 64M"]:
         assert command(f"count {arguments}").stdout == "1\n"

@@ -22,7 +22,7 @@ NODATA_value -9999
 
 @pytest.mark.parametrize("dtype", ["i4", "f4"])
 @pytest.mark.parametrize("height", [10, 20])
-def test_cells_and_places_pass_both_ways(command, dtype, height):
+def test_pixels_and_places_pass_both_ways(command, dtype, height):
     transform = Affine(10, 0, 500_000, 0, -height, 4_000_000)
     geotiff("a.asc", blocks(dtype), driver="AAIGrid", nodata=150, transform=transform)
     seen = info(command, "a.asc")
@@ -34,7 +34,7 @@ def test_cells_and_places_pass_both_ways(command, dtype, height):
             assert np.array_equal(file.read(1), blocks())
 
 
-def test_labels_mark_the_cells_without_data(command):
+def test_labels_mark_the_pixels_without_data(command):
     geotiff("a.tif", blocks(), nodata=150)
     command("label a.tif --threshold 99 -o a.asc")
     with rasterio.open("a.asc") as file:
@@ -74,7 +74,7 @@ def test_it_reads_the_same_however_it_was_saved(command, saved):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("nrows 2", "nrows 99999999", "6 cells, and its header promises 99999999 rows"),
+        ("nrows 2", "nrows 99999999", "6 pixels, and its header promises 99999999 rows"),
         ("nrows 2", "nrows 1", "a.asc:8:1: this is more than"),
         ("nrows 2", "nrows -2", "a.asc:2:1: `nrows` must be"),
         ("cellsize 0.5\n", "", "no `cellsize`"),

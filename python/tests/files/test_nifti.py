@@ -16,8 +16,8 @@ CUBE = np.ones((3, 3, 3))
 OBLIQUE = nibabel.affines.from_matvec(euler2mat(0.3, -0.2, 2) * [0.5, 0.75, -3], [10, -20, 30])
 
 
-def save(name, cells, affine=OBLIQUE, kind=nibabel.Nifti1Image, endian="<"):
-    image = kind(cells, affine, kind.header_class(endianness=endian), dtype=cells.dtype)
+def save(name, pixels, affine=OBLIQUE, kind=nibabel.Nifti1Image, endian="<"):
+    image = kind(pixels, affine, kind.header_class(endianness=endian), dtype=pixels.dtype)
     image.to_filename(name)
     return image
 
@@ -36,11 +36,11 @@ def patch(name, offset, layout, *numbers):
 @pytest.mark.parametrize("endian", "<>")
 def test_every_type_comes_back_under_its_own_header(command, rng, kind, endian):
     for dtype in ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"]:
-        cells = rng.integers(0, 100, (5, 4, 3)).astype(dtype)
-        save("a.nii.gz", cells, kind=kind, endian=endian)
-        assert np.array_equal(values(command, "a.nii.gz", warns="spacing"), cells.T)
+        pixels = rng.integers(0, 100, (5, 4, 3)).astype(dtype)
+        save("a.nii.gz", pixels, kind=kind, endian=endian)
+        assert np.array_equal(values(command, "a.nii.gz", warns="spacing"), pixels.T)
         command("clean a.nii.gz --by-value -o b.nii.gz")
-        assert np.array_equal(load("b.nii.gz").dataobj, cells)
+        assert np.array_equal(load("b.nii.gz").dataobj, pixels)
         assert load("b.nii.gz").header == load("a.nii.gz").header
 
 
@@ -99,20 +99,20 @@ def test_the_slope_and_the_intercept_are_applied(command, rng, scaling, dtype):
 
 
 def test_frames_channels_and_single_planes(command, rng):
-    cells = rng.integers(0, 9, (6, 5, 4, 3, 2), "u1")
-    save("a.nii.gz", cells)
+    pixels = rng.integers(0, 9, (6, 5, 4, 3, 2), "u1")
+    save("a.nii.gz", pixels)
     command("count a.nii.gz --by-value --channel 0", fails="3 frames: add --frame")
     command("count a.nii.gz --by-value --frame 0", fails="2 channels")
     for pages in ["volume", "each"]:
         command(f"clean a.nii.gz --by-value --frame 2 --channel 1 --pages {pages} -o b.nii")
-        assert np.array_equal(load("b.nii").dataobj, cells[..., 2, 1])
+        assert np.array_equal(load("b.nii").dataobj, pixels[..., 2, 1])
     assert info(command, "a.nii.gz")["axes"] == "frame 3, channel 2, plane 4, row 5, col 6"
 
 
 def test_colours(command, rng):
-    cells = rng.integers(0, 256, (5, 4, 3, 3), "u1")
-    save("a.nii", cells.view([(name, "u1") for name in "RGB"])[..., 0])
-    assert np.array_equal(values(command, "a.nii --channel 1", warns="spacing"), cells[..., 1].T)
+    pixels = rng.integers(0, 256, (5, 4, 3, 3), "u1")
+    save("a.nii", pixels.view([(name, "u1") for name in "RGB"])[..., 0])
+    assert np.array_equal(values(command, "a.nii --channel 1", warns="spacing"), pixels[..., 1].T)
 
 
 @pytest.mark.parametrize(
@@ -130,9 +130,9 @@ def test_the_spacing(command, unit, spelled, codes):
 @pytest.mark.parametrize("affine", [OBLIQUE, np.diag([-2, -3, 4, 1]), np.diag([2, -3, 4, 1])])
 @pytest.mark.parametrize("codes", [(1, 0), (0, 2)])
 def test_a_position_goes_through_the_quaternion_or_the_matrix(command, affine, codes):
-    cells = np.zeros((5, 6, 7), "u1")
-    cells[1, 3, 4] = 1
-    save("a.nii", cells, affine)
+    pixels = np.zeros((5, 6, 7), "u1")
+    pixels[1, 3, 4] = 1
+    save("a.nii", pixels, affine)
     patch("a.nii", 252, "<2h", *codes)
     table = command("measure a.nii --with position")
     found = [table.column(axis)[0] for axis in "xyz"]

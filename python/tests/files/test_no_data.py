@@ -1,4 +1,4 @@
-"""Cells without data stay so, and no others become so."""
+"""Pixels without data stay so, and no others become so."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ def transparent_sevens(kind):
 
 @pytest.mark.parametrize("kind", ["key", "alpha", "palette"])
 @pytest.mark.parametrize("flags", ["", "--stored-values"])
-def test_transparent_cells_become_background(command, kind, flags):
+def test_transparent_pixels_become_background(command, kind, flags):
     transparent_sevens(kind)
     clean = f"clean a.png --by-value {flags}"
     assert command(f"{clean} -o -", warns="2 pixels").stdout == "5 5 0 0 0 0\n"
@@ -96,7 +96,7 @@ def test_a_mask_is_written_only_if_it_hides_something(command):
         assert len(file.pages) == 1
 
 
-def test_an_empty_result_beside_masked_cells_stays_empty(command):
+def test_an_empty_result_beside_masked_pixels_stays_empty(command):
     geotiff("a.tif", np.array([[1, 0, 255]], "u1"), nodata=255)
     command("clean a.tif --min-area 2 -o b.tif", warns="leaves nothing")
     assert command("count b.tif", warns="nothing is foreground").stdout == "0\n"
@@ -105,21 +105,21 @@ def test_an_empty_result_beside_masked_cells_stays_empty(command):
 @pytest.mark.parametrize("dtype", ["u1", "palette", "i2", "f4"])
 def test_an_internal_mask_is_kept_with_scale_offset_and_units(command, dtype):
     palette = {index: (index, 0, 0, 255) for index in range(8)} if dtype == "palette" else None
-    cells = ROW.astype("u1" if palette else dtype)
+    pixels = ROW.astype("u1" if palette else dtype)
     band = {"scales": (0.5,), "offsets": (-3.0,), "units": ("<m> & s",)}
-    geotiff("a.tif", cells, ROW != 7, palette=palette, **band)
+    geotiff("a.tif", pixels, ROW != 7, palette=palette, **band)
     command("clean a.tif --by-value -o b.tif")
     with rasterio.open("b.tif") as file:
-        assert np.array_equal(file.read(), [cells])
+        assert np.array_equal(file.read(), [pixels])
         assert np.array_equal(file.read_masks(1) > 0, ROW != 7)
         assert {key: getattr(file, key) for key in band} == band
         assert not palette or file.colormap(1)[5] == palette[5]
     command("clean a.tif --by-value -o b.npy", fails="as tif can: add --stored-values")
     command("clean a.tif --by-value --stored-values -o b.npy", warns="scale")
-    assert np.array_equal(np.load("b.npy"), np.where(ROW == 7, 0, cells))
+    assert np.array_equal(np.load("b.npy"), np.where(ROW == 7, 0, pixels))
 
 
-def test_dropped_cells_have_no_data_under_a_mask_too(command):
+def test_dropped_pixels_have_no_data_under_a_mask_too(command):
     geotiff("a.tif", np.array([[5, 5, 3, 7, 9]], "u1"), np.array([[1, 1, 1, 0, 1]], bool), nodata=9)
     for output in ["b.tif", "b.png"]:
         command(f"clean a.tif --by-value --min-area 2 -o {output}", may_warn="georeferencing")
@@ -157,7 +157,7 @@ def test_nodata_takes_the_place_of_the_file_s(command):
 
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
 @pytest.mark.parametrize(
-    ("declared", "cell"),
+    ("declared", "pixel"),
     [
         ("-3.40282346639e+038", np.finfo("f4").min),
         ("3.4028235e+38", np.finfo("f4").max),
@@ -169,9 +169,9 @@ def test_nodata_takes_the_place_of_the_file_s(command):
         ("-1.#IND", np.nan),
     ],
 )
-def test_a_no_data_value_is_read_as_gdal_reads_it(command, dtype, declared, cell):
-    cells = np.array([[1, cell, 2, -9999.8]], dtype)
-    tifffile.imwrite("a.tif", cells, extratags=[(42113, "s", 0, declared, True)])
+def test_a_no_data_value_is_read_as_gdal_reads_it(command, dtype, declared, pixel):
+    pixels = np.array([[1, pixel, 2, -9999.8]], dtype)
+    tifffile.imwrite("a.tif", pixels, extratags=[(42113, "s", 0, declared, True)])
     with rasterio.open("a.tif") as file:
         assert (file.read_masks(1) > 0).tolist() == [[1, 0, 1, 1]]
     assert command("measure a.tif --by-value").column("col_start") == [0, 2, 3]

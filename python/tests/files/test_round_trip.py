@@ -41,13 +41,13 @@ def holds(extension, dtype):
 
 @pytest.mark.parametrize("dtype", [*TYPES, "f2"])
 def test_the_values_of_tifffile(command, rng, dtype):
-    cells = patches(rng, dtype)
-    tifffile.imwrite("a.tif", cells, byteorder=rng.choice(["<", ">"]), compression="zstd")
+    pixels = patches(rng, dtype)
+    tifffile.imwrite("a.tif", pixels, byteorder=rng.choice(["<", ">"]), compression="zstd")
     for extension in OUTPUTS:
         clean = f"clean a.tif --by-value -o b.{extension}"
         if holds(extension, dtype):
             command(clean)
-            assert np.array_equal(load(f"b.{extension}", dtype), cells)
+            assert np.array_equal(load(f"b.{extension}", dtype), pixels)
         else:
             command(clean, fails="use the extension npy or tif")
 
@@ -55,23 +55,23 @@ def test_the_values_of_tifffile(command, rng, dtype):
 @pytest.mark.parametrize("dtype", TYPES)
 @pytest.mark.parametrize("marking", ["nodata", "mask"])
 def test_the_rasters_of_rasterio(command, rng, dtype, marking):
-    cells = patches(rng, dtype)
-    valid = rng.random(cells.shape) < 0.8
-    cells[~valid] = 99
-    valid = cells != 99
+    pixels = patches(rng, dtype)
+    valid = rng.random(pixels.shape) < 0.8
+    pixels[~valid] = 99
+    valid = pixels != 99
     transform = Affine(8, 6, 500_000, 6, -8, 4_000_000) if dtype[0] == "i" else UTM["transform"]
     marks = {"nodata": 99} if marking == "nodata" else {"valid": valid}
-    geotiff("a.tif", cells, transform=transform, **marks)
+    geotiff("a.tif", pixels, transform=transform, **marks)
     for extension in filter(lambda extension: holds(extension, dtype), OUTPUTS):
         output = f"b.{extension}"
         warns = None if extension == "tif" else "georeferencing"
         run = command(f"clean a.tif --by-value --background 0 -o {output}", warns=warns)
         if extension not in ["tif", "png"]:
             assert "without data" in run.stderr
-            assert np.array_equal(load(output, dtype), np.where(valid, cells, 0))
+            assert np.array_equal(load(output, dtype), np.where(valid, pixels, 0))
             continue
         with rasterio.open(output) as file:
-            assert np.array_equal(file.read(1), cells)
+            assert np.array_equal(file.read(1), pixels)
             assert np.array_equal(file.read_masks(1) > 0, valid)
             assert extension == "png" or (file.crs, file.transform) == (UTM["crs"], transform)
 
@@ -127,7 +127,7 @@ def test_values_under_a_curve_are_written_only_as_stored(command):
 
 
 def spacing_in_imagej(name):
-    """The size of a cell along z, y and x, and ImageJ's description."""
+    """The size of a pixel along z, y and x, and ImageJ's description."""
     with tifffile.TiffFile(name) as file:
         across, down = file.pages[0].resolution
         return [file.imagej_metadata.get("spacing"), 1 / down, 1 / across], file.imagej_metadata
@@ -154,11 +154,11 @@ def test_a_volume_keeps_its_spacing_as_imagej_reads_it(command, verb, maker):
     command(f"{verb} a.tif -o b.npy", warns="spacing")
 
 
-def test_a_calibrated_picture_with_cells_without_data(command):
-    cells = np.where(blocks() == 150, np.nan, blocks()).astype("f4")
-    tifffile.imwrite("a.tif", cells, imagej=True, resolution=(4, 4), metadata={"unit": "mm"})
+def test_a_calibrated_picture_with_pixels_without_data(command):
+    pixels = np.where(blocks() == 150, np.nan, blocks()).astype("f4")
+    tifffile.imwrite("a.tif", pixels, imagej=True, resolution=(4, 4), metadata={"unit": "mm"})
     command("label a.tif --threshold 100 -o b.tif", warns="15 pixels without data")
-    assert np.array_equal(tifffile.imread("b.tif"), cells == 200)
+    assert np.array_equal(tifffile.imread("b.tif"), pixels == 200)
     assert spacing_in_imagej("b.tif")[0] == [None, 0.25, 0.25]
     command("label a.tif --threshold 100 -o b.png", warns="spacing")
     assert Image.open("b.png").info["dpi"] == pytest.approx((101.6, 101.6))

@@ -139,9 +139,9 @@ def test_a_quoted_fill_value_and_nan_in_attributes(command, separators):
 @pytest.mark.parametrize("dtype", ["u1", "i2", "u2", "i4"])
 @pytest.mark.parametrize("ids", [[1, 2, 7], [1, 116, 117], [1, 3, 200]])
 def test_ids_that_nibabel_saved_with_a_slope(command, dtype, ids):
-    cells = np.zeros((6, 2, 2))
-    cells[::2, 0, 0] = ids
-    nibabel.Nifti1Image(cells, np.eye(4), dtype=dtype).to_filename("a.nii.gz")
+    pixels = np.zeros((6, 2, 2))
+    pixels[::2, 0, 0] = ids
+    nibabel.Nifti1Image(pixels, np.eye(4), dtype=dtype).to_filename("a.nii.gz")
     assert nibabel.load("a.nii.gz").dataobj.slope != 1
     assert command("measure a.nii.gz --by-label --spacing 1").column("label") == ids
     assert command("count a.nii.gz --foreground 1").stdout == "1\n"
@@ -149,11 +149,11 @@ def test_ids_that_nibabel_saved_with_a_slope(command, dtype, ids):
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i2"])
-@pytest.mark.parametrize("cells", [[0, 0.5, 7], [0, 1, 2, 6.5], [0, 1e-7, 3e-7]])
-def test_fractions_that_nibabel_saved_with_a_slope_stay(command, dtype, cells):
-    nibabel.Nifti1Image(np.array([cells]).T, None, dtype=dtype).to_filename("a.nii")
+@pytest.mark.parametrize("pixels", [[0, 0.5, 7], [0, 1, 2, 6.5], [0, 1e-7, 3e-7]])
+def test_fractions_that_nibabel_saved_with_a_slope_stay(command, dtype, pixels):
+    nibabel.Nifti1Image(np.array([pixels]).T, None, dtype=dtype).to_filename("a.nii")
     expected = nibabel.load("a.nii").get_fdata()[:, 0]
-    assert means(command, "a.nii", shape=(1, len(cells))) == pytest.approx(expected, abs=1e-12)
+    assert means(command, "a.nii", shape=(1, len(pixels))) == pytest.approx(expected, abs=1e-12)
 
 
 ROW = np.array([[200, 0, 100]], "u1")
@@ -218,9 +218,9 @@ def test_lossy_files_are_known(command, rng):
     Image.fromarray(grey).save("exact.webp", lossless=True)
     geotiff("lossy-jpeg.tif", grey, compress="jpeg")
     for dtype, error in [("u1", 2), ("f4", 0.1)]:
-        cells = (grey / 1.1).astype(dtype)
-        geotiff(f"lossy-{dtype}.tif", cells, compress="lerc_zstd", max_z_error=error)
-        geotiff(f"exact-{dtype}.tif", cells, compress="lerc")
+        pixels = (grey / 1.1).astype(dtype)
+        geotiff(f"lossy-{dtype}.tif", pixels, compress="lerc_zstd", max_z_error=error)
+        geotiff(f"exact-{dtype}.tif", pixels, compress="lerc")
     for path in Path().iterdir():
         assert ("lossy" in info(command, path.name)["type"]) == ("lossy" in path.name), path
         if "lossy" in path.name:
@@ -228,8 +228,8 @@ def test_lossy_files_are_known(command, rng):
 
 
 def test_24_bits_are_read_only_where_their_order_is_known(command):
-    cells = np.array([[0x010203, 0x0A0B0C]], "u4")
-    geotiff("a.tif", cells, nbits=24)
-    assert means(command, "a.tif", shape=(1, 2)) == cells[0].tolist()
-    geotiff("b.tif", cells, nbits=24, crs=None, transform=None)
+    pixels = np.array([[0x010203, 0x0A0B0C]], "u4")
+    geotiff("a.tif", pixels, nbits=24)
+    assert means(command, "a.tif", shape=(1, 2)) == pixels[0].tolist()
+    geotiff("b.tif", pixels, nbits=24, crs=None, transform=None)
     command("count b.tif --by-value", fails="byte order")

@@ -14,9 +14,9 @@ from PIL import Image
 LOST = {"asc": "georeferencing", "nii": "spacing"}
 
 
-def npy(cells):
+def npy(pixels):
     file = io.BytesIO()
-    np.save(file, cells)
+    np.save(file, pixels)
     return file.getvalue()
 
 
@@ -38,10 +38,10 @@ def test_any_format_may_be_gzipped(command, extension):
 
 
 def test_arrays_stream_with_no_temporary_copy(command, monkeypatch):
-    cells = np.zeros((40, 250, 500), "u8")
-    cells[::2, 5, 5] = 1
-    Path("a.npy.gz").write_bytes(gzip.compress(npy(cells), 1))
-    np.savez_compressed("a.npz", cells)
+    pixels = np.zeros((40, 250, 500), "u8")
+    pixels[::2, 5, 5] = 1
+    Path("a.npy.gz").write_bytes(gzip.compress(npy(pixels), 1))
+    np.savez_compressed("a.npz", pixels)
     monkeypatch.setenv("TMPDIR", "missing")
     for name in ["a.npy.gz", "a.npz"]:
         assert command(f"count {name} --by-value --max-memory 30M").stdout == "20\n"
@@ -112,7 +112,7 @@ def test_a_slice_that_does_not_fit_is_named(command, slices):
     command(count, fails="`z5.png`: the file is")
 
 
-@pytest.mark.parametrize("cells", [[[1, 0, 2], [1, 0, 2]], [[[1, 0, 2]], [[2, 0, 1]]]])
-def test_the_ids_of_a_column_major_array_are_counted(command, cells):
-    np.save("a.npy", np.asfortranarray(cells))
+@pytest.mark.parametrize("pixels", [[[1, 0, 2], [1, 0, 2]], [[[1, 0, 2]], [[2, 0, 1]]]])
+def test_the_ids_of_a_column_major_array_are_counted(command, pixels):
+    np.save("a.npy", np.asfortranarray(pixels))
     assert command("count a.npy --by-label").stdout == "2\n"

@@ -30,9 +30,9 @@ LAYOUTS = [
 ]
 
 
-def save(name, cells, **options):
-    options = {"shape": cells.shape, "dtype": cells.dtype, "overwrite": True, **options}
-    zarr.create_array(name, **options)[...] = cells
+def save(name, pixels, **options):
+    options = {"shape": pixels.shape, "dtype": pixels.dtype, "overwrite": True, **options}
+    zarr.create_array(name, **options)[...] = pixels
 
 
 def edit(path, **changes):
@@ -43,7 +43,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
-def image(cells, version=3, path="full"):
+def image(pixels, version=3, path="full"):
     """Saves five axes as `a.zarr`, with a smaller level and with labels."""
     space = [("z", "nanometer"), ("y", "micrometer"), ("x", "micrometer")]
     axes = [{"name": "t", "type": "time"}, {"name": "c", "type": "channel"}]
@@ -60,28 +60,28 @@ def image(cells, version=3, path="full"):
     ome = {"multiscales": [pyramid], "omero": {"channels": [{"label": "DAPI"}, {"label": "GFP"}]}}
     attributes = {"ome": ome} if version == 3 else ome
     group = zarr.create_group("a.zarr", zarr_format=version, attributes=attributes, overwrite=True)
-    group.create_array("full", data=cells, chunks=(2, 2, 2, 3, 4))
-    group.create_array("0", data=cells[..., ::2, ::2])
+    group.create_array("full", data=pixels, chunks=(2, 2, 2, 3, 4))
+    group.create_array("0", data=pixels[..., ::2, ::2])
     group.create_group("labels")
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_with_absent_chunks(command, rng, layout):
-    cells = rng.integers(-999, 999, (7, 8, 9), "i2")
-    cells[:4, :6] = cells[4:6, :3] = -7
-    save("a.zarr", cells, chunks=(2, 3, 4), fill_value=-7, **layout)
-    assert np.array_equal(values(command, "a.zarr"), cells)
-    assert np.array_equal(values(command, "a.zarr --pages each"), cells)
+    pixels = rng.integers(-999, 999, (7, 8, 9), "i2")
+    pixels[:4, :6] = pixels[4:6, :3] = -7
+    save("a.zarr", pixels, chunks=(2, 3, 4), fill_value=-7, **layout)
+    assert np.array_equal(values(command, "a.zarr"), pixels)
+    assert np.array_equal(values(command, "a.zarr --pages each"), pixels)
 
 
 @pytest.mark.parametrize("version", [2, 3])
 def test_every_type_and_its_fill_value(command, version):
     fills = {"?": True, "i1": -3, ">u2": 258, "u8": 2**64 - 1, "f2": -0.1, "f4": -np.inf, "f8": 0.1}
     for dtype, fill in fills.items():
-        cells = np.full((3, 4), fill, dtype)
-        cells[0, 0] = 0
-        save("a.zarr", cells, chunks=(2, 2), fill_value=fill, zarr_format=version)
-        assert np.array_equal(values(command, "a.zarr"), cells)
+        pixels = np.full((3, 4), fill, dtype)
+        pixels[0, 0] = 0
+        save("a.zarr", pixels, chunks=(2, 2), fill_value=fill, zarr_format=version)
+        assert np.array_equal(values(command, "a.zarr"), pixels)
     save("a.zarr", np.full((3, 4), np.nan), fill_value=np.nan, zarr_format=version)
     assert command("count a.zarr --threshold=-1", warns="nothing is foreground").stdout == "0\n"
 
@@ -92,16 +92,16 @@ def test_blosc(command, rng, name, shuffle):
     # Long runs, noise, and repeats from far back.
     row = np.r_[rng.integers(0, 99, 9000), np.zeros(700), np.arange(307)]
     for dtype, rows, block in [("u1", 8, 0), ("u2", 7, 0), ("f4", 8, 4096), ("u8", 1, 1000)]:
-        cells = np.tile(row, (rows, 1)).astype(dtype)
+        pixels = np.tile(row, (rows, 1)).astype(dtype)
         blosc = numcodecs.Blosc(name, 9 * (rows > 1), shuffle, block)
-        save("a.zarr", cells, chunks=cells.shape, zarr_format=2, compressors=blosc)
-        assert np.array_equal(values(command, "a.zarr"), cells)
+        save("a.zarr", pixels, chunks=pixels.shape, zarr_format=2, compressors=blosc)
+        assert np.array_equal(values(command, "a.zarr"), pixels)
 
 
 @pytest.mark.parametrize("version", [2, 3])
 def test_an_image_keeps_its_axes_and_place(command, rng, version):
-    cells = rng.integers(0, 9, (3, 2, 5, 6, 7), "u1")
-    image(cells, version)
+    pixels = rng.integers(0, 9, (3, 2, 5, 6, 7), "u1")
+    image(pixels, version)
     command("count a.zarr --by-value --frame 0", fails="0 `DAPI`, 1 `GFP`")
     command("count a.zarr --by-value --channel 0", fails="3 frames")
     assert info(command, "a.zarr") == {
@@ -119,7 +119,7 @@ def test_an_image_keeps_its_axes_and_place(command, rng, version):
         "streams": "yes",
     }
     command("clean a.zarr --by-value --frame 2 --channel 1 -o b.zarr")
-    assert np.array_equal(zarr.open_array("b.zarr/0")[...], cells[2, 1])
+    assert np.array_equal(zarr.open_array("b.zarr/0")[...], pixels[2, 1])
     ome = json.loads(Path("b.zarr/zarr.json").read_text())["attributes"]["ome"]
     [pyramid] = ome["multiscales"]
     scale, translation = pyramid["datasets"][0]["coordinateTransformations"]
@@ -128,7 +128,7 @@ def test_an_image_keeps_its_axes_and_place(command, rng, version):
     assert (scale["scale"], translation["translation"]) == ([3, 0.5, 0.25], [1, 4, 6])
 
 
-def pyramid(cells, axes, scale):
+def pyramid(pixels, axes, scale):
     """Saves `a.zarr` with two levels, whose arrays name no axes themselves."""
     kinds = {"c": "channel", "phase": "lifetime"}
     axes = [{"name": name, "type": kinds.get(name, "space")} for name in axes]
@@ -139,35 +139,35 @@ def pyramid(cells, axes, scale):
     ome = {"multiscales": [{"axes": axes, "datasets": levels}]}
     group = zarr.create_group("a.zarr", attributes={"ome": ome}, overwrite=True)
     for level in levels:
-        group.create_array(level["path"], data=cells, chunks=(2,) * cells.ndim)
+        group.create_array(level["path"], data=pixels, chunks=(2,) * pixels.ndim)
 
 
 @pytest.mark.parametrize("first", ["c", "phase"])
 @pytest.mark.parametrize(("name", "spacing"), [("", "3,5"), ("/s0", "3,5"), ("/s1", "6,10")])
 def test_a_level_has_the_axes_of_its_image(command, rng, first, name, spacing):
-    cells = rng.integers(0, 9, (2, 6, 7), "u1")
-    pyramid(cells, [first, "y", "x"], [1, 3, 5])
+    pixels = rng.integers(0, 9, (2, 6, 7), "u1")
+    pyramid(pixels, [first, "y", "x"], [1, 3, 5])
     command(f"count a.zarr{name} --by-value", fails="2 channels")
-    assert np.array_equal(values(command, f"a.zarr{name} --channel 1", warns="spacing"), cells[1])
+    assert np.array_equal(values(command, f"a.zarr{name} --channel 1", warns="spacing"), pixels[1])
     assert info(command, f"a.zarr{name}")["spacing"] == spacing
 
 
 @pytest.mark.parametrize("axes", ["xy", "xyz", "yxz", "zxy"])
 def test_the_columns_of_an_image_run_along_x(command, rng, axes):
-    cells = rng.integers(0, 9, (5, 6, 3)[: len(axes)], "u1")
-    pyramid(cells, axes, [{"z": 7, "y": 3, "x": 5}[axis] for axis in axes])
-    upright = cells.transpose([axes.index(axis) for axis in "zyx"[-len(axes) :]])
+    pixels = rng.integers(0, 9, (5, 6, 3)[: len(axes)], "u1")
+    pyramid(pixels, axes, [{"z": 7, "y": 3, "x": 5}[axis] for axis in axes])
+    upright = pixels.transpose([axes.index(axis) for axis in "zyx"[-len(axes) :]])
     assert np.array_equal(values(command, "a.zarr", warns="spacing"), upright)
     assert info(command, "a.zarr")["spacing"] == "7,3,5"[-2 * len(axes) + 1 :]
 
 
 def test_an_unknown_axis_beside_x_and_y_is_no_depth(command, rng):
-    cells = rng.integers(0, 9, (5, 6, 7), "u1")
-    save("a.zarr", cells, dimension_names=["month", "y", "x"])
+    pixels = rng.integers(0, 9, (5, 6, 7), "u1")
+    save("a.zarr", pixels, dimension_names=["month", "y", "x"])
     command("count a.zarr --by-value", fails="--channel")
-    assert np.array_equal(values(command, "a.zarr --pages volume"), cells)
-    save("a.zarr", cells, dimension_names=["depth", "y", "x"])
-    assert np.array_equal(values(command, "a.zarr"), cells)
+    assert np.array_equal(values(command, "a.zarr --pages volume"), pixels)
+    save("a.zarr", pixels, dimension_names=["depth", "y", "x"])
+    assert np.array_equal(values(command, "a.zarr"), pixels)
 
 
 def test_a_group_is_read_if_it_has_one_array(command):
@@ -241,11 +241,11 @@ def test_a_description_that_lies(command, changes, cause):
 
 
 def test_nothing_outside_the_folder_is_read(command):
-    cells = np.ones((1, 1, 2, 3, 4), "u1")
-    save("other.zarr", cells)
+    pixels = np.ones((1, 1, 2, 3, 4), "u1")
+    save("other.zarr", pixels)
     Path("link").symlink_to("../other.zarr")
     for path in ["../other.zarr", str(Path("other.zarr").absolute()), "link"]:
-        image(cells, path=path)
+        image(pixels, path=path)
         if path == "link":
             Path("link").rename("a.zarr/link")
         command("count a.zarr", fails="leads out of its folder")

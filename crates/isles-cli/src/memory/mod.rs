@@ -17,7 +17,7 @@ pub const RAISE_LIMIT: &str = "--max-memory raises the limit";
 
 /// The memory that is not allocated: the program's code and its stacks.
 const PROGRAM: usize = 5 << 20;
-/// What may be allocated under any limit: enough to stream, which takes a million cells at a time.
+/// What may be allocated under any limit: enough to stream, which takes a million pixels at a time.
 const LEAST_CEILING: usize = 12 << 20;
 
 /// The words for a refusal, which are made while there is memory for them.

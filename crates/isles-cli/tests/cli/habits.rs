@@ -71,7 +71,7 @@ fn a_full_disk_is_an_error() {
 
 #[cfg(unix)]
 #[test]
-fn names_and_cells_cannot_steer_the_terminal() {
+fn names_and_pixels_cannot_steer_the_terminal() {
     let name = "\x1b]0;title\x07\u{9b}\".txt";
     let sandbox = Sandbox::new().with(name, "@#\x1b[2J\n");
     for arguments in [

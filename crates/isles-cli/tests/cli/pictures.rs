@@ -39,7 +39,7 @@ fn a_path_that_cannot_take_a_png_is_refused() {
     boards().run("mines a.in --picture a.in/out.png").ended(2, "cannot write a.in/out.png");
 }
 
-/// The colour of each of 12 cells in a row, away from its marks: tiles are 32 pixels, the margin 16.
+/// The colour of each of 12 pixels in a row, away from its marks: tiles are 32 pixels, the margin 16.
 fn tile_colours(arguments: &str, row: &str) -> Vec<[u8; 3]> {
     let sandbox = Sandbox::new();
     sandbox.feed(&format!("{arguments} --picture out.png"), row).ok();
@@ -57,10 +57,10 @@ fn each_region_has_a_colour_of_its_own() {
         ("reach", "..#.@.##..#.", "aawfffwwbbwc"),
     ] {
         let colours = tile_colours(arguments, row);
-        let cells = || colours.iter().zip(pattern.chars());
-        for (colour, letter) in cells() {
+        let pixels = || colours.iter().zip(pattern.chars());
+        for (colour, letter) in pixels() {
             assert!(
-                cells().all(|other| (other.0 == colour) == (other.1 == letter)),
+                pixels().all(|other| (other.0 == colour) == (other.1 == letter)),
                 "{arguments}: {colours:?}"
             );
         }
@@ -68,7 +68,7 @@ fn each_region_has_a_colour_of_its_own() {
 }
 
 #[test]
-fn each_move_with_chords_is_drawn_on_its_cell() {
+fn each_move_with_chords_is_drawn_on_its_pixel() {
     let sandbox = Sandbox::new();
     let board = ".....*......\n.*........*.\n............\n";
     let moves = sandbox.feed("mines --chords --clicks --picture out.png", board).ok();

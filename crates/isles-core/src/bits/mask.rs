@@ -4,7 +4,7 @@ use crate::Result;
 use crate::bits::bitmap::{Bitmap, Group, low_bits};
 use crate::bits::packable::{Packable, Packing};
 use crate::grid::canvas::Canvas;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 use crate::isa::{Isa, SimdLevel, dispatch, set_bits};
 use crate::work::interrupt::Pace;
 
@@ -93,7 +93,7 @@ impl Mask {
 
     /// Whether a pixel is in the set.
     #[inline]
-    pub fn contains(&self, pixel: Cell) -> bool {
+    pub fn contains(&self, pixel: Pixel) -> bool {
         let position = self.frame.locate(pixel).map(|pixel| self.frame.layout.position(pixel));
         position.is_some_and(|position| self.bits.get(position))
     }
@@ -148,7 +148,7 @@ impl Mask {
     /// The set with each pixel drawn out over so many further pixels along each of the owner's axes,
     /// as far as the grid goes. Each pass over the bits doubles the length.
     #[must_use]
-    pub fn smeared(mut self, lengths: Cell) -> Self {
+    pub fn smeared(mut self, lengths: Pixel) -> Self {
         let (layout, mut pace) = (self.frame.layout, Pace::default());
         if layout.is_empty() {
             return self;

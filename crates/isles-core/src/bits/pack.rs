@@ -6,7 +6,7 @@ use crate::Result;
 use crate::bits::bitmap::{Bitmap, Writer, all_or_none, low_bits};
 use crate::bits::packable::{Packable, Packing, ValueRuns};
 use crate::flood::tile;
-use crate::grid::layout::{BitLayout, Cell, Frame};
+use crate::grid::layout::{BitLayout, Frame, Pixel};
 use crate::grid::samples::{Band, Lane, Samples, Selection, index};
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::memory::buffer::Buffer;
@@ -85,7 +85,7 @@ impl Selection<'_> {
         &self,
         level: SimdLevel,
         frame: &Frame,
-        origin: Cell,
+        origin: Pixel,
         bits: &mut tile::Bits,
     ) {
         typed!(self, frame, view => dispatch!(level, isa => view.pack_tile(isa, origin, bits)));
@@ -194,7 +194,7 @@ impl<'a, T: Lane> View<'a, T> {
     }
 
     #[inline(always)]
-    fn pack_tile(self, isa: impl Isa, [plane, top, left]: Cell, bits: &mut tile::Bits) {
+    fn pack_tile(self, isa: impl Isa, [plane, top, left]: Pixel, bits: &mut tile::Bits) {
         let (spare, [_, rows, cols]) = (&mut [T::default(); 65], self.layout.shape);
         for (row, words) in (top..rows).zip(bits) {
             let row = index(self.offset, self.strides, [plane, row, 0]);

@@ -17,7 +17,7 @@ use lines::{Key, LANES, Lines};
 use span::Span;
 
 use crate::Result;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 use crate::memory::allocation::filled;
 use crate::work::interrupt::Pace;
 
@@ -47,7 +47,7 @@ trait Band {
 /// A grid that is not empty, with the size of its pixels.
 #[derive(Clone, Copy)]
 struct Lattice {
-    shape: Cell,
+    shape: Pixel,
     volume: bool,
     sides: [f64; 3],
     /// The grid's own number for each axis.

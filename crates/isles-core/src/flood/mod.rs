@@ -15,7 +15,7 @@ use self::tile::{Bits, PIXELS, ROWS, Row, SIDES, Steps, Tile, WORDS, column};
 use crate::bits::bitmap::{Group, low_bits};
 use crate::bits::mask::mark_word;
 use crate::grid::canvas::Canvas;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 use crate::grid::neighbourhood::Neighbourhood;
 use crate::grid::samples::Selection;
 use crate::isa::{Isa, SimdLevel, dispatch};
@@ -44,7 +44,7 @@ pub struct Patch {
     frame: Frame,
     level: SimdLevel,
     /// Where each tile's first pixel lies in scan order, and whether the tile waits to be settled.
-    places: Vec<(Cell, bool)>,
+    places: Vec<(Pixel, bool)>,
     /// Each tile's open pixels, and then its reached ones.
     words: Buffer<u64>,
     /// The tile whose first pixel is at a position.
@@ -53,7 +53,7 @@ pub struct Patch {
 
 impl Patch {
     /// Floods a mask from a pixel of the grid. It gives `None` if labelling would be faster.
-    pub fn flood(plan: &Plan, mask: &Selection<'_>, seed: Cell) -> Result<Option<Self>> {
+    pub fn flood(plan: &Plan, mask: &Selection<'_>, seed: Pixel) -> Result<Option<Self>> {
         let frame = mask.fastest_frame()?;
         let words = Buffer::with_capacity(
             (frame.layout.bits() / PIXELS + 1).min(FIRST_TILES) * TILE_WORDS,
@@ -83,7 +83,7 @@ impl Patch {
     }
 
     /// Whether a pixel is in the region.
-    pub fn contains(&self, pixel: Cell) -> bool {
+    pub fn contains(&self, pixel: Pixel) -> bool {
         self.frame.locate(pixel).is_some_and(|pixel| {
             let (origin, [row, col]) = split(pixel);
             let nth = self.by_position.get(&self.frame.layout.position(origin));
@@ -142,7 +142,7 @@ struct Flood<'a> {
 impl Flood<'_> {
     /// Floods from a pixel in scan order, and tells whether that was done within the budget.
     #[inline(always)]
-    fn run(&mut self, isa: impl Isa, near: Neighbourhood, seed: Cell) -> Result<bool> {
+    fn run(&mut self, isa: impl Isa, near: Neighbourhood, seed: Pixel) -> Result<bool> {
         let (layout, mut pace) = (self.patch.frame.layout, Pace::default());
         let (origin, [row, col]) = split(seed);
         self.seed(origin, [0; 3], |tile| tile.seed_col(col, 1 << row))?;
@@ -236,7 +236,7 @@ impl Flood<'_> {
     #[inline(always)]
     fn seed(
         &mut self,
-        origin: Cell,
+        origin: Pixel,
         offset: [isize; 3],
         seed: impl FnOnce(&mut Tile<'_>) -> bool,
     ) -> Result<()> {
@@ -257,7 +257,7 @@ impl Flood<'_> {
 
     /// The number of the tile that begins at `origin`, which is packed if it is new.
     #[inline(never)]
-    fn find(&mut self, origin: Cell) -> Result<usize> {
+    fn find(&mut self, origin: Pixel) -> Result<usize> {
         let Patch { frame, level, places, words, by_position } = &mut self.patch;
         by_position.try_reserve(1).map_err(|_| Fault::OutOfMemory)?;
         let nth = *by_position.entry(frame.layout.position(origin)).or_insert(places.len());
@@ -276,7 +276,7 @@ impl Flood<'_> {
 
 /// The first pixel of a pixel's tile, and its row and column there.
 #[inline(always)]
-fn split([plane, row, col]: Cell) -> (Cell, [usize; 2]) {
+fn split([plane, row, col]: Pixel) -> (Pixel, [usize; 2]) {
     let (down, across) = (row % SIDES[1], col % SIDES[2]);
     ([plane, row - down, col - across], [down, across])
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::Result;
-use crate::grid::layout::{BitLayout, Cell, Frame};
+use crate::grid::layout::{BitLayout, Frame, Pixel};
 use crate::memory::allocation::filled;
 use crate::work::interrupt::Pace;
 
@@ -35,7 +35,7 @@ pub struct Canvas<'a, T> {
 impl<'a, T: Copy + Default> Canvas<'a, T> {
     /// A dense grid of this shape.
     #[inline]
-    pub fn new(pixels: &'a mut [T], [planes, rows, cols]: Cell, column_major: bool) -> Self {
+    pub fn new(pixels: &'a mut [T], [planes, rows, cols]: Pixel, column_major: bool) -> Self {
         let strides = if column_major {
             [1, planes, planes.saturating_mul(rows)]
         } else {
@@ -59,7 +59,7 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
     }
 
     /// The same buffer from the pixel at `origin` on.
-    pub fn starting_at(self, origin: Cell) -> Self {
+    pub fn starting_at(self, origin: Pixel) -> Self {
         let first = self.index(origin);
         Self { pixels: &mut self.pixels[first..], ..self }
     }
@@ -86,13 +86,13 @@ impl<'a, T: Copy + Default> Canvas<'a, T> {
 
     /// The buffer from a pixel on, and the step to the next pixel in its row.
     #[inline]
-    pub(crate) fn row(&mut self, first: Cell) -> (&mut [T], usize) {
+    pub(crate) fn row(&mut self, first: Pixel) -> (&mut [T], usize) {
         let at = self.index(first);
         (&mut self.pixels[at..], self.strides[2])
     }
 
     #[inline]
-    fn index(&self, pixel: Cell) -> usize {
+    fn index(&self, pixel: Pixel) -> usize {
         (0..3).map(|axis| pixel[axis] * self.strides[axis]).sum()
     }
 

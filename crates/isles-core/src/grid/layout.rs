@@ -16,7 +16,7 @@ use std::ops::Range;
 use crate::{Fault, Result};
 
 /// Plane, row and column. A picture has plane 0 alone.
-pub type Cell = [usize; 3];
+pub type Pixel = [usize; 3];
 
 /// Positions within a part are `u32`, and a part holds at least two layers.
 const MOST_LAYER_BITS: usize = (1 << 31) - 1024;
@@ -33,7 +33,7 @@ impl Frame {
     /// Checks that a grid is within the engine's limits: sides under 2^32, a layer under 2^31
     /// pixels, and pixels times the longest side under 2^64, which keeps coordinate sums exact.
     #[inline]
-    pub fn new(shape: Cell, volume: bool, transposed: bool) -> Result<Self> {
+    pub fn new(shape: Pixel, volume: bool, transposed: bool) -> Result<Self> {
         let mut frame = Self { layout: BitLayout { shape, volume }, transposed };
         frame.layout.shape = frame.turn(shape);
         if shape.contains(&0) {
@@ -53,7 +53,7 @@ impl Frame {
 
     /// The owner's shape.
     #[inline]
-    pub fn shape(&self) -> Cell {
+    pub fn shape(&self) -> Pixel {
         self.turn(self.layout.shape)
     }
 
@@ -81,7 +81,7 @@ impl Frame {
 
     /// The owner's pixel in scan order, if it is in the grid.
     #[inline]
-    pub(crate) fn locate(&self, pixel: Cell) -> Option<Cell> {
+    pub(crate) fn locate(&self, pixel: Pixel) -> Option<Pixel> {
         let pixel = self.turn(pixel);
         (0..3).all(|axis| pixel[axis] < self.layout.shape[axis]).then_some(pixel)
     }
@@ -90,7 +90,7 @@ impl Frame {
 /// A shape in scan order. A layer is a row of a picture or a plane of a volume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BitLayout {
-    pub shape: Cell,
+    pub shape: Pixel,
     pub volume: bool,
 }
 
@@ -156,7 +156,7 @@ impl BitLayout {
     }
 
     #[inline]
-    pub fn position(&self, [plane, row, col]: Cell) -> usize {
+    pub fn position(&self, [plane, row, col]: Pixel) -> usize {
         plane * self.layer_bits() + row * self.row_bits() + col
     }
 

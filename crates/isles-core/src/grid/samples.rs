@@ -2,7 +2,7 @@
 //! so that the engine is compiled once.
 
 use crate::Result;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 
 /// A type in which samples are compared. Booleans and signed integers use the unsigned type of
 /// their width: a wrapping subtraction tests a range of either sign.
@@ -106,7 +106,7 @@ pub struct Selection<'a> {
     /// The step along each axis, in samples.
     pub strides: [isize; 3],
     /// The length of each axis.
-    pub shape: Cell,
+    pub shape: Pixel,
     /// Whether the grid has three axes.
     pub volume: bool,
     /// The values that belong to a region.
@@ -133,7 +133,7 @@ impl Selection<'_> {
     }
 
     /// The box of this `shape` whose first pixel is `origin`. It must lie within the grid.
-    pub fn window(&self, origin: Cell, shape: Cell) -> Self {
+    pub fn window(&self, origin: Pixel, shape: Pixel) -> Self {
         Self {
             offset: index(self.offset, self.strides, origin),
             shape,
@@ -143,7 +143,7 @@ impl Selection<'_> {
     }
 
     /// A mask of the pixels that would join a given one of the grid, if they touched it.
-    pub fn joinable_with(&self, pixel: Cell) -> Self {
+    pub fn joinable_with(&self, pixel: Pixel) -> Self {
         fn alike<T: Lane>(sample: T, Band { low, high, outside }: Band) -> Option<u64> {
             let is_within = sample.within(T::from_raw(low), T::from_raw(high));
             (is_within != outside && !sample.is_nan()).then(|| sample.to_raw())
@@ -177,7 +177,7 @@ impl Selection<'_> {
 
 /// The index of a pixel's sample.
 #[inline(always)]
-pub(crate) fn index(offset: usize, strides: [isize; 3], pixel: Cell) -> usize {
+pub(crate) fn index(offset: usize, strides: [isize; 3], pixel: Pixel) -> usize {
     (0..3)
         .fold(offset, |at, axis| at.wrapping_add(pixel[axis].wrapping_mul(strides[axis] as usize)))
 }

@@ -7,7 +7,7 @@ use crate::bits::bitmap::Bitmap;
 use crate::bits::mask::Mask;
 use crate::bits::packable::Packable;
 use crate::bits::runs::Runs;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 use crate::grid::neighbourhood::Neighbourhood;
 use crate::isa::{Isa, SimdLevel, dispatch, window};
 use crate::join::contacts::{Contacts, Pairs};
@@ -33,7 +33,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
     /// The first pixel, in scan order: see [`Frame::turn`].
-    pub start: Cell,
+    pub start: Pixel,
     /// The number of pixels.
     pub len: usize,
     /// The region.
@@ -111,7 +111,7 @@ impl Part {
 
     /// The position of a pixel of the grid, given in scan order.
     #[inline(always)]
-    pub fn position(&self, pixel: Cell) -> usize {
+    pub fn position(&self, pixel: Pixel) -> usize {
         self.runs.layout.position(pixel) - self.first_layer() * self.runs.layout.layer_bits()
     }
 

@@ -143,7 +143,7 @@ impl Labelling {
     }
 
     /// The index of each region's first pixel in the owner's row-major order.
-    pub fn first_cells(&self) -> Result<Vec<usize>> {
+    pub fn first_pixels(&self) -> Result<Vec<usize>> {
         let frame = self.frame();
         let [_, rows, cols] = frame.shape();
         let strides = frame.turn([rows.saturating_mul(cols), cols, 1]);

@@ -12,7 +12,7 @@ use crate::bits::mask::Mask;
 use crate::bits::packable::Packable;
 use crate::fault::{Fault, Result};
 use crate::grid::canvas::Canvas;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 use crate::isa::dispatch;
 use crate::join::part::Part;
 use crate::join::seams::{Ids, Merge, Numbering, Seams};
@@ -81,7 +81,7 @@ impl Labelling {
         let scan = Arc::new(Scan::stitch(plan, frame, parts)?);
         let mut labelling = Self { count: scan.count, scan, renamed: None };
         if frame.transposed && labelling.count > 1 {
-            let mut order = collected(labelling.first_cells()?.into_iter().zip(1..))?;
+            let mut order = collected(labelling.first_pixels()?.into_iter().zip(1..))?;
             order.sort_unstable_by_key(|&(first, _)| first);
             let mut renamed = filled(0, order.len() + 1)?;
             for (label, (_, scanned)) in (1..).zip(order) {
@@ -123,7 +123,7 @@ impl Labelling {
 
     /// The label at a pixel, or `None` outside the grid.
     #[inline]
-    pub fn label_at(&self, pixel: Cell) -> Option<u64> {
+    pub fn label_at(&self, pixel: Pixel) -> Option<u64> {
         let Scan { frame, parts, ids, numbering, .. } = &*self.scan;
         let pixel = frame.locate(pixel)?;
         let nth = parts.partition_point(|part| part.layers.end <= pixel[frame.layout.layer_axis()]);

@@ -1,7 +1,7 @@
 //! Area, box and coordinate sums, added up a run at a time and merged across seams.
 
 use crate::Result;
-use crate::grid::layout::{Cell, Frame};
+use crate::grid::layout::{Frame, Pixel};
 use crate::isa::SimdLevel;
 use crate::join::part::Part;
 use crate::join::seams::{Ids, Merge};
@@ -46,7 +46,7 @@ impl Tally {
     }
 
     /// Makes the tally of a block's piece that of the grid in which the block begins at `origin`.
-    pub fn shift(&mut self, origin: Cell) {
+    pub fn shift(&mut self, origin: Pixel) {
         for (axis, offset) in origin.into_iter().enumerate() {
             self.sums[axis] += self.area * offset as u64;
             self.start[axis] += offset as u32;
@@ -56,7 +56,7 @@ impl Tally {
 
     /// Adds a run. Runs come in scan order.
     #[inline(always)]
-    pub(super) fn add<const VOLUME: bool>(&mut self, [plane, row, col]: Cell, len: usize) {
+    pub(super) fn add<const VOLUME: bool>(&mut self, [plane, row, col]: Pixel, len: usize) {
         let (pixels, stop) = (len as u64, col + len);
         self.area += pixels;
         if VOLUME {

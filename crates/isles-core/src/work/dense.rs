@@ -67,7 +67,7 @@ impl<'a, T> Strip<'a, T> {
 impl Plan {
     /// The number of threads that a dense buffer of this many pixels is worth.
     fn shares(&self, pixels: usize) -> usize {
-        (pixels / (self.cells_per_thread / EFFORT).max(1)).clamp(1, self.workers())
+        (pixels / (self.pixels_per_thread / EFFORT).max(1)).clamp(1, self.workers())
     }
 
     /// How many of `pixels` to give each thread, in whole rows of `width`, which is not 0.

@@ -19,14 +19,14 @@ pub struct Plan {
     /// The most threads to use, or 0 for one on each core.
     pub threads: usize,
     /// The fewest pixels that are worth a thread.
-    pub cells_per_thread: usize,
+    pub pixels_per_thread: usize,
 }
 
 impl Plan {
     /// The fastest plan for this neighbourhood and limit on threads.
     #[inline]
     pub fn new(neighbourhood: Neighbourhood, threads: usize) -> Self {
-        Self { neighbourhood, level: SimdLevel::best(), threads, cells_per_thread: 1 << 19 }
+        Self { neighbourhood, level: SimdLevel::best(), threads, pixels_per_thread: 1 << 19 }
     }
 
     /// The most threads that may be used.
@@ -43,12 +43,12 @@ impl Plan {
         let layers = layout.layers();
         let parts = if layout.is_empty() {
             0
-        } else if layout.bits() < self.cells_per_thread {
+        } else if layout.bits() < self.pixels_per_thread {
             1
         } else {
             // A part's halo is work done twice, so each has at least two layers of its own.
             let worthwhile =
-                (layers * layout.layer_pixels() / self.cells_per_thread).min(layers / 2);
+                (layers * layout.layer_pixels() / self.pixels_per_thread).min(layers / 2);
             worthwhile.min(self.workers()).max(layers.div_ceil(layout.most_part_layers() - 1))
         };
         let edge = move |part: usize| match part {

@@ -156,7 +156,7 @@ impl<'a> Quest<'a> {
             }
         }
         for &place in self.places {
-            let cell = case.cell_at(place, "the goal")?;
+            let cell = case.pixel_at(place, "the goal")?;
             if !features.iter().any(|found| found.cells() == [cell]) {
                 features.push(case.feature_at(cell));
             }

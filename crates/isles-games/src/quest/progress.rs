@@ -119,7 +119,7 @@ impl Progress<'_> {
             }
         }
         let (table, firsts) =
-            (regions.measure().map_err(fault)?, regions.first_cells().map_err(fault)?);
+            (regions.measure().map_err(fault)?, regions.first_pixels().map_err(fault)?);
         let mut areas: Vec<Option<Sealed>> = Vec::new();
         for (label, (region, first)) in (1..).zip(table.iter().zip(firsts)) {
             let (cell, spans) = ([first / cols, first % cols], [region.rows(), region.cols()]);

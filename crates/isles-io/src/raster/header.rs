@@ -27,7 +27,7 @@ pub struct Header {
     pub shape: Vec<usize>,
     /// In an output, the number of time points, each of which is a grid of that shape. In an input it is 1.
     pub frames: usize,
-    /// The order in which the cells arrive.
+    /// The order in which the pixels arrive.
     pub order: Order,
     /// The type of a stored sample: a grey value, an index, a character or one colour channel.
     pub sample: SampleType,
@@ -36,11 +36,11 @@ pub struct Header {
     pub max_value: Option<u64>,
     /// What the samples stand for.
     pub meaning: Meaning,
-    /// How the file marks transparent cells, apart from the alpha in a palette.
+    /// How the file marks transparent pixels, apart from the alpha in a palette.
     pub transparency: Transparency,
     /// The sample value that the file declares to be missing data.
     pub no_data: Option<Number>,
-    /// The place of the cells in the file's coordinates. [`Header::pixel_size`] gives their size.
+    /// The place of the pixels in the file's coordinates. [`Header::pixel_size`] gives their size.
     pub geometry: Geometry,
     /// Whether slabs are decoded on demand. If not, the first one decodes the whole file.
     pub streams: bool,
@@ -50,7 +50,7 @@ pub struct Header {
     pub is_lossy: bool,
     /// What its user should hear about a file that is read right.
     pub warnings: Vec<String>,
-    /// The palette or polarity that was set aside, since the cells are the stored values.
+    /// The palette or polarity that was set aside, since the pixels are the stored values.
     pub(super) shading: Shading,
     /// Whether the file's maker takes any palette or polarity for mere display, as ImageJ does.
     pub(super) shades_for_display: bool,
@@ -65,7 +65,7 @@ pub struct Header {
     /// As in [`Options`](super::Options).
     pub(super) stored_values: bool,
     pub(super) as_intensity: bool,
-    /// Whether a mask beside the cells marks those without data. A decoder delivers it as alpha.
+    /// Whether a mask beside the pixels marks those without data. A decoder delivers it as alpha.
     pub(super) is_masked: bool,
     /// The TIFF or Exif orientation, from 1 for a picture that is stored upright to 8.
     pub(super) orientation: u8,
@@ -75,7 +75,7 @@ pub struct Header {
     pub has_slices: bool,
     /// The TIFF fields that a TIFF made from this grid keeps, such as its georeferencing.
     pub(super) kept_fields: Vec<Field>,
-    /// Whether the cells are coded as in a fax, and so are best written that way too.
+    /// Whether the pixels are coded as in a fax, and so are best written that way too.
     pub(super) is_fax: bool,
     pub(super) lineage: Lineage,
 }
@@ -98,7 +98,7 @@ impl Lineage {
     }
 }
 
-/// The order of cells in a file or a slab.
+/// The order of pixels in a file or a slab.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
     /// The last axis varies fastest, and slabs divide the first.
@@ -161,14 +161,14 @@ impl Header {
         header
     }
 
-    /// The number of cells.
-    pub fn cells(&self) -> usize {
+    /// The number of pixels.
+    pub fn pixels(&self) -> usize {
         self.shape.iter().product()
     }
 
     /// The type in which labels for this grid are written.
     pub fn label_type(&self) -> SampleType {
-        match i32::try_from(self.cells()) {
+        match i32::try_from(self.pixels()) {
             Ok(_) => SampleType::I32,
             Err(_) => SampleType::I64,
         }
@@ -184,7 +184,7 @@ impl Header {
         self.is_inverted
     }
 
-    /// Whether the cells are stored values of which the file displays the highest as the darkest.
+    /// Whether the pixels are stored values of which the file displays the highest as the darkest.
     pub fn shows_high_as_dark(&self) -> bool {
         self.shading.is_inverting() || self.has_inverting_table
     }
@@ -215,7 +215,7 @@ impl Header {
         }
     }
 
-    /// Takes a no-data value as the file stores it to the value that its cells are read as.
+    /// Takes a no-data value as the file stores it to the value that its pixels are read as.
     pub(super) fn invert_no_data(&mut self) {
         if let (true, Some(Number::Integer(stored))) = (self.is_inverted, self.no_data) {
             let white = self.max_value.map_or(-1, i128::from);
@@ -230,13 +230,13 @@ impl Header {
         }
         self.no_data = value.and_then(|value| self.parse_value(&value.to_string()));
         if let Some(value) = value
-            && !self.no_data.is_some_and(|cell| self.sample.holds(cell))
+            && !self.no_data.is_some_and(|pixel| self.sample.holds(pixel))
         {
             self.warnings.push(format!("no pixel has the no-data value {value}"));
         }
     }
 
-    /// The cell of [`View::Value`](super::View::Value) that a user means by `text`: a character
+    /// The pixel of [`View::Value`](super::View::Value) that a user means by `text`: a character
     /// in a grid of characters, else a number, or `#rrggbb` for a colour.
     pub fn parse_value(&self, text: &str) -> Option<Number> {
         if self.meaning == Meaning::Characters {
@@ -251,7 +251,7 @@ impl Header {
         }
     }
 
-    /// The cell of [`View::Value`](super::View::Value) that marks missing data.
+    /// The pixel of [`View::Value`](super::View::Value) that marks missing data.
     pub fn no_data_value(&self) -> Option<Number> {
         match (&self.meaning, self.no_data?) {
             (Meaning::Colour, Number::Integer(channel)) if self.sample.size() <= 2 => {
@@ -262,33 +262,33 @@ impl Header {
         }
     }
 
-    /// Whether some cells may be transparent, NaN or the no-data value.
-    pub fn may_lack_cells(&self) -> bool {
+    /// Whether some pixels may be transparent, NaN or the no-data value.
+    pub fn may_lack_pixels(&self) -> bool {
         self.has_transparency() || self.no_data.is_some() || self.sample.kind() == 'f'
     }
 
-    /// Whether some cells may be transparent, or hidden by a mask.
+    /// Whether some pixels may be transparent, or hidden by a mask.
     pub fn has_transparency(&self) -> bool {
         let is_clear = |colours: &[[u8; 4]]| colours.iter().any(|colour| colour[3] == 0);
         self.transparency != Transparency::None || self.palette().is_some_and(is_clear)
     }
 
-    /// The samples in a cell, without alpha.
+    /// The samples in a pixel, without alpha.
     pub(super) fn colours(&self) -> usize {
         if self.meaning == Meaning::Colour { 3 } else { 1 }
     }
 
-    /// The samples in a cell.
+    /// The samples in a pixel.
     pub(super) fn channels(&self) -> usize {
         self.colours() + usize::from(self.transparency == Transparency::Alpha)
     }
 
-    pub(super) fn cell_bytes(&self) -> usize {
+    pub(super) fn pixel_bytes(&self) -> usize {
         self.channels() * self.sample.size()
     }
 
-    /// The number of cells along the axis that varies fastest.
-    pub(super) fn row_cells(&self) -> usize {
+    /// The number of pixels along the axis that varies fastest.
+    pub(super) fn row_pixels(&self) -> usize {
         match self.order {
             Order::RowMajor => self.shape[self.shape.len() - 1],
             Order::ColumnMajor => self.shape[0],
@@ -303,8 +303,8 @@ impl Header {
         }
     }
 
-    /// The number of cells in one step along the [`slab_axis`](Self::slab_axis).
-    pub fn layer_cells(&self) -> usize {
-        self.cells() / self.shape[self.slab_axis()].max(1)
+    /// The number of pixels in one step along the [`slab_axis`](Self::slab_axis).
+    pub fn layer_pixels(&self) -> usize {
+        self.pixels() / self.shape[self.slab_axis()].max(1)
     }
 }

@@ -23,7 +23,7 @@ impl Meaning {
     }
 }
 
-/// How a file marks cells as transparent.
+/// How a file marks pixels as transparent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Transparency {
     /// It does not.
@@ -40,7 +40,7 @@ pub enum Shading {
     /// From black to white.
     Plain,
     WhiteIsZero,
-    /// Through a lookup table, which has an entry for every cell.
+    /// Through a lookup table, which has an entry for every pixel.
     Palette(Vec<[u8; 4]>),
 }
 

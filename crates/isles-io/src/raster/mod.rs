@@ -2,7 +2,7 @@
 //!
 //! A [`Raster`] is an open file of any format. It hands out a [`Reader`] for a page or for all
 //! pages as a volume, as often as needed. The reader's [`Header`] tells what the file holds, and
-//! its cells arrive in [`Slab`]s, in the [`View`] that the caller asks for. A [`Writer`] takes
+//! its pixels arrive in [`Slab`]s, in the [`View`] that the caller asks for. A [`Writer`] takes
 //! slabs of labels, of a mask or of values.
 //!
 //! | To | Use |
@@ -26,7 +26,7 @@
 //!
 //! let mut slab = Slab::default();
 //! while reader.read_next(View::Mask { dark: true }, &mut slab)? {
-//!     assert_eq!(slab.cells, Samples::U8(vec![1, 0, 1, 0, 0, 1]));
+//!     assert_eq!(slab.pixels, Samples::U8(vec![1, 0, 1, 0, 0, 1]));
 //! }
 //! # Ok::<(), isles_io::raster::Error>(())
 //! ```

@@ -32,7 +32,7 @@ pub const UNITS: Field = Field([(123, Integer(1)), (500, Integer(4))]);
 pub const WINDOW: Field = Field([(124, F32), (192, F64)]);
 pub const QFORM_CODE: Field = Field([(252, Integer(2)), (344, Integer(4))]);
 pub const SFORM_CODE: Field = Field([(254, Integer(2)), (348, Integer(4))]);
-/// b, c and d of a rotation, and then the place of the first cell.
+/// b, c and d of a rotation, and then the place of the first pixel.
 pub const QUATERNION: Field = Field([(256, F32), (352, F64)]);
 /// The three rows of an affine map.
 pub const SROW: Field = Field([(280, F32), (400, F64)]);
@@ -133,7 +133,7 @@ impl NiftiHeader {
         }
     }
 
-    /// The header for cells whose values are new. The intent and the range to display were about
+    /// The header for pixels whose values are new. The intent and the range to display were about
     /// the old ones.
     pub fn for_new_values(&self) -> Self {
         let mut header = self.clone();

@@ -106,7 +106,7 @@ impl Raster {
     /// assert_eq!(colours.channels()?.count, 3);
     /// let green = colours.with_options(Options { channel: Some(1), ..colours.options() });
     /// let slab = green.reader(Section::Page(0))?.read_all(View::Grey)?;
-    /// assert_eq!(slab.cells, Samples::U8(vec![2, 5]));
+    /// assert_eq!(slab.pixels, Samples::U8(vec![2, 5]));
     /// # Ok::<(), isles_io::raster::Error>(())
     /// ```
     pub fn with_options(&self, options: Options) -> Self {
@@ -148,7 +148,7 @@ impl Raster {
         Err(Error::unsettled(cause, Remedy::EachPage))
     }
 
-    /// Starts a pass over `part`. Only text is decoded before its cells are asked for.
+    /// Starts a pass over `part`. Only text is decoded before its pixels are asked for.
     pub fn reader(&self, part: Section) -> Result<Reader> {
         if !matches!(part, Section::Page(_)) {
             self.check_volume()?;

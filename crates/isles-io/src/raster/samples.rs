@@ -1,4 +1,4 @@
-//! Buffers of cells whose type is known only once a file is open.
+//! Buffers of pixels whose type is known only once a file is open.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,21 +12,21 @@ use super::memory::Limit;
 /// use isles_io::{raster::Samples, with_samples};
 ///
 /// let samples = Samples::U16(vec![7, 8]);
-/// assert_eq!(with_samples!(&samples, cells => cells[1].to_string()), "8");
+/// assert_eq!(with_samples!(&samples, pixels => pixels[1].to_string()), "8");
 /// ```
 #[macro_export]
 macro_rules! with_samples {
-    ($samples:expr, $cells:ident => $body:expr) => {
-        $crate::with_samples!(@each [U8 U16 U32 U64 I8 I16 I32 I64 F32 F64] $samples, $cells, $body)
+    ($samples:expr, $pixels:ident => $body:expr) => {
+        $crate::with_samples!(@each [U8 U16 U32 U64 I8 I16 I32 I64 F32 F64] $samples, $pixels, $body)
     };
-    (@each [$($name:ident)*] $samples:expr, $cells:ident, $body:expr) => {
+    (@each [$($name:ident)*] $samples:expr, $pixels:ident, $body:expr) => {
         match $samples {
-            $($crate::raster::Samples::$name($cells) => $body,)*
+            $($crate::raster::Samples::$name($pixels) => $body,)*
         }
     };
 }
 
-/// A number that a cell can hold.
+/// A number that a pixel can hold.
 pub trait Sample: bytemuck::Pod + PartialOrd + fmt::Display + fmt::Debug + Send + Sync {
     /// The name of this type.
     const TYPE: SampleType;
@@ -37,22 +37,22 @@ pub trait Sample: bytemuck::Pod + PartialOrd + fmt::Display + fmt::Debug + Send 
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
 
-    /// The cells of `samples`, if they are of this type.
+    /// The pixels of `samples`, if they are of this type.
     fn slice(samples: &Samples) -> Option<&[Self]>;
 }
 
 macro_rules! samples {
     ($($name:ident $type:ident $convert:expr;)*) => {
-        /// The type of a cell.
+        /// The type of a pixel.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum SampleType {
             $(#[doc = concat!("`", stringify!($type), "`")] $name,)*
         }
 
-        /// Cells of one type. [`with_samples!`](crate::with_samples) reaches them generically.
+        /// Pixels of one type. [`with_samples!`](crate::with_samples) reaches them generically.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Samples {
-            $(#[doc = concat!("Cells of `", stringify!($type), "`")] $name(Vec<$type>),)*
+            $(#[doc = concat!("Pixels of `", stringify!($type), "`")] $name(Vec<$type>),)*
         }
 
         impl SampleType {
@@ -74,12 +74,12 @@ macro_rules! samples {
         }
 
         impl Samples {
-            /// No cells, of the given type.
+            /// No pixels, of the given type.
             pub fn empty(sample: SampleType) -> Self {
                 match sample { $(SampleType::$name => Self::$name(Vec::new()),)* }
             }
 
-            /// The type of the cells.
+            /// The type of the pixels.
             pub fn sample_type(&self) -> SampleType {
                 match self { $(Self::$name(_) => SampleType::$name,)* }
             }
@@ -99,7 +99,7 @@ macro_rules! samples {
 
             fn slice(samples: &Samples) -> Option<&[Self]> {
                 match samples {
-                    Samples::$name(cells) => Some(cells),
+                    Samples::$name(pixels) => Some(pixels),
                     _ => None,
                 }
             }
@@ -147,19 +147,19 @@ impl Default for Samples {
 
 impl Samples {
     pub(super) fn bytes(&self) -> &[u8] {
-        with_samples!(self, cells => bytemuck::cast_slice(cells))
+        with_samples!(self, pixels => bytemuck::cast_slice(pixels))
     }
 
     pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
-        with_samples!(self, cells => bytemuck::cast_slice_mut(cells))
+        with_samples!(self, pixels => bytemuck::cast_slice_mut(pixels))
     }
 
-    /// Makes room for `len` cells of the type `sample`, with any content.
+    /// Makes room for `len` pixels of the type `sample`, with any content.
     pub(super) fn reset(&mut self, sample: SampleType, len: usize, limit: Limit) -> Result<()> {
         if self.sample_type() != sample {
             *self = Self::empty(sample);
         }
-        with_samples!(self, cells => limit.resize(cells, len))
+        with_samples!(self, pixels => limit.resize(pixels, len))
     }
 }
 

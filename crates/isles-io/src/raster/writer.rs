@@ -14,17 +14,17 @@ use super::write::gzip::Gzip;
 use super::write::target::{Encoder, Sink};
 use super::write::unmarked::Unmarked;
 
-/// The number of cells that are converted and encoded in one step, unless a row is longer.
-const STEP_CELLS: usize = 1 << 16;
+/// The number of pixels that are converted and encoded in one step, unless a row is longer.
+const STEP_PIXELS: usize = 1 << 16;
 
-/// Writes one grid, in the order in which its input's cells arrive.
+/// Writes one grid, in the order in which its input's pixels arrive.
 pub struct Writer<'a> {
     encoder: Box<dyn Encoder + 'a>,
     gzip: Option<Gzip<'a>>,
     pub(super) header: Header,
     content: Content,
-    cell_type: SampleType,
-    cells_left: usize,
+    pixel_type: SampleType,
+    pixels_left: usize,
     samples: Vec<u8>,
     /// Set if the output cannot mark the pixels without data as the input does.
     unmarked: Option<Unmarked>,
@@ -62,8 +62,8 @@ impl<'a> Writer<'a> {
         Ok(Self {
             encoder: (format.writing.start)(out, &header, format.extension)?,
             gzip,
-            cell_type: content.cell_type(input)?,
-            cells_left: header.cells().saturating_mul(header.frames),
+            pixel_type: content.pixel_type(input)?,
+            pixels_left: header.pixels().saturating_mul(header.frames),
             content,
             samples: Vec::new(),
             unmarked: Unmarked::new(&wanted, &header, content),
@@ -74,38 +74,38 @@ impl<'a> Writer<'a> {
 
     /// Writes the next whole rows or planes, of the type that the [`Content`] names.
     ///
-    /// `absent` are the input's cells without data, which stay so where the format has the means.
-    pub fn write<T: Sample>(&mut self, cells: &[T], absent: Option<&[bool]>) -> Result<()> {
-        let row = self.header.row_cells().max(1);
-        let fits = cells.len() <= self.cells_left && cells.len().is_multiple_of(row);
-        if T::TYPE != self.cell_type
+    /// `absent` are the input's pixels without data, which stay so where the format has the means.
+    pub fn write<T: Sample>(&mut self, pixels: &[T], absent: Option<&[bool]>) -> Result<()> {
+        let row = self.header.row_pixels().max(1);
+        let fits = pixels.len() <= self.pixels_left && pixels.len().is_multiple_of(row);
+        if T::TYPE != self.pixel_type
             || !fits
-            || absent.is_some_and(|absent| absent.len() != cells.len())
+            || absent.is_some_and(|absent| absent.len() != pixels.len())
         {
             return Err(Error::unfit(format!(
-                "expected whole rows of {row} cells of {}",
-                self.cell_type
+                "expected whole rows of {row} pixels of {}",
+                self.pixel_type
             )));
         }
-        self.cells_left -= cells.len();
-        let step = (STEP_CELLS / row).max(1) * row;
-        for (index, cells) in cells.chunks(step).enumerate() {
-            let absent = absent.map(|absent| &absent[index * step..][..cells.len()]);
-            let mut cells = Cow::Borrowed(cells);
+        self.pixels_left -= pixels.len();
+        let step = (STEP_PIXELS / row).max(1) * row;
+        for (index, pixels) in pixels.chunks(step).enumerate() {
+            let absent = absent.map(|absent| &absent[index * step..][..pixels.len()]);
+            let mut pixels = Cow::Borrowed(pixels);
             if let Some(unmarked) = &mut self.unmarked {
-                unmarked.fill(&mut cells, absent)?;
+                unmarked.fill(&mut pixels, absent)?;
             }
-            let rows = self.content.samples(&self.header, &cells, absent, &mut self.samples)?;
+            let rows = self.content.samples(&self.header, &pixels, absent, &mut self.samples)?;
             self.encoder.write(rows, absent)?;
         }
         Ok(())
     }
 
-    /// Ends the file, once all cells are written, and returns a warning for each thing that the
+    /// Ends the file, once all pixels are written, and returns a warning for each thing that the
     /// format could not keep.
     pub fn finish(mut self) -> Result<Vec<String>> {
-        if self.cells_left > 0 {
-            return Err(Error::unfit(format!("{} cells were never written", self.cells_left)));
+        if self.pixels_left > 0 {
+            return Err(Error::unfit(format!("{} pixels were never written", self.pixels_left)));
         }
         self.encoder.finish()?;
         self.gzip.map_or(Ok(()), Gzip::finish)?;

@@ -1,4 +1,4 @@
-//! Damaged files give cells or an error, but no panic, hang or large allocation.
+//! Damaged files give pixels or an error, but no panic, hang or large allocation.
 
 use std::io::Cursor;
 
@@ -83,15 +83,15 @@ fn random_damage() {
 }
 
 #[test]
-fn a_cut_file_never_gives_other_cells() {
+fn a_cut_file_never_gives_other_pixels() {
     for (name, bytes) in files("") {
-        let read = |bytes| open_with(bytes, OPTIONS)?.read_all(View::Value).map(|slab| slab.cells);
+        let read = |bytes| open_with(bytes, OPTIONS)?.read_all(View::Value).map(|slab| slab.pixels);
         let Ok(whole) = read(&bytes) else { continue };
         // Shorter than its signature, a file may pass for text.
         for length in (18..bytes.len()).rev().step_by(13) {
             let cut = read(&bytes[..length]);
             assert!(
-                cut.is_err() || cut.is_ok_and(|cells| cells == whole),
+                cut.is_err() || cut.is_ok_and(|pixels| pixels == whole),
                 "{name} cut to {length}"
             );
         }

@@ -12,7 +12,7 @@ fn size(bytes: &[u8]) -> Result<String, NoPixelSize> {
     Ok(format!("{sides:?} {}", size.unit.map_or("", |unit| unit.symbol())))
 }
 
-/// The coordinates of the centre of the cell in the last plane, row 1 and column 2.
+/// The coordinates of the centre of the pixel in the last plane, row 1 and column 2.
 fn place(bytes: &[u8]) -> Option<[f32; 3]> {
     let Header { shape, geometry, .. } = open(bytes).header().clone();
     let plane = if shape.len() == 3 { shape[0] - 1 } else { 0 };
@@ -28,7 +28,7 @@ fn ome(attributes: &str, planes: usize) -> Page {
     plain().text(270, &format!("<OME><Image><Pixels {sizes} {attributes}/></Image></OME>"))
 }
 
-/// Cells of 10 x 20, of which the one in row 1 and column 1 is tied to (100, 500).
+/// Pixels of 10 x 20, of which the one in row 1 and column 1 is tied to (100, 500).
 fn map(keys: &[[u32; 2]]) -> Page {
     let keys = keys.iter().flat_map(|&[key, value]| [key, 0, 1, value]);
     let page = plain()
@@ -95,7 +95,7 @@ fn the_reasons_for_having_no_size_are_told_apart() {
 }
 
 #[test]
-fn a_cell_stands_for_its_centre() {
+fn a_pixel_stands_for_its_centre() {
     let turned = plain().doubles(34264, &[3.0, 4.0, 0.0, 100.0, 4.0, -3.0, 0.0, 500.0]);
     let origins = "slices=2\nunit=um\nspacing=3\nxorigin=1\nyorigin=-2\nzorigin=4";
     for (bytes, expected) in [
@@ -136,7 +136,7 @@ fn a_second_grid_is_held_only_if_it_must_be_turned() {
     assert_eq!(turn, Turn { axes: vec![0, 1], flipped: vec![true, false] });
     let turned = open(&south_up).laid_on(&first).unwrap();
     assert_eq!((turned.header().streams, &turned.header().geometry), (false, &first.geometry));
-    let stored = cells(&south_up, View::Value);
+    let stored = pixels(&south_up, View::Value);
     let stored: Vec<_> = stored.split(' ').collect();
     let expected = [&stored[3..], &stored[..3]].concat().join(" ");
     assert_eq!(spelled(&turned.read_all(View::Value).unwrap()), expected);

@@ -21,12 +21,12 @@ def pattern(bits: int, layers: int = 1) -> NDArray[Any]:
     """The top bits of a multiplicative hash of each position, with layers on the last axis."""
     row, col, layer = np.indices((ROWS, COLS, layers), dtype=np.uint64)
     hashed = (row // 2 * 100 + col // 3 + layer * 10_000) * np.uint64(0x9E3779B97F4A7C15)
-    cells = (hashed >> np.uint64(64 - bits)).astype(np.min_scalar_type(2**bits - 1))
-    return cells[..., 0] if layers == 1 else cells
+    pixels = (hashed >> np.uint64(64 - bits)).astype(np.min_scalar_type(2**bits - 1))
+    return pixels[..., 0] if layers == 1 else pixels
 
 
-def tiff(name: str, cells: NDArray[Any], **options: Any) -> None:
-    tifffile.imwrite(FILES / f"{name}.tif", cells, **options)
+def tiff(name: str, pixels: NDArray[Any], **options: Any) -> None:
+    tifffile.imwrite(FILES / f"{name}.tif", pixels, **options)
 
 
 def write_with_tifffile() -> None:

@@ -14,7 +14,7 @@ const DARK: View = View::Mask { dark: true };
 
 /// Checks the files that start with `prefix`, read whole and in slabs of every small height.
 fn check<T: ToString>(prefix: &str, view: View<'_>, expected: impl IntoIterator<Item = T>) {
-    let expected: Vec<_> = expected.into_iter().map(|cell| cell.to_string()).collect();
+    let expected: Vec<_> = expected.into_iter().map(|pixel| pixel.to_string()).collect();
     for (name, bytes) in files(prefix) {
         for layers in [1, 2, 7, usize::MAX] {
             let mut reader = open(&bytes).into_row_major().unwrap();
@@ -53,7 +53,7 @@ fn signed_and_float_samples() {
     check("float", View::Value, pattern(8, 0).iter().map(|&bits| bits as f64 / 8.0 - 9.0));
     let halves = [0x0001, 0xFC00, 0x7E00, 0x7BFF].map(u16::to_le_bytes).concat();
     assert_eq!(
-        cells(npy("'<f2'", "False", "(4,)", &halves), View::Grey),
+        pixels(npy("'<f2'", "False", "(4,)", &halves), View::Grey),
         "0.000000059604645 -inf - 65504"
     );
 }
@@ -147,11 +147,11 @@ fn other_kinds_of_jpeg_are_refused_by_name() {
 #[test]
 fn a_mask_has_one_value_beside_black() {
     let rgb = |row: &[u8]| png_row(ColorType::Rgb, row, &[], &[]);
-    assert_eq!(cells(rgb(&[0, 0, 1, 0, 0, 0]), MASK), "1 0");
+    assert_eq!(pixels(rgb(&[0, 0, 1, 0, 0, 0]), MASK), "1 0");
     assert_eq!(fault(rgb(&[0, 0, 1, 1, 0, 0]), MASK), Error::Ambiguous.to_string());
     let white_first = png_row(ColorType::Indexed, &[0, 1, 2], &[9, 9, 9, 0, 0, 0, 9, 9, 9], &[]);
-    assert_eq!(cells(&white_first, MASK), "1 0 1");
-    assert_eq!(cells(&white_first, DARK), "0 1 0");
+    assert_eq!(pixels(&white_first, MASK), "1 0 1");
+    assert_eq!(pixels(&white_first, DARK), "0 1 0");
 
     let (mut reader, mut slab) = (open("0 7\n3 0"), Slab::default());
     assert!(reader.read(MASK, 1, &mut slab).unwrap());
@@ -162,12 +162,12 @@ fn a_mask_has_one_value_beside_black() {
 fn a_shape_on_a_transparent_ground_is_foreground_even_if_black() {
     let with_alpha = |row: &[u8]| png_row(ColorType::GrayscaleAlpha, row, &[], &[]);
     for view in [MASK, DARK] {
-        assert_eq!(cells(with_alpha(&[7, 0, 0, 255, 0, 1]), view), "- 1 1");
-        assert_eq!(cells(png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[0]), view), "- 1");
-        assert_eq!(cells(png_row(ColorType::Grayscale, &[5, 0], &[], &[0, 5]), view), "- 1");
+        assert_eq!(pixels(with_alpha(&[7, 0, 0, 255, 0, 1]), view), "- 1 1");
+        assert_eq!(pixels(png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[0]), view), "- 1");
+        assert_eq!(pixels(png_row(ColorType::Grayscale, &[5, 0], &[], &[0, 5]), view), "- 1");
     }
-    assert_eq!(cells(with_alpha(&[7, 0, 0, 255, 9, 255]), MASK), "- 0 1");
-    assert_eq!(cells(with_alpha(&[0, 255, 0, 255]), MASK), "0 0");
+    assert_eq!(pixels(with_alpha(&[7, 0, 0, 255, 9, 255]), MASK), "- 0 1");
+    assert_eq!(pixels(with_alpha(&[0, 255, 0, 255]), MASK), "0 0");
 }
 
 #[test]
@@ -183,13 +183,13 @@ fn pictures_scale_narrow_samples_and_stretch_wide_ones() {
 
 #[test]
 fn netpbm_in_all_its_forms() {
-    assert_eq!(cells("P1\n# note\n3 1\n101\n", View::Grey), "0 1 0");
-    assert_eq!(cells("P2 2 1 300 #note\n 300 0", View::Grey), "300 0");
-    assert_eq!(cells("P3 1 1 255 0 1 2", View::Value), "258");
-    assert_eq!(cells("P5 2 1 255\n\n#", View::Grey), "10 35");
+    assert_eq!(pixels("P1\n# note\n3 1\n101\n", View::Grey), "0 1 0");
+    assert_eq!(pixels("P2 2 1 300 #note\n 300 0", View::Grey), "300 0");
+    assert_eq!(pixels("P3 1 1 255 0 1 2", View::Value), "258");
+    assert_eq!(pixels("P5 2 1 255\n\n#", View::Grey), "10 35");
     let pam = "P7\nWIDTH 2\nHEIGHT 1\nDEPTH 2\nMAXVAL 9\n\
                TUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n\x05\0\x04\x09";
-    assert_eq!(cells(pam, View::Grey), "- 4");
+    assert_eq!(pixels(pam, View::Grey), "- 4");
     assert_refused("P5 1 1 9\n!", "the largest allowed is 9");
     assert_refused("P5 1 1 255\n!P5 1 1 255\n!", "several pictures");
     assert_refused("P5 1 1 255\r\n!", "more data than its header");
@@ -198,8 +198,8 @@ fn netpbm_in_all_its_forms() {
 
 #[test]
 fn npy_shapes_and_types() {
-    assert_eq!(cells(npy("'|b1'", "False", "(4,)", &[1, 2, 255, 0]), View::Value), "1 1 1 0");
-    assert_eq!(cells(npy("'|i1'", "True", "(2, 2)", &[1, 2, 3, 255]), View::Value), "1 3 2 -1");
+    assert_eq!(pixels(npy("'|b1'", "False", "(4,)", &[1, 2, 255, 0]), View::Value), "1 1 1 0");
+    assert_eq!(pixels(npy("'|i1'", "True", "(2, 2)", &[1, 2, 3, 255]), View::Value), "1 3 2 -1");
     for (shape, expected) in [("(0, 5)", [0, 5]), ("(5, 0)", [5, 0])] {
         assert_eq!(read(npy("'<f8'", "False", shape, &[]), MASK).shape, expected);
     }
@@ -238,8 +238,8 @@ fn a_stream_fits_in_a_limit_that_the_whole_grid_does_not() {
         (raster.reader(Section::Page(0)).unwrap(), Slab::default(), 0);
     let (marked, blank) = ([vec![1; 2001], vec![0; 999]].concat(), vec![0; 3000]);
     while reader.read_next(MASK, &mut slab).unwrap() {
-        let Samples::U8(cells) = &slab.cells else { panic!("a mask is of u8") };
-        for row in cells.chunks(3000) {
+        let Samples::U8(pixels) = &slab.pixels else { panic!("a mask is of u8") };
+        for row in pixels.chunks(3000) {
             assert!(row == if rows < 1000 { &marked } else { &blank }, "row {rows}");
             rows += 1;
         }
@@ -260,7 +260,7 @@ fn a_pipe_can_be_read_twice() {
     let raster = Raster::open(Path::new(&path), Options::default()).unwrap();
     for _ in 0..2 {
         let slab = raster.reader(Section::Page(0)).unwrap().read_all(MASK).unwrap();
-        assert_eq!(slab.cells, Samples::U8([0, 1].repeat(2000)));
+        assert_eq!(slab.pixels, Samples::U8([0, 1].repeat(2000)));
     }
 }
 

@@ -63,16 +63,16 @@ pub fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
     assert!(message.contains(cause), "expected `{cause}` in: {message}");
 }
 
-/// The cells, separated by spaces, with `-` for those that are absent.
+/// The pixels, separated by spaces, with `-` for those that are absent.
 pub fn spelled(slab: &Slab) -> String {
     let is_absent = |index: usize| slab.absent.as_ref().is_some_and(|absent| absent[index]);
-    let words: Vec<String> = with_samples!(&slab.cells, cells => (cells.iter().enumerate())
-        .map(|(index, cell)| if is_absent(index) { "-".into() } else { cell.to_string() })
+    let words: Vec<String> = with_samples!(&slab.pixels, pixels => (pixels.iter().enumerate())
+        .map(|(index, pixel)| if is_absent(index) { "-".into() } else { pixel.to_string() })
         .collect());
     words.join(" ")
 }
 
-pub fn cells(bytes: impl AsRef<[u8]>, view: View<'_>) -> String {
+pub fn pixels(bytes: impl AsRef<[u8]>, view: View<'_>) -> String {
     spelled(&read(bytes, view))
 }
 
@@ -84,12 +84,12 @@ pub fn write<T: Sample>(
     format: &str,
     header: &Header,
     content: Content,
-    cells: &[T],
+    pixels: &[T],
     absent: Option<&[bool]>,
 ) -> Result<Vec<u8>> {
     let mut out = Cursor::new(Vec::new());
     let mut writer = Writer::new(&mut out, output(format), header, content)?;
-    writer.write(cells, absent)?;
+    writer.write(pixels, absent)?;
     writer.finish()?;
     Ok(out.into_inner())
 }
@@ -98,9 +98,9 @@ pub fn write<T: Sample>(
 pub fn rewrite(bytes: &[u8], format: &str) -> Result<Vec<u8>> {
     let reader = open(bytes).into_row_major()?;
     let header = reader.header().clone();
-    let Slab { cells, absent, .. } = reader.read_all(View::Value)?;
+    let Slab { pixels, absent, .. } = reader.read_all(View::Value)?;
     let absent = absent.as_deref();
-    with_samples!(&cells, cells => write(format, &header, Content::Values { background: None }, cells, absent))
+    with_samples!(&pixels, pixels => write(format, &header, Content::Values { background: None }, pixels, absent))
 }
 
 /// A PNG of one row and 8 bits, with the chunks `PLTE` and `tRNS` where they are not empty.

@@ -46,7 +46,7 @@ fn numbers_take_the_narrowest_exact_type() {
         ("1 0.5", SampleType::F64),
     ] {
         assert_eq!(open(text).header().sample, sample);
-        assert_eq!(cells(text, View::Value), text);
+        assert_eq!(pixels(text, View::Value), text);
     }
     assert_eq!(open("1.0 2.0e+00").header().sample, SampleType::U8);
 }
@@ -76,23 +76,23 @@ fn characters_read_alike_in_every_layout() {
 
 #[test]
 fn spaces_inside_a_grid_are_cells() {
-    assert_eq!(cells("###\n# #\n###", View::AnyOf(" ")), "0 0 0 0 1 0 0 0 0");
-    assert_eq!(cells(" # \n   \n## ", View::AnyOf("#")), "0 1 0 0 0 0 1 1 0");
+    assert_eq!(pixels("###\n# #\n###", View::AnyOf(" ")), "0 0 0 0 1 0 0 0 0");
+    assert_eq!(pixels(" # \n   \n## ", View::AnyOf("#")), "0 1 0 0 0 0 1 1 0");
     let stripped = " #\n###\n #";
-    assert_eq!(cells(stripped, View::AnyOf("#")), "0 1 0 1 1 1 0 1 0");
+    assert_eq!(pixels(stripped, View::AnyOf("#")), "0 1 0 1 1 1 0 1 0");
     assert!(open(stripped).header().warnings[0].contains("padded"));
 }
 
 #[test]
 fn only_digits_have_a_value() {
-    assert_eq!(cells("07\n70", View::Mask { dark: false }), "0 1 1 0");
-    assert_eq!(cells("0a", View::Value), "48 97");
+    assert_eq!(pixels("07\n70", View::Mask { dark: false }), "0 1 1 0");
+    assert_eq!(pixels("0a", View::Value), "48 97");
     assert_eq!(open("0a").header().parse_value("0"), Some(Number::Integer(48)));
     assert_eq!(fault("0a", View::Grey), "the character `a` has no value of its own");
     for board in ["1 * 1\n1 1 1", "1,*,1\n1,1,1"] {
-        assert_eq!(cells(board, View::AnyOf("*")), "0 1 0 0 0 0");
+        assert_eq!(pixels(board, View::AnyOf("*")), "0 1 0 0 0 0");
     }
-    assert_eq!(cells("1 2 12", View::AnyOf("2")), "0 1 0");
+    assert_eq!(pixels("1 2 12", View::AnyOf("2")), "0 1 0");
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn what_may_be_names_must_be_settled() {
 
 #[test]
 fn what_counts_is_pixels_if_it_cannot_be_names() {
-    for (text, pixels) in [
+    for (text, wanted) in [
         ("1,2,3", "1 2 3"),
         ("1,\n2,\n3,", "1 2 3"),
         ("0,1\n1,0", "0 1 1 0"),
@@ -139,14 +139,14 @@ fn what_counts_is_pixels_if_it_cannot_be_names() {
         ("a,b,c\n1,2,3\n0,0,0", "1 2 3 0 0 0"),
         (",0,1,2\n0,1,2,3\n1,2,0,0\n2,3,0,0", "1 2 3 2 0 0 3 0 0"),
     ] {
-        assert_eq!(cells(text, View::Value), pixels, "{text:?}");
+        assert_eq!(pixels(text, View::Value), wanted, "{text:?}");
     }
 }
 
 #[test]
 fn an_empty_field_among_numbers_is_missing() {
     assert_eq!(open(",,\n".repeat(50) + "1,0,1").header().shape, [51, 3]);
-    for (text, pixels) in [
+    for (text, wanted) in [
         ("1,,1\n1,0,", "1 - 1 1 0 -"),
         (",1,0\n1,0,1", "- 1 0 1 0 1"),
         ("1,1\n,\n1,1", "1 1 - - 1 1"),
@@ -155,7 +155,7 @@ fn an_empty_field_among_numbers_is_missing() {
         ("a,b\n,\n1,1", "- - 1 1"),
         (",0,1\n0,5,\n1,6,", "5 - 6 -"),
     ] {
-        assert_eq!(cells(text, View::Value), pixels, "{text:?}");
+        assert_eq!(pixels(text, View::Value), wanted, "{text:?}");
     }
 }
 
@@ -218,7 +218,7 @@ fn bytes_that_are_not_text_may_be_in_a_title_but_not_in_a_pixel() {
         b"\xb9\xd8\xbf\xa8\xd2\xbb\xa1\xa3\n\n101\n010",
         b"\xb5\xd8\n1,0,1\n0,1,0",
     ] {
-        assert_eq!(cells(bytes, View::AnyOf("1")), "1 0 1 0 1 0");
+        assert_eq!(pixels(bytes, View::AnyOf("1")), "1 0 1 0 1 0");
     }
     for bytes in [&b"\xa1\xf6\xa1\xf5\xa1\xf6"[..], b"\xa1\xf6\xa1\xf6\n..\n..", b"#,.\n.,\xe9"] {
         assert_refused(bytes, "not UTF-8");
@@ -237,7 +237,7 @@ fn titles_names_and_footers_are_skipped_with_a_warning() {
             ("Über\nsecond line\n", "\n\n# end", 3),
         ] {
             let text = format!("{above}{grid}{below}");
-            assert_eq!(cells(&text, View::AnyOf("1")), "1 0 0 1 0 0 1 0 0 0", "{text:?}");
+            assert_eq!(pixels(&text, View::AnyOf("1")), "1 0 0 1 0 0 1 0 0 0", "{text:?}");
             assert_eq!(open(&text).header().warnings.len(), skipped, "{text:?}");
         }
     }
@@ -250,7 +250,7 @@ fn titles_names_and_footers_are_skipped_with_a_warning() {
         ("\"\",\"V1\",\"V2\"\n\"1\",5,6\n\"2\",7,8", "first column"),
         ("\"V1\" \"V2\"\n\"1\" 5 6\n\"2\" 7 8", "first column"),
     ] {
-        assert_eq!(cells(text, View::Value), "5 6 7 8");
+        assert_eq!(pixels(text, View::Value), "5 6 7 8");
         assert!(open(text).header().warnings.last().unwrap().contains(warning), "{text:?}");
     }
 }
@@ -307,5 +307,5 @@ fn faults_are_located() {
 #[test]
 fn the_walkable_tiles_of_a_map_are_foreground() {
     let map = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
-    assert_eq!(cells(map, View::Mask { dark: false }), "1 1 1 0 0 0 0 1");
+    assert_eq!(pixels(map, View::Mask { dark: false }), "1 1 1 0 0 0 0 1");
 }

@@ -18,19 +18,19 @@ fn all_eight_orientations() {
         "3 6 2 5 1 4",
     ];
     for (orientation, expected) in (1..).zip(upright) {
-        assert_eq!(cells(plain().with(274, &[orientation]).file(), View::Grey), expected);
+        assert_eq!(pixels(plain().with(274, &[orientation]).file(), View::Grey), expected);
     }
     let georeferenced = plain().with(274, &[3]).text(34737, "WGS 84|").file();
-    assert_eq!(cells(georeferenced, View::Grey), upright[0]);
+    assert_eq!(pixels(georeferenced, View::Grey), upright[0]);
 }
 
 #[test]
-fn thumbnails_are_not_pages_and_masks_hide_cells() {
+fn thumbnails_are_not_pages_and_masks_hide_pixels() {
     let thumbnail = Page::new(1, &[9]).with(254, &[1]);
     let mask = Page::new(2, &[0b1010_0000, 0b0110_0000]).with(256, &[3]).with(258, &[1]);
     let mask = mask.with(254, &[4]).with(262, &[4]);
     assert_eq!(
-        cells(tiff(&[thumbnail.clone(), plain(), mask, thumbnail]), View::Grey),
+        pixels(tiff(&[thumbnail.clone(), plain(), mask, thumbnail]), View::Grey),
         "1 - 3 - 5 6"
     );
 }
@@ -49,27 +49,27 @@ fn pages_of_different_sizes_are_read_singly_but_are_no_volume() {
 
 #[test]
 fn no_data_is_absent_and_fills_sparse_strips() {
-    assert_eq!(cells(plain().text(42113, "5.0").file(), View::Value), "1 2 3 4 - 6");
+    assert_eq!(pixels(plain().text(42113, "5.0").file(), View::Value), "1 2 3 4 - 6");
     assert_eq!(
-        cells(plain().text(42113, "5").with(262, &[0]).file(), View::Grey),
+        pixels(plain().text(42113, "5").with(262, &[0]).file(), View::Grey),
         "254 253 252 251 - 249"
     );
     let sparse = plain().with(278, &[1]).with(273, &[0, 8]).with(279, &[0, 3]);
-    assert_eq!(cells(sparse.clone().file(), View::Value), "0 0 0 1 2 3");
-    assert_eq!(cells(sparse.text(42113, "255").file(), View::Value), "- - - 1 2 3");
+    assert_eq!(pixels(sparse.clone().file(), View::Value), "0 0 0 1 2 3");
+    assert_eq!(pixels(sparse.text(42113, "255").file(), View::Value), "- - - 1 2 3");
 }
 
 #[test]
 fn an_extreme_no_data_value_is_matched_however_it_was_rounded() {
-    for (cell, declared, read) in [
+    for (pixel, declared, read) in [
         (f32::MIN, "-3.40282e+38", "-"),
         (f32::MIN, "-3.403e+38", "-"),
         (-3.402_823e38, "-3.40282306073709653e+38", "-"),
         (-1.5, "-3.40282e+38", "-1.5"),
     ] {
         let page =
-            Page::new(1, &cell.to_le_bytes()).with(256, &[1]).with(258, &[32]).with(339, &[3]);
-        assert_eq!(cells(page.text(42113, declared).file(), View::Value), read);
+            Page::new(1, &pixel.to_le_bytes()).with(256, &[1]).with(258, &[32]).with(339, &[3]);
+        assert_eq!(pixels(page.text(42113, declared).file(), View::Value), read);
     }
 }
 
@@ -77,7 +77,7 @@ fn an_extreme_no_data_value_is_matched_however_it_was_rounded() {
 fn the_length_of_a_raw_strip_may_be_missing_or_overstated() {
     for lengths in [&[][..], &[0], &[9999]] {
         let bytes = plain().with(273, &[8]).with(279, lengths).file();
-        assert_eq!(cells(bytes, View::Value), "1 2 3 4 5 6");
+        assert_eq!(pixels(bytes, View::Value), "1 2 3 4 5 6");
     }
 }
 
@@ -91,7 +91,7 @@ fn georeferencing_is_kept_and_no_data_only_with_values() {
         assert!(output.windows(7).any(|text| text == b"WGS 84|"));
         assert_eq!(open(output).header().no_data, no_data);
     }
-    assert_eq!(cells(rewrite(&bytes, "png").unwrap(), View::Value), "1 2 3 4 - 6");
+    assert_eq!(pixels(rewrite(&bytes, "png").unwrap(), View::Value), "1 2 3 4 - 6");
 }
 
 #[test]
@@ -110,11 +110,11 @@ fn other_kinds_are_refused_by_name() {
 }
 
 #[test]
-fn lies_are_caught_before_any_cell_is_read() {
+fn lies_are_caught_before_any_pixel_is_read() {
     let mut looped = plain().file();
     let link = looped.len() - 4;
     looped.copy_within(4..8, link);
-    // As in ImageJ's files, the cells follow the directory.
+    // As in ImageJ's files, the pixels follow the directory.
     let endless = plain().text(270, "ImageJ=1.54\nimages=9999999\n").with(273, &[200]);
     let huge = || plain().with(256, &[60_000]).with(257, &[60_000]);
     for (bytes, cause) in [

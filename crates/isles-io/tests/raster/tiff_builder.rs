@@ -1,6 +1,6 @@
 //! TIFF files put together field by field.
 
-/// A directory of 8-bit grey cells in one strip, until fields are set otherwise.
+/// A directory of 8-bit grey pixels in one strip, until fields are set otherwise.
 #[derive(Clone)]
 pub struct Page {
     fields: Vec<(u16, u16, Vec<u8>)>,
@@ -26,9 +26,9 @@ impl Page {
         self.field(tag, 12, values.iter().flat_map(|value| value.to_le_bytes()).collect())
     }
 
-    /// So many cells across and down to the unit with this code.
+    /// So many pixels across and down to the unit with this code.
     pub fn resolution(self, across: u32, down: u32, unit: u32) -> Self {
-        let fraction = |cells: u32| [cells, 1].map(u32::to_le_bytes).concat();
+        let fraction = |pixels: u32| [pixels, 1].map(u32::to_le_bytes).concat();
         self.field(282, 5, fraction(across)).field(283, 5, fraction(down)).with(296, &[unit])
     }
 

@@ -30,15 +30,15 @@ fn values_survive_every_format_that_can_hold_them() {
             assert_eq!(written.is_ok(), fits, "{name} as {format:?}");
             let Ok(written) = written else { continue };
             assert_eq!(
-                cells(&written, View::Value),
-                cells(&bytes, View::Value),
+                pixels(&written, View::Value),
+                pixels(&bytes, View::Value),
                 "{name} as {format:?}"
             );
             if matches!(format, "tif" | "png") {
                 assert_eq!(open(&written).header().sample, before.sample);
                 assert_eq!(
-                    cells(&written, View::Grey),
-                    cells(&bytes, View::Grey),
+                    pixels(&written, View::Grey),
+                    pixels(&bytes, View::Grey),
                     "{name} as {format:?}"
                 );
             }
@@ -48,14 +48,14 @@ fn values_survive_every_format_that_can_hold_them() {
 }
 
 #[test]
-fn transparent_cells_stay_transparent() {
+fn transparent_pixels_stay_transparent() {
     for (bytes, expected) in [
         (png_row(ColorType::Rgba, &[0, 1, 2, 9, 4, 5, 6, 0], &[], &[]), "258 -"),
         (png_row(ColorType::Grayscale, &[3, 5], &[], &[0, 5]), "3 -"),
         (png_row(ColorType::Indexed, &[0, 1], &[0; 6], &[255, 0]), "0 -"),
     ] {
         for format in ["png", "tif"] {
-            assert_eq!(cells(rewrite(&bytes, format).unwrap(), View::Value), expected);
+            assert_eq!(pixels(rewrite(&bytes, format).unwrap(), View::Value), expected);
         }
     }
 }
@@ -73,7 +73,7 @@ fn labels_are_32_bits_or_16_if_they_fit() {
     ] {
         let bytes = labels(format, 65_535).unwrap();
         assert_eq!(
-            (open(&bytes).header().sample, cells(&bytes, View::Value)),
+            (open(&bytes).header().sample, pixels(&bytes, View::Value)),
             (sample, "0 65535".into())
         );
     }
@@ -94,7 +94,7 @@ fn ids_keep_their_type_or_fit_in_16_bits() {
     ] {
         let bytes = ids(format, id).unwrap();
         assert_eq!(
-            (open(&bytes).header().sample, cells(&bytes, View::Value)),
+            (open(&bytes).header().sample, pixels(&bytes, View::Value)),
             (sample, format!("0 {id}"))
         );
     }
@@ -113,17 +113,17 @@ fn masks_keep_the_polarity_of_the_input() {
     ] {
         let bytes =
             write(format, &header(&[1, 2]), Content::Mask { dark }, &[7u8, 0], None).unwrap();
-        assert_eq!(cells(bytes, View::Grey), expected);
+        assert_eq!(pixels(bytes, View::Grey), expected);
     }
 }
 
 #[test]
-fn npy_alone_takes_column_major_cells() {
+fn npy_alone_takes_column_major_pixels() {
     let mut header = header(&[2, 3]);
     header.order = Order::ColumnMajor;
     let labels =
         |format| write(format, &header, Content::Labels { count: 6 }, &[1, 4, 2, 5, 3, 6], None);
-    assert_eq!(cells(labels("npy").unwrap(), View::Value), "1 2 3 4 5 6");
+    assert_eq!(pixels(labels("npy").unwrap(), View::Value), "1 2 3 4 5 6");
     assert!(labels("tif").is_err());
 }
 
@@ -141,7 +141,7 @@ fn slabs_may_end_anywhere_in_a_strip_or_a_chunk() {
         }
         writer.finish().unwrap();
         let expected: Vec<_> = labels.iter().map(i32::to_string).collect();
-        assert!(cells(out.get_ref(), View::Value) == expected.join(" "), "{format:?}");
+        assert!(pixels(out.get_ref(), View::Value) == expected.join(" "), "{format:?}");
     }
 }
 

@@ -82,7 +82,7 @@ impl Labeller {
         choosing.check()?;
         let (shape, plan) = (grid.shape, self.plan(grid.shape.volume)?);
         let missing = missing_pixels(grid, missing)?;
-        let mask = zeros(shape.cells())?;
+        let mask = zeros(shape.pixels())?;
         let mut chosen = Chosen {
             shape,
             mask,
@@ -117,7 +117,7 @@ fn missing_pixels<T: Sample>(grid: &Grid<'_, T>, missing: Option<&Input<'_>>) ->
     if gaps.area() == 0 {
         return Ok(Vec::new());
     }
-    let mut pixels = filled(false, grid.shape.cells())?;
+    let mut pixels = filled(false, grid.shape.pixels())?;
     gaps.mark(Canvas::new(&mut pixels, grid.shape.sides, false));
     Ok(pixels)
 }
@@ -146,7 +146,7 @@ impl<T: Sample> Picture<'_, T> {
         let read = |first, out: &mut [f64]| self.read(first, out);
         let mut shading = Shading::new(shape, width, &read)?;
         let (mut test, mut row) = (NoiseTest::new(shape.as_slice())?, filled(0.0, shape.sides[2])?);
-        for first in (0..shape.cells()).step_by(row.len()) {
+        for first in (0..shape.pixels()).step_by(row.len()) {
             if test.is_settled() {
                 break;
             }
@@ -265,7 +265,7 @@ impl<T: Sample> Picture<'_, T> {
     fn convert<D>(&self, first: usize, out: &mut [D], convert: impl Fn(T) -> D) {
         let Some(pixels) = self.grid.as_slice() else {
             let axis = self.grid.shape.sides.iter().rposition(|&side| side > 1).unwrap_or(2);
-            let line = self.grid.line(self.grid.shape.cell_at(first), axis, out.len());
+            let line = self.grid.line(self.grid.shape.pixel_at(first), axis, out.len());
             return out.iter_mut().zip(line).for_each(|(out, pixel)| *out = convert(pixel));
         };
         self.plan.level.run(
@@ -282,7 +282,7 @@ impl<T: Sample> Picture<'_, T> {
     fn extremes(&self, read: &Reader<'_>) -> Result<(Option<(f64, f64)>, bool)> {
         let (mut row, mut pace) = (filled(0.0, self.grid.shape.sides[2])?, Pace::default());
         let (mut ends, mut all_finite) = (None, true);
-        for first in (0..self.grid.shape.cells()).step_by(row.len()) {
+        for first in (0..self.grid.shape.pixels()).step_by(row.len()) {
             read(first, &mut row);
             let (own, is_finite) = extremes_in(self.plan.level, &row);
             ends = range(ends.into_iter().chain(own).flat_map(<[f64; 2]>::from));

@@ -50,32 +50,33 @@ impl Survey {
         long.iter().for_each(|&axis| inner.sides[axis] -= STEP);
         let mut indices = Vec::new();
         if let [.., down, across] = long[..]
-            && (FEWEST..usize::MAX).contains(&shape.cells())
+            && (FEWEST..usize::MAX).contains(&shape.pixels())
         {
             let far = STEP * long.iter().map(|&axis| strides[axis]).sum::<usize>();
-            let count = inner.cells().min(PLACES);
-            let start = |nth: usize| (nth as u128 * inner.cells() as u128 / count as u128) as usize;
+            let count = inner.pixels().min(PLACES);
+            let start =
+                |nth: usize| (nth as u128 * inner.pixels() as u128 / count as u128) as usize;
             indices = filled(0, 4 * count)?;
             for (nth, place) in indices.chunks_exact_mut(4).enumerate() {
                 // Even steps could fall in with the rows.
                 let scatter = ((nth as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize;
-                let pixel = inner.cell_at(start(nth) + scatter % (start(nth + 1) - start(nth)));
+                let pixel = inner.pixel_at(start(nth) + scatter % (start(nth + 1) - start(nth)));
                 let at: usize = (0..3).map(|axis| pixel[axis] * strides[axis]).sum();
                 place.copy_from_slice(&[at, at + far, at + strides[down], at + strides[across]]);
             }
         }
         let values = filled(f64::NAN, indices.len())?;
-        Ok(Self { indices, values, pixels: shape.cells(), seen: 0 })
+        Ok(Self { indices, values, pixels: shape.pixels(), seen: 0 })
     }
 
     /// Takes the next slab. `is_missing` is asked about indices within the slab.
     pub fn push<T: Sample>(&mut self, slab: &Grid<'_, T>, is_missing: &dyn Fn(usize) -> bool) {
-        let (count, dense) = (slab.shape.cells(), slab.as_slice());
+        let (count, dense) = (slab.shape.pixels(), slab.as_slice());
         for (index, value) in self.indices.iter().zip(&mut self.values) {
             let at = index.wrapping_sub(self.seen);
             if at < count && !is_missing(at) {
                 *value =
-                    dense.map_or_else(|| slab.at(slab.shape.cell_at(at)), |it| it[at]).to_float();
+                    dense.map_or_else(|| slab.at(slab.shape.pixel_at(at)), |it| it[at]).to_float();
             }
         }
         self.seen += count;

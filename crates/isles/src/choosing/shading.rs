@@ -61,7 +61,7 @@ impl<'a> Shading<'a> {
         let end = ((stop(0) - 1) * self.shape.sides[1] + stop(1)) * line.len();
         while self.summed < end {
             (self.read)(self.summed, line);
-            let [plane, row, _] = self.shape.cell_at(self.summed);
+            let [plane, row, _] = self.shape.pixel_at(self.summed);
             let first = self.row_of(self.own(0, plane), self.own(1, row));
             for (tile, total) in self.totals[first..][..self.tiles[2]].iter_mut().enumerate() {
                 let [start, stop] =
@@ -76,7 +76,7 @@ impl<'a> Shading<'a> {
     /// Writes the row that starts at an index, less its light. Beside a tile with no data, the light
     /// is the mean of the pixel's own.
     pub fn level(&mut self, first: usize, line: &mut [f64]) {
-        let [plane, row, _] = self.shape.cell_at(first);
+        let [plane, row, _] = self.shape.pixel_at(first);
         let (planes, rows) = (self.nearest(0, plane), self.nearest(1, row));
         self.sum_to([planes[1].0, rows[1].0], line);
         let mean = |[sum, count]: [f64; 2]| sum / count;

@@ -15,7 +15,7 @@ const MAX_PIXELS: usize = 1 << 28;
 /// Why there can be no picture.
 #[derive(Debug, thiserror::Error)]
 pub enum Undrawable {
-    #[error("it has no cell to draw")]
+    #[error("it has no pixel to draw")]
     Empty,
     #[error("a picture of {width} x {height} pixels is too large to draw")]
     TooLarge { height: usize, width: usize },

@@ -11,18 +11,18 @@ const TINT: f32 = 0.6;
 /// A picture of regions in the making.
 pub struct Map {
     canvas: Canvas,
-    /// Rows and columns, in cells.
+    /// Rows and columns, in pixels.
     shape: [usize; 2],
-    /// The side of a cell, in pixels.
+    /// The side of a pixel, in pixels.
     scale: usize,
 }
 
 impl Map {
-    /// The mark of a cell whose region was dropped.
+    /// The mark of a pixel whose region was dropped.
     pub const DROPPED: u64 = u64::MAX;
-    /// The colour of such a cell.
+    /// The colour of such a pixel.
     pub const GREY: Rgb = Rgb::hex(0x949494);
-    /// The colour of a cell that is transparent or has no data.
+    /// The colour of a pixel that is transparent or has no data.
     pub const CLEAR: Rgb = Rgb::hex(0xe8ecf2);
 
     pub fn new(shape: [usize; 2]) -> Result<Self, Undrawable> {
@@ -34,7 +34,7 @@ impl Map {
         Ok(Self { canvas, shape, scale })
     }
 
-    /// `marks` has for each cell of `picture` its label, 0 or [`DROPPED`](Self::DROPPED).
+    /// `marks` has for each pixel of `picture` its label, 0 or [`DROPPED`](Self::DROPPED).
     /// The regions are numbered by their `ids`, if they have any.
     pub fn draw(
         mut self,

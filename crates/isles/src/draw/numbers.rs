@@ -1,6 +1,6 @@
 //! The numbers on a map of regions, as far as they leave the picture to be seen.
 //!
-//! A number stands at its region's deepest cell, since the centroid of a ring lies in its hole.
+//! A number stands at its region's deepest pixel, since the centroid of a ring lies in its hole.
 //! Larger regions choose first, and a number that would cover another is left out.
 //!
 //! A region that its number would hide has it close by, if that hides no other region. Such numbers
@@ -32,7 +32,7 @@ struct Site {
     ties: u8,
 }
 
-/// Writes the numbers of a plane of `marks`, whose cells are `scale` pixels a side.
+/// Writes the numbers of a plane of `marks`, whose pixels are `scale` pixels a side.
 pub fn write(canvas: &mut Canvas, marks: &[u64], scale: usize, ids: Option<&[i128]>) -> Result<()> {
     let [height, width] = canvas.shape();
     let text_of = |site: &Site| ids.map_or(site.label.into(), |ids| ids[site.label as usize - 1]);
@@ -65,7 +65,7 @@ impl Numbers<'_> {
         let is_roomy = TextSize::Large.measure(text).iter().all(|&extent| extent * 3 / 2 <= room);
         let size = if is_roomy { TextSize::Large } else { TextSize::Small };
         let extent = size.measure(text);
-        let [row, col] = site.place.map(|cell| cell * self.scale + self.scale / 2);
+        let [row, col] = site.place.map(|pixel| pixel * self.scale + self.scale / 2);
         let step = (room + extent[0]) / 2;
         let places = [[row, col], [row.saturating_sub(step), col], [row + step, col]];
         for (nth, centre) in places.into_iter().enumerate().skip(usize::from(is_small)) {
@@ -155,7 +155,7 @@ fn sites(marks: &[u64], cols: usize) -> Result<Vec<Site>> {
     Ok(sites)
 }
 
-/// For each cell, the fewest king's moves that leave its region. One sweep comes from the top left
+/// For each pixel, the fewest king's moves that leave its region. One sweep comes from the top left
 /// and one from the bottom right.
 fn depths(marks: &[u64], cols: usize) -> Result<Vec<u8>> {
     let mut depths = filled(u8::MAX, marks.len())?;
@@ -181,7 +181,7 @@ mod tests {
     #[test]
     fn a_number_stands_where_its_ring_is_thickest() {
         let rows = ["1111111", "1...111", "1.2.111", "1...111", "1111111"];
-        let digit = |cell: char| cell.to_digit(10).map_or(0, u64::from);
+        let digit = |pixel: char| pixel.to_digit(10).map_or(0, u64::from);
         let marks: Vec<u64> = rows.concat().chars().map(digit).collect();
         let [ring, dot] = &sites(&marks, 7).unwrap()[..] else {
             panic!("there are two regions");

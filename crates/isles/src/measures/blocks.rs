@@ -14,7 +14,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use isles_core::{Cell, Frame};
+use isles_core::{Frame, Pixel};
 
 use super::accumulator::Reads;
 use super::measuring::{Channel, channels, objects};
@@ -34,7 +34,7 @@ pub struct Chunk<'a> {
     pub labels: Input<'a>,
     /// The box's first pixel in the whole grid.
     pub origin: &'a [usize],
-    /// The grey values of the box, without a halo.
+    /// The intensities of the box, without a halo.
     pub greys: &'a [GreyValues<'a>],
 }
 
@@ -108,7 +108,7 @@ impl Subtotals {
     fn new(
         measuring: &Measuring,
         regions: &Regions,
-        origin: Cell,
+        origin: Pixel,
         greys: &[GreyValues<'_>],
         is_wanted: fn(Reads) -> bool,
     ) -> Result<Self> {
@@ -263,7 +263,7 @@ fn ids_of(regions: &Regions) -> Result<Vec<i128>> {
     }
 }
 
-fn pixel(position: &[usize]) -> Result<Cell> {
+fn pixel(position: &[usize]) -> Result<Pixel> {
     match *position {
         [row, col] => Ok([0, row, col]),
         [plane, row, col] => Ok([plane, row, col]),
@@ -272,7 +272,7 @@ fn pixel(position: &[usize]) -> Result<Cell> {
 }
 
 /// The engine's limits on a grid, but for the size of a layer, which no block has to hold.
-fn require_summable(sides: Cell) -> Result<()> {
+fn require_summable(sides: Pixel) -> Result<()> {
     let longest = sides.into_iter().max().unwrap_or(0);
     Frame::new([1, longest, 1], false, false)?;
     let weight =

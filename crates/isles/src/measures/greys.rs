@@ -1,13 +1,13 @@
-//! The grey values that lie under regions.
+//! The intensities that lie under regions.
 
-use isles_core::{Cell, Frame, Mask, Run};
+use isles_core::{Frame, Mask, Pixel, Run};
 
 use crate::sample::sealed::Sample as _;
 use crate::sample_type::{AnyGrid, SampleType, with_typed};
 use crate::shape::Shape;
 use crate::{Grid, Input, Result, Sample};
 
-/// One channel of grey values to measure under regions, in their grid's shape.
+/// One channel of intensities to measure under regions, in their grid's shape.
 #[derive(Clone, Debug)]
 pub struct GreyValues<'a> {
     pub(crate) grid: AnyGrid<'a>,
@@ -63,7 +63,7 @@ fn type_of(grid: &AnyGrid<'_>) -> SampleType {
     with_typed!(AnyGrid, grid, grid => of(grid))
 }
 
-/// Grey values that are read a run at a time.
+/// Intensities that are read a run at a time.
 pub(crate) struct Greys<'a> {
     pub grid: AnyGrid<'a>,
     missing: Option<Mask>,
@@ -84,10 +84,10 @@ impl<'a> Greys<'a> {
     pub fn memory<T: Sample>(
         &self,
         grid: &Grid<'a, T>,
-    ) -> Option<(&'a [T], impl Fn(Cell) -> usize)> {
+    ) -> Option<(&'a [T], impl Fn(Pixel) -> usize)> {
         let (samples, offset, strides) = grid.memory();
         let [plane, row, col] = self.frame.turn(strides).map(|stride| stride as usize);
-        let index = move |pixel: Cell| {
+        let index = move |pixel: Pixel| {
             let line = pixel[0].wrapping_mul(plane).wrapping_add(pixel[1].wrapping_mul(row));
             offset.wrapping_add(line).wrapping_add(pixel[2])
         };

@@ -56,7 +56,7 @@ impl<'a> FlatIds<'a> {
         };
         let mut orders = [[2, 1, 0], [0, 1, 2]].into_iter();
         let are_alike = one.sides() == other.sides()
-            && one.sides().cells() > 0
+            && one.sides().pixels() > 0
             && orders.any(|axes| is_dense(one, axes) && is_dense(other, axes));
         are_alike.then_some([Self::of(one)?, Self::of(other)?])
     }

@@ -60,7 +60,7 @@ impl Measure {
         if axes == 3 { self.volume } else { self.picture }
     }
 
-    /// Whether it is a measure of grey values.
+    /// Whether it is a measure of intensities.
     pub fn needs_intensity(&self) -> bool {
         self.needs == Needs::Greys
     }

@@ -61,7 +61,7 @@ impl Measuring {
         Self { pixel_shape: Some(sides), ..self }
     }
 
-    /// Leaves missing grey values out. Without this, a region that covers one gets NaN.
+    /// Leaves missing intensities out. Without this, a region that covers one gets NaN.
     #[must_use]
     pub fn skip_missing(self, skip_missing: bool) -> Self {
         Self { skip_missing, ..self }

@@ -4,7 +4,7 @@
 //! of a region's first pixel is in the background round it, and the pixel to the left of a hole's
 //! first pixel is in the region round it. The same holds with the axes in any other order.
 
-use isles_core::{Cell, Run, filled, reserve};
+use isles_core::{Pixel, Run, filled, reserve};
 
 use crate::{Error, Need, Regions, Result};
 
@@ -65,8 +65,8 @@ impl Regions {
         // A region's `parent` is at first the hole that it lies in.
         let mut nesting = self.each(Nesting::default())?;
         let mut is_occupied = filled(false, holes.count() as usize + 1)?;
-        for (nesting, first) in nesting.iter_mut().zip(self.first_cells()?) {
-            let left = frame.turn(left_of(self.shape.cell_at(first), self.shape.sides));
+        for (nesting, first) in nesting.iter_mut().zip(self.first_pixels()?) {
+            let left = frame.turn(left_of(self.shape.pixel_at(first), self.shape.sides));
             nesting.parent = holes.labelling.label_at(left).unwrap_or(0);
             is_occupied[nesting.parent as usize] = true;
         }
@@ -96,7 +96,7 @@ impl Regions {
 
 /// The pixel to the left, or above if there is one column. At the edge it wraps round, far outside
 /// any grid.
-fn left_of(mut pixel: Cell, sides: Cell) -> Cell {
+fn left_of(mut pixel: Pixel, sides: Pixel) -> Pixel {
     let axis = if sides[2] > 1 { 2 } else { 1 };
     pixel[axis] = pixel[axis].wrapping_sub(1);
     pixel

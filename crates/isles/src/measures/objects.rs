@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use isles_core::{Cell, Frame, Pace, Run};
+use isles_core::{Frame, Pace, Pixel, Run};
 
 use super::greys::Greys;
 use super::nesting::Nesting;
@@ -18,8 +18,8 @@ const RUNS_PER_THREAD: usize = 1 << 14;
 pub(crate) struct Objects<'a> {
     pub regions: &'a Regions,
     /// Where the block begins in the whole grid.
-    pub origin: Cell,
-    /// Each channel of grey values.
+    pub origin: Pixel,
+    /// Each channel of intensities.
     pub greys: Vec<Greys<'a>>,
     /// The holes and parents of a mask, if a measure needs those.
     pub nesting: Option<Vec<Nesting>>,
@@ -29,7 +29,7 @@ pub(crate) struct Objects<'a> {
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(regions: &'a Regions, origin: Cell, greys: Vec<Greys<'a>>) -> Self {
+    pub fn new(regions: &'a Regions, origin: Pixel, greys: Vec<Greys<'a>>) -> Self {
         Self { regions, origin, greys, nesting: None, graticule: None, index: OnceCell::new() }
     }
 
@@ -60,12 +60,12 @@ impl<'a> Objects<'a> {
         Ok(self.regions.labelling.accumulate(add, merge)?)
     }
 
-    /// Adds the grey values under each region to a total, a stretch of present ones at a time. Its
+    /// Adds the intensities under each region to a total, a stretch of present ones at a time. Its
     /// first pixel is in scan order.
     pub fn fold_greys<A: Clone + Default + Send>(
         &self,
         channel: usize,
-        add: impl Fn(&mut A, Cell, &[f64]) + Sync,
+        add: impl Fn(&mut A, Pixel, &[f64]) + Sync,
         merge: fn(&mut A, &A),
     ) -> Result<Vec<A>> {
         let greys = &self.greys[channel];

@@ -80,7 +80,7 @@ pub fn score_inputs(
     Score::check_iou(iou)?;
     let (grid, level) = (found.sides(), labeller.plan(found.sides().volume)?.level);
     match FlatIds::of_both(found, truth) {
-        Some(images) => Contingency::of_ids(&images, grid.cells(), level)?.score(iou),
+        Some(images) => Contingency::of_ids(&images, grid.pixels(), level)?.score(iou),
         None => labeller.label(found)?.score(&labeller.label(truth)?, iou),
     }
 }

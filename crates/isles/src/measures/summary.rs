@@ -33,7 +33,7 @@ impl Regions {
         self.shape.require_same(&input.sides())?;
         let with_data = match input.selection.known() {
             Some(known) => Input { selection: known, ..*input }.area()?,
-            None => self.shape.cells() as u64,
+            None => self.shape.pixels() as u64,
         };
         summarise(&self.tabulate(&Measuring::new(), &[])?, self.shape(), with_data, spacing)
     }

@@ -15,7 +15,7 @@ use crate::lists::collect;
 use crate::sample_type::{SampleType, Typed, Values};
 use crate::shape::Shape;
 
-/// A list of accumulators for each type, and for each channel if they read grey values.
+/// A list of accumulators for each type, and for each channel if they read intensities.
 pub(crate) struct Totals {
     lists: Vec<(AccumulatorType, usize, Box<dyn Accumulators>)>,
 }
@@ -101,7 +101,7 @@ pub(crate) struct Facts<'a> {
     pub graticule: Option<&'a Graticule>,
     /// From a pixel's plane, row, column and 1 to x, y and z.
     pub transform: Option<[[f64; 4]; 3]>,
-    /// For a measure of grey values, which channel, and its type.
+    /// For a measure of intensities, which channel, and its type.
     pub channel: usize,
     pub grey_type: SampleType,
 }

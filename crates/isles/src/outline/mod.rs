@@ -87,7 +87,7 @@ impl Regions {
         let (turn, [_, rows, cols]) = (a * e - b * d, self.shape.sides.map(|side| side as f64));
         let farthest = numbers.iter().map(|number| number.abs() * (rows + cols + 1.0));
         if turn == 0.0 || turn.is_nan() || !farthest.sum::<f64>().is_finite() {
-            let expected = "six finite numbers that give a cell an area";
+            let expected = "six finite numbers that give a pixel an area";
             return Err(Error::Value { name: "a transform", expected });
         }
         let place = |&[col, row]: &[u32; 2]| {

@@ -42,7 +42,7 @@ pub(super) struct Front<'a> {
 impl<'a> Front<'a> {
     /// A front that may enter no pixel yet.
     pub fn new(neighbours: &'a Neighbours, relief: Relief<'a>) -> Result<Self> {
-        let (pixels, [planes, lines, cols]) = (neighbours.shape.cells(), neighbours.shape.sides);
+        let (pixels, [planes, lines, cols]) = (neighbours.shape.pixels(), neighbours.shape.sides);
         let mut states = filled(0, pixels + 1)?;
         let is_end = |at, side| side > 1 && (at == 0 || at + 1 == side);
         for (line, states) in states[..pixels].chunks_mut(cols.max(1)).enumerate() {
@@ -84,7 +84,7 @@ impl<'a> Front<'a> {
     }
 
     fn dry_around_edge(&self, pixel: usize) -> u32 {
-        let (at, mut dry) = (self.neighbours.shape.cell_at(pixel), 0);
+        let (at, mut dry) = (self.neighbours.shape.pixel_at(pixel), 0);
         let rows = self.neighbours.steps.chunk_by(|one, other| one[..2] == other[..2]);
         for (row, steps) in rows.enumerate() {
             for step in steps.iter().filter(|&&step| self.neighbours.allows(at, step)) {

@@ -13,7 +13,7 @@
 //!
 //! Lengths here are in a pixel's shortest side.
 
-use isles_core::{Cell, Labelling};
+use isles_core::{Labelling, Pixel};
 
 use super::passes::Pass;
 use super::terrain::Terrain;
@@ -82,10 +82,10 @@ impl Terrain {
 
     /// Whether a background pixel near the foot of a pass lies midway between two pixels of its
     /// region. That proves that the region is not convex.
-    fn is_dented(&self, pass: Cell, regions: &Labelling) -> bool {
+    fn is_dented(&self, pass: Pixel, regions: &Labelling) -> bool {
         let (shape, region) = (self.grid, regions.label_at(pass));
         let height = |pixel| self.height_at(pixel);
-        let moved = |pixel: Cell, by: [isize; 3]| {
+        let moved = |pixel: Pixel, by: [isize; 3]| {
             let to = [0, 1, 2].map(|axis| pixel[axis].wrapping_add_signed(by[axis]));
             (0..3).all(|axis| to[axis] < shape.sides[axis]).then_some(to)
         };
@@ -110,10 +110,10 @@ impl Terrain {
             }
         }
         let is_background =
-            |&pixel: &Cell| height(pixel) == 0.0 && regions.label_at(pixel) == Some(0);
+            |&pixel: &Pixel| height(pixel) == 0.0 && regions.label_at(pixel) == Some(0);
         let dents: Vec<_> =
             within(1).filter_map(|by| moved(foot, by)).filter(is_background).collect();
-        let spans = |dent: Cell, by: [isize; 3]| {
+        let spans = |dent: Pixel, by: [isize; 3]| {
             let rims =
                 moved(dent, by).filter(|&rim| height(rim) > 0.0).zip(moved(dent, by.map(|by| -by)));
             rims.is_some_and(|(one, other)| {

@@ -1,6 +1,6 @@
 //! The neighbours of a pixel in a dense row-major buffer.
 
-use isles_core::{Cell, Neighbourhood};
+use isles_core::{Neighbourhood, Pixel};
 
 use crate::shape::Shape;
 use crate::{Error, Result};
@@ -18,9 +18,9 @@ pub(super) struct Neighbours {
 
 impl Neighbours {
     pub fn new(shape: Shape, neighbourhood: Neighbourhood) -> Result<Self> {
-        if shape.cells() > NONE as usize {
+        if shape.pixels() > NONE as usize {
             return Err(Error::Limit {
-                what: "cells in a grid to split or flood",
+                what: "pixels in a grid to split or flood",
                 most: NONE.into(),
             });
         }
@@ -41,13 +41,13 @@ impl Neighbours {
 
     /// Whether a step from a pixel stays in the grid.
     #[inline(always)]
-    pub fn allows(&self, pixel: Cell, step: [isize; 3]) -> bool {
+    pub fn allows(&self, pixel: Pixel, step: [isize; 3]) -> bool {
         (0..3).all(|axis| pixel[axis].wrapping_add_signed(step[axis]) < self.shape.sides[axis])
     }
 
     /// The index of a pixel.
     #[inline(always)]
-    pub fn index(&self, [plane, row, col]: Cell) -> usize {
+    pub fn index(&self, [plane, row, col]: Pixel) -> usize {
         (plane * self.shape.sides[1] + row) * self.shape.sides[2] + col
     }
 }

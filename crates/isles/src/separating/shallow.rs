@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use isles_core::{Cell, Pace, SimdLevel, zeros};
+use isles_core::{Pace, Pixel, SimdLevel, zeros};
 
 use super::terrain::{Bounds, LANES, block, put};
 use crate::Result;
@@ -23,7 +23,7 @@ pub(super) fn is_shallow(span: &Span, cols: usize) -> bool {
 /// The distances of shallow runs in a box, of which `within` is the part in the `grid`.
 pub(super) fn distances<'a>(
     level: SimdLevel,
-    grid: Cell,
+    grid: Pixel,
     [bounds, within]: [Bounds; 2],
     spans: impl Iterator<Item = &'a Span>,
 ) -> Result<Vec<f32>> {

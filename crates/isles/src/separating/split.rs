@@ -71,7 +71,7 @@ impl Regions {
         if self.labelling.frame().run_axis() == 2 {
             return RunIndex::new(&self.labelling);
         }
-        let mut pixels = zeros(self.shape.cells())?;
+        let mut pixels = zeros(self.shape.pixels())?;
         self.mark(&mut pixels, Order::RowMajor)?;
         let mask = Grid::new(&pixels, self.shape())?.nonzero().selection;
         RunIndex::new(&Labelling::new(self.labelling.plan(), &mask, mask.row_major_frame()?)?)
@@ -79,7 +79,7 @@ impl Regions {
 
     /// The pieces of all regions. No two regions touch, so all can number their pieces from 1.
     fn with_cuts<L: Label + Sample + Ink>(&self, cuts: &[Vec<Cut>]) -> Result<Labelling> {
-        let mut pieces: Vec<L> = zeros(self.shape.cells())?;
+        let mut pieces: Vec<L> = zeros(self.shape.pixels())?;
         let canvas = self.shape.canvas(&mut pieces, Order::RowMajor)?;
         self.labelling.paint_as(canvas.of_zeros(), |_| 1)?;
         for cut in cuts.iter().flatten() {
@@ -107,7 +107,7 @@ struct Splitting<'a> {
 
 impl Splitting<'_> {
     fn cut_all(&self) -> Result<Vec<Vec<Cut>>> {
-        let (plan, pixels) = (self.regions.labelling.plan(), self.regions.shape.cells());
+        let (plan, pixels) = (self.regions.labelling.plan(), self.regions.shape.pixels());
         let Boxes { mut alone, together } = self.boxes()?;
         // A large box has all threads to itself.
         let is_large = |size: usize| size > BATCH.max(pixels / (2 * plan.workers()));
@@ -154,9 +154,9 @@ impl Splitting<'_> {
             pace.steps(spans.len());
         }
         let sprawl = sprawling.iter().fold(0_usize, |sum, &(_, size)| sum.saturating_add(size));
-        if covered == grid.cells() {
+        if covered == grid.pixels() {
             sprawling.clear();
-        } else if are_apart && sprawl <= grid.cells() {
+        } else if are_apart && sprawl <= grid.pixels() {
             sprawling.drain(..).try_for_each(|region| push(&mut alone, region))?;
         }
         Ok(Boxes { alone, together: collect(sprawling.into_iter().map(|(region, _)| region))? })

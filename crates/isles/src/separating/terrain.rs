@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use isles_core::{Cell, Pace, Plan, zeros};
+use isles_core::{Pace, Pixel, Plan, zeros};
 
 use super::neighbours::Neighbours;
 use super::shallow::{distances, is_shallow};
@@ -19,8 +19,8 @@ pub(super) const LANES: usize = 16;
 /// The box round some runs.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
-    start: Cell,
-    stop: Cell,
+    start: Pixel,
+    stop: Pixel,
 }
 
 impl Bounds {
@@ -34,7 +34,7 @@ impl Bounds {
         Self { start: start.map(|at| at as usize), stop: stop.map(|at| at as usize) }
     }
 
-    pub fn sides(self) -> Cell {
+    pub fn sides(self) -> Pixel {
         [0, 1, 2].map(|axis| self.stop[axis].wrapping_sub(self.start[axis]))
     }
 
@@ -49,7 +49,7 @@ impl Bounds {
     }
 
     /// The index in the box of one of the grid's pixels.
-    fn index(self, pixel: Cell) -> usize {
+    fn index(self, pixel: Pixel) -> usize {
         let [plane, row, col] = [0, 1, 2].map(|axis| pixel[axis].wrapping_sub(self.start[axis]));
         (plane * self.sides()[1] + row) * self.sides()[2] + col
     }
@@ -61,7 +61,7 @@ impl Bounds {
     }
 
     /// The box with its margin, whose start may wrap round below 0, and the part of it in the grid.
-    fn padded(mut self, grid: Cell) -> [Self; 2] {
+    fn padded(mut self, grid: Pixel) -> [Self; 2] {
         let mut within = self;
         for axis in (0..3).filter(|&axis| grid[axis] > 1) {
             within.start[axis] = self.start[axis].saturating_sub(1);
@@ -121,7 +121,7 @@ impl Terrain {
     }
 
     /// The height at a pixel of the grid.
-    pub fn height_at(&self, pixel: Cell) -> f32 {
+    pub fn height_at(&self, pixel: Pixel) -> f32 {
         let Bounds { start, .. } = self.bounds;
         let is_inside =
             |axis: usize| pixel[axis].wrapping_sub(start[axis]) < self.bounds.sides()[axis];
@@ -129,8 +129,8 @@ impl Terrain {
     }
 
     /// Where in the grid the pixel at an index lies.
-    pub fn place(&self, pixel: u32) -> Cell {
-        let pixel = self.neighbours.shape.cell_at(pixel as usize);
+    pub fn place(&self, pixel: u32) -> Pixel {
+        let pixel = self.neighbours.shape.pixel_at(pixel as usize);
         [0, 1, 2].map(|axis| pixel[axis].wrapping_add(self.bounds.start[axis]))
     }
 

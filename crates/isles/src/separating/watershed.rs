@@ -59,7 +59,7 @@ impl Labeller {
         }
         let mut copy = Vec::new();
         if relief.as_slice().is_none() {
-            reserve(&mut copy, relief.shape.cells())?;
+            reserve(&mut copy, relief.shape.pixels())?;
             relief.iter().for_each(|height| copy.push(height));
         }
         let heights = relief.as_slice().unwrap_or(&copy);
@@ -76,7 +76,7 @@ impl Labeller {
         }
         if has_nan {
             return Err(Error::Value {
-                name: "each cell of a relief",
+                name: "each pixel of a relief",
                 expected: "a number, not NaN",
             });
         }

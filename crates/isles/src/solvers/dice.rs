@@ -28,8 +28,8 @@ pub fn dice(faces: &Input<'_>, pips: &Input<'_>) -> Result<Throw> {
     let pips = pips.mask(frame)?;
     let dice = labeller.label_mask(faces.mask(frame)?.or(&pips))?;
     let mut pips_by_die = dice.each(0)?;
-    for first in labeller.label_mask(pips)?.first_cells()? {
-        if let Some(die @ 1..) = dice.labelling.label_at(shape.cell_at(first)) {
+    for first in labeller.label_mask(pips)?.first_pixels()? {
+        if let Some(die @ 1..) = dice.labelling.label_at(shape.pixel_at(first)) {
             pips_by_die[die as usize - 1] += 1;
         }
     }

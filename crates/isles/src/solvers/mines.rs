@@ -62,8 +62,8 @@ impl Mines {
     /// number that borders none.
     pub fn click_list(&self) -> Result<Vec<[usize; 2]>> {
         let shape = self.openings.shape;
-        let openings = self.openings.first_cells()?.into_iter().map(|index| shape.cell_at(index));
-        let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
+        let openings = self.openings.first_pixels()?.into_iter().map(|index| shape.pixel_at(index));
+        let cells = (0..shape.pixels()).map(|index| shape.pixel_at(index));
         let numbers = cells.filter(|&cell| self.lone_numbers.contains(cell));
         let mut clicks = Vec::new();
         reserve(&mut clicks, self.clicks() as usize)?;
@@ -96,15 +96,15 @@ impl Mines {
 
     pub(super) fn board(&self) -> Result<Board> {
         let shape = self.openings.shape;
-        if shape.cells() > MOST_CELLS {
+        if shape.pixels() > MOST_CELLS {
             let what = "cells in a board that is solved with chords";
             return Err(Error::Limit { what, most: MOST_CELLS as u64 });
         }
         let labels = self.openings.to_vec::<u32>()?.into_iter().enumerate();
         let squares = list(labels.map(|(index, label)| match label {
             1.. => Square::Zero(label),
-            _ if self.mines.contains(shape.cell_at(index)) => Square::Mine,
-            _ if self.lone_numbers.contains(shape.cell_at(index)) => Square::Lone,
+            _ if self.mines.contains(shape.pixel_at(index)) => Square::Mine,
+            _ if self.lone_numbers.contains(shape.pixel_at(index)) => Square::Lone,
             _ => Square::Border,
         }))?;
         let [_, rows, cols] = shape.sides;
@@ -115,8 +115,8 @@ impl Mines {
     pub fn numbers(&self) -> Result<Vec<u8>> {
         let shape = self.openings.shape;
         let [_, rows, cols] = shape.sides;
-        let mut numbers = filled(0, shape.cells())?;
-        let cells = (0..shape.cells()).map(|index| shape.cell_at(index));
+        let mut numbers = filled(0, shape.pixels())?;
+        let cells = (0..shape.pixels()).map(|index| shape.pixel_at(index));
         for [_, row, col] in cells.filter(|&cell| self.mines.contains(cell)) {
             for near_row in row.saturating_sub(1)..rows.min(row + 2) {
                 for near_col in col.saturating_sub(1)..cols.min(col + 2) {

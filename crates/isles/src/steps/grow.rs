@@ -17,7 +17,7 @@ pub static GROW: Stage = Stage {
     }],
     sees: Sees::Grid,
     effect: Effect::MakesTouch,
-    bytes_per_cell: 10,
+    bytes_per_pixel: 10,
     can_wrap: false,
     check: |steps, _| require_distance(steps.grow.unwrap_or(0.0), Opt::Grow),
     run: grow,
@@ -38,8 +38,8 @@ fn grow(work: &mut Work<'_>) -> Result<()> {
     let cleaned = work.so_far()?;
     let (found, kept) = (&cleaned.found, &cleaned.regions);
 
-    let is_kept = |first| kept.labelling.label_at(kept.shape.cell_at(first)) != Some(0);
-    let mut stays = collect(found.first_cells()?.into_iter().map(is_kept))?;
+    let is_kept = |first| kept.labelling.label_at(kept.shape.pixel_at(first)) != Some(0);
+    let mut stays = collect(found.first_pixels()?.into_iter().map(is_kept))?;
     let mut claims = collect(stays.iter().copied())?;
     if steps.drop_border {
         for (claims, tally) in claims.iter_mut().zip(found.labelling.tallies()?) {

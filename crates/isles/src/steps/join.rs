@@ -8,7 +8,7 @@
 //! gap of 2    #######.#
 //! ```
 
-use isles_core::{Cell, Forest};
+use isles_core::{Forest, Pixel};
 
 use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
@@ -27,7 +27,7 @@ pub static JOIN: Stage = Stage {
     }],
     sees: Sees::Grid,
     effect: Effect::Drops,
-    bytes_per_cell: 1,
+    bytes_per_pixel: 1,
     can_wrap: false,
     check: |steps, joining| match (joining, steps.splitting()) {
         (Joining::Mask, Some(other)) => Err(Error::Conflict { option: Opt::Join, other }),
@@ -57,7 +57,7 @@ impl Steps {
 }
 
 /// The gap along each of the engine's three axes.
-fn gaps(given: &[u64], grid: &Shape) -> Result<Cell> {
+fn gaps(given: &[u64], grid: &Shape) -> Result<Pixel> {
     let refuse = |expected| Err(Error::OptionValue { option: Opt::Join, expected });
     let gaps = match (given, grid.volume) {
         (&[gap], _) => [gap; 3],
@@ -79,8 +79,8 @@ fn join(work: &mut Work<'_>) -> Result<()> {
 
     let mut forest = Forest::new(regions.count() as usize)?;
     let mut members = filled(0, groups.count() as usize + 1)?;
-    for (label, first) in (1..).zip(regions.first_cells()?) {
-        let group = groups.label_at(frame.turn(grid.cell_at(first))).unwrap_or(0);
+    for (label, first) in (1..).zip(regions.first_pixels()?) {
+        let group = groups.label_at(frame.turn(grid.pixel_at(first))).unwrap_or(0);
         match std::mem::replace(&mut members[group as usize], label) {
             0 => {}
             earlier => forest.unite(earlier, label),

@@ -16,7 +16,7 @@ pub static KEEP: Stage = Stage {
     }],
     sees: Sees::Table,
     effect: Effect::Drops,
-    bytes_per_cell: 0,
+    bytes_per_pixel: 0,
     can_wrap: true,
     check,
     run: keep,
@@ -24,7 +24,7 @@ pub static KEEP: Stage = Stage {
 
 impl Steps {
     /// Keeps the regions that pass this test and all earlier ones. It sees the table as it is after
-    /// the area limits. A column of grey values, or `within`, needs [`Labeller::find_with`](crate::Labeller::find_with).
+    /// the area limits. A column of intensities, or `within`, needs [`Labeller::find_with`](crate::Labeller::find_with).
     ///
     /// ```
     /// use isles::{Grid, Labeller, Steps};

@@ -31,7 +31,7 @@ pub static OPEN_AND_CLOSE: Stage = Stage {
     ],
     sees: Sees::Grid,
     effect: Effect::Rewrites,
-    bytes_per_cell: 6,
+    bytes_per_pixel: 6,
     can_wrap: false,
     check: |steps, joining| {
         if joining != Joining::Mask {
@@ -84,7 +84,7 @@ fn open_and_close(work: &mut Work<'_>) -> Result<()> {
         return Ok(());
     }
     let plan = work.labeller.plan(frame.is_volume())?;
-    let mut distances = filled(0.0, input.sides().cells())?;
+    let mut distances = filled(0.0, input.sides().pixels())?;
     let mut beyond_reach = |mask: &Mask, radius| eroded(&plan, mask, radius, &mut distances);
     let other_side = |mask: Mask| Mask::full(frame).map(|full| full.minus(&mask));
     if let Some(radius) = work.steps.open {

@@ -17,7 +17,7 @@ pub static RENUMBER: Stage = Stage {
     }],
     sees: Sees::Numbers,
     effect: Effect::Rewrites,
-    bytes_per_cell: 0,
+    bytes_per_pixel: 0,
     can_wrap: true,
     check: |_, joining| match joining {
         Joining::ByLabel => Ok(()),

@@ -41,7 +41,7 @@ impl Steps {
     }
 
     /// Sets the unit of the steps' distances, and of the columns that [`keep`](Self::keep) tests. The
-    /// limits on areas stay in cells.
+    /// limits on areas stay in pixels.
     #[must_use]
     pub fn spacing(self, spacing: Spacing) -> Self {
         Self { spacing: Some(spacing), ..self }

@@ -68,7 +68,7 @@ pub static SPLIT: Stage = Stage {
     ],
     sees: Sees::Grid,
     effect: Effect::MakesTouch,
-    bytes_per_cell: 10,
+    bytes_per_pixel: 10,
     can_wrap: false,
     check,
     run: split,

@@ -16,7 +16,7 @@ pub struct Stage {
     /// What it does to the regions' pixels.
     pub effect: Effect,
     /// The memory that it needs beside the grid and its regions.
-    pub bytes_per_cell: u64,
+    pub bytes_per_pixel: u64,
     /// Whether it takes account of wrapped edges.
     pub(super) can_wrap: bool,
     /// Refuses options that make no sense together, or for regions that are joined in this way.

@@ -15,7 +15,7 @@ pub static WRAP: Stage = Stage {
     }],
     sees: Sees::Grid,
     effect: Effect::Drops,
-    bytes_per_cell: 0,
+    bytes_per_pixel: 0,
     can_wrap: true,
     check: |_, _| Ok(()),
     run: wrap,

@@ -81,7 +81,7 @@ fn the_solvers_take_only_masks() {
     assert_fails!(isles::reach(&values, [0, 0], Connectivity::FOUR), Error::NeedsMask);
 }
 
-/// Every use of an input that has no cell.
+/// Every use of an input that has no pixel.
 fn find_nothing(input: &Input<'_>, grid: &Grid<'_, u8>) -> isles::Result<()> {
     let labeller = Labeller::new().threads(usize::MAX);
     let mut regions = labeller.label(input)?;
@@ -89,7 +89,7 @@ fn find_nothing(input: &Input<'_>, grid: &Grid<'_, u8>) -> isles::Result<()> {
     regions.paint(&mut [0_u8; 0], Order::ColumnMajor)?;
     regions.mark(&mut [], Order::RowMajor)?;
     assert_eq!((input.area()?, labeller.count(input)?, regions.count()), (0, 0, 0));
-    assert!(regions.to_vec::<u32>()?.is_empty() && regions.first_cells()?.is_empty());
+    assert!(regions.to_vec::<u32>()?.is_empty() && regions.first_pixels()?.is_empty());
     assert!(regions.measure()?.is_empty());
     for measure in ["intensity", "axes", "boundary"] {
         assert_eq!(tabulate(&regions, measure, &[GreyValues::new(grid)])?.rows, 0);
@@ -141,7 +141,7 @@ fn an_empty_grid_may_have_any_other_sides_and_strides() -> isles::Result<()> {
 }
 
 #[test]
-fn the_stride_of_an_axis_of_one_cell_is_never_taken() -> isles::Result<()> {
+fn the_stride_of_an_axis_of_one_pixel_is_never_taken() -> isles::Result<()> {
     for far in [isize::MIN, isize::MAX, 0] {
         for grid in [
             Grid::strided(&[1_u8, 0, 1], &[1, 3], &[far, 1], 0)?,

@@ -4,11 +4,11 @@ use fastrand::Rng;
 use isles::{Connectivity, Grid, Input, Labeller};
 use isles_core::{Band, Lane, Selection};
 
-use crate::reference::{self, Cell, Offset};
+use crate::reference::{self, Offset, Pixel};
 
 #[derive(Clone, Debug)]
 pub struct Case {
-    pub shape: Cell,
+    pub shape: Pixel,
     pub volume: bool,
     pub by_value: bool,
     /// In row-major order. A mask holds only 0 and 1.
@@ -54,7 +54,7 @@ impl Case {
         Self::of_shape(rng, shape, volume, by_value)
     }
 
-    pub fn of_shape(rng: &mut Rng, shape: Cell, volume: bool, by_value: bool) -> Self {
+    pub fn of_shape(rng: &mut Rng, shape: Pixel, volume: bool, by_value: bool) -> Self {
         let (density, classes) = (rng.f32() * 1.1, if by_value { rng.u8(1..4) } else { 1 });
         // Copying from the left or from above makes long runs and large regions.
         let sticky = rng.choice([0.0, 0.0, 0.6, 0.95]).unwrap();
@@ -103,8 +103,8 @@ impl Case {
         }
         self.memory = vec![1; size];
         for (index, &value) in self.values.iter().enumerate() {
-            let cell = reference::cell(self.shape, index);
-            let at: isize = (0..3).map(|axis| cell[axis] as isize * self.strides[axis]).sum();
+            let pixel = reference::pixel(self.shape, index);
+            let at: isize = (0..3).map(|axis| pixel[axis] as isize * self.strides[axis]).sum();
             self.memory[self.offset.strict_add_signed(at)] = value;
         }
     }
@@ -169,26 +169,28 @@ impl Case {
         reference::label(&empty, self.shape, &reference::offsets(steps, self.volume))
     }
 
-    pub fn cell(&self, index: usize) -> Cell {
-        reference::cell(self.shape, index)
+    pub fn pixel(&self, index: usize) -> Pixel {
+        reference::pixel(self.shape, index)
     }
 
     pub fn on_border(&self, index: usize) -> bool {
-        let cell = self.cell(index);
+        let pixel = self.pixel(index);
         (usize::from(!self.volume)..3)
             .filter(|&axis| self.shape[axis] > 1 || self.shape == [1; 3])
-            .any(|axis| cell[axis] == 0 || cell[axis] + 1 == self.shape[axis])
+            .any(|axis| pixel[axis] == 0 || pixel[axis] + 1 == self.shape[axis])
     }
 
     /// Row-major items in column-major order.
     pub fn column_major<T: Copy>(&self, items: &[T]) -> Vec<T> {
         let [planes, rows, cols] = self.shape;
-        let index = |[col, row, plane]: Cell| (plane * rows + row) * cols + col;
-        (0..items.len()).map(|at| items[index(reference::cell([cols, rows, planes], at))]).collect()
+        let index = |[col, row, plane]: Pixel| (plane * rows + row) * cols + col;
+        (0..items.len())
+            .map(|at| items[index(reference::pixel([cols, rows, planes], at))])
+            .collect()
     }
 }
 
-/// The indices of each region's cells.
+/// The indices of each region's pixels.
 pub fn members(labels: &[u32]) -> Vec<Vec<usize>> {
     let mut members = vec![vec![]; labels.iter().max().map_or(0, |&most| most as usize)];
     for (index, &label) in labels.iter().enumerate().filter(|&(_, &label)| label != 0) {
@@ -201,9 +203,9 @@ pub fn members(labels: &[u32]) -> Vec<Vec<usize>> {
 pub fn retain(labels: &[u32], keep: impl Fn(usize, &[usize]) -> bool) -> Vec<u32> {
     let mut kept = vec![0; labels.len()];
     let survivors =
-        members(labels).into_iter().enumerate().filter(|(nth, cells)| keep(*nth, cells));
-    for (label, (_, cells)) in (1..).zip(survivors) {
-        cells.into_iter().for_each(|index| kept[index] = label);
+        members(labels).into_iter().enumerate().filter(|(nth, pixels)| keep(*nth, pixels));
+    for (label, (_, pixels)) in (1..).zip(survivors) {
+        pixels.into_iter().for_each(|index| kept[index] = label);
     }
     kept
 }

@@ -14,15 +14,16 @@ fn steps_run_in_their_order() {
         let mut filled = case.clone();
         if fill {
             let holes = members(&case.background(&case.labels())).into_iter();
-            for hole in holes.filter(|cells| !cells.iter().any(|&index| case.on_border(index))) {
+            for hole in holes.filter(|pixels| !pixels.iter().any(|&index| case.on_border(index))) {
                 hole.into_iter().for_each(|index| filled.values[index] = 1);
             }
         }
         let found = filled.labels();
-        let inner =
-            retain(&found, |_, cells| !border || !cells.iter().any(|&index| case.on_border(index)));
-        let not_small = retain(&inner, |_, cells| cells.len() >= least);
-        let sized = retain(&not_small, |_, cells| cells.len() <= most);
+        let inner = retain(&found, |_, pixels| {
+            !border || !pixels.iter().any(|&index| case.on_border(index))
+        });
+        let not_small = retain(&inner, |_, pixels| pixels.len() >= least);
+        let sized = retain(&not_small, |_, pixels| pixels.len() <= most);
         let areas: Vec<_> = members(&sized).iter().map(Vec::len).collect();
         let ahead = |nth: usize| {
             (0..areas.len()).filter(|&other| (areas[other], nth) > (areas[nth], other)).count()
@@ -50,7 +51,7 @@ fn steps_run_in_their_order() {
 }
 
 #[test]
-fn cells_with_no_data_are_not_filled() {
+fn pixels_with_no_data_are_not_filled() {
     let mut ring = [1.0; 15];
     ring[6..9].copy_from_slice(&[0.0, f32::NAN, -9.0]);
     let grid = Grid::new(&ring, &[3, 5]).unwrap();
@@ -70,8 +71,8 @@ fn a_corridor_through_a_large_checkerboard_is_no_hole() {
         100 => !is_corridor(row, col),
         _ => (row + col).is_multiple_of(2),
     };
-    let cells: Vec<bool> = (0..SIDE * SIDE).map(|at| is_set(at / SIDE, at % SIDE)).collect();
-    let input = Grid::new(&cells, &[SIDE, SIDE]).unwrap().nonzero();
+    let pixels: Vec<bool> = (0..SIDE * SIDE).map(|at| is_set(at / SIDE, at % SIDE)).collect();
+    let input = Grid::new(&pixels, &[SIDE, SIDE]).unwrap().nonzero();
     let cleaned = Labeller::new().threads(1).find(&input, &Steps::new().fill_holes(true));
     let labels = cleaned.unwrap().regions.to_vec::<u8>().unwrap();
     for (row, labels) in labels.chunks(SIDE).enumerate().step_by(23) {

@@ -9,14 +9,14 @@ use isles_core::{Canvas, Labelling, Mask, Neighbourhood, Plan, SimdLevel, Tally,
 use crate::cases::{Case, for_seeds, members, retain};
 use crate::reference;
 
-fn tally(case: &Case, cells: &[usize]) -> Tally {
-    let along = |axis: usize| cells.iter().map(move |&index| case.cell(index)[axis] as u32);
+fn tally(case: &Case, pixels: &[usize]) -> Tally {
+    let along = |axis: usize| pixels.iter().map(move |&index| case.pixel(index)[axis] as u32);
     Tally {
-        area: cells.len() as u64,
+        area: pixels.len() as u64,
         sums: [0, 1, 2].map(|axis| along(axis).map(u64::from).sum()),
         start: [0, 1, 2].map(|axis| along(axis).min().unwrap()),
         stop: [0, 1, 2].map(|axis| along(axis).max().unwrap() + 1),
-        value: if case.by_value { case.values[cells[0]].into() } else { 0 },
+        value: if case.by_value { case.values[pixels[0]].into() } else { 0 },
     }
 }
 
@@ -39,20 +39,22 @@ fn assert_agrees(case: &Case, labelling: &Labelling, labels: &[u32]) {
         assert!(odd.into_iter().eq(labels.iter().map(|label| label % 2 == 1)));
     }
     for index in (0..labels.len()).step_by(7) {
-        assert_eq!(labelling.label_at(case.cell(index)), Some(labels[index].into()));
+        assert_eq!(labelling.label_at(case.pixel(index)), Some(labels[index].into()));
     }
-    let tallies: Vec<_> = members.iter().map(|cells| tally(case, cells)).collect();
+    let tallies: Vec<_> = members.iter().map(|pixels| tally(case, pixels)).collect();
     assert_eq!(labelling.tallies().unwrap(), tallies);
-    assert!(labelling.first_cells().unwrap().into_iter().eq(members.iter().map(|cells| cells[0])));
+    assert!(
+        labelling.first_pixels().unwrap().into_iter().eq(members.iter().map(|pixels| pixels[0]))
+    );
 }
 
-/// The regions with a cell from which some step leaves the grid.
+/// The regions with a pixel from which some step leaves the grid.
 fn reached_from_outside(case: &Case, labels: &[u32]) -> Vec<bool> {
     let mut reached = vec![false; labels.len()];
     let is_exit = |&index: &usize| {
         reference::neighbours(case.shape, index, &case.offsets).count() < case.offsets.len()
     };
-    for region in members(labels).iter().filter(|cells| cells.iter().any(is_exit)) {
+    for region in members(labels).iter().filter(|pixels| pixels.iter().any(is_exit)) {
         region.iter().for_each(|&index| reached[index] = true);
     }
     reached
@@ -65,7 +67,7 @@ fn check(rng: &mut Rng, case: &Case) {
     for level in SimdLevel::available() {
         let neighbourhood = Neighbourhood::from_structure(&case.structure()).unwrap();
         let threads = rng.choice([1, 1, 2, 3, 9]).unwrap();
-        let plan = Plan { neighbourhood, level, threads, cells_per_thread: 1 };
+        let plan = Plan { neighbourhood, level, threads, pixels_per_thread: 1 };
         let mut labelling =
             Labelling::new(&plan, &source, source.fastest_frame().unwrap()).unwrap();
         assert_agrees(case, &labelling, &labels);

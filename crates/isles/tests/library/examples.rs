@@ -79,7 +79,7 @@ fn regions_and_floods() -> Result<()> {
     let mut regions: Regions = Labeller::new().label(&input)?;
     assert_eq!((regions.count(), regions.shape()), (2_u64, &[2_usize, 3][..]));
     assert_eq!(regions.label_at(&[1, 2]), Some(2_u64));
-    assert_eq!(regions.first_cells()?, [0_usize, 2]);
+    assert_eq!(regions.first_pixels()?, [0_usize, 2]);
 
     let mut labels = [9_u16; 6];
     regions.paint(&mut labels, Order::ColumnMajor)?;

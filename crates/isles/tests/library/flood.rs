@@ -10,10 +10,10 @@ fn check(rng: &mut fastrand::Rng, case: &Case) {
         let seed = rng.usize(..labels.len());
         let region: Vec<bool> =
             labels.iter().map(|&label| label != 0 && label == labels[seed]).collect();
-        let flood = case.labeller().flood(&case.input(), case.axes(&case.cell(seed))).unwrap();
+        let flood = case.labeller().flood(&case.input(), case.axes(&case.pixel(seed))).unwrap();
         assert_eq!(flood.area(), region.iter().filter(|&&inside| inside).count() as u64);
         for index in (0..labels.len()).step_by(97).chain([seed]) {
-            assert_eq!(flood.contains(case.axes(&case.cell(index))), region[index]);
+            assert_eq!(flood.contains(case.axes(&case.pixel(index))), region[index]);
         }
         let (order, wanted) = if rng.bool() {
             (Order::RowMajor, region)
@@ -56,7 +56,7 @@ fn a_page() {
 }
 
 #[test]
-fn cells_with_no_data_stop_a_flood() {
+fn pixels_with_no_data_stop_a_flood() {
     let mut missing = [false; 600];
     missing[300] = true;
     let (row, missing) = ([1_u8; 600], isles::Grid::new(&missing, &[1, 600]).unwrap().nonzero());

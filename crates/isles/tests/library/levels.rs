@@ -63,7 +63,7 @@ fn check_flood(
     labels: &[u32],
     seed: usize,
 ) -> bool {
-    let cell = case.cell(seed);
+    let cell = case.pixel(seed);
     let Some(patch) = Patch::flood(plan, &source.joinable_with(cell), cell).unwrap() else {
         return false;
     };
@@ -72,7 +72,7 @@ fn check_flood(
     patch.mark(Canvas::new(&mut marks, case.shape, false));
     assert!(marks == region);
     assert_eq!(patch.area(), region.iter().filter(|&&inside| inside).count() as u64);
-    assert!((0..labels.len()).step_by(13).all(|at| patch.contains(case.cell(at)) == region[at]));
+    assert!((0..labels.len()).step_by(13).all(|at| patch.contains(case.pixel(at)) == region[at]));
     true
 }
 

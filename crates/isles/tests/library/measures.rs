@@ -1,4 +1,4 @@
-//! The further measures against their definitions, a cell at a time.
+//! The further measures against their definitions, a pixel at a time.
 
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
@@ -41,27 +41,27 @@ fn nesting() {
         let case = Case::new(rng, volume, false);
         let (regions, labels) = thinned(&case);
         let background = case.background(&labels);
-        let (cells, gaps, faces) = (members(&labels), members(&background), offsets(1, volume));
-        let beside = |cells: &[usize], others: &[u32]| -> BTreeSet<usize> {
-            let near = cells.iter().flat_map(|&index| neighbours(case.shape, index, &faces));
+        let (pixels, gaps, faces) = (members(&labels), members(&background), offsets(1, volume));
+        let beside = |pixels: &[usize], others: &[u32]| -> BTreeSet<usize> {
+            let near = pixels.iter().flat_map(|&index| neighbours(case.shape, index, &faces));
             near.filter_map(|index| (others[index] as usize).checked_sub(1)).collect()
         };
-        let outer = |cells: &Vec<usize>| cells.iter().any(|&index| case.on_border(index));
+        let outer = |pixels: &Vec<usize>| pixels.iter().any(|&index| case.on_border(index));
 
         let mut seen: Vec<bool> = gaps.iter().map(outer).collect();
         let mut queue: Vec<_> =
-            (0..cells.len()).filter(|&nth| outer(&cells[nth])).map(|nth| (nth, 0)).collect();
+            (0..pixels.len()).filter(|&nth| outer(&pixels[nth])).map(|nth| (nth, 0)).collect();
         queue.extend(
             gaps.iter()
                 .filter(|gap| outer(gap))
                 .flat_map(|gap| beside(gap, &labels))
                 .map(|nth| (nth, 0)),
         );
-        let (mut wanted, mut next) = (vec![None; cells.len()], 0);
+        let (mut wanted, mut next) = (vec![None; pixels.len()], 0);
         while let Some(&(nth, parent)) = queue.get(next) {
             next += 1;
             if wanted[nth].is_none() {
-                let holes: Vec<_> = beside(&cells[nth], &background)
+                let holes: Vec<_> = beside(&pixels[nth], &background)
                     .into_iter()
                     .filter(|&gap| !seen[gap])
                     .collect();
@@ -101,7 +101,7 @@ fn perimeters_and_axes() {
         let [major, minor, angles] =
             floats(tabulate(&regions, "axes", &[]), ["major_axis", "minor_axis", "orientation"]);
         assert_eq!(perimeters.len(), members(&labels).len());
-        for (nth, cells) in members(&labels).iter().enumerate() {
+        for (nth, pixels) in members(&labels).iter().enumerate() {
             let crossings = |steps: isize| -> f64 {
                 let near = offsets(steps, false);
                 let same = |&index: &usize| {
@@ -109,7 +109,7 @@ fn perimeters_and_axes() {
                         .filter(|&other| labels[other] == labels[index])
                         .count()
                 };
-                (near.len() * cells.len() - cells.iter().map(same).sum::<usize>()) as f64
+                (near.len() * pixels.len() - pixels.iter().map(same).sum::<usize>()) as f64
             };
             assert_close(
                 perimeters[nth],
@@ -118,12 +118,12 @@ fn perimeters_and_axes() {
 
             let variance_along = |angle: f64| {
                 let along = |&index: &usize| {
-                    case.cell(index)[1] as f64 * angle.cos()
-                        + case.cell(index)[2] as f64 * angle.sin()
+                    case.pixel(index)[1] as f64 * angle.cos()
+                        + case.pixel(index)[2] as f64 * angle.sin()
                 };
-                let mean = cells.iter().map(along).sum::<f64>() / cells.len() as f64;
-                cells.iter().map(|index| (along(index) - mean).powi(2)).sum::<f64>()
-                    / cells.len() as f64
+                let mean = pixels.iter().map(along).sum::<f64>() / pixels.len() as f64;
+                pixels.iter().map(|index| (along(index) - mean).powi(2)).sum::<f64>()
+                    / pixels.len() as f64
             };
             let angle = angles[nth];
             assert!(major[nth] >= minor[nth]);
@@ -144,14 +144,14 @@ fn intensities_and_borders() {
         let [mean, min, max] =
             floats(tabulate(&regions, "intensity", &[under]), ["mean", "min", "max"]);
         let table = regions.measure().unwrap();
-        for (nth, cells) in members(&labels).iter().enumerate() {
-            let under = || cells.iter().map(|&index| grey[index]);
+        for (nth, pixels) in members(&labels).iter().enumerate() {
+            let under = || pixels.iter().map(|&index| grey[index]);
             assert_eq!(
                 (Some(min[nth] as i16), Some(max[nth] as i16)),
                 (under().min(), under().max())
             );
-            assert_close(mean[nth], under().map(f64::from).sum::<f64>() / cells.len() as f64);
-            let touches = cells.iter().any(|&index| case.on_border(index));
+            assert_close(mean[nth], under().map(f64::from).sum::<f64>() / pixels.len() as f64);
+            let touches = pixels.iter().any(|&index| case.on_border(index));
             assert_eq!(table.get(nth as u64 + 1).unwrap().touches_border(), touches);
         }
     });

@@ -64,8 +64,8 @@ fn empty_grids() {
 
 #[test]
 fn thin_and_full_grids() {
-    let count = |cells: &[u8], shape: &[usize]| {
-        label(&Grid::new(cells, shape).unwrap().nonzero()).measure().unwrap().len()
+    let count = |pixels: &[u8], shape: &[usize]| {
+        label(&Grid::new(pixels, shape).unwrap().nonzero()).measure().unwrap().len()
     };
     assert_eq!([count(&[1], &[1, 1]), count(&[1; 4], &[2, 2])], [1, 1]);
     assert_eq!([count(&[1, 0, 1], &[1, 3]), count(&[1, 0, 1], &[3, 1])], [2, 2]);

@@ -1,8 +1,8 @@
-//! Breadth-first labelling, a cell at a time. It shares nothing with the engine.
+//! Breadth-first labelling, a pixel at a time. It shares nothing with the engine.
 
 use std::collections::VecDeque;
 
-pub type Cell = [usize; 3];
+pub type Pixel = [usize; 3];
 pub type Offset = [isize; 3];
 
 /// The offsets that move along at most `steps` axes.
@@ -12,13 +12,13 @@ pub fn offsets(steps: isize, volume: bool) -> Vec<Offset> {
     cube.filter(near).filter(|offset| volume || offset[0] == 0).collect()
 }
 
-pub fn cell([_, rows, cols]: Cell, index: usize) -> Cell {
+pub fn pixel([_, rows, cols]: Pixel, index: usize) -> Pixel {
     [index / cols / rows, index / cols % rows, index % cols]
 }
 
-/// The indices of a cell's neighbours within the grid.
-pub fn neighbours(shape: Cell, index: usize, offsets: &[Offset]) -> impl Iterator<Item = usize> {
-    let from = cell(shape, index);
+/// The indices of a pixel's neighbours within the grid.
+pub fn neighbours(shape: Pixel, index: usize, offsets: &[Offset]) -> impl Iterator<Item = usize> {
+    let from = pixel(shape, index);
     offsets.iter().filter_map(move |offset| {
         (0..3).try_fold(0, |index, axis| {
             let at = from[axis].checked_add_signed(offset[axis]).filter(|&at| at < shape[axis])?;
@@ -28,7 +28,7 @@ pub fn neighbours(shape: Cell, index: usize, offsets: &[Offset]) -> impl Iterato
 }
 
 /// Labels the regions of equal value, with 0 as the background.
-pub fn label(values: &[u8], shape: Cell, offsets: &[Offset]) -> Vec<u32> {
+pub fn label(values: &[u8], shape: Pixel, offsets: &[Offset]) -> Vec<u32> {
     let (mut labels, mut count, mut queue) = (vec![0; values.len()], 0, VecDeque::new());
     for seed in 0..values.len() {
         if values[seed] == 0 || labels[seed] != 0 {

@@ -50,12 +50,12 @@ fn wrapped_regions_refuse_what_would_ignore_the_wrap() -> isles::Result<()> {
 fn touching_needs_a_standard_connectivity() -> isles::Result<()> {
     let upright = Connectivity::from_structure(&[false, true, false].repeat(3))?;
     let labeller = Labeller::new().connectivity(upright);
-    let cells = Grid::new(&[1, 2, 2, 1], &[2, 2])?.by_value(None);
-    let mut errors = vec![labeller.label(&cells)?.contacts(None).err()];
+    let pixels = Grid::new(&[1, 2, 2, 1], &[2, 2])?.by_value(None);
+    let mut errors = vec![labeller.label(&pixels)?.contacts(None).err()];
     for steps in
         [Steps::new().sieve(2), Steps::new().max_hole(1), Steps::new().wrap("all".parse()?)]
     {
-        errors.push(labeller.find(&cells, &steps).err());
+        errors.push(labeller.find(&pixels, &steps).err());
     }
     assert_eq!(errors, vec![Some(Error::NeedsStandardConnectivity); 4]);
     Ok(())

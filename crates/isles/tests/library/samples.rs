@@ -8,9 +8,9 @@ use crate::reference::{label, offsets};
 const SHAPE: [usize; 2] = [3, 131];
 
 fn selected(input: &Input<'_>) -> Vec<bool> {
-    let mut cells = vec![false; SHAPE[0] * SHAPE[1]];
-    Labeller::new().label(input).unwrap().mark(&mut cells, Order::RowMajor).unwrap();
-    cells
+    let mut pixels = vec![false; SHAPE[0] * SHAPE[1]];
+    Labeller::new().label(input).unwrap().mark(&mut pixels, Order::RowMajor).unwrap();
+    pixels
 }
 
 fn check<T: Sample>(palette: &[T]) {
@@ -51,7 +51,7 @@ fn check<T: Sample>(palette: &[T]) {
             let regions = Labeller::new().label(&input.unwrap()).unwrap();
             assert_eq!(regions.to_vec::<u32>().unwrap(), labels);
             let values: Vec<T> =
-                regions.first_cells().unwrap().into_iter().map(|index| samples[index]).collect();
+                regions.first_pixels().unwrap().into_iter().map(|index| samples[index]).collect();
             assert_eq!(regions.measure().unwrap().values::<T>().unwrap(), values);
         }
     });
@@ -73,12 +73,13 @@ fn floats() {
 }
 
 #[test]
-fn a_cell_with_no_data_joins_nothing_even_if_its_sample_is_equal() {
+fn a_pixel_with_no_data_joins_nothing_even_if_its_sample_is_equal() {
     for_seeds(100, |rng| {
         let case = crate::cases::Case::any(rng);
         let missing: Vec<bool> = case.values.iter().map(|_| rng.u8(..4) == 0).collect();
-        let missing_cells = Grid::new(&missing, case.axes(&case.shape)).unwrap().nonzero();
-        let regions = case.labeller().label(&case.input().no_data(missing_cells).unwrap()).unwrap();
+        let missing_pixels = Grid::new(&missing, case.axes(&case.shape)).unwrap().nonzero();
+        let regions =
+            case.labeller().label(&case.input().no_data(missing_pixels).unwrap()).unwrap();
         let known: Vec<u8> = case
             .values
             .iter()

@@ -16,7 +16,7 @@ Examples:
 /// Write the input with its holes filled and its unwanted regions gone
 ///
 /// A mask is written as black and white, in the input's polarity. By value or by label, the type and
-/// the values stay, and dropped cells become the background, or else the no-data value.
+/// the values stay, and dropped pixels become the background, or else the no-data value.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {

@@ -11,13 +11,13 @@ use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
-  isles contacts masks.tif --by-label --spacing file      Which cells of a tissue are neighbours
+  isles contacts masks.tif --by-label --spacing file      Which pixels of a tissue are neighbours
   isles contacts landcover.tif --by-value                 The edges between patches, with their classes
   isles contacts nuclei.png --threshold otsu --grow 10    Which nuclei have touching surroundings";
 
 /// Print a table with a row for each pair of regions that touch
 ///
-/// `contact` is the length, or in a volume the area, of the cell faces that the two share. It is 0
+/// `contact` is the length, or in a volume the area, of the pixel faces that the two share. It is 0
 /// where they meet only at a corner. The regions of a mask touch only after --split or --grow.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -1,4 +1,4 @@
-//! `isles distance`: how far each cell is from the outside of its region.
+//! `isles distance`: how far each pixel is from the outside of its region.
 
 use clap::Args;
 use isles::job::Product;
@@ -9,10 +9,10 @@ use crate::failure::Outcome;
 
 const EXAMPLES: &str = "\
 Examples:
-  isles distance pores.tif --dark --spacing file -o radii.tif   How wide the pores are at each cell
-  isles distance masks.tif --by-label --border -o depth.npy     How deep each cell lies in its region";
+  isles distance pores.tif --dark --spacing file -o radii.tif   How wide the pores are at each pixel
+  isles distance masks.tif --by-label --border -o depth.npy     How deep each pixel lies in its region";
 
-/// Write each cell's exact Euclidean distance to the nearest cell outside its region
+/// Write each pixel's exact Euclidean distance to the nearest pixel outside its region
 ///
 /// The distances are 32-bit floats, in the unit of --spacing. The background has 0. With nothing to
 /// measure to, a distance is infinite.
@@ -22,7 +22,7 @@ pub struct Command {
     #[command(flatten)]
     export: Export,
 
-    /// Count the cells beyond the edge of the grid as outside
+    /// Count the pixels beyond the edge of the grid as outside
     #[arg(long)]
     border: bool,
 }

@@ -1,4 +1,4 @@
-//! `isles label`: a grid that has each cell's region number.
+//! `isles label`: a grid that has each pixel's region number.
 
 use clap::Args;
 use isles::job::Product;
@@ -13,10 +13,10 @@ Examples:
   isles label stack.tif --pages volume -o labels.tif     Number the bodies in a volume
   isles label map.txt --foreground '#' -o -              Print the labels of a text map";
 
-/// Write a grid that has each cell's region number
+/// Write a grid that has each pixel's region number
 ///
-/// Regions are numbered from 1 by their first cell in row-major order, and the background is 0.
-/// NPY and TIFF hold int32, or int64 from 2^31 cells on. PNG holds 16 bits. By label, the
+/// Regions are numbered from 1 by their first pixel in row-major order, and the background is 0.
+/// NPY and TIFF hold int32, or int64 from 2^31 pixels on. PNG holds 16 bits. By label, the
 /// ids, the background and the integer type are the input's.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -21,7 +21,7 @@ Examples:
 /// Print a table with a row for each region
 ///
 /// Every row has the region's label, area, box and centroid. Rows and columns count from 0, and a
-/// box stops just after its last cell.
+/// box stops just after its last pixel.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {

@@ -19,7 +19,7 @@ Examples:
   isles overlap a.nii.gz b.nrrd --per-class --unit mm     Dice and surface distances for each organ
   isles overlap red.tif green.tif --threshold otsu        The spots of two stains that coincide";
 
-/// Print a table with a row for each pair of regions, of A and of B, that share cells
+/// Print a table with a row for each pair of regions, of A and of B, that share pixels
 ///
 /// Each is a label image, or a mask if it has only one value beside 0. The flags that choose and
 /// clean regions apply to both. `iou` is the intersection over the union.

@@ -12,7 +12,7 @@ use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
-  isles summary wells/ --threshold otsu --min-area 20 -o wells.csv   The cells of each well, and their sizes
+  isles summary wells/ --threshold otsu --min-area 20 -o wells.csv   The pixels of each well, and their sizes
   isles summary rock.tif --pages volume --threshold otsu --dark      The porosity of a scan, as `fraction`
   isles summary landcover.tif --by-value --spacing file              The patches and the area of each class
   isles summary grains.tif --dark --of equivalent_diameter --weight area
@@ -22,7 +22,7 @@ Examples:
 
 /// Print a table with a row for each grid: the number and the sizes of its regions
 ///
-/// `fraction` is their share of the cells that have data. By value there is a row for each value. A
+/// `fraction` is their share of the pixels that have data. By value there is a row for each value. A
 /// threshold that is one number for the whole grid adds the column `threshold`.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]

@@ -165,7 +165,7 @@ impl Answer for TextThrow<'_> {
                 Some(_) if self.is_pip(at) => Rgb::INK,
                 Some(die) => Rgb::of_label(die).mix(Rgb::WHITE, 0.3),
             })?;
-        let (firsts, cols) = (self.throw.dice().first_cells()?, self.shape()[1]);
+        let (firsts, cols) = (self.throw.dice().first_pixels()?, self.shape()[1]);
         for (die, (first, count)) in (1..).zip(firsts.into_iter().zip(self.throw.pips_by_die())) {
             tiles.tag(
                 [first / cols, first % cols],

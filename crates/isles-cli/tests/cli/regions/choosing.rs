@@ -1,4 +1,4 @@
-//! Which cells make up regions, and which of those survive.
+//! Which pixels make up regions, and which of those survive.
 
 use png::{BitDepth, ColorType};
 
@@ -54,7 +54,7 @@ fn nan_belongs_to_no_region_on_either_side() {
 }
 
 #[test]
-fn otsu_leaves_out_the_cells_without_data() {
+fn otsu_leaves_out_the_pixels_without_data() {
     let file = tiff(8, &[&[10, 30, 10, 30, 255, 255, 255, 255]], Some(b"255"));
     assert_eq!(labels(file, "--threshold otsu"), "0 1 0 2 0 0 0 0");
 }
@@ -84,7 +84,7 @@ fn colours_and_characters_are_values_too() {
 }
 
 #[test]
-fn a_background_that_no_cell_could_have_is_an_error() {
+fn a_background_that_no_pixel_could_have_is_an_error() {
     let bytes = Sandbox::new().with("a.npy", npy("|u1", &[1, 2], &[0_u8, 255]));
     for value in ["-1", "256", "0.5", "white"] {
         let run = bytes.run(&format!("count a.npy --by-value --background {value}"));

@@ -31,8 +31,8 @@ fn a_picture_has_regions_in_colour_with_numbers_and_dropped_ones_in_grey() {
     let is_grey = |[red, green, blue]: [u8; 3]| red == green && green == blue;
     assert!(!is_grey(first) && !is_grey(second) && first != second);
     assert!(ground == [0; 3] && is_grey(dropped) && dropped != ground);
-    let has_number = |cells: std::ops::Range<usize>| {
-        let mut pixels = pixels.iter().flat_map(|row| &row[cells.start * side..cells.end * side]);
+    let has_number = |span: std::ops::Range<usize>| {
+        let mut pixels = pixels.iter().flat_map(|row| &row[span.start * side..span.end * side]);
         pixels.any(|&pixel| pixel == [255; 3])
     };
     assert_eq!([0..2, 2..5, 5..7].map(has_number), [true, false, true]);

@@ -4,13 +4,13 @@ use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 use png::{BitDepth, ColorType};
 
 /// An NPY file in C order. `descr` is NumPy's name of the type, such as `<f4`.
-pub fn npy<T: Pod>(descr: &str, shape: &[usize], cells: &[T]) -> Vec<u8> {
-    npy_in_order("False", descr, shape, cast_slice(cells))
+pub fn npy<T: Pod>(descr: &str, shape: &[usize], pixels: &[T]) -> Vec<u8> {
+    npy_in_order("False", descr, shape, cast_slice(pixels))
 }
 
 /// An NPY file of bytes whose first axis varies fastest.
-pub fn fortran_npy(shape: &[usize], cells: &[u8]) -> Vec<u8> {
-    npy_in_order("True", "|u1", shape, cells)
+pub fn fortran_npy(shape: &[usize], pixels: &[u8]) -> Vec<u8> {
+    npy_in_order("True", "|u1", shape, pixels)
 }
 
 fn npy_in_order(is_fortran: &str, descr: &str, shape: &[usize], bytes: &[u8]) -> Vec<u8> {
@@ -20,11 +20,11 @@ fn npy_in_order(is_fortran: &str, descr: &str, shape: &[usize], bytes: &[u8]) ->
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), bytes].concat()
 }
 
-/// The header and the cells of an NPY file.
+/// The header and the pixels of an NPY file.
 pub fn read_npy<T: Pod>(file: &[u8]) -> (&str, Vec<T>) {
-    let (header, cells) = file[10..].split_at(u16::from_le_bytes([file[8], file[9]]).into());
-    let cells = cells.chunks(size_of::<T>()).map(pod_read_unaligned);
-    (str::from_utf8(header).unwrap(), cells.collect())
+    let (header, pixels) = file[10..].split_at(u16::from_le_bytes([file[8], file[9]]).into());
+    let pixels = pixels.chunks(size_of::<T>()).map(pod_read_unaligned);
+    (str::from_utf8(header).unwrap(), pixels.collect())
 }
 
 /// A PNG of one row. With `ColorType::Indexed`, indices 1 and 2 are both black and 0 is white.
@@ -71,7 +71,7 @@ pub fn tiff(width: usize, pages: &[&[u8]], no_data: Option<&[u8; 3]>) -> Vec<u8>
     file
 }
 
-/// A binary PBM whose white cells `is_white` names by row and column. Its rows repeat after `period`.
+/// A binary PBM whose white pixels `is_white` names by row and column. Its rows repeat after `period`.
 pub fn pbm(
     [rows, cols]: [usize; 2],
     period: usize,

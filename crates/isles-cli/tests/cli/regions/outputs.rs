@@ -25,9 +25,9 @@ fn labels_that_do_not_fit_are_an_error_and_leave_the_old_file() {
 
 #[test]
 fn a_file_that_fails_late_leaves_no_output() {
-    let mut cells = vec![0_u8; 3 << 20];
-    (cells[0], cells[(3 << 20) - 1]) = (1, 2);
-    let sandbox = Sandbox::new().with("late.npy", npy("|u1", &[3072, 1024], &cells));
+    let mut pixels = vec![0_u8; 3 << 20];
+    (pixels[0], pixels[(3 << 20) - 1]) = (1, 2);
+    let sandbox = Sandbox::new().with("late.npy", npy("|u1", &[3072, 1024], &pixels));
     sandbox
         .run("label late.npy -o out.npy")
         .ended(2, "late.npy: it has more than one non-zero value");
@@ -64,7 +64,7 @@ fn a_clean_mask_keeps_the_polarity() {
 }
 
 #[test]
-fn by_value_dropped_cells_become_the_background_or_else_no_data() {
+fn by_value_dropped_pixels_become_the_background_or_else_no_data() {
     let clean =
         |flags| on("5 -7 -7 0.5 0.5", &format!("clean - -o - --by-value --min-area 2 {flags}"));
     assert_eq!(clean("").ok(), "0.0 -7.0 -7.0 0.5 0.5\n");

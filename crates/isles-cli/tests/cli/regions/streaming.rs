@@ -9,17 +9,17 @@ use crate::sandbox::Sandbox;
 /// Changes no region, but keeps a small grid from streaming.
 const IN_MEMORY: &str = "--min-area 1";
 
-/// Three slabs of scattered boxes of three grey values.
+/// Three slabs of scattered boxes of three intensities.
 fn boxes(width: usize) -> Vec<u8> {
-    let (mut random, mut cells) = (fastrand::Rng::with_seed(5), vec![0; 2_400_000]);
+    let (mut random, mut pixels) = (fastrand::Rng::with_seed(5), vec![0; 2_400_000]);
     for _ in 0..4000 {
-        let (first, value) = (random.usize(..cells.len()), [20, 150, 200][random.usize(..3)]);
+        let (first, value) = (random.usize(..pixels.len()), [20, 150, 200][random.usize(..3)]);
         let (rows, cols) = (random.usize(1..40), random.usize(1..30));
-        for row in cells[first..].chunks_mut(width).take(rows) {
-            row.iter_mut().take(cols).for_each(|cell| *cell = value);
+        for row in pixels[first..].chunks_mut(width).take(rows) {
+            row.iter_mut().take(cols).for_each(|pixel| *pixel = value);
         }
     }
-    cells
+    pixels
 }
 
 #[test]
@@ -51,13 +51,13 @@ fn results(sandbox: &Sandbox, arguments: &str) -> (String, String, Vec<u8>) {
 
 #[test]
 fn a_stream_is_cleaned_as_memory_is() {
-    let mut cells = boxes(400);
-    cells.truncate(1_200_000);
-    // Holes and, with --nodata, cells that are never filled.
-    (0..cells.len()).step_by(397).for_each(|at| cells[at] = [0, 0, 9][at % 3]);
+    let mut pixels = boxes(400);
+    pixels.truncate(1_200_000);
+    // Holes and, with --nodata, pixels that are never filled.
+    (0..pixels.len()).step_by(397).for_each(|at| pixels[at] = [0, 0, 9][at % 3]);
     let sandbox = Sandbox::new()
-        .with("picture.npy", npy("|u1", &[3000, 400], &cells))
-        .with("volume.npy", npy("|u1", &[12, 250, 400], &cells));
+        .with("picture.npy", npy("|u1", &[3000, 400], &pixels))
+        .with("volume.npy", npy("|u1", &[12, 250, 400], &pixels));
     let mask = "picture.npy --threshold 99 --fill-holes --drop-border --min-area 20";
     for arguments in [
         &format!("clean {mask} -o out.pbm"),
@@ -92,7 +92,7 @@ fn a_column_major_file_streams() {
 }
 
 #[test]
-fn otsus_threshold_of_wide_cells_streams() {
+fn otsus_threshold_of_wide_pixels_streams() {
     let (mut random, levels) = (fastrand::Rng::with_seed(1), boxes(1600));
     // The extremes lie in different slabs.
     let greys: Vec<_> = (levels.iter().zip(0..))
@@ -134,7 +134,7 @@ fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
     assert_eq!(sandbox.list("."), ["dots.pbm"]);
 }
 
-/// The plan sees only the header, and so not that every fourth cell is a region to be numbered.
+/// The plan sees only the header, and so not that every fourth pixel is a region to be numbered.
 #[cfg(target_os = "linux")]
 #[test]
 fn running_out_of_memory_is_a_message_and_no_abort() {
@@ -151,9 +151,9 @@ fn running_out_of_memory_is_a_message_and_no_abort() {
 fn pillars_that_meet_in_the_last_plane_are_one_region() {
     let mut plane = vec![0_u8; 50 * 50];
     (plane[0], plane[49]) = (1, 1);
-    let mut cells = plane.repeat(1000);
-    cells[999 * 2500..][..50].fill(1);
-    let sandbox = Sandbox::new().with("pillars.npy", npy("|u1", &[1000, 50, 50], &cells));
+    let mut pixels = plane.repeat(1000);
+    pixels[999 * 2500..][..50].fill(1);
+    let sandbox = Sandbox::new().with("pillars.npy", npy("|u1", &[1000, 50, 50], &pixels));
     let csv = sandbox.run("measure pillars.npy --max-memory 2M").ok();
     assert_eq!(column(&csv, "area"), "2048");
 }

@@ -14,7 +14,7 @@ fn sums_are_exact_and_floats_round_trip() {
 }
 
 #[test]
-fn a_grid_without_cells_has_no_region_and_still_a_header() {
+fn a_grid_without_pixels_has_no_region_and_still_a_header() {
     for shape in [&[0, 5][..], &[5, 0], &[0, 3, 3]] {
         let empty = Sandbox::new().with("e.npy", npy::<u8>("|u1", shape, &[]));
         for flags in ["", "--by-value", "--threshold otsu", "--min-area 1"] {

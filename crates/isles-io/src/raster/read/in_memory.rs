@@ -45,7 +45,7 @@ impl GridFile for InMemory {
 
     fn plane(&self, address: Address) -> Result<Decoder> {
         let header = self.0.0.of_plane(address.plane);
-        let start = address.plane * header.cells() * header.cell_bytes();
+        let start = address.plane * header.pixels() * header.pixel_bytes();
         self.decoder(header, start, address)
     }
 
@@ -125,7 +125,7 @@ impl Reader {
         let (mut slab, channels) = (Slab::default(), self.header().channels());
         self.read_stored(usize::MAX, &mut slab)?;
         let mut place = (0..channels).cycle();
-        with_samples!(&mut slab.cells, samples => samples.retain(|_| place.next() < Some(3)));
+        with_samples!(&mut slab.pixels, samples => samples.retain(|_| place.next() < Some(3)));
         Ok(slab)
     }
 }

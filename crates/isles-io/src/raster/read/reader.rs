@@ -15,13 +15,13 @@ use super::views::{absent, intensity};
 use crate::raster::memory::Limit;
 use crate::raster::{Header, Order, Result, SampleType, Samples};
 
-/// The number of cells that are decoded and converted in one step, unless a row is longer.
-const STEP_CELLS: usize = 1 << 17;
+/// The number of pixels that are decoded and converted in one step, unless a row is longer.
+const STEP_PIXELS: usize = 1 << 17;
 
-/// The number of cells in a slab from [`Reader::read_next`], unless a row or plane is larger.
-const SLAB_CELLS: usize = 1 << 20;
+/// The number of pixels in a slab from [`Reader::read_next`], unless a row or plane is larger.
+const SLAB_PIXELS: usize = 1 << 20;
 
-/// Turns stored samples, of which some may be absent, into the bytes of a slab's cells.
+/// Turns stored samples, of which some may be absent, into the bytes of a slab's pixels.
 type Convert<'a> = &'a mut dyn FnMut(&Samples, Option<&[bool]>, &mut [u8]) -> Result<()>;
 
 /// Opens the grid anew.
@@ -32,11 +32,11 @@ type Open = Arc<dyn Fn() -> Result<Decoder> + Send + Sync>;
 pub struct Slab {
     /// The shape of the grid, shortened along [`Header::slab_axis`].
     pub shape: Vec<usize>,
-    /// The order of `cells` and `absent`.
+    /// The order of `pixels` and `absent`.
     pub order: Order,
-    /// The cells, of the type that [`View::sample_type`] names.
-    pub cells: Samples,
-    /// Which cells are fully transparent, NaN or the no-data value; `None` if this slab has none.
+    /// The pixels, of the type that [`View::sample_type`] names.
+    pub pixels: Samples,
+    /// Which pixels are fully transparent, NaN or the no-data value; `None` if this slab has none.
     pub absent: Option<Vec<bool>>,
 }
 
@@ -72,7 +72,7 @@ impl Reader {
         &self.decoder.header
     }
 
-    /// Makes an unused reader deliver row-major cells.
+    /// Makes an unused reader deliver row-major pixels.
     pub fn into_row_major(self) -> Result<Self> {
         let limit = self.limit();
         let decoder = transpose::row_major(self.decoder, limit);
@@ -108,7 +108,7 @@ impl Reader {
         Ok(slab)
     }
 
-    /// Reads a slab of about a million cells, and returns `false` if none were left.
+    /// Reads a slab of about a million pixels, and returns `false` if none were left.
     pub fn read_next(&mut self, view: View<'_>, slab: &mut Slab) -> Result<bool> {
         self.read(view, self.usual_layers(), slab)
     }
@@ -149,7 +149,7 @@ impl Reader {
     }
 
     fn usual_layers(&self) -> usize {
-        let layers = SLAB_CELLS.checked_div(self.header().layer_cells());
+        let layers = SLAB_PIXELS.checked_div(self.header().layer_pixels());
         layers.unwrap_or(usize::MAX).max(1)
     }
 
@@ -164,29 +164,29 @@ impl Reader {
         let (header, limit) = (self.header(), self.limit());
         let axis = header.slab_axis();
         let layers = layers.min(header.shape[axis] - self.done);
-        let cells = layers * header.layer_cells();
-        let per_cell = sample.size() * channels + usize::from(header.may_lack_cells());
-        limit.allow(header.memory.saturating_add((cells * per_cell) as u64))?;
+        let pixels = layers * header.layer_pixels();
+        let per_pixel = sample.size() * channels + usize::from(header.may_lack_pixels());
+        limit.allow(header.memory.saturating_add((pixels * per_pixel) as u64))?;
 
         slab.order = header.order;
         slab.shape.clone_from(&header.shape);
         slab.shape[axis] = layers;
         slab.absent = None;
-        slab.cells.reset(sample, cells * channels, limit)?;
-        let row = header.row_cells().max(1);
+        slab.pixels.reset(sample, pixels * channels, limit)?;
+        let row = header.row_pixels().max(1);
         let step = match (header.streams, &convert) {
             // A decoder of whole pictures needs no buffer of its own if it is asked for all.
-            (false, None) if !header.may_lack_cells() => cells.max(1),
-            _ => (STEP_CELLS / row).max(1) * row,
+            (false, None) if !header.may_lack_pixels() => pixels.max(1),
+            _ => (STEP_PIXELS / row).max(1) * row,
         };
-        for first in (0..cells).step_by(step) {
-            guarded(|| self.step(slab, first..cells.min(first + step), &mut convert))?;
+        for first in (0..pixels).step_by(step) {
+            guarded(|| self.step(slab, first..pixels.min(first + step), &mut convert))?;
         }
         self.done += layers;
         Ok(layers > 0)
     }
 
-    /// Fills the cells of `slab` that are in `range`.
+    /// Fills the pixels of `slab` that are in `range`.
     fn step(
         &mut self,
         slab: &mut Slab,
@@ -194,17 +194,17 @@ impl Reader {
         convert: &mut Option<Convert<'_>>,
     ) -> Result<()> {
         let (Decoder { header, rows }, limit) = (&mut self.decoder, self.limit);
-        let (total, bytes) = (slab.shape.iter().product(), slab.cells.bytes_mut());
+        let (total, bytes) = (slab.shape.iter().product(), slab.pixels.bytes_mut());
         let size = bytes.len() / total;
         let out = &mut bytes[range.start * size..range.end * size];
-        if convert.is_none() && !header.may_lack_cells() {
+        if convert.is_none() && !header.may_lack_pixels() {
             return rows(out);
         }
         (self.stored).reset(header.sample, range.len() * header.channels(), limit)?;
         rows(self.stored.bytes_mut())?;
 
         let mut absent = None;
-        if header.may_lack_cells() {
+        if header.may_lack_pixels() {
             limit.resize(&mut self.absent, range.len())?;
             if absent::find(header, &self.stored, &mut self.absent) {
                 let all = match &mut slab.absent {
@@ -223,7 +223,7 @@ impl Reader {
     }
 
     /// Whether the grid has a transparent ground and nothing but black on it. This takes a pass
-    /// of its own, which ends at the first visible cell that is not black.
+    /// of its own, which ends at the first visible pixel that is not black.
     fn is_black_shape(&self) -> Result<bool> {
         // What a mask hides is missing data, and no ground.
         if !self.header().has_transparency() || self.header().is_masked {
@@ -233,7 +233,7 @@ impl Reader {
         let mut masker = Masker::new(false, self.limit());
         let (mut slab, mut has_ground) = (Slab::default(), false);
         while ahead.read_stored(ahead.usual_layers(), &mut slab)? {
-            if !masker.is_black(ahead.header(), &slab.cells, slab.absent.as_deref())? {
+            if !masker.is_black(ahead.header(), &slab.pixels, slab.absent.as_deref())? {
                 return Ok(false);
             }
             has_ground |= slab.absent.is_some();

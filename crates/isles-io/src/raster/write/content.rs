@@ -14,7 +14,7 @@ use crate::with_samples;
 
 const WIDER: &str = "16 bits: use the extension npy or tif";
 
-/// What the cells given to a [`Writer`](crate::raster::Writer) are.
+/// What the pixels given to a [`Writer`](crate::raster::Writer) are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
     /// Labels of the input's [`Header::label_type`]. PNG and Netpbm store them in 16 bits.
@@ -32,7 +32,7 @@ pub enum Content {
         /// Makes the foreground black instead of white.
         dark: bool,
     },
-    /// Cells of the input's [`View::Value`], stored with its type, palette and no-data value.
+    /// Pixels of the input's [`View::Value`], stored with its type, palette and no-data value.
     Values {
         /// What a pixel without data becomes if the format cannot mark it. With none, a float
         /// becomes NaN, and an integer is an error unless the no-data value is 0.
@@ -56,7 +56,7 @@ impl Raster {
                 return Ok(stored);
             }
             while reader.read_next(View::Value, &mut slab)? {
-                with_samples!(&slab.cells, ids => for (index, id) in ids.iter().enumerate() {
+                with_samples!(&slab.pixels, ids => for (index, id) in ids.iter().enumerate() {
                     if slab.absent.as_ref().is_none_or(|absent| !absent[index]) {
                         (least, most) = (least.min(id.to_f64()), most.max(id.to_f64()));
                     }
@@ -71,7 +71,7 @@ impl Raster {
 }
 
 impl Content {
-    pub(in crate::raster) fn cell_type(self, input: &Header) -> Result<SampleType> {
+    pub(in crate::raster) fn pixel_type(self, input: &Header) -> Result<SampleType> {
         match self {
             Self::Labels { .. } => Ok(input.label_type()),
             Self::Ids(sample) => Ok(sample),
@@ -85,7 +85,7 @@ impl Content {
         let is_wide = writing.holds(Holds::AnyNumbers);
         let (sample, max_value) = match self {
             Self::Values { .. } => return Ok(input.clone()),
-            Self::Labels { .. } | Self::Ids(_) if is_wide => (self.cell_type(input)?, None),
+            Self::Labels { .. } | Self::Ids(_) if is_wide => (self.pixel_type(input)?, None),
             Self::Ids(SampleType::F32 | SampleType::F64) => {
                 return Err(Error::unfit("its format holds no fractions: use .tif or .npy"));
             }
@@ -113,17 +113,17 @@ impl Content {
             geometry: input.geometry.clone(),
             has_slices: input.has_slices,
             // No value is left over to stand for missing data.
-            is_masked: input.may_lack_cells(),
+            is_masked: input.may_lack_pixels(),
             kept_fields: kept.cloned().collect(),
             ..Header::new(&input.shape, sample)?
         })
     }
 
-    /// The samples of `cells` in the output that `header` describes.
+    /// The samples of `pixels` in the output that `header` describes.
     pub(in crate::raster) fn samples<'a, T: Sample>(
         self,
         header: &Header,
-        cells: &'a [T],
+        pixels: &'a [T],
         absent: Option<&[bool]>,
         buffer: &'a mut Vec<u8>,
     ) -> Result<&'a [u8]> {
@@ -131,17 +131,18 @@ impl Content {
         match self {
             Self::Mask { dark } => {
                 let white = header.max_value.unwrap_or(1) as u8;
-                let shade = |&cell: &T| u8::from((cell != T::zeroed()) != dark) * white;
-                buffer.extend(cells.iter().map(shade));
+                let shade = |&pixel: &T| u8::from((pixel != T::zeroed()) != dark) * white;
+                buffer.extend(pixels.iter().map(shade));
             }
             _ if header.sample == T::TYPE && header.channels() == 1 => {
-                return Ok(cast_slice(cells));
+                return Ok(cast_slice(pixels));
             }
             Self::Labels { .. } => {
-                buffer.extend(cells.iter().flat_map(|label| (label.to_f64() as u16).to_ne_bytes()));
+                buffer
+                    .extend(pixels.iter().flat_map(|label| (label.to_f64() as u16).to_ne_bytes()));
             }
             Self::Ids(_) => {
-                for id in cells {
+                for id in pixels {
                     if !(0.0..=u16::MAX.into()).contains(&id.to_f64()) {
                         return Err(Error::unfit(format!("the id {id} does not fit in {WIDER}")));
                     }
@@ -149,7 +150,7 @@ impl Content {
                 }
             }
             Self::Values { .. } => {
-                spread(header, cast_slice(cells), size_of::<T>(), absent, buffer)
+                spread(header, cast_slice(pixels), size_of::<T>(), absent, buffer)
             }
         }
         Ok(buffer)
@@ -159,7 +160,7 @@ impl Content {
 /// Unpacks colours, which take `cell_size` bytes, into channels, and adds alpha.
 fn spread(
     header: &Header,
-    cells: &[u8],
+    pixels: &[u8],
     cell_size: usize,
     absent: Option<&[bool]>,
     out: &mut Vec<u8>,
@@ -176,9 +177,9 @@ fn spread(
         Meaning::Colour => &[1, 2, 3],
         _ => &[0],
     };
-    for (index, cell) in cells.chunks_exact(cell_size).enumerate() {
+    for (index, pixel) in pixels.chunks_exact(cell_size).enumerate() {
         for channel in channels {
-            out.extend_from_slice(&cell[channel * size..][..size]);
+            out.extend_from_slice(&pixel[channel * size..][..size]);
         }
         if header.transparency == Transparency::Alpha {
             let is_absent = absent.is_some_and(|absent| absent[index]);

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::target::{Encoder, Holds, Writing, keep_only_cells};
+use super::target::{Encoder, Holds, Writing, keep_only_pixels};
 use crate::raster::geometry::{Basis, Placement};
 use crate::raster::memory::Limit;
 use crate::raster::unit::{Scale, Unit};
@@ -24,7 +24,7 @@ fn keep(header: &mut Header) {
     // Only labels and masks are masked without alpha, and so have a value to spare.
     let is_masked = header.is_masked && header.transparency == Transparency::None;
     let (no_data, geometry) = (header.no_data, header.geometry.clone());
-    keep_only_cells(header);
+    keep_only_pixels(header);
     (header.no_data, header.is_masked) = (no_data, is_masked);
     // A bare size is a `cellsize`, which has no unit and is commonly taken for metres.
     let is_bare_size = (geometry.basis, geometry.placement) == (Basis::Specimen, Placement::None)
@@ -44,11 +44,11 @@ fn keep(header: &mut Header) {
 struct Esri<W> {
     out: W,
     no_data: Option<Number>,
-    /// Whether the no-data value was made up for this file, so that no cell may have it.
+    /// Whether the no-data value was made up for this file, so that no pixel may have it.
     is_marker_ours: bool,
     is_masked: bool,
     width: usize,
-    cells: Samples,
+    pixels: Samples,
     text: String,
 }
 
@@ -65,7 +65,7 @@ impl<W: Write> Esri<W> {
             None => [1.0, 1.0, 0.0, 0.0],
         };
         writeln!(out, "ncols {cols}\nnrows {rows}\nxllcorner {west}\nyllcorner {south}")?;
-        // ArcGIS knows only square cells, and GDAL these others too.
+        // ArcGIS knows only square pixels, and GDAL these others too.
         match (width / height - 1.0).abs() < 1e-12 {
             true => writeln!(out, "cellsize {width}")?,
             false => writeln!(out, "dx {width}\ndy {height}")?,
@@ -73,7 +73,7 @@ impl<W: Write> Esri<W> {
         let Header { is_masked, sample, .. } = *header;
         let no_data = header.no_data.or(is_masked.then_some(NO_LABEL));
         no_data.iter().try_for_each(|value| writeln!(out, "NODATA_value {value}"))?;
-        let cells = Samples::empty(sample);
+        let pixels = Samples::empty(sample);
         let is_marker_ours = header.no_data.is_none();
         Ok(Self {
             out,
@@ -81,7 +81,7 @@ impl<W: Write> Esri<W> {
             is_marker_ours,
             is_masked,
             width: cols,
-            cells,
+            pixels,
             text: String::new(),
         })
     }
@@ -89,21 +89,21 @@ impl<W: Write> Esri<W> {
 
 impl<W: Write + Send> Encoder for Esri<W> {
     fn write(&mut self, rows: &[u8], absent: Option<&[bool]>) -> Result<()> {
-        let sample = self.cells.sample_type();
-        self.cells.reset(sample, rows.len() / sample.size(), Limit(u64::MAX))?;
-        self.cells.bytes_mut().copy_from_slice(rows);
+        let sample = self.pixels.sample_type();
+        self.pixels.reset(sample, rows.len() / sample.size(), Limit(u64::MAX))?;
+        self.pixels.bytes_mut().copy_from_slice(rows);
         self.text.clear();
         let absent = absent.filter(|_| self.is_masked);
-        with_samples!(&self.cells, cells => for (index, cell) in cells.iter().enumerate() {
-            let is_absent = absent.is_some_and(|absent| absent[index]) || cell.to_f64().is_nan();
-            let is_marker = self.no_data.is_some_and(|marker| marker.to_f64() == cell.to_f64());
+        with_samples!(&self.pixels, pixels => for (index, pixel) in pixels.iter().enumerate() {
+            let is_absent = absent.is_some_and(|absent| absent[index]) || pixel.to_f64().is_nan();
+            let is_marker = self.no_data.is_some_and(|marker| marker.to_f64() == pixel.to_f64());
             if is_marker && self.is_marker_ours && !is_absent {
-                return Err(Error::unfit(format!("{cell} would mean no data in this format: use .tif")));
+                return Err(Error::unfit(format!("{pixel} would mean no data in this format: use .tif")));
             }
             // Writing to a string cannot fail.
             let _ = match is_absent {
                 true => write!(self.text, "{}", self.no_data.unwrap_or(Number::Float(f64::NAN))),
-                false => write!(self.text, "{cell:?}"),
+                false => write!(self.text, "{pixel:?}"),
             };
             self.text.push(if (index + 1) % self.width == 0 { '\n' } else { ' ' });
         });

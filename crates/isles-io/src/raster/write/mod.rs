@@ -1,7 +1,7 @@
 //! Writing grids, a slab at a time.
 //!
 //! The [`Content`](content::Content) and the input's header decide the header of the output, and a
-//! format's [`Writing`](target::Writing) what it keeps of that. Cells are turned into the samples
+//! format's [`Writing`](target::Writing) what it keeps of that. Pixels are turned into the samples
 //! that it describes, and the format's [`Encoder`](target::Encoder) takes those in whole rows.
 
 pub mod content;

@@ -1,19 +1,19 @@
-//! Writing binary PBM, PGM and PPM. Palette indices are written as grey values.
+//! Writing binary PBM, PGM and PPM. Palette indices are written as intensities.
 
 use std::io::Write;
 
 use super::packing::Packer;
-use super::target::{Encoder, Holds, Writing, keep_only_cells};
+use super::target::{Encoder, Holds, Writing, keep_only_pixels};
 use crate::raster::{Error, Header, Meaning, Result};
 
 pub const WRITINGS: [Writing; 2] =
     [Writing { extensions: &["pbm"], holds: &[Holds::Colours, Holds::Truths], ..SHADES }, SHADES];
 
-/// `pnm` is whichever of PBM, PGM and PPM suits the cells.
+/// `pnm` is whichever of PBM, PGM and PPM suits the pixels.
 const SHADES: Writing = Writing {
     extensions: &["pgm", "ppm", "pnm"],
     holds: &[Holds::Colours],
-    keep: keep_only_cells,
+    keep: keep_only_pixels,
     start: |out, header, extension| Ok(Box::new(Netpbm::new(out, header, extension)?)),
 };
 
@@ -33,10 +33,10 @@ impl<W: Write> Netpbm<W> {
             ("pgm" | "pnm", false, _) => 5,
             ("ppm" | "pnm", true, _) => 6,
             (_, true, _) => {
-                return Err(Error::unfit("the cells are colours: use the extension ppm"));
+                return Err(Error::unfit("the pixels are colours: use the extension ppm"));
             }
             _ => {
-                return Err(Error::unfit("the cells are grey values: use the extension pgm"));
+                return Err(Error::unfit("the pixels are intensities: use the extension pgm"));
             }
         };
         writeln!(out, "P{magic}\n{} {}", header.shape[1], header.shape[0])?;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::packing::Packer;
-use super::target::{Encoder, Holds, Writing, keep_cells_and_spacing};
+use super::target::{Encoder, Holds, Writing, keep_pixels_and_spacing};
 use crate::raster::header::Lineage;
 use crate::raster::nifti::{self, NiftiHeader};
 use crate::raster::unit::{Scale, Unit};
@@ -21,7 +21,7 @@ pub const WRITING: Writing = Writing {
 
 fn keep(header: &mut Header) {
     let geometry = header.geometry.clone();
-    keep_cells_and_spacing(header);
+    keep_pixels_and_spacing(header);
     if let Lineage::Nifti(_) = header.lineage {
         header.geometry = geometry;
     } else if matches!(header.shape[..], [(2..), _, _]) && !geometry.has_depth {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::target::{Encoder, Holds, Writing, keep_only_cells};
+use super::target::{Encoder, Holds, Writing, keep_only_pixels};
 use crate::raster::{Header, Meaning, Order, Result};
 
 const SIGNATURE: &[u8] = b"\x93NUMPY\x01\x00";
@@ -13,7 +13,7 @@ const ALIGNMENT: usize = 64;
 pub const WRITING: Writing = Writing {
     extensions: &["npy"],
     holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::Frames, Holds::AnyArray],
-    keep: keep_only_cells,
+    keep: keep_only_pixels,
     start: |out, header, _| Ok(Box::new(Npy::new(out, header)?)),
 };
 

@@ -21,7 +21,7 @@ pub struct Packer {
 
 impl Packer {
     pub fn new(header: &Header, bits: usize, big_endian: bool) -> Self {
-        let row_bytes = header.row_cells() * header.cell_bytes();
+        let row_bytes = header.row_pixels() * header.pixel_bytes();
         Self { bits, big_endian, row_bytes }
     }
 

@@ -21,7 +21,7 @@ use crate::raster::{Error, Geometry, Header, Meaning, Result, Sample, SampleType
 /// How many compressed bytes are gathered for a chunk.
 const CHUNK: usize = 64 << 10;
 
-/// The cells to a metre that a whole number of 31 bits comes close to.
+/// The pixels to a metre that a whole number of 31 bits comes close to.
 const RESOLUTIONS: std::ops::Range<f64> = 500.0..i32::MAX as f64;
 
 const NO_FILTER: u8 = 0;
@@ -64,8 +64,8 @@ fn keep(header: &mut Header) {
     header.kept_fields.clear();
     let is_sized = matches!(header.geometry.basis, Basis::Paper | Basis::Specimen);
     header.geometry = match header.geometry.resolution(Unit::Metre).filter(|_| is_sized) {
-        Some(cells) if cells.iter().all(|cells| RESOLUTIONS.contains(cells)) => {
-            Geometry::of_resolution(cells.map(f64::round), Scale::of(Unit::Metre))
+        Some(pixels) if pixels.iter().all(|pixels| RESOLUTIONS.contains(pixels)) => {
+            Geometry::of_resolution(pixels.map(f64::round), Scale::of(Unit::Metre))
         }
         _ => Geometry::default(),
     };
@@ -130,8 +130,8 @@ impl<W: Write> Png<W> {
         if let Transparency::Key(key) = &header.transparency {
             encoder.set_trns(Vec::from_iter(key.iter().flat_map(|channel| channel.to_be_bytes())));
         }
-        encoder.set_pixel_dims(header.geometry.resolution(Unit::Metre).map(|cells| {
-            let [xppu, yppu] = cells.map(|cells| cells.round() as u32);
+        encoder.set_pixel_dims(header.geometry.resolution(Unit::Metre).map(|pixels| {
+            let [xppu, yppu] = pixels.map(|pixels| pixels.round() as u32);
             PixelDimensions { xppu, yppu, unit: png::Unit::Meter }
         }));
         Ok(Self {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use flate2::write::{GzEncoder, ZlibEncoder};
 
 use super::gzip::LEVEL;
-use super::target::{Encoder, Holds, Sink, Writing, keep_cells_and_spacing};
+use super::target::{Encoder, Holds, Sink, Writing, keep_pixels_and_spacing};
 use crate::raster::geometry::Placement;
 use crate::raster::read::formats::scan::space::LPS;
 use crate::raster::read::formats::scan::{metaimage, nrrd};
@@ -89,7 +89,7 @@ impl Detached {
 }
 
 fn keep(header: &mut Header) {
-    keep_cells_and_spacing(header);
+    keep_pixels_and_spacing(header);
     let geometry = &mut header.geometry;
     // ITK reads a picture only in a space of two coordinates.
     let is_tilted = header.shape.len() == 2 && geometry.affine.0[2][..2] != [0.0; 2];

@@ -24,7 +24,7 @@ pub struct Writing {
     pub start: Start,
 }
 
-/// What a format can hold beyond a picture of unsigned grey values of up to 16 bits.
+/// What a format can hold beyond a picture of unsigned intensities of up to 16 bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Holds {
     AnyNumbers,
@@ -35,13 +35,13 @@ pub enum Holds {
     Volumes,
     /// An axis of time.
     Frames,
-    /// Column-major cells, no cells, and sides of any length.
+    /// Column-major pixels, no pixels, and sides of any length.
     AnyArray,
 }
 
 pub trait Encoder: Send {
-    /// Takes whole rows of samples in native byte order, with a cell's channels side by side.
-    /// `absent` marks their cells that have no data, for a header that [is masked](Header).
+    /// Takes whole rows of samples in native byte order, with a pixel's channels side by side.
+    /// `absent` marks their pixels that have no data, for a header that [is masked](Header).
     fn write(&mut self, rows: &[u8], absent: Option<&[bool]>) -> Result<()>;
 
     fn finish(self: Box<Self>) -> Result<()> {
@@ -54,7 +54,7 @@ impl Writing {
         self.holds.contains(&what)
     }
 
-    /// Refuses cells that the format has no way to hold.
+    /// Refuses pixels that the format has no way to hold.
     pub fn check(&self, header: &Header) -> Result<()> {
         use Holds::{AnyArray, AnyNumbers, Characters, Colours, Frames, Volumes};
 
@@ -63,8 +63,8 @@ impl Writing {
         let needs = [
             (header.meaning == Meaning::Characters, Characters, "characters", "txt"),
             (header.meaning == Meaning::Colour, Colours, "colours", "png or tif"),
-            (header.order == Order::ColumnMajor, AnyArray, "cells in column-major order", "npy"),
-            (header.cells() == 0, AnyArray, "a grid without cells", "npy"),
+            (header.order == Order::ColumnMajor, AnyArray, "pixels in column-major order", "npy"),
+            (header.pixels() == 0, AnyArray, "a grid without pixels", "npy"),
             (is_long, AnyArray, "a side this long", "npy"),
             (header.frames > 1, Frames, "several frames", "tif, nii, zarr or npy"),
             (header.shape.len() == 3, Volumes, "a volume", "npy or tif"),
@@ -79,8 +79,8 @@ impl Writing {
     }
 }
 
-/// For a format that holds nothing but the cells.
-pub fn keep_only_cells(header: &mut Header) {
+/// For a format that holds nothing but the pixels.
+pub fn keep_only_pixels(header: &mut Header) {
     if let Meaning::Palette(colours) = &mut header.meaning {
         colours.iter_mut().for_each(|colour| colour[3] = 255);
     }
@@ -91,9 +91,9 @@ pub fn keep_only_cells(header: &mut Header) {
 }
 
 /// For a format that also holds a map to coordinates in a unit of length, but none to the Earth.
-pub fn keep_cells_and_spacing(header: &mut Header) {
+pub fn keep_pixels_and_spacing(header: &mut Header) {
     let geometry = header.geometry.clone();
-    keep_only_cells(header);
+    keep_only_pixels(header);
     // What is no size of a pixel must not become one.
     if let Ok(_) | Err(NoPixelSize::Sheared) = geometry.pixel_size(2) {
         header.geometry = Geometry { basis: Basis::Specimen, crs: None, ..geometry };

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use super::target::{Encoder, Holds, Writing, keep_only_cells};
+use super::target::{Encoder, Holds, Writing, keep_only_pixels};
 use crate::raster::memory::Limit;
 use crate::raster::read::formats::text::shape_of;
 use crate::raster::{Error, Header, Meaning, Result, Sample, Samples};
@@ -12,7 +12,7 @@ use crate::with_samples;
 pub const WRITING: Writing = Writing {
     extensions: &["txt"],
     holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Characters],
-    keep: keep_only_cells,
+    keep: keep_only_pixels,
     start: |out, header, extension| Ok(Box::new(Text::new(out, header, extension))),
 };
 

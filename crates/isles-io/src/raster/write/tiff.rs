@@ -1,8 +1,8 @@
 //! Writing little-endian TIFF with a page for each plane, in strips of deflate or of Group 4.
 //!
 //! Each directory follows its strips, and is then linked from the one before. The file is BigTIFF
-//! if its cells might not compress to under 4 GiB. Cells without data that no value stands for are
-//! marked as GDAL does it, by a directory of one bit to a cell after that of their page.
+//! if its pixels might not compress to under 4 GiB. Pixels without data that no value stands for are
+//! marked as GDAL does it, by a directory of one bit to a pixel after that of their page.
 
 use std::io::{Seek, SeekFrom, Write};
 
@@ -48,7 +48,7 @@ fn keep(header: &mut Header) {
     let clear: Vec<i128> = entries.filter_map(|(rgba, at)| (rgba[3] == 0).then_some(at)).collect();
     let needs_mask = clear.len() > usize::from(header.no_data.is_none());
     header.no_data = header.no_data.or(clear.first().copied().map(Number::Integer));
-    // GDAL knows alpha only in unsigned grey values and colours of up to 16 bits.
+    // GDAL knows alpha only in unsigned intensities and colours of up to 16 bits.
     let is_plain = header.palette().is_none() && header.shading == Shading::Plain;
     let suits_alpha = is_plain && matches!(header.sample, SampleType::U8 | SampleType::U16);
     // Most programs would take the masks of a volume for further planes, so only an input that
@@ -71,7 +71,7 @@ struct Picture {
     packed: Vec<u8>,
     offsets: Vec<u64>,
     lengths: Vec<u64>,
-    /// The cells in a row, if the rows are coded in Group 4.
+    /// The pixels in a row, if the rows are coded in Group 4.
     fax_width: Option<usize>,
 }
 
@@ -87,7 +87,7 @@ struct Tiff<W> {
     description: Option<Field>,
     page: Picture,
     mask: Option<Picture>,
-    /// Whether the mask is written. A picture gets one only once a cell is absent.
+    /// Whether the mask is written. A picture gets one only once a pixel is absent.
     is_mask_due: bool,
 }
 
@@ -98,12 +98,12 @@ impl<W: Write + Seek> Tiff<W> {
         let strip_rows = (STRIP / packer.row_bytes).clamp(1, height);
         let picture = |fields| Picture { fields, ..Picture::default() };
         let mut page = picture(tiff_fields::of_page(header, strip_rows));
-        page.fax_width = header.is_fax.then(|| header.row_cells());
+        page.fax_width = header.is_fax.then(|| header.row_pixels());
         Ok(Self {
             file: Container::new(out, may_pass_4_gib(header, height, &page.fields))?,
             packer,
             is_inverted: header.is_inverted,
-            shape: [height, header.row_cells()],
+            shape: [height, header.row_pixels()],
             strip_rows,
             rows: 0,
             description: tiff_fields::description(header),
@@ -257,8 +257,8 @@ fn group_4(packed: &[u8], width: usize) -> Vec<u8> {
 
 /// Fast deflate may take nine bits for a byte; a quarter more also covers the lists of strips.
 fn may_pass_4_gib(header: &Header, height: usize, fields: &[Field]) -> bool {
-    let pixels = header.cells().saturating_mul(header.frames);
-    let pages = pixels / (height * header.row_cells());
+    let pixels = header.pixels().saturating_mul(header.frames);
+    let pages = pixels / (height * header.row_pixels());
     let directory = 512 + fields.iter().map(|field| field.bytes.len() + 16).sum::<usize>();
     let bits = if header.is_fax { MOST_FAX_BITS } else { packing::bits(header) };
     let bits = header.channels() * bits + usize::from(header.is_masked);

@@ -46,7 +46,7 @@ pub fn of_page(header: &Header, strip_rows: usize) -> Vec<Field> {
     // The input's own fields say most exactly what its geometry was made of.
     let kept = header.kept_fields.iter().filter(|field| match header.geometry.basis {
         Basis::Specimen if tags::RESOLUTION.contains(&field.tag) => false,
-        // Beside grey values, a colour map is a lookup table that some programs show them through.
+        // Beside intensities, a colour map is a lookup table that some programs show them through.
         _ => field.tag != tags::COLOUR_MAP || photometric != photometric::PALETTE,
     });
     fields.extend(kept.cloned());
@@ -75,7 +75,7 @@ pub fn of_mask(header: &Header, strip_rows: usize) -> Vec<Field> {
 fn layout(header: &Header, strip_rows: usize, photometric: u64, bits: &[u64]) -> Vec<Field> {
     let is_fax = header.is_fax && photometric != photometric::MASK;
     vec![
-        Field::unsigned(tags::WIDTH, LONG, &[header.row_cells() as u64]),
+        Field::unsigned(tags::WIDTH, LONG, &[header.row_pixels() as u64]),
         Field::unsigned(tags::HEIGHT, LONG, &[header.shape[header.shape.len() - 2] as u64]),
         Field::unsigned(tags::BITS_PER_SAMPLE, SHORT, bits),
         Field::unsigned(tags::COMPRESSION, SHORT, &[if is_fax { GROUP_4 } else { DEFLATE }]),
@@ -121,7 +121,7 @@ pub fn keep_spacing(header: &mut Header) {
     if header.geometry.basis != Basis::Specimen {
         return;
     }
-    if cells_per_unit(&header.geometry).into_iter().any(|cells| fraction(cells).contains(&0)) {
+    if pixels_per_unit(&header.geometry).into_iter().any(|pixels| fraction(pixels).contains(&0)) {
         header.geometry = Geometry::default();
     } else if header.shape.len() == 3 && description(header).is_none() {
         header.geometry.has_depth = false;
@@ -135,16 +135,16 @@ pub fn keep_crs(header: &mut Header) {
     }
 }
 
-fn cells_per_unit(geometry: &Geometry) -> [f64; 2] {
+fn pixels_per_unit(geometry: &Geometry) -> [f64; 2] {
     [0, 1].map(|axis| 1.0 / (times(geometry) * geometry.affine.step(axis)))
 }
 
 fn resolution(geometry: &Geometry) -> Vec<Field> {
     // ImageJ takes the unit from its description.
-    let own = cells_per_unit(geometry);
-    let (code, cells) = match (geometry.basis, geometry.resolution(Unit::Centimetre)) {
+    let own = pixels_per_unit(geometry);
+    let (code, pixels) = match (geometry.basis, geometry.resolution(Unit::Centimetre)) {
         _ if geometry.scale == Scale::of(Unit::Inch) => (INCH, own),
-        (Basis::Paper, Some(cells)) => (CENTIMETRE, cells),
+        (Basis::Paper, Some(pixels)) => (CENTIMETRE, pixels),
         _ => (NO_UNIT, own),
     };
     let rational = |tag, value| {
@@ -152,8 +152,8 @@ fn resolution(geometry: &Geometry) -> Vec<Field> {
         Field { tag, kind: RATIONAL, bytes }
     };
     vec![
-        rational(tags::X_RESOLUTION, cells[0]),
-        rational(tags::Y_RESOLUTION, cells[1]),
+        rational(tags::X_RESOLUTION, pixels[0]),
+        rational(tags::Y_RESOLUTION, pixels[1]),
         Field::unsigned(tags::RESOLUTION_UNIT, SHORT, &[code]),
     ]
 }

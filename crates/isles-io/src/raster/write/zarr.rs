@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use super::gzip::LEVEL;
-use super::target::{Encoder, Holds, Writing, keep_cells_and_spacing, keep_only_cells};
+use super::target::{Encoder, Holds, Writing, keep_only_pixels, keep_pixels_and_spacing};
 use super::zarr_map;
 use crate::output::add_to_folder;
 use crate::raster::geometry::Basis;
@@ -34,12 +34,12 @@ fn keep(header: &mut Header) {
     // OME-Zarr has no means for a map.
     if header.geometry.is_georeferenced() {
         let geometry = zarr_map::axes(header).map(|_| header.geometry.clone());
-        keep_only_cells(header);
+        keep_only_pixels(header);
         (header.geometry, header.lineage) = (geometry.unwrap_or_default(), Lineage::Plain);
         return;
     }
     header.geometry.straighten();
-    keep_cells_and_spacing(header);
+    keep_pixels_and_spacing(header);
     if header.geometry.basis != Basis::None || header.frames > 1 {
         header.lineage = Lineage::OmeZarr;
     }
@@ -69,7 +69,7 @@ impl<W: Write> Zarr<W> {
         let (is_volume, first) = (shape.len() == 3, 3 - shape.len());
         let mut chunk = if is_volume { VOLUME_CHUNK } else { PICTURE_CHUNK };
         chunk[first..].iter_mut().zip(shape).for_each(|(side, &most)| *side = most.min(*side));
-        chunk[first] = chunk[first].min(LAYER / (header.layer_cells() * size)).max(1);
+        chunk[first] = chunk[first].min(LAYER / (header.layer_pixels() * size)).max(1);
 
         let has_frames = header.frames > 1;
         let mut array = array(header, &chunk[first..]);
@@ -90,12 +90,12 @@ impl<W: Write> Zarr<W> {
         }
         describe(&folder, &array)?;
         let (rows, row_bytes) =
-            (if is_volume { shape[1] } else { chunk[1] }, header.row_cells() * size);
+            (if is_volume { shape[1] } else { chunk[1] }, header.row_pixels() * size);
         Ok(Self {
             out,
             prefix: format!("{folder}c"),
             is_volume,
-            frame_bytes: has_frames.then(|| header.cells() * size),
+            frame_bytes: has_frames.then(|| header.pixels() * size),
             bytes_done: 0,
             rows,
             row_bytes,
@@ -109,19 +109,19 @@ impl<W: Write> Zarr<W> {
     fn write_layer(&mut self) -> Result<()> {
         self.layer[self.filled..].fill(0);
         let [planes, height, width] = self.chunk;
-        let mut cells = vec![0; planes * height * width];
+        let mut pixels = vec![0; planes * height * width];
         for top in (0..self.rows).step_by(height) {
             for left in (0..self.row_bytes).step_by(width) {
-                cells.fill(0);
+                pixels.fill(0);
                 let length = width.min(self.row_bytes - left);
-                for (index, line) in cells.chunks_exact_mut(width).enumerate() {
+                for (index, line) in pixels.chunks_exact_mut(width).enumerate() {
                     let (plane, row) = (index / height, top + index % height);
                     if row < self.rows {
                         let at = (plane * self.rows + row) * self.row_bytes + left;
                         line[..length].copy_from_slice(&self.layer[at..][..length]);
                     }
                 }
-                self.write_chunk([top / height, left / width], &cells)?;
+                self.write_chunk([top / height, left / width], &pixels)?;
             }
         }
         (self.filled, self.layers_done) = (0, self.layers_done + 1);
@@ -129,8 +129,8 @@ impl<W: Write> Zarr<W> {
     }
 
     /// A chunk that holds only the fill value is left out.
-    fn write_chunk(&mut self, [down, across]: [usize; 2], cells: &[u8]) -> Result<()> {
-        if cells.iter().fold(0, |any, byte| any | byte) == 0 {
+    fn write_chunk(&mut self, [down, across]: [usize; 2], pixels: &[u8]) -> Result<()> {
+        if pixels.iter().fold(0, |any, byte| any | byte) == 0 {
             return Ok(());
         }
         let frame = self.frame_bytes.map(|bytes| (self.bytes_done - 1) / bytes);
@@ -138,7 +138,7 @@ impl<W: Write> Zarr<W> {
         let place = Vec::from_iter(place.iter().flatten().map(usize::to_string));
         let name = format!("{}/{}", self.prefix, place.join("/"));
         let mut gzip = GzEncoder::new(Vec::new(), LEVEL);
-        gzip.write_all(cells)?;
+        gzip.write_all(pixels)?;
         Ok(add_to_folder(&mut self.out, &name, &gzip.finish()?)?)
     }
 }

@@ -1,6 +1,6 @@
 //! The part of a picture that is looked at: all of a small one, and some tiles of a large one.
 
-use isles_core::{Cell, Plan, checkpoint};
+use isles_core::{Pixel, Plan, checkpoint};
 
 use crate::choosing::filters::Filters;
 use crate::choosing::try_otsu;
@@ -11,13 +11,13 @@ use crate::{Grid, Labeller, Result, Sample};
 /// The most pixels that are looked at.
 const MOST: usize = 5 << 20;
 /// The greatest sides of a tile of a picture, and of a volume.
-const TILES: [Cell; 2] = [[1, 1024, 1024], [32, 256, 256]];
+const TILES: [Pixel; 2] = [[1, 1024, 1024], [32, 256, 256]];
 /// The step between the rows, and between the columns, by which a tile is seen to be busy.
 const GLANCE: usize = 6;
 
 /// A box of pixels in row-major order, with NaN where there is no data.
 pub(super) struct Tile {
-    pub sides: Cell,
+    pub sides: Pixel,
     pub pixels: Vec<f32>,
 }
 
@@ -45,7 +45,7 @@ pub(crate) struct Excerpt {
 }
 
 /// Given a first pixel, a length and a step, writes those pixels of the row, with NaN for no data.
-type Rows<'a> = &'a dyn Fn(Cell, usize, usize, &mut Vec<f64>);
+type Rows<'a> = &'a dyn Fn(Pixel, usize, usize, &mut Vec<f64>);
 
 impl Excerpt {
     /// `absent` is not 0 where a pixel has no data.
@@ -54,7 +54,7 @@ impl Excerpt {
         grid: &Grid<'_, T>,
         absent: Option<Grid<'_, u8>>,
     ) -> Result<Self> {
-        let read = |[plane, row, first]: Cell, len: usize, step: usize, out: &mut Vec<f64>| {
+        let read = |[plane, row, first]: Pixel, len: usize, step: usize, out: &mut Vec<f64>| {
             out.clear();
             out.extend((first..first + len).step_by(step).map(|col| {
                 let pixel = grid.at([plane, row, col]).to_float();
@@ -66,7 +66,7 @@ impl Excerpt {
     }
 
     fn read(plan: Plan, shape: Shape, read: Rows<'_>) -> Result<Self> {
-        let (sides, origins) = match shape.cells() {
+        let (sides, origins) = match shape.pixels() {
             0 => (shape.sides, Vec::new()),
             1..=MOST => (shape.sides, vec![[0; 3]]),
             _ => busy_tiles(shape.sides, read)?,
@@ -94,7 +94,7 @@ impl Excerpt {
 }
 
 /// The first pixel of every so many rows of each plane of a tile.
-fn rows_of([front, top, left]: Cell, sides: Cell, step: usize) -> impl Iterator<Item = Cell> {
+fn rows_of([front, top, left]: Pixel, sides: Pixel, step: usize) -> impl Iterator<Item = Pixel> {
     (front..front + sides[0]).flat_map(move |plane| {
         (top..top + sides[1]).step_by(step).map(move |row| [plane, row, left])
     })
@@ -102,7 +102,7 @@ fn rows_of([front, top, left]: Cell, sides: Cell, step: usize) -> impl Iterator<
 
 /// The sides and the origins of some tiles, spread evenly over those whose intensities vary most. Much
 /// of a slide is bare glass.
-fn busy_tiles(grid: Cell, read: Rows<'_>) -> Result<(Cell, Vec<Cell>)> {
+fn busy_tiles(grid: Pixel, read: Rows<'_>) -> Result<(Pixel, Vec<Pixel>)> {
     let most = TILES[usize::from(grid[0] > 1)];
     let sides = [0, 1, 2].map(|axis| most[axis].min(grid[axis]));
     let starts = |axis: usize| {

@@ -3,7 +3,7 @@
 //! Every pixel gets the same additions and multiplications in the same order, none of them fused, so
 //! the result has the same bits on any processor and any number of threads.
 
-use isles_core::{Cell, Pace, Result, SimdLevel, filled};
+use isles_core::{Pace, Pixel, Result, SimdLevel, filled};
 
 use super::{Depth, Filters, Ring, Source, is_gap};
 
@@ -31,7 +31,7 @@ fn weights<T: Depth>(sigma: f64, len: usize) -> Vec<T> {
 
 pub(super) struct Gaussian<T> {
     level: SimdLevel,
-    sides: Cell,
+    sides: Pixel,
     weights: [Vec<T>; 3],
     /// The rows within reach, with 0 in the gaps.
     rows: Ring<T>,
@@ -57,7 +57,7 @@ struct Gaps<T> {
 type Tap<T> = (T, [usize; 2]);
 
 impl<T: Depth> Gaussian<T> {
-    pub fn new(level: SimdLevel, sides: Cell, filters: Filters) -> Result<Self> {
+    pub fn new(level: SimdLevel, sides: Pixel, filters: Filters) -> Result<Self> {
         let weights = sides.map(|len| weights::<T>(filters.sigma, len));
         let ([planes, rows, cols], zero) = (sides, T::default());
         let ring = || Ring::new(zero, rows.min(2 * weights[1].len() + 1), planes * cols);

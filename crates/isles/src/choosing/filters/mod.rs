@@ -12,7 +12,7 @@ mod top_hat;
 use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::Pod;
-use isles_core::{Cell, Pace, Plan, Result, collected, filled, reserve, zeros};
+use isles_core::{Pace, Pixel, Plan, Result, collected, filled, reserve, zeros};
 
 use crate::Sample;
 use crate::shape::Shape;
@@ -82,7 +82,7 @@ impl Filters {
     fn apply_to_band<T: Depth>(
         self,
         plan: &Plan,
-        sides: Cell,
+        sides: Pixel,
         read: &Reader<'_, T>,
         top: usize,
         band: &mut [&mut [T]],

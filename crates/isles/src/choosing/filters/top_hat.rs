@@ -13,7 +13,7 @@
 
 use std::hint::select_unpredictable;
 
-use isles_core::{Cell, Pace, Plan, Result, SimdLevel, filled};
+use isles_core::{Pace, Pixel, Plan, Result, SimdLevel, filled};
 
 use super::{Depth, Filters, Ring, Source, is_gap};
 use crate::shape::Shape;
@@ -32,7 +32,7 @@ pub(super) struct TopHat<T> {
 }
 
 impl<T: Depth> TopHat<T> {
-    pub fn new(level: SimdLevel, sides: Cell, width: u64, filters: Filters) -> Result<Self> {
+    pub fn new(level: SimdLevel, sides: Pixel, width: u64, filters: Filters) -> Result<Self> {
         let [planes, rows, cols] = sides;
         let reach = |reach: u64| sides.map(|len| reach.min(len as u64 - 1) as usize);
         let (long, short) = (reach(width / 2), reach((width - 1) / 2));
@@ -115,7 +115,7 @@ struct Extreme<T> {
     lines: Lines<T>,
     cols: usize,
     /// How far the box reaches along each axis, before a pixel and after it.
-    reach: [Cell; 2],
+    reach: [Pixel; 2],
     height: usize,
     /// The next row's place in its stretch.
     place: usize,
@@ -128,7 +128,7 @@ struct Extreme<T> {
 }
 
 impl<T: Depth> Extreme<T> {
-    fn new(level: SimdLevel, sides: Cell, reach: [Cell; 2], is_greatest: bool) -> Result<Self> {
+    fn new(level: SimdLevel, sides: Pixel, reach: [Pixel; 2], is_greatest: bool) -> Result<Self> {
         let [planes, rows, cols] = sides;
         let [depth, height, width] = [0, 1, 2].map(|axis| reach[0][axis] + 1 + reach[1][axis]);
         let neutral = if is_greatest { T::LEAST } else { T::GREATEST };

@@ -147,11 +147,11 @@ impl<'a> Job<'a> {
             _ => (read(Some(View::Grey))?, Meaning::Grey),
         };
         header.meaning = meaning;
-        let Slab { cells, absent, shape, .. } = slab;
+        let Slab { pixels: samples, absent, shape, .. } = slab;
         let is_marked = header.has_transparency() || header.no_data.is_some();
         let absent = absent.or_else(|| is_marked.then(|| vec![false; shape.iter().product()]));
         let image = Image(Arc::new(Model { header, format: stack.format() }));
-        Ok((image, with_samples!(cells, pixels => Typed::erase_list(pixels)), absent))
+        Ok((image, with_samples!(samples, pixels => Typed::erase_list(pixels)), absent))
     }
 
     fn grids_to_read(&'a self, source: Source<'a>) -> Result<Grids<'a>> {
@@ -169,7 +169,7 @@ fn joined(mut all: Slab, next: Slab) -> Result<Slab> {
         Ok(())
     }
     let [before, more] = [&all, &next].map(|slab| slab.shape.iter().product::<usize>());
-    with_samples!(&mut all.cells, pixels => append(pixels, &next.cells))?;
+    with_samples!(&mut all.pixels, pixels => append(pixels, &next.pixels))?;
     if all.absent.is_some() || next.absent.is_some() {
         let absent = all.absent.get_or_insert_default();
         crate::lists::resize(absent, before + more)?;

@@ -331,12 +331,12 @@ impl Found<'_> {
         let is_mask = self.study.rule.joining() == Joining::Mask;
         let is_plain = self.study.pixels.progress.is_none()
             && !self.has_steps()
-            && (is_mask || !self.header().may_lack_cells() && self.study.job.inside.is_none());
+            && (is_mask || !self.header().may_lack_pixels() && self.study.job.inside.is_none());
         let (labels, mut mask): (Vec<u32>, _);
         let input = if is_plain {
             self.input()?
         } else if is_mask && self.study.job.step_that(Effect::MakesTouch).is_none() {
-            mask = filled(false, self.header().cells())?;
+            mask = filled(false, self.header().pixels())?;
             self.regions()?.mark(&mut mask, Order::RowMajor)?;
             Grid::new(&mask, self.shape())?.nonzero()
         } else {

@@ -89,7 +89,7 @@ impl Job<'_> {
             let mut slab = Slab::default();
             while reader.read_next(View::Value, &mut slab)? {
                 let absent = slab.absent.as_deref();
-                with_samples!(&mut slab.cells, pixels => {
+                with_samples!(&mut slab.pixels, pixels => {
                     fill(pixels, absent, no_data)?;
                     output.write(pixels, absent).map_err(of_masked_pixels)?;
                 });

@@ -106,7 +106,7 @@ impl Found<'_> {
                 &plain
             }
         };
-        let mut with_data = self.study.pixels.shown().unwrap_or(self.header().cells() as u64);
+        let mut with_data = self.study.pixels.shown().unwrap_or(self.header().pixels() as u64);
         if self.has_missing() {
             with_data = 0;
             self.study.pixels.pass(&mut |block| {
@@ -165,7 +165,7 @@ impl Found<'_> {
 
     /// Whether some pixels may have no data. Transparent ones are a picture's ground.
     pub(super) fn has_missing(&self) -> bool {
-        self.header().may_lack_cells() && !self.header().is_ground_transparent()
+        self.header().may_lack_pixels() && !self.header().is_ground_transparent()
     }
 
     /// Makes a sheet with its constants last. If it `has_sizes`, they may have a unit.

@@ -139,7 +139,7 @@ impl<'a> Found<'a> {
             .map(|crew| crew.take(plan.bytes, job.memory_limit()));
         pixels.keeps_slabs = plan.keeps_slabs;
         if let Some(advance) = self.watcher.clone() {
-            let all = (plan.passes * pixels.header.cells()).max(1) as f64;
+            let all = (plan.passes * pixels.header.pixels()).max(1) as f64;
             pixels.progress = Some(Box::new(move |done| advance(done as f64 / all)));
         }
         if plan.is_held {

@@ -15,7 +15,7 @@ pub fn graticule(
     unit: Unit,
     refuse: impl Fn(NoPixelSize) -> Refusal,
 ) -> Result<Option<Graticule>> {
-    let Some(parallels) = header.parallels().filter(|_| header.cells() > 0) else {
+    let Some(parallels) = header.parallels().filter(|_| header.pixels() > 0) else {
         return Ok(None);
     };
     let map = parallels.map_err(refuse)?;

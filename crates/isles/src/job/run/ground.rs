@@ -83,9 +83,9 @@ impl Study<'_> {
             _ => None,
         };
         let faces = self.labeller.connectivity(Connectivity::new(2 * header.shape.len() as u32)?);
-        let has_gaps = header.may_lack_cells() && self.pixels.stack.format().is_some();
+        let has_gaps = header.may_lack_pixels() && self.pixels.stack.format().is_some();
         let gaps = (self.job.fills_holes() && has_gaps).then(|| faces.measure_stream());
-        let total = header.cells() as u64;
+        let total = header.pixels() as u64;
         Ok(Survey { total, seen: 0, foreground: 0, suspect, may_be_full: is_watched, gaps })
     }
 

@@ -84,7 +84,7 @@ fn present<T: Sample>(block: Block<'_>) -> Result<impl Iterator<Item = T>> {
 
 fn test<T: Sample>(tests: &mut Tests, block: Block<'_>) -> Result<()> {
     let Tests { alone: noise, survey } = tests;
-    let is_absent = |at| block.absent.is_some_and(|flags| flags.at(flags.shape.cell_at(at)) != 0);
+    let is_absent = |at| block.absent.is_some_and(|flags| flags.at(flags.shape.pixel_at(at)) != 0);
     survey.push(&block.typed::<T>()?, &is_absent);
     if noise.is_settled() {
         return Ok(());

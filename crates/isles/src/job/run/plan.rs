@@ -62,8 +62,8 @@ impl Plan {
         }
         let header = &*pixels.header;
         let sample = pixels.view.sample_type(header)?;
-        let per_pixel = sample.size() as u64 + u64::from(header.may_lack_cells());
-        let (count, limit) = (header.cells() as u64, job.reading.memory_limit);
+        let per_pixel = sample.size() as u64 + u64::from(header.may_lack_pixels());
+        let (count, limit) = (header.pixels() as u64, job.reading.memory_limit);
         let plane = header.shape.iter().rev().take(2).product::<usize>() as u64;
         let own = match task {
             Task::Count | Task::Measure | Task::Draw | Task::Regions(_) => 0,
@@ -78,7 +78,7 @@ impl Plan {
             job.select.filtering().map(|it| if it == Opt::Threshold { MASK } else { FILTERS });
         let keeps_brightness = job.select.auto || job.steps.splitting_by_intensity().is_some();
         let filters = if keeps_brightness { Some(SPLIT_BY_INTENSITY) } else { filters };
-        let steps = stages_of(&job.steps).map(|(stage, _)| stage.bytes_per_cell);
+        let steps = stages_of(&job.steps).map(|(stage, _)| stage.bytes_per_pixel);
         let overlay = job.held_seconds().any(|it| it.option != Opt::Against).then_some(OVERLAY);
         let working = steps.chain(filters).chain(overlay).fold(own, u64::max);
         let drawing = u64::from(task == Task::Draw) * plane * DRAWING;

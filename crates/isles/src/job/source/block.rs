@@ -18,7 +18,7 @@ pub struct Block<'a> {
 impl<'a> Block<'a> {
     /// The pixels of a row-major slab.
     pub fn of(slab: &'a Slab) -> Result<Self> {
-        let grid = with_samples!(&slab.cells, pixels => Typed::erase_grid(Grid::new(pixels, &slab.shape)?));
+        let grid = with_samples!(&slab.pixels, pixels => Typed::erase_grid(Grid::new(pixels, &slab.shape)?));
         let absent = slab.absent.as_deref().map(bytemuck::must_cast_slice);
         Ok(Self { grid, absent: absent.map(|flags| Grid::new(flags, &slab.shape)).transpose()? })
     }
@@ -84,7 +84,7 @@ impl<'a> Block<'a> {
 /// there, and not elsewhere.
 pub fn interleaved(channels: &[AnyGrid<'_>], absent: &[Grid<'_, u8>]) -> Result<Vec<u8>> {
     let (pixels, size) = with_typed!(AnyGrid, &channels[0], grid => {
-        (grid.shape.cells(), size_of_sample(grid))
+        (grid.shape.pixels(), size_of_sample(grid))
     });
     let step = size * (channels.len() + usize::from(!absent.is_empty()));
     let mut bytes: Vec<u8> = zeros(pixels.checked_mul(step).ok_or(Error::OutOfMemory)?)?;

@@ -35,7 +35,7 @@ impl<T: Sample> Grid<'_, T> {
     fn scan(&self, search: &mut Search<T>) {
         /// The samples between two looks at whether the search can end.
         const STRETCH: usize = 1 << 12;
-        if self.shape.cells() == 0 {
+        if self.shape.pixels() == 0 {
             return;
         }
         let (samples, mut first, strides) = self.memory();

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 pub static PIXELS: Measure = Measure {
     name: "pixels",
-    help: "The number of cells, whatever the spacing",
+    help: "The number of pixels, whatever the spacing",
     picture: &["pixels"],
     volume: &["pixels"],
     needs: Needs::Nothing,

@@ -10,7 +10,7 @@ use crate::measures::totals::column;
 
 pub static CONVEX: Measure = Measure {
     name: "convex",
-    help: "The area of the cells within its convex hull, and the share of them that it fills",
+    help: "The area of the pixels within its convex hull, and the share of them that it fills",
     picture: &["convex_area", "solidity"],
     volume: &[],
     needs: Needs::Nothing,

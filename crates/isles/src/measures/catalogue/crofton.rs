@@ -40,7 +40,7 @@ pub static SURFACE: Measure = Measure {
 
 pub static BOUNDARY: Measure = Measure {
     name: "boundary",
-    help: "The length, or in 3-D the area, of the cell faces round it",
+    help: "The length, or in 3-D the area, of the pixel faces round it",
     picture: &["boundary"],
     volume: &["boundary"],
     needs: Needs::Nothing,

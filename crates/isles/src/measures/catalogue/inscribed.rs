@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use isles_core::{Cell, Run};
+use isles_core::{Pixel, Run};
 
 use crate::lists::filled;
 use crate::measures::measure::{Formula, Measure, Needs};
@@ -11,21 +11,21 @@ use crate::{Grid, Spacing};
 
 pub static INSCRIBED: Measure = Measure {
     name: "inscribed",
-    help: "The greatest distance from one of its cells to a cell outside it, and the first such cell",
+    help: "The greatest distance from one of its pixels to a pixel outside it, and the first such pixel",
     picture: &["inscribed_radius", "inscribed_row", "inscribed_col"],
     volume: &["inscribed_radius", "inscribed_row", "inscribed_col", "inscribed_plane"],
     needs: Needs::Nothing,
     accumulators: &[],
     formula: Formula::Whole(|facts, objects| {
         let (regions, frame) = (objects.regions, objects.frame());
-        let (labels, mut distances) = (regions.to_vec::<u32>()?, filled(0.0, facts.grid.cells())?);
+        let (labels, mut distances) = (regions.to_vec::<u32>()?, filled(0.0, facts.grid.pixels())?);
         let input = Grid::new(&labels, regions.shape())?.by_value(Some(0));
         let spacing = Spacing::new(&facts.sides[facts.axes()])?;
         regions.labeller().distance(&input, &spacing, true, &mut distances)?;
 
         let distances = Grid::new(&distances, regions.shape())?;
         // The bits of a positive float order as it does, and of equal ones the first pixel wins.
-        type Deepest = (u32, Reverse<Cell>);
+        type Deepest = (u32, Reverse<Pixel>);
         let add = |deepest: &mut Deepest, run: Run| {
             let (first, axis) = (frame.turn(run.start), frame.run_axis());
             for (step, distance) in distances.line(first, axis, run.len).enumerate() {

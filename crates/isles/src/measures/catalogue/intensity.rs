@@ -1,4 +1,4 @@
-//! The sum, the mean and the extremes of the grey values under each region.
+//! The sum, the mean and the extremes of the intensities under each region.
 
 use isles_core::{Run, SimdLevel};
 
@@ -13,7 +13,7 @@ use crate::{Grid, Result, Sample};
 
 pub static INTENSITY: Measure = Measure {
     name: "intensity",
-    help: "The mean, the least and the greatest of the grey values under it",
+    help: "The mean, the least and the greatest of the intensities under it",
     picture: &["mean", "min", "max"],
     volume: &["mean", "min", "max"],
     needs: Needs::Greys,
@@ -37,7 +37,7 @@ pub static SUM: Measure = Measure {
     formula: Formula::Merged(|facts| Ok(vec![facts.column(|_, sums: &GreySums| sums.sum())?])),
 };
 
-/// Totals of the grey values that are not missing.
+/// Totals of the intensities that are not missing.
 #[derive(Clone, Copy)]
 pub struct GreySums {
     pub present: u64,

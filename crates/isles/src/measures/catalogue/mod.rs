@@ -2,7 +2,7 @@
 
 mod axes;
 mod base;
-mod border_cells;
+mod border_pixels;
 mod convex;
 mod corners;
 mod crofton;
@@ -88,7 +88,7 @@ pub(super) static LENGTHS: &[&Measure] = &[
 pub(super) static DISTANCES: &[&Measure] = &[&inscribed::INSCRIBED, &nearest::NEAREST];
 
 /// What only the drop-in for scikit-image needs.
-static SCIKIT_IMAGE: &[&Measure] = &[&border_cells::PERIMETER, &moments::COVARIANCE];
+static SCIKIT_IMAGE: &[&Measure] = &[&border_pixels::PERIMETER, &moments::COVARIANCE];
 
 impl Measure {
     /// Every measure, with `p90` for all percentiles. A later release may have more.

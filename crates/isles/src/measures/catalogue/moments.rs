@@ -1,6 +1,6 @@
 //! Second moments, as exact sums of the products of coordinates.
 
-use isles_core::{Cell, Run, Tally};
+use isles_core::{Pixel, Run, Tally};
 
 use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
@@ -10,7 +10,7 @@ use crate::measures::wire::Wire;
 
 pub static COVARIANCE: Measure = Measure {
     name: "covariance",
-    help: "The covariances of the cells' coordinates, row by row",
+    help: "The covariances of the pixels' coordinates, row by row",
     picture: &["rr", "rc", "cr", "cc"],
     volume: &["pp", "pr", "pc", "rp", "rr", "rc", "cp", "cr", "cc"],
     needs: Needs::Nothing,
@@ -36,7 +36,7 @@ pub struct Moments {
 
 impl Moments {
     #[inline]
-    fn add(&mut self, start: Cell, len: usize) {
+    fn add(&mut self, start: Pixel, len: usize) {
         // The engine's limits keep the pixels of a run times a coordinate within 64 bits.
         let ([plane, row, first], pixels) = (start.map(|at| at as u64), len as u64);
         let times = |one: u64, other: u64| u128::from(one) * u128::from(other);

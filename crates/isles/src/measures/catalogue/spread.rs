@@ -1,4 +1,4 @@
-//! The standard deviation of the grey values under each region.
+//! The standard deviation of the intensities under each region.
 //!
 //! Sums of squares would lose the spread of large values. Instead each stretch of values is reduced
 //! to its mean and its squared deviations from that, and stretches merge by the formula of Chan,

@@ -1,6 +1,6 @@
-//! The centroid with each pixel weighted by its grey value.
+//! The centroid with each pixel weighted by its intensity.
 
-use isles_core::Cell;
+use isles_core::Pixel;
 
 use crate::Result;
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
@@ -10,7 +10,7 @@ use crate::measures::wire::Wire;
 
 pub static WEIGHTED: Measure = Measure {
     name: "weighted",
-    help: "The centroid with each cell weighted by its grey value",
+    help: "The centroid with each pixel weighted by its intensity",
     picture: &["weighted_row", "weighted_col"],
     volume: &["weighted_row", "weighted_col", "weighted_plane"],
     needs: Needs::Greys,
@@ -37,7 +37,7 @@ impl Accumulator for Weights {
 
     fn gather(objects: &Objects<'_>, channel: usize) -> Result<Vec<Self>> {
         let (frame, origin) = (objects.frame(), objects.origin);
-        let add = |sums: &mut Self, start: Cell, values: &[f64]| {
+        let add = |sums: &mut Self, start: Pixel, values: &[f64]| {
             let (mut weight, mut along) = (0.0, 0.0);
             for (value, step) in values.iter().zip(0..) {
                 weight += value;

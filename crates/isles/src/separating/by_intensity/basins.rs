@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use isles_core::{Cell, Pace, refusable};
+use isles_core::{Pace, Pixel, refusable};
 
 use super::piece::{Piece, Seam};
 use super::root;
@@ -124,7 +124,7 @@ impl<'a> Relief<'a> {
     }
 
     #[inline(always)]
-    fn for_foreground(&self, mut visit: impl FnMut(usize, Cell) -> Result<()>) -> Result<()> {
+    fn for_foreground(&self, mut visit: impl FnMut(usize, Pixel) -> Result<()>) -> Result<()> {
         let ([_, rows, cols], mut pace) = (self.neighbours.shape.sides, Pace::default());
         for (nth, heights) in self.heights.chunks(cols).enumerate() {
             let (plane, row) = (nth / rows, nth % rows);
@@ -141,7 +141,7 @@ impl<'a> Relief<'a> {
     fn for_neighbours(
         &self,
         at: usize,
-        pixel: Cell,
+        pixel: Pixel,
         which: Range<usize>,
         mut visit: impl FnMut(usize, usize),
     ) {

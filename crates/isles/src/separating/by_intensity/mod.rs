@@ -34,10 +34,10 @@ impl Regions {
         let (plan, (_, sides)) = (self.labelling.plan(), in_shortest_sides(spacing, &self.shape)?);
         let neighbours = Neighbours::new(self.shape, plan.neighbourhood)?;
         let mask = self.mask(|_| true)?;
-        if [0, self.shape.cells() as u64].contains(&mask.area()) {
+        if [0, self.shape.pixels() as u64].contains(&mask.area()) {
             return Ok(self.try_clone()?.touching());
         }
-        let mut heights = filled(0.0, self.shape.cells())?;
+        let mut heights = filled(0.0, self.shape.pixels())?;
         mask.distance(plan, sides, &mut heights)?;
         let relief = Relief::new(heights, brightness, neighbours, sides, size.is_some());
         let (mut owners, peaks) = relief.basins()?;

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::f64::consts::PI;
 
-use isles_core::Cell;
+use isles_core::Pixel;
 
 use crate::shape::Shape;
 
@@ -78,7 +78,7 @@ pub(super) struct Piece {
 
 impl Piece {
     #[inline(always)]
-    pub fn new(pixel: Cell, distance: f32, brightness: f32, height: f32) -> Self {
+    pub fn new(pixel: Pixel, distance: f32, brightness: f32, height: f32) -> Self {
         let sums = pixel.map(|at| at as f64);
         let products = PAIRS.map(|[one, other]| sums[one] * sums[other]);
         let glow = Glow::new(distance, brightness);

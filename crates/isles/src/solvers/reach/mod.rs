@@ -32,7 +32,7 @@ use crate::{Connectivity, Error, Grid, Input, Labeller, Order, Regions, Result};
 /// ```
 pub fn reach(floor: &Input<'_>, start: [usize; 2], connectivity: Connectivity) -> Result<Reach> {
     floor.sides().require_picture("a room")?;
-    floor.sides().require_cell(&start)?;
+    floor.sides().require_pixel(&start)?;
     floor.require_mask()?;
     let areas = Labeller::new().connectivity(connectivity).label(floor)?;
     let Some(reached @ 1..) = areas.label_at(&start) else {
@@ -132,9 +132,9 @@ fn floor_cells(floor: &Input<'_>, doors: &[Door], links: &[Link]) -> Result<Vec<
     floor.require_mask()?;
     let of_doors = doors.iter().flat_map(|door| door.cells.iter().chain(&door.keys));
     for cell in of_doors.chain(links.iter().flat_map(|link| [&link.from, &link.to])) {
-        shape.require_cell(cell)?;
+        shape.require_pixel(cell)?;
     }
-    let mut cells = filled(false, shape.cells())?;
+    let mut cells = filled(false, shape.pixels())?;
     floor.mask(floor.frame()?)?.mark(shape.canvas(&mut cells, Order::RowMajor)?);
     Ok(cells)
 }
@@ -261,7 +261,7 @@ impl Reach {
     /// The floor between the doors, and where the last leg of a walk may start: at the start, or
     /// in a door after the fewest steps to that.
     fn last_legs(&self) -> Result<(Floor, Vec<(u64, Place)>)> {
-        let mut cells = filled(false, self.areas.shape.cells())?;
+        let mut cells = filled(false, self.areas.shape.pixels())?;
         self.mark(&mut cells, Order::RowMajor)?;
         let mut floor = Floor::new(&cells, self.shape()[1], self.has_diagonals()?)?;
         floor.link(&self.links)?;

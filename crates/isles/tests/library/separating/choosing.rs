@@ -13,7 +13,7 @@ fn thresholds_are_parsed() {
 }
 
 #[test]
-fn the_threshold_is_of_the_cells_with_data_and_the_others_are_no_holes() {
+fn the_threshold_is_of_the_pixels_with_data_and_the_others_are_no_holes() {
     let mut ring = [200_i16; 15];
     ring[6..9].copy_from_slice(&[10, -9999, 12]);
     let grid = Grid::new(&ring, &[3, 5]).unwrap();
@@ -26,8 +26,8 @@ fn the_threshold_is_of_the_cells_with_data_and_the_others_are_no_holes() {
 
 #[test]
 fn integers_too_wide_for_a_float_are_cut_exactly() {
-    let cells = [0, 1, 10, 11].map(|step| (1_u64 << 53) + step);
-    let grid = Grid::new(&cells, &[1, 4]).unwrap();
+    let pixels = [0, 1, 10, 11].map(|step| (1_u64 << 53) + step);
+    let grid = Grid::new(&pixels, &[1, 4]).unwrap();
     let choosing = Choosing::new(Threshold::Value(2_f64.powi(53)));
     let chosen = Labeller::new().choose(&grid, None, &choosing).unwrap();
     assert_eq!(chosen.into_vec(), [false, true, true, true]);

@@ -1,4 +1,4 @@
-//! Distances and growth against a search of every cell.
+//! Distances and growth against a search of every pixel.
 
 use fastrand::Rng;
 use isles::{Error, Grid, Labeller, Spacing};
@@ -6,7 +6,7 @@ use isles_core::{Frame, Neighbourhood, Plan, Search, SimdLevel, Ties, nearest};
 
 use crate::cases::{Case, for_seeds};
 
-/// A case small enough to search, and the sides of its cells.
+/// A case small enough to search, and the sides of its pixels.
 fn small_case(rng: &mut Rng) -> (Case, [f64; 3]) {
     let (volume, by_value) = (rng.bool(), rng.bool());
     let mut shape = [if volume { rng.usize(1..4) } else { 1 }, rng.usize(1..4), rng.usize(1..90)];
@@ -16,13 +16,13 @@ fn small_case(rng: &mut Rng) -> (Case, [f64; 3]) {
 }
 
 fn apart(case: &Case, sides: [f64; 3], one: usize, other: usize) -> f64 {
-    let (one, other) = (case.cell(one), case.cell(other));
+    let (one, other) = (case.pixel(one), case.pixel(other));
     let gaps = (0..3).map(|axis| one[axis].abs_diff(other[axis]) as f64 * sides[axis]);
     gaps.map(|gap| gap * gap).sum::<f64>().sqrt()
 }
 
 #[test]
-fn distance_is_to_the_nearest_cell_of_another_value() {
+fn distance_is_to_the_nearest_pixel_of_another_value() {
     for_seeds(120, |rng| {
         let ((case, sides), border) = (small_case(rng), rng.bool());
         let expected = |at: usize| {
@@ -30,7 +30,7 @@ fn distance_is_to_the_nearest_cell_of_another_value() {
             let edges = (usize::from(!case.volume)..3)
                 .filter(|&axis| border && (case.shape[axis] > 1 || case.shape == [1; 3]))
                 .map(|axis| {
-                    let along = case.cell(at)[axis];
+                    let along = case.pixel(at)[axis];
                     (along + 1).min(case.shape[axis] - along) as f64 * sides[axis]
                 });
             let lengths = others.map(|to| apart(&case, sides, at, to)).chain(edges);
@@ -73,7 +73,7 @@ fn threads_and_instructions_change_nothing() {
         let search = Search { frame, sides: [0.7, 0.3, 0.11], within: 9.0, ties };
         let results = SimdLevel::available().zip([1, 2, 3]).map(|(level, threads)| {
             let plan = Plan::new(Neighbourhood::within(1, volume), threads);
-            let plan = Plan { level, cells_per_thread: 1, ..plan };
+            let plan = Plan { level, pixels_per_thread: 1, ..plan };
             let (mut labels, mut distances) = (labels.clone(), vec![0.0; labels.len()]);
             nearest(&plan, &search, &mut labels, &mut distances).unwrap();
             (labels, distances)

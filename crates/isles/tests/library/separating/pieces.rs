@@ -8,10 +8,10 @@ use isles::{Choosing, Error, Grid, Labeller, Spacing, Threshold};
 use crate::cases::{Case, for_seeds, members};
 
 fn neighbours(case: &Case, index: usize) -> Vec<usize> {
-    let cell = case.cell(index);
+    let pixel = case.pixel(index);
     let within = |step: &[isize; 3]| {
         (0..3).try_fold(0, |index, axis| {
-            let along = cell[axis].checked_add_signed(step[axis])?;
+            let along = pixel[axis].checked_add_signed(step[axis])?;
             (along < case.shape[axis]).then_some(index * case.shape[axis] + along)
         })
     };
@@ -21,7 +21,7 @@ fn neighbours(case: &Case, index: usize) -> Vec<usize> {
 }
 
 #[test]
-fn a_flood_takes_the_lowest_cell_and_then_the_earliest() {
+fn a_flood_takes_the_lowest_pixel_and_then_the_earliest() {
     for_seeds(60, |rng| {
         let volume = rng.bool();
         let (case, span) =
@@ -31,13 +31,14 @@ fn a_flood_takes_the_lowest_cell_and_then_the_earliest() {
 
         let mut expected: Vec<_> =
             markers.iter().zip(&case.values).map(|(id, &on)| id * u16::from(on)).collect();
-        let seeds = (0..relief.len()).filter(|&cell| expected[cell] != 0);
-        let mut edge: BinaryHeap<_> = seeds.map(|cell| Reverse((relief[cell], 0, cell))).collect();
+        let seeds = (0..relief.len()).filter(|&pixel| expected[pixel] != 0);
+        let mut edge: BinaryHeap<_> =
+            seeds.map(|pixel| Reverse((relief[pixel], 0, pixel))).collect();
         let mut age = 0;
-        while let Some(Reverse((level, _, cell))) = edge.pop() {
-            for next in neighbours(&case, cell) {
+        while let Some(Reverse((level, _, pixel))) = edge.pop() {
+            for next in neighbours(&case, pixel) {
                 if case.values[next] != 0 && expected[next] == 0 {
-                    (expected[next], age) = (expected[cell], age + 1);
+                    (expected[next], age) = (expected[pixel], age + 1);
                     edge.push(Reverse((relief[next].max(level), age, next)));
                 }
             }
@@ -82,10 +83,10 @@ fn only_masks_are_split_or_bound_a_flood() {
 #[test]
 fn threads_change_no_cut_distance_or_choice() {
     let mut rng = fastrand::Rng::with_seed(0);
-    let cells: Vec<_> = (0..520 * 260).map(|_| rng.u8(..12)).collect();
-    let (grid, unit) = (Grid::new(&cells, &[520, 260]).unwrap(), Spacing::default());
+    let pixels: Vec<_> = (0..520 * 260).map(|_| rng.u8(..12)).collect();
+    let (grid, unit) = (Grid::new(&pixels, &[520, 260]).unwrap(), Spacing::default());
     let [one, two] = [1, 2].map(|threads| {
-        let (labeller, mut distances) = (Labeller::new().threads(threads), vec![0.0; cells.len()]);
+        let (labeller, mut distances) = (Labeller::new().threads(threads), vec![0.0; pixels.len()]);
         labeller.distance(&grid.by_value(Some(0)), &unit, true, &mut distances).unwrap();
         let pieces = labeller.label(&grid.nonzero()).unwrap().split(None, &unit).unwrap();
         let choosing = Choosing::new(Threshold::Sauvola).smooth(0.3).flatten(4);

@@ -42,7 +42,7 @@ fn mines() {
             .into_iter()
             .map(|cells| cells[0])
             .chain((0..lone.len()).filter(|&at| lone[at] == 1));
-        let clicks: Vec<_> = clicks.map(|at| [case.cell(at)[1], case.cell(at)[2]]).collect();
+        let clicks: Vec<_> = clicks.map(|at| [case.pixel(at)[1], case.pixel(at)[2]]).collect();
         assert_eq!((solved.clicks(), solved.click_list().unwrap()), (clicks.len() as u64, clicks));
     });
 }
@@ -75,7 +75,7 @@ fn reach() {
         let (labels, start) = (case.labels(), rng.usize(..case.values.len()));
         let connectivity = Connectivity::new(case.offsets.len() as u32).unwrap();
         let reached =
-            isles::reach(&case.input(), [case.cell(start)[1], case.cell(start)[2]], connectivity);
+            isles::reach(&case.input(), [case.pixel(start)[1], case.pixel(start)[2]], connectivity);
         if labels[start] == 0 {
             return assert!(matches!(reached, Err(isles::Error::StartInWall { .. })));
         }

@@ -199,7 +199,7 @@ impl Answer for Walk<'_> {
         })?;
         if sealed.count() <= MAX_MARKS as u64 {
             let cols = self.shape()[1];
-            for (area, first) in (1..).zip(sealed.first_cells()?) {
+            for (area, first) in (1..).zip(sealed.first_pixels()?) {
                 tiles.point_out([first / cols, first % cols], Rgb::of_label(area));
             }
         }

@@ -67,7 +67,7 @@ impl<F> Seek for Unpacked<F> {
     }
 }
 
-/// `file`, which gives the last cells of a grid only once the checksum of `source` has held.
+/// `file`, which gives the last pixels of a grid only once the checksum of `source` has held.
 pub fn verified(file: Arc<dyn GridFile>, source: SharedFile) -> Arc<dyn GridFile> {
     Arc::new(Verified { file, source })
 }
@@ -79,7 +79,7 @@ struct Verified {
 
 impl Verified {
     fn guard(&self, Decoder { header, mut rows }: Decoder) -> Decoder {
-        let (source, mut left) = (self.source.clone(), header.cells() * header.cell_bytes());
+        let (source, mut left) = (self.source.clone(), header.pixels() * header.pixel_bytes());
         let rows = Box::new(move |out: &mut [u8]| {
             rows(out)?;
             left -= out.len();

@@ -1,4 +1,4 @@
-//! The channels of a file, and the choice among bands that lie side by side in a cell.
+//! The channels of a file, and the choice among bands that lie side by side in a pixel.
 
 use super::decoder::Decoder;
 use super::rows::{self, Rows};
@@ -48,7 +48,7 @@ impl Channels {
     }
 }
 
-/// The samples that a file stores for each cell.
+/// The samples that a file stores for each pixel.
 #[derive(Clone)]
 pub struct Bands {
     pub total: usize,
@@ -102,9 +102,9 @@ impl Bands {
     /// The `wanted` channel of a decoder whose rows have these bands.
     pub fn pick(&self, decoder: Decoder, wanted: Option<usize>, limit: Limit) -> Result<Decoder> {
         let Decoder { mut header, mut rows } = decoder;
-        let (width, size) = (header.row_cells(), header.sample.size());
+        let (width, size) = (header.row_pixels(), header.sample.size());
         let (mut picked, mut total) = (self.choose(wanted, &mut header)?, self.total);
-        // One channel of a transparent colour does not tell which cells have it.
+        // One channel of a transparent colour does not tell which pixels have it.
         if let (Transparency::Key(key), 3, 1) = (&header.transparency, total, picked.len()) {
             rows = keyed(rows, key, size, limit);
             (header.transparency, total) = (Transparency::Alpha, 4);
@@ -121,11 +121,11 @@ impl Bands {
 fn keyed(mut colours: Rows, key: &[u16], size: usize, limit: Limit) -> Rows {
     let bytes =
         |&level: &u16| if size == 1 { vec![level as u8] } else { level.to_ne_bytes().into() };
-    let (key, mut cells): (Vec<u8>, _) = (key.iter().flat_map(bytes).collect(), Vec::new());
+    let (key, mut pixels): (Vec<u8>, _) = (key.iter().flat_map(bytes).collect(), Vec::new());
     Box::new(move |out| {
-        limit.resize(&mut cells, out.len() / 4 * 3)?;
-        colours(&mut cells)?;
-        for (target, colour) in out.chunks_exact_mut(4 * size).zip(cells.chunks_exact(3 * size)) {
+        limit.resize(&mut pixels, out.len() / 4 * 3)?;
+        colours(&mut pixels)?;
+        for (target, colour) in out.chunks_exact_mut(4 * size).zip(pixels.chunks_exact(3 * size)) {
             target[..3 * size].copy_from_slice(colour);
             target[3 * size..].fill(u8::from(colour != key));
         }

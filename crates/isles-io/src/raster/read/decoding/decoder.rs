@@ -34,7 +34,7 @@ impl Decoder {
         limit: Limit,
         decode: impl FnOnce(&mut [u8]) -> Result<()> + Send + 'static,
     ) -> Self {
-        let total = header.cells() * header.cell_bytes();
+        let total = header.pixels() * header.pixel_bytes();
         header.streams = false;
         header.memory = total as u64 + scratch;
         let rows = rows::at_once(total, limit, move |out| {
@@ -46,21 +46,21 @@ impl Decoder {
 
     /// Gives a picture an alpha channel that is 0 where `mask` is, as GDAL marks missing data.
     pub fn masked(mut self, mut mask: Self, limit: Limit) -> Result<Self> {
-        let (cell, header) = (self.header.cell_bytes(), &mut self.header);
-        if mask.header.shape != header.shape || mask.header.cell_bytes() != 1 {
+        let (pixel, header) = (self.header.pixel_bytes(), &mut self.header);
+        if mask.header.shape != header.shape || mask.header.pixel_bytes() != 1 {
             return Err(Error::unsupported("a transparency mask of another size"));
         }
         // As in GDAL, the mask takes the place of any alpha.
         (header.transparency, header.is_masked) = (Transparency::Alpha, true);
         header.memory = header.memory.saturating_add(mask.header.memory);
-        let (with_alpha, colours) = (header.cell_bytes(), header.colours() * header.sample.size());
-        let (mut cells, mut flags) = (Vec::new(), Vec::new());
+        let (with_alpha, colours) = (header.pixel_bytes(), header.colours() * header.sample.size());
+        let (mut pixels, mut flags) = (Vec::new(), Vec::new());
         let rows = Box::new(move |out: &mut [u8]| {
             limit.resize(&mut flags, out.len() / with_alpha)?;
-            limit.resize(&mut cells, flags.len() * cell)?;
-            (self.rows)(&mut cells)?;
+            limit.resize(&mut pixels, flags.len() * pixel)?;
+            (self.rows)(&mut pixels)?;
             (mask.rows)(&mut flags)?;
-            let sources = cells.chunks_exact(cell).zip(&flags);
+            let sources = pixels.chunks_exact(pixel).zip(&flags);
             for (target, (samples, &flag)) in out.chunks_exact_mut(with_alpha).zip(sources) {
                 target[..colours].copy_from_slice(&samples[..colours]);
                 // Bytes of 1 are neither 0 nor NaN in any type.

@@ -11,9 +11,9 @@ use crate::raster::{Header, Result, Transparency};
 /// It holds one row if its rows are needed in their order, and else the whole grid.
 pub fn sampled(second: Decoder, first: &Header, limit: Limit) -> Result<Decoder> {
     let Decoder { mut header, rows } = second;
-    let (sampling, stored) = (Sampling::of(&header, first)?, header.cell_bytes());
+    let (sampling, stored) = (Sampling::of(&header, first)?, header.pixel_bytes());
     let [_, [cols, ..]] = sampling.sides;
-    let held = stored * if sampling.follows_rows() { cols } else { header.cells() };
+    let held = stored * if sampling.follows_rows() { cols } else { header.pixels() };
     let mut outside = Vec::new();
     match &header.transparency {
         Transparency::None => (header.transparency, header.is_masked) = (Transparency::Alpha, true),
@@ -23,7 +23,7 @@ pub fn sampled(second: Decoder, first: &Header, limit: Limit) -> Result<Decoder>
         Transparency::Key(key) => outside.extend(key.iter().flat_map(|it| it.to_ne_bytes())),
         Transparency::Alpha => {}
     }
-    outside.resize(header.cell_bytes(), 0);
+    outside.resize(header.pixel_bytes(), 0);
     header.shape.clone_from(&first.shape);
     header.take_place_of(first);
     header.streams &= sampling.follows_rows();

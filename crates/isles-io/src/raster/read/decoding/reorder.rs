@@ -5,10 +5,10 @@ use super::rows::{self, Rows};
 use crate::raster::memory::Limit;
 use crate::raster::{Error, Turn};
 
-/// Rows are gathered this many cells at a time, so that neighbours share cache lines.
+/// Rows are gathered this many pixels at a time, so that neighbours share cache lines.
 const BLOCK: usize = 64;
 
-/// Where the cells of the new grid lie in the old one, counted in cells.
+/// Where the pixels of the new grid lie in the old one, counted in pixels.
 pub struct Walk {
     pub rows: usize,
     pub cols: usize,
@@ -50,8 +50,8 @@ pub fn turned(mut decoder: Decoder, turn: &Turn, limit: Limit) -> Decoder {
 
 /// The grid that `walk` makes of another.
 pub fn rearranged(Decoder { mut header, rows }: Decoder, walk: Walk, limit: Limit) -> Decoder {
-    let cell = header.cell_bytes();
-    let total = header.cells() * cell;
+    let pixel = header.pixel_bytes();
+    let total = header.pixels() * pixel;
     header.streams = false;
     header.memory += total as u64;
     let mut unread = Some((rows, walk));
@@ -59,45 +59,45 @@ pub fn rearranged(Decoder { mut header, rows }: Decoder, walk: Walk, limit: Limi
         let (mut rows, walk) = unread.take().ok_or(Error::Cut)?;
         let mut stored = limit.zeroed(total)?;
         rows(&mut stored)?;
-        Ok((walk.over(stored, cell), total))
+        Ok((walk.over(stored, pixel), total))
     });
     Decoder { header, rows }
 }
 
 impl Walk {
-    /// The rows that this walk makes of cells of so many bytes.
-    pub fn over(self, stored: Vec<u8>, cell: usize) -> Rows {
+    /// The rows that this walk makes of pixels of so many bytes.
+    pub fn over(self, stored: Vec<u8>, pixel: usize) -> Rows {
         let mut next_row = 0;
         Box::new(move |out| {
-            self.gather(cell, &stored, next_row, out);
-            next_row += out.len() / (cell * self.cols);
+            self.gather(pixel, &stored, next_row, out);
+            next_row += out.len() / (pixel * self.cols);
             Ok(())
         })
     }
 
     /// Fills `out` with whole rows, from `first_row` on.
-    pub fn gather(&self, cell: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
+    pub fn gather(&self, pixel: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
         // A constant size turns each copy into a single move.
-        match cell {
+        match pixel {
             1 => self.copy(1, stored, first_row, out),
             2 => self.copy(2, stored, first_row, out),
             3 => self.copy(3, stored, first_row, out),
             4 => self.copy(4, stored, first_row, out),
             8 => self.copy(8, stored, first_row, out),
-            _ => self.copy(cell, stored, first_row, out),
+            _ => self.copy(pixel, stored, first_row, out),
         }
     }
 
     #[inline(always)]
-    fn copy(&self, cell: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
+    fn copy(&self, pixel: usize, stored: &[u8], first_row: usize, out: &mut [u8]) {
         let [to_plane, to_row, to_col] = self.steps;
         for first_col in (0..self.cols).step_by(BLOCK) {
-            for (index, line) in (first_row..).zip(out.chunks_exact_mut(self.cols * cell)) {
+            for (index, line) in (first_row..).zip(out.chunks_exact_mut(self.cols * pixel)) {
                 let (plane, row) = ((index / self.rows) as isize, (index % self.rows) as isize);
                 let mut at = self.origin + plane * to_plane + row * to_row;
                 at += first_col as isize * to_col;
-                for target in line[first_col * cell..].chunks_exact_mut(cell).take(BLOCK) {
-                    target.copy_from_slice(&stored[at as usize * cell..][..cell]);
+                for target in line[first_col * pixel..].chunks_exact_mut(pixel).take(BLOCK) {
+                    target.copy_from_slice(&stored[at as usize * pixel..][..pixel]);
                     at += to_col;
                 }
             }

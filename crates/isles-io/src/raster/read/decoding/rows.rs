@@ -9,7 +9,7 @@ use crate::raster::{Error, Result};
 /// than the grid has left.
 ///
 /// The rows of a decoder hold samples of the header's type in native byte order, with the
-/// channels of a cell side by side.
+/// channels of a pixel side by side.
 pub type Rows = Box<dyn FnMut(&mut [u8]) -> Result<()> + Send>;
 
 /// The rows are the bytes of `input`.
@@ -113,8 +113,8 @@ pub fn chain(mut next: impl FnMut(usize) -> Result<(Rows, usize)> + Send + 'stat
     })
 }
 
-/// Keeps the samples at `picked` of the `total` that each cell of `inner` has. A sample has `size`
-/// bytes, and a row `width` cells.
+/// Keeps the samples at `picked` of the `total` that each pixel of `inner` has. A sample has `size`
+/// bytes, and a row `width` pixels.
 pub fn pick(
     mut inner: Rows,
     picked: Vec<usize>,
@@ -124,14 +124,14 @@ pub fn pick(
     if picked.iter().copied().eq(0..total) {
         return inner;
     }
-    let (mut row, cell) = (Vec::new(), picked.len() * size);
+    let (mut row, pixel) = (Vec::new(), picked.len() * size);
     Box::new(move |out| {
         limit.resize(&mut row, width * total * size)?;
-        for target in out.chunks_exact_mut(width * cell) {
+        for target in out.chunks_exact_mut(width * pixel) {
             inner(&mut row)?;
             for (place, band) in picked.iter().enumerate() {
                 let (to, from) = (&mut target[place * size..], &row[band * size..]);
-                copy_samples(to, cell, from, total * size, size);
+                copy_samples(to, pixel, from, total * size, size);
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Reading a column-major grid in row-major order.
 //!
-//! A *line* is the cells that differ only in their layer, and such a file has one line after another.
+//! A *line* is the pixels that differ only in their layer, and such a file has one line after another.
 //! A small grid is transposed in memory. A large one goes through a temporary file of *tiles*: some
 //! whole lines each, stored layer by layer. A band of layers then takes one read from each tile.
 //!
@@ -27,10 +27,10 @@ const MOST_AT_ONCE: u64 = 8 << 20;
 
 /// Whether a column-major grid is transposed in memory.
 pub fn is_held(header: &Header, limit: Limit) -> bool {
-    (header.cells() * header.cell_bytes()) as u64 <= MOST_HELD.min(limit.0 / 4)
+    (header.pixels() * header.pixel_bytes()) as u64 <= MOST_HELD.min(limit.0 / 4)
 }
 
-/// The same grid with its cells in row-major order.
+/// The same grid with its pixels in row-major order.
 pub fn row_major(mut decoder: Decoder, limit: Limit) -> Decoder {
     let (planes, rows, cols) = match (decoder.header.order, &decoder.header.shape[..]) {
         (Order::ColumnMajor, &[rows, cols]) => (1, rows, cols),
@@ -45,24 +45,24 @@ pub fn row_major(mut decoder: Decoder, limit: Limit) -> Decoder {
     rearranged(decoder, Walk { rows, cols, steps, origin: 0 }, limit)
 }
 
-/// All the cells of a column-major grid in row-major order, to be read from any place.
+/// All the pixels of a column-major grid in row-major order, to be read from any place.
 pub fn stored(decoder: Decoder, limit: Limit) -> Result<SharedFile> {
     let Decoder { header, mut rows } = row_major(decoder, limit);
-    let total = header.cells() * header.cell_bytes();
+    let total = header.pixels() * header.pixel_bytes();
     let Some(mut file) = room_for(&header, limit) else {
         limit.allow(header.memory + total as u64)?;
-        let mut cells = limit.zeroed(total)?;
+        let mut pixels = limit.zeroed(total)?;
         if total > 0 {
-            rows(&mut cells)?;
+            rows(&mut pixels)?;
         }
-        return Ok(SharedFile::from_bytes(cells));
+        return Ok(SharedFile::from_bytes(pixels));
     };
-    let (layer, mut cells) = (total / header.shape[0], Vec::new());
+    let (layer, mut pixels) = (total / header.shape[0], Vec::new());
     let step = at_once(layer, limit) * layer;
     for first in (0..total).step_by(step) {
-        limit.resize(&mut cells, step.min(total - first))?;
-        rows(&mut cells)?;
-        file.write_all(&cells).map_err(no_copy)?;
+        limit.resize(&mut pixels, step.min(total - first))?;
+        rows(&mut pixels)?;
+        file.write_all(&pixels).map_err(no_copy)?;
     }
     Ok(SharedFile::new(file, total as u64))
 }
@@ -80,8 +80,8 @@ fn at_once(bytes: usize, limit: Limit) -> usize {
 struct Tiles {
     file: File,
     limit: Limit,
-    /// The bytes of a cell.
-    cell: usize,
+    /// The bytes of a pixel.
+    pixel: usize,
     layers: usize,
     lines: usize,
     /// The lines in each tile but the last.
@@ -89,10 +89,10 @@ struct Tiles {
 }
 
 fn through_tiles(Decoder { mut header, rows }: Decoder, file: File, limit: Limit) -> Decoder {
-    let (cell, layers, lines) = (header.cell_bytes(), header.shape[0], header.layer_cells());
-    let (width, depth) = (at_once(layers * cell, limit), at_once(lines * cell, limit));
-    header.memory += (2 * cell * (width * layers).max(depth * lines)) as u64;
-    let (mut tiles, mut unread) = (Tiles { file, limit, cell, layers, lines, width }, Some(rows));
+    let (pixel, layers, lines) = (header.pixel_bytes(), header.shape[0], header.layer_pixels());
+    let (width, depth) = (at_once(layers * pixel, limit), at_once(lines * pixel, limit));
+    header.memory += (2 * pixel * (width * layers).max(depth * lines)) as u64;
+    let (mut tiles, mut unread) = (Tiles { file, limit, pixel, layers, lines, width }, Some(rows));
     let shape = header.shape.clone();
     let rows = rows::chain(move |index| {
         unread.take().map_or(Ok(()), |rows| tiles.write(rows))?;
@@ -103,7 +103,7 @@ fn through_tiles(Decoder { mut header, rows }: Decoder, file: File, limit: Limit
         };
         // Each plane of the band is still column-major.
         let walk = Walk { rows, cols, steps: [lines as isize, 1, rows as isize], origin: 0 };
-        Ok((walk.over(band, cell), bytes))
+        Ok((walk.over(band, pixel), bytes))
     });
     Decoder { header, rows }
 }
@@ -113,23 +113,23 @@ impl Tiles {
         let (mut lines, mut tile) = (Vec::new(), Vec::new());
         for first in (0..self.lines).step_by(self.width) {
             let cols = self.width.min(self.lines - first);
-            self.limit.resize(&mut lines, cols * self.layers * self.cell)?;
+            self.limit.resize(&mut lines, cols * self.layers * self.pixel)?;
             self.limit.resize(&mut tile, lines.len())?;
             source(&mut lines)?;
             let steps = [0, 1, self.layers as isize];
             let walk = Walk { rows: self.layers, cols, steps, origin: 0 };
-            walk.gather(self.cell, &lines, 0, &mut tile);
+            walk.gather(self.pixel, &lines, 0, &mut tile);
             self.file.write_all(&tile).map_err(no_copy)?;
         }
         Ok(())
     }
 
-    /// So many layers from `first` on, each with its cells in the order of the lines.
+    /// So many layers from `first` on, each with its pixels in the order of the lines.
     fn read(&mut self, first: usize, layers: usize) -> Result<Vec<u8>> {
-        let (layer, mut piece) = (self.lines * self.cell, Vec::new());
+        let (layer, mut piece) = (self.lines * self.pixel, Vec::new());
         let mut band = self.limit.zeroed(layers * layer)?;
-        for start in (0..layer).step_by(self.width * self.cell) {
-            let len = (self.width * self.cell).min(layer - start);
+        for start in (0..layer).step_by(self.width * self.pixel) {
+            let len = (self.width * self.pixel).min(layer - start);
             self.limit.resize(&mut piece, layers * len)?;
             self.file.seek(SeekFrom::Start((start * self.layers + first * len) as u64))?;
             self.file.read_exact(&mut piece)?;

@@ -40,7 +40,7 @@ pub fn of_named(
         header.is_lossy |= other.is_lossy;
     }
     header.shape = Header::new(&[count, first.shape[0], first.shape[1]], first.sample)?.shape;
-    let (mut opened, bytes) = (Some(rows), first.cells() * first.cell_bytes());
+    let (mut opened, bytes) = (Some(rows), first.pixels() * first.pixel_bytes());
     let rows = rows::chain(move |index| match opened.take() {
         Some(rows) => Ok((rows, bytes)),
         None => Ok((page(index)?.rows, bytes)),

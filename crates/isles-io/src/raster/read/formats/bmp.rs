@@ -48,10 +48,10 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let decoder = BmpDecoder::new(Cursor::new(&bytes))?;
     let (width, height) = decoder.dimensions();
     let mut header = Packing::new('u', 8)?.header(height as usize, width as usize)?;
-    source.expect(header.cells(), RLE_RATIO)?;
+    source.expect(header.pixels(), RLE_RATIO)?;
     if source.little_endian(INFO as u64, 4)? >= (COLOURS_USED - INFO) as u64 {
-        let cells = |at: usize| source.little_endian(at as u64, 4).map(|cells| cells as f64);
-        let resolution = [cells(RESOLUTION)?, cells(RESOLUTION + 4)?];
+        let pixels = |at: usize| source.little_endian(at as u64, 4).map(|pixels| pixels as f64);
+        let resolution = [pixels(RESOLUTION)?, pixels(RESOLUTION + 4)?];
         header.geometry = Geometry::of_resolution(resolution, Scale::of(Unit::Metre));
     }
     let channels = usize::from(decoder.color_type().channel_count());
@@ -71,7 +71,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
         .ok_or_else(|| Error::damaged("its palette overlaps its pixels"))?;
     header.meaning =
         Meaning::palette(palette[..entries.min(palette.len())].as_flattened(), |_| 255);
-    let scratch = header.cells() * channels;
+    let scratch = header.pixels() * channels;
     Decoder::whole(header, scratch as u64, limit, move |out| {
         let mut colours = limit.zeroed(scratch)?;
         decode(&bytes, &mut colours)?;

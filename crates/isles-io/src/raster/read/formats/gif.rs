@@ -26,7 +26,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let rows = usize::from(decoder.height()).max(top + height);
     let cols = usize::from(decoder.width()).max(left + width);
     let mut header = Packing::new('u', 8)?.header(rows, cols)?;
-    source.expect(header.cells(), LZW_RATIO)?;
+    source.expect(header.pixels(), LZW_RATIO)?;
 
     let is_clear = |index| frame.transparent.map(usize::from) == Some(index);
     let mut colours = decoder.palette()?.to_vec();

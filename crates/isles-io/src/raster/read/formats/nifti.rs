@@ -1,4 +1,4 @@
-//! NIfTI: a header, and then the cells with i varying fastest. So the axes are (k, j, i).
+//! NIfTI: a header, and then the pixels with i varying fastest. So the axes are (k, j, i).
 
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ struct Nifti {
     /// Of one frame and channel, as stored.
     header: Header,
     packing: Packing,
-    /// The samples in a cell: 1, or 3 or 4 for colours.
+    /// The samples in a pixel: 1, or 3 or 4 for colours.
     bands: Bands,
     frames: usize,
     /// The length of the fifth axis.
@@ -45,7 +45,7 @@ struct Nifti {
 fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
     let fields = NiftiHeader::parse(&source.start()?).ok_or(Error::Cut)?;
     let (axes, [cols, rows, planes, frames, channels]) = sides(&fields)?;
-    let (sample, total) = cell(&fields)?;
+    let (sample, total) = pixel(&fields)?;
     let mut header = Header::new(&[planes, rows, cols][usize::from(axes < 3)..], sample)?;
     let packing = Packing {
         big_endian: fields.big_endian,
@@ -61,10 +61,10 @@ fn open(source: SharedFile, limit: Limit) -> Result<Nifti> {
     // Some writers leave the offset at 0, as it is where the header is a file of its own.
     let start = if offset == 0.0 { least } else { offset as u64 };
     if start < least {
-        return Err(Error::damaged(format!("its cells start at {offset}, inside its header")));
+        return Err(Error::damaged(format!("its pixels start at {offset}, inside its header")));
     }
     let factors = [frames, channels, total * sample.size()];
-    let length = factors.into_iter().try_fold(header.cells(), usize::checked_mul);
+    let length = factors.into_iter().try_fold(header.pixels(), usize::checked_mul);
     let length = length.ok_or(Error::Cut)?;
     let body = source.section(start, length as u64)?;
 
@@ -98,8 +98,8 @@ fn sides(fields: &NiftiHeader) -> Result<(usize, [usize; 5])> {
     Ok((lengths.len(), std::array::from_fn(side)))
 }
 
-/// The type and the number of the samples in a cell.
-fn cell(fields: &NiftiHeader) -> Result<(SampleType, usize)> {
+/// The type and the number of the samples in a pixel.
+fn pixel(fields: &NiftiHeader) -> Result<(SampleType, usize)> {
     let code = fields.get::<1>(nifti::DATATYPE)[0] as u16;
     match (code, nifti::TYPES.iter().find(|known| known.0 == code)) {
         (_, Some(&(_, sample))) => Ok((sample, 1)),
@@ -176,10 +176,10 @@ impl Nifti {
             true => (0, address.channel),
             false => (self.channels()?.choose(address.channel)?.unwrap_or(0), None),
         };
-        let skipped = (channel * self.frames + address.frame) * self.header.cells()
-            + address.plane * header.cells();
-        let bytes = |cells| self.packing.row_bytes(cells * self.bands.total) as u64;
-        let body = self.source.section(self.start + bytes(skipped), bytes(header.cells()))?;
+        let skipped = (channel * self.frames + address.frame) * self.header.pixels()
+            + address.plane * header.pixels();
+        let bytes = |pixels| self.packing.row_bytes(pixels * self.bands.total) as u64;
+        let body = self.source.section(self.start + bytes(skipped), bytes(header.pixels()))?;
         let mut rows = self.packing.unpack(rows::from_reader(body), 1, self.limit);
         match self.scaling.clone() {
             Some((scaling, _)) if address.is_unscaled => header.scaling = Some(scaling),

@@ -53,15 +53,15 @@ fn open(source: SharedFile, limit: Limit) -> Result<Npy> {
         _ => return Err(Error::damaged("its order is neither True nor False")),
     }
     header.max_value = is_bool.then_some(1);
-    source.section(start, packing.row_bytes(header.cells()) as u64)?;
+    source.section(start, packing.row_bytes(header.pixels()) as u64)?;
     Ok(Npy { source, limit, header, packing, start, reordered: Mutex::default() })
 }
 
 impl Npy {
-    /// The grid of `header`, which starts `skipped` cells into the array.
+    /// The grid of `header`, which starts `skipped` pixels into the array.
     fn decoder(&self, header: Header, skipped: usize) -> Result<Decoder> {
-        let bytes = |cells| self.packing.row_bytes(cells) as u64;
-        let body = self.source.section(self.start + bytes(skipped), bytes(header.cells()))?;
+        let bytes = |pixels| self.packing.row_bytes(pixels) as u64;
+        let body = self.source.section(self.start + bytes(skipped), bytes(header.pixels()))?;
         // Samples fill whole bytes, so that any number of them may stand for a row.
         let mut rows = self.packing.unpack(rows::from_reader(body), 1, self.limit);
         if header.max_value == Some(1) {
@@ -72,11 +72,11 @@ impl Npy {
 
     fn reordered(&self) -> Result<SharedFile> {
         let mut kept = self.reordered.lock().unwrap_or_else(PoisonError::into_inner);
-        let cells = match kept.take() {
-            Some(cells) => cells,
+        let pixels = match kept.take() {
+            Some(pixels) => pixels,
             None => transpose::stored(self.decoder(self.header.clone(), 0)?, self.limit)?,
         };
-        Ok(kept.insert(cells).clone())
+        Ok(kept.insert(pixels).clone())
     }
 }
 
@@ -97,17 +97,17 @@ impl GridFile for Npy {
         if header.shape.len() == 3 {
             header.shape.remove(0);
         }
-        let (skipped, size) = (address.plane * header.cells(), header.sample.size());
-        if header.order == Order::RowMajor || header.cells() == self.header.cells() {
+        let (skipped, size) = (address.plane * header.pixels(), header.sample.size());
+        if header.order == Order::RowMajor || header.pixels() == self.header.pixels() {
             return self.decoder(header, skipped);
         }
         header.order = Order::RowMajor;
         if transpose::is_held(&self.header, self.limit) {
-            (header.streams, header.memory) = (false, (self.header.cells() * size) as u64);
+            (header.streams, header.memory) = (false, (self.header.pixels() * size) as u64);
         }
-        let cells =
-            self.reordered()?.section((skipped * size) as u64, (header.cells() * size) as u64)?;
-        Ok(Decoder { header, rows: rows::from_reader(cells) })
+        let pixels =
+            self.reordered()?.section((skipped * size) as u64, (header.pixels() * size) as u64)?;
+        Ok(Decoder { header, rows: rows::from_reader(pixels) })
     }
 
     fn volume(&self, address: Address) -> Option<Result<Decoder>> {

@@ -36,7 +36,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     }
     let exif = decoder.exif_metadata().ok().flatten();
     exif::note_orientation(&mut header, exif.as_deref());
-    let scratch = SCRATCH * header.cells() as u64;
+    let scratch = SCRATCH * header.pixels() as u64;
     Ok(Decoder::whole(header, scratch, limit, move |out| Ok(decoder.read_image(out)?)))
 }
 

@@ -6,7 +6,7 @@ use crate::raster::memory::Limit;
 use crate::raster::{Error, Number, Result, SampleType};
 use crate::text::quoted;
 
-/// The no-data value in `text`, for cells of the type `sample`.
+/// The no-data value in `text`, for pixels of the type `sample`.
 pub fn no_data(text: &str, sample: SampleType) -> Result<Option<Number>> {
     let plain = text.trim().replace(',', ".").to_ascii_lowercase();
     let sign = if plain.starts_with('-') { -1.0 } else { 1.0 };

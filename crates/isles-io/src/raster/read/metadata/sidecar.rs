@@ -131,7 +131,7 @@ fn mask(path: &Path, limit: Limit) -> Result<Arc<dyn GridFile>> {
     guarded(|| (tiff::READING.open)(SharedFile::open(path, is_tiff)?.0, limit))
 }
 
-/// Makes GeoTIFF's keys say that cells are areas, as the transform of a sidecar does.
+/// Makes GeoTIFF's keys say that pixels are areas, as the transform of a sidecar does.
 fn count_from_corner(keys: &mut Field) {
     let entry = |value| {
         Field::unsigned(keys.tag, tags::SHORT, &[tags::geo_key::RASTER_TYPE, 0, 1, value]).bytes
@@ -170,7 +170,7 @@ impl Auxiliary {
     }
 }
 
-/// The steps of x and y along a row, those down a column, and the centre of the first cell.
+/// The steps of x and y along a row, those down a column, and the centre of the first pixel.
 fn world(text: &str) -> Option<Transform> {
     let [x_col, y_col, x_row, y_row, x, y] = six_numbers(text.split_whitespace())?;
     Some(Transform::flat([x_col, x_row, x], [y_col, y_row, y]).counted_from_centre())

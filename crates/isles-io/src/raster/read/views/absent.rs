@@ -1,4 +1,4 @@
-//! Which cells belong to no region: those that are fully transparent, NaN or the no-data value.
+//! Which pixels belong to no region: those that are fully transparent, NaN or the no-data value.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +11,7 @@ const EXTREME: RangeInclusive<f64> = 3.4027e38..=3.403e38;
 /// GDAL takes floats of either width for equal if they differ by less than this share.
 const TOLERANCE: f64 = 4.0 * f32::EPSILON as f64;
 
-/// Sets a flag in `absent` for each cell of `stored`, and returns whether any is absent.
+/// Sets a flag in `absent` for each pixel of `stored`, and returns whether any is absent.
 pub fn find(header: &Header, stored: &Samples, absent: &mut [bool]) -> bool {
     absent.fill(false);
     with_samples!(stored, samples => match header.channels() {
@@ -23,44 +23,44 @@ pub fn find(header: &Header, stored: &Samples, absent: &mut [bool]) -> bool {
     if let (Some(colours), Samples::U8(indices)) = (header.palette(), stored)
         && header.has_transparency()
     {
-        let cells = indices.iter().step_by(header.channels());
-        for (flag, &index) in absent.iter_mut().zip(cells) {
+        let pixels = indices.iter().step_by(header.channels());
+        for (flag, &index) in absent.iter_mut().zip(pixels) {
             *flag |= colours[usize::from(index)][3] == 0;
         }
     }
     absent.iter().fold(false, |any, &flag| any | flag)
 }
 
-/// Marks cells of `N` channels, of which the last is alpha if `N` is even.
+/// Marks pixels of `N` channels, of which the last is alpha if `N` is even.
 fn mark<T: Sample, const N: usize>(header: &Header, samples: &[T], absent: &mut [bool]) {
-    let cells = samples.as_chunks::<N>().0;
+    let pixels = samples.as_chunks::<N>().0;
     let colours = if N < 3 { 1 } else { 3 };
     if N.is_multiple_of(2) {
-        mark_if(cells, absent, |cell| cell[N - 1] == T::zeroed());
+        mark_if(pixels, absent, |pixel| pixel[N - 1] == T::zeroed());
     }
     if T::TYPE.kind() == 'f' {
-        mark_if(cells, absent, |cell| cell.iter().any(|sample| sample.to_f64().is_nan()));
+        mark_if(pixels, absent, |pixel| pixel.iter().any(|sample| sample.to_f64().is_nan()));
     }
     if let Some(no_data) = header.no_data.and_then(T::from_number) {
-        mark_if(cells, absent, |cell| cell[..colours].iter().all(|&sample| sample == no_data));
+        mark_if(pixels, absent, |pixel| pixel[..colours].iter().all(|&sample| sample == no_data));
         let wanted = no_data.to_f64();
         if T::TYPE.kind() == 'f' && wanted.is_normal() {
             let near = near(wanted);
             let is_near = |sample: &T| near.contains(&sample.to_f64());
-            mark_if(cells, absent, |cell| cell[..colours].iter().all(is_near));
+            mark_if(pixels, absent, |pixel| pixel[..colours].iter().all(is_near));
         }
     }
     if let Transparency::Key(key) = &header.transparency {
         let typed = key.iter().map(|&channel| T::from_number(Number::Integer(channel.into())));
         let key: Vec<T> = typed.flatten().collect();
         if let Ok(key) = <[T; N]>::try_from(key) {
-            mark_if(cells, absent, |cell| *cell == key);
+            mark_if(pixels, absent, |pixel| *pixel == key);
         }
     }
 }
 
 /// The floats that count as `no_data`. GIS programs round that value differently in the header and
-/// in the cells, above all the extreme `f32`.
+/// in the pixels, above all the extreme `f32`.
 fn near(no_data: f64) -> RangeInclusive<f64> {
     let size = no_data.abs();
     let (least, most) = match EXTREME.contains(&size) {
@@ -70,8 +70,8 @@ fn near(no_data: f64) -> RangeInclusive<f64> {
     if no_data < 0.0 { -most..=-least } else { least..=most }
 }
 
-fn mark_if<C>(cells: &[C], absent: &mut [bool], test: impl Fn(&C) -> bool) {
-    for (flag, cell) in absent.iter_mut().zip(cells) {
-        *flag |= test(cell);
+fn mark_if<C>(pixels: &[C], absent: &mut [bool], test: impl Fn(&C) -> bool) {
+    for (flag, pixel) in absent.iter_mut().zip(pixels) {
+        *flag |= test(pixel);
     }
 }

@@ -1,6 +1,6 @@
 //! The mask of a grid that has only two values, and the check that it has no more.
 //!
-//! Cells are compared by their *tone*: a number that is 0 for black alone, and equal only for
+//! Pixels are compared by their *tone*: a number that is 0 for black alone, and equal only for
 //! equal colours. Neither luminance nor a palette index would do.
 
 use bytemuck::{bytes_of, cast_slice_mut, pod_read_unaligned};
@@ -25,7 +25,7 @@ impl Masker {
         Self { black_shape, bright: None, tones: Samples::default(), limit }
     }
 
-    /// Whether all cells of `stored` are black or absent.
+    /// Whether all pixels of `stored` are black or absent.
     pub fn is_black(
         &mut self,
         header: &Header,
@@ -57,11 +57,11 @@ fn tones<'a>(
     buffer: &'a mut Samples,
     limit: Limit,
 ) -> Result<&'a Samples> {
-    let cells = stored.bytes().len() / header.cell_bytes();
+    let pixels = stored.bytes().len() / header.pixel_bytes();
     let view = match &header.meaning {
         Meaning::Grey if header.channels() == 1 => return Ok(stored),
         Meaning::Palette(colours) => {
-            buffer.reset(SampleType::U32, cells, limit)?;
+            buffer.reset(SampleType::U32, pixels, limit)?;
             view::through_palette(
                 header,
                 colours,
@@ -75,15 +75,15 @@ fn tones<'a>(
         Meaning::Colour if View::Value.sample_type(header).is_ok() => View::Value,
         _ => View::Grey,
     };
-    buffer.reset(view.unscaled_type(header)?, cells, limit)?;
+    buffer.reset(view.unscaled_type(header)?, pixels, limit)?;
     view.apply(header, stored, buffer.bytes_mut())?;
     Ok(buffer)
 }
 
 fn first_bright<T: Sample>(tones: &[T], absent: Option<&[bool]>) -> Option<T> {
     let is_present = |index: usize| absent.is_none_or(|absent| !absent[index]);
-    let mut cells = tones.iter().enumerate();
-    cells.find_map(|(index, &tone)| (tone != T::zeroed() && is_present(index)).then_some(tone))
+    let mut pixels = tones.iter().enumerate();
+    pixels.find_map(|(index, &tone)| (tone != T::zeroed() && is_present(index)).then_some(tone))
 }
 
 fn select<T: Sample>(
@@ -100,15 +100,15 @@ fn select<T: Sample>(
     let bright = bright.as_deref().map_or(black, pod_read_unaligned);
     // Free of branches, so that the compiler vectorises both loops.
     let mut stray = false;
-    let mut judge = |cell: &mut u8, tone: T, present: bool| {
+    let mut judge = |pixel: &mut u8, tone: T, present: bool| {
         stray |= present & (tone != black) & (tone != bright);
-        *cell = u8::from(present & ((tone == black) == dark));
+        *pixel = u8::from(present & ((tone == black) == dark));
     };
-    let cells = out.iter_mut().zip(tones);
+    let pixels = out.iter_mut().zip(tones);
     match absent {
-        None => cells.for_each(|(cell, &tone)| judge(cell, tone, true)),
+        None => pixels.for_each(|(pixel, &tone)| judge(pixel, tone, true)),
         Some(absent) => {
-            (cells.zip(absent)).for_each(|((cell, &tone), &absent)| judge(cell, tone, !absent))
+            (pixels.zip(absent)).for_each(|((pixel, &tone), &absent)| judge(pixel, tone, !absent))
         }
     }
     if stray { Err(Error::Ambiguous) } else { Ok(()) }

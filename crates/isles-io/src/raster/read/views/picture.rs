@@ -17,7 +17,7 @@ pub struct Picture {
 }
 
 impl Reader {
-    /// Reads a picture, or the middle plane of a volume, with absent cells in the colour `ground`.
+    /// Reads a picture, or the middle plane of a volume, with absent pixels in the colour `ground`.
     ///
     /// Samples of up to 8 bits keep their brightness. Wider ones and plain numbers are stretched
     /// from their least value to their greatest, since they seldom fill their range.
@@ -33,7 +33,7 @@ impl Reader {
             reader.read_stored(layers, &mut slab)?;
         }
         let absent = slab.absent.as_deref();
-        let mut rgb = match slab.cells {
+        let mut rgb = match slab.pixels {
             Samples::U8(rgb) if header.channels() == 3 && header.max_value == Some(255) => rgb,
             stored => {
                 let mut rgb = reader.limit().zeroed(3 * height * width)?;
@@ -65,21 +65,21 @@ fn shade<T: Sample>(
     absent: Option<&[bool]>,
     pixels: &mut [[u8; 3]],
 ) {
-    let cells = (samples.chunks_exact(header.channels())).map(|cell| &cell[..header.colours()]);
+    let values = (samples.chunks_exact(header.channels())).map(|place| &place[..header.colours()]);
     let (black, white) = match header.max_value {
         Some(max @ ..=255) => (0.0, max as f64),
         _ => {
             let is_present = |&(index, _): &(usize, _)| absent.is_none_or(|absent| !absent[index]);
-            let present = cells.clone().enumerate().filter(is_present);
-            range(present.flat_map(|(_, cell)| cell).map(|sample| sample.to_f64()))
+            let present = values.clone().enumerate().filter(is_present);
+            range(present.flat_map(|(_, place)| place).map(|sample| sample.to_f64()))
         }
     };
     let scale = 255.0 / (white - black);
     let level = |sample: T| ((sample.to_f64() - black) * scale + 0.5) as u8;
-    for (pixel, cell) in pixels.iter_mut().zip(cells) {
-        *pixel = match *cell {
+    for (pixel, place) in pixels.iter_mut().zip(values) {
+        *pixel = match *place {
             [red, green, blue] => [red, green, blue].map(level),
-            _ => [level(cell[0]); 3],
+            _ => [level(place[0]); 3],
         };
     }
 }

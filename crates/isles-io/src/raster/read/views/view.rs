@@ -1,4 +1,4 @@
-//! The ways to see a cell as one number, whatever the file stores for it.
+//! The ways to see a pixel as one number, whatever the file stores for it.
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
@@ -6,7 +6,7 @@ use super::intensity;
 use crate::raster::{Error, Header, Meaning, Number, Result, Sample, SampleType, Samples};
 use crate::with_samples;
 
-/// The number that a [`Slab`](crate::raster::Slab) holds for each cell.
+/// The number that a [`Slab`](crate::raster::Slab) holds for each pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum View<'a> {
     /// The intensity: the grey value with black as 0, after the file's scale and offset. Colours
@@ -16,7 +16,7 @@ pub enum View<'a> {
     /// alpha: `0xRRGGBB`, or `0xRRRRGGGGBBBB` for 16 bits.
     Value,
     /// 1 for the foreground of a grid that has at most one value beside 0, and 0 for the rest and
-    /// for absent cells. A second such value is [`Error::Ambiguous`].
+    /// for absent pixels. A second such value is [`Error::Ambiguous`].
     ///
     /// The foreground is what is not black. A shape of one colour on a transparent ground is
     /// foreground even if it is black.
@@ -25,7 +25,7 @@ pub enum View<'a> {
         dark: bool,
     },
     /// 1 where a grid of characters has one of these, and 0 elsewhere. For any other grid they are
-    /// cells of [`Self::Value`], with commas between them.
+    /// pixels of [`Self::Value`], with commas between them.
     AnyOf(&'a str),
     /// 1 where every channel of a pixel lies within this much of one of these values, which are
     /// written as for [`Self::AnyOf`].
@@ -33,7 +33,7 @@ pub enum View<'a> {
 }
 
 impl View<'_> {
-    /// The type of the cells in this view of a grid.
+    /// The type of the pixels in this view of a grid.
     pub fn sample_type(self, header: &Header) -> Result<SampleType> {
         if self == Self::Grey {
             intensity::check_header(header)?;
@@ -67,7 +67,7 @@ impl View<'_> {
                 Self::Grey => header.values_are_intensities(),
                 Self::Value => true,
                 Self::Mask { dark: false } => {
-                    is_grey && header.max_value == Some(1) && !header.may_lack_cells()
+                    is_grey && header.max_value == Some(1) && !header.may_lack_pixels()
                 }
                 _ => false,
             }
@@ -84,14 +84,14 @@ impl View<'_> {
         let channels = header.channels();
         match (self, &header.meaning, stored) {
             (Self::AnyOf(wanted), ..) if Self::Value.is_stored(header) => {
-                with_samples!(stored, cells => any_of(header, cells, wanted, out))
+                with_samples!(stored, pixels => any_of(header, pixels, wanted, out))
             }
             (Self::AnyOf(wanted), ..) => {
                 let mut values = Samples::empty(Self::Value.sample_type(header)?);
-                with_samples!(&mut values, cells => {
-                    cells.resize(out.len(), Zeroable::zeroed());
-                    Self::Value.apply(header, stored, cast_slice_mut(cells))?;
-                    any_of(header, cells, wanted, out);
+                with_samples!(&mut values, pixels => {
+                    pixels.resize(out.len(), Zeroable::zeroed());
+                    Self::Value.apply(header, stored, cast_slice_mut(pixels))?;
+                    any_of(header, pixels, wanted, out);
                 })
             }
             (Self::Near(wanted, tolerance), ..) => {
@@ -140,9 +140,9 @@ pub fn through_palette<T: Copy>(
     // The decoders have checked that the indices are in range.
     match stored {
         Samples::U8(indices) if step == 1 => (out.iter_mut().zip(indices))
-            .for_each(|(cell, &index)| *cell = table[usize::from(index)]),
+            .for_each(|(pixel, &index)| *pixel = table[usize::from(index)]),
         _ => with_samples!(stored, indices => (out.iter_mut().zip(indices.iter().step_by(step)))
-            .for_each(|(cell, index)| *cell = table[index.to_f64() as usize])),
+            .for_each(|(pixel, index)| *pixel = table[index.to_f64() as usize])),
     }
 }
 
@@ -170,15 +170,15 @@ fn map_colours<T: Copy, U: Pod>(
 ) {
     let out = cast_slice_mut::<u8, U>(out).iter_mut();
     match channels {
-        3 => out.zip(samples.as_chunks().0).for_each(|(cell, &rgb)| *cell = map(rgb)),
+        3 => out.zip(samples.as_chunks().0).for_each(|(pixel, &rgb)| *pixel = map(rgb)),
         _ => (out.zip(samples.as_chunks().0))
-            .for_each(|(cell, &[red, green, blue, _])| *cell = map([red, green, blue])),
+            .for_each(|(pixel, &[red, green, blue, _])| *pixel = map([red, green, blue])),
     }
 }
 
 fn first_channel<T: Sample>(samples: &[T], channels: usize, out: &mut [u8]) {
     let out = cast_slice_mut::<u8, T>(out).iter_mut();
-    (out.zip(samples.chunks_exact(channels))).for_each(|(cell, samples)| *cell = samples[0]);
+    (out.zip(samples.chunks_exact(channels))).for_each(|(pixel, samples)| *pixel = samples[0]);
 }
 
 fn character<T: Sample>(code: T) -> char {
@@ -186,24 +186,24 @@ fn character<T: Sample>(code: T) -> char {
 }
 
 fn digits<T: Sample>(codes: &[T], out: &mut [u8]) -> Result<()> {
-    for (cell, &code) in out.iter_mut().zip(codes) {
+    for (pixel, &code) in out.iter_mut().zip(codes) {
         let character = character(code);
         let Some(digit) = character.to_digit(10) else {
             return Err(Error::NotANumber(character));
         };
-        *cell = digit as u8;
+        *pixel = digit as u8;
     }
     Ok(())
 }
 
-fn any_of<T: Sample>(header: &Header, cells: &[T], wanted: &str, out: &mut [u8]) {
+fn any_of<T: Sample>(header: &Header, pixels: &[T], wanted: &str, out: &mut [u8]) {
     let names: Vec<&str> = match header.meaning {
         Meaning::Characters => wanted.split_inclusive(|_| true).collect(),
         _ => wanted.split(',').map(str::trim).collect(),
     };
     out.fill(0);
     for value in names.into_iter().filter_map(|name| T::from_number(header.parse_value(name)?)) {
-        out.iter_mut().zip(cells).for_each(|(flag, &cell)| *flag |= u8::from(cell == value));
+        out.iter_mut().zip(pixels).for_each(|(flag, &pixel)| *flag |= u8::from(pixel == value));
     }
 }
 

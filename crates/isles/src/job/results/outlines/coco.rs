@@ -88,7 +88,7 @@ const START: &[u8] = br#"{"info":{},"licenses":[],"annotations":["#;
 
 /// The label, the start and the stop of each run, in that order. A run may go on in the next column.
 fn column_runs(regions: &Regions) -> Result<Vec<[u32; 3]>> {
-    let mut labels = filled(0_u32, regions.shape.cells())?;
+    let mut labels = filled(0_u32, regions.shape.pixels())?;
     regions.paint(&mut labels, Order::ColumnMajor)?;
     let (mut runs, mut start) = (Vec::new(), 0);
     for run in labels.chunk_by(u32::eq) {

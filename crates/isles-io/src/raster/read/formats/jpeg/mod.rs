@@ -78,7 +78,7 @@ fn decode(source: &SharedFile, limit: Limit) -> Result<Decoder> {
     let mut bytes = source.all(limit)?;
     let jpeg = Jpeg::new(&bytes)?;
     let mut header = Packing::new('u', 8)?.header(jpeg.height, jpeg.width)?;
-    source.expect(header.cells(), JPEG_RATIO)?;
+    source.expect(header.pixels(), JPEG_RATIO)?;
     let colours = match jpeg.colours {
         ColorSpace::Luma => ColorSpace::Luma,
         _ => {
@@ -101,8 +101,8 @@ fn density(bytes: &[u8]) -> Option<Geometry> {
     let fields = bytes.get(6..)?.strip_prefix(b"JFIF\0")?;
     let &[_, _, unit, across_high, across, down_high, down] = fields.first_chunk()?;
     let unit = [Unit::Inch, Unit::Centimetre].into_iter().nth(usize::from(unit).checked_sub(1)?)?;
-    let cells = [[across_high, across], [down_high, down]].map(|n| u16::from_be_bytes(n).into());
-    Some(Geometry::of_resolution(cells, Scale::of(unit)))
+    let pixels = [[across_high, across], [down_high, down]].map(|n| u16::from_be_bytes(n).into());
+    Some(Geometry::of_resolution(pixels, Scale::of(unit)))
 }
 
 impl From<DecodeErrors> for Error {

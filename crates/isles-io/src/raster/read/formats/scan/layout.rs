@@ -102,7 +102,7 @@ impl Layout {
 
 impl Scan {
     fn bytes_of(&self, header: &Header) -> u64 {
-        header.cells() as u64 * (self.bands.total * header.sample.size()) as u64
+        header.pixels() as u64 * (self.bands.total * header.sample.size()) as u64
     }
 
     /// The grid of `header`, which starts at the plane of `address`.

@@ -119,7 +119,7 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
     // The type must hold the no-data value too, since cleaning writes it.
     let (mut survey, no_data) = (Survey::default(), keys.find("nodata_value"));
     no_data.inspect(|&(_, value)| survey.add(value));
-    let (mut count, wanted) = (0, header.cells());
+    let (mut count, wanted) = (0, header.pixels());
     for line in body.clone() {
         let is_footer = count == wanted && words(line).take(1).all(|word| number(word).is_none());
         if is_footer || is_comment(line) {

@@ -132,7 +132,7 @@ impl<'a> Table<'a, '_> {
             );
         }
         let mut cells = Samples::default();
-        cells.reset(header.sample, header.cells() * header.channels(), limit)?;
+        cells.reset(header.sample, header.pixels() * header.channels(), limit)?;
         with_samples!(&mut cells, cells => {
             for (row, pixels) in rows.zip(cells.chunks_exact_mut(shape[1] * header.channels())) {
                 let fields = row.fields().skip(self.start).chain(repeat(""));

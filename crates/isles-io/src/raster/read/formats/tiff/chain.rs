@@ -55,16 +55,16 @@ fn full_size_below(parent: &Directory) -> Result<Option<u64>> {
     if !parent.has(tags::SUB_DIRECTORIES) {
         return Ok(None);
     }
-    let cells = |directory: &Directory| -> Result<u64> {
+    let pixels = |directory: &Directory| -> Result<u64> {
         let side = |tag| directory.number(tag).map(Option::unwrap_or_default);
         Ok(side(tags::WIDTH)?.saturating_mul(side(tags::HEIGHT)?))
     };
-    let (mut largest, mut found) = (cells(parent)?, None);
+    let (mut largest, mut found) = (pixels(parent)?, None);
     for offset in parent.numbers(tags::SUB_DIRECTORIES)?.into_iter().take(MOST_LEVELS) {
         // Programs that copy a page leave its offsets pointing at nothing.
         let size = parent.file.directory(offset).and_then(|below| {
             let is_page = flags(&below)? & (tags::IS_REDUCED | tags::IS_MASK) == 0;
-            Ok(u64::from(is_page) * cells(&below)?)
+            Ok(u64::from(is_page) * pixels(&below)?)
         });
         match size {
             Ok(size) if size > largest => (largest, found) = (size, Some(offset)),

@@ -107,7 +107,7 @@ impl Chunks {
     }
 
     /// Moves on by `skipped` pages, and checks that each chunk lies in the file and could hold its
-    /// cells.
+    /// pixels.
     pub fn locate(&mut self, skipped: usize) -> Result<()> {
         let count = self.per_run() * self.runs;
         if self.codec.is_raw() && self.offsets.len() >= count {
@@ -272,7 +272,7 @@ impl Chunks {
 fn blank(no_data: Option<Number>, packing: Packing) -> Vec<u8> {
     let mut sample = Samples::empty(packing.sample);
     if let Some(number) = no_data {
-        with_samples!(&mut sample, cells => push(cells, number));
+        with_samples!(&mut sample, pixels => push(pixels, number));
     }
     let mut bytes = sample.bytes().to_vec();
     swap_bytes(&mut bytes, packing.sample.size(), packing.big_endian);
@@ -285,6 +285,6 @@ fn blank(no_data: Option<Number>, packing: Packing) -> Vec<u8> {
     }
 }
 
-fn push<T: Sample>(cells: &mut Vec<T>, number: Number) {
-    cells.extend(T::from_number(number));
+fn push<T: Sample>(pixels: &mut Vec<T>, number: Number) {
+    pixels.extend(T::from_number(number));
 }

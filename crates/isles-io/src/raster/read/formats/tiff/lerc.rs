@@ -11,7 +11,7 @@ use crate::raster::read::bytes::zstd::Zstd;
 use crate::raster::read::decoding::packing::{Packing, swap_bytes};
 use crate::raster::{Error, Result, SampleType, tags};
 
-/// Room for a blob's header, beside its mask and its cells at their worst.
+/// Room for a blob's header, beside its mask and its pixels at their worst.
 const HEADER: usize = 4 << 10;
 
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Lerc {
         Ok(Self { wrapper, sample: packing.sample })
     }
 
-    /// The bytes for a blob, its cells and mask, and their copy.
+    /// The bytes for a blob, its pixels and mask, and their copy.
     pub fn memory(extent: Extent) -> u64 {
         5 * extent.padded_bytes()
     }
@@ -64,17 +64,17 @@ impl Lerc {
             return Err(Error::unsupported("LERC with a mask for each band"));
         }
         let decoded = lerc_reader::decode_first(&blob).map_err(Error::damaged)?;
-        let (sample, cells, missing) = parts(&decoded.pixels);
+        let (sample, pixels, missing) = parts(&decoded.pixels);
         if sample != self.sample {
             return Err(Error::damaged("a LERC strip or tile has the wrong type"));
         }
         let mut out = limit.zeroed(rows * extent.row_bytes)?;
         let size = sample.size();
-        let pairs = out.chunks_exact_mut(extent.channels * size).zip(cells.chunks(depth * size));
-        for (index, (target, cell)) in pairs.enumerate() {
-            let (samples, alpha) = target.split_at_mut(cell.len());
+        let pairs = out.chunks_exact_mut(extent.channels * size).zip(pixels.chunks(depth * size));
+        for (index, (target, pixel)) in pairs.enumerate() {
+            let (samples, alpha) = target.split_at_mut(pixel.len());
             if decoded.mask.as_ref().is_none_or(|mask| mask[index] != 0) {
-                samples.copy_from_slice(cell);
+                samples.copy_from_slice(pixel);
                 alpha.fill(255);
             } else {
                 samples.iter_mut().zip(missing.iter().cycle()).for_each(|(to, from)| *to = *from);
@@ -86,22 +86,22 @@ impl Lerc {
     }
 }
 
-/// The type and the bytes of the cells, and those of a sample under the mask: NaN, or else 0.
+/// The type and the bytes of the pixels, and those of a sample under the mask: NaN, or else 0.
 fn parts(pixels: &PixelData) -> (SampleType, &[u8], Vec<u8>) {
     use bytemuck::cast_slice;
 
     match pixels {
-        PixelData::I8(cells) => (SampleType::I8, cast_slice(cells), vec![0]),
-        PixelData::U8(cells) => (SampleType::U8, cells, vec![0]),
-        PixelData::I16(cells) => (SampleType::I16, cast_slice(cells), vec![0]),
-        PixelData::U16(cells) => (SampleType::U16, cast_slice(cells), vec![0]),
-        PixelData::I32(cells) => (SampleType::I32, cast_slice(cells), vec![0]),
-        PixelData::U32(cells) => (SampleType::U32, cast_slice(cells), vec![0]),
-        PixelData::F32(cells) => {
-            (SampleType::F32, cast_slice(cells), f32::NAN.to_ne_bytes().into())
+        PixelData::I8(samples) => (SampleType::I8, cast_slice(samples), vec![0]),
+        PixelData::U8(samples) => (SampleType::U8, samples, vec![0]),
+        PixelData::I16(samples) => (SampleType::I16, cast_slice(samples), vec![0]),
+        PixelData::U16(samples) => (SampleType::U16, cast_slice(samples), vec![0]),
+        PixelData::I32(samples) => (SampleType::I32, cast_slice(samples), vec![0]),
+        PixelData::U32(samples) => (SampleType::U32, cast_slice(samples), vec![0]),
+        PixelData::F32(samples) => {
+            (SampleType::F32, cast_slice(samples), f32::NAN.to_ne_bytes().into())
         }
-        PixelData::F64(cells) => {
-            (SampleType::F64, cast_slice(cells), f64::NAN.to_ne_bytes().into())
+        PixelData::F64(samples) => {
+            (SampleType::F64, cast_slice(samples), f64::NAN.to_ne_bytes().into())
         }
     }
 }

@@ -28,7 +28,7 @@ pub struct Array {
     pub shards: Option<Shards>,
     pub packing: Packing,
     pub is_bool: bool,
-    /// The stored bytes of a cell in a chunk that is absent.
+    /// The stored bytes of a pixel in a chunk that is absent.
     pub fill: Vec<u8>,
     key: PathBuf,
     /// What stands before the indices in the name of a file, and what between them.

@@ -1,4 +1,4 @@
-//! Gathering a box of cells from the chunks that it meets.
+//! Gathering a box of pixels from the chunks that it meets.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -35,8 +35,8 @@ fn bytes(array: &Array, ranges: &[Range<usize>]) -> usize {
     ranges.iter().map(Range::len).product::<usize>() * array.fill.len()
 }
 
-/// The stored bytes of the cells in `ranges`, in the order of the axes of `space`, from the slowest
-/// on. Along any other axis there is one cell.
+/// The stored bytes of the pixels in `ranges`, in the order of the axes of `space`, from the slowest
+/// on. Along any other axis there is one pixel.
 pub fn read(
     array: &Array,
     ranges: &[Range<usize>],
@@ -47,7 +47,9 @@ pub fn read(
     let order = Vec::from_iter(others.chain(space.iter().copied()));
     let mut block: Vec<u8> = array.store.limit.zeroed(bytes(array, ranges))?;
     if array.fill.iter().any(|&byte| byte != 0) {
-        block.chunks_exact_mut(array.fill.len()).for_each(|cell| cell.copy_from_slice(&array.fill));
+        block
+            .chunks_exact_mut(array.fill.len())
+            .for_each(|pixel| pixel.copy_from_slice(&array.fill));
     }
     let chunks = covering(ranges, &array.chunk);
     let ones = vec![1; ranges.len()];
@@ -62,9 +64,9 @@ pub fn read(
             return Ok(());
         };
         let wanted = overlap(&chunks, &place, per_file);
-        read_file(array, &file, &wanted, on_chunks, |chunk, cells| {
+        read_file(array, &file, &wanted, on_chunks, |chunk, pixels| {
             let mut block = block.lock().unwrap_or_else(PoisonError::into_inner);
-            copy(array, chunk, cells, ranges, &order, &mut block)
+            copy(array, chunk, pixels, ranges, &order, &mut block)
         })
         .map_err(|error| match error {
             Error::Cut => Error::damaged(format!("{} is cut short", quoted(key.display()))),
@@ -75,7 +77,7 @@ pub fn read(
     Ok(block.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Gives `take` the indices and the cells of each of the `wanted` chunks that `file` has.
+/// Gives `take` the indices and the pixels of each of the `wanted` chunks that `file` has.
 fn read_file(
     array: &Array,
     file: &SharedFile,
@@ -123,11 +125,11 @@ impl<'a> Index<'a> {
     }
 }
 
-/// Copies what `block`, the box of `ranges`, has of the `cells` of one chunk.
+/// Copies what `block`, the box of `ranges`, has of the `pixels` of one chunk.
 fn copy(
     array: &Array,
     chunk: &[usize],
-    cells: &[u8],
+    pixels: &[u8],
     ranges: &[Range<usize>],
     order: &[usize],
     block: &mut [u8],
@@ -136,7 +138,7 @@ fn copy(
     let from_steps = steps(array.order.iter().map(|&axis| (axis, array.chunk[axis])), size);
     let to_steps = steps(order.iter().map(|&axis| (axis, ranges[axis].len())), size);
     let mut lines = overlap(ranges, chunk, &array.chunk);
-    // A line runs along the last axis on which the block is more than one cell long.
+    // A line runs along the last axis on which the block is more than one pixel long.
     let along = order.iter().copied().rfind(|&axis| ranges[axis].len() > 1).unwrap_or(0);
     let (count, step) = (lines[along].len(), from_steps[along]);
     lines[along].end = lines[along].start + 1;
@@ -149,9 +151,9 @@ fn copy(
         }
         let line = &mut block[to..][..count * size];
         match step == size {
-            true => line.copy_from_slice(&cells[from..][..count * size]),
-            false => (line.chunks_exact_mut(size).zip(cells[from..].chunks(step)))
-                .for_each(|(cell, stored)| cell.copy_from_slice(&stored[..size])),
+            true => line.copy_from_slice(&pixels[from..][..count * size]),
+            false => (line.chunks_exact_mut(size).zip(pixels[from..].chunks(step)))
+                .for_each(|(pixel, stored)| pixel.copy_from_slice(&stored[..size])),
         }
         if !advance(&mut first, &lines) {
             return Ok(());
@@ -159,7 +161,7 @@ fn copy(
     }
 }
 
-/// The bytes from a cell to the next along each axis, for axes and lengths from the slowest on.
+/// The bytes from a pixel to the next along each axis, for axes and lengths from the slowest on.
 fn steps(
     axes: impl DoubleEndedIterator<Item = (usize, usize)> + ExactSizeIterator,
     size: usize,

@@ -1,7 +1,7 @@
 //! Zarr 2 and 3, and OME-Zarr: a folder with a file for each chunk of an array.
 //!
 //! In the `store` is a `node` that describes the `array`, and perhaps its `axes`. The chunks are
-//! decoded by their `codec` one layer at a time, and a `block` of cells is gathered from them.
+//! decoded by their `codec` one layer at a time, and a `block` of pixels is gathered from them.
 
 mod array;
 mod axes;
@@ -40,8 +40,8 @@ pub const READING: Reading = Reading {
 /// For each axis of an array, the indices that are wanted.
 type Ranges = Vec<Range<usize>>;
 
-/// A block of cells as they are stored.
-type Cells = Arc<Vec<u8>>;
+/// A block of pixels as they are stored.
+type Pixels = Arc<Vec<u8>>;
 
 #[derive(Clone)]
 struct Zarr {
@@ -50,7 +50,7 @@ struct Zarr {
     /// Of one frame and channel.
     header: Header,
     /// The last layer of chunks that a single plane was taken from. The next plane is there too.
-    recent: Arc<Mutex<Option<(Ranges, Cells)>>>,
+    recent: Arc<Mutex<Option<(Ranges, Pixels)>>>,
 }
 
 pub fn open(path: &Path, limit: Limit) -> Result<Arc<dyn GridFile>> {
@@ -107,26 +107,26 @@ impl Zarr {
         let batching =
             self.batching(self.array.shape[axis].div_ceil(self.array.chunk[axis]), address);
         let rows = rows::chain(move |index| {
-            let cells = block::read(
+            let pixels = block::read(
                 &zarr.array,
                 &zarr.layer(index, batching.layers, channel, address.frame),
                 &zarr.roles.space,
                 batching.threads,
             )?;
-            let length = cells.len();
-            Ok((rows::from_reader(std::io::Cursor::new(cells)), length))
+            let length = pixels.len();
+            Ok((rows::from_reader(std::io::Cursor::new(pixels)), length))
         });
         Ok(self.decoder(self.header.clone(), rows, batching))
     }
 
-    fn recent_layer(&self, ranges: Ranges, threads: usize) -> Result<Cells> {
+    fn recent_layer(&self, ranges: Ranges, threads: usize) -> Result<Pixels> {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let cells = match recent.take().filter(|(held, _)| *held == ranges) {
-            Some((_, cells)) => cells,
+        let pixels = match recent.take().filter(|(held, _)| *held == ranges) {
+            Some((_, pixels)) => pixels,
             None => Arc::new(block::read(&self.array, &ranges, &self.roles.space, threads)?),
         };
-        *recent = Some((ranges, Arc::clone(&cells)));
-        Ok(cells)
+        *recent = Some((ranges, Arc::clone(&pixels)));
+        Ok(pixels)
     }
 
     fn decoder(&self, mut header: Header, stored: Rows, batching: Batching) -> Decoder {
@@ -161,14 +161,14 @@ impl GridFile for Zarr {
         let (zarr, header) = (self.clone(), self.header.of_plane(address.plane));
         let depth = self.array.chunk[self.roles.space[0]];
         let ranges = self.layer(address.plane / depth, 1, self.choose(address)?, address.frame);
-        let mut done = address.plane % depth * self.array.packing.row_bytes(header.cells());
+        let mut done = address.plane % depth * self.array.packing.row_bytes(header.pixels());
         let (mut layer, batching) = (None, self.batching(1, address));
         let rows = Box::new(move |out: &mut [u8]| {
-            let cells = layer
+            let pixels = layer
                 .take()
                 .map_or_else(|| zarr.recent_layer(ranges.clone(), batching.threads), Ok)?;
-            out.copy_from_slice(&cells[done..][..out.len()]);
-            (done, layer) = (done + out.len(), Some(cells));
+            out.copy_from_slice(&pixels[done..][..out.len()]);
+            (done, layer) = (done + out.len(), Some(pixels));
             Ok(())
         });
         Ok(self.decoder(header, rows, batching))

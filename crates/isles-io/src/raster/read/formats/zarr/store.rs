@@ -52,7 +52,7 @@ impl Store {
             Ok(real) if !real.is_file() => return Err(fault("in it is not a file")),
             Ok(real) => real,
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(Error::Io(error)),
-            // The cells behind a broken link are missing, and are not the fill value.
+            // The pixels behind a broken link are missing, and are not the fill value.
             Err(_) if path.ancestors().take_while(|part| !part.exists()).any(Path::is_symlink) => {
                 return Err(fault("in it is a link to nothing"));
             }

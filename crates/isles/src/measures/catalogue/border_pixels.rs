@@ -14,7 +14,7 @@ use crate::sample_type::Values;
 
 pub static PERIMETER: Measure = Measure {
     name: "border_length",
-    help: "The length of a path through the cells of its border",
+    help: "The length of a path through the pixels of its border",
     picture: &["border_length"],
     volume: &[],
     needs: Needs::Nothing,
