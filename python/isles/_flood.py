@@ -10,12 +10,12 @@ from isles._arrays import Array, Mask, marked, order_of, unmask, viewable, warn
 from isles._job import pixels_of
 from isles._keywords import Grid, Reading, Unpack, only
 from isles._native import flood_plain
-from isles._options import Connectivity, Pixel, neighbours, pixel_within, real
+from isles._options import Connectivity, Position, neighbours, pixel_within, real
 
 
 def flood(
     image: Grid,
-    seed: Pixel | SupportsIndex,
+    seed: Position | SupportsIndex,
     *,
     connectivity: Connectivity | None = None,
     tolerance: SupportsFloat = 0,

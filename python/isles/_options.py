@@ -11,7 +11,7 @@ import numpy as np
 from isles import _native
 from isles._arrays import Array, comparable, is_long_double, unmask, viewable
 
-Pixel = Sequence[SupportsIndex] | Array
+Position = Sequence[SupportsIndex] | Array
 # A NumPy integer has no value that a type checker could see.
 Connectivity = Literal[4, 8, 6, 18, 26] | np.integer[Any]
 Spacing = float | Sequence[float] | Array
@@ -72,7 +72,7 @@ def cell_sizes(spacing: Spacing | None, ndim: int = 2) -> list[float] | None:
     return [1.0, *numbers] if ndim == len(numbers) == 1 else numbers
 
 
-def pixel(position: Any, name: str) -> tuple[int, ...]:
+def indices_of(position: Any, name: str) -> tuple[int, ...]:
     try:
         return tuple([integer(index, name) for index in position])
     except TypeError:
@@ -80,7 +80,7 @@ def pixel(position: Any, name: str) -> tuple[int, ...]:
 
 
 def pixel_within(shape: tuple[int, ...], position: Any, name: str) -> tuple[int, ...]:
-    indices = pixel(position, name)
+    indices = indices_of(position, name)
     if len(indices) != len(shape):
         raise ValueError(f"{name} {indices} must have one index for each axis of shape {shape}")
     if not all(0 <= index < side for index, side in zip(indices, shape, strict=True)):

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from isles import _native
 from isles._arrays import Array, Mask, as_array
-from isles._options import Cell, cell, neighbours, pixel_within, query
+from isles._options import Position, indices_of, neighbours, pixel_within, query
 from isles._tables import Table, as_dict
 
 _MOVES = "open", "flag", "chord"
@@ -164,7 +164,7 @@ def dice(text: str | bytes) -> Throw:
 def reach(
     level: str | bytes | ArrayLike,
     *,
-    start: Cell | str | None = None,
+    start: Position | str | None = None,
     walls: str | None = None,
     connectivity: Literal[4, 8] | np.integer[Any] = 4,
     doors: Mapping[str, str] | Iterable[tuple[str | ArrayLike, str | ArrayLike]] | None = None,
@@ -297,7 +297,7 @@ def _text_start(start: object) -> str | tuple[int, ...]:
     if isinstance(start, str):
         if len(start) == 1:
             return start
-    elif len(indices := cell(start, "start")) == 2 and all(0 <= at < 2**32 for at in indices):
+    elif len(indices := indices_of(start, "start")) == 2 and all(0 <= at < 2**32 for at in indices):
         return indices
     raise ValueError(f"start must be one character, or a (row, col) in the level, not {start!r}")
 

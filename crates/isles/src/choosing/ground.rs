@@ -88,7 +88,7 @@ impl Survey {
         let [(far, chance), (down, _), (across, _)] =
             [1, 2, 3].map(|other| self.correlation(other, noise.mean));
         // Faint objects relate neighbours too, about as much as they do distant pixels.
-        let is_white = down.abs().max(across.abs()) < chance.max(0.04) + far.max(0.0);
+        let is_white = down.abs().max(across.abs()) < chance.max(0.08) + far.max(0.0);
         // A blur makes noise symmetric, which few fine textures are.
         (far.abs() < chance.max(0.06) && (is_white || noise.skew.abs() < 0.2))
             .then_some(Ground { is_white })
