@@ -32,6 +32,7 @@ pub use flood::Patch;
 pub use grid::canvas::Canvas;
 pub use grid::layout::{Frame, Pixel};
 pub use grid::neighbourhood::Neighbourhood;
+pub use grid::sample_type::{Number, SampleType};
 pub use grid::samples::{Band, Lane, Samples, Selection};
 pub use isa::SimdLevel;
 pub use join::forest::Forest;

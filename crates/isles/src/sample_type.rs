@@ -1,20 +1,12 @@
 //! Grids and lists whose sample type is known only at run time.
 
+pub(crate) use isles_core::SampleType;
+
 use crate::Grid;
 
 /// Declares all that has a variant for each type of [`Sample`](crate::Sample).
 macro_rules! sample_types {
     ($d:tt $($variant:ident $type:ty),*) => {
-        /// A type of [`Sample`](crate::Sample).
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum SampleType {
-            $($variant),*
-        }
-
-        impl SampleType {
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-        }
-
         /// A [`Grid`] of any type.
         #[derive(Clone, Copy, Debug)]
         pub(crate) enum AnyGrid<'a> {
@@ -67,7 +59,7 @@ macro_rules! sample_types {
         }
     };
 }
-sample_types!($ Bool bool, U8 u8, U16 u16, U32 u32, U64 u64, I8 i8, I16 i16, I32 i32, I64 i64, F32 f32, F64 f64);
+isles_core::for_number_types!(sample_types!($ Bool bool,));
 #[expect(clippy::single_component_path_imports, reason = "it gives the macros a path")]
 pub(crate) use {with_type, with_typed};
 
@@ -79,15 +71,4 @@ pub(crate) trait Typed: Sized {
     fn erase_list(list: Vec<Self>) -> Values;
     fn grid_in(grid: AnyGrid<'_>) -> Option<Grid<'_, Self>>;
     fn into_list(values: Values) -> Option<Vec<Self>>;
-}
-
-#[cfg(feature = "io")]
-impl SampleType {
-    /// The type of the samples that a reader gives.
-    pub fn of_stored(sample: isles_io::raster::SampleType) -> Self {
-        fn of<T: Typed>(_: &[T]) -> SampleType {
-            T::TYPE
-        }
-        isles_io::with_samples!(isles_io::raster::Samples::empty(sample), none => of(&none))
-    }
 }

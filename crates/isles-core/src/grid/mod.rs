@@ -3,4 +3,5 @@
 pub(crate) mod canvas;
 pub(crate) mod layout;
 pub(crate) mod neighbourhood;
+pub(crate) mod sample_type;
 pub(crate) mod samples;

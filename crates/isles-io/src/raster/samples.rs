@@ -1,7 +1,9 @@
 //! Buffers of pixels whose type is known only once a file is open.
 
 use std::fmt;
-use std::str::FromStr;
+
+use isles_core::for_number_types;
+pub use isles_core::{Number, SampleType};
 
 use super::error::Result;
 use super::memory::Limit;
@@ -42,41 +44,20 @@ pub trait Sample: bytemuck::Pod + PartialOrd + fmt::Display + fmt::Debug + Send 
 }
 
 macro_rules! samples {
-    ($($name:ident $type:ident $convert:expr;)*) => {
-        /// The type of a pixel.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum SampleType {
-            $(#[doc = concat!("`", stringify!($type), "`")] $name,)*
-        }
-
+    ($($name:ident $type:ident),*) => {
         /// Pixels of one type. [`with_samples!`](crate::with_samples) reaches them generically.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Samples {
             $(#[doc = concat!("Pixels of `", stringify!($type), "`")] $name(Vec<$type>),)*
         }
 
-        impl SampleType {
-            const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// The size of one sample in bytes.
-            pub fn size(self) -> usize {
-                match self { $(Self::$name => size_of::<$type>(),)* }
-            }
-
-            /// Whether a sample of this type can be `number`.
-            pub fn holds(self, number: Number) -> bool {
-                match self { $(Self::$name => <$type>::from_number(number).is_some(),)* }
-            }
-
-            fn name(self) -> &'static str {
-                match self { $(Self::$name => stringify!($type),)* }
-            }
-        }
-
         impl Samples {
             /// No pixels, of the given type.
             pub fn empty(sample: SampleType) -> Self {
-                match sample { $(SampleType::$name => Self::$name(Vec::new()),)* }
+                match sample {
+                    SampleType::Bool => Self::default(),
+                    $(SampleType::$name => Self::$name(Vec::new()),)*
+                }
             }
 
             /// The type of the pixels.
@@ -89,7 +70,11 @@ macro_rules! samples {
             const TYPE: SampleType = SampleType::$name;
 
             fn from_number(number: Number) -> Option<Self> {
-                $convert(number)
+                match Self::TYPE.kind() {
+                    'f' => Some(number.to_f64() as Self),
+                    _ if Self::TYPE.holds(number) => number.to_integer::<i128>().map(|it| it as Self),
+                    _ => None,
+                }
             }
 
             #[inline]
@@ -107,37 +92,7 @@ macro_rules! samples {
     };
 }
 
-samples! {
-    U8 u8 Number::to_integer;
-    U16 u16 Number::to_integer;
-    U32 u32 Number::to_integer;
-    U64 u64 Number::to_integer;
-    I8 i8 Number::to_integer;
-    I16 i16 Number::to_integer;
-    I32 i32 Number::to_integer;
-    I64 i64 Number::to_integer;
-    F32 f32 |number: Number| Some(number.to_f64() as f32);
-    F64 f64 |number: Number| Some(number.to_f64());
-}
-
-impl SampleType {
-    /// The narrowest type of a [`kind`](Self::kind) that has at least `bits` bits.
-    pub(super) fn holding(kind: char, bits: usize) -> Option<Self> {
-        let fits = |sample: &Self| sample.kind() == kind && sample.size() * 8 >= bits;
-        Self::ALL.iter().copied().find(fits)
-    }
-
-    /// `u`, `i` or `f`, as in NumPy.
-    pub fn kind(self) -> char {
-        char::from(self.name().as_bytes()[0])
-    }
-}
-
-impl fmt::Display for SampleType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
+for_number_types!(samples!());
 
 impl Default for Samples {
     fn default() -> Self {
@@ -160,51 +115,5 @@ impl Samples {
             *self = Self::empty(sample);
         }
         with_samples!(self, pixels => limit.resize(pixels, len))
-    }
-}
-
-/// A value of any sample type, held exactly.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Number {
-    /// An integer.
-    Integer(i128),
-    /// A float, which may be NaN or infinite.
-    Float(f64),
-}
-
-impl Number {
-    pub(super) fn to_integer<T: TryFrom<i128>>(self) -> Option<T> {
-        match self {
-            Self::Integer(integer) => integer.try_into().ok(),
-            Self::Float(float) if float.fract() == 0.0 => (float as i128).try_into().ok(),
-            Self::Float(_) => None,
-        }
-    }
-
-    /// The nearest `f64`.
-    pub fn to_f64(self) -> f64 {
-        match self {
-            Self::Integer(integer) => integer as f64,
-            Self::Float(float) => float,
-        }
-    }
-}
-
-impl FromStr for Number {
-    type Err = std::num::ParseFloatError;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let integer = text.parse().map(Self::Integer);
-        integer.or_else(|_| text.parse().map(Self::Float))
-    }
-}
-
-impl fmt::Display for Number {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Integer(integer) => write!(f, "{integer}"),
-            Self::Float(float) if float.is_nan() => f.write_str("nan"),
-            Self::Float(float) => write!(f, "{float:?}"),
-        }
     }
 }

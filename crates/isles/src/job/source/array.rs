@@ -285,17 +285,5 @@ impl<'a> Part<'a> {
 
 /// The type in which a file holds such samples.
 fn stored_as<T: Sample>(_: &Grid<'_, T>) -> raster::SampleType {
-    use crate::sample_type::SampleType::*;
-    match T::TYPE {
-        Bool | U8 => raster::SampleType::U8,
-        U16 => raster::SampleType::U16,
-        U32 => raster::SampleType::U32,
-        U64 => raster::SampleType::U64,
-        I8 => raster::SampleType::I8,
-        I16 => raster::SampleType::I16,
-        I32 => raster::SampleType::I32,
-        I64 => raster::SampleType::I64,
-        F32 => raster::SampleType::F32,
-        F64 => raster::SampleType::F64,
-    }
+    T::TYPE.stored()
 }

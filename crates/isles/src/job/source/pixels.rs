@@ -87,7 +87,7 @@ impl<'a> Pixels<'a> {
     pub fn sample_type(&self) -> Result<SampleType> {
         Ok(match self.lent {
             Some(block) => with_typed!(AnyGrid, &block.grid, grid => grid.sample_type()),
-            None => SampleType::of_stored(self.view.sample_type(&self.header)?),
+            None => self.view.sample_type(&self.header)?,
         })
     }
 
