@@ -11,6 +11,7 @@ mod json;
 mod memory;
 mod outputs;
 mod picture_files;
+mod short_help;
 mod signals;
 mod table;
 #[cfg(any(windows, test))]
@@ -61,7 +62,10 @@ fn asks_for_configuration() -> bool {
 
 /// Reads the arguments, and puts `--max-memory` in force for any command that has it.
 fn parse() -> Result<Cli, clap::Error> {
-    let (command, words) = (Cli::command(), std::env::args_os());
+    let (mut command, words) = (Cli::command(), std::env::args_os());
+    if std::env::args_os().any(|word| word == "-h") {
+        command = short_help::shorten(command);
+    }
     #[cfg(windows)]
     let words = wildcards::expand(&command, words);
     let has_limit =

@@ -16,7 +16,7 @@ use crate::file_arg::{FileArg, expand};
 const EXAMPLES: &str = "\
 Examples:
   isles info organs.nii.gz    Its axes, type and spacing
-  isles info pixels.ome.zarr   The channels and frames that there are to choose from";
+  isles info cells.ome.zarr   The channels and frames that there are to choose from";
 
 /// Say what a file holds: its axes, type, channels, geometry, polarity and no-data value
 ///

@@ -22,6 +22,7 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  isles count cells.png --auto           The number of objects in a raw picture
   isles count scan.tif --dark            The number of black marks on a page
   isles measure *.png --threshold otsu   A table of the bright objects in each picture
   isles mines board.mbf --show           The fewest clicks that clear a board

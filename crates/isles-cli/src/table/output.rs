@@ -19,7 +19,9 @@ use crate::outputs::{self, cannot_write, write_failure};
 /// The flags that say how a table is printed.
 #[derive(Args)]
 pub struct TableFlags {
-    /// Write the table to this .csv, .tsv or .jsonl file; with {stem}, one for each input
+    /// Write the table to a .csv, .tsv or .jsonl file
+    ///
+    /// With {stem} in its name, there is one for each input.
     #[arg(short, long, value_name = "OUT")]
     output: Option<FileArg>,
 

@@ -49,6 +49,16 @@ fn help_is_a_result_and_bad_usage_is_an_error() {
 }
 
 #[test]
+fn the_short_help_of_count_fits_one_screen_and_the_long_one_has_the_rest() {
+    let help = |flag| Sandbox::new().run(&format!("count {flag}")).ok().to_owned();
+    let (short, long) = (help("-h"), help("--help"));
+    assert!(short.lines().count() <= 24, "{short}");
+    assert!(short.lines().all(|line| line.len() <= 80), "{short}");
+    assert!(short.contains("--auto") && short.contains("--picture") && !short.contains("--wrap"));
+    assert!(long.contains("--wrap") && long.contains("Examples:"));
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let sandbox =
         Sandbox::new().with("many.in", "1 1\n.\n".repeat(100_000)).with("level.txt", "@#K");

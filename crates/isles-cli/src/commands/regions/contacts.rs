@@ -11,7 +11,7 @@ use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
-  isles contacts masks.tif --by-label --spacing file      Which pixels of a tissue are neighbours
+  isles contacts masks.tif --by-label --spacing file      Which cells of a tissue are neighbours
   isles contacts landcover.tif --by-value                 The edges between patches, with their classes
   isles contacts nuclei.png --threshold otsu --grow 10    Which nuclei have touching surroundings";
 

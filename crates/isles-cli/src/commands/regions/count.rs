@@ -13,9 +13,10 @@ use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
+  isles count nuclei.tif --auto --picture check.png  The objects in a raw picture, drawn
   isles count scan.tif --dark                        The black marks on a page
   isles count *.png --threshold otsu --min-area 50   The bright objects in each picture, less specks
-  isles count nuclei.tif --threshold otsu --split    Round objects that touch, one by one
+  isles count grains.tif --threshold otsu --split    Round objects that touch, one by one
   isles count landcover.tif --by-value               The patches of equal value
   isles count map.txt --foreground '#' --show        The islands of a text map, drawn";
 
@@ -24,7 +25,9 @@ Examples:
 /// One grid gives the bare number, and several give a line each: number, tab, name. With
 /// --format or -o, it is a table of `file` and `count`.
 #[derive(Args)]
-#[command(after_help = EXAMPLES, mut_arg("format", |arg| arg.help("Print a table in this format")))]
+#[command(after_help = EXAMPLES, mut_arg("format", |arg| {
+    arg.help("Print a table, or csv, tsv or jsonl").hide_possible_values(true)
+}))]
 pub struct Command {
     /// Files or folders to read; - is standard input
     #[arg(value_name = "FILE", required = true)]

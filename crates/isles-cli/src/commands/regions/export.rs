@@ -16,7 +16,7 @@ pub struct Export {
     #[arg(value_name = "FILE", required = true)]
     inputs: Vec<FileArg>,
 
-    /// The file to write: .npy, .tif, .png, .pgm, .nii, .nii.gz, .zarr, .asc, .txt, .csv or .tsv; - is
+    /// The file to write: .npy, .tif, .png, .pgm, .nii.gz, .nrrd, .mha, .zarr, .asc, .txt, .csv or .tsv; - is
     /// text on standard output
     ///
     /// Several inputs need {stem} here, which stands for the name of each without its extension.

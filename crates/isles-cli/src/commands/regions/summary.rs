@@ -12,7 +12,7 @@ use crate::table::TableFlags;
 
 const EXAMPLES: &str = "\
 Examples:
-  isles summary wells/ --threshold otsu --min-area 20 -o wells.csv   The pixels of each well, and their sizes
+  isles summary wells/ --threshold otsu --min-area 20 -o wells.csv   The cells of each well
   isles summary rock.tif --pages volume --threshold otsu --dark      The porosity of a scan, as `fraction`
   isles summary landcover.tif --by-value --spacing file              The patches and the area of each class
   isles summary grains.tif --dark --of equivalent_diameter --weight area

@@ -86,7 +86,7 @@ impl<'a> Keys<'a> {
         let step = self.find(&format!("d{name}")).or(self.find("cellsize"));
         let (line, step) = step.map(|(line, n)| (line, n.to_f64())).ok_or(missing("cellsize"))?;
         if !(step > 0.0 && step.is_finite()) {
-            return Err(line.error(0, "the size of a cell must be above 0").into());
+            return Err(line.error(0, "the size of a pixel must be above 0").into());
         }
         let corner = format!("{name}llcorner");
         match (self.find(&corner), self.find(&format!("{name}llcenter"))) {
@@ -136,7 +136,7 @@ pub fn parse(text: &str, limit: Limit) -> Result<Parsed> {
         }
     }
     if count < wanted {
-        let (found, rows) = (counted(count, "cell"), counted(rows, "row"));
+        let (found, rows) = (counted(count, "pixel"), counted(rows, "row"));
         let fault = format!("it has {found}, and its header promises {rows} of {cols}");
         return Err(Diagnostic::new(fault).into());
     }
