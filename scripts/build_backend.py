@@ -1,4 +1,4 @@
-"""Builds the Python package with maturin, and adds the `isles` command to its wheel.
+"""Builds the Python package with maturin, and adds the `isles` command and notices to its wheel.
 
 maturin packs a library or a program, but not both. An entry point in the library would start Python
 for each run, and take from the command its own allocator and its signals. So the wheel holds the
@@ -20,6 +20,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import maturin
+from notices import notices
 
 Settings = Mapping[str, Any] | None
 
@@ -45,7 +46,8 @@ def _with_command(
 
         os.environ.update(setup_rust())
     name = build_library(wheel_directory, config_settings, metadata_directory)
-    add_program(Path(wheel_directory, name), _build_command(config_settings))
+    shared = _shared_options(config_settings)
+    complete(Path(wheel_directory, name), _build_command(shared), notices(shared.target))
     return name
 
 
@@ -53,13 +55,16 @@ build_wheel = partial(_with_command, maturin.build_wheel)
 build_editable = partial(_with_command, maturin.build_editable)
 
 
-def _build_command(settings: Settings) -> Path:
-    """Builds the command for the same target and profile as the library."""
+def _shared_options(settings: Settings) -> argparse.Namespace:
+    """The target and the profile for which maturin builds the library."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--profile", default="release")
     parser.add_argument("--target")
     parser.add_argument("--target-dir")
-    shared, _ = parser.parse_known_args(maturin.get_maturin_pep517_args(settings))
+    return parser.parse_known_args(maturin.get_maturin_pep517_args(settings))[0]
+
+
+def _build_command(shared: argparse.Namespace) -> Path:
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in vars(shared).items() if value]
     flags += ["--locked", "--package=isles-cli", "--message-format=json-render-diagnostics"]
     cargo = shutil.which("cargo") or "cargo"
@@ -68,19 +73,23 @@ def _build_command(settings: Settings) -> Path:
     return next(Path(message["executable"]) for message in messages if message.get("executable"))
 
 
-def add_program(wheel: Path, program: Path) -> None:
-    """Puts `program` among the scripts of `wheel`, and into its record of files."""
+def complete(wheel: Path, program: Path, notices: str) -> None:
+    """Puts `program` among the scripts of `wheel` and `notices` among its licences."""
     with ZipFile(wheel) as archive:
         members = [(member, archive.read(member)) for member in archive.infolist()]
     record, rows = next(pair for pair in members if pair[0].filename.endswith(".dist-info/RECORD"))
     release = record.filename.removesuffix(".dist-info/RECORD")
 
-    script = ZipInfo(f"{release}.data/scripts/{program.name}", record.date_time)
-    script.create_system, script.external_attr = _UNIX, (stat.S_IFREG | 0o755) << 16
-    content = program.read_bytes()
-    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
-    rows = f"{script.filename},sha256={digest},{len(content)}\n".encode() + rows
+    for name, mode, content in [
+        (f"{release}.dist-info/licenses/THIRD-PARTY-NOTICES", 0o644, notices.encode()),
+        (f"{release}.data/scripts/{program.name}", 0o755, program.read_bytes()),
+    ]:
+        member = ZipInfo(name, record.date_time)
+        member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | mode) << 16
+        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+        rows = f"{name},sha256={digest},{len(content)}\n".encode() + rows
+        members.insert(0, (member, content))
 
     with ZipFile(wheel, "w") as archive:
-        for member, data in [(script, content), *members]:
+        for member, data in members:
             archive.writestr(member, rows if member is record else data, ZIP_DEFLATED)

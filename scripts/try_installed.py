@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -31,13 +32,13 @@ def command(arguments: str, folder: str, status: int = 0) -> str:
 
 
 def the_first_job_agrees_with_the_package(folder: str) -> None:
-    job = re.search(r"measure (examples/cells\.png .*)", README)
+    job = re.search(r"-- count (examples/.*) --picture", README)
     assert job, "the README has no first job"
     rows = csv.DictReader(command(f"measure {job[1]} --format csv", folder).splitlines())
     areas = [int(row["area"]) for row in rows]
     command(f"label {job[1]} -o labels.npy", folder)
     labels = np.load(Path(folder, "labels.npy"))
-    assert len(areas) > 1
+    assert len(areas) == int(command(f"count {job[1]}", folder)) > 1
     assert isles.measure(labels, by_label=True)["area"].tolist() == areas
     assert np.bincount(labels.ravel())[1:].tolist() == areas
 
@@ -48,8 +49,14 @@ def bad_input_and_refused_memory_end_with_status_2(folder: str) -> None:
     assert "--max-memory" in command("count wide.pbm --connectivity 4 --max-memory 24M", folder, 2)
 
 
+def the_notices_are_installed() -> None:
+    files = {file.name: file for file in metadata.files("isles") or []}
+    assert "SIL OPEN FONT LICENSE" in files["THIRD-PARTY-NOTICES"].read_text(encoding="utf-8")
+
+
 def main() -> None:
     assert ROOT / "python" not in Path(isles.__file__).resolve().parents
+    the_notices_are_installed()
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "examples", Path(folder, "examples"))
         assert command("--version", folder).split() == ["isles", isles.__version__]

@@ -60,7 +60,7 @@ jobs:
         run: |
           python -m zipfile --extract dist/*.whl unpacked
           mkdir "$NAME"
-          cp unpacked/*.data/scripts/isles* README.md LICENSE-* "$NAME"
+          cp unpacked/*.data/scripts/isles* unpacked/*.dist-info/licenses/* README.md "$NAME"
           chmod +x "$NAME"/isles*
           "$NAME/isles" --version
           tar -czf "dist/$NAME.tar.gz" "$NAME"
