@@ -1,11 +1,29 @@
 //! Regions whose pixels a step has changed, and writing them back into their grid.
 
-use isles_core::{Labelling, Mask, Segments};
+use isles_core::{Frame, Labelling, Mask, Segments};
 
 use crate::lists::collect;
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
-use crate::{Error, Grid, Input, Order, Regions, Result, Sample};
+use crate::shape::Shape;
+use crate::{Error, Grid, Input, Labeller, Order, Regions, Result, Sample};
+
+impl Labeller {
+    /// The regions of a grid that is known by its `segments`, in the order of the values that their
+    /// labels have.
+    pub(crate) fn label_segments(
+        &self,
+        segments: &Segments,
+        values: &[Option<u64>],
+        grid: Shape,
+    ) -> Result<Regions> {
+        let (plan, frame) = (self.plan(grid.volume)?, Frame::new(grid.sides, grid.volume, false)?);
+        let labelling = Labelling::new(&plan, &segments.with_values(values), frame)?;
+        let mut regions = Regions::new(labelling, Some(SampleType::U64));
+        regions.unite_equal_values(SampleType::U64)?;
+        Ok(regions)
+    }
+}
 
 impl Regions {
     /// The same regions, as ones that may touch each other although they came from a mask.

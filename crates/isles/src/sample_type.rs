@@ -32,6 +32,9 @@ macro_rules! sample_types {
             fn grid_in(grid: AnyGrid<'_>) -> Option<Grid<'_, Self>> {
                 if let AnyGrid::$variant(grid) = grid { Some(grid) } else { None }
             }
+            fn list_in(values: &Values) -> Option<&[Self]> {
+                if let Values::$variant(list) = values { Some(list) } else { None }
+            }
             fn into_list(values: Values) -> Option<Vec<Self>> {
                 if let Values::$variant(list) = values { Some(list) } else { None }
             }
@@ -70,5 +73,6 @@ pub(crate) trait Typed: Sized {
     fn erase_grid(grid: Grid<'_, Self>) -> AnyGrid<'_>;
     fn erase_list(list: Vec<Self>) -> Values;
     fn grid_in(grid: AnyGrid<'_>) -> Option<Grid<'_, Self>>;
+    fn list_in(values: &Values) -> Option<&[Self]>;
     fn into_list(values: Values) -> Option<Vec<Self>>;
 }

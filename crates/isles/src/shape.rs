@@ -50,6 +50,12 @@ impl Shape {
         &self.sides[self.first_axis()..]
     }
 
+    /// The same with so many rows, or in a volume planes.
+    pub fn with_layers(mut self, layers: usize) -> Self {
+        self.sides[self.first_axis()] = layers;
+        self
+    }
+
     /// Whether the two ends of each of the engine's axes are a border. An axis of length 1 has none,
     /// so a volume of one slice has that of a picture. A lone pixel is all border.
     #[inline]

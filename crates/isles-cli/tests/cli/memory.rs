@@ -93,6 +93,19 @@ fn a_grid_larger_than_the_limit_is_cleaned_within_it() {
 }
 
 #[test]
+fn filters_a_split_and_outlines_stream_within_the_limit() {
+    // Held, these would take 45 MiB. Every 200th row has dashes, which the blur makes 3 rows high.
+    let mut dashes = pattern([4000, 1000], [0xff; 2]);
+    let first = dashes.len() - 3900 * 125;
+    dashes[first..].chunks_mut(200 * 125).for_each(|rows| rows[..125].fill(0x0f));
+    let sandbox = Sandbox::new().with("dashes.pbm", dashes);
+    let job = "dashes.pbm --smooth 0.6 --threshold 0.1 --fill-holes --split --with median";
+    within_limit(&sandbox, &format!("outline {job} -o out.geojson")).ok();
+    let features = fs::read_to_string(sandbox.path("out.geojson")).unwrap();
+    assert_eq!(features.matches("\"Feature\"").count(), 20 * 125);
+}
+
+#[test]
 fn what_the_header_cannot_tell_is_refused_by_the_limit() {
     let sandbox = Sandbox::new()
         .with("wide.pbm", checks([2, 6_000_000]))

@@ -78,6 +78,24 @@ impl Segments {
         Ok(segments)
     }
 
+    /// The start of a grid whose rows are to be [appended](Self::append).
+    pub fn without_rows(frame: Frame) -> Result<Self> {
+        Self::with_room(frame, 0)
+    }
+
+    /// Adds the rows of the next slab. `rename` gives each of its regions another label, all different.
+    pub fn append(&mut self, slab: &Self, rename: impl Fn(u32) -> u32) -> Result<()> {
+        reserve(&mut self.all, slab.all.len())?;
+        reserve(&mut self.firsts, slab.rows())?;
+        for row in 0..slab.rows() {
+            self.all.extend(slab.all[slab.row(row)].iter().map(|&Segment { stop, label }| {
+                Segment { stop, label: if label == 0 { 0 } else { rename(label) } }
+            }));
+            self.firsts.push(self.all.len());
+        }
+        Ok(())
+    }
+
     /// No row yet, but room for `segments` and for one more in each row.
     fn with_room(frame: Frame, segments: usize) -> Result<Self> {
         let (mut all, mut firsts, rows) = (Vec::new(), Vec::new(), row_count(&frame));

@@ -23,16 +23,21 @@ pub fn li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Option<f64> {
     try_li(samples).expect("a threshold needs memory")
 }
 
-pub(super) fn try_li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Result<Option<f64>> {
+fn try_li<T: Sample>(samples: impl Iterator<Item = T> + Clone) -> Result<Option<f64>> {
     if T::default().to_integer().is_some() {
         return Ok(li_of_bins(&histogram(samples)?));
     }
     let mut sorted = with_capacity(samples.clone().count())?;
     sorted.extend(finite(samples));
+    Ok(li_of_floats(sorted))
+}
+
+/// Li's threshold of finite floats.
+pub(super) fn li_of_floats<T: Sample>(mut sorted: Vec<T>) -> Option<f64> {
     sorted.sort_unstable_by(|one, other| one.to_float().total_cmp(&other.to_float()));
     let gaps = sorted.windows(2).map(|pair| pair[1].to_float() - pair[0].to_float());
     let finest = gaps.filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min);
-    Ok(settle(&sorted, |value| (value.to_float(), 1.0), finest / 2.0))
+    settle(&sorted, |value| (value.to_float(), 1.0), finest / 2.0)
 }
 
 /// Li's threshold of integers.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "io")]
 pub(crate) mod auto;
+pub(crate) mod bands;
 mod choose;
 pub(crate) mod counting;
 mod filters;
@@ -12,6 +13,7 @@ mod li;
 mod noise;
 pub(crate) mod otsu;
 mod peaks;
+pub(crate) mod picture;
 mod sauvola;
 mod settings;
 mod shading;

@@ -40,22 +40,33 @@ impl PeakShare {
     }
 }
 
-/// How far each pixel is from the background's mean towards the foreground's, which is at 1.
-pub(super) fn brightness<T: Depth>(pixels: &[T], mask: &[bool]) -> Result<Vec<f32>> {
-    let (mut sums, mut counts) = ([0.0; 2], [0.0_f64; 2]);
-    for (pixels, mask) in pixels.chunks(1 << 16).zip(mask.chunks(1 << 16)) {
-        isles_core::checkpoint();
-        for (pixel, &chosen) in pixels.iter().map(|pixel| pixel.to_float()).zip(mask) {
-            if pixel.is_finite() {
-                sums[usize::from(chosen)] += pixel;
-                counts[usize::from(chosen)] += 1.0;
+/// The sum and the number of the pixels of the background, and of the foreground.
+#[derive(Default)]
+pub(super) struct Levels {
+    sums: [f64; 2],
+    counts: [f64; 2],
+}
+
+impl Levels {
+    pub fn add<T: Depth>(&mut self, pixels: &[T], mask: &[bool]) {
+        for (pixels, mask) in pixels.chunks(1 << 16).zip(mask.chunks(1 << 16)) {
+            isles_core::checkpoint();
+            for (pixel, &chosen) in pixels.iter().map(|pixel| pixel.to_float()).zip(mask) {
+                if pixel.is_finite() {
+                    self.sums[usize::from(chosen)] += pixel;
+                    self.counts[usize::from(chosen)] += 1.0;
+                }
             }
         }
     }
-    let [ground, object] = [0, 1].map(|side| sums[side] / counts[side].max(1.0));
-    let scale = (object - ground).recip();
-    collect(pixels.iter().map(|pixel| {
-        let share = (pixel.to_float() - ground) * scale;
-        if share.is_finite() { share.clamp(DIMMEST, 1e12) as f32 } else { 1.0 }
-    }))
+
+    /// How far each pixel is from the background's mean towards the foreground's, which is at 1.
+    pub fn brightness<T: Depth>(&self, pixels: &[T]) -> Result<Vec<f32>> {
+        let [ground, object] = [0, 1].map(|side| self.sums[side] / self.counts[side].max(1.0));
+        let scale = (object - ground).recip();
+        collect(pixels.iter().map(|pixel| {
+            let share = (pixel.to_float() - ground) * scale;
+            if share.is_finite() { share.clamp(DIMMEST, 1e12) as f32 } else { 1.0 }
+        }))
+    }
 }

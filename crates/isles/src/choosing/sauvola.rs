@@ -3,8 +3,9 @@
 //! The window slides along each axis in turn, taking in one pixel and dropping another, so its
 //! width costs nothing. Sums are held for one layer only. Beyond an edge the picture is mirrored.
 
-use isles_core::{Pace, Plan, Result, collected, filled};
+use isles_core::{Pace, Plan, Result, collected, filled, zeros};
 
+use super::bands::{Band, Halo};
 use crate::shape::Shape;
 
 const K: f64 = 0.2;
@@ -15,9 +16,8 @@ const FRESH: usize = 256;
 /// Writes the pixels from an index on. A pixel that is missing is NaN.
 pub(super) type Reader<'a> = dyn Fn(usize, &mut [f64]) + Sync + 'a;
 
-pub(super) struct Sauvola<'a> {
+pub(super) struct Sauvola {
     pub shape: Shape,
-    pub read: &'a Reader<'a>,
     /// Whether any pixel is not finite, and so has to be left out of the count.
     pub has_gaps: bool,
     pub window: u64,
@@ -87,27 +87,35 @@ fn added<const N: usize>(sums: Sums<N>, more: Sums<N>, times: f64) -> Sums<N> {
     std::array::from_fn(|nth| sums[nth] + times * more[nth])
 }
 
-impl Sauvola<'_> {
-    /// Writes the foreground of a grid that is not empty.
-    pub fn choose(&self, plan: &Plan, mask: &mut [bool]) -> Result<()> {
-        let layers = self.shape.as_slice()[0];
-        let band = (self.window.saturating_mul(4).max(FRESH as u64)).min(layers as u64) as usize;
+impl Sauvola {
+    pub fn halo(&self) -> Halo {
+        let layers = self.shape.as_slice()[0] as u64;
+        let step = self.window.saturating_mul(4).max(FRESH as u64).min(layers) as usize;
+        Halo { layers: (self.window / 2 + 1).min(layers) as usize, step }
+    }
+
+    /// The foreground of the own layers of a band that has that halo.
+    pub fn mask(&self, plan: &Plan, band: &Band<'_>, read: &Reader<'_>) -> Result<Vec<bool>> {
+        let (mut mask, step, start) =
+            (zeros(band.own_pixels().len())?, self.halo().step, band.start());
+        let read = |first, out: &mut [f64]| read(first - start, out);
         let [rows, cols] = [1, 2]
             .map(|axis| if axis > self.shape.first_axis() { self.shape.sides[axis] } else { 1 });
         let slides = [Slide::new(self.window(rows))?, Slide::new(self.window(cols))?];
-        plan.map(mask.chunks_mut(band * rows * cols).enumerate(), |(nth, mask)| {
+        plan.map(mask.chunks_mut(step * rows * cols).enumerate(), |(nth, mask)| {
+            let first = band.own.start + nth * step;
             plan.level.run(
                 #[inline(always)]
                 || {
                     if self.has_gaps {
-                        self.band::<3>(nth * band, &slides, mask)
+                        self.band::<3>(&read, first, &slides, mask)
                     } else {
-                        self.band::<2>(nth * band, &slides, mask)
+                        self.band::<2>(&read, first, &slides, mask)
                     }
                 },
             )
         })?;
-        Ok(())
+        Ok(mask)
     }
 
     fn window(&self, len: usize) -> Window {
@@ -124,6 +132,7 @@ impl Sauvola<'_> {
     #[inline(always)]
     fn band<const N: usize>(
         &self,
+        pixels_at: &Reader<'_>,
         first: usize,
         [down, across]: &[Slide; 2],
         mask: &mut [bool],
@@ -139,7 +148,7 @@ impl Sauvola<'_> {
             let [comes, goes] = through.exchange(at);
             for (row, sums) in layer.chunks_mut(cols).enumerate() {
                 let read =
-                    |layer: usize, out: &mut [f64]| (self.read)(layer * pixels + row * cols, out);
+                    |layer: usize, out: &mut [f64]| pixels_at(layer * pixels + row * cols, out);
                 if at == first {
                     for (from, times) in through.round(at) {
                         read(from, &mut coming);
@@ -160,7 +169,7 @@ impl Sauvola<'_> {
                     down.move_rows(row, &layer, &mut line);
                 }
                 across.along(if self.shape.volume { &line } else { &layer }, &mut whole);
-                (self.read)(at * pixels + row * cols, &mut coming);
+                pixels_at(at * pixels + row * cols, &mut coming);
                 self.compare(&coming, &whole, mask);
                 pace.advance(cols);
             }

@@ -11,9 +11,8 @@ use crate::shape::Shape;
 /// Narrower tiles would have noisy means.
 const NARROWEST: u64 = 16;
 
-pub(super) struct Shading<'a> {
+pub(super) struct Shading {
     shape: Shape,
-    read: &'a Reader<'a>,
     tiles: [usize; 3],
     /// The sum of each tile's pixels that have data, and their number.
     totals: Vec<[f64; 2]>,
@@ -25,15 +24,21 @@ pub(super) struct Shading<'a> {
     lights: Vec<f64>,
 }
 
-impl<'a> Shading<'a> {
+impl Shading {
     /// The shading of a grid that is not empty, in tiles that are at least so wide.
-    pub fn new(shape: Shape, width: u64, read: &'a Reader<'a>) -> Result<Self> {
+    pub fn new(shape: Shape, width: u64) -> Result<Self> {
         let tiles = shape.sides.map(|side| (side as u64 / width.max(NARROWEST)).max(1) as usize);
         let (totals, lights) = (filled([0.0; 2], tiles.iter().product())?, filled(0.0, tiles[2])?);
-        let mut shading = Self { shape, read, tiles, totals, summed: 0, cols: Vec::new(), lights };
+        let mut shading = Self { shape, tiles, totals, summed: 0, cols: Vec::new(), lights };
         let cols = (0..shape.sides[2]).map(|col| (shading.own(2, col), shading.nearest(2, col)));
         shading.cols = collect(cols)?;
         Ok(shading)
+    }
+
+    /// The most layers after a row that are read for its light.
+    pub fn reach(&self) -> usize {
+        let axis = self.shape.first_axis();
+        2 * self.shape.sides[axis].div_ceil(self.tiles[axis]) + 1
     }
 
     fn own(&self, axis: usize, at: usize) -> usize {
@@ -55,12 +60,12 @@ impl<'a> Shading<'a> {
     }
 
     /// Completes the totals up to a row of tiles. `line` is room for a row of pixels.
-    fn sum_to(&mut self, last: [usize; 2], line: &mut [f64]) {
+    fn sum_to(&mut self, read: &Reader<'_>, last: [usize; 2], line: &mut [f64]) {
         let stop =
             |axis: usize| ((last[axis] + 1) * self.shape.sides[axis]).div_ceil(self.tiles[axis]);
         let end = ((stop(0) - 1) * self.shape.sides[1] + stop(1)) * line.len();
         while self.summed < end {
-            (self.read)(self.summed, line);
+            read(self.summed, line);
             let [plane, row, _] = self.shape.pixel_at(self.summed);
             let first = self.row_of(self.own(0, plane), self.own(1, row));
             for (tile, total) in self.totals[first..][..self.tiles[2]].iter_mut().enumerate() {
@@ -75,10 +80,10 @@ impl<'a> Shading<'a> {
 
     /// Writes the row that starts at an index, less its light. Beside a tile with no data, the light
     /// is the mean of the pixel's own.
-    pub fn level(&mut self, first: usize, line: &mut [f64]) {
+    pub fn level(&mut self, read: &Reader<'_>, first: usize, line: &mut [f64]) {
         let [plane, row, _] = self.shape.pixel_at(first);
         let (planes, rows) = (self.nearest(0, plane), self.nearest(1, row));
-        self.sum_to([planes[1].0, rows[1].0], line);
+        self.sum_to(read, [planes[1].0, rows[1].0], line);
         let mean = |[sum, count]: [f64; 2]| sum / count;
         self.lights.fill(0.0);
         for (plane, plane_share) in planes {
@@ -90,7 +95,7 @@ impl<'a> Shading<'a> {
             }
         }
         let own = &self.totals[self.row_of(self.own(0, plane), self.own(1, row))..];
-        (self.read)(first, line);
+        read(first, line);
         for (pixel, &(tile, nearest)) in line.iter_mut().zip(&self.cols) {
             let light: f64 = nearest.iter().map(|&(tile, share)| share * self.lights[tile]).sum();
             *pixel -= if light.is_nan() { mean(own[tile]) } else { light };

@@ -1,9 +1,9 @@
 //! A table as named columns.
 
-use crate::Result;
-use crate::lists::collect;
+use crate::lists::{collect, filled, resize};
 use crate::sample::sealed::Sample as _;
-use crate::sample_type::{Values, with_typed};
+use crate::sample_type::{Typed, Values, with_typed};
+use crate::{Error, Result};
 
 /// A table with a row for each region, in label order. See [`Regions::tabulate`](crate::Regions::tabulate).
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,37 @@ impl Columns {
     /// The column of this name.
     pub fn get(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name == name)
+    }
+
+    /// The same columns with so many rows, which are yet to be [placed](Self::place).
+    pub(crate) fn blank(&self, rows: usize) -> Result<Self> {
+        let blank = |column: &Column| {
+            let values = with_typed!(Values, &column.values, list => {
+                Typed::erase_list(filled(list.first().copied().unwrap_or_default(), rows)?)
+            });
+            Ok(Column { name: column.name.clone(), values, missing: None, kind: column.kind })
+        };
+        let columns = self.columns.iter().map(blank).collect::<Result<_>>()?;
+        Ok(Self { rows, columns, over_missing: 0 })
+    }
+
+    /// Writes the rows of a `part` of the table in these places.
+    pub(crate) fn place(&mut self, part: &Self, rows: &[usize]) -> Result<()> {
+        fn place<T: Copy>(all: &mut [T], part: &[T], rows: &[usize]) {
+            rows.iter().zip(part).for_each(|(&row, &entry)| all[row] = entry);
+        }
+        for (ours, theirs) in self.columns.iter_mut().zip(&part.columns) {
+            with_typed!(Values, &mut ours.values, all => {
+                place(all, Typed::list_in(&theirs.values).ok_or(Error::Changed)?, rows);
+            });
+            if let Some(missing) = &theirs.missing {
+                let all = ours.missing.get_or_insert_default();
+                resize(all, self.rows)?;
+                place(all, missing, rows);
+            }
+        }
+        self.over_missing += part.over_missing;
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::accumulator::AccumulatorType;
-use super::catalogue::{DISTANCES, LENGTHS, WRAPPING};
+use super::catalogue::{DISTANCES, LENGTHS, NEIGHBOURS, OF_THE_GRID, WRAPPING};
 use super::objects::Objects;
 use super::totals::Facts;
 use crate::sample_type::Values;
@@ -78,6 +78,12 @@ impl Measure {
     /// Whether it can be put together from the slabs or chunks of a grid.
     pub fn merges(&self) -> bool {
         matches!(self.formula, Formula::Merged(_))
+    }
+
+    /// Whether a region's measure can depend on pixels far from it, or on regions that were dropped for
+    /// touching the edge, if some `are_cropped`.
+    pub(crate) fn needs_whole_grid(&self, are_cropped: bool) -> bool {
+        OF_THE_GRID.contains(&self) || are_cropped && *self == NEIGHBOURS
     }
 
     /// Whether it takes account of wrapped edges.

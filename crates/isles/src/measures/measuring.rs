@@ -248,6 +248,21 @@ impl Regions {
         self.tabulate_in(measuring, greys, None)
     }
 
+    /// The table of regions that lie whole in a window of a `grid`, which begins at `origin`.
+    pub(crate) fn tabulate_within(
+        &self,
+        measuring: &Measuring,
+        greys: &[GreyValues<'_>],
+        grid: Shape,
+        origin: [usize; 3],
+    ) -> Result<Columns> {
+        let (objects, mut totals) =
+            (objects(measuring, self, origin, greys)?, measuring.totals(greys.len())?);
+        totals.gather(&objects, |_| true)?;
+        let (owners, unrolled) = ((grid, &Naming::Numbers, None), Unrolled::default());
+        measuring.finish(&totals, owners, &unrolled, &channels(greys)?, Some(&objects), None)
+    }
+
     pub(crate) fn tabulate_in(
         &self,
         measuring: &Measuring,

@@ -17,6 +17,7 @@ mod column_name;
 mod columns;
 mod condition;
 mod contacts;
+mod contingency;
 #[cfg(feature = "io")]
 mod given_labels;
 mod greys;
@@ -37,9 +38,12 @@ mod unrolling;
 mod wire;
 
 pub use blocks::{Chunk, Subtotals};
+pub(crate) use catalogue::{label_column, value_column};
 pub(crate) use column_name::ColumnName;
 pub use columns::{Column, Columns, Kind};
 pub use condition::Condition;
+pub(crate) use contacts::{Contact, contact_columns};
+pub(crate) use contingency::{Contingency, SlabPairs};
 pub use greys::GreyValues;
 pub use measure::Measure;
 pub use measuring::Measuring;

@@ -4,15 +4,13 @@
 
 use std::borrow::Cow;
 
-use isles_core::{Fault, Frame, Labelling, Segments, SimdLevel};
-use rustc_hash::FxHashMap;
+use isles_core::{Frame, Labelling};
 
-use super::catalogue::label_column;
-use super::id_pairs::{FlatIds, id_pairs};
-use super::scores::{Candidate, best_matches};
+use super::contingency::{Contingency, Pair};
+use super::id_pairs::FlatIds;
 use super::totals::column;
 use super::{Column, Columns};
-use crate::lists::{collect, push};
+use crate::lists::collect;
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
 use crate::{Error, Grid, Input, Labeller, Opt, Regions, Result, Spacing};
@@ -85,106 +83,6 @@ pub fn score_inputs(
     }
 }
 
-/// Two regions, by their labels, and the pixels that they share.
-#[derive(Clone, Copy)]
-struct Pair {
-    labels: [u32; 2],
-    pixels: u64,
-}
-
-struct Contingency {
-    /// Those of regions are in ascending order.
-    pairs: Vec<Pair>,
-    /// For either grid, the pixels of each label, from the background on.
-    areas: [Vec<u64>; 2],
-}
-
-impl Contingency {
-    fn of(one: &Regions, other: &Regions) -> Result<Self> {
-        one.shape.require_same(&other.shape)?;
-        let ours = one.segments()?;
-        let theirs = Segments::of(&*other.labelling_along(one.labelling.frame())?)?;
-        let mut shared = FxHashMap::<u64, u64>::default();
-        let counted = ours.for_overlaps(&theirs, &mut |stretches| {
-            shared.try_reserve(stretches.len()).map_err(|_| Fault::OutOfMemory)?;
-            for &([our, their], pixels) in stretches {
-                *shared.entry(u64::from(our) << 32 | u64::from(their)).or_default() +=
-                    u64::from(pixels);
-            }
-            Ok(())
-        });
-        counted?;
-
-        let mut shared = collect(shared.into_iter())?;
-        shared.sort_unstable_by_key(|&(labels, _)| labels);
-        let pair = |(both, pixels): (u64, u64)| Pair {
-            labels: [(both >> 32) as u32, both as u32],
-            pixels,
-        };
-        let areas = |segments: Segments, of: &Regions| segments.areas(of.count() as usize);
-        Ok(Self {
-            pairs: shared.into_iter().map(pair).collect(),
-            areas: [areas(ours, one)?, areas(theirs, other)?],
-        })
-    }
-
-    /// The same with no labelling. The labels are in no stated order.
-    fn of_ids(images: &[FlatIds<'_>; 2], pixels: usize, level: SimdLevel) -> Result<Self> {
-        let mut table = Self { pairs: Vec::new(), areas: [vec![0], vec![0]] };
-        let mut known: [FxHashMap<u64, u32>; 2] =
-            images.each_ref().map(|image| image.background.iter().map(|&id| (id, 0)).collect());
-        for ((one, other), pixels) in id_pairs(images, pixels, level)? {
-            let mut labels = [0; 2];
-            for (side, id) in [one, other].into_iter().enumerate() {
-                let (known, areas) = (&mut known[side], &mut table.areas[side]);
-                let next = u32::try_from(areas.len()).map_err(|_| Error::TooLarge)?;
-                known.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
-                labels[side] = *known.entry(id).or_insert(next);
-                if labels[side] == next {
-                    push(areas, pixels)?
-                } else {
-                    areas[labels[side] as usize] += pixels
-                }
-            }
-            if !labels.contains(&0) {
-                push(&mut table.pairs, Pair { labels, pixels })?;
-            }
-        }
-        Ok(table)
-    }
-
-    fn score(&self, iou: f64) -> Result<Score> {
-        let [found, truth] = self.areas.each_ref().map(|areas| areas.len() as u64 - 1);
-        let pairs =
-            self.pairs.iter().map(|pair| Candidate { labels: pair.labels, iou: self.iou(pair) });
-        let matches = best_matches(collect(pairs.filter(|pair| pair.iou > iou))?, truth as usize)?;
-        // The sum of no floats is -0.
-        let (matched, total) = (matches.len() as u64, matches.iter().sum::<f64>().abs());
-        let shared: u64 = self.pairs.iter().map(|pair| pair.pixels).sum();
-        let foregrounds: u64 = self.areas.iter().flat_map(|areas| &areas[1..]).sum();
-        let share = |part: u64, whole: u64| part as f64 / whole as f64;
-        Ok(Score {
-            matched,
-            spurious: found - matched,
-            missed: truth - matched,
-            precision: share(matched, found),
-            recall: share(matched, truth),
-            f1: share(2 * matched, found + truth),
-            mean_iou: total / matched as f64,
-            dice: share(2 * shared, foregrounds),
-            pq: 2.0 * total / (found + truth) as f64,
-        })
-    }
-
-    fn area(&self, pair: &Pair, side: usize) -> u64 {
-        self.areas[side][pair.labels[side] as usize]
-    }
-
-    fn iou(&self, pair: &Pair) -> f64 {
-        pair.pixels as f64 / (self.area(pair, 0) - pair.pixels + self.area(pair, 1)) as f64
-    }
-}
-
 impl Regions {
     /// A row for each of these regions and each of the `other` grid that share pixels, in ascending
     /// order.
@@ -203,25 +101,8 @@ impl Regions {
     /// # Ok::<(), isles::Error>(())
     /// ```
     pub fn overlap(&self, other: &Self, spacing: Option<Spacing>) -> Result<Columns> {
-        let pixel_size: f64 = spacing.unwrap_or_default().sides(&self.shape)?.iter().product();
-        let table = Contingency::of(self, other)?;
-        let pairs = || table.pairs.iter();
-        let labels = |regions: &Self, side: usize| {
-            label_column(&regions.naming, pairs().map(|pair| pair.labels[side] as usize - 1))
-        };
-        let areas = |pixels: &dyn Fn(&Pair) -> u64| match spacing {
-            Some(_) => column(pairs().map(|pair| pixels(pair) as f64 * pixel_size)),
-            None => column(pairs().map(|pair| pixels(pair) as i64)),
-        };
-        let columns = vec![
-            Column::new("label_a", labels(self, 0)?),
-            Column::new("label_b", labels(other, 1)?),
-            Column::new("overlap", areas(&|pair| pair.pixels)?),
-            Column::new("area_a", areas(&|pair| table.area(pair, 0))?),
-            Column::new("area_b", areas(&|pair| table.area(pair, 1))?),
-            Column::new("iou", column(pairs().map(|pair| table.iou(pair)))?),
-        ];
-        Ok(Columns { rows: table.pairs.len(), columns, over_missing: 0 })
+        let sides = spacing.map(|spacing| spacing.sides(&self.shape)).transpose()?;
+        Contingency::of(self, other)?.columns([&self.naming, &other.naming], sides)
     }
 
     /// Scores these regions against the `truth`. Two may match if their intersection over union is above

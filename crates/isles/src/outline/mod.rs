@@ -6,6 +6,7 @@ mod simplify;
 use isles_core::{Rings, Segments};
 
 use crate::lists::{collect, filled, with_capacity};
+use crate::shape::Shape;
 use crate::spacing::require_distance;
 use crate::{Error, Grid, Opt, Regions, Result};
 
@@ -82,45 +83,7 @@ impl Regions {
     }
 
     fn trace(&self, transform: Option<[f64; 6]>, tolerance: Option<f64>) -> Result<Outlines> {
-        self.shape.require_picture("an outline")?;
-        let numbers @ [a, b, c, d, e, f] = transform.unwrap_or([1., 0., 0., 0., 1., 0.]);
-        let (turn, [_, rows, cols]) = (a * e - b * d, self.shape.sides.map(|side| side as f64));
-        let farthest = numbers.iter().map(|number| number.abs() * (rows + cols + 1.0));
-        if turn == 0.0 || turn.is_nan() || !farthest.sum::<f64>().is_finite() {
-            let expected = "six finite numbers that give a pixel an area";
-            return Err(Error::Value { name: "a transform", expected });
-        }
-        let place = |&[col, row]: &[u32; 2]| {
-            let (col, row) = (f64::from(col), f64::from(row));
-            [a * col + b * row + c, d * col + e * row + f]
-        };
-
-        let mut rings = self.rings()?;
-        if let Some(tolerance) = tolerance.filter(|_| self.count() > 0) {
-            rings = simplify::simplified(&rings, [rows as usize, cols as usize], tolerance)?;
-        }
-        let Rings { corners, rings, labels } = rings;
-        let owners = labels.iter().map(|&label| label as usize - 1);
-        let (regions, polygon_of) = group(owners, self.count() as usize)?;
-        let owners = rings.iter().map(|ring| polygon_of[ring.piece as usize]);
-        let (polygons, places) = group(owners, labels.len())?;
-        let mut order = filled(0, rings.len())?;
-        places.into_iter().enumerate().for_each(|(ring, place)| order[place] = ring);
-
-        let mut points = with_capacity(corners.len() + rings.len())?;
-        let mut offsets = with_capacity(rings.len() + 1)?;
-        offsets.push(0);
-        for ring in order {
-            let start = ring.checked_sub(1).map_or(0, |before| rings[before].end);
-            let first = points.len();
-            points.extend(corners[start..rings[ring].end].iter().map(place));
-            points.push(points[first]);
-            if turn < 0.0 {
-                points[first..].reverse();
-            }
-            offsets.push(points.len());
-        }
-        Ok(Outlines { points, rings: offsets, polygons, regions })
+        trace(|| self.rings(), (self.shape, self.count() as usize), transform, tolerance)
     }
 
     /// The rings as a scan of the rows finds them, so that memory order does not change them.
@@ -136,6 +99,54 @@ impl Regions {
         rings.labels.iter_mut().for_each(|label| *label = values[*label as usize - 1] as u32);
         Ok(rings)
     }
+}
+
+/// The polygons of so many regions of a picture of this shape, from their `rings`.
+pub(crate) fn trace(
+    rings: impl FnOnce() -> Result<Rings>,
+    (shape, count): (Shape, usize),
+    transform: Option<[f64; 6]>,
+    tolerance: Option<f64>,
+) -> Result<Outlines> {
+    shape.require_picture("an outline")?;
+    let numbers @ [a, b, c, d, e, f] = transform.unwrap_or([1., 0., 0., 0., 1., 0.]);
+    let (turn, [_, rows, cols]) = (a * e - b * d, shape.sides.map(|side| side as f64));
+    let farthest = numbers.iter().map(|number| number.abs() * (rows + cols + 1.0));
+    if turn == 0.0 || turn.is_nan() || !farthest.sum::<f64>().is_finite() {
+        let expected = "six finite numbers that give a pixel an area";
+        return Err(Error::Value { name: "a transform", expected });
+    }
+    let place = |&[col, row]: &[u32; 2]| {
+        let (col, row) = (f64::from(col), f64::from(row));
+        [a * col + b * row + c, d * col + e * row + f]
+    };
+
+    let mut rings = rings()?;
+    if let Some(tolerance) = tolerance.filter(|_| count > 0) {
+        rings = simplify::simplified(&rings, [rows as usize, cols as usize], tolerance)?;
+    }
+    let Rings { corners, rings, labels } = rings;
+    let owners = labels.iter().map(|&label| label as usize - 1);
+    let (regions, polygon_of) = group(owners, count)?;
+    let owners = rings.iter().map(|ring| polygon_of[ring.piece as usize]);
+    let (polygons, places) = group(owners, labels.len())?;
+    let mut order = filled(0, rings.len())?;
+    places.into_iter().enumerate().for_each(|(ring, place)| order[place] = ring);
+
+    let mut points = with_capacity(corners.len() + rings.len())?;
+    let mut offsets = with_capacity(rings.len() + 1)?;
+    offsets.push(0);
+    for ring in order {
+        let start = ring.checked_sub(1).map_or(0, |before| rings[before].end);
+        let first = points.len();
+        points.extend(corners[start..rings[ring].end].iter().map(place));
+        points.push(points[first]);
+        if turn < 0.0 {
+            points[first..].reverse();
+        }
+        offsets.push(points.len());
+    }
+    Ok(Outlines { points, rings: offsets, polygons, regions })
 }
 
 /// A stable counting sort: the offsets of the groups, and the place of each item.

@@ -15,7 +15,7 @@ pub static GROW: Stage = Stage {
         setter: Setter::Length(|steps, distance| steps.grow = Some(distance)),
         is_given: |steps| steps.grow.is_some(),
     }],
-    sees: Sees::Grid,
+    sees: Sees::Window,
     effect: Effect::MakesTouch,
     bytes_per_pixel: 10,
     can_wrap: false,

@@ -20,9 +20,12 @@ mod wrap;
 pub use cleaned::{Cleaned, Dropped};
 pub(crate) use keep::of_column;
 pub use keep::{conditions, measuring_to_keep, passing};
+pub(crate) use morphology::opened_and_closed;
 pub use settings::Steps;
+pub(crate) use sieve::sieved_values;
 pub use sizes::{Size, TrueLimits, sift};
 pub use split::SplitBy;
+pub(crate) use split::split_regions;
 pub use stage::{Effect, Sees, Setter, Stage, StepOption};
 
 use crate::input::Joining;

@@ -10,7 +10,7 @@ use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
 use crate::input::Joining;
 use crate::lists::filled;
 use crate::spacing::require_distance;
-use crate::{Error, Grid, Opt, Result};
+use crate::{Error, Grid, Input, Labeller, Opt, Result};
 
 pub static OPEN_AND_CLOSE: Stage = Stage {
     options: &[
@@ -29,7 +29,7 @@ pub static OPEN_AND_CLOSE: Stage = Stage {
             is_given: |steps| steps.close.is_some(),
         },
     ],
-    sees: Sees::Grid,
+    sees: Sees::Window,
     effect: Effect::Rewrites,
     bytes_per_pixel: 6,
     can_wrap: false,
@@ -78,24 +78,29 @@ impl Steps {
 }
 
 fn open_and_close(work: &mut Work<'_>) -> Result<()> {
-    let (input, frame) = (work.input, work.input.selection.row_major_frame()?);
+    let mask = opened_and_closed(work.labeller, work.input, work.steps)?;
+    work.replace(work.labeller.label_mask(mask)?)
+}
+
+pub fn opened_and_closed(labeller: &Labeller, input: &Input<'_>, steps: &Steps) -> Result<Mask> {
+    let frame = input.selection.row_major_frame()?;
     let mut mask = input.mask(frame)?;
     if mask.area() == 0 {
-        return Ok(());
+        return Ok(mask);
     }
-    let plan = work.labeller.plan(frame.is_volume())?;
+    let plan = labeller.plan(frame.is_volume())?;
     let mut distances = filled(0.0, input.sides().pixels())?;
     let mut beyond_reach = |mask: &Mask, radius| eroded(&plan, mask, radius, &mut distances);
     let other_side = |mask: Mask| Mask::full(frame).map(|full| full.minus(&mask));
-    if let Some(radius) = work.steps.open {
+    if let Some(radius) = steps.open {
         let outside_core = other_side(beyond_reach(&mask, radius)?)?;
         mask = other_side(beyond_reach(&outside_core, radius)?)?;
     }
-    if let Some(radius) = work.steps.close {
+    if let Some(radius) = steps.close {
         let dilated = other_side(beyond_reach(&other_side(mask.try_clone()?)?, radius)?)?;
         mask = input.with_known_pixels_of(mask, beyond_reach(&dilated, radius)?)?;
     }
-    work.replace(work.labeller.label_mask(mask)?)
+    Ok(mask)
 }
 
 fn eroded(plan: &Plan, mask: &Mask, radius: f64, distances: &mut [f32]) -> Result<Mask> {

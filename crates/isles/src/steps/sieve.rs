@@ -22,7 +22,7 @@ pub static SIEVE: Stage = Stage {
         setter: Setter::Area(|steps, pixels| steps.sieve = Some(pixels)),
         is_given: |steps| steps.sieve.is_some(),
     }],
-    sees: Sees::Grid,
+    sees: Sees::Window,
     effect: Effect::Rewrites,
     bytes_per_pixel: 0,
     can_wrap: true,
@@ -54,22 +54,25 @@ fn sieve(work: &mut Work<'_>) -> Result<()> {
     let (segments, count) = (regions.segments()?, regions.count() as usize);
     let mut areas = segments.areas(count)?;
     areas[0] = 0;
-    let mut pairs = pairs_with_small(&regions, segments, &areas, least)?;
-
+    let pairs = pairs_with_small(&regions, segments, &areas, least)?;
     let values = collect([0].into_iter().chain(regions.labelling.values()?))?;
-    let (forest, roots) = (Forest::new(count)?, collect(1..=count as u32)?);
-    let (mut groups, mut largest) =
-        (Groups { forest, roots, areas, values }, filled(0, count + 1)?);
-    while !pairs.is_empty() {
-        groups.join_largest(&pairs, least, &mut largest);
-        groups.join_equal(&mut pairs, least);
-        checkpoint();
-    }
-
+    let groups = Groups::sieved(areas, values, pairs, least)?;
     let values = collect(groups.roots.iter().map(|&root| groups.values[root as usize]))?;
     regions.unite(groups.forest)?;
     regions.labelling.set_values(&values)?;
     work.replace(regions)
+}
+
+/// The value that each label gets. `areas` and `values` begin with 0 for no region, and `pairs` are
+/// those that touch and are not both large.
+pub fn sieved_values(
+    areas: Vec<u64>,
+    values: Vec<u64>,
+    pairs: Vec<[u32; 2]>,
+    least: u64,
+) -> Result<Vec<u64>> {
+    let Groups { mut forest, values, .. } = Groups::sieved(areas, values, pairs, least)?;
+    collect((0..values.len() as u32).map(|label| values[forest.root(label) as usize]))
 }
 
 /// The pairs that touch and are not both large. Some come more than once.
@@ -109,6 +112,24 @@ struct Groups {
 }
 
 impl Groups {
+    fn sieved(
+        areas: Vec<u64>,
+        values: Vec<u64>,
+        mut pairs: Vec<[u32; 2]>,
+        least: u64,
+    ) -> Result<Self> {
+        let count = areas.len() - 1;
+        let (forest, roots) = (Forest::new(count)?, collect(1..=count as u32)?);
+        let (mut groups, mut largest) =
+            (Self { forest, roots, areas, values }, filled(0, count + 1)?);
+        while !pairs.is_empty() {
+            groups.join_largest(&pairs, least, &mut largest);
+            groups.join_equal(&mut pairs, least);
+            checkpoint();
+        }
+        Ok(groups)
+    }
+
     /// Makes `largest` the larger of itself and `other`.
     #[inline]
     fn offer(&self, largest: &mut u32, other: u32) {

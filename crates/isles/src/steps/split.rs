@@ -4,7 +4,7 @@ use super::Steps;
 use super::stage::{Effect, Sees, Setter, Stage, StepOption, Work};
 use crate::input::Joining;
 use crate::spacing::require_distance;
-use crate::{Error, Opt, Result, Spacing};
+use crate::{Error, Opt, Regions, Result, Spacing};
 
 /// What tells touching objects apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub static SPLIT: Stage = Stage {
             is_given: |steps| steps.split_depth.is_some(),
         },
     ],
-    sees: Sees::Grid,
+    sees: Sees::Window,
     effect: Effect::MakesTouch,
     bytes_per_pixel: 10,
     can_wrap: false,
@@ -92,18 +92,27 @@ fn check(steps: &Steps, joining: Joining) -> Result<()> {
 }
 
 fn split(work: &mut Work<'_>) -> Result<()> {
-    let Steps { split_depth: depth, split_size: size, spacing, pixel_shape, .. } = *work.steps;
-    let spacing = spacing.or(pixel_shape.map(Spacing::proportions)).unwrap_or_default();
-    let (by_intensity, brightness) = (work.steps.splitting_by_intensity(), work.input.brightness);
-    let regions = &work.so_far()?.regions;
-    let pieces = match by_intensity {
-        None => regions.split(depth, &spacing)?,
-        Some(option) if brightness.is_empty() && regions.count() > 0 => {
-            return Err(Error::OptionNeeds { option, needs: Opt::Threshold });
-        }
-        Some(_) => regions.split_by_intensity(brightness, size, &spacing)?,
-    };
+    let (steps, brightness) = (work.steps, work.input.brightness);
+    let pieces = split_regions(&work.so_far()?.regions, steps, brightness, 0)?;
     work.replace(pieces.touching())
+}
+
+/// The pieces of the regions in some layers of a grid, which begin with its `first`.
+pub fn split_regions(
+    regions: &Regions,
+    steps: &Steps,
+    brightness: &[f32],
+    first: usize,
+) -> Result<Regions> {
+    let Steps { split_depth: depth, split_size: size, spacing, pixel_shape, .. } = *steps;
+    let spacing = spacing.or(pixel_shape.map(Spacing::proportions)).unwrap_or_default();
+    match steps.splitting_by_intensity() {
+        None => regions.split(depth, &spacing),
+        Some(option) if brightness.is_empty() && regions.count() > 0 => {
+            Err(Error::OptionNeeds { option, needs: Opt::Threshold })
+        }
+        Some(_) => regions.split_by_intensity(brightness, size, &spacing, first),
+    }
 }
 
 impl Steps {

@@ -31,10 +31,13 @@ pub enum Sees {
     Numbers,
     /// Only the regions' sizes, by which this function drops some.
     Sizes(Sift),
-    /// The columns that the regions are tested by. They stream if their measures merge.
+    /// The columns that the regions are tested by. They stream if their measures do.
     Table,
     /// The background, which a stream follows in a pass of its own.
     Holes,
+    /// The pixels near each pixel, or each region whole. A stream has passes of its own for it, before
+    /// its regions are found or after they are final.
+    Window,
     /// The whole grid.
     Grid,
 }

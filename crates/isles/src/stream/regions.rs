@@ -18,14 +18,14 @@ use super::place::Place;
 use crate::by_label::id_of_value;
 use crate::input::Joining;
 use crate::lists::{collect, filled, reserve};
-use crate::measures::Subtotals;
+use crate::measures::{Subtotals, label_column, value_column};
 use crate::regions::Naming;
 use crate::sample_type::SampleType;
 use crate::shape::Shape;
 use crate::steps::{
     Dropped, Sees, Size, TrueLimits, check_steps, measuring_to_keep, of_column, passing, stages_of,
 };
-use crate::{Columns, Error, Input, Labeller, Measuring, Regions, Result, Steps};
+use crate::{Column, Columns, Error, Input, Labeller, Measuring, Regions, Result, Steps};
 
 /// A grid that can be read again and again, a slab at a time.
 pub trait SlabReader {
@@ -43,7 +43,13 @@ pub struct StreamedRegions {
     labels: Vec<u64>,
     /// Those of the regions that remain.
     sizes: Vec<Size>,
+    /// How the regions were joined before any step, and whether they keep the ids that they had then.
+    joining: Joining,
     keeps_ids: bool,
+    /// If they are to grow: the label of each id before any was dropped, or 0 if it claims no pixels.
+    claims: Vec<u64>,
+    /// Whether the slabs are now those of the final labels.
+    are_painted: bool,
     /// The number of regions before any was dropped.
     pub found: u64,
     /// How many the steps have dropped.
@@ -74,7 +80,8 @@ struct SlabPieces {
 
 impl StreamedRegions {
     /// Makes the passes that it takes to know the regions after `steps`, which must not include one
-    /// that [sees](Sees) the whole grid.
+    /// that [sees](Sees) the whole grid. Those that see a window are left to the reader: if there is a
+    /// split, its slabs have the pieces by value, with their holes filled.
     pub fn find(
         labeller: Labeller,
         (shape, joining): (&[usize], Joining),
@@ -84,8 +91,10 @@ impl StreamedRegions {
         check_steps(steps, joining)?;
         let checked = measuring_to_keep(steps).transform(Default::default());
         checked.check(shape, joining == Joining::Mask).map_err(|error| of_column(steps, error))?;
-        let mut pieces = PieceFinder::new(labeller, Shape::new(shape)?, joining)?;
-        if stages_of(steps).any(|(stage, _)| matches!(stage.sees, Sees::Holes)) {
+        let is_split = steps.splitting().is_some();
+        let of_pieces = if is_split { Joining::ByValue } else { joining };
+        let mut pieces = PieceFinder::new(labeller, Shape::new(shape)?, of_pieces)?;
+        if !is_split && stages_of(steps).any(|(stage, _)| matches!(stage.sees, Sees::Holes)) {
             let mut search = HoleSearch::new(labeller, steps.max_hole);
             reader.pass(&mut |slab| search.push(slab, &pieces.place(slab)?))?;
             pieces.filling = Some(search.finish()?);
@@ -120,10 +129,17 @@ impl StreamedRegions {
                 .for_each(|(size, &area)| size.true_area = area as f32);
         }
         let (found, dropped) = (sizes.len() as u64, Dropped::default());
-        let mut regions = Self { pieces, labels, sizes, keeps_ids: true, found, dropped };
+        let (mut claims, mut are_cropped) = (Vec::new(), Vec::new());
+        if steps.grow.is_some() {
+            claims = collect(labels.iter().copied())?;
+            are_cropped = collect(sizes.iter().map(|size| steps.drop_border && size.is_on_border))?;
+        }
+        let (keeps_ids, are_painted) = (true, false);
+        let mut regions =
+            Self { pieces, labels, sizes, joining, keeps_ids, claims, are_painted, found, dropped };
         for (stage, option) in stages_of(steps) {
             match stage.sees {
-                Sees::Holes => {}
+                Sees::Holes | Sees::Window => {}
                 Sees::Sizes(sift) => {
                     let sizes = &mut regions.sizes.iter().copied();
                     let kept = sift(steps, sizes, &mut regions.dropped)?;
@@ -141,7 +157,36 @@ impl StreamedRegions {
                 Sees::Grid => Err(Error::NeedsWholeGrid { option: option.option })?,
             }
         }
+        for (claim, &label) in regions.claims.iter_mut().zip(&regions.labels) {
+            *claim *= u64::from(label != 0 || *claim != 0 && are_cropped[*claim as usize - 1]);
+        }
         Ok(regions)
+    }
+
+    /// Makes the slabs have the regions that claim pixels as they grow, with the labels that they had
+    /// before any was dropped. It gives the final label of each.
+    pub fn claim(&mut self) -> Result<Vec<u32>> {
+        let mut finals = filled(0, self.found as usize + 1)?;
+        for (&claim, &label) in self.claims.iter().zip(&self.labels) {
+            finals[claim as usize] = label as u32;
+        }
+        self.labels = std::mem::take(&mut self.claims);
+        Ok(finals)
+    }
+
+    /// From now on the slabs are those of an image of the final labels, by label.
+    pub fn expect_labels(&mut self) {
+        (self.are_painted, self.labels) = (true, Vec::new());
+    }
+
+    /// Those of the regions that remain, before they have grown.
+    pub fn sizes(&self) -> &[Size] {
+        &self.sizes
+    }
+
+    /// The grid, what tells its regions apart, and the type of their values.
+    pub(crate) fn owners(&self) -> Result<(Shape, Naming, Option<SampleType>)> {
+        Ok((self.pieces.grid, self.naming(0..self.sizes.len())?, self.pieces.values))
     }
 
     /// The number of regions that remain.
@@ -157,17 +202,30 @@ impl StreamedRegions {
     /// The regions in the next slab, with the values or the ids that they have in the whole grid.
     /// Those of a mask have their labels as ids.
     pub fn next(&mut self, slab: &Input<'_>) -> Result<Regions> {
-        let regions = self.next_numbered(slab)?;
+        let mut regions = self.next_numbered(slab)?;
         let labels = regions.ids().unwrap_or_default().iter().map(|&label| label as usize - 1);
         let naming = match self.naming(labels)? {
             Naming::Numbers => return Ok(regions),
             naming => naming,
         };
-        Ok(Regions { naming, ..regions })
+        if self.are_painted {
+            let labels = regions.ids().unwrap_or_default().iter();
+            let values = collect(labels.map(|&label| self.sizes[label as usize - 1].value))?;
+            regions.labelling.set_values(&values)?;
+        }
+        Ok(Regions { naming, values: self.pieces.values, ..regions })
     }
 
     /// The regions in the next slab, whose ids are their labels in the whole grid.
     pub fn next_numbered(&mut self, slab: &Input<'_>) -> Result<Regions> {
+        if self.are_painted {
+            let regions = self.pieces.labeller.label(slab)?;
+            let labels = collect(regions.ids().unwrap_or_default().iter().copied())?;
+            return Ok(Regions {
+                naming: Naming::Ids(Arc::new(labels), SampleType::I64),
+                ..regions
+            });
+        }
         let SlabPieces { mut labelling, ids, .. } = self.pieces.next(slab)?;
         let mut order = collect(ids.into_iter().zip(1..))?;
         for (id, _) in &mut order {
@@ -189,13 +247,24 @@ impl StreamedRegions {
     /// The table, from the totals of all [numbered](Self::next_numbered) slabs.
     pub fn tabulate(&self, totals: Subtotals) -> Result<Columns> {
         let values = self.sizes.iter().map(|size| size.value);
-        let naming = self.naming(0..self.sizes.len())?;
-        totals.finish_as((self.pieces.grid, &naming, self.pieces.values), values)
+        let (grid, naming, sample) = self.owners()?;
+        totals.finish_as((grid, &naming, sample), values)
+    }
+
+    /// Gives the rows of a table of the numbered regions their own labels, ids or values.
+    pub fn name_rows(&self, mut table: Columns) -> Result<Columns> {
+        let (grid, naming, sample) = self.owners()?;
+        table.columns[0].values = label_column(&naming, 0..table.rows)?;
+        if let (Naming::Values, Some(sample)) = (naming, sample) {
+            let values = value_column(sample, self.sizes.iter().map(|size| size.value))?;
+            table.columns.insert(2 + 3 * grid.as_slice().len(), Column::new("value", values));
+        }
+        Ok(table)
     }
 
     /// What tells the regions at these indices apart.
     fn naming(&self, indices: impl ExactSizeIterator<Item = usize>) -> Result<Naming> {
-        Ok(match (self.pieces.joining, self.pieces.values) {
+        Ok(match (self.joining, self.pieces.values) {
             (Joining::ByValue, Some(_)) => Naming::Values,
             (Joining::ByLabel, Some(sample)) if self.keeps_ids => {
                 let mut ids = crate::lists::with_capacity(indices.len())?;

@@ -122,12 +122,13 @@ fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
     let run = |command| sandbox.run(&format!("{command} dots.pbm --max-memory 2M"));
     assert_eq!(run("count").ok(), "187500\n");
     for (command, name) in [
-        ("count --fill-holes --grow 2", "--grow needs the whole grid"),
+        ("count --fill-holes --join 2", "--join needs the whole grid"),
         ("label -o out.npy --wrap all", "--wrap needs"),
-        ("measure --with axes,holes", "--with holes needs"),
-        ("count --keep area>1 --keep holes>0", "--keep on holes needs"),
+        ("measure --with holes,parent", "--with parent needs"),
+        ("count --keep area>1 --keep parent>0", "--keep on parent needs"),
         ("count --picture out.png", "--picture needs"),
-        ("contacts --by-value", "`isles contacts` needs"),
+        ("count --smooth 1 --threshold li", "--threshold needs"),
+("outline --simplify 1 -o out.fgb", "`isles outline` needs"),
     ] {
         assert_eq!(run(command).ended(2, name), "");
     }

@@ -2,11 +2,14 @@
 
 use isles_core::{Pixel, Plan, checkpoint};
 
+use crate::choosing::bands::{Bands, Halo};
 use crate::choosing::filters::Filters;
 use crate::choosing::try_otsu;
-use crate::lists::{collect, push, with_capacity};
+use crate::lists::{collect, filled, push, with_capacity};
+use crate::sample::sealed::Sample as _;
+use crate::sample_type::with_typed;
 use crate::shape::Shape;
-use crate::{Grid, Labeller, Result, Sample};
+use crate::{Labeller, Result};
 
 /// The most pixels that are looked at.
 const MOST: usize = 5 << 20;
@@ -44,53 +47,63 @@ pub(crate) struct Excerpt {
     pub(super) range: f64,
 }
 
-/// Given a first pixel, a length and a step, writes those pixels of the row, with NaN for no data.
-type Rows<'a> = &'a dyn Fn(Pixel, usize, usize, &mut Vec<f64>);
-
 impl Excerpt {
-    /// `absent` is not 0 where a pixel has no data.
-    pub fn of<T: Sample>(
-        labeller: &Labeller,
-        grid: &Grid<'_, T>,
-        absent: Option<Grid<'_, u8>>,
-    ) -> Result<Self> {
-        let read = |[plane, row, first]: Pixel, len: usize, step: usize, out: &mut Vec<f64>| {
-            out.clear();
-            out.extend((first..first + len).step_by(step).map(|col| {
-                let pixel = grid.at([plane, row, col]).to_float();
-                let is_absent = absent.is_some_and(|flags| flags.at([plane, row, col]) != 0);
-                if is_absent || !pixel.is_finite() { f64::NAN } else { pixel }
-            }));
-        };
-        Self::read(labeller.plan(grid.shape.volume)?, grid.shape, &read)
-    }
-
-    fn read(plan: Plan, shape: Shape, read: Rows<'_>) -> Result<Self> {
+    pub fn of(labeller: &Labeller, shape: Shape, bands: &mut dyn Bands) -> Result<Self> {
         let (sides, origins) = match shape.pixels() {
             0 => (shape.sides, Vec::new()),
             1..=MOST => (shape.sides, vec![[0; 3]]),
-            _ => busy_tiles(shape.sides, read)?,
+            _ => busy_tiles(shape.sides, bands)?,
         };
-        let (mut row, mut tiles) = (with_capacity(sides[2])?, Vec::new());
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for first in origins.iter().flat_map(|&origin| rows_of(origin, sides, 1)) {
-            read(first, sides[2], 1, &mut row);
-            for &pixel in &row {
+        for_rows(bands, (&origins, sides), 1, &mut |_, row| {
+            for &pixel in row {
                 low = if pixel < low { pixel } else { low };
                 high = if pixel > high { pixel } else { high };
             }
-        }
+        })?;
         let range = if high > low { high - low } else { 1.0 };
-        for origin in origins {
-            let mut pixels = with_capacity(sides.iter().product())?;
-            for first in rows_of(origin, sides, 1) {
-                read(first, sides[2], 1, &mut row);
-                pixels.extend(row.iter().map(|pixel| ((pixel - low) / range) as f32));
-            }
-            tiles.push(Tile { sides, pixels });
-        }
-        Ok(Self { plan, tiles, range })
+        let tile = |_| Ok(Tile { sides, pixels: with_capacity(sides.iter().product())? });
+        let mut tiles = origins.iter().map(tile).collect::<Result<Vec<_>>>()?;
+        for_rows(bands, (&origins, sides), 1, &mut |nth, row| {
+            tiles[nth].pixels.extend(row.iter().map(|pixel| ((pixel - low) / range) as f32));
+        })?;
+        Ok(Self { plan: labeller.plan(shape.volume)?, tiles, range })
     }
+}
+
+/// Shows `visit` the number of a tile and every `step`th pixel of every `step`th row, with NaN for no
+/// data. The rows of one tile come in order.
+fn for_rows(
+    bands: &mut dyn Bands,
+    (origins, sides): (&[Pixel], Pixel),
+    step: usize,
+    visit: &mut dyn FnMut(usize, &[f64]),
+) -> Result<()> {
+    let mut line = with_capacity(sides[2])?;
+    bands.pass(Halo::NONE, &mut |band| {
+        let (shape, own) = (band.shape(), &band.own);
+        let axis = shape.first_axis();
+        let meets =
+            |origin: &Pixel| origin[axis] < own.end && own.start < origin[axis] + sides[axis];
+        for (nth, &origin) in origins.iter().enumerate().filter(|(_, origin)| meets(origin)) {
+            checkpoint();
+            for mut first in rows_of(origin, sides, step).filter(|it| own.contains(&it[axis])) {
+                first[axis] -= band.first;
+                let [plane, row, left] = first;
+                let start = (plane * shape.sides[1] + row) * shape.sides[2];
+                line.clear();
+                with_typed!(AnyGrid, &band.grid, grid => {
+                    line.extend((left..left + sides[2]).step_by(step).map(|col| {
+                        let pixel = grid.at([plane, row, col]).to_float();
+                        let is_missing = band.missing.get(start + col) == Some(&true);
+                        if is_missing || !pixel.is_finite() { f64::NAN } else { pixel }
+                    }));
+                });
+                visit(nth, &line);
+            }
+        }
+        Ok(origins.iter().any(|origin| own.end < origin[axis] + sides[axis]))
+    })
 }
 
 /// The first pixel of every so many rows of each plane of a tile.
@@ -102,25 +115,24 @@ fn rows_of([front, top, left]: Pixel, sides: Pixel, step: usize) -> impl Iterato
 
 /// The sides and the origins of some tiles, spread evenly over those whose intensities vary most. Much
 /// of a slide is bare glass.
-fn busy_tiles(grid: Pixel, read: Rows<'_>) -> Result<(Pixel, Vec<Pixel>)> {
+fn busy_tiles(grid: Pixel, bands: &mut dyn Bands) -> Result<(Pixel, Vec<Pixel>)> {
     let most = TILES[usize::from(grid[0] > 1)];
     let sides = [0, 1, 2].map(|axis| most[axis].min(grid[axis]));
     let starts = |axis: usize| {
         (0..grid[axis]).step_by(sides[axis]).map(move |start| start.min(grid[axis] - sides[axis]))
     };
-    let (mut tiles, mut row) = (Vec::new(), Vec::new());
+    let mut origins = Vec::new();
     for front in starts(0) {
         for origin in starts(1).flat_map(|top| starts(2).map(move |left| [front, top, left])) {
-            checkpoint();
-            let mut squares = 0.0;
-            for first in rows_of(origin, sides, GLANCE) {
-                read(first, sides[2], GLANCE, &mut row);
-                let steps = row.windows(2).map(|pair| (pair[1] - pair[0]).powi(2));
-                squares += steps.filter(|step| step.is_finite()).sum::<f64>();
-            }
-            push(&mut tiles, (squares.sqrt(), origin))?;
+            push(&mut origins, origin)?;
         }
     }
+    let mut squares = filled(0.0, origins.len())?;
+    for_rows(bands, (&origins, sides), GLANCE, &mut |nth, row| {
+        let steps = row.windows(2).map(|pair| (pair[1] - pair[0]).powi(2));
+        squares[nth] += steps.filter(|step| step.is_finite()).sum::<f64>();
+    })?;
+    let tiles = collect(squares.into_iter().map(f64::sqrt).zip(origins))?;
     let wanted = MOST / sides.iter().product::<usize>();
     let quiet = try_otsu(tiles.iter().map(|tile| tile.0))?.unwrap_or(0.0);
     let busy = collect(tiles.iter().filter(|tile| tile.0 >= quiet).map(|tile| tile.1))?;

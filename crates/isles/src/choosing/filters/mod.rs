@@ -50,6 +50,11 @@ pub(super) struct Filters {
 }
 
 impl Filters {
+    /// The farthest that a pixel which bears on another lies from it, along an axis.
+    pub fn reach(self) -> usize {
+        gaussian::reach(self.sigma).saturating_add(self.width.unwrap_or(0) as usize)
+    }
+
     /// The filtered picture, which is not empty, in row-major order.
     pub fn apply<T: Depth>(
         self,
@@ -61,9 +66,8 @@ impl Filters {
         sides.sort_by_key(|&side| side > 1);
         let [planes, rows, cols] = sides;
         let mut pixels = zeros(planes * rows * cols)?;
-        let reach = gaussian::reach(self.sigma).saturating_add(self.width.unwrap_or(0) as usize);
         let height = (plan.band(pixels.len(), planes * cols) / (planes * cols))
-            .max(reach.saturating_mul(2))
+            .max(self.reach().saturating_mul(2))
             .min(rows);
         // Each band has a piece of every plane.
         let mut bands = collected((0..rows.div_ceil(height)).map(|_| Vec::new()))?;

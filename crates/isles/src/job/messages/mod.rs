@@ -74,7 +74,9 @@ impl Error {
         use isles_io::raster::Error::{OutOfMemory, OverLimit};
         match self.cause() {
             Self::File(error) => matches!(*error.0, OutOfMemory(_) | OverLimit { .. }),
-            Self::Refused(refusal) => matches!(**refusal, Refusal::Memory { .. }),
+            Self::Refused(refusal) => {
+                matches!(**refusal, Refusal::Memory { .. } | Refusal::Window { .. })
+            }
             error => *error == Self::OutOfMemory,
         }
     }
@@ -83,7 +85,9 @@ impl Error {
     pub fn is_over_limit(&self) -> bool {
         match self.cause() {
             Self::File(error) => error.is_over_limit(),
-            Self::Refused(refusal) => matches!(**refusal, Refusal::Memory { limit: Some(_), .. }),
+            Self::Refused(refusal) => {
+                matches!(**refusal, Refusal::Memory { limit: Some(_), .. } | Refusal::Window { .. })
+            }
             _ => false,
         }
     }

@@ -135,6 +135,17 @@ pub enum Refusal {
 
     /// A grid must be held in more memory than the limit, or with none than the system gives.
     Memory { asker: Asker, bytes: u64, limit: Option<u64> },
+    /// The layers of a stream that must be seen at once do not fit.
+    Window {
+        asker: Asker,
+        layers: usize,
+        is_volume: bool,
+        holds_regions: bool,
+        bytes: u64,
+        limit: u64,
+    },
+    /// The temporary file of a stream cannot be written or read.
+    NoSpool { cause: String },
     /// A mask is to be written of regions that touch.
     MaskOfTouching { option: Opt },
     /// Distances are to be measured across wrapped edges.
@@ -423,6 +434,18 @@ impl Refusal {
                 limit.map_or("which is more than the system gives".into(), |limit| {
                     format!("and the limit is {}", Bytes(limit))
                 })
+            ),
+            Self::Window { asker, layers, is_volume, holds_regions, bytes, limit } => format!(
+                "{} needs {layers} {} in memory at once{}, about {}, and the limit is {}",
+                asker.spelled(spelling),
+                if *is_volume { "planes" } else { "rows" },
+                if *holds_regions { " to see each region whole" } else { "" },
+                Bytes(*bytes),
+                Bytes(*limit)
+            ),
+            Self::NoSpool { cause } => format!(
+                "cannot keep its regions in {}: {cause}; TMPDIR names another temporary folder",
+                std::env::temp_dir().display()
             ),
             Self::MaskOfTouching { option } => format!(
                 "a mask cannot hold the regions that {} gives, since they touch: use {}",

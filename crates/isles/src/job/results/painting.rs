@@ -10,7 +10,7 @@ use super::output::Output;
 use super::target::{File, Memory, Target, paint};
 use crate::input::Joining;
 use crate::job::messages::{Asker, Refusal, Warning};
-use crate::job::run::{Found, Task, Walk, exactly};
+use crate::job::run::{Found, Task, exactly};
 use crate::job::settings::Job;
 use crate::lists::filled;
 use crate::steps::{Effect, stages_of};
@@ -108,11 +108,10 @@ impl Found<'_> {
                     _ => self.id_type()?,
                 };
                 output.expect(self, Content::Ids(sample))?;
-                let walk = self.start_walk(Task::Label)?;
                 macro_rules! ids {
                     ($($variant:ident)*) => {
                         match Samples::empty(sample) {
-                            $(Samples::$variant(none) => self.ids(walk, &mut file(output, &none)),)*
+                            $(Samples::$variant(none) => self.ids(&mut file(output, &none)),)*
                             _ => Err(Error::Changed),
                         }
                     };
@@ -134,8 +133,7 @@ impl Found<'_> {
     pub fn paint_labels<L: Label + Sample>(&mut self, out: &mut [L], order: Order) -> Result<u64> {
         let target = &mut self.memory(Product::Labels, out, None, order)?;
         if self.study.rule.joining() == Joining::ByLabel {
-            let walk = self.start_walk(Task::Label)?;
-            self.ids(walk, target)?;
+            self.ids(target)?;
         } else {
             self.labels(target)?;
         }
@@ -208,12 +206,12 @@ impl Found<'_> {
 
     fn labels<L: Label + Sample>(&mut self, target: &mut dyn Target<L>) -> Result<()> {
         if self.prepare(Task::Label)? || self.study.job.cleans() {
-            let walk = self.start_walk(Task::Label)?;
+            let is_held = self.start_walk(Task::Label)?;
             // Regions that `minus` has emptied leave gaps among the labels.
             let last = self.found().ok().and_then(|found| found.regions.ids()?.last());
             target.count(last.map_or(self.report().kept, |&id| id as u64));
-            let is_dense = matches!(walk, Walk::Held) && last.is_none();
-            return self.walk(walk, true, &mut |block, regions| {
+            let is_dense = is_held && last.is_none();
+            return self.walk(true, &mut |block, regions| {
                 paint(target, block, |out, order| {
                     if is_dense {
                         regions.paint(out, order)
@@ -223,17 +221,17 @@ impl Found<'_> {
                 })
             });
         }
-        let (mut painter, rule) = (self.painter()?, self.study.rule);
+        let mut painter = self.stream().painter()?;
         target.count(painter.count());
-        self.study.pixels.pass(&mut |block| {
-            paint(target, block, |out, _| painter.paint(&rule.input(block)?, out))
-        })
+        self.stream()
+            .slabs(&mut |block, input| paint(target, block, |out, _| painter.paint(input, out)))
     }
 
-    fn ids<L: Label + Sample>(&mut self, walk: Walk, target: &mut dyn Target<L>) -> Result<()> {
+    fn ids<L: Label + Sample>(&mut self, target: &mut dyn Target<L>) -> Result<()> {
+        self.start_walk(Task::Label)?;
         let ground = self.ground().and_then(exactly::<L>);
         let (mut has_zero, mut has_gap) = (false, false);
-        self.walk(walk, false, &mut |block, regions| {
+        self.walk(false, &mut |block, regions| {
             if ground.is_none() {
                 has_zero |= regions.ids().is_some_and(|ids| ids.binary_search(&0).is_ok());
                 has_gap = has_gap || regions.mask(|_| true)?.area() < block.len() as u64;
@@ -273,8 +271,8 @@ impl Found<'_> {
                 Ok(())
             });
         }
-        let (walk, is_reused) = (self.start_walk(Task::Clean)?, !is_held);
-        self.walk(walk, false, &mut |block, regions| {
+        let is_reused = !self.start_walk(Task::Clean)?;
+        self.walk(false, &mut |block, regions| {
             paint(target, block, |out, order| {
                 if is_reused {
                     out.fill(false);
@@ -292,8 +290,8 @@ impl Found<'_> {
         // With no background, dropped pixels have no data, and GDAL heeds only the marks of a file that has both.
         let masks_dropped = ground.is_none() && self.header().has_transparency();
         let rewrites = self.study.job.step_that(Effect::Rewrites).is_some();
-        let walk = self.start_walk(Task::Clean)?;
-        self.walk(walk, false, &mut |block, regions| {
+        self.start_walk(Task::Clean)?;
+        self.walk(false, &mut |block, regions| {
             let (grid, (out, order)) = (block.typed::<T>()?, target.room(block.len())?);
             let mut absent = block.missing(order)?;
             let mut stays = filled(false, out.len())?;

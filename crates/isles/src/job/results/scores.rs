@@ -8,7 +8,10 @@ use crate::job::run::{Found, Task};
 use crate::lists::collect;
 use crate::measures::score_inputs;
 use crate::regions::Naming;
+use crate::shape::Shape;
 use crate::{Columns, Error, Grid, Kind, Opt, Order, Regions, Result, Score, Values};
+
+const HELD: Task = Task::Regions("overlap");
 
 impl Found<'_> {
     /// A row for each pair of regions, of this grid and of the one that it is set
@@ -19,9 +22,17 @@ impl Found<'_> {
         let table = if self.study.job.per_class {
             self.score_classes()?
         } else {
-            self.compare(|ours, theirs| match ours.study.scale.graticule.clone() {
+            let graticule = self.study.scale.graticule.clone();
+            self.compare(graticule.is_none(), |ours, theirs| match graticule {
                 Some(graticule) => ours.regions()?.true_overlap(theirs.regions()?, &graticule),
-                None => ours.regions()?.overlap(theirs.regions()?, spacing),
+                None if ours.is_held && theirs.is_held => {
+                    ours.regions()?.overlap(theirs.regions()?, spacing)
+                }
+                None => {
+                    let sides = spacing.unwrap_or_default().sides(&Shape::new(ours.shape())?)?;
+                    let (table, [our_naming, their_naming]) = ours.contingency(theirs)?;
+                    table.columns([&our_naming, &their_naming], spacing.map(|_| sides))
+                }
             })?
         };
         Ok(self.sheet(self.study.scale.convert_areas(table), true))
@@ -34,7 +45,12 @@ impl Found<'_> {
         if self.study.job.per_class {
             return Err(Error::Conflict { option: Opt::Iou, other: Opt::PerClass });
         }
-        self.compare(|ours, theirs| {
+        self.compare(!self.has_missing(), |ours, theirs| {
+            if !(ours.is_held && theirs.is_held || ours.has_missing() || theirs.has_missing()) {
+                return ours.contingency(theirs)?.0.score(iou);
+            }
+            ours.prepare(HELD)?;
+            theirs.prepare(HELD)?;
             let gaps = gaps([ours, theirs])?;
             if gaps.is_empty() && !ours.has_steps() && ours.study.pixels.progress.is_none() {
                 return score_inputs(&ours.study.labeller, &ours.input()?, &theirs.input()?, iou);
@@ -57,7 +73,7 @@ impl Found<'_> {
         self.study.scale.require_even(|| Some(Asker::Option(Opt::PerClass)))?;
         self.study.scale.require_lengths(|| Some(Asker::Option(Opt::PerClass)))?;
         let (spacing, tolerance) = (self.study.scale.spacing, self.study.job.surface_tolerance);
-        let mut table = self.compare(|ours, theirs| {
+        let mut table = self.compare(false, |ours, theirs| {
             let gaps = gaps([ours, theirs])?;
             let classes = |side: &mut Self| without(&side.regions()?.classes()?, &gaps);
             let (graticule, sides) =
@@ -78,8 +94,12 @@ impl Found<'_> {
         Ok(table)
     }
 
-    fn compare<T>(&mut self, work: impl FnOnce(&mut Self, &mut Self) -> Result<T>) -> Result<T> {
-        let task = Task::Regions("overlap");
+    fn compare<T>(
+        &mut self,
+        may_stream: bool,
+        work: impl FnOnce(&mut Self, &mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let task = if may_stream { Task::Runs } else { HELD };
         self.prepare(task)?;
         let mut other = self.other(task)?;
         let result = work(self, &mut other)?;

@@ -153,8 +153,12 @@ impl Found<'_> {
     /// A row for each pair of regions that [touch](crate::Regions::contacts).
     pub fn contacts(&mut self) -> Result<Sheet> {
         let (spacing, map) = (self.study.scale.spacing, self.study.scale.graticule.clone());
-        let table =
-            self.held(Task::Regions("contacts"))?.regions.contacts_on(spacing, map.as_ref())?;
+        let task = if map.is_some() { Task::Regions("contacts") } else { Task::Runs };
+        let table = if self.start_walk(task)? {
+            self.found()?.regions.contacts_on(spacing, map.as_ref())?
+        } else {
+            self.stream().contacts()?
+        };
         if self.study.rule.joining() == Joining::Mask
             && self.study.job.step_that(Effect::MakesTouch).is_none()
         {

@@ -9,7 +9,6 @@ use super::study::Study;
 use crate::choosing::auto::{Cut, Excerpt, Objects};
 use crate::job::messages::{Refusal, Warning};
 use crate::job::settings::{Job, Select};
-use crate::sample_type::with_typed;
 use crate::shape::Shape;
 use crate::{Opt, Result, SplitBy, Threshold};
 
@@ -50,12 +49,10 @@ impl Settings {
 }
 
 impl Study<'_> {
-    /// Settles the options of a grid that is held: adds to its steps, and gives what selects its pixels.
+    /// Settles the options of a grid: adds to its steps, and gives what selects its pixels.
     pub fn settle(&mut self) -> Result<Select> {
-        let (block, given) = (self.pixels.whole()?, &self.job.select);
-        let excerpt = with_typed!(AnyGrid, &block.grid, grid => {
-            Excerpt::of(&self.labeller, grid, block.absent)?
-        });
+        let (labeller, given) = (self.labeller, &self.job.select);
+        let excerpt = Excerpt::of(&labeller, Shape::new(&self.header().shape)?, self)?;
         let mut objects = excerpt.objects(given.dark, given.diameter)?;
         if let Some(objects) = &mut objects {
             let section = self.depth()?.map_or(1.0, |_| SECTION);

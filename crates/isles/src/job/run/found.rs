@@ -15,16 +15,15 @@ use super::report::Report;
 use super::rule::Rule;
 use super::scale::transform;
 use super::stream::Stream;
-use super::study::{self, Study};
+use super::study::Study;
 use crate::input::Joining;
 use crate::job::messages::Warning;
 use crate::job::source::Block;
 use crate::sample_type::with_typed;
 use crate::steps::{conditions, stages_of};
-use crate::stream::StreamedRegions;
 use crate::{
-    Chosen, Cleaned, Columns, Dropped, Error, GreyValues, Input, Measuring, Opt, Painter, Regions,
-    Result, Threshold,
+    Chosen, Cleaned, Columns, Dropped, Error, GreyValues, Input, Measuring, Regions, Result,
+    Select, Threshold,
 };
 
 /// What a [`Job`](crate::Job) finds in one grid.
@@ -36,18 +35,14 @@ pub struct Found<'a> {
     crew: Option<&'a Crew>,
     share: Option<Share<'a>>,
     watcher: Option<Arc<dyn Fn(f64) + Send + Sync + 'a>>,
+    /// What `auto` stands for.
+    settled: Option<Select>,
     has_threshold: bool,
-    is_held: bool,
+    pub(in crate::job) is_held: bool,
     /// The rest is of a grid that is held: the mask that filters gave, the regions, and those of second grids.
     chosen: Option<Chosen>,
     cleaned: Option<Cleaned>,
     relatives: Relatives,
-}
-
-/// The regions of a grid that are ready to be gone through block by block.
-pub(in crate::job) enum Walk {
-    Held,
-    Streamed(Box<StreamedRegions>),
 }
 
 impl<'a> Found<'a> {
@@ -58,6 +53,7 @@ impl<'a> Found<'a> {
             crew,
             share: None,
             watcher: None,
+            settled: None,
             has_threshold,
             is_held,
             chosen: None,
@@ -102,7 +98,7 @@ impl<'a> Found<'a> {
     /// The number of regions.
     pub fn count(&mut self) -> Result<u64> {
         if !self.prepare(Task::Count)? {
-            return Stream::new(&mut self.study).count();
+            return self.stream().count();
         }
         if self.cleaned.is_some() || self.has_steps() {
             return Ok(self.cleaned()?.regions.count());
@@ -149,32 +145,44 @@ impl<'a> Found<'a> {
                 self.study.confine()?;
             }
         }
+        if plan.is_held {
+            self.study.streamed = None;
+            self.has_threshold &= self.study.chosen.take().is_none();
+        }
         if !std::mem::replace(&mut self.has_threshold, true) {
-            self.find_threshold().inspect_err(|_| self.has_threshold = false)?;
+            self.find_threshold(plan.is_held).inspect_err(|_| self.has_threshold = false)?;
         }
         if plan.is_held {
             self.examine()?;
+        } else {
+            self.study.infer_kind()?;
         }
         self.is_held = plan.is_held;
         Ok(plan.is_held)
     }
 
-    fn find_threshold(&mut self) -> Result<()> {
+    fn find_threshold(&mut self, is_held: bool) -> Result<()> {
         let (given, study) = (&self.study.job.select, &mut self.study);
-        let settled = given.auto.then(|| study.settle()).transpose()?;
+        if given.auto && self.settled.is_none() {
+            self.settled = Some(study.settle()?);
+        }
         let (select, by_intensity) =
-            (settled.as_ref().unwrap_or(given), study.steps.splitting_by_intensity());
+            (self.settled.as_ref().unwrap_or(given), study.steps.splitting_by_intensity());
         let is_noise = match (select.choosing(), given.filtering().or(by_intensity)) {
             (Some(mut choosing), Some(_)) => {
                 choosing.keeps_brightness = by_intensity.is_some();
-                let block = study.pixels.whole()?;
-                let absent = block.absent.map(|absent| absent.nonzero());
-                let chosen = with_typed!(AnyGrid, &block.grid, grid => {
-                    study.labeller.choose(grid, absent.as_ref(), &choosing)?
-                });
-                study.report.threshold =
-                    study.report.threshold.or(chosen.threshold().map(Number::Float));
-                self.chosen.insert(chosen).is_noise()
+                let (threshold, is_noise) = if is_held {
+                    let block = study.pixels.whole()?;
+                    let absent = block.absent.map(|absent| absent.nonzero());
+                    let chosen = self.chosen.insert(with_typed!(AnyGrid, &block.grid, grid => {
+                        study.labeller.choose(grid, absent.as_ref(), &choosing)?
+                    }));
+                    (chosen.threshold(), chosen.is_noise())
+                } else {
+                    study.choose(&choosing)?
+                };
+                study.report.threshold = study.report.threshold.or(threshold.map(Number::Float));
+                is_noise
             }
             _ if select.threshold == Some(Threshold::Otsu) => {
                 study.report.threshold = otsu::threshold(
@@ -197,16 +205,12 @@ impl<'a> Found<'a> {
     /// Looks over a grid that has just been put in memory.
     fn examine(&mut self) -> Result<()> {
         let study = &mut self.study;
-        let (block, job) = (study.pixels.unveiled()?, study.job);
+        let block = study.pixels.unveiled()?;
         let is_unchecked = study.pixels.is_lent() && matches!(study.pixels.view, View::Mask { .. });
         if is_unchecked && study.header().max_value != Some(1) && !block.is_two_valued() {
             return Err(raster::Error::Ambiguous.into());
         }
-        let is_ground_zero = study.rule.background().is_some_and(|it| it.to_f64() == 0.0);
-        let has_ids = study.steps.renumber || job.per_class;
-        if job.infers_kind() && is_ground_zero && !has_ids && block.is_two_valued() {
-            study.rule = Rule::NonZero;
-        }
+        study.infer_kind()?;
         study.confine()?;
         let mut survey = study.survey()?;
         if survey.is_needed() {
@@ -290,7 +294,7 @@ impl<'a> Found<'a> {
     ) -> Result<Columns> {
         measuring.check(self.shape(), self.study.rule.joining() == Joining::Mask)?;
         if !self.prepare(Task::of(measuring))? {
-            let table = Stream::new(&mut self.study).table(measuring, intensities)?;
+            let table = self.stream().table(measuring, intensities)?;
             return Ok(self.study.scale.convert_areas(table));
         }
         let is_bare = self.cleaned.is_none() && !self.has_steps() && self.relatives.is_empty();
@@ -310,67 +314,31 @@ impl<'a> Found<'a> {
         Ok(scale.convert_areas(table))
     }
 
-    /// Finds the regions for a task that goes through them [block by block](Self::walk).
-    pub(in crate::job) fn start_walk(&mut self, task: Task) -> Result<Walk> {
+    /// Finds the regions for a task that goes through them [block by block](Self::walk), and says
+    /// whether the grid is held.
+    pub(in crate::job) fn start_walk(&mut self, task: Task) -> Result<bool> {
         if self.prepare(task)? {
-            return self.cleaned().map(|_| Walk::Held);
+            return self.cleaned().map(|_| true);
         }
-        Ok(Walk::Streamed(Box::new(Stream::new(&mut self.study).find()?)))
+        self.stream().find().map(|()| false)
     }
 
     /// Shows `visit` each block with the regions in it, which have the values, ids or labels that they
     /// have in the whole grid. Those by value have their labels instead if they are to be `numbered`.
     pub(in crate::job) fn walk(
         &mut self,
-        walk: Walk,
         numbered: bool,
         visit: &mut dyn FnMut(Block<'_>, &Regions) -> Result<()>,
     ) -> Result<()> {
-        let Walk::Streamed(mut regions) = walk else {
+        if self.is_held {
             return visit(self.block()?, &self.found()?.regions);
-        };
-        let rule = self.study.rule;
-        self.study.pixels.pass(&mut |block| {
-            let input = rule.input(block)?;
-            visit(
-                block,
-                &if numbered { regions.next_numbered(&input)? } else { regions.next(&input)? },
-            )
-        })
+        }
+        self.stream().walk(numbered, visit)
     }
 
-    /// What paints the labels of a grid that streams, and has no steps.
-    pub(in crate::job) fn painter(&mut self) -> Result<Painter> {
-        Stream::new(&mut self.study).painter()
-    }
-
-    /// The grid to compare this one with, laid on it and held.
-    pub(in crate::job) fn other(&mut self, task: Task) -> Result<Self> {
-        let (study, needs) = (&self.study, Opt::Against);
-        let second =
-            study.job.against.as_ref().ok_or(Error::OptionNeeds { option: Opt::Iou, needs })?;
-        let open = || {
-            let stack = study.stack_of(second)?;
-            let section = study.section_of(&stack)?;
-            let (mut pixels, mut rule) = study::open(study.job, stack, section)?;
-            study.lay(&mut pixels)?;
-            // A mask that had to be turned is no longer lent, and its reader takes the dark side.
-            if matches!(rule, Rule::Zero) && !pixels.is_lent() {
-                rule = Rule::NonZero;
-            }
-            let place = (study.path.clone(), study.origin);
-            let mut other = Self::new(
-                Study::new(study.job, place, study.labeller, (pixels, rule), study.header())?,
-                None,
-            );
-            other.prepare(task)?;
-            // A float that is no id shows only in labelling, and the error must name this grid.
-            if other.header().sample.kind() == 'f' && !other.is_mask() {
-                other.cleaned()?;
-            }
-            Ok(other)
-        };
-        open().map_err(|error: Error| error.about(study.subject(second)))
+    /// The passes over a grid that has been [prepared](Self::prepare), and is not held.
+    pub(in crate::job) fn stream(&mut self) -> Stream<'_, 'a> {
+        Stream::new(&mut self.study)
     }
 }
 

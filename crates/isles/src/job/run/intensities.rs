@@ -18,7 +18,7 @@ const MOST_ON_THREADS: usize = 8;
 #[derive(Default)]
 pub struct Intensities<'a> {
     /// Whether they are the blocks themselves.
-    are_own: bool,
+    pub are_own: bool,
     channels: Vec<Channel<'a>>,
 }
 
@@ -40,6 +40,23 @@ impl<'a> Intensities<'a> {
             Ok(values.map_err(|error| blame(error, subject))?.named(ending))
         };
         self.channels.iter_mut().map(read).collect()
+    }
+
+    /// The same as blocks, without their names.
+    pub fn blocks<'b>(&'b mut self, block: Block<'b>) -> Result<Vec<Block<'b>>> {
+        if self.are_own {
+            return Ok(vec![block]);
+        }
+        let read = |Channel { pixels, subject, .. }: &'b mut Channel<'a>| {
+            pixels.next(block.shape()[0]).map_err(|error| blame(error, subject))
+        };
+        self.channels.iter_mut().map(read).collect()
+    }
+
+    /// What the columns of each channel end in.
+    pub fn endings(&self) -> Vec<String> {
+        let own = self.are_own.then(String::new);
+        own.into_iter().chain(self.channels.iter().map(|it| it.ending.clone())).collect()
     }
 
     #[cfg(feature = "draw")]

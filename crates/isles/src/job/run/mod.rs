@@ -18,13 +18,11 @@ mod report;
 mod rule;
 mod scale;
 mod seconds;
-mod slab_totals;
 mod stream;
 mod study;
 
 pub use crew::Crew;
 pub use found::Found;
-pub(super) use found::Walk;
 pub use grids::Grids;
 pub use origin::Origin;
 pub(super) use plan::Task;

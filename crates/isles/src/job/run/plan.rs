@@ -3,7 +3,7 @@
 //! The estimates come from the header. They refuse a hopeless grid before it is read, and keep files
 //! from crowding each other.
 
-use super::otsu;
+use super::{otsu, stream};
 use crate::input::Joining;
 use crate::job::messages::{Asker, Refusal};
 use crate::job::settings::Job;
@@ -16,6 +16,11 @@ const MOST_KEPT: u64 = 32 << 20;
 /// The most bytes for which a grid is held although it could stream, since holding it spares
 /// labelling it two or three times.
 const MOST_HELD: u64 = 256 << 20;
+/// The same for a job that would stream through windows, which takes about twice as long.
+const MOST_HELD_FOR_WINDOWS: u64 = 4 << 30;
+/// The passes of a threshold with filters, and those in which `auto` looks at the picture.
+const CHOOSING: usize = 4;
+const SETTLING: usize = 3;
 /// Bytes for each pixel: those of the filters, of a mask, and of the engine on all but a very busy grid.
 const FILTERS: u64 = 10;
 /// Those of a split by intensity, which keeps the filtered picture beside its own relief.
@@ -33,11 +38,13 @@ pub enum Task {
     Count,
     /// The table of areas, boxes and centroids.
     Measure,
-    /// Measures beyond that table, and the one that asks the most: one that does not merge, if any.
+    /// Measures beyond that table, and the one that must see the most.
     MeasureMore(&'static Measure),
     Label,
     Clean,
     Draw,
+    /// The pairs that touch or overlap, or the runs of all regions.
+    Runs,
     /// The regions themselves, for the command of this name.
     Regions(&'static str),
 }
@@ -66,7 +73,7 @@ impl Plan {
         let (count, limit) = (header.pixels() as u64, job.reading.memory_limit);
         let plane = header.shape.iter().rev().take(2).product::<usize>() as u64;
         let own = match task {
-            Task::Count | Task::Measure | Task::Draw | Task::Regions(_) => 0,
+            Task::Count | Task::Measure | Task::Draw | Task::Runs | Task::Regions(_) => 0,
             Task::MeasureMore(measure) if !measure.needs_intensity() => 0,
             Task::MeasureMore(_) => header.sample.size() as u64,
             Task::Label => header.label_type().size() as u64,
@@ -85,9 +92,9 @@ impl Plan {
         let bytes =
             (count * (per_pixel + ENGINE + working) + drawing).saturating_add(header.memory);
 
-        if let Some(asker) = obstacle(job, task) {
-            let is_granted = isles_core::has_room_for(bytes.try_into().unwrap_or(usize::MAX));
-            if bytes > limit || !is_granted {
+        let is_granted = || isles_core::has_room_for(bytes.try_into().unwrap_or(usize::MAX));
+        if let Some(asker) = obstacle(job, task, sample.kind() == 'f') {
+            if bytes > limit || !is_granted() {
                 return Err(Refusal::Memory {
                     asker,
                     bytes,
@@ -95,6 +102,12 @@ impl Plan {
                 }
                 .into());
             }
+            return Ok(held(bytes));
+        }
+        let has_windows = filters.is_some()
+            || stages_of(&job.steps).any(|(stage, _)| matches!(stage.sees, Sees::Window))
+            || measures(job, task).any(|(measure, _)| !measure.merges());
+        if has_windows && bytes <= MOST_HELD_FOR_WINDOWS.min(limit) && is_granted() {
             return Ok(held(bytes));
         }
         let labellings = task.labellings(job);
@@ -106,13 +119,21 @@ impl Plan {
             return Ok(held(bytes));
         }
         let is_otsu = job.select.threshold == Some(Threshold::Otsu);
-        let passes = labellings + if is_otsu { otsu::passes(sample) } else { 0 };
+        let passes = match filters {
+            Some(_) => {
+                CHOOSING
+                    + SETTLING * usize::from(job.select.auto)
+                    + usize::from(task != Task::Count)
+            }
+            None => labellings + if is_otsu { otsu::passes(sample) } else { 0 },
+        };
+        let windows = if has_windows { stream::budget(limit) } else { 0 };
         let keeps_slabs = passes > 1 && count * per_pixel <= MOST_KEPT.min(limit / 4);
         Ok(Self {
             is_held: false,
             keeps_slabs,
             passes: if keeps_slabs { 1 } else { passes },
-            bytes: header.memory + u64::from(keeps_slabs) * count * per_pixel,
+            bytes: header.memory + windows + u64::from(keeps_slabs) * count * per_pixel,
         })
     }
 }
@@ -121,8 +142,10 @@ impl Task {
     /// The task of making a table of these measures.
     pub fn of(measuring: &Measuring) -> Self {
         let measures = || measuring.measures().iter().copied();
-        let whole = measures().find(|measure| !measure.merges());
-        whole
+        let of_others = measures().find(|measure| measure.needs_whole_grid(false));
+        of_others
+            .or(measures().find(|measure| measure.needs_whole_grid(true)))
+            .or(measures().find(|measure| !measure.merges()))
             .or(measures().find(|measure| !measure.accumulators.is_empty()))
             .map_or(Self::Measure, Self::MeasureMore)
     }
@@ -140,21 +163,36 @@ impl Task {
     }
 }
 
+/// The measures of a job's tests and of its task, with what asks for each.
+fn measures<'j>(
+    job: &'j Job<'_>,
+    task: Task,
+) -> impl Iterator<Item = (&'static Measure, Asker)> + 'j {
+    let tests = conditions(&job.steps).iter();
+    let own = if let Task::MeasureMore(measure) = task { Some(measure) } else { None };
+    (tests.filter_map(|test| Some((test.measure()?, Asker::Test(test.column().into())))))
+        .chain(own.map(|measure| (measure, Asker::Measure(measure.name()))))
+}
+
 /// What keeps a grid from streaming, if anything does.
-fn obstacle(job: &Job<'_>, task: Task) -> Option<Asker> {
-    let step = stages_of(&job.steps).find_map(|(stage, first)| match stage.sees {
-        Sees::Grid => Some(Asker::Option(first.option)),
-        Sees::Table => (conditions(&job.steps).iter())
-            .find(|test| test.measure().is_some_and(|measure| !measure.merges()))
-            .map(|test| Asker::Test(test.column().into())),
-        Sees::Numbers | Sees::Sizes(_) | Sees::Holes => None,
-    });
+fn obstacle(job: &Job<'_>, task: Task, has_floats: bool) -> Option<Asker> {
+    let step = stages_of(&job.steps).find(|(stage, _)| matches!(stage.sees, Sees::Grid));
+    let measure = measures(job, task).find(|(it, _)| it.needs_whole_grid(job.steps.drop_border));
     let own = match task {
         Task::Regions(command) => Some(Asker::Command(command)),
-        Task::MeasureMore(measure) if !measure.merges() => Some(Asker::Measure(measure.name())),
         Task::Draw => Some(Asker::Option(Opt::Picture)),
         _ => None,
     };
-    let seconds = job.held_seconds().map(|second| second.option);
-    step.or(own).or(seconds.chain(job.select.filtering()).next().map(Asker::Option))
+    // Li's threshold of floats comes from all of them, in order.
+    let is_blurred = job.select.auto || job.select.smooth.is_some_and(|sigma| sigma > 0.0);
+    let sorts = job.select.threshold == Some(Threshold::Li) && (has_floats || is_blurred);
+    let others = job
+        .held_seconds()
+        .map(|second| second.option)
+        .filter(|&it| it != Opt::Against || task != Task::Runs)
+        .chain(sorts.then_some(Opt::Threshold));
+    (step.map(|(_, first)| Asker::Option(first.option)))
+        .or(measure.map(|(_, asker)| asker))
+        .or(own)
+        .or(others.map(Asker::Option).next())
 }

@@ -33,6 +33,9 @@ impl Rule {
     /// That of a label image in which 0 is no region.
     pub const IDS: Self = Self::Values { background: Some(Number::Integer(0)), by_label: true };
 
+    /// That of the pieces of a split, which are numbered within each region.
+    pub const PIECES: Self = Self::Values { background: Some(Number::Integer(0)), by_label: false };
+
     /// One side of a threshold.
     pub fn side(threshold: Number, dark: bool) -> Self {
         if dark { Self::Band(None, Some(threshold)) } else { Self::Band(Some(threshold), None) }

@@ -9,6 +9,7 @@ use super::origin::Origin;
 use super::report::Report;
 use super::rule::{self, Rule};
 use super::scale::Scale;
+use super::stream::{Chosen, Streamed};
 use crate::input::Joining;
 use crate::job::messages::{Refusal, Warning};
 use crate::job::settings::{Job, Pages};
@@ -29,6 +30,9 @@ pub struct Study<'a> {
     pub report: Report,
     /// Whether a person wants to hear of a ground that may have been taken for the foreground.
     pub hints: bool,
+    /// Of a stream: the mask that filters gave, and the regions.
+    pub chosen: Option<Chosen>,
+    pub streamed: Option<Box<Streamed>>,
 }
 
 /// Opens a grid, and says how its pixels are to be read.
@@ -98,7 +102,21 @@ impl<'a> Study<'a> {
         if let (Some(Threshold::Value(_)), Rule::Band(low, high)) = (job.select.threshold, rule) {
             report.threshold = low.or(high);
         }
-        Ok(Self { job, path, origin, labeller, pixels, rule, scale, steps, report, hints: false })
+        let (hints, chosen, streamed) = Default::default();
+        Ok(Self {
+            job,
+            path,
+            origin,
+            labeller,
+            pixels,
+            rule,
+            scale,
+            steps,
+            report,
+            hints,
+            chosen,
+            streamed,
+        })
     }
 
     pub fn header(&self) -> &Header {

@@ -16,6 +16,8 @@ use crate::{Error, Grid, Result};
 /// Is told how many more pixels have been decoded.
 pub type Progress<'a> = Box<dyn Fn(usize) + Send + Sync + 'a>;
 
+type Fit = fn(Reader, &Header) -> isles_io::raster::Result<Reader>;
+
 /// Makes some pixels of a held grid seem to have no data.
 struct Veil {
     /// True for those, and for the ones that really have none, in row-major order.
@@ -36,6 +38,8 @@ pub struct Pixels<'a> {
     veil: Option<Veil>,
     /// The reader that gave the header until the first pass uses it, or that of [`Self::next`].
     reader: Option<Reader>,
+    /// What makes every further reader fit the grid that this one is laid on.
+    fit: Option<(Header, Fit)>,
     kept: Vec<Slab>,
     /// The layers that [`Self::next`] has given.
     done: usize,
@@ -62,6 +66,7 @@ impl<'a> Pixels<'a> {
             lent,
             veil: None,
             reader,
+            fit: None,
             kept,
             done: 0,
         })
@@ -100,11 +105,10 @@ impl<'a> Pixels<'a> {
         Ok(())
     }
 
-    /// Turns an unread grid so that it lies on `first`. It can then be read only once.
+    /// Turns an unread grid so that it lies on `first`.
     pub fn lay_on(&mut self, first: &Header) -> Result<()> {
         if !self.is_lent() || !self.header.turn_onto(first)?.is_none() {
-            let reader = self.take_reader()?.laid_on(first)?;
-            self.adopt(reader);
+            self.fit(first, Reader::laid_on)?;
         }
         Ok(())
     }
@@ -114,8 +118,13 @@ impl<'a> Pixels<'a> {
         if self.header.turn_onto(first).is_ok() {
             return self.lay_on(first);
         }
-        let reader = self.take_reader()?.sampled_on(first)?;
+        self.fit(first, Reader::sampled_on)
+    }
+
+    fn fit(&mut self, first: &Header, fit: Fit) -> Result<()> {
+        let reader = fit(self.take_reader()?, first)?;
         self.adopt(reader);
+        self.fit = Some((first.clone(), fit));
         Ok(())
     }
 
@@ -227,10 +236,11 @@ impl<'a> Pixels<'a> {
 
     /// An unused reader, unless [`Self::next`] has begun.
     pub fn take_reader(&mut self) -> Result<Reader> {
-        match self.reader.take() {
-            Some(reader) => Ok(reader),
-            None if self.header.order == Order::ColumnMajor => self.stack.reader(self.section),
-            None => Ok(self.stack.reader(self.section)?.into_row_major()?),
+        match (self.reader.take(), &self.fit) {
+            (Some(reader), _) => Ok(reader),
+            (None, Some((first, fit))) => Ok(fit(self.stack.reader(self.section)?, first)?),
+            _ if self.header.order == Order::ColumnMajor => self.stack.reader(self.section),
+            _ => Ok(self.stack.reader(self.section)?.into_row_major()?),
         }
     }
 

@@ -18,7 +18,8 @@ pub static INSCRIBED: Measure = Measure {
     accumulators: &[],
     formula: Formula::Whole(|facts, objects| {
         let (regions, frame) = (objects.regions, objects.frame());
-        let (labels, mut distances) = (regions.to_vec::<u32>()?, filled(0.0, facts.grid.pixels())?);
+        let (labels, mut distances) =
+            (regions.to_vec::<u32>()?, filled(0.0, regions.shape.pixels())?);
         let input = Grid::new(&labels, regions.shape())?.by_value(Some(0));
         let spacing = Spacing::new(&facts.sides[facts.axes()])?;
         regions.labeller().distance(&input, &spacing, true, &mut distances)?;
@@ -42,7 +43,9 @@ pub static INSCRIBED: Measure = Measure {
         let mut columns =
             vec![column(deepest.iter().map(|&(bits, _)| f64::from(f32::from_bits(bits))))?];
         for axis in [1, 2, 0].into_iter().take(facts.axes().len()) {
-            let places = deepest.iter().map(|(_, Reverse(pixel))| pixel[axis] as u64);
+            let places = deepest
+                .iter()
+                .map(|(_, Reverse(pixel))| (objects.origin[axis] + pixel[axis]) as u64);
             columns.push(facts.scaled(places, facts.sides[axis])?);
         }
         Ok(columns)

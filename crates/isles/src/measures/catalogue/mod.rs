@@ -21,9 +21,11 @@ mod spans;
 mod spread;
 mod weighted;
 
-pub(super) use base::{base_columns, label_column, value_column};
+pub(super) use base::base_columns;
+pub(crate) use base::{label_column, value_column};
 pub(super) use crofton::BOUNDARY;
 pub(super) use intensity::GreySums;
+pub(super) use neighbours::NEIGHBOURS;
 pub(super) use ranked::percentiles;
 
 use super::Measure;
@@ -57,6 +59,9 @@ static CATALOGUE: &[&Measure] = &[
     &weighted::WEIGHTED,
     &base::POSITION,
 ];
+
+/// The measures of a region that other regions bear on, however far away.
+pub(super) static OF_THE_GRID: &[&Measure] = &[&holes::PARENT, &nearest::NEAREST];
 
 /// The measures that take account of wrapped edges, or do not depend on where pixels lie, as
 /// percentiles do not either.

@@ -104,9 +104,10 @@ impl<'a> Relief<'a> {
         collect(seams.into_values())
     }
 
-    pub fn pieces(&self, owners: &[u32], count: usize) -> Result<Vec<Piece>> {
+    pub fn pieces(&self, owners: &[u32], count: usize, first: usize) -> Result<Vec<Piece>> {
         let mut pieces = filled(Piece::default(), count)?;
-        self.for_foreground(|at, pixel| {
+        self.for_foreground(|at, mut pixel| {
+            pixel[self.neighbours.shape.first_axis()] += first;
             let piece = &mut pieces[owners[at] as usize];
             *piece = piece.with(&Piece::new(
                 pixel,

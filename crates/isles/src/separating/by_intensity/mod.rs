@@ -24,12 +24,14 @@ const CAREFUL_ROUNDS: usize = 8;
 
 impl Regions {
     /// `brightness` is positive, in row-major order. `size` is the objects' usual width, in a pixel's
-    /// shortest side.
+    /// shortest side. The regions' grid begins with the `first` layer of a larger one, whose moments
+    /// are then rounded in the same way.
     pub(crate) fn split_by_intensity(
         &self,
         brightness: &[f32],
         size: Option<f64>,
         spacing: &Spacing,
+        first: usize,
     ) -> Result<Self> {
         let (plan, (_, sides)) = (self.labelling.plan(), in_shortest_sides(spacing, &self.shape)?);
         let neighbours = Neighbours::new(self.shape, plan.neighbourhood)?;
@@ -45,7 +47,7 @@ impl Regions {
 
         let (hills, count) = without_ripples(&peaks, &mut seams)?;
         rename(&mut owners, &hills);
-        let pieces = relief.pieces(&owners, count)?;
+        let pieces = relief.pieces(&owners, count, first)?;
         let objects = joined(pieces, seams, Scale::new(size, &self.shape, sides))?;
         rename(&mut owners, &objects);
 

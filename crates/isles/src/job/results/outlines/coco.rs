@@ -24,7 +24,7 @@ pub fn check(simplify: Option<f64>) -> Result<()> {
 
 impl Instances {
     pub fn add(&mut self, sink: Sink<'_>, name: &str, features: &Features) -> Result<()> {
-        let Features { regions, sheet, origin, .. } = features;
+        let (Features { sheet, origin, .. }, regions) = (features, &*features.regions()?);
         check(features.simplify)?;
         let (height, width, image) =
             (regions.shape()[0], regions.shape()[1], self.images.len() + 1);

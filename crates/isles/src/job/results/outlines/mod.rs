@@ -9,13 +9,23 @@ mod properties;
 #[cfg(feature = "draw")]
 mod svg;
 
+use std::borrow::Cow;
+
 pub use file::{OutlineFile, OutlineFormat};
+use isles_core::Segments;
 use isles_io::raster::Crs;
 
 use super::Sheet;
+use crate::job::messages::{Asker, Refusal};
 use crate::job::run::{Found, Origin, Task};
+use crate::lists::collect;
+use crate::outline::trace;
+use crate::shape::Shape;
 use crate::spacing::require_distance;
-use crate::{Measuring, Opt, Outlines, Regions, Result};
+use crate::{Labeller, Measuring, Opt, Outlines, Regions, Result};
+
+/// Bytes for each pixel of a picture that is written as COCO's runs.
+const COLUMN_RUNS: u64 = 5;
 
 /// Takes the next bytes of a file.
 type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
@@ -56,7 +66,8 @@ impl Outlining {
 /// The regions of one picture with their table and their place, ready for an [`OutlineFile`].
 #[derive(Debug)]
 pub struct Features {
-    regions: Regions,
+    shapes: Shapes,
+    grid: Shape,
     sheet: Sheet,
     origin: Origin,
     simplify: Option<f64>,
@@ -66,8 +77,15 @@ pub struct Features {
     crs: Option<Crs>,
 }
 
+#[derive(Debug)]
+enum Shapes {
+    Held(Regions),
+    /// The runs of a grid that was streamed, and the limit on memory.
+    Runs(Segments, u64),
+}
+
 impl Found<'_> {
-    /// The regions of a picture as features. The grid is held in memory for them.
+    /// The regions of a picture as features. Of a large file only their runs are held.
     ///
     /// ```
     /// use isles::job::Outlining;
@@ -80,8 +98,16 @@ impl Found<'_> {
     /// ```
     pub fn features(&mut self, outlining: &Outlining) -> Result<Features> {
         outlining.check(OutlineFormat::GeoJson)?;
-        crate::shape::Shape::new(self.shape())?.require_picture("an outline")?;
-        let regions = self.held(Task::Regions("outline"))?.regions.try_clone()?;
+        let grid = Shape::new(self.shape())?;
+        grid.require_picture("an outline")?;
+        let is_held =
+            outlining.simplify.is_some() || self.prepare(Task::of(&outlining.measuring))?;
+        let shapes =
+            if self.start_walk(if is_held { Task::Regions("outline") } else { Task::Runs })? {
+                Shapes::Held(self.found()?.regions.try_clone()?)
+            } else {
+                Shapes::Runs(self.stream().segments()?, self.study.job.reading.memory_limit)
+            };
         let sheet = self.table(&outlining.measuring)?;
         let geometry = &self.header().geometry;
         // Any other grid's are in pixels, since viewers of microscopy lay outlines over those.
@@ -91,7 +117,8 @@ impl Found<'_> {
             [a, b, c, d, e, f]
         });
         Ok(Features {
-            regions,
+            shapes,
+            grid,
             sheet,
             origin: self.origin(),
             simplify: outlining.simplify,
@@ -122,9 +149,26 @@ impl Features {
     }
 
     fn outlines_in(&self, transform: Option<[f64; 6]>) -> Result<Outlines> {
-        match self.simplify {
-            Some(pixels) => self.regions.simplified_outline(transform, pixels),
-            None => self.regions.outline(transform),
+        match (&self.shapes, self.simplify) {
+            (Shapes::Held(regions), Some(pixels)) => regions.simplified_outline(transform, pixels),
+            (Shapes::Held(regions), None) => regions.outline(transform),
+            (Shapes::Runs(segments, _), tolerance) => {
+                trace(|| Ok(segments.rings()?), (self.grid, self.sheet.rows), transform, tolerance)
+            }
         }
+    }
+
+    /// The regions in a grid of their own.
+    fn regions(&self) -> Result<Cow<'_, Regions>> {
+        let (segments, limit) = match &self.shapes {
+            Shapes::Held(regions) => return Ok(Cow::Borrowed(regions)),
+            Shapes::Runs(segments, limit) => (segments, *limit),
+        };
+        let (bytes, asker) = (COLUMN_RUNS * self.grid.pixels() as u64, Asker::Option(Opt::Format));
+        if bytes > limit {
+            return Err(Refusal::Memory { asker, bytes, limit: Some(limit) }.into());
+        }
+        let labels = collect((0..=self.sheet.rows as u64).map(|it| (it > 0).then_some(it)))?;
+        Ok(Cow::Owned(Labeller::new().label_segments(segments, &labels, self.grid)?))
     }
 }

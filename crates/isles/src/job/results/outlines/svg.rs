@@ -13,7 +13,7 @@ use crate::draw::Rgb;
 pub fn write(sink: Sink<'_>, file: &str, features: &Features) -> Result<()> {
     let (outlines, fields) = (features.outlines_in(None)?, fields(file, &features.sheet));
     let names = Vec::from_iter(fields.iter().map(|(name, _)| xml_name(name)));
-    let (rows, cols) = (features.regions.shape()[0], features.regions.shape()[1]);
+    let [_, rows, cols] = features.grid.sides;
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{cols}\" height=\"{rows}\" \
          viewBox=\"0 0 {cols} {rows}\" shape-rendering=\"crispEdges\">\n"

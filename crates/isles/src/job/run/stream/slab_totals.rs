@@ -1,6 +1,6 @@
 //! The measures of regions that come a slab at a time.
 
-use super::rule::Rule;
+use super::Rule;
 use crate::job::source::Block;
 use crate::lists::resize;
 use crate::measures::{Chunk, Subtotals};
