@@ -1,14 +1,45 @@
 //! [`isles::chunks`] for `isles.dask`.
 
-use isles::chunks::{self, Size};
+use isles::chunks::{self, Settled, Size};
+use isles::job::Warning;
 use isles_core::collected;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::arrays::{Output, with_integer_type};
-use crate::error::{Result, detached};
-use crate::job::Job;
+use crate::error::{Keywords, Result, detached};
+use crate::job::{Job, Warned};
 use crate::regions::Regions;
+use crate::sources::Source;
+
+/// The fields of [`Settled`].
+pub type Numbers = (bool, Option<(f64, Option<i128>)>, Option<[f64; 3]>, Option<(f64, f64)>);
+
+/// See [`isles::Job::settle_chunks`]. `read` gives the slab of a number.
+pub fn settle(
+    job: &isles::Job<'static>,
+    (shape, like): (&[usize], &Source),
+    slabs: usize,
+    read: &Bound<'_, PyAny>,
+) -> Result<Warned<(Numbers, usize, usize)>> {
+    let (py, read, mut failure) = (read.py(), read.as_unbound(), None);
+    let like = like.view(py)?;
+    let found = detached(py, || {
+        Ok(job.settle_chunks((shape, like), slabs, &mut |nth, visit| {
+            let shown = Python::attach(|py| -> Result<()> {
+                let slab: Source = read.bind(py).call1((nth,))?.extract()?;
+                Ok(visit(slab.view(py)?)?)
+            });
+            shown.map_err(|error| {
+                failure = Some(error);
+                isles::Error::Changed
+            })
+        })?)
+    });
+    let (Settled { is_noise, cut, noise, range }, halo, step) = failure.map_or(found, Err)?;
+    let warning = is_noise.then(|| Warning::Noise.spelled(&Keywords("")));
+    Ok((((is_noise, cut, noise, range), halo, step), Vec::from_iter(warning)))
+}
 
 /// The pairs are side by side.
 #[pyfunction]

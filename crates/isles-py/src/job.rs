@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use isles::chunks::Settled;
 use isles::job::{Form, OptionInfo, Outlining, Reading, Sheet, Sheets, Statistics, Subject};
 use isles::{Found, Opt};
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::arrays::unsuitable;
+use crate::chunks::{Numbers, settle};
 use crate::error::{Keywords, Result, detached};
 use crate::image::Image;
 use crate::measuring::Measuring;
@@ -154,6 +156,24 @@ impl Job {
             allocate,
             &Keywords(&self.against),
         )
+    }
+
+    /// See [`settle`].
+    fn settle(
+        &self,
+        like: Source,
+        shape: Vec<usize>,
+        slabs: usize,
+        read: &Bound<'_, PyAny>,
+    ) -> Result<Warned<(Numbers, usize, usize)>> {
+        settle(&self.job, (&shape, &like), slabs, read)
+    }
+
+    /// The job for a chunk of the array that was settled.
+    fn settled(&self, numbers: Numbers) -> Self {
+        let (is_noise, cut, noise, range) = numbers;
+        let job = self.job.clone().settled(Settled { is_noise, cut, noise, range });
+        Self { job, seconds: Vec::new(), against: String::new() }
     }
 
     fn regions(&self, py: Python<'_>, source: Source) -> Result<Warned<Regions>> {

@@ -12,6 +12,7 @@
 
 use isles_core::Forest;
 
+pub use crate::choosing::Settled;
 use crate::lists::{collect, filled, push};
 pub use crate::measures::{Chunk, Subtotals};
 pub use crate::steps::{Size, sift};

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 from typing import Any, Literal, SupportsFloat, SupportsIndex
@@ -13,12 +14,16 @@ from dask.delayed import Delayed
 
 from isles import _clean, _measure
 from isles._job import Call
-from isles._options import Connectivity, Spacing, cell_sizes, neighbours
+from isles._keywords import Unpack, only
+from isles._options import Connectivity, Spacing, at_least, cell_sizes, integer, neighbours
 from isles._relate import six_numbers
 from isles._tables import Map, Measure, Request, entry_of, names_of
 from isles.dask import _tables, _tasks
 from isles.dask._graph import Graph
+from isles.dask._separating import Choosing, Separating, chosen, split_pieces, with_data
 from isles.dask._tasks import Job
+
+HALO = 128
 
 
 def label(
@@ -28,6 +33,8 @@ def label(
     by_value: bool = False,
     background: SupportsFloat | None = 0,
     pages: Literal["volume"] | None = None,
+    halo: SupportsIndex = HALO,
+    **options: Unpack[Separating],
 ) -> tuple[da.Array, da.Array]:
     """Number the connected regions of a Dask array, lazily.
 
@@ -37,6 +44,12 @@ def label(
         2 or 3 dimensions, in chunks of any known sizes.
     connectivity, by_value, background, pages
         As for `isles.label`.
+    halo : int
+        How far beyond its chunk a split looks, in pixels. A wider region may be a `ValueError`.
+    **options
+        ``threshold``, ``dark``, ``smooth``, ``flatten``, ``peak_share``, ``window``,
+        ``fill_holes``, ``max_hole`` in pixels, ``split`` and ``split_depth``, as for `isles.label`
+        on a mask. A threshold that is no number is found during this call, which reads the array.
 
     Returns
     -------
@@ -57,6 +70,7 @@ def label(
     1
     """
     job = _job(array, pages, connectivity, by_value, background)
+    array, job = _separated(array, job, halo, options)
     graph = Graph(array, job, tokenize(array.name, job))
     united = graph.layers.add("unite", (), _tasks.unite, *graph.find_pieces())
     graph.layers.add("count", (), _tasks.count_of, united)
@@ -79,12 +93,14 @@ def measure(
     skip_missing: bool = False,
     transform: Iterable[float] | None = None,
     crs: object = None,
+    halo: SupportsIndex = HALO,
+    **options: Unpack[Separating],
 ) -> Delayed:
     """Measure the regions of a Dask array, lazily.
 
     Parameters
     ----------
-    array, connectivity, by_value, background, pages
+    array, connectivity, by_value, background, pages, halo, **options
         As for `isles.dask.label`.
     by_label, extra, spacing, skip_missing
         As for `isles.measure`. A region may lie in any number of chunks. The measures that need a
@@ -115,13 +131,13 @@ def measure(
     names = (*names_of(extra), *["intensity"] * (greys is not None))
     # Trying the options on no pixels raises now what the tasks would raise later.
     nothing = None if greys is None else _nothing(greys, array.ndim)
-    options: dict[str, Any] = {
+    measuring: dict[str, Any] = {
         "extra": names,
         "intensity": nothing,
         "spacing": spacing,
         "skip_missing": skip_missing,
     }
-    _measure.measure(_nothing(array), **job.options, **options)
+    _measure.measure(_nothing(array), **job.options, **measuring)
     asked = Request(names, cell_sizes(spacing), skip_missing, _map(array, transform, crs))
     if asked.on_map is not None and spacing is not None:
         raise ValueError("spacing cannot go with transform and crs, which give the size of a pixel")
@@ -131,7 +147,10 @@ def measure(
             raise ValueError(
                 f"extra {name!r} needs whole regions, which chunks do not have: use isles.measure"
             )
+    if asked.on_map is not None and _splits(options):
+        raise ValueError("split cannot go with transform and crs: give a spacing instead")
     source = array if greys is None else greys
+    array, job = _separated(array, job, halo, options, spacing)
     tabling = _tables.Tabling(job, asked, source.dtype, source.shape[array.ndim :], greys is None)
 
     graph = Graph(array, job, tokenize(array.name, source.name, tabling))
@@ -150,6 +169,44 @@ def measure(
     totals = graph.measure_labels(tabling, graph.paint(united), grey_keys)
     numbers = graph.layers.add("labels", (), itemgetter(0), united)
     return graph.layers.delayed("measure", partial(_tables.merge, tabling), totals, pieces, numbers)
+
+
+def _splits(options: Separating) -> bool:
+    return bool(options.get("split")) or options.get("split_depth") is not None
+
+
+def _separated(
+    array: da.Array, job: Job, halo: SupportsIndex, options: Separating, spacing: Any = None
+) -> tuple[da.Array, Job]:
+    """The array that is to be labelled after the options, in the same chunks, and its job."""
+    only(options, Separating)
+    halo = at_least(1, integer(halo, "halo"), "halo")
+    given: dict[str, Any] = {
+        name: value for name, value in options.items() if value is not None and value is not False
+    }
+    if not given:
+        return array, job
+    # Trying the options on no pixels raises now what the tasks would raise later.
+    Call(_nothing(array), {**job.options, **given}, "array").table("count")
+    if not job.is_mask:
+        raise ValueError("under Dask, holes are filled only in a mask, not by_value or by_label")
+    if array.size == 0:
+        return array, job
+    volume: Any = "volume" if array.ndim == 3 else None
+    choosing = {name: given[name] for name in given.keys() & Choosing.__optional_keys__}
+    mask = chosen(array, choosing).rechunk(array.chunks) if choosing else clean(array, pages=volume)
+    if "fill_holes" in given or "max_hole" in given:
+        faces = 2 * array.ndim
+        complement: Any = 3**array.ndim - 1 if job.connectivity == faces else faces
+        most = integer(given["max_hole"], "max_hole") if "max_hole" in given else None
+        holes = clean(~mask, connectivity=complement, pages=volume, drop_border=True, max_area=most)
+        mask = mask | (holes & array.map_blocks(with_data, meta=holes._meta, dtype=bool))
+    if not _splits(options):
+        return mask, replace(job, dtype=mask.dtype)
+    splitting = {"split": True, "split_depth": given.get("split_depth"), "spacing": spacing}
+    split = split_pieces(mask, halo, {"connectivity": job.connectivity, **splitting})
+    job = replace(job, dtype=split.dtype, by_value=True, background=0, is_split=True)
+    return split.rechunk(array.chunks), job
 
 
 def _map(array: da.Array, transform: Iterable[float] | None, crs: object) -> Map | None:

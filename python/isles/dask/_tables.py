@@ -100,7 +100,7 @@ def merge(
 
 
 def _values(job: Job, chunks: Sequence[Pieces], labels: Sequence[Array]) -> Array | None:
-    if not job.by_value:
+    if not job.by_value or job.is_split:
         return None
     count = max((int(final.max(initial=0)) for final in labels), default=0)
     values = np.empty(count, job.dtype.newbyteorder("="))

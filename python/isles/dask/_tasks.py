@@ -28,6 +28,8 @@ class Job:
     by_value: bool
     by_label: bool
     background: Any
+    is_split: bool = False
+    """Whether the values only number the pieces of a split."""
 
     @property
     def label_type(self) -> type[np.signedinteger[Any]]:

@@ -28,13 +28,19 @@ pub(crate) struct Halo {
     pub layers: usize,
     /// A band's own layers begin at a multiple of this.
     pub step: usize,
+    /// Whether the pass only makes the mask, and finds out nothing more.
+    pub is_last: bool,
 }
 
 impl Halo {
     pub const NONE: Self = Self::of(0);
 
     pub const fn of(layers: usize) -> Self {
-        Self { layers, step: 1 }
+        Self { layers, step: 1, is_last: false }
+    }
+
+    pub const fn last(self) -> Self {
+        Self { is_last: true, ..self }
     }
 }
 

@@ -8,7 +8,7 @@ use super::histogram::{Bins, finite, range};
 use super::li::{li_of_bins, li_of_floats};
 use super::otsu::best_cut;
 use super::triangle::triangle_of_bins;
-use super::{Choosing, Threshold};
+use super::{Choosing, Settled, Threshold};
 use crate::lists::{collect, reserve, with_capacity};
 use crate::shape::Shape;
 use crate::{Grid, Result, Sample};
@@ -37,6 +37,13 @@ pub(super) struct Verdict {
     offset: i64,
     /// Set if the threshold lay within the noise of the ground. No cut then means only noise.
     peaks: Option<Peaks>,
+}
+
+impl Verdict {
+    pub fn settled(&self) -> Settled {
+        let cut = self.cut.map(|Cut(number, whole)| (number, whole));
+        Settled { cut, noise: self.peaks.as_ref().map(Peaks::numbers), ..Settled::default() }
+    }
 }
 
 /// The global threshold of a grid that is not empty.
@@ -94,6 +101,10 @@ impl Global<'_> {
     ) -> Result<Verdict> {
         if let Threshold::Value(number) | Threshold::Band(number, _) = self.choosing.threshold {
             return Ok(Verdict { cut: Some(Cut(number, None)), offset, peaks: None });
+        }
+        if let Some(Settled { cut, noise, .. }) = self.choosing.settled {
+            let cut = cut.map(|(number, whole)| Cut(number, whole));
+            return Ok(Verdict { cut, offset, peaks: noise.map(Peaks::of_numbers) });
         }
         let mut survey =
             self.ground.map(|_| Survey::new(self.shape.as_slice(), false)).transpose()?;

@@ -190,6 +190,15 @@ pub struct Peaks {
 }
 
 impl Peaks {
+    /// All that [`is_beyond`](Self::is_beyond) goes by.
+    pub fn numbers(&self) -> [f64; 3] {
+        [self.mean, self.unit, self.cut]
+    }
+
+    pub fn of_numbers([mean, unit, cut]: [f64; 3]) -> Self {
+        Self { mean, unit, cut, sure: cut, stands_out: false, count: 0, eighths: 0 }
+    }
+
     /// Whether a pixel is beyond a noise that is `gain` times the usual one.
     pub fn is_beyond(&self, value: f64, gain: f64) -> bool {
         (value - self.mean) / self.unit > self.cut * gain

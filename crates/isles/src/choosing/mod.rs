@@ -3,6 +3,7 @@
 #[cfg(feature = "io")]
 pub(crate) mod auto;
 pub(crate) mod bands;
+pub(crate) mod brightness;
 mod choose;
 pub(crate) mod counting;
 mod filters;
@@ -23,5 +24,5 @@ pub use choose::Chosen;
 pub use li::li;
 pub use noise::NoiseTest;
 pub use otsu::{otsu, try_otsu};
-pub use settings::{Choosing, Threshold};
+pub use settings::{Choosing, Settled, Threshold};
 pub use triangle::triangle;

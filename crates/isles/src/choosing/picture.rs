@@ -3,15 +3,16 @@
 use isles_core::{Pace, Plan, filled, zeros};
 
 use super::bands::{Band, Bands, Filtered, Halo};
+use super::brightness::{Brightness, Levels};
 use super::counting::{extremes, extremes_in};
 use super::filters::{Depth, Filters};
 use super::global::{Global, Part, Verdict};
 use super::ground::{Ground, Survey};
 use super::histogram::range;
-use super::peaks::{Levels, PeakShare};
-use super::sauvola::{Reader, Sauvola};
+use super::peaks::PeakShare;
+use super::sauvola::{self, Reader, Sauvola};
 use super::shading::Shading;
-use super::{Choosing, NoiseTest, Threshold};
+use super::{Choosing, NoiseTest, Settled, Threshold};
 use crate::sample::sealed::Sample as _;
 use crate::sample_type::{SampleType, with_type, with_typed};
 use crate::shape::Shape;
@@ -32,46 +33,7 @@ pub(crate) struct Choice {
     pub threshold: Option<f64>,
     pub is_noise: bool,
     pub brightness: Option<Brightness>,
-}
-
-/// What a split by intensity goes by.
-pub(crate) struct Brightness {
-    /// That of each pixel, if the picture was one band.
-    pub whole: Vec<f32>,
-    plan: Plan,
-    filters: Filters,
-    is_single: bool,
-    levels: Levels,
-}
-
-impl Brightness {
-    /// Shows `visit` the number of each band's own layers, and their brightness.
-    pub fn pass(
-        &self,
-        bands: &mut dyn Bands,
-        visit: &mut dyn FnMut(usize, &[f32]) -> Result<()>,
-    ) -> Result<()> {
-        if self.is_single {
-            self.pass_in::<f32>(bands, visit)
-        } else {
-            self.pass_in::<f64>(bands, visit)
-        }
-    }
-
-    fn pass_in<D: Depth>(
-        &self,
-        bands: &mut dyn Bands,
-        visit: &mut dyn FnMut(usize, &[f32]) -> Result<()>,
-    ) -> Result<()> {
-        let Self { plan, filters, .. } = *self;
-        let read = |band: &Band<'_>, plan: &Plan, first, out: &mut [D]| band.read(plan, first, out);
-        Filtered { plan, filters, bands, layers: 0, read, whole: None }.pass(
-            Halo::NONE,
-            &mut |band, pixels| {
-                visit(band.own.len(), &self.levels.brightness(&pixels[band.own_pixels()])?)
-            },
-        )
-    }
+    pub settled: Settled,
 }
 
 pub(crate) struct Picture<'a> {
@@ -120,18 +82,36 @@ impl<'a> Picture<'a> {
         if self.shape.pixels() == 0 {
             return Ok(Choice::default());
         }
-        if self.survey(bands)? || self.is_noise_in_uneven_light(bands)? {
-            bands.pass(Halo::NONE, &mut |band| {
+        let is_noise = self.survey(bands)? || self.is_noise_in_uneven_light(bands)?;
+        if is_noise || self.choosing.settled.is_some_and(|it| it.is_noise) {
+            bands.pass(Halo::NONE.last(), &mut |band| {
                 take(band, zeros(band.own_pixels().len())?).map(|()| true)
             })?;
-            return Ok(Choice { is_noise: true, ..Choice::default() });
+            let settled = Settled { is_noise, ..Settled::default() };
+            return Ok(Choice { is_noise, settled, ..Choice::default() });
         }
-        let choice = self.filter_and_choose(bands, take)?;
-        Ok(Choice { is_noise: self.ground.is_some() && choice.threshold.is_none(), ..choice })
+        let mut choice = self.filter_and_choose(bands, take)?;
+        choice.is_noise = self.ground.is_some() && choice.threshold.is_none();
+        choice.settled.is_noise = choice.is_noise;
+        Ok(choice)
     }
 
-    fn is_automatic(&self) -> bool {
-        !matches!(self.choosing.threshold, Threshold::Value(_) | Threshold::Band(..))
+    /// What a chunk needs to be chosen from alone, once the threshold is [settled](Settled).
+    pub fn halo_of_chunks(&self) -> Halo {
+        let Choosing { threshold, dark, smooth: sigma, flatten: width, window, peak_share, .. } =
+            *self.choosing;
+        let window = window.unwrap_or(WINDOW);
+        let mut halo = Halo::of(peak_share.map_or(0, |_| (window / 2) as usize));
+        if threshold == Threshold::Sauvola {
+            halo = sauvola::halo(self.shape, window);
+            // The sums of small integers are exact, wherever they start.
+            let pixels = (window as f64).powi(self.shape.as_slice().len() as i32);
+            if self.kind().0 <= 2 && sigma == 0.0 && pixels < f64::from(1 << 19) {
+                halo.step = 1;
+            }
+        }
+        let filters = Filters { sigma, width, dark, has_gaps: false };
+        Halo { layers: halo.layers.saturating_add(filters.reach()), ..halo }
     }
 
     /// The bytes of a pixel, and whether it is an integer.
@@ -151,8 +131,9 @@ impl<'a> Picture<'a> {
     /// are, since a blur makes noise look like objects.
     fn survey(&mut self, bands: &mut dyn Bands) -> Result<bool> {
         let (shape, plan) = (self.shape.as_slice(), self.plan);
-        let is_global = self.is_automatic() && self.choosing.threshold != Threshold::Sauvola;
-        let mut test = self.is_automatic().then(|| NoiseTest::new(shape)).transpose()?;
+        let is_global =
+            self.choosing.is_automatic() && self.choosing.threshold != Threshold::Sauvola;
+        let mut test = self.choosing.is_automatic().then(|| NoiseTest::new(shape)).transpose()?;
         let mut survey = is_global.then(|| Survey::new(shape, false)).transpose()?;
         let needs_ends = self.is_filtered() && !self.kind().1;
         bands.pass(Halo::NONE, &mut |band| {
@@ -182,7 +163,7 @@ impl<'a> Picture<'a> {
 
     /// Uneven light that is to be flattened is no object.
     fn is_noise_in_uneven_light(&self, bands: &mut dyn Bands) -> Result<bool> {
-        let (true, Some(width)) = (self.is_automatic(), self.choosing.flatten) else {
+        let (true, Some(width)) = (self.choosing.is_automatic(), self.choosing.flatten) else {
             return Ok(false);
         };
         let (mut shading, mut pace) = (Shading::new(self.shape, width)?, Pace::default());
@@ -247,10 +228,14 @@ impl<'a> Picture<'a> {
         let verdict = self.global().of_grid::<T>(&mut |visit| {
             bands.pass(Halo::NONE, &mut |band| visit(&part(band)?).map(|()| true))
         })?;
-        bands.pass(Halo::NONE, &mut |band| {
+        bands.pass(Halo::NONE.last(), &mut |band| {
             take(band, self.global().mask(&verdict, &part::<T>(band)?)?).map(|()| true)
         })?;
-        Ok(Choice { threshold: self.global().threshold(&verdict), ..Choice::default() })
+        Ok(Choice {
+            threshold: self.global().threshold(&verdict),
+            settled: verdict.settled(),
+            ..Choice::default()
+        })
     }
 
     /// Flattens the ranks of the pixels.
@@ -292,6 +277,7 @@ impl<'a> Picture<'a> {
         if self.choosing.threshold == Threshold::Sauvola {
             let sauvola =
                 self.sauvola_for(&mut |halo, visit| widened(&mut filtered, 0, halo, visit))?;
+            choice.settled.range = Some(sauvola.ends);
             filtered.pass(sauvola.halo(), &mut |band, pixels| {
                 let read = |first, out: &mut [f64]| widen(&pixels[first..], 0, out);
                 take(band, pixels, sauvola.mask(&plan, band, &read)?)
@@ -321,7 +307,7 @@ impl<'a> Picture<'a> {
         let (window, threshold) = (window.unwrap_or(WINDOW), self.global().threshold(verdict));
         let peaks = peak_share.map(|share| PeakShare { share, window, dark });
         let halo = Halo::of(peaks.as_ref().map_or(0, |_| (window / 2) as usize));
-        filtered.pass(halo, &mut |band, pixels| {
+        filtered.pass(halo.last(), &mut |band, pixels| {
             let grid = Grid::new(pixels, band.shape().as_slice())?;
             let part = Part { grid, missing: band.missing, first: band.first };
             let mut mask = self.global().mask(verdict, &part)?;
@@ -333,7 +319,7 @@ impl<'a> Picture<'a> {
             mask.drain(..band.own_pixels().start);
             take(band, pixels, mask)
         })?;
-        Ok(Choice { threshold, ..Choice::default() })
+        Ok(Choice { threshold, settled: verdict.settled(), ..Choice::default() })
     }
 
     fn sauvola(&self, reading: &mut Reading<'_>, take: &mut Take<'_>) -> Result<Choice> {
@@ -341,7 +327,8 @@ impl<'a> Picture<'a> {
         reading(sauvola.halo(), &mut |band, read| {
             take(band, sauvola.mask(&self.plan, band, read)?)
         })?;
-        Ok(Choice::default())
+        let settled = Settled { range: Some(sauvola.ends), ..Settled::default() };
+        Ok(Choice { settled, ..Choice::default() })
     }
 
     fn sauvola_for(&self, reading: &mut Reading<'_>) -> Result<Sauvola> {
@@ -353,7 +340,8 @@ impl<'a> Picture<'a> {
             let all = with_type!(self.sample, T => (T::LEAST.to_float(), T::GREATEST.to_float()));
             ends.add((Some(all), !self.has_missing));
         }
-        let (low, high) = ends.range.unwrap_or_default();
+        let settled = self.choosing.settled.and_then(|it| it.range);
+        let (low, high) = settled.or(ends.range).unwrap_or_default();
         let range = high - low;
         // The method takes the ground to be bright, which a flattened one of 0 must be made again.
         let turn = match (dark, flatten) {
@@ -365,7 +353,7 @@ impl<'a> Picture<'a> {
         // With one plane, the window is the same in each of its mirror images.
         let shape = Shape { volume: self.shape.sides[0] > 1, ..self.shape };
         let (has_gaps, window) = (ends.has_gaps, window.unwrap_or(WINDOW));
-        Ok(Sauvola { shape, has_gaps, window, range, turn })
+        Ok(Sauvola { shape, has_gaps, window, ends: (low, high), turn })
     }
 }
 

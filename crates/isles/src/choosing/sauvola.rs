@@ -21,10 +21,15 @@ pub(super) struct Sauvola {
     /// Whether any pixel is not finite, and so has to be left out of the count.
     pub has_gaps: bool,
     pub window: u64,
-    /// Twice R.
-    pub range: f64,
+    /// The least and the greatest pixel, which lie twice R apart.
+    pub ends: (f64, f64),
     /// The factor and the offset that make the foreground dark.
     pub turn: [f64; 2],
+}
+
+pub(super) fn halo(shape: Shape, window: u64) -> Halo {
+    let step = window.saturating_mul(4).max(FRESH as u64).min(shape.as_slice()[0] as u64) as usize;
+    Halo { layers: (window / 2 + 1) as usize, step, is_last: true }
 }
 
 /// The pixel that a place beyond the ends of a line shows.
@@ -89,9 +94,7 @@ fn added<const N: usize>(sums: Sums<N>, more: Sums<N>, times: f64) -> Sums<N> {
 
 impl Sauvola {
     pub fn halo(&self) -> Halo {
-        let layers = self.shape.as_slice()[0] as u64;
-        let step = self.window.saturating_mul(4).max(FRESH as u64).min(layers) as usize;
-        Halo { layers: (self.window / 2 + 1).min(layers) as usize, step }
+        halo(self.shape, self.window)
     }
 
     /// The foreground of the own layers of a band that has that halo.
@@ -180,7 +183,8 @@ impl Sauvola {
     #[inline(always)]
     fn compare<const N: usize>(&self, pixels: &[f64], sums: &[Sums<N>], mask: &mut [bool]) {
         let each = (self.window as f64).powi(self.shape.as_slice().len() as i32).recip();
-        let scale = if self.range > 0.0 { 2.0 / self.range } else { 0.0 };
+        let range = self.ends.1 - self.ends.0;
+        let scale = if range > 0.0 { 2.0 / range } else { 0.0 };
         for ((chosen, pixel), sums) in mask.iter_mut().zip(pixels).zip(sums) {
             let each = sums.get(2).map_or(each, |count| count.max(1.0).recip());
             let mean = sums[0] * each;

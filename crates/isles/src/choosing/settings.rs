@@ -77,6 +77,22 @@ pub struct Choosing {
     pub(super) peak_share: Option<f64>,
     /// Whether the filtered picture is kept, for a split by intensity.
     pub(crate) keeps_brightness: bool,
+    /// Set if the picture is a chunk of a larger one.
+    pub(crate) settled: Option<Settled>,
+}
+
+/// All that an automatic threshold takes from the whole picture. It is for the Python package, and no part
+/// of the stable interface.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Settled {
+    pub is_noise: bool,
+    /// A global threshold, and if it is the bin of an integer, that exactly.
+    pub cut: Option<(f64, Option<i128>)>,
+    /// The noise that it was moved beyond.
+    pub noise: Option<[f64; 3]>,
+    /// For Sauvola's threshold, the least and the greatest pixel.
+    pub range: Option<(f64, f64)>,
 }
 
 impl Choosing {
@@ -117,6 +133,12 @@ impl Choosing {
     #[must_use]
     pub fn window(self, pixels: u64) -> Self {
         Self { window: Some(pixels), ..self }
+    }
+
+    /// Whether the threshold is yet to be found from the picture.
+    pub(crate) fn is_automatic(&self) -> bool {
+        !matches!(self.threshold, Threshold::Value(_) | Threshold::Band(..))
+            && self.settled.is_none()
     }
 
     /// Refuses what choosing would refuse, before there is a grid. The error is an

@@ -83,7 +83,11 @@ impl Contingency {
     }
 
     /// The same with no labelling. The labels are in no stated order.
-    pub(super) fn of_ids(images: &[FlatIds<'_>; 2], pixels: usize, level: SimdLevel) -> Result<Self> {
+    pub(super) fn of_ids(
+        images: &[FlatIds<'_>; 2],
+        pixels: usize,
+        level: SimdLevel,
+    ) -> Result<Self> {
         let mut table = Self { pairs: Vec::new(), areas: [vec![0], vec![0]] };
         let mut known: [FxHashMap<u64, u32>; 2] =
             images.each_ref().map(|image| image.background.iter().map(|&id| (id, 0)).collect());

@@ -128,7 +128,7 @@ fn what_cannot_stream_is_refused_by_name_when_it_would_pass_the_limit() {
         ("count --keep area>1 --keep parent>0", "--keep on parent needs"),
         ("count --picture out.png", "--picture needs"),
         ("count --smooth 1 --threshold li", "--threshold needs"),
-("outline --simplify 1 -o out.fgb", "`isles outline` needs"),
+        ("outline --simplify 1 -o out.fgb", "`isles outline` needs"),
     ] {
         assert_eq!(run(command).ended(2, name), "");
     }

@@ -2,6 +2,7 @@
 
 use isles_io::raster::Number;
 
+use crate::chunks::Settled;
 use crate::input::Joining;
 use crate::job::messages::Refusal;
 use crate::spacing::require_distance;
@@ -30,6 +31,7 @@ pub struct Select {
     pub(in crate::job) background: Option<String>,
     pub(in crate::job) foreground: Option<String>,
     pub(in crate::job) tolerance: Option<f64>,
+    pub(in crate::job) settled: Option<Settled>,
 }
 
 impl Select {
@@ -134,7 +136,7 @@ impl Select {
         ])
     }
 
-    /// The first option that needs the whole picture before any pixel can be chosen.
+    /// The first option for which a plain comparison does not choose the pixels.
     pub(in crate::job) fn filtering(&self) -> Option<Opt> {
         let is_global =
             |it| matches!(it, Threshold::Otsu | Threshold::Value(_) | Threshold::Band(..));
@@ -144,7 +146,7 @@ impl Select {
             (self.smooth.is_some(), Opt::Smooth),
             (self.flatten.is_some(), Opt::Flatten),
             (self.window.is_some(), Opt::Window),
-            (!self.threshold.is_none_or(is_global), Opt::Threshold),
+            (!self.threshold.is_none_or(is_global) || self.settled.is_some(), Opt::Threshold),
         ])
     }
 
@@ -164,6 +166,7 @@ impl Select {
         if let Some(pixels) = self.window {
             choosing = choosing.window(pixels);
         }
+        choosing.settled = self.settled;
         Some(choosing)
     }
 

@@ -1,21 +1,20 @@
 //! Where a stream's regions are found: in the file, or in a spool that an earlier pass has made of it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::spool::Spool;
 use super::windows::{Room, Windows};
 use crate::choosing::bands::{Band, Bands, Halo};
-use crate::choosing::picture::{Brightness, Picture};
+use crate::choosing::brightness::Brightness;
+use crate::choosing::picture::Picture;
 use crate::job::messages::Asker;
 use crate::job::run::rule::Rule;
 use crate::job::run::study::Study;
 use crate::job::source::{Block, Pixels};
-use crate::sample_type::SampleType;
+use crate::sample_type::{SampleType, with_type};
 use crate::shape::Shape;
 use crate::{Choosing, Error, Input, Opt, Order, Result};
-
-/// Bytes for each pixel of a band, beside its own: the filtered ones, the mask and the gaps.
-const FILTERING: u64 = 7;
 
 /// Is shown a block, and the foreground in it.
 pub type Visit<'a> = dyn FnMut(Block<'_>, &Input<'_>) -> Result<()> + 'a;
@@ -91,26 +90,49 @@ impl Study<'_> {
 
 impl Bands for Study<'_> {
     fn pass(&mut self, halo: Halo, visit: &mut dyn FnMut(&Band<'_>) -> Result<bool>) -> Result<()> {
-        let mut show = |block: Block<'_>, first, own| {
-            let missing = block.missing(Order::RowMajor)?.unwrap_or_default();
-            visit(&Band { grid: block.grid, missing: &missing, first, own })
-        };
         if let Ok(block) = self.pixels.whole()
             && block.shape() == self.header().shape
         {
-            return show(block, 0, 0..block.shape()[0]).map(drop);
+            return show(block, 0, 0..block.shape()[0], visit).map(drop);
         }
         let asker = Asker::Option(self.job.select.filtering().unwrap_or(Opt::SplitBy));
-        let size = self.pixels.view.sample_type(self.header())?.size() as u64;
-        let bytes = size + FILTERING + if size > 2 { 4 } else { 0 };
-        let (mut windows, mut goes_on) = (self.room(asker, bytes)?.with_halo(halo)?, true);
-        let passed = self.pixels.pass(&mut |block| {
-            windows.push(&[block], &mut |blocks, span| {
-                goes_on = show(blocks[0], span.all.start, span.own.clone())?;
-                // Only an error ends a pass early.
-                if goes_on { Ok(()) } else { Err(Error::Changed) }
-            })
-        });
-        if goes_on { passed } else { Ok(()) }
+        let room = self.room(asker, filtering_bytes(self.pixels.sample_type()?))?;
+        pass_in_bands(room.with_halo(halo)?, visit, &mut |push| self.pixels.pass(push))
     }
+}
+
+/// Bytes for each pixel of a band: its own, the filtered one, the mask and the gaps.
+pub(super) fn filtering_bytes(sample: SampleType) -> u64 {
+    let size = with_type!(sample, T => size_of::<T>() as u64);
+    size + if size > 2 { 8 } else { 4 } + 3
+}
+
+/// Takes the next block.
+type Push<'a> = dyn FnMut(Block<'_>) -> Result<()> + 'a;
+
+/// Shows `visit` the windows of the blocks that `pass` pushes, for as long as it gives true.
+pub(super) fn pass_in_bands(
+    mut windows: Windows,
+    visit: &mut dyn FnMut(&Band<'_>) -> Result<bool>,
+    pass: &mut dyn FnMut(&mut Push<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut goes_on = true;
+    let passed = pass(&mut |block| {
+        windows.push(&[block], &mut |blocks, span| {
+            goes_on = show(blocks[0], span.all.start, span.own.clone(), visit)?;
+            // Only an error ends a pass early.
+            if goes_on { Ok(()) } else { Err(Error::Changed) }
+        })
+    });
+    if goes_on { passed } else { Ok(()) }
+}
+
+fn show(
+    block: Block<'_>,
+    first: usize,
+    own: Range<usize>,
+    visit: &mut dyn FnMut(&Band<'_>) -> Result<bool>,
+) -> Result<bool> {
+    let missing = block.missing(Order::RowMajor)?.unwrap_or_default();
+    visit(&Band { grid: block.grid, missing: &missing, first, own })
 }

@@ -3,6 +3,7 @@
 //! Work that looks beyond a slab is done on [windows] of layers, by the code for grids in memory. If it
 //! changes pixels, it writes them to a [spool], which the later passes read in place of the file.
 
+mod chunked;
 mod comparing;
 mod foreground;
 mod redrawing;

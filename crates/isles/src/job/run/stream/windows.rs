@@ -62,7 +62,7 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn with_halo(self, Halo { layers: halo, step }: Halo) -> Result<Windows> {
+    pub fn with_halo(self, Halo { layers: halo, step, .. }: Halo) -> Result<Windows> {
         let layers = self.shape.as_slice()[0];
         let halo = halo.min(layers);
         let wanted = slab_layers(self.shape, self.limit).max(8 * halo);
@@ -190,7 +190,7 @@ impl Layers {
         with_typed!(Values, &self.pixels, pixels => block_of(&pixels[range], missing, shape.as_slice()))
     }
 
-    fn push(&mut self, block: Block<'_>) -> Result<()> {
+    pub fn push(&mut self, block: Block<'_>) -> Result<()> {
         let before = self.shape.pixels();
         self.shape = self.shape.with_layers(self.shape.as_slice()[0] + block.shape()[0]);
         if self.shape.pixels() != before + block.len() {
