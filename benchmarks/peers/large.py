@@ -1,9 +1,11 @@
 """The command on inputs that are very large, each with an answer that is known beforehand."""
 
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import tifffile
 import zarr
 
 from .growth import checkerboard
@@ -78,6 +80,39 @@ def zarr_row(scratch: Path, side: int, chunk: int) -> list[str]:
     return ["`measure`", f"{side:,}^3 in chunks of {chunk}^3, by label", *figures]
 
 
+def write_slide(path: Path, side: int) -> Path:
+    """A tiled TIFF of 16 bits with noise and uneven light. Each square has two touching nuclei."""
+    rows, cols = np.ogrid[:512, :512]
+    squares = (rows % 64 - 32) ** 2 + (abs(cols % 64 - 32) - 10) ** 2
+    light = 2000 + 300 * np.sin(rows * np.pi / 256) * np.sin(cols * np.pi / 256)
+    noise = np.random.default_rng(0).normal(0, 30, light.shape)
+    tile = zlib.compress((light + noise + 3000 * (squares < 144)).astype("<u2").tobytes())
+    tiles = (tile for _ in range((-(-side // 512)) ** 2))
+    layout = {"shape": (side, side), "dtype": "<u2", "tile": (512, 512), "bigtiff": True}
+    tifffile.imwrite(path, tiles, compression="zlib", **layout)
+    return path
+
+
+def slide_rows(scratch: Path, side: int) -> Iterator[list[str]]:
+    path, nuclei = write_slide(scratch / "slide.tif", side), str(2 * (side // 64) ** 2)
+    job = "--smooth", "2", "--flatten", "51", "--threshold", "otsu", "--fill-holes", "--split"
+    what = "16 bits: smooth, flatten, Otsu, fill, split"
+    yield row(what, side, nuclei, "count", path, *job)
+    yield row(f"{what}, mean", side, nuclei, "measure", path, *job, "--with", "intensity")
+    path.unlink()
+
+
+def outline_row(scratch: Path, side: int) -> list[str]:
+    """A disc in each square of 1,024, so that outlines are sparse, as on a map of a coast."""
+    rows, cols = np.ogrid[:1024, :side]
+    band = (rows - 512) ** 2 + (cols % 1024 - 512) ** 2 < 100**2
+    path, out = write_bitmap(scratch / "large.pbm", side, band), scratch / "discs.geojson"
+    figures = row("wide discs", side, "", "outline", path, "--dark", "-o", out)
+    if out.read_text().count('"Polygon"') != (side // 1024) ** 2:
+        raise SystemExit("the outlines of the discs are wrong")
+    return figures
+
+
 def row(what: str, side: int, answer: str, *arguments: str | Path) -> list[str]:
     run = run_isles(*arguments)
     if answer not in run.output.replace("\n", ",").split(","):
@@ -100,6 +135,8 @@ def rows(scratch: Path) -> Iterator[list[str]]:
     out.unlink()
 
     yield cleaning_row(scratch, 32_768)
+    yield from slide_rows(scratch, 40_000)
+    yield outline_row(scratch, 32_768)
     yield zarr_row(scratch, 1024, 128)
 
     side = 4000

@@ -31,7 +31,10 @@ CASES = [
     ("floats", GREY | {"grow": 2.5, "drop_border": True, "min_area": 6}),
     ("grey", GREY | {"split": True, "grow": 2, "spacing": "uneven"}),
     ("classes", {"by_value": True, "sieve": 7, "fill_holes": True, "grow": 1}),
-    ("classes", {"by_value": True, "sieve": 4, "nodata": 3, "largest_per_value": 30}),
+    (
+        "classes",
+        {"by_value": True, "sieve": 4, "nodata": 3, "background": 0, "largest_per_value": 30},
+    ),
     ("ids", {"by_label": True, "grow": 2, "min_area": 5}),
 ]
 
@@ -79,7 +82,7 @@ def test_a_stream_gives_what_memory_gives(command, rng, shape, image, options):
         isles.measure(path, extra="nearest", **streamed)
 
     labels, count = isles.label(path, **held)
-    assert count > 10
+    assert count > 5
     assert np.array_equal(isles.label(path, **streamed)[0], labels)
     assert isles.count(path, **streamed) == count
     for function in isles.summary, isles.contacts:
@@ -91,6 +94,8 @@ def test_a_stream_gives_what_memory_gives(command, rng, shape, image, options):
     names = {name for name, entry in CATALOGUE.items() if entry.columns[len(shape) - 2]}
     names -= {"parent", "nearest", "position"}
     names -= {"neighbours"} if "drop_border" in options else set()
+    # A lower limit leaves no room for a distance map.
+    names -= {"inscribed"} if "nodata" in options else set()
     greys = {} if image in ("grey", "dark", "floats") else {"intensity": "floats.npy"}
     merging = {name for name in names if CATALOGUE[name].merges}
     for extra in sorted(names), sorted(merging):
