@@ -19,7 +19,10 @@ WHOLE_JOB = {"smooth": 1, "flatten": 11, "threshold": "otsu", "fill_holes": True
 GREY = {"threshold": 1300}
 CASES = [
     ("grey", WHOLE_JOB),
-    ("floats", WHOLE_JOB | {"drop_border": True, "min_area": 9, "connectivity": "faces"}),
+    (
+        "floats",
+        WHOLE_JOB | {"flatten": None, "drop_border": True, "min_area": 9, "connectivity": "faces"},
+    ),
     ("dark", {"threshold": "li", "flatten": 8, "dark": True}),
     ("grey", {"threshold": "triangle", "nodata": 1000}),
     ("floats", {"threshold": "otsu", "smooth": 0.7, "peak_share": 0.4, "window": 9}),
@@ -71,7 +74,7 @@ def assert_same(streamed, held):
             assert streamed[name].tolist() == column.tolist(), name
 
 
-@pytest.mark.filterwarnings("ignore:.*(missing|no data|never touch|background)")
+@pytest.mark.filterwarnings("ignore:.*(missing|out data|never touch|background)")
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize(("image", "options"), CASES, ids=str)
 def test_a_stream_gives_what_memory_gives(command, rng, shape, image, options):

@@ -180,7 +180,8 @@ def _separated(
 ) -> tuple[da.Array, Job]:
     """The array that is to be labelled after the options, in the same chunks, and its job."""
     only(options, Separating)
-    halo = at_least(1, integer(halo, "halo"), "halo")
+    depth = integer(halo, "halo")
+    at_least(1, depth, "halo")
     given: dict[str, Any] = {
         name: value for name, value in options.items() if value is not None and value is not False
     }
@@ -204,7 +205,7 @@ def _separated(
     if not _splits(options):
         return mask, replace(job, dtype=mask.dtype)
     splitting = {"split": True, "split_depth": given.get("split_depth"), "spacing": spacing}
-    split = split_pieces(mask, halo, {"connectivity": job.connectivity, **splitting})
+    split = split_pieces(mask, depth, {"connectivity": job.connectivity, **splitting})
     job = replace(job, dtype=split.dtype, by_value=True, background=0, is_split=True)
     return split.rechunk(array.chunks), job
 

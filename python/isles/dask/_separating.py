@@ -77,7 +77,8 @@ def split_pieces(mask: da.Array, halo: int, options: Mapping[str, Any]) -> da.Ar
 
 
 def _split(halo: int, options: Mapping[str, Any], mask: Array, halos: Sequence[Shape]) -> Array:
-    regions, count = _label.label(mask, **{**options, "split": False, "split_depth": None})
+    whole: dict[str, Any] = {**options, "split": False, "split_depth": None}
+    regions, count = _label.label(mask, **whole)
     is_own = np.zeros(count + 1, bool)
     is_own[regions[_own(mask.shape, halos)]] = True
     is_own[0] = False
@@ -123,7 +124,7 @@ def _at_least(sides: Shape, least: int) -> Shape:
 
 
 def _trimmed(
-    work: Work, depths: Shape, counts: Shape, pixels: Array, block_id: Shape = ()
+    work: Work, depths: Sequence[int], counts: Shape, pixels: Array, block_id: Shape = ()
 ) -> Array:
     places = zip(depths, block_id, counts, strict=True)
     halos = [(depth * (at > 0), depth * (at + 1 < count)) for depth, at, count in places]

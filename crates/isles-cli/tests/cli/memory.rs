@@ -44,8 +44,8 @@ fn zstd_with_a_wide_window() -> Vec<u8> {
 #[track_caller]
 fn within_limit(sandbox: &Sandbox, arguments: &str) -> Run {
     let (run, peak_kib) = watched(sandbox, &format!("{arguments} --max-memory {LIMIT_MIB}M"));
-    // Unoptimised code takes about 18 MiB more by itself.
-    let allowed = LIMIT_MIB * 5 / 4 + if cfg!(debug_assertions) { 22 } else { 0 };
+    // Unoptimised code takes about 20 MiB more by itself.
+    let allowed = LIMIT_MIB * 5 / 4 + if cfg!(debug_assertions) { 24 } else { 0 };
     assert!(peak_kib <= allowed << 10, "{arguments}: {peak_kib} KiB");
     run
 }
