@@ -24,6 +24,7 @@ include_patterns = ["*.md", "docs/**"]
 exclude_patterns = [".*", "crates", "dist", "fuzz", "target"]
 myst_heading_anchors = 4
 highlight_language = "text"
+smartquotes = False
 
 default_role = "literal"
 autodoc_typehints = "none"

@@ -29,6 +29,8 @@ Examples:
   isles dice throw.txt                   The pips on each die
   isles reach level.txt --require KD     Can every K and D be reached from the @?
 
+In a volume, a pixel is a voxel and an area is a volume.
+
 `isles --version --verbose` names the vector code in use, which ISLES_SIMD can cap.
 
 Exit status: 0 for success, 1 for a failed check, 2 for bad input or usage.";
