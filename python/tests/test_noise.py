@@ -27,9 +27,16 @@ def test_noise_of_other_kinds_has_no_regions(command, rng, method):
     Image.fromarray(NOISE.round().astype("u1")).save("lossy.jpg")
     np.save("rows.npy", NOISE + rng.normal(0, 2, (128, 1)))
     np.save("photons.npy", rng.poisson(0.1, NOISE.shape).astype("u2"))
-    np.save("blurred.npy", ndimage.gaussian_filter(NOISE, 1))
+    np.save("blurred.npy", ndimage.gaussian_filter(NOISE, 0.7))
     for name in ["lossy.jpg", "rows.npy", "photons.npy", "blurred.npy"]:
         assert command(f"count {name} --threshold {method}", warns="only noise").stdout == "0\n"
+
+
+@pytest.mark.parametrize("shape", [(40, 50), (200, 200), (30, 40, 40)])
+@pytest.mark.parametrize("sigma", [1, 1.5, 2])
+def test_a_fine_porous_medium_is_no_noise(rng, shape, sigma):
+    field = ndimage.gaussian_filter(rng.normal(size=shape), sigma)
+    assert np.array_equal(isles.threshold(field, "otsu"), field > isles.otsu(field))
 
 
 @pytest.mark.parametrize("method", ["otsu", "li", "triangle"])

@@ -18,6 +18,7 @@ from isles._tables import CATALOGUE
 GREY = {"image": "grey", "threshold": 180}
 CLASSES = {"image": "classes", "by_value": True}
 IDS = {"image": "ids", "by_label": True}
+SPLITTING = {"split", "split_depth", "split_by", "auto"}
 
 STREAMING = [
     {"image": "mask", "connectivity": 4, "spacing": "0.5um"},
@@ -36,6 +37,9 @@ HELD = [
     {"image": "grey", "threshold": "sauvola", "window": 7},
     GREY | {"split": True, "grow": 2},
     GREY | {"split_depth": 0.5},
+    GREY | {"split_by": "intensity", "split_size": 3},
+    {"image": "grey", "threshold": 120, "peak_share": 0.4, "window": 5},
+    {"image": "mask", "auto": True, "diameter": 5},
     GREY | {"join": 2},
     GREY | {"wrap": "all"},
     GREY | {"within": "ids", "keep": "within>0"},
@@ -108,7 +112,7 @@ def measures_for(options, ndim, only_merging):
     names = [name for name, entry in CATALOGUE.items() if entry.columns[ndim - 2]]
     if "wrap" in options:
         return ["spans", "neighbours", "median"]
-    if options.keys() & {"by_value", "by_label", "split", "split_depth", "join", "minus"}:
+    if options.keys() & {"by_value", "by_label", "join", "minus", *SPLITTING}:
         names.remove("parent")
     return [name for name in names if CATALOGUE[name].merges or not only_merging]
 

@@ -160,8 +160,7 @@ def test_the_spacing_passes_to_and_from_other_formats(command):
     assert info(command, "b.tif")["spacing"] == "3,0.75,0.5 mm"
 
     geotiff("c.tif", blocks())
-    command("label c.tif --threshold 99 -o c.nii", warns="georeferencing")
-    assert np.array_equal(load("c.nii").affine[:2], [[10, 0, 0, 500_005], [0, -20, 0, 3_999_990]])
+    command("label c.tif --threshold 99 -o c.nii", fails="use the extension tif")
 
 
 def test_a_long_side_takes_version_2(command):

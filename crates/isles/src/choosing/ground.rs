@@ -18,6 +18,9 @@ const FEWEST: usize = 1 << 10;
 /// The step along each axis to a pixel that noise leaves unrelated. It is diagonal, since a sensor's
 /// rows and columns have noise of their own.
 const STEP: usize = 4;
+/// A camera or a JPEG relates neighbours by less than this, which is a blur of about 0.8 pixels. More
+/// is a texture, such as a fine porous medium.
+const MOST_RELATED: f64 = 0.47;
 /// The deviations from the mean beyond which a pixel is left out of the bell.
 const CLIP: f64 = 4.0;
 /// A threshold within so many deviations of the mean cuts the noise.
@@ -90,8 +93,8 @@ impl Survey {
         // Faint objects relate neighbours too, about as much as they do distant pixels.
         let is_white = down.abs().max(across.abs()) < chance.max(0.08) + far.max(0.0);
         // A blur makes noise symmetric, which few fine textures are.
-        (far.abs() < chance.max(0.06) && (is_white || noise.skew.abs() < 0.2))
-            .then_some(Ground { is_white })
+        let is_blurred = down.min(across) < MOST_RELATED && noise.skew.abs() < 0.2;
+        (far.abs() < chance.max(0.06) && (is_white || is_blurred)).then_some(Ground { is_white })
     }
 
     /// How far a place and one `other` of its pixels tend to the same side of the mean, and how far

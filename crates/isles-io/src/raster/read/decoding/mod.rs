@@ -7,6 +7,7 @@ pub mod nearest;
 pub mod packing;
 pub mod reorder;
 pub mod rows;
+pub mod shared_chunks;
 pub mod threads;
 pub mod transpose;
 pub mod volume;

@@ -139,7 +139,7 @@ pub fn pick(
 }
 
 /// Copies samples of `size` bytes that lie so many bytes apart.
-fn copy_samples(to: &mut [u8], to_step: usize, from: &[u8], from_step: usize, size: usize) {
+pub fn copy_samples(to: &mut [u8], to_step: usize, from: &[u8], from_step: usize, size: usize) {
     for byte in 0..size {
         let targets = to[byte..].iter_mut().step_by(to_step);
         targets.zip(from[byte..].iter().step_by(from_step)).for_each(|(to, from)| *to = *from);

@@ -204,21 +204,53 @@ impl Chunks {
     pub fn into_rows(self, picked: Vec<usize>) -> Rows {
         let (size, limit) = (self.packing.sample.size(), self.file.limit);
         let chunks = Arc::new(self);
-        let run = |run| {
-            let (first, shared) = (run * chunks.per_run(), Arc::clone(&chunks));
-            let packed = if chunks.is_batched() {
-                shared.batched_rows(first)
-            } else {
-                rows::chain(move |strip| {
-                    Ok((shared.open(first + strip)?, shared.extent(first + strip).bytes()))
-                })
-            };
-            chunks.packing.unpack(packed, chunks.width * chunks.chunk.channels, limit)
-        };
-        match chunks.runs {
-            1 => rows::pick(run(0), picked, [chunks.width, chunks.chunk.channels, size], limit),
-            _ => rows::interleave(picked.into_iter().map(run).collect(), size, limit),
+        if chunks.runs > 1 {
+            let runs = picked.into_iter().map(|run| chunks.rows_of_run(run));
+            return rows::interleave(runs.collect(), size, limit);
         }
+        chunks.file.chunks.ask_for(picked[0], 0);
+        // By the first row, the readers of the other bands have been opened.
+        let mut rows = None;
+        Box::new(move |out| rows.get_or_insert_with(|| chunks.rows_of_bands(picked.clone()))(out))
+    }
+
+    fn rows_of_run(self: &Arc<Self>, run: usize) -> Rows {
+        let (first, chunks) = (run * self.per_run(), Arc::clone(self));
+        let packed = if self.is_batched() {
+            chunks.batched_rows(first, self.chunk.channels, |chunks, index, bytes| {
+                chunks.open(index)?(bytes)
+            })
+        } else {
+            rows::chain(move |strip| {
+                Ok((chunks.open(first + strip)?, chunks.extent(first + strip).bytes()))
+            })
+        };
+        self.packing.unpack(packed, self.width * self.chunk.channels, self.file.limit)
+    }
+
+    /// The rows of some of the bands that lie side by side.
+    fn rows_of_bands(self: &Arc<Self>, picked: Vec<usize>) -> Rows {
+        let (bands, limit) = (self.chunk.channels, self.file.limit);
+        let layer = self.chunk.bytes().saturating_mul(self.across());
+        if !(self.packing.bits.is_multiple_of(8) && self.file.chunks.is_worthwhile(bands, layer)) {
+            let sizes = [self.width, bands, self.packing.sample.size()];
+            return rows::pick(self.rows_of_run(0), picked, sizes, limit);
+        }
+        let (count, size) = (picked.len(), self.packing.bits / 8);
+        let packed = Arc::clone(self).batched_rows(0, count, move |chunks, index, out| {
+            let bytes = chunks.extent(index).bytes();
+            let key = vec![chunks.offsets[index], chunks.lengths[index], bytes as u64];
+            let all = chunks.file.chunks.get(key, bands, || {
+                let mut all = limit.zeroed(bytes)?;
+                chunks.open(index)?(&mut all).map(|()| all)
+            })?;
+            for (place, band) in picked.iter().enumerate() {
+                let (to, from) = (&mut out[place * size..], &all[band * size..]);
+                rows::copy_samples(to, count * size, from, bands * size, size);
+            }
+            Ok(())
+        });
+        self.packing.unpack(packed, self.width * count, limit)
     }
 
     /// The stored rows of one chunk.
@@ -236,10 +268,16 @@ impl Chunks {
         Ok(self.predictor.undo(rows, self.packing, extent))
     }
 
-    /// The rows of the run of chunks from number `next` on.
-    fn batched_rows(self: Arc<Self>, mut next: usize) -> Rows {
-        let row_bytes = self.packing.row_bytes(self.width * self.chunk.channels);
-        let (size, part, end) = (self.chunk.bytes(), self.chunk.row_bytes, next + self.per_run());
+    /// The rows of the run of chunks from number `next` on, of which `fill` gives so many `bands`.
+    fn batched_rows(
+        self: Arc<Self>,
+        mut next: usize,
+        bands: usize,
+        fill: impl Fn(&Self, usize, &mut [u8]) -> Result<()> + Send + Sync + 'static,
+    ) -> Rows {
+        let row_bytes = self.packing.row_bytes(self.width * bands);
+        let part = self.packing.row_bytes(self.chunk.cols * bands);
+        let (size, end) = (part * self.chunk.rows, next + self.per_run());
         let Batching { threads, layers } = self.batching;
         // The batch holds one whole chunk after another.
         let (mut batch, mut row) = (Vec::new(), 0);
@@ -252,7 +290,7 @@ impl Chunks {
                         threads,
                         (next..).zip(batch.chunks_mut(size)),
                         |(index, bytes)| {
-                            self.open(index)?(&mut bytes[..self.extent(index).bytes()])
+                            fill(&self, index, &mut bytes[..part * self.extent(index).rows])
                         },
                     )?;
                     next += count;

@@ -2,8 +2,11 @@
 
 use std::io::Read;
 
+use std::sync::Arc;
+
 use crate::raster::memory::Limit;
 use crate::raster::read::bytes::shared_file::SharedFile;
+use crate::raster::read::decoding::shared_chunks::SharedChunks;
 use crate::raster::tags::{self, DOUBLE, Field, RATIONAL, value_size};
 use crate::raster::{Error, Result};
 
@@ -16,6 +19,7 @@ pub struct Container {
     pub source: SharedFile,
     pub limit: Limit,
     pub big_endian: bool,
+    pub chunks: Arc<SharedChunks>,
     /// The bytes in an offset or a count: 4, or 8 in BigTIFF.
     word: usize,
 }
@@ -36,6 +40,7 @@ impl Container {
         let file = Self {
             source: source.clone(),
             limit,
+            chunks: Arc::new(SharedChunks::new(limit)),
             big_endian: start[0] == b'M',
             word: if start.contains(&43) { 8 } else { 4 },
         };

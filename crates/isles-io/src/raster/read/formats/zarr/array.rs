@@ -9,6 +9,7 @@ use super::node::{Node, items};
 use super::store::Store;
 use super::values::number;
 use crate::raster::read::decoding::packing::{Packing, from_half};
+use crate::raster::read::decoding::shared_chunks::SharedChunks;
 use crate::raster::read::formats::npy;
 use crate::raster::{Error, Number, Result};
 use crate::text::quoted;
@@ -18,6 +19,7 @@ const MOST_AXES: usize = 64;
 
 pub struct Array {
     pub store: Store,
+    pub shared: SharedChunks,
     pub shape: Vec<usize>,
     /// The shape of what is decoded in one piece. Those at the edges are padded to it.
     pub chunk: Vec<usize>,
@@ -75,6 +77,7 @@ impl Array {
         };
         let shape = lengths(&json["shape"], "shape")?;
         let mut array = Self {
+            shared: SharedChunks::new(store.limit),
             store,
             chunk: chunk_shape(chunk, shape.len())?,
             order: (0..shape.len()).collect(),

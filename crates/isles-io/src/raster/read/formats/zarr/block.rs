@@ -44,6 +44,8 @@ pub fn read(
     threads: usize,
 ) -> Result<Vec<u8>> {
     let others = (0..ranges.len()).filter(|axis| !space.contains(axis));
+    let parts = others.clone().map(|axis| array.chunk[axis].min(array.shape[axis])).product();
+    let shared = array.shared.is_worthwhile(parts, array.chunk_bytes()).then_some(parts);
     let order = Vec::from_iter(others.chain(space.iter().copied()));
     let mut block: Vec<u8> = array.store.limit.zeroed(bytes(array, ranges))?;
     if array.fill.iter().any(|&byte| byte != 0) {
@@ -64,7 +66,7 @@ pub fn read(
             return Ok(());
         };
         let wanted = overlap(&chunks, &place, per_file);
-        read_file(array, &file, &wanted, on_chunks, |chunk, pixels| {
+        read_file(array, &file, &wanted, on_chunks, shared, |chunk, pixels| {
             let mut block = block.lock().unwrap_or_else(PoisonError::into_inner);
             copy(array, chunk, pixels, ranges, &order, &mut block)
         })
@@ -77,12 +79,14 @@ pub fn read(
     Ok(block.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Gives `take` the indices and the pixels of each of the `wanted` chunks that `file` has.
+/// Gives `take` the indices and the pixels of each of the `wanted` chunks that `file` has. A chunk
+/// may be `shared` among so many channels and frames.
 fn read_file(
     array: &Array,
     file: &SharedFile,
     wanted: &[Range<usize>],
     threads: usize,
+    shared: Option<usize>,
     take: impl Fn(&[usize], &[u8]) -> Result<()> + Sync,
 ) -> Result<()> {
     let (limit, size) = (array.store.limit, array.chunk_bytes());
@@ -92,10 +96,11 @@ fn read_file(
         else {
             return Ok(());
         };
-        take(
-            &chunk,
-            &codec::decode(&array.codecs, file.bytes(offset, length, limit)?, size, limit)?,
-        )
+        let decode =
+            || codec::decode(&array.codecs, file.bytes(offset, length, limit)?, size, limit);
+        let Some(parts) = shared else { return take(&chunk, &decode()?) };
+        let key = chunk.iter().map(|&index| index as u64).collect();
+        take(&chunk, &array.shared.get(key, parts, decode)?)
     })
 }
 

@@ -97,7 +97,9 @@ impl Zarr {
         if self.length(self.roles.time) == 0 || self.length(self.roles.channel) == 0 {
             return Err(Error::unfit("it has no frame or no channel"));
         }
-        Ok(self.channels()?.choose(address.channel)?.unwrap_or(0))
+        let channel = self.channels()?.choose(address.channel)?.unwrap_or(0);
+        self.array.shared.ask_for(channel, address.frame);
+        Ok(channel)
     }
 
     /// The whole grid, a few layers of chunks at a time.
