@@ -1,12 +1,16 @@
 """Filling holes and dropping unwanted regions."""
 
+# The types of inner functions would else be worked out in every call.
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
 
 from isles._arrays import Array, Mask
-from isles._job import Call
+from isles._job import Call, shortcut
 from isles._keywords import Grid, Options, Pages, Selecting, Unpack, only
+from isles._native import fill_plain
 from isles._tables import Shape
 
 # The engine reads these types as wider ones, so it cannot tell how far they count.
@@ -116,6 +120,8 @@ def fill_holes(mask: Grid, *, pages: Pages | None = None, **options: Unpack[Sele
     >>> isles.fill_holes(diamond, connectivity=4)[1]
     array([ True, False,  True])
     """
+    if (filled := shortcut(fill_plain, mask, pages, options)) is not None:
+        return filled
     only(options, Selecting)
     return cleaned(Call(mask, {**options, "pages": pages, "fill_holes": True}, "mask"))
 

@@ -1,5 +1,8 @@
 """One call of the library's job: arguments on their way in, and results on their way out."""
 
+# The types of inner functions would else be worked out in every call.
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -25,12 +28,27 @@ _WITH_CHANNELS = ("channel", "foreground", "intensity_channel")
 # The options whose meaning does not depend on the array.
 _PLAIN = {name for name, form in FORM_OF.items() if form not in ("Grid", "Grids")}
 _PLAIN -= {"background", "pages", "frame"}
+_OF_SHORTCUTS = {"connectivity", "threads"}
 # By the names that Rust gives them.
 _DTYPES: dict[str | None, np.dtype[Any]] = {
     f"{kind}{8 * size}": np.dtype(f"{kind}{size}")
     for kind, sizes in {"u": (1, 2, 4, 8), "i": (1, 2, 4, 8), "f": (4, 8)}.items()
     for size in sizes
 }
+
+
+def shortcut(
+    function: Callable[[object, object, object], T | None],
+    image: object,
+    pages: object,
+    options: Mapping[str, Any],
+) -> T | None:
+    """What a native `function` gives for a bare mask. On a small one, a job would cost more."""
+    if not options:
+        return function(image, None, None) if pages is None else None
+    if pages is None and options.keys() <= _OF_SHORTCUTS:
+        return function(image, options.get("connectivity"), options.get("threads"))
+    return None
 
 
 @lru_cache(64, typed=True)
@@ -49,7 +67,7 @@ class Call:
     is_each = is_named = False
     intensity: Array | None = None
     lent: Lent | None
-    sources: "list[_native._Source]"
+    sources: list[_native._Source]
 
     def __init__(
         self,
@@ -160,7 +178,7 @@ class Call:
             held = held_as(self.lent.array.dtype, value)
             options["background"] = value if held is None and is_compared else held
 
-    def _second(self, name: str, grid: Any, is_row: bool) -> "_native._Source":
+    def _second(self, name: str, grid: Any, is_row: bool) -> _native._Source:
         if isinstance(grid, str | os.PathLike):
             return cast(Path, grid)
         if _is_list_of(grid, str | os.PathLike | Image):
@@ -180,7 +198,7 @@ class Call:
         return lent.native(as_read, is_row or lent.array.ndim == 1)
 
     @property
-    def source(self) -> "_native._Source":
+    def source(self) -> _native._Source:
         """The input of a function whose result has room for one."""
         if self.is_named:
             raise ValueError(f"{self.name} must be one file, not a folder or a list of them")

@@ -1,5 +1,8 @@
 """Labelling and counting."""
 
+# The types of inner functions would else be worked out in every call.
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import Any, Literal, overload
@@ -8,16 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isles._arrays import Array, label_type, paint_into
-from isles._job import Call
+from isles._job import Call, shortcut
 from isles._keywords import Grid, Grids, Options, Pages, Path, Unpack
-from isles._native import label_plain
+from isles._native import count_plain, label_plain
 from isles._options import held_as
 from isles._tables import Shape, Table
 
 Labels = NDArray[np.integer[Any]]
-
-# With no other keyword, a contiguous mask takes the fast path.
-_PLAIN = {"connectivity", "threads"}
 
 
 @overload
@@ -113,10 +113,8 @@ def label(
             [0, 2, 0],
             [3, 0, 0]], dtype=int32), 3)
     """
-    if out is None and pages is None and (not options or options.keys() <= _PLAIN):
-        labelled = label_plain(image, options.get("connectivity"), options.get("threads"))
-        if labelled is not None:
-            return labelled
+    if out is None and (labelled := shortcut(label_plain, image, pages, options)):
+        return labelled
     call = Call(image, {**options, "pages": pages})
     if out is not None:
         _check_out(out)
@@ -182,6 +180,8 @@ def count(
     >>> isles.count("examples/cells.png", threshold="otsu", min_area=100)
     20
     """
+    if (counted := shortcut(count_plain, image, pages, options)) is not None:
+        return counted
     call = Call(image, options if pages is None else {**options, "pages": pages})
     if call.is_named:
         return call.table("count")

@@ -1,5 +1,8 @@
 """Distances, and cutting touching objects apart."""
 
+# The types of inner functions would else be worked out in every call.
+from __future__ import annotations
+
 from typing import Any, Literal, SupportsFloat
 
 import numpy as np
@@ -8,7 +11,7 @@ from numpy.typing import NDArray
 from isles import _native
 from isles._arrays import Array, comparable, unmask
 from isles._clean import cleaned
-from isles._job import Call, file_of, pixels_of
+from isles._job import Call, file_of, pixels_of, shortcut
 from isles._keywords import Grid, Options, Pages, Reading, Selecting, Unpack, only
 from isles._label import label
 from isles._options import Connectivity, Spacing, cell_sizes, flag, neighbours, real
@@ -41,6 +44,9 @@ def distance(
     >>> isles.distance([[7, 7, 7, 3, 3, 0]], by_label=True, spacing=0.5)
     array([[1.5, 1. , 0.5, 0.5, 0.5, 0. ]], dtype=float32)
     """
+    found = shortcut(_native.distance_plain, image, pages, options) if border is False else None
+    if found is not None:
+        return found
     call, made = Call(image, {**options, "pages": pages}), []
 
     def allocate(shape: Shape, *_: object) -> tuple[Array, None]:

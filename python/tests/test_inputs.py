@@ -211,3 +211,14 @@ def test_a_dlpack_array_that_the_cpu_cannot_read_is_refused():
         isles.count(Tensor([[1]], device=2))
     with pytest.raises(TypeError, match="image cannot be read through DLPack"):
         isles.count(Tensor([["text"]]))
+
+
+@pytest.mark.parametrize("shape", [(30,), (1, 30), (30, 1), (20, 25), (1, 9, 9), (6, 7, 8), (0, 5)])
+@pytest.mark.parametrize("function", [isles.count, isles.fill_holes, isles.distance])
+def test_a_bare_mask_gives_what_the_job_gives(rng, function, shape):
+    mask = rng.random(shape) < 0.7
+    near = {"connectivity": 6 if len(shape) == 3 else 4}
+    for given in mask, np.asfortranarray(mask), mask * np.float32(3), mask[::-1]:
+        for options in {}, near:
+            by_job = function(given, max_memory="1G", **options)
+            assert np.array_equal(function(given, **options), by_job)

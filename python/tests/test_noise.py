@@ -5,6 +5,8 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
+import isles
+
 NOISE = np.random.default_rng(1).normal(100, 5, (128, 128))
 DISC = np.hypot(*(np.indices(NOISE.shape) - 64)) < 8
 

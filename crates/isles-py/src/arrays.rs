@@ -188,6 +188,22 @@ impl<'py> Output<'py> {
         }
     }
 
+    /// `numpy.zeros_like(model, T)` for a contiguous model.
+    pub fn zeros_like<T: Element>(model: &Array<'py>) -> PyResult<Self> {
+        let py = model.py();
+        // SAFETY: as in `empty_like`.
+        unsafe {
+            let array = PY_ARRAY_API.PyArray_Zeros(
+                py,
+                model.ndim() as _,
+                model.shape().as_ptr().cast_mut().cast(),
+                T::get_dtype(py).into_dtype_ptr(),
+                (!model.is_c_contiguous()).into(),
+            );
+            Ok(Self(Bound::from_owned_ptr_or_err(py, array)?.cast_into_unchecked()))
+        }
+    }
+
     pub fn into_array(self) -> Array<'py> {
         self.0
     }

@@ -2,7 +2,7 @@
 //!
 //! On a small array, checking options and allocating in Python would cost more than labelling.
 
-use isles::{Connectivity, Input, Labeller};
+use isles::{Connectivity, Input, Labeller, Spacing};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
@@ -15,7 +15,7 @@ use crate::query::{Flood, alike};
 const FEWEST_DETACHED: usize = 1 << 12;
 
 /// Labels a contiguous mask with plain options. For anything else, right or wrong, it gives `None`
-/// and leaves the call to the general path.
+/// and leaves the call to the general path. So do all the functions here.
 #[pyfunction]
 #[pyo3(signature = (image, connectivity, threads, /))]
 pub fn label_plain<'py>(
@@ -23,19 +23,7 @@ pub fn label_plain<'py>(
     connectivity: &Bound<'py, PyAny>,
     threads: &Bound<'py, PyAny>,
 ) -> Result<Option<(Array<'py>, u64)>> {
-    let Ok(pixels) = image.cast_exact::<PyUntypedArray>() else {
-        return Ok(None);
-    };
-    let labeller = labeller(pixels, connectivity, Some(threads));
-    let Some(labeller) =
-        labeller.filter(|_| pixels.is_contiguous() && i32::try_from(pixels.len()).is_ok())
-    else {
-        return Ok(None);
-    };
-    if pixels.ndim() > 3 || pixels.ndim() == 0 || !is_viewable(pixels) {
-        return Ok(None);
-    }
-    let Some(input) = with_sample_type!(pixels, T => mask::<T>(pixels))? else {
+    let Some((pixels, labeller, input)) = plain_mask(image, [connectivity, threads], true)? else {
         return Ok(None);
     };
     let mut out = Output::empty_like::<i32>(pixels)?;
@@ -48,8 +36,76 @@ pub fn label_plain<'py>(
     Ok(Some((out.into_array(), count)))
 }
 
-/// Floods a picture or a volume with no tolerance, from a tuple that names one of its pixels. For
-/// anything else it gives `None`, as [`label_plain`] does.
+/// Counts the regions of a mask with any strides.
+#[pyfunction]
+#[pyo3(signature = (image, connectivity, threads, /))]
+pub fn count_plain<'py>(
+    image: &Bound<'py, PyAny>,
+    connectivity: &Bound<'py, PyAny>,
+    threads: &Bound<'py, PyAny>,
+) -> Result<Option<u64>> {
+    let Some((pixels, labeller, input)) = plain_mask(image, [connectivity, threads], false)? else {
+        return Ok(None);
+    };
+    run(pixels, || Ok(labeller.count(&input)?)).map(Some)
+}
+
+/// Fills the holes of a contiguous mask.
+#[pyfunction]
+#[pyo3(signature = (image, connectivity, threads, /))]
+pub fn fill_plain<'py>(
+    image: &Bound<'py, PyAny>,
+    connectivity: &Bound<'py, PyAny>,
+    threads: &Bound<'py, PyAny>,
+) -> Result<Option<Array<'py>>> {
+    let Some((pixels, labeller, input)) = plain_mask(image, [connectivity, threads], true)? else {
+        return Ok(None);
+    };
+    let mut out = Output::zeros_like::<bool>(pixels)?;
+    let (order, filled) = (out.order(), out.items::<bool>()?);
+    run(pixels, || Ok(labeller.mark_filled(&input, filled, order)?))?;
+    Ok(Some(out.into_array()))
+}
+
+/// The distances within a mask in C order, in pixels.
+#[pyfunction]
+#[pyo3(signature = (image, connectivity, threads, /))]
+pub fn distance_plain<'py>(
+    image: &Bound<'py, PyAny>,
+    connectivity: &Bound<'py, PyAny>,
+    threads: &Bound<'py, PyAny>,
+) -> Result<Option<Array<'py>>> {
+    let mask = plain_mask(image, [connectivity, threads], true)?;
+    let Some((pixels, labeller, input)) = mask.filter(|mask| mask.0.is_c_contiguous()) else {
+        return Ok(None);
+    };
+    let mut out = Output::empty_like::<f32>(pixels)?;
+    let distances = out.items::<f32>()?;
+    run(pixels, || Ok(labeller.distance(&input, &Spacing::default(), false, distances)?))?;
+    Ok(Some(out.into_array()))
+}
+
+/// The array, if it is a mask that `i32` could number, with its labeller and its foreground.
+fn plain_mask<'a, 'py>(
+    image: &'a Bound<'py, PyAny>,
+    [connectivity, threads]: [&Bound<'py, PyAny>; 2],
+    must_be_contiguous: bool,
+) -> Result<Option<(&'a Array<'py>, Labeller, Input<'a>)>> {
+    let Ok(pixels) = image.cast_exact::<PyUntypedArray>() else {
+        return Ok(None);
+    };
+    let is_plain = (1..=3).contains(&pixels.ndim())
+        && (pixels.is_contiguous() || !must_be_contiguous)
+        && i32::try_from(pixels.len()).is_ok()
+        && is_viewable(pixels);
+    let Some(labeller) = labeller(pixels, connectivity, Some(threads)).filter(|_| is_plain) else {
+        return Ok(None);
+    };
+    let input = with_sample_type!(pixels, T => mask::<T>(pixels))?;
+    Ok(input.map(|input| (pixels, labeller, input)))
+}
+
+/// Floods a picture or a volume with no tolerance, from a tuple that names one of its pixels.
 #[pyfunction]
 #[pyo3(signature = (image, seed, connectivity, /))]
 pub fn flood_plain(

@@ -31,7 +31,7 @@ mod _native {
     #[pymodule_export]
     use crate::chunks::{links, renumber, sift, unite};
     #[pymodule_export]
-    use crate::fast_path::{flood_plain, label_plain};
+    use crate::fast_path::{count_plain, distance_plain, fill_plain, flood_plain, label_plain};
     #[pymodule_export]
     use crate::holes::mark_unreached;
     #[pymodule_export]

@@ -45,9 +45,8 @@ impl Labeller {
         Ok(labeller.label_mask(holes.in_scan_order())?.labelling)
     }
 
-    /// Marks a mask with its holes filled, without the labelling that a cleaning adds. It is for
-    /// the Python package, and no part of the stable interface.
-    #[doc(hidden)]
+    /// Sets the pixels of a mask and of its holes in `out`, which starts as all false. This numbers
+    /// no region, and so is quicker than [`Steps::fill_holes`](crate::Steps::fill_holes).
     pub fn mark_filled(&self, input: &Input<'_>, out: &mut [bool], order: Order) -> Result<()> {
         let canvas = input.sides().canvas(out, order)?;
         self.filled(input, input.mask(input.frame()?)?, None)?.mark(canvas);
