@@ -39,7 +39,7 @@ HELD = [
     GREY | {"split_depth": 0.5},
     GREY | {"split_by": "intensity", "split_size": 3},
     {"image": "grey", "threshold": 120, "peak_share": 0.4, "window": 5},
-    {"image": "mask", "auto": True, "diameter": 5},
+    {"image": "spots", "auto": True, "diameter": 5},
     GREY | {"join": 2},
     GREY | {"wrap": "all"},
     GREY | {"within": "ids", "keep": "within>0"},
@@ -74,6 +74,7 @@ def save_scene(rng, shape, rows_before=0):
     arrays = {
         "grey": grey,
         "mask": (grey > 128) * np.uint8(255),
+        "spots": scipy.ndimage.maximum_filter(grey > 230, 5) * np.uint8(150) + grey // 16,
         "classes": grey // 64,
         "ids": (scipy.ndimage.label(grey > 128)[0] % 7 * 9).astype("u1"),
         "gaps": np.where(stains[0] < 0.05, np.float32("nan"), stains[0]),

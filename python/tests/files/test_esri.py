@@ -74,7 +74,7 @@ def test_it_reads_the_same_however_it_was_saved(command, saved):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("nrows 2", "nrows 99999999", "6 cells, and its header promises 99999999 rows"),
+        ("nrows 2", "nrows 99999999", "6 pixels, and its header promises 99999999 rows"),
         ("nrows 2", "nrows 1", "a.asc:8:1: this is more than"),
         ("nrows 2", "nrows -2", "a.asc:2:1: `nrows` must be"),
         ("cellsize 0.5\n", "", "no `cellsize`"),

@@ -91,7 +91,9 @@ impl Survey {
         let [(far, chance), (down, _), (across, _)] =
             [1, 2, 3].map(|other| self.correlation(other, noise.mean));
         // Faint objects relate neighbours too, about as much as they do distant pixels.
-        let is_white = down.abs().max(across.abs()) < chance.max(0.08) + far.max(0.0);
+        // They do so along both axes, as the noise of a sensor's rows does not.
+        let most = if (down - across).abs() < chance { 0.08 } else { 0.04 };
+        let is_white = down.abs().max(across.abs()) < chance.max(most) + far.max(0.0);
         // A blur makes noise symmetric, which few fine textures are.
         let is_blurred = down.min(across) < MOST_RELATED && noise.skew.abs() < 0.2;
         (far.abs() < chance.max(0.06) && (is_white || is_blurred)).then_some(Ground { is_white })

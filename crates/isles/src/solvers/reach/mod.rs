@@ -171,8 +171,7 @@ impl Reach {
         sealed
     }
 
-    /// As [`sealed`](Self::sealed), but an error if memory is refused. It is for the bindings.
-    #[doc(hidden)]
+    /// As [`sealed`](Self::sealed), but an error if memory is refused.
     pub fn try_sealed(&self) -> Result<Regions> {
         self.areas.labeller().label_mask(self.areas.mask(|label| !self.enters(label))?)
     }
