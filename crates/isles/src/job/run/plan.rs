@@ -16,7 +16,7 @@ const MOST_KEPT: u64 = 32 << 20;
 /// The most bytes for which a grid is held although it could stream, since holding it spares
 /// labelling it two or three times.
 const MOST_HELD: u64 = 256 << 20;
-/// The same for a job that would stream through windows, which takes about twice as long.
+/// The same for a job that would stream through windows, which takes about three times as long.
 const MOST_HELD_FOR_WINDOWS: u64 = 4 << 30;
 /// The passes of a threshold with filters, and those in which `auto` looks at the picture.
 const CHOOSING: usize = 4;
