@@ -22,7 +22,8 @@ def picture(
 ) -> NDArray[np.uint8]:
     """Draw regions in colours and with their numbers, as the command's ``--picture`` does.
 
-    Numbers are left out where they would bury the picture. Of a volume, the middle plane is drawn.
+    Numbers are left out where they would bury the picture. Regions are outlined over an `image`,
+    and else filled. A volume gives a montage of the planes that have regions.
 
     Parameters
     ----------

@@ -208,7 +208,7 @@ impl Header {
     }
 
     /// The palette, whether it gives the values or only displays them.
-    pub(super) fn palette(&self) -> Option<&[[u8; 4]]> {
+    pub fn palette(&self) -> Option<&[[u8; 4]]> {
         match (&self.meaning, &self.shading) {
             (Meaning::Palette(colours), _) | (_, Shading::Palette(colours)) => Some(colours),
             _ => None,

@@ -69,7 +69,7 @@ pub use read::decoding::bands::Channels;
 pub use read::guard::catches_panics;
 pub use read::reader::{Reader, Slab};
 pub use read::views::picture::Picture;
-pub use read::views::view::View;
+pub use read::views::view::{View, wide_luminance as luminance};
 pub use samples::{Number, Sample, SampleType, Samples};
 pub use unit::Unit;
 pub use write::content::Content;

@@ -6,6 +6,8 @@ pub(crate) mod bands;
 pub(crate) mod brightness;
 mod choose;
 pub(crate) mod counting;
+#[cfg(all(feature = "draw", feature = "io"))]
+mod filtered;
 mod filters;
 mod global;
 pub(crate) mod ground;
@@ -21,6 +23,8 @@ mod shading;
 mod triangle;
 
 pub use choose::Chosen;
+#[cfg(all(feature = "draw", feature = "io"))]
+pub(crate) use filtered::filtered;
 pub use li::li;
 pub use noise::NoiseTest;
 pub use otsu::{otsu, try_otsu};

@@ -72,6 +72,14 @@ impl Canvas {
         }
     }
 
+    /// Copies another picture, with its first pixel at `corner`.
+    pub fn paste(&mut self, [top, left]: [usize; 2], other: &Self) {
+        let lines = self.pixels.chunks_mut(self.shape[1].max(1)).skip(top);
+        for (line, theirs) in lines.zip(other.pixels.chunks(other.shape[1].max(1))) {
+            line.iter_mut().skip(left).zip(theirs).for_each(|(ours, theirs)| *ours = *theirs);
+        }
+    }
+
     /// Draws a filled circle.
     pub fn disc(&mut self, centre: [f32; 2], radius: f32, colour: Rgb) {
         self.ring(centre, radius, radius + 1.0, colour);

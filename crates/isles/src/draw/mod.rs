@@ -4,8 +4,10 @@
 mod canvas;
 mod colour;
 mod map;
+mod montage;
 mod numbers;
 
 pub use canvas::{Canvas, TextSize, Undrawable};
 pub use colour::Rgb;
-pub use map::Map;
+pub use map::{Look, Map};
+pub(crate) use montage::Montage;

@@ -13,11 +13,15 @@
 //! | `source` | Files and arrays, and their pixels in passes |
 //! | `settings` | The [`Job`], and the list of its options |
 //! | `run` | The work on one grid, held in memory or streamed |
+//! | `scene` | A grid and its regions in forms that can be looked at anywhere |
 //! | `results` | What is made of the regions |
 
 pub(crate) mod messages;
 mod results;
 mod run;
+#[cfg(feature = "draw")]
+#[doc(hidden)]
+pub mod scene;
 mod settings;
 mod source;
 

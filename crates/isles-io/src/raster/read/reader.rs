@@ -148,7 +148,7 @@ impl Reader {
         self.fill(slab, layers, self.header().sample, self.header().channels(), None)
     }
 
-    fn usual_layers(&self) -> usize {
+    pub(super) fn usual_layers(&self) -> usize {
         let layers = SLAB_PIXELS.checked_div(self.header().layer_pixels());
         layers.unwrap_or(usize::MAX).max(1)
     }

@@ -177,6 +177,13 @@ impl<'a> Pixels<'a> {
         Ok(())
     }
 
+    /// Exchanges the grid that is [held](Self::hold), if one is, for the same pixels from elsewhere.
+    #[cfg(feature = "draw")]
+    pub fn replace_held(&mut self, slab: Option<Slab>) -> Option<Slab> {
+        let mut kept = std::mem::replace(&mut self.kept, Vec::from_iter(slab));
+        kept.pop().filter(|slab| kept.is_empty() && slab.shape == self.header.shape)
+    }
+
     /// The grid, which must be [held](Self::hold).
     pub fn whole(&self) -> Result<Block<'_>> {
         let mut block = self.unveiled()?;

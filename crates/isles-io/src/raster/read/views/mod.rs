@@ -4,4 +4,5 @@ pub mod absent;
 pub mod intensity;
 pub mod mask;
 pub mod picture;
+mod shown;
 pub mod view;

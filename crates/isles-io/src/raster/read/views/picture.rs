@@ -2,7 +2,7 @@
 
 use super::view;
 use crate::raster::read::reader::{Reader, Slab};
-use crate::raster::{Error, Header, Meaning, Result, Sample, Samples};
+use crate::raster::{Error, Header, Result, Sample, Samples};
 use crate::with_samples;
 
 /// A picture in row-major order.
@@ -22,26 +22,32 @@ impl Reader {
     /// Samples of up to 8 bits keep their brightness. Wider ones and plain numbers are stretched
     /// from their least value to their greatest, since they seldom fill their range.
     pub fn read_picture(self, ground: [u8; 3]) -> Result<Picture> {
+        let planes = self.header().shape.iter().rev().nth(2).copied().unwrap_or(1);
+        self.read_planes(&[planes / 2], ground)
+    }
+
+    /// The same for these planes, in ascending order. They lie one below the other, and are stretched alike.
+    pub fn read_planes(self, planes: &[usize], ground: [u8; 3]) -> Result<Picture> {
         let mut reader = self.into_row_major()?;
         let (header, mut slab) = (reader.header().clone(), Slab::default());
-        let (reads, layers, height, width) = match header.shape[..] {
-            [planes @ (1..), height, width] => (planes / 2 + 1, 1, height, width),
-            [height, width] => (1, height, height, width),
+        let (height, width) = match (&header.shape[..], planes.last()) {
+            (&[all, height, width], Some(&last)) if last < all => {
+                slab = reader.read_some(planes, height * width)?;
+                (planes.len() * height, width)
+            }
+            (&[height, width], _) => {
+                reader.read_stored(height, &mut slab)?;
+                (height, width)
+            }
             _ => return Err(Error::unfit("it has no plane to draw")),
         };
-        for _ in 0..reads {
-            reader.read_stored(layers, &mut slab)?;
-        }
         let absent = slab.absent.as_deref();
         let mut rgb = match slab.pixels {
             Samples::U8(rgb) if header.channels() == 3 && header.max_value == Some(255) => rgb,
             stored => {
                 let mut rgb = reader.limit().zeroed(3 * height * width)?;
                 let pixels = rgb.as_chunks_mut().0;
-                // A map's colours tell its classes apart. A microscope's lookup table would hide the regions.
-                let is_shown =
-                    header.meaning != Meaning::Grey || header.geometry.is_georeferenced();
-                match header.palette().filter(|_| is_shown) {
+                match header.shown_palette() {
                     Some(colours) => {
                         view::through_palette(&header, colours, &stored, pixels, |colour| colour);
                     }
@@ -56,6 +62,27 @@ impl Reader {
             }
         }
         Ok(Picture { width, height, rgb })
+    }
+
+    /// The stored samples of some planes of a volume, each of so many `pixels`.
+    fn read_some(&mut self, planes: &[usize], pixels: usize) -> Result<Slab> {
+        let (mut all, mut slab, mut done) = (Slab::default(), Slab::default(), 0);
+        let samples = planes.len() * pixels * self.header().channels();
+        all.pixels.reset(self.header().sample, samples, self.limit())?;
+        for (nth, &plane) in planes.iter().enumerate() {
+            while done <= plane {
+                self.read_stored(1, &mut slab)?;
+                done += 1;
+            }
+            let bytes = slab.pixels.bytes();
+            all.pixels.bytes_mut()[nth * bytes.len()..][..bytes.len()].copy_from_slice(bytes);
+            if let Some(absent) = &slab.absent {
+                let flags = all.absent.get_or_insert_default();
+                self.limit().resize(flags, planes.len() * pixels)?;
+                flags[nth * pixels..][..pixels].copy_from_slice(absent);
+            }
+        }
+        Ok(all)
     }
 }
 

@@ -155,6 +155,7 @@ fn luminance<T: Into<u32> + TryFrom<u32> + Default>([red, green, blue]: [T; 3]) 
     T::try_from((thousandths + 500) / 1000).unwrap_or_default()
 }
 
+/// The luminance of red, green and blue, which is rounded unless they are floats.
 pub fn wide_luminance<T: Sample>(rgb: [T; 3]) -> T {
     let [red, green, blue] = rgb.map(T::to_f64);
     let exact = (299.0 * red + 587.0 * green + 114.0 * blue) / 1000.0;

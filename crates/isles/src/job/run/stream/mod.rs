@@ -115,6 +115,18 @@ impl<'s, 'a> Stream<'s, 'a> {
         })
     }
 
+    /// Shows `visit` the foreground of each slab, and the [numbered](Self::numbered) regions that remain of it.
+    #[cfg(feature = "draw")]
+    pub fn walk_foreground(
+        mut self,
+        visit: &mut dyn FnMut(&Input<'_>, &Regions) -> Result<()>,
+    ) -> Result<()> {
+        self.with_regions(|stream, regions| {
+            regions.rewind();
+            stream.blocks(false, &mut |_, input| visit(input, &regions.next_numbered(input)?))
+        })
+    }
+
     /// Does `work` with the final regions, which are kept for any further result.
     fn with_regions<R>(
         &mut self,
