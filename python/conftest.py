@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,3 +87,22 @@ def command(binary: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Co
     """The command. It and the test both work in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return Command(binary, tmp_path)
+
+
+@pytest.fixture
+def serve(command: Command) -> Iterator[Callable[[str], str]]:
+    """Starts `isles view` with these arguments, and gives its address. It must print no message."""
+    servers = []
+
+    def start(arguments: str) -> str:
+        words = [command.binary, "view", "--no-open", *shlex.split(arguments)]
+        server = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        servers.append(server)
+        return server.stdout.readline().strip()
+
+    yield start
+    have_ended = [server.poll() is not None for server in servers]
+    for server in servers:
+        server.terminate()
+    assert [server.communicate()[1] for server in servers] == [""] * len(servers)
+    assert not any(have_ended)

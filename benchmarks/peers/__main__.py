@@ -24,6 +24,7 @@ from . import (
     separating,
     slides,
     solvers,
+    viewer,
     workloads,
 )
 from .race import Race, run, use_cores
@@ -53,6 +54,7 @@ SUITES = [
     "solvers",
     "growth",
     "large",
+    "viewer",
 ]
 EACH_LEVEL = "--each-level"
 
@@ -142,6 +144,8 @@ def main(scratch: Path) -> None:
         print(report.table(cluster.HEADINGS, cluster.rows()))
     if "large" in options.suites:
         print(report.table(large.HEADINGS, large.rows(scratch)))
+    if "viewer" in options.suites:
+        print(report.table(viewer.HEADINGS, viewer.rows(scratch)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 //! The flags of a job, which are made from the library's list of options.
 
-use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
@@ -25,34 +25,61 @@ pub struct Flags {
     /// Draw the regions over the input or the --intensity file, as a PNG: in this file, or in this
     /// folder under the input's name
     ///
-    /// What the steps dropped is grey. Of a volume, the middle plane is drawn.
+    /// What the steps dropped is grey. A volume gives a montage of the planes that have regions.
     #[arg(long, value_name = "PATH", help_heading = SEEING)]
     pub picture: Option<PathBuf>,
 }
 
 impl Flags {
     pub fn job(&self) -> Job<'static> {
-        self.job.0.clone()
+        self.job.job()
     }
 }
 
-struct JobFlags(Job<'static>);
+/// The options of a job.
+pub struct JobFlags {
+    /// Each option that was given, with its value, in the order of the library's list.
+    pub given: Vec<(Opt, OsString)>,
+    job: Job<'static>,
+}
+
+impl JobFlags {
+    pub fn job(&self) -> Job<'static> {
+        self.job.clone()
+    }
+}
+
+/// The job that has these options. Only the name of a file may be no text.
+pub fn job_of(options: &[(Opt, OsString)]) -> isles::Result<Job<'static>> {
+    let mut job = Job::default();
+    for (option, value) in options {
+        match value.to_str() {
+            Some(text) => job.set(*option, text)?,
+            None => job = job.second(*option, Path::new(value)),
+        }
+    }
+    Ok(job)
+}
+
+/// What the help calls a group of options.
+pub fn heading(group: Group) -> &'static str {
+    match group {
+        Group::Selecting => "Choosing regions",
+        Group::Steps => "Separating and cleaning, in this order",
+        Group::SecondGrids => "Intensities and other second grids",
+        Group::Reading => "Reading",
+    }
+}
 
 impl Args for JobFlags {
     fn augment_args(command: Command) -> Command {
         command.args(OptionInfo::all().map(|info| {
-            let heading = match info.group {
-                Group::Selecting => "Choosing regions",
-                Group::Steps => "Separating and cleaning, in this order",
-                Group::SecondGrids => "Intensities and other second grids",
-                Group::Reading => "Reading",
-            };
             let (line, more) = info.help.split_once("\n\n").unzip();
             let arg = Arg::new(info.option.name())
                 .long(AsFlags.option(info.option).split_off("--".len()))
                 .help(line.unwrap_or(info.help))
                 .long_help(more.map(|_| info.help))
-                .help_heading(heading);
+                .help_heading(heading(info.group));
             if info.form == Form::Switch {
                 return arg.action(ArgAction::SetTrue);
             }
@@ -76,33 +103,20 @@ impl Args for JobFlags {
 
 impl FromArgMatches for JobFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut job = Job::default();
+        let mut given = Vec::new();
         for OptionInfo { option, form, .. } in OptionInfo::all() {
             let name = option.name();
-            let texts = match form {
-                Form::Grid | Form::Grids => {
-                    let paths = || matches.get_many::<PathBuf>(name).into_iter().flatten();
-                    for path in paths().filter(|path| path.to_str().is_none()) {
-                        job = job.second(option, path.as_path());
-                    }
-                    paths().filter_map(|path| path.to_str()).collect()
-                }
-                Form::Switch => Vec::from_iter(matches.get_flag(name).then_some("")),
-                _ => matches
-                    .get_many::<String>(name)
-                    .into_iter()
-                    .flatten()
-                    .map(String::as_str)
-                    .collect(),
-            };
-            for text in texts {
-                let set = job.set(option, text).map_err(|error| error.spelled(&AsFlags));
-                set.map_err(|message| {
-                    clap::Error::raw(clap::error::ErrorKind::InvalidValue, message)
-                })?;
+            if form == Form::Switch {
+                given.extend(matches.get_flag(name).then_some((option, OsString::new())));
+            } else {
+                let values = matches.get_raw(name).into_iter().flatten();
+                given.extend(values.map(|value| (option, value.to_owned())));
             }
         }
-        Ok(Self(job))
+        let job = job_of(&given).map_err(|error| {
+            clap::Error::raw(clap::error::ErrorKind::InvalidValue, error.spelled(&AsFlags))
+        })?;
+        Ok(Self { given, job })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -14,6 +14,7 @@ mod picture_files;
 mod short_help;
 mod signals;
 mod table;
+mod viewer;
 #[cfg(any(windows, test))]
 mod wildcards;
 
@@ -25,7 +26,7 @@ use isles_core::SimdLevel;
 
 use commands::Cli;
 use console::Console;
-use flags::Flags;
+use flags::JobFlags;
 
 fn main() -> ExitCode {
     console::catch_limits();
@@ -77,7 +78,7 @@ fn parse() -> Result<Cli, clap::Error> {
     if let Some((_, flags)) =
         arguments.subcommand().filter(|&(name, _)| limited.iter().any(|it| it == name))
     {
-        memory::enforce(Flags::from_arg_matches(flags)?.job().memory_limit());
+        memory::enforce(JobFlags::from_arg_matches(flags)?.job().memory_limit());
     }
     Cli::from_arg_matches(&arguments)
 }

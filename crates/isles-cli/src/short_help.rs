@@ -31,7 +31,7 @@ pub fn shorten(command: Command) -> Command {
             return command;
         }
         let name = command.get_name().to_owned();
-        let measures = matches!(name.as_str(), "measure" | "summary" | "outline");
+        let measures = matches!(name.as_str(), "measure" | "summary" | "outline" | "view");
         let after = format!("`isles {name} --help` has every flag, and examples.");
         let long = command.get_after_help().cloned().unwrap_or_default();
         command.mut_args(|arg| shorten_flag(arg, measures)).after_help(after).after_long_help(long)

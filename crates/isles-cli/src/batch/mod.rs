@@ -1,6 +1,6 @@
 //! One run of a command: a job on every grid of every input, with what is told and drawn of each.
 
-mod notes;
+pub mod notes;
 mod progress;
 mod queue;
 mod sketch;

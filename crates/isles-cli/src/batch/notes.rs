@@ -22,8 +22,7 @@ pub fn tell(
     report: &Report,
     is_count: bool,
 ) {
-    let warnings = report.warnings.iter().map(|warning| warning.spelled(&AsFlags));
-    for warning in warnings.chain(extreme(report)) {
+    for warning in warnings(report) {
         console.warn(input, &Diagnostic::new(about(origin, &warning)));
     }
     let named = |message: &str| format!("{}: {}", input.name(), about(origin, message));
@@ -34,16 +33,24 @@ pub fn tell(
         }
         console.summary(&named(&summary(report)));
     }
-    if let Some((percent, is_dark)) = report.ground {
-        let remedy = if is_dark {
-            "for light objects on a dark ground, leave out --dark"
-        } else {
-            "for dark objects on a light ground, add --dark"
-        };
-        console.hint(&named(&format!(
-            "{percent}% of it is one region that reaches every edge; {remedy}"
-        )));
+    if let Some(hint) = hint(report) {
+        console.hint(&named(&hint));
     }
+}
+
+pub fn warnings(report: &Report) -> impl Iterator<Item = String> {
+    report.warnings.iter().map(|warning| warning.spelled(&AsFlags)).chain(extreme(report))
+}
+
+/// What to do about a ground that may have been taken for the foreground.
+pub fn hint(report: &Report) -> Option<String> {
+    let (percent, is_dark) = report.ground?;
+    let remedy = if is_dark {
+        "for light objects on a dark ground, leave out --dark"
+    } else {
+        "for dark objects on a light ground, add --dark"
+    };
+    Some(format!("{percent}% of it is one region that reaches every edge; {remedy}"))
 }
 
 /// A result that is seldom what the user was after.
@@ -64,6 +71,15 @@ fn summary(report: &Report) -> String {
     });
     let threshold = threshold.map(|threshold| format!("threshold {threshold}, "));
     let mut summary = threshold.unwrap_or_default() + &counted(report.kept, "region");
+    let dropped = dropped(report);
+    if !dropped.is_empty() {
+        summary += &format!(" of {} (dropped {})", report.found, dropped.join(", "));
+    }
+    summary
+}
+
+/// How many regions were dropped for each reason that applies.
+pub fn dropped(report: &Report) -> Vec<String> {
     let dropped = [
         (report.dropped.on_border, "on the border"),
         (report.dropped.too_small, "too small"),
@@ -73,9 +89,5 @@ fn summary(report: &Report) -> String {
         (report.dropped.emptied, "emptied by --minus"),
     ];
     let dropped = dropped.iter().filter(|(regions, _)| *regions > 0);
-    let dropped = Vec::from_iter(dropped.map(|(regions, why)| format!("{regions} {why}")));
-    if !dropped.is_empty() {
-        summary += &format!(" of {} (dropped {})", report.found, dropped.join(", "));
-    }
-    summary
+    dropped.map(|(regions, why)| format!("{regions} {why}")).collect()
 }

@@ -4,6 +4,7 @@ mod completions;
 mod info;
 mod regions;
 mod solvers;
+mod view;
 
 use clap::{Parser, Subcommand};
 
@@ -40,6 +41,7 @@ enum Command {
     Count(count::Command),
     Measure(measure::Command),
     Summary(summary::Command),
+    View(view::Command),
     Label(label::Command),
     Clean(clean::Command),
     Distance(distance::Command),
@@ -59,6 +61,7 @@ impl Cli {
             Command::Count(command) => command.run(console),
             Command::Measure(command) => command.run(console),
             Command::Summary(command) => command.run(console),
+            Command::View(command) => command.run(console),
             Command::Label(command) => command.run(console),
             Command::Clean(command) => command.run(console),
             Command::Distance(command) => command.run(console),

@@ -3,6 +3,7 @@
 //! A [`Sheet`] computes its cells as they are printed, so no table is ever held as text.
 
 mod aligned;
+mod cells;
 mod field;
 mod output;
 
@@ -56,7 +57,7 @@ pub struct Sheet {
 
 enum Column {
     Same(Field),
-    Each(Box<dyn Fn(usize) -> Field + Send>),
+    Each(Box<dyn Fn(usize) -> Field + Send + Sync>),
 }
 
 impl Sheet {
@@ -103,7 +104,7 @@ impl Sheet {
     }
 
     /// Adds a column, whose values `cell` gives by row.
-    pub fn column(&mut self, name: &str, cell: impl Fn(usize) -> Field + Send + 'static) {
+    pub fn column(&mut self, name: &str, cell: impl Fn(usize) -> Field + Send + Sync + 'static) {
         self.names.push(name.into());
         self.columns.push(Column::Each(Box::new(cell)));
     }
@@ -146,6 +147,18 @@ impl Sheet {
             },
         }
         Ok(())
+    }
+
+    /// Prints the first line of CSV or TSV.
+    fn print_header(&self, out: &mut impl Sink, format: Format) -> Outcome {
+        let mut header = Vec::new();
+        for name in &self.names {
+            Field::Text(name.clone()).spell(format, &mut header);
+            header.extend(format.separator().bytes());
+        }
+        header.pop();
+        header.push(b'\n');
+        out.put(&header)
     }
 
     /// Prints the rows as CSV, TSV or JSON Lines.
@@ -204,14 +217,7 @@ impl Printer {
         if self.names.is_empty() {
             self.names.clone_from(&sheet.names);
             if matches!(self.format, Format::Csv | Format::Tsv) {
-                let mut header = Vec::new();
-                for name in &self.names {
-                    Field::Text(name.clone()).spell(self.format, &mut header);
-                    header.extend(self.format.separator().bytes());
-                }
-                header.pop();
-                header.push(b'\n');
-                out.put(&header)?;
+                sheet.print_header(out, self.format)?;
             }
         }
         match self.format {
