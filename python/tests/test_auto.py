@@ -60,6 +60,30 @@ def test_even_objects_lose_their_holes_and_are_cut_at_their_necks():
     assert labels[60, 35] > 0
 
 
+@pytest.mark.parametrize("options", [{}, {"diameter": 14}])
+def test_it_finds_dark_nuclei_within_pale_cells(rng, options):
+    truth = scene(rng, 14, (400, 400), 70, 2)[1]
+    rows, cols = np.ogrid[:400, :400]
+    cells = np.hypot(rows % 200 - 100, cols % 200 - 100) < 85
+    truth[np.isin(truth, truth[~cells])] = 0
+    grain = ndi.gaussian_filter(rng.normal(size=cells.shape), 2)
+    shade = 0.2 * cells + (truth > 0) * (0.4 + 0.2 * grain) + cells * 0.1 * grain
+    picture = 0.9 - ndi.gaussian_filter(shade, 0.8) + rng.normal(0, 0.005, cells.shape)
+    assert f1(isles.label(picture, auto=True, **options), truth) > 0.85
+
+
+def test_a_large_dark_object_beside_small_ones_is_found_too(rng):
+    truth = scene(rng, 12, (400, 400), 150, 1.6)[1]
+    reach = np.hypot(*(np.indices(truth.shape) - 200))
+    truth[np.isin(truth, truth[reach < 75])] = 0
+    truth[reach < 70] = 999
+    picture = 0.9 - ndi.gaussian_filter(0.5 * (truth > 0), 0.8) + rng.normal(0, 0.01, truth.shape)
+    found = isles.label(picture, auto=True)
+    assert f1(found, truth) > 0.97
+    assert np.all(found[0][reach < 65] == found[0][200, 200])
+    assert found[0][200, 200] > 0
+
+
 def test_it_finds_the_coins():
     assert isles.count(data.coins(), auto=True) == 24
 

@@ -7,6 +7,7 @@ mod excerpt;
 mod ground;
 mod numbers;
 mod slopes;
+mod spots;
 
 pub(crate) use edges::Objects;
 pub(crate) use excerpt::Excerpt;

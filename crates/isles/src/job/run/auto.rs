@@ -30,6 +30,11 @@ const CROWDED: f64 = 0.35;
 /// The peak share and its window, for textured objects and for even ones, whose rims are as bright as
 /// their middles.
 const PEAKS: [(f64, f64); 2] = [(0.16, 1.8), (0.3, 1.2)];
+/// Objects on large bodies have this share of the width that was seen, since the bodies' chords count
+/// too. Their top-hat and their peaks go by that width.
+const SPOT: f64 = 0.7;
+const FLATTEN_SPOTS: f64 = 1.3;
+const PEAKS_OF_SPOTS: (f64, f64) = (0.35, 1.7);
 const LEAST_SIGMA: f64 = 0.6;
 /// A sigma of this many times the noise's share of the contrast leaves a tenth of the contrast.
 const SIGMA_OF_NOISE: f64 = 2.8;
@@ -57,10 +62,15 @@ impl Study<'_> {
         if let Some(objects) = &mut objects {
             let section = self.depth()?.map_or(1.0, |_| SECTION);
             objects.diameter = given.diameter.unwrap_or(objects.diameter / section);
-            objects.widest = given.diameter.unwrap_or(objects.widest);
         }
         let mut settings = Settings::default();
-        let cover = self.choose_pixels(&excerpt, objects, &mut settings)?;
+        let are_spots = self.choose_spots(&excerpt, objects, &mut settings)?;
+        if let Some(objects) = &mut objects {
+            objects.widest = given.diameter.unwrap_or(objects.widest);
+            objects.diameter *= if are_spots && given.diameter.is_none() { SPOT } else { 1.0 };
+        }
+        let cover =
+            if are_spots { 0.0 } else { self.choose_pixels(&excerpt, objects, &mut settings)? };
         self.choose_steps(objects, cover > CROWDED, &mut settings)?;
 
         let mut plain = Job::default().steps(self.steps.clone());
@@ -92,6 +102,29 @@ impl Study<'_> {
         Ok((shape.sides[0] > 1).then_some(plane / row.min(col)))
     }
 
+    /// Chooses the pixels of dark objects that lie on large bodies, and tells whether they do.
+    fn choose_spots(
+        &self,
+        excerpt: &Excerpt,
+        objects: Option<Objects>,
+        settings: &mut Settings,
+    ) -> Result<bool> {
+        let given = &self.job.select;
+        let is_free = given.threshold.is_none() && given.flatten.is_none();
+        let Some(objects) = objects.filter(|_| is_free) else { return Ok(false) };
+        let width = given.diameter.unwrap_or(SPOT * objects.diameter);
+        let sigma = given.smooth.unwrap_or(tenths((BLUR * width).max(LEAST_SIGMA)));
+        let flatten = odd(FLATTEN_SPOTS * width);
+        let Some(threshold) = excerpt.spots(&objects, sigma, flatten)? else { return Ok(false) };
+        settings.switch(Opt::Dark, true);
+        settings.add(Opt::Smooth, Some(sigma));
+        settings.add(Opt::Flatten, Some(flatten));
+        settings.add(Opt::Threshold, Some(as_text(threshold)));
+        settings.add(Opt::PeakShare, given.peak_share.or(Some(PEAKS_OF_SPOTS.0)));
+        settings.add(Opt::Window, given.window.or(Some(odd(PEAKS_OF_SPOTS.1 * width))));
+        Ok(true)
+    }
+
     /// Gives the share of the pixels that are chosen, or 0 if that is not known.
     fn choose_pixels(
         &self,
@@ -115,9 +148,7 @@ impl Study<'_> {
                 let (width, cut) = flattening(excerpt, &objects, sigma, flatten)?;
                 (flatten, cover) = (Some(width), cut.cover);
                 if threshold.is_none() {
-                    let number = cut.threshold;
-                    // With fewer digits, a picture that is scaled in brightness would differ by a pixel.
-                    threshold = Some(format!("{number:.6e}").parse().unwrap_or(number).to_string());
+                    threshold = Some(as_text(cut.threshold));
                     share = share.or(Some(peak_share));
                 }
             }
@@ -204,6 +235,11 @@ fn flattening(
         return Ok((narrow, excerpt.cut(objects, sigma, narrow)?));
     }
     Ok((given.unwrap_or(wide), cut))
+}
+
+/// With fewer digits, a picture that is scaled in brightness would differ by a pixel.
+fn as_text(threshold: f64) -> String {
+    format!("{threshold:.6e}").parse().unwrap_or(threshold).to_string()
 }
 
 fn tenths(number: f64) -> f64 {
