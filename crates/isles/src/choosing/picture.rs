@@ -23,6 +23,9 @@ const WINDOW: u64 = 25;
 /// Takes the mask of each band's own layers.
 pub(crate) type Take<'a> = dyn FnMut(&Band<'_>, Vec<bool>) -> Result<()> + 'a;
 
+/// The same with the band's filtered pixels.
+type TakeFiltered<'a, D> = dyn FnMut(&Band<'_>, &[D], Vec<bool>) -> Result<()> + 'a;
+
 /// Makes a pass in which each band comes with the reader of its pixels.
 type Reading<'a> =
     dyn FnMut(Halo, &mut dyn FnMut(&Band<'_>, &Reader<'_>) -> Result<()>) -> Result<()> + 'a;
@@ -301,7 +304,7 @@ impl<'a> Picture<'a> {
         &self,
         filtered: &mut Filtered<'_, D>,
         verdict: &Verdict,
-        take: &mut dyn FnMut(&Band<'_>, &[D], Vec<bool>) -> Result<()>,
+        take: &mut TakeFiltered<'_, D>,
     ) -> Result<Choice> {
         let Choosing { dark, window, peak_share, .. } = *self.choosing;
         let (window, threshold) = (window.unwrap_or(WINDOW), self.global().threshold(verdict));
