@@ -162,7 +162,7 @@ def test_equal_tables(command, rng, options, shape):
 def test_equal_tables_across_slabs(command, rng, options):
     """A slab has 2^20 pixels, so the first ends amid the blobs."""
     arrays = save_scene(rng, (24, 256), rows_before=4084)
-    command("count mask --join 2 --max-memory 12M", fails="needs the whole grid")
+    command("count mask --picture out.png --max-memory 12M", fails="needs the whole grid")
     extra = measures_for(options, 2, only_merging=True)
     assert_one_table(command, "measure", options | {"extra": extra}, arrays, limit="12M")
 
