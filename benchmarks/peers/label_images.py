@@ -30,7 +30,7 @@ SHAPES = {
 SOLIDS = {"major_axis": "axis_major_length", "euler": "euler_number"}
 
 
-def touching_pixels(shape: tuple[int, ...], count: int, seed: int = 0) -> np.ndarray:
+def touching_cells(shape: tuple[int, ...], count: int, seed: int = 0) -> np.ndarray:
     """Every pixel has the label of the nearest of some scattered points."""
     points = np.zeros(shape, np.int32)
     places = np.random.default_rng(seed).choice(points.size, count, replace=False)
@@ -77,15 +77,15 @@ def fastest(race: Any, labels: np.ndarray, grey: np.ndarray) -> Iterator[Race]:
 def races() -> Iterator[Race]:
     for group, shape, count, extra, shapes in (
         (
-            "pixels",
+            "cells",
             (SIDE, SIDE),
             5000,
             ["perimeter", "axes", "shape", "convex", "feret", "euler"],
             SHAPES,
         ),
-        ("pixels in 3-D", (64, 256, 256), 1000, ["axes", "euler"], SOLIDS),
+        ("cells in 3-D", (64, 256, 256), 1000, ["axes", "euler"], SOLIDS),
     ):
-        labels = touching_pixels(shape, count)
+        labels = touching_cells(shape, count)
         grey = np.random.default_rng(0).integers(0, 2**16, shape, np.uint16)
         race = partial(Race, group=group, workload=f"{count} in {shape}")
         yield from fastest(race, labels, grey)
@@ -121,7 +121,7 @@ def bands_and_squares() -> Race:
     measure = partial(isles.measure, by_label=True, intensity=rows.astype(np.uint16), threads=1)
     return Race(
         "Area, box, centroid, mean of diagonal bands",
-        "pixels",
+        "cells",
         "beside squares of their area",
         partial(measure, bands),
         {"isles on squares": partial(measure, squares)},

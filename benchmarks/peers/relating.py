@@ -12,7 +12,7 @@ from scipy import ndimage
 
 import isles
 
-from .label_images import touching_pixels
+from .label_images import touching_cells
 from .race import Race
 from .workloads import SIDE
 
@@ -30,7 +30,7 @@ def class_map(side: int, classes: int = 8, seed: int = 0) -> np.ndarray:
 
 def pixels_with_holes(side: int, count: int) -> np.ndarray:
     """Pixels that touch, with one in a hundred of their inner points missing."""
-    labels = touching_pixels((side, side), count)
+    labels = touching_cells((side, side), count)
     is_inner = ndimage.minimum_filter(labels, 3) == ndimage.maximum_filter(labels, 3)
     return np.where(is_inner & (np.random.default_rng(0).random(labels.shape) < 0.01), 0, labels)
 
@@ -80,11 +80,11 @@ def races() -> Iterator[Race]:
         peers={"rasterio": lambda: list(rasterio.features.shapes(classes))},
         agree=same_outlines,
     )
-    volume = touching_pixels((64, 256, 256), 1000)
+    volume = touching_cells((64, 256, 256), 1000)
     for connectivity in 6, 26:
         yield Race(
             f"Contacts, connectivity {connectivity}",
-            "pixels in 3-D",
+            "cells in 3-D",
             f"1000 in {volume.shape}",
             partial(isles.contacts, volume, by_label=True, connectivity=connectivity, threads=1),
             {"cc3d": partial(cc3d.contacts, volume, connectivity=connectivity)},
@@ -93,17 +93,17 @@ def races() -> Iterator[Race]:
     labels = pixels_with_holes(SIDE, 5000)
     yield Race(
         "Fill the holes of each label",
-        "pixels",
+        "cells",
         f"5000 in {labels.shape}",
         lambda: isles.label(labels, by_label=True, fill_holes=True, threads=1)[0],
         {"SciPy": partial(fill_each, labels)},
         np.array_equal,
     )
-    truth = touching_pixels((SIDE, SIDE), 5000)
+    truth = touching_cells((SIDE, SIDE), 5000)
     found = np.roll(truth, (3, 4), (0, 1))
     yield Race(
         "Score against the truth",
-        "pixels",
+        "cells",
         f"5000 in {truth.shape}",
         partial(isles.score, found, truth, threads=1),
         {"scikit-image": partial(skimage.metrics.contingency_table, found, truth)},

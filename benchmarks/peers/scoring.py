@@ -9,7 +9,7 @@ from scipy import ndimage, sparse
 
 import isles
 
-from .label_images import touching_pixels
+from .label_images import touching_cells
 from .race import Race
 
 SPACING = 2.5, 0.8, 0.8
@@ -78,14 +78,14 @@ def races(
     )
     for count in counts:
         side = round((40 * count) ** 0.5)
-        truth = touching_pixels((side, side), count)
+        truth = touching_cells((side, side), count)
         for name, found in [
             ("shifted", np.roll(truth, (1, 2), (0, 1))),
-            ("unrelated", touching_pixels((side, side), count, seed=1)),
+            ("unrelated", touching_cells((side, side), count, seed=1)),
         ]:
             yield Race(
                 f"Match at any overlap, {name}",
-                "pixels",
+                "cells",
                 f"{count} in {truth.shape}",
                 partial(isles.score, found, truth, 0, threads=1),
                 {"SciPy": partial(most_matches, found, truth)},
