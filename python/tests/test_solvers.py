@@ -1,6 +1,7 @@
 """The solvers on texts, arrays and photographs."""
 
 import dataclasses
+import itertools
 import pickle
 from pathlib import Path
 
@@ -169,7 +170,7 @@ def test_white_follows_the_values_and_not_their_type(dtype, white):
 
 def test_a_die_at_the_frame_warns():
     with pytest.warns(UserWarning, match="touches the frame"):
-        throw = isles.dice_photo(photo(left=-6))
+        throw = isles.dice_photo(photo(left=-10))
     assert (throw.dice[0].warnings, throw.sure, throw.left_out) == (("touches_frame",), False, ())
 
 
@@ -216,3 +217,20 @@ def test_results_are_frozen_values():
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("tuft", [1.5, 2.5, 4])
+def test_the_tufts_of_a_carpet_are_no_dice(rng, tuft):
+    fine, coarse = (
+        scipy.ndimage.gaussian_filter(rng.normal(size=(500, 700)), tuft * k) for k in (1, 5)
+    )
+    carpet = 120 + 30 * fine / fine.std() + 40 * coarse / coarse.std()
+    rows, cols = np.indices(carpet.shape)
+    table = carpet.copy()
+    for middle, pips in (200, [(0, 0)]), (500, itertools.product((-1, 0, 1), (-1, 1))):
+        down, across = (rows - 250) / 90, (cols - middle) / 90
+        table[down**6 + across**6 < 0.5**6] = 235
+        for row, col in pips:
+            table[np.hypot(down - 0.26 * row, across - 0.26 * col) < 0.09] = 25
+    read = [isles.dice_photo(it.clip(0, 255).astype("u1")) for it in (carpet, table)]
+    assert [sorted(die.value for die in throw.dice) for throw in read] == [[], [1, 6]]

@@ -24,6 +24,9 @@ const FILLING: f32 = 0.8;
 const CLEAR: f32 = 0.85;
 /// A sure die vouches for those whose width is within this factor of its own.
 const WIDTH_VARIETY: f32 = 1.6;
+/// With so many weak readings, and so many for each strong one, the table itself looks like dice, as
+/// a carpet's tufts do. Some of those are strong by chance, so only a die whose value is sure counts.
+const TUFTED: (usize, usize) = (4, 2);
 /// What lies on a die and has less than this share of its width is a detail of it.
 const DETAIL_WIDTH: f32 = 0.6;
 
@@ -76,8 +79,11 @@ pub(crate) fn choose(
             distinct.add(reading)?;
         }
     }
+    let weak = distinct.all().iter().filter(|reading| reading.presence() < FEW_PIPS).count();
+    let is_tufted = weak >= TUFTED.0.max(TUFTED.1 * (distinct.all().len() - weak));
+    let can_judge = |die: &Reading| is_sure(die) && (!is_tufted || die.confidence() >= SURE);
     let mut widths =
-        collect(distinct.all().iter().filter(|die| is_sure(die)).map(|die| die.pose.width))?;
+        collect(distinct.all().iter().filter(|die| can_judge(die)).map(|die| die.pose.width))?;
     widths.sort_unstable_by(f32::total_cmp);
 
     let (mut dice, mut left_out) = (Dice::default(), Vec::new());
@@ -89,6 +95,7 @@ pub(crate) fn choose(
             continue;
         }
         let is_die = match reading.value() {
+            _ if is_tufted => can_judge(&reading),
             0 => reading.presence() >= CLEAR && reading.confidence() >= ALONE,
             1 | 2 => reading.presence() >= FEW_PIPS,
             _ => reading.presence() >= if is_vouched { VOUCHED } else { ALONE },

@@ -12,9 +12,9 @@ use crate::pips;
 use crate::pyramid::Pyramid;
 use crate::reader::Reading;
 
-/// The frame cuts a top face if more than this share of its width lies outside. Less is an error
-/// of the outline, and hides no pip.
-const CUT: f32 = 0.05;
+/// The frame cuts a top face if more than this share of its width lies outside. The pips begin
+/// further in, so less hides none.
+const CUT: f32 = 0.125;
 /// A die with more doubt than this gets a warning.
 const MOST_DOUBT: f32 = 0.3;
 

@@ -34,7 +34,7 @@ fn each_value_is_read_with_no_doubt() {
 #[test]
 fn a_die_is_doubted_if_the_frame_cuts_its_top_face_and_not_if_it_only_lies_near() {
     assert!(read_pixels(&picture(6, 3), &[110, 120, 3]).is_sure());
-    for left in [-8, -16, -24] {
+    for left in [-10, -16, -24] {
         let throw = read_pixels(&picture(6, left), &[110, 120, 3]);
         assert!(throw.dice()[0].warnings().contains(&DieWarning::TouchesFrame), "{throw:?}");
         assert!(!throw.is_sure() && throw.doubts()[0].contains("touches the frame"));
