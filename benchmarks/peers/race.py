@@ -17,6 +17,8 @@ Call = Callable[[], Any]
 HOPELESS = 2.5
 # Rounds stop after this many seconds, once there have been the least.
 PATIENCE = 0.6
+# After this many they stop in any case.
+LONGEST = 20
 LEAST_ROUNDS, MOST_ROUNDS = 5, 41
 CORES = sorted(os.sched_getaffinity(0))
 
@@ -67,7 +69,7 @@ def medians(contenders: dict[str, Call], calls: int = 1) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in contenders}
     order, start = np.random.default_rng(0), time.perf_counter()
     for done in range(MOST_ROUNDS):
-        if done >= LEAST_ROUNDS and time.perf_counter() - start > PATIENCE:
+        if time.perf_counter() - start > (PATIENCE if done >= LEAST_ROUNDS else LONGEST):
             break
         for name in order.permutation(list(contenders)):
             times[name].append(seconds(contenders[name], calls))

@@ -67,7 +67,7 @@ fn json_gives_the_box_the_value_and_the_doubt() {
 
 #[test]
 fn a_doubt_goes_to_standard_error_into_the_json_and_into_the_status() {
-    let run = Sandbox::new().feed("dice --format jsonl", grey(-6));
+    let run = Sandbox::new().feed("dice --format jsonl", grey(-10));
     let found: Value = serde_json::from_str(&run.ended(1, "touches the frame")).unwrap();
     assert_eq!(found["dice"][0]["warnings"], json!(["touches_frame"]));
     assert_eq!((&found["sure"], &found["left_out"]), (&json!(false), &json!([])));

@@ -91,7 +91,7 @@ fn values_outside_one_to_six_get_a_warning() {
 
 #[test]
 fn a_die_that_the_frame_cuts_gets_a_warning() {
-    for (value, centre, visible) in [(6, 24.0, 6), (6, 4.0, 3), (2, 18.0, 2), (2, 8.0, 1)] {
+    for (value, centre, visible) in [(6, 21.0, 6), (6, 4.0, 3), (2, 18.0, 2), (2, 8.0, 1)] {
         let die = Die::plain(value, [centre, 55.0], 60.0);
         let throw = read(&Scene::plain(120, 110, vec![die]));
         assert_eq!(throw.pips(), [visible]);
