@@ -28,8 +28,8 @@ def class_map(side: int, classes: int = 8, seed: int = 0) -> np.ndarray:
     return np.where(rng.random((side, side)) < 0.02, specks, fields.argmax(0)).astype(np.uint8)
 
 
-def pixels_with_holes(side: int, count: int) -> np.ndarray:
-    """Pixels that touch, with one in a hundred of their inner points missing."""
+def cells_with_holes(side: int, count: int) -> np.ndarray:
+    """Cells that touch, with one in a hundred of their inner points missing."""
     labels = touching_cells((side, side), count)
     is_inner = ndimage.minimum_filter(labels, 3) == ndimage.maximum_filter(labels, 3)
     return np.where(is_inner & (np.random.default_rng(0).random(labels.shape) < 0.01), 0, labels)
@@ -90,7 +90,7 @@ def races() -> Iterator[Race]:
             {"cc3d": partial(cc3d.contacts, volume, connectivity=connectivity)},
             same_contacts,
         )
-    labels = pixels_with_holes(SIDE, 5000)
+    labels = cells_with_holes(SIDE, 5000)
     yield Race(
         "Fill the holes of each label",
         "cells",

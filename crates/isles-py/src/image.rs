@@ -52,7 +52,7 @@ impl Image {
 
     #[getter]
     fn crs(&self) -> Option<String> {
-        self.0.header().geometry.crs.as_ref()?.definition().map(Into::into)
+        self.0.header().geometry.crs.as_ref()?.definition()
     }
 
     #[getter]
