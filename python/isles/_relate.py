@@ -12,7 +12,7 @@ from isles._arrays import Array, warn
 from isles._job import Call
 from isles._keywords import Grid, Grids, Options, Pages, Path, Unpack
 from isles._options import real
-from isles._tables import Measure, Request, Table, names_of
+from isles._tables import Measure, Table, names_of
 
 Geometry = dict[str, Any]
 
@@ -185,7 +185,7 @@ def outline(
     call = Call(image, options, measures=names)
     numbers = None if transform is None else six_numbers(transform)
     pixels = None if simplify is None else float(real(simplify, "simplify"))
-    features = call.job.features(call.source, Request(names).native(), numbers, pixels)
+    features = call.job.features(call.source, _native.Measuring(names, None), numbers, pixels)
     return Outlines(call.warned(features), call.source if isinstance(call.source, str) else None)
 
 

@@ -88,6 +88,32 @@ def test_it_finds_the_coins():
     assert isles.count(data.coins(), auto=True) == 24
 
 
+@pytest.mark.parametrize("offset", [0, 500])
+@pytest.mark.parametrize("margins", [4, ((0, 0), (12, 0))])
+def test_padding_changes_no_count(offset, margins):
+    assert isles.count(np.pad(data.coins() + np.uint16(offset), margins), auto=True) == 24
+
+
+def test_padding_beside_dark_objects_must_be_no_data(rng):
+    picture = np.pad(2 - scene(rng, 20, (160, 200), 8)[0], 6)
+    with pytest.raises(ValueError, match="nodata=0"):
+        isles.count(picture, auto=True)
+    assert isles.count(picture, auto=True, nodata=0) == 8
+
+
+def test_a_hot_pixel_hides_no_object(rng):
+    picture, truth = scene(rng, 30, (200, 240), 8)
+    picture = (255 * picture).astype("u2")
+    picture.flat[np.argmax(ndi.distance_transform_edt(np.pad(truth[9:-9, 9:-9] == 0, 9)))] = 65535
+    assert f1(isles.label(picture, auto=True), truth) > 0.9
+
+
+def test_asking_for_dark_objects_among_bright_ones_says_so(rng):
+    picture = rng.normal(40, 5, (160, 200)) + 120 * (scene(rng, 20, (160, 200), 2, 2)[1] > 0)
+    with pytest.warns(UserWarning, match="no dark objects"):
+        assert isles.count(picture, auto=True, dark=True) == 0
+
+
 def test_brightness_type_order_and_threads_change_nothing(rng):
     picture = (scene(rng, 16, (128, 128), 30, 0.95)[0] * 255).astype(np.uint8)
     labels = isles.label(picture, auto=True, threads=1)[0]

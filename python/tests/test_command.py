@@ -123,7 +123,7 @@ def test_measures_that_merge_stream(command, rng, way, shape):
         np.ma.array(image, mask=pixels == 200), extra=extra, intensity=grey, **way
     )
     assert_agree(table_of(command(f"{arguments} --max-memory 32M")), table)
-    command(f"{arguments},nearest --max-memory 8M", fails="--with nearest needs the whole grid")
+    command(f"{arguments},nearest --max-memory 1M", fails="--with nearest needs the whole grid")
 
 
 def test_channels_and_a_spacing_from_the_file(command, rng):

@@ -266,3 +266,11 @@ def test_a_name_stays_text_in_svg(command):
     command("outline a.npy --intensity 'GFP+ \"a\"=a.npy' -o a.svg")
     (path,) = ElementTree.parse("a.svg").getroot()
     assert path.get("data-mean_GFP_x002B__x0020__x0022_a_x0022_") == "1.0"
+
+
+@pytest.mark.parametrize("last", [1, 2])
+@pytest.mark.parametrize("per_class", [False, True])
+def test_a_score_keeps_to_its_region_of_interest(last, per_class):
+    found, truth = np.uint8([[1, 1, 0, 0, last, last]]), np.uint8([[1, 1, 0, 0, 0, 0]])
+    scores = isles.score(found, truth, inside=[[1, 1, 1, 0, 0, 0]], per_class=per_class)
+    assert np.ravel(scores["dice"]).tolist() == [1]

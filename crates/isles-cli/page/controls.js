@@ -130,7 +130,10 @@ const presets = PRESETS.map(({ title, name, text, clears }) => {
   const help = setup.options.find((info) => info.name === name)?.help ?? "The foreground is what is not 0";
   const button = make("button", { type: "button", title: help }, title);
   const cleared = Object.fromEntries([...CHOICE, ...clears].map((option) => [option, []]));
-  button.addEventListener("click", () => change(name ? { ...cleared, [name]: [text] } : cleared));
+  button.addEventListener("click", () => {
+    const isDark = name === "threshold" && chosen().some(([option]) => option === "dark");
+    change({ ...cleared, ...(name && { [name]: [text] }), ...(isDark && { dark: [""] }) });
+  });
   return button;
 });
 find("fieldset", "presets").append(...presets);

@@ -36,7 +36,7 @@ export function drawRegions(screen, marks, { isFilled, isOpaque, selected, class
     for (let x = 0, at = y * width; x < width; x++, at++) {
       const mark = marks[at];
       if (mark === 0 || (mark === DROPPED && !showsDropped)) continue;
-      const reach = mark === selected ? 3 : isFilled || mark === DROPPED ? 1 : thickness;
+      const reach = mark === selected ? 3 : isFilled ? 1 : thickness;
       const isEdge =
         (x >= reach && marks[at - reach] !== mark) ||
         (x + reach < width && marks[at + reach] !== mark) ||
@@ -46,8 +46,9 @@ export function drawRegions(screen, marks, { isFilled, isOpaque, selected, class
         const tint = isFilled ? WHITE : halfway(screen[at], CHOSEN);
         screen[at] = isEdge ? CHOSEN : halfway(screen[at], tint);
       } else if (mark === DROPPED) {
-        if (isEdge) screen[at] = (x + y) & 4 ? GREY : halfway(screen[at], INK);
-        else if (isFilled) screen[at] = halfway(screen[at], GREY);
+        // Dashes of black and white show on any intensity.
+        if (isEdge) screen[at] = (x + y) & 4 ? WHITE : INK;
+        else screen[at] = halfway(screen[at], isFilled ? GREY : INK);
       } else if (isEdge || isFilled) {
         const colour = classes?.[mark - 1] ?? PALETTE[mark & 255];
         if (!isFilled) screen[at] = colour;

@@ -5,7 +5,7 @@ import { columnOf } from "./api.js";
 import { blank, clamp, colour, find, offer, painter } from "./dom.js";
 import { Scale, short } from "./scales.js";
 import { change, textsOf } from "./settings.js";
-import { current, on, report, select, state } from "./state.js";
+import { current, on, report, select, state, tell } from "./state.js";
 import { AFTER_PICTURE, shownColumns } from "./table.js";
 
 const MARGIN = { left: 46, right: 16, top: 10, bottom: 22 };
@@ -150,6 +150,12 @@ function pick(point, scales) {
 
 /** Keeps the regions in a box. A side that lies beyond all points sets no limit. @param {[Pair, Pair]} box @param {Scale[]} scales */
 function keep(box, scales) {
+  const later = ["grow", "minus"].find((step) => textsOf(step).length > 0);
+  if (later) {
+    state.refusal = `--keep tests the regions before --${later}, and the plot shows them after it: choose the range without --${later}`;
+    tell("status");
+    return;
+  }
   let tests = textsOf("keep");
   for (const [nth, scale] of scales.entries()) {
     const [low, high] = box.map((corner) => scale.round(corner[nth])).sort((one, other) => one - other);

@@ -37,7 +37,7 @@ export function chosen() {
 export function adopted() {
   if (chosen().length === 0) return {};
   const flags = chosen().map(([name, text]) => [name, [text]]);
-  return { auto: [], diameter: [], ...Object.fromEntries(flags) };
+  return { auto: [], diameter: [], dark: [], ...Object.fromEntries(flags) };
 }
 
 /** Starts from the command line, and what the library takes the file for. */

@@ -1,5 +1,7 @@
 """Maps in degrees and in Mercator's projection, against pyproj's geodesic areas and lengths."""
 
+import json
+
 import dask.array as da
 import numpy as np
 import pyproj
@@ -181,3 +183,14 @@ def test_an_unknown_ellipsoid_or_a_turned_map_is_refused(command, classes):
         grid.write("ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 0\n")
         system.write("Projection GEOGRAPHIC\nDatum XYZ\nUnits DD\n")
     command("measure a.asc --unit ha", fails="no ellipsoid")
+
+
+def test_positions_follow_a_transform_that_is_given(tmp_path):
+    mask, transform = np.zeros((4, 4), bool), (0.1, 0, 20, 0, -0.1, -33)
+    mask[1, 2] = True
+    lazy = isles.dask.measure(da.from_array(mask), transform=transform, crs=4326, extra="position")
+    table = lazy.compute()
+    assert (table["x"][0], table["y"][0]) == pytest.approx((20.25, -33.15))
+    isles.outline(mask, transform=transform, extra="position").write(tmp_path / "a.geojson")
+    [feature] = json.loads((tmp_path / "a.geojson").read_text())["features"]
+    assert [feature["properties"][axis] for axis in "xy"] == pytest.approx([20.25, -33.15])

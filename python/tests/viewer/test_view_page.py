@@ -218,6 +218,17 @@ def test_a_range_on_the_plot_becomes_a_keep(view, squares):
     )
 
 
+def test_a_range_of_grown_regions_is_refused(view, squares):
+    page = view("squares.png --threshold 20 --grow 1")
+    expect(page.locator("#plot")).to_have_attribute("data-columns", "area")
+    page.mouse.move(*point(page, "#plot", 0.22, 0.5))
+    page.mouse.down()
+    page.mouse.move(*point(page, "#plot", 0.7, 0.5))
+    page.mouse.up()
+    expect(page.get_by_text("--keep tests the regions before --grow")).to_be_visible()
+    expect(page.locator("#call")).not_to_contain_text("--keep")
+
+
 def test_it_works_by_keyboard_in_light_and_dark_and_fits_its_window(view, squares):
     Image.fromarray(squares // 3).save("the next.png")
     page = view("squares.png 'the next.png' --threshold 59")

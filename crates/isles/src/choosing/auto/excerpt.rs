@@ -2,6 +2,7 @@
 
 use isles_core::{Pixel, Plan, checkpoint};
 
+use super::artefacts::{cool_hot_pixels, remove_padding};
 use crate::choosing::bands::{Bands, Halo};
 use crate::choosing::filters::Filters;
 use crate::choosing::try_otsu;
@@ -45,6 +46,8 @@ pub(crate) struct Excerpt {
     pub(super) tiles: Vec<Tile>,
     /// The difference of intensity that 1 stands for.
     pub(super) range: f64,
+    /// The intensity of a border that was left out, and whether that is darker than the picture.
+    pub padding: Option<(f64, bool)>,
 }
 
 impl Excerpt {
@@ -67,7 +70,10 @@ impl Excerpt {
         for_rows(bands, (&origins, sides), 1, &mut |nth, row| {
             tiles[nth].pixels.extend(row.iter().map(|pixel| ((pixel - low) / range) as f32));
         })?;
-        Ok(Self { plan: labeller.plan(shape.volume)?, tiles, range })
+        let padding = remove_padding(&mut tiles);
+        let padding = padding.map(|value| if value == 0.0 { (low, true) } else { (high, false) });
+        cool_hot_pixels(&mut tiles)?;
+        Ok(Self { plan: labeller.plan(shape.volume)?, tiles, range, padding })
     }
 }
 

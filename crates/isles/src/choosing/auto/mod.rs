@@ -2,6 +2,7 @@
 //!
 //! All is judged on an [`Excerpt`], and by ratios, so that the picture's brightness does not matter.
 
+mod artefacts;
 mod edges;
 mod excerpt;
 mod ground;

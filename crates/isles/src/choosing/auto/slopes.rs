@@ -109,7 +109,7 @@ fn inner_rows<'a>(
 /// These are for tiles of one plane.
 impl Tile {
     /// With no pixel brighter or darker than all four of its neighbours.
-    fn without_hot_pixels(&self) -> Result<Self> {
+    pub(super) fn without_hot_pixels(&self) -> Result<Self> {
         let mut pixels = collect(self.pixels.iter().copied())?;
         let least = |one: f32, other: f32| if other < one { other } else { one };
         let most = |one: f32, other: f32| if other > one { other } else { one };

@@ -2,6 +2,7 @@
 
 mod file_error;
 mod refusal;
+mod refusal_text;
 mod warning;
 
 pub use file_error::FileError;

@@ -16,6 +16,8 @@ pub enum Warning {
     File(String),
     /// The grid holds only noise, so an automatic threshold chose nothing.
     Noise,
+    /// Dark objects were asked for, and the grid has only bright ones.
+    NothingDark,
     /// This step has no background to take, since the file's no-data value stands in its place.
     NoBackground(Opt),
     /// Holes were left, since their pixels have no data.
@@ -48,6 +50,10 @@ impl Warning {
             Self::Noise => format!(
                 "it holds only noise, so nothing is foreground; a number as {} cuts it all the same",
                 name(Opt::Threshold)
+            ),
+            Self::NothingDark => format!(
+                "it has no dark objects: for its bright ones, leave out {}",
+                name(Opt::Dark)
             ),
             Self::NoBackground(step) => format!(
                 "it has no background for {} to take: {} names one",

@@ -63,6 +63,12 @@ impl Study<'_> {
             let section = self.depth()?.map_or(1.0, |_| SECTION);
             objects.diameter = given.diameter.unwrap_or(objects.diameter / section);
         }
+        // No flag that is chosen here would keep such a border from being an object.
+        if let (Some((value, is_dark)), Some(objects)) = (excerpt.padding, objects)
+            && is_dark == objects.dark
+        {
+            return Err(Refusal::Padded { value: value.to_string() }.into());
+        }
         let mut settings = Settings::default();
         let are_spots = self.choose_spots(&excerpt, objects, &mut settings)?;
         if let Some(objects) = &mut objects {
@@ -88,7 +94,8 @@ impl Study<'_> {
             settings.switch(Opt::StoredValues, true);
         }
         if objects.is_none() && excerpt.can_show_edges() && self.job.select.threshold.is_none() {
-            self.report.warn(Warning::Noise);
+            let are_bright = given.dark && excerpt.objects(false, given.diameter)?.is_some();
+            self.report.warn(if are_bright { Warning::NothingDark } else { Warning::Noise });
         }
         (self.steps, self.report.auto) = (plain.steps_in_pixels()?, settings.0);
         Ok(plain.select)

@@ -66,7 +66,7 @@ impl Measuring {
     ///
     /// `transform` is as for [`Regions::outline`](crate::Regions::outline), and `crs` is well-known text
     /// or such as `EPSG:4326`.
-    pub fn on_map(self, shape: [usize; 2], transform: [f64; 6], crs: &str) -> Result<Self> {
+    pub fn on_map(mut self, shape: [usize; 2], transform: [f64; 6], crs: &str) -> Result<Self> {
         let mut header = Header::new(&shape, SampleType::U8)?;
         header.geometry = Geometry::of_map(transform, crs).ok_or(Error::Value {
             name: "a map",
@@ -75,6 +75,7 @@ impl Measuring {
         if self.spacing.is_some() {
             return Err(Error::Conflict { option: Opt::Spacing, other: Opt::Crs });
         }
+        self.transform = None;
         Scale::of(&Job::default().spacing(PixelSizes::OfFile), &header)?.measuring(self, &header)
     }
 }

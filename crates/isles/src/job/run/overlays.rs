@@ -72,7 +72,9 @@ impl<'a> Study<'a> {
         };
         let shown = self.with_overlay(second, |study, block| -> Result<Mask> {
             let own = study.rule.input(study.pixels.whole()?)?;
-            let (frame, is_by_label) = (own.frame()?, study.rule.joining() == Joining::ByLabel);
+            let frame = own.frame()?;
+            // Ids that are only compared are confined as a mask is.
+            let is_by_label = study.job.select.joining() == Joining::ByLabel;
             let inside = Rule::NonZero.input(block)?.mask(frame)?;
             Ok(if is_by_label { inside.or(&own.mask(frame)?) } else { inside })
         })?;

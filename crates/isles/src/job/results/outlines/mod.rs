@@ -108,7 +108,15 @@ impl Found<'_> {
             } else {
                 Shapes::Runs(self.stream().segments()?, self.study.job.reading.memory_limit)
             };
-        let sheet = self.table(&outlining.measuring)?;
+        let mut measuring = outlining.measuring.clone();
+        if let Some([a, b, c, d, e, f]) = outlining.transform {
+            let [x, y, z] = crate::job::pixel_centres();
+            let mix = |of_x: f64, of_y: f64, shift: f64| {
+                std::array::from_fn(|at| of_x * x[at] + of_y * y[at] + [0.0, 0.0, 0.0, shift][at])
+            };
+            measuring.transform.get_or_insert([mix(a, b, c), mix(d, e, f), z]);
+        }
+        let sheet = self.table(&measuring)?;
         let geometry = &self.header().geometry;
         // Any other grid's are in pixels, since viewers of microscopy lay outlines over those.
         let is_map = geometry.is_georeferenced() && outlining.transform.is_none();
