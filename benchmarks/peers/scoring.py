@@ -53,7 +53,7 @@ def same_scores(ours: Any, theirs: np.ndarray) -> bool:
 def most_matches(found: np.ndarray, truth: np.ndarray) -> int:
     """Only their number, as a flow, which is less work than to choose the best among them too.
 
-    SciPy's `maximum_bipartite_matching` can take many minutes on such pixels.
+    SciPy's `maximum_bipartite_matching` can take many minutes on such cells.
     """
     count = int(max(found.max(), truth.max()))
     ids, sink = np.arange(1, count + 1), 2 * count + 1
