@@ -74,7 +74,12 @@ fn explore(opened: Result<Raster>, choice: usize) {
 fn read(raster: &Raster, section: Section, choice: usize) -> Result<()> {
     let mut reader = raster.reader(section)?;
     let header = reader.header().clone();
-    let _ = (header.pixel_size(), header.uneven_sides(), header.turn_onto(header), header.grey_warnings(), header.no_data_value());
+    let _ = (
+        header.pixel_size(),
+        header.uneven_sides(),
+        header.turn_onto(&header),
+        header.no_data_value(),
+    );
     let views = [View::Grey, View::Value, View::Mask { dark: true }, View::AnyOf("1")];
     let Some(&view) = views.get(choice % 5) else {
         return reader.read_picture([0; 3]).map(drop);
