@@ -153,6 +153,12 @@ def test_pixels_without_data_stay_out(rng):
     assert f1(isles.label(picture, auto=True), np.pad(truth, ((0, 0), (0, 60)))) == 1
 
 
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.5])
+def test_a_mask_full_of_specks_is_not_taken_for_noise(rng, share):
+    mask = (rng.random((40, 50)) < share).astype(np.uint8) * 200
+    assert isles.count(mask, auto=True) == ndi.label(mask, np.ones((3, 3)))[1]
+
+
 def test_a_grid_too_small_for_edges_gets_otsu():
     assert isles.count([[10, 200, 10, 210]], auto=True) == 2
     assert isles.count(np.zeros((0, 40)), auto=True) == 0

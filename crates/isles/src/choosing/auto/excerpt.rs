@@ -48,6 +48,8 @@ pub(crate) struct Excerpt {
     pub(super) range: f64,
     /// The intensity of a border that was left out, and whether that is darker than the picture.
     pub padding: Option<(f64, bool)>,
+    /// Whether there are just two intensities, which no camera's noise has.
+    pub is_mask: bool,
 }
 
 impl Excerpt {
@@ -70,10 +72,12 @@ impl Excerpt {
         for_rows(bands, (&origins, sides), 1, &mut |nth, row| {
             tiles[nth].pixels.extend(row.iter().map(|pixel| ((pixel - low) / range) as f32));
         })?;
+        let is_between = |&pixel: &f32| 0.0 < pixel && pixel < 1.0;
+        let is_mask = high > low && !tiles.iter().flat_map(|tile| &tile.pixels).any(is_between);
         let padding = remove_padding(&mut tiles);
         let padding = padding.map(|value| if value == 0.0 { (low, true) } else { (high, false) });
         cool_hot_pixels(&mut tiles)?;
-        Ok(Self { plan: labeller.plan(shape.volume)?, tiles, range, padding })
+        Ok(Self { plan: labeller.plan(shape.volume)?, tiles, range, padding, is_mask })
     }
 }
 

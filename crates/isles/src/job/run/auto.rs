@@ -69,14 +69,21 @@ impl Study<'_> {
         {
             return Err(Refusal::Padded { value: value.to_string() }.into());
         }
+        let emptiness = match objects {
+            None if given.threshold.is_none() => emptiness(&excerpt, given)?,
+            _ => None,
+        };
         let mut settings = Settings::default();
         let are_spots = self.choose_spots(&excerpt, objects, &mut settings)?;
         if let Some(objects) = &mut objects {
             objects.widest = given.diameter.unwrap_or(objects.widest);
             objects.diameter *= if are_spots && given.diameter.is_none() { SPOT } else { 1.0 };
         }
-        let cover =
-            if are_spots { 0.0 } else { self.choose_pixels(&excerpt, objects, &mut settings)? };
+        let cover = if are_spots {
+            0.0
+        } else {
+            self.choose_pixels(&excerpt, objects, emptiness.is_some(), &mut settings)?
+        };
         self.choose_steps(objects, cover > CROWDED, &mut settings)?;
 
         let mut plain = Job::default().steps(self.steps.clone());
@@ -93,9 +100,8 @@ impl Study<'_> {
             }
             settings.switch(Opt::StoredValues, true);
         }
-        if objects.is_none() && excerpt.can_show_edges() && self.job.select.threshold.is_none() {
-            let are_bright = given.dark && excerpt.objects(false, given.diameter)?.is_some();
-            self.report.warn(if are_bright { Warning::NothingDark } else { Warning::Noise });
+        if let Some(warning) = emptiness {
+            self.report.warn(warning);
         }
         (self.steps, self.report.auto) = (plain.steps_in_pixels()?, settings.0);
         Ok(plain.select)
@@ -137,6 +143,7 @@ impl Study<'_> {
         &self,
         excerpt: &Excerpt,
         objects: Option<Objects>,
+        is_empty: bool,
         settings: &mut Settings,
     ) -> Result<f64> {
         let given = &self.job.select;
@@ -161,9 +168,9 @@ impl Study<'_> {
             }
             window = window.or(share.and(Some(odd(reach * diameter))));
         } else if threshold.is_none() {
-            threshold = Some(if excerpt.can_show_edges() { "inf" } else { "otsu" }.into());
+            threshold = Some(if is_empty { "inf" } else { "otsu" }.into());
             // No intensity is above infinity, but all are below it.
-            dark &= !excerpt.can_show_edges();
+            dark &= !is_empty;
             window = share.and(window);
         }
         settings.switch(Opt::Dark, dark);
@@ -224,6 +231,14 @@ impl Study<'_> {
         settings.add(Opt::MinArea, in_pixels(if is_given { own } else { least }));
         Ok(())
     }
+}
+
+/// Why a picture in which no edges were seen is empty, unless they can have been too fine to see.
+fn emptiness(excerpt: &Excerpt, given: &Select) -> Result<Option<Warning>> {
+    if given.dark && excerpt.objects(false, given.diameter)?.is_some() {
+        return Ok(Some(Warning::NothingDark));
+    }
+    Ok((excerpt.can_show_edges() && !excerpt.is_mask).then_some(Warning::Noise))
 }
 
 /// The width of the top-hat, and the threshold after it. A wide one keeps clumps whole, and a narrow one
