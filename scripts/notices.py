@@ -15,7 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 # What a crate's package lacks, in a file of the crate's name.
 SUPPLEMENTS = ROOT / "scripts" / "licences"
-NOTICE = re.compile(r"licen[cs]e|copyright|notice", re.IGNORECASE)
+NOTICE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 OPENING = """\
 The isles command and its Python module hold code of the crates below, the font Noto Sans Mono, and

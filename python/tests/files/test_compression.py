@@ -1,5 +1,6 @@
-"""LZMA and LERC in a TIFF that is read, and Group 4 in one that is written."""
+"""Deflate, LZMA and LERC in a TIFF that is read, and Group 4 in one that is written."""
 
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +38,21 @@ def test_what_tifffile_writes_and_its_damage(command, rng, options):
     damaged = bytearray(Path("a.tif").read_bytes())
     damaged[-200] ^= 1
     Path("a.tif").write_bytes(damaged)
+    command("count a.tif --by-value", fails="the file is")
+
+
+@pytest.mark.parametrize("cols", [41, 40_000])
+def test_a_deflated_last_strip_may_be_padded_but_not_short(command, rng, cols):
+    pixels = rng.integers(0, 999, (32, cols), "u2")
+    layout = {"shape": (20, cols), "dtype": "u2", "compression": "zlib", "rowsperstrip": 16}
+
+    def save(rows):
+        strips = [zlib.compress(strip.tobytes()) for strip in (pixels[:16], pixels[16:rows])]
+        tifffile.imwrite("a.tif", iter(strips), **layout)
+
+    save(32)
+    assert np.array_equal(values(command, "a.tif"), pixels[:20])
+    save(19)
     command("count a.tif --by-value", fails="the file is")
 
 

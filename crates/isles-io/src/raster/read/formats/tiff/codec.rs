@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::ZlibDecoder;
+use libdeflater::Decompressor;
 use lzma_rust2::XzReader;
 use weezl::{BitOrder, LzwStatus, decode::Configuration};
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -29,6 +30,10 @@ const LZMA_RATIO: u64 = 1 << 13;
 
 /// The dictionary of LZMA at its usual level.
 const LZMA_DICTIONARY: u64 = 8 << 20;
+
+/// A deflated chunk of up to so many bytes, as it is stored and as it is decoded, is taken whole.
+/// That is a quarter faster than a stream.
+const SMALL_CHUNK: u64 = 1 << 20;
 
 /// A run of PackBits takes 2 bytes, and holds at most 128.
 const PACK_BITS_RATIO: u64 = 64;
@@ -132,6 +137,9 @@ impl Codec {
             Scheme::Fax(_) => length.saturating_add(Fax::memory(extent)),
             Scheme::Jpeg { .. } => length.saturating_add(2 * extent.bytes() as u64),
             Scheme::Lerc(_) => length.saturating_add(Lerc::memory(extent)),
+            Scheme::Deflate if extent.padded_bytes() <= SMALL_CHUNK => {
+                length.min(SMALL_CHUNK) + extent.padded_bytes()
+            }
             Scheme::Lzma => LZMA_DICTIONARY + extent.row_bytes as u64,
             _ => extent.row_bytes as u64,
         }
@@ -164,6 +172,11 @@ impl Codec {
             Scheme::Raw => rows::from_reader(input),
             Scheme::PackBits => rows::from_reader(PackBits { input, run: None, left: 0 }),
             Scheme::Lzw => rows::from_reader(Lzw::new(input)?),
+            Scheme::Deflate if length.max(extent.padded_bytes()) <= SMALL_CHUNK => {
+                let mut stored = file.limit.zeroed(length as usize)?;
+                input.read_exact(&mut stored)?;
+                rows::at_once(extent.bytes(), file.limit, move |out| inflate(stored, out))
+            }
             Scheme::Deflate => verified(ZlibDecoder::new(input), extent.bytes()),
             Scheme::Zstd => verified(Zstd::new(input, extent.padded_bytes())?, extent.bytes()),
             Scheme::Lzma => {
@@ -219,6 +232,14 @@ fn verified(mut input: impl Read + Send + 'static, mut left: usize) -> Rows {
             _ => Ok(()),
         }
     })
+}
+
+/// libdeflate refuses a strip that is padded, and does not say what is wrong with a damaged one.
+fn inflate(stored: Vec<u8>, out: &mut [u8]) -> Result<()> {
+    match Decompressor::new().zlib_decompress(&stored, out) {
+        Ok(length) if length == out.len() => Ok(()),
+        _ => verified(ZlibDecoder::new(io::Cursor::new(stored)), out.len())(out),
+    }
 }
 
 fn jpeg(mut bytes: Vec<u8>, to_rgb: bool, extent: Extent, file: &Container) -> Result<Vec<u8>> {
