@@ -1,5 +1,6 @@
 """The sieve, outlines, contacts, holes and scores, against GDAL, cc3d, SciPy and scikit-image."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -20,12 +21,12 @@ LEAST_AREA = 20
 CLASSES: dict[str, Any] = {"by_value": True, "background": None, "connectivity": 4, "threads": 1}
 
 
-def class_map(side: int, classes: int = 8, seed: int = 0) -> np.ndarray:
-    """Patches as a classifier leaves them: the highest of some smooth fields, and 2% of specks."""
+def class_map(side: int, classes: int = 8, seed: int = 0, speckle: float = 0.02) -> np.ndarray:
+    """Patches as a classifier leaves them: the highest of some smooth fields, and some specks."""
     rng = np.random.default_rng(seed)
     fields = ndimage.gaussian_filter(rng.random((classes, side, side), np.float32), (0, 4, 4))
     specks = rng.integers(classes, size=(side, side))
-    return np.where(rng.random((side, side)) < 0.02, specks, fields.argmax(0)).astype(np.uint8)
+    return np.where(rng.random((side, side)) < speckle, specks, fields.argmax(0)).astype(np.uint8)
 
 
 def cells_with_holes(side: int, count: int) -> np.ndarray:
@@ -64,10 +65,9 @@ def same_score(ours: dict[str, float], table: Any) -> bool:
     return ours["matched"] == len(matches) and bool(np.isclose(ours["mean_iou"], matches.mean()))
 
 
-def races() -> Iterator[Race]:
-    classes = class_map(SIDE)
+def class_races(kind: str, classes: np.ndarray) -> Iterator[Race]:
     is_small = isles.clean(classes + 1, by_value=True, connectivity=4, max_area=LEAST_AREA - 1) > 0
-    race = partial(Race, group="class maps", workload=f"8 classes in {classes.shape}")
+    race = partial(Race, group=f"{kind} class map", workload=f"8 classes in {classes.shape}")
     yield race(
         work="Sieve",
         ours=partial(isles.clean, classes, sieve=LEAST_AREA, **CLASSES),
@@ -80,6 +80,21 @@ def races() -> Iterator[Race]:
         peers={"rasterio": lambda: list(rasterio.features.shapes(classes))},
         agree=same_outlines,
     )
+    # contourrs needs this Python.
+    if sys.version_info >= (3, 12):
+        import contourrs
+
+        yield race(
+            work="Outlines, as Python objects",
+            ours=lambda: list(isles.outline(classes, **CLASSES)),
+            peers={"contourrs": lambda: list(contourrs.shapes(classes))},
+            agree=lambda ours, theirs: len(ours) == len(theirs),
+        )
+
+
+def races() -> Iterator[Race]:
+    yield from class_races("smooth", class_map(SIDE, speckle=0))
+    yield from class_races("speckled", class_map(SIDE))
     volume = touching_cells((64, 256, 256), 1000)
     for connectivity in 6, 26:
         yield Race(

@@ -3,8 +3,7 @@
 import json
 import operator
 import os
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, SupportsIndex, overload
 
 from isles import _native
@@ -15,6 +14,9 @@ from isles._options import real
 from isles._tables import Measure, Table, names_of
 
 Geometry = dict[str, Any]
+
+# The geometries that a loop has built at once.
+BATCH = 4096
 
 
 def contacts(image: Grids, *, pages: Pages | None = None, **options: Unpack[Options]) -> Table:
@@ -72,17 +74,23 @@ class Outlines(Sequence[Geometry]):
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"index {index} is out of range for {len(self)} outlines")
         region = operator.index(index) % len(self)
-        first, last = self._regions[region : region + 2].tolist()
-        polygons = [
-            [
-                self._points[start:stop].tolist()
-                for start, stop in pairwise(self._rings[outer : end + 1].tolist())
-            ]
-            for outer, end in pairwise(self._polygons[first : last + 1].tolist())
+        return self._geometries(region, region + 1)[0]
+
+    def __iter__(self) -> Iterator[Geometry]:
+        for start in range(0, len(self), BATCH):
+            yield from self._geometries(start, start + BATCH)
+
+    def _geometries(self, start: int, stop: int) -> list[Geometry]:
+        regions = self._regions[start : stop + 1]
+        polygons = self._polygons[regions[0] : regions[-1] + 1]
+        rings = self._rings[polygons[0] : polygons[-1] + 1]
+        points = self._points[rings[0] : rings[-1]].tolist()
+        return [
+            {"type": "Polygon", "coordinates": parts[0]}
+            if len(parts) == 1
+            else {"type": "MultiPolygon", "coordinates": parts}
+            for parts in grouped(grouped(grouped(points, rings), polygons), regions)
         ]
-        if len(polygons) == 1:
-            return {"type": "Polygon", "coordinates": polygons[0]}
-        return {"type": "MultiPolygon", "coordinates": polygons}
 
     def __repr__(self) -> str:
         return f"<Outlines of {len(self)} regions>"
@@ -142,6 +150,13 @@ class Outlines(Sequence[Geometry]):
                 "a copied or pickled Outlines has only its polygons: call outline again"
             )
         return self._features
+
+
+def grouped(items: list[Any], offsets: Array) -> list[list[Any]]:
+    """The items between each two offsets, of which the first stands for the first item."""
+    ends = (offsets - offsets[0]).tolist()
+    # Python collects garbage between its own instructions, so a loop of those takes twice as long.
+    return list(map(items.__getitem__, map(slice, ends, ends[1:])))
 
 
 def outline(

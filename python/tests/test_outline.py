@@ -59,6 +59,12 @@ def test_outlines_are_a_sequence_of_geometries():
     assert list(isles.outline(np.zeros((2, 2)))) == list(isles.outline(np.zeros((0, 2)))) == []
 
 
+def test_a_loop_over_thousands_of_outlines_gives_each_once(rng):
+    outlines = isles.outline(rng.random((400, 400)) < 0.15)
+    assert len(outlines) > 10_000
+    assert shapely.equals(list(map(shapely.geometry.shape, outlines)), geometries(outlines)).all()
+
+
 def test_a_region_with_many_holes():
     sieve = np.ones((601, 601), bool)
     sieve[1::2, 1::2] = False
