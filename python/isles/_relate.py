@@ -16,7 +16,7 @@ from isles._tables import Measure, Table, names_of
 Geometry = dict[str, Any]
 
 # The geometries that a loop has built at once.
-BATCH = 4096
+BATCH = 16_384
 
 
 def contacts(image: Grids, *, pages: Pages | None = None, **options: Unpack[Options]) -> Table:
