@@ -100,7 +100,8 @@ def fill_holes(mask: Grid, *, pages: Pages | None = None, **options: Unpack[Sele
     Parameters
     ----------
     mask, pages, **options
-        As for `label`. NaN and masked pixels count as background, but are never filled.
+        Those of `label` that read and choose pixels. For `max_hole`, call `clean`. NaN and masked
+        pixels count as background, but are never filled.
     connectivity : int, optional
         The foreground's, as for `label`. The background has the complementary one: 4 for 8,
         8 for 4, 6 for 18 and 26, and 26 for 6.

@@ -72,8 +72,8 @@ def write(
         The file to write.
     array : array_like or Image
         2 or 3 dimensions. For PNG and TIFF, 3 or 4 entries of 8 or 16 bits along the last axis are
-        colours. An `Image` keeps its own geometry. Masked pixels stay without data, or it is an
-        error.
+        colours, and partial alpha is an error. An `Image` keeps its own geometry. Masked pixels
+        stay without data, or it is an error.
     like : str, path-like or Image, optional
         A grid of the same shape, whose geometry and coordinate system the file gets.
     spacing : float, sequence of float or str, optional

@@ -11,7 +11,7 @@ from isles._arrays import Array, warn
 from isles._job import Call
 from isles._keywords import Grid, Grids, Options, Pages, Path, Unpack
 from isles._options import real
-from isles._tables import Measure, Table, names_of
+from isles._tables import Measure, Percentile, Table, names_of
 
 Geometry = dict[str, Any]
 
@@ -164,7 +164,7 @@ def outline(
     *,
     simplify: float | None = None,
     transform: Iterable[float] | None = None,
-    extra: Measure | Iterable[Measure] = (),
+    extra: Measure | Percentile | Iterable[Measure | Percentile] = (),
     **options: Unpack[Options],
 ) -> Outlines:
     """Trace the regions of a 2-D array as polygons, along the edges of their pixels.

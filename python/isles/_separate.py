@@ -64,7 +64,7 @@ def watershed(
     mask: Grid | None = None,
     connectivity: Connectivity | None = None,
     pages: Literal["volume"] | None = None,
-    align: Literal["index"] | None = None,
+    align: Literal["index", "nearest"] | None = None,
     **options: Unpack[Reading],
 ) -> Array:
     """Flood a relief from markers, lowest pixels first.
@@ -81,8 +81,8 @@ def watershed(
         As for `label`.
     pages, **options
         As for `read`, of the relief. Any of the three may be a file.
-    align : "index", optional
-        Lays the files on each other pixel for pixel, whatever their geometry says.
+    align : "index" or "nearest", optional
+        Lays the files on each other pixel for pixel, or samples the others at the relief's pixels.
 
     Returns
     -------
@@ -142,7 +142,7 @@ def split(
     Parameters
     ----------
     mask, pages, **options
-        As for `label`.
+        Those of `label` that read and choose pixels. For further steps, call `label` itself.
     depth : float, optional
         How far a peak of the distance map must rise above its pass to make a piece. By default
         that follows the size of each object, and a convex region stays whole.

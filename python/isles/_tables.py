@@ -110,8 +110,9 @@ def names_of(extra: str | Iterable[str]) -> tuple[str, ...]:
         raise TypeError(f"extra must be a name or a list of names, not {extra!r}")
     names = (extra,) if isinstance(extra, str) else tuple(extra)
     for name in names:
-        if not isinstance(name, str) or not _native.is_measure(name):
-            raise ValueError(f"extra takes {', '.join(map(repr, CATALOGUE))}, not {name!r}")
+        if not isinstance(name, str):
+            raise ValueError(f"extra takes the names of measures, not {name!r}")
+        _native.require_measure(name)
     return names
 
 

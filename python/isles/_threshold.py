@@ -1,6 +1,6 @@
 """Choosing the foreground of a grey picture."""
 
-from typing import SupportsFloat, SupportsIndex
+from typing import Literal, SupportsFloat, SupportsIndex
 
 from isles._arrays import Mask
 from isles._clean import cleaned
@@ -18,6 +18,7 @@ def threshold(
     peak_share: SupportsFloat | None = None,
     window: SupportsIndex | None = None,
     inside: Grid | None = None,
+    align: Literal["index", "nearest"] | None = None,
     pages: Pages | None = None,
     threads: SupportsIndex | None = None,
     **options: Unpack[Reading],
@@ -45,6 +46,8 @@ def threshold(
         The width of that window, or of Sauvola's. It is odd, and 25 by default.
     inside : array_like, Image, str or path-like, optional
         Only the pixels that are not 0 here are chosen, or count in the filters and the statistics.
+    align : "index" or "nearest", optional
+        As for `label`, of `inside`.
     threads : int, optional
         The most threads to use. The default is one for each core.
     pages, **options
@@ -71,5 +74,5 @@ def threshold(
         "peak_share": peak_share,
         "window": window,
     }
-    others = {"inside": inside, "pages": pages, "threads": threads}
+    others = {"inside": inside, "align": align, "pages": pages, "threads": threads}
     return cleaned(Call(image, {**options, **filters, **others}))

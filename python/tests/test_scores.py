@@ -162,3 +162,9 @@ def test_a_long_chain_of_overlaps_is_matched_whole():
     found = np.arange(1, 50_001).repeat(3)
     score = isles.score(np.pad(found, (2, 0)), np.pad(found, (0, 2)), 0)
     assert (score["matched"], score["mean_iou"]) == (50_000, pytest.approx(0.2))
+
+
+@pytest.mark.parametrize("per_class", [False, True])
+def test_auto_may_not_change_the_truth(per_class):
+    with pytest.raises(ValueError, match="would change the truth"):
+        isles.score(np.eye(20), np.eye(20), auto=True, per_class=per_class)

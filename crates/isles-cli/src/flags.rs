@@ -182,7 +182,10 @@ impl TypedValueParser for MeasureName {
     ) -> Result<Self::Value, clap::Error> {
         let named = |name: &str| Measure::named(&name.replace('-', "_"));
         // The parser's own error lists the names, and offers the nearest.
-        named(&value.to_string_lossy()).or_else(|_| {
+        named(&value.to_string_lossy()).or_else(|error| {
+            if let isles::Error::UnknownMeasure { of_column: Some(_), .. } = error {
+                return named.parse_ref(command, arg, value);
+            }
             let known = PossibleValuesParser::new(self.possible_values().into_iter().flatten());
             known.try_map(move |name| named(&name)).parse_ref(command, arg, value)
         })

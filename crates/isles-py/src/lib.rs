@@ -39,7 +39,7 @@ mod _native {
     #[pymodule_export]
     use crate::job::{Job, options};
     #[pymodule_export]
-    use crate::measuring::{Measuring, catalogue, is_measure};
+    use crate::measuring::{Measuring, catalogue, is_measure, require_measure};
     #[pymodule_export]
     use crate::outlines::Features;
     #[pymodule_export]

@@ -86,6 +86,11 @@ pub fn is_measure(name: &str) -> bool {
     Measure::named(name).is_ok()
 }
 
+#[pyfunction]
+pub fn require_measure(name: &str) -> Result<()> {
+    Ok(Measure::named(name).map(drop)?)
+}
+
 /// Intensities, which of them are masked, and the number that their columns end in.
 pub type Channel<'py> = (Array<'py>, Option<Array<'py>>, Option<usize>);
 

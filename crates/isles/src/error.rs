@@ -136,11 +136,13 @@ pub enum Error {
         found: String,
     },
     /// A name is not that of a [`Measure`](crate::Measure).
-    #[error("there is no measure {found:?}")]
+    #[error("there is no measure {found:?}: {}", measures_instead(*of_column))]
     #[non_exhaustive]
     UnknownMeasure {
         /// The name.
         found: String,
+        /// The measure that has a column of that name.
+        of_column: Option<&'static str>,
     },
     /// A measure is not defined for these regions, or lacks an input.
     #[error("{}", self.spelled(&Plain))]
@@ -375,5 +377,13 @@ impl From<Fault> for Error {
             Fault::OutOfMemory => Self::OutOfMemory,
             Fault::Changed => Self::Changed,
         }
+    }
+}
+
+fn measures_instead(of_column: Option<&str>) -> String {
+    let names = || Vec::from_iter(crate::Measure::all().iter().map(|it| it.name())).join(", ");
+    match of_column {
+        Some(measure) => format!("that column comes with {measure:?}"),
+        None => format!("there are {}, and the other percentiles from p0 to p100", names()),
     }
 }

@@ -100,8 +100,10 @@ pub use regions::Regions;
 pub use sample::{Label, Sample};
 pub use sample_type::Values;
 pub use shape::Order;
+#[doc(hidden)]
+pub use solvers::SmallGrid;
 pub use solvers::{
-    Chords, Door, Link, LockedDoor, Mines, Move, Reach, SmallGrid, Throw, dice, mines, reach,
+    Chords, Door, Link, LockedDoor, Mines, Move, Reach, Throw, dice, mines, reach,
     reach_with_doors, reach_with_links,
 };
 pub use spacing::Spacing;

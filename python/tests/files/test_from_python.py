@@ -201,3 +201,14 @@ def test_a_tiff_holds_colours_or_a_narrow_volume(rng):
         isles.write("a.tif", array)
         with tifffile.TiffFile("a.tif") as file:
             assert (len(file.pages), file.asarray().tolist()) == (pages, pixels.tolist())
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_alpha_is_kept_or_refused(rng, name):
+    colours = rng.integers(0, 256, (6, 7, 4), "u1")
+    with pytest.raises(ValueError, match="opaque or wholly transparent"):
+        isles.write(name, colours)
+    assert not Path(name).exists()
+    colours[..., 3] = 255 * (colours[..., 3] > 99)
+    isles.write(name, colours)
+    assert np.array_equal(Image.open(name), colours)

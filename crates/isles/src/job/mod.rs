@@ -25,13 +25,17 @@ pub mod scene;
 mod settings;
 mod source;
 
-pub use isles_io::raster::{Format, NoData, Number, Unit};
+pub use isles_io::raster::{Format, NoData, Number, SampleType, Unit};
 pub use messages::{Asker, FileError, Refusal, Subject, Warning};
 pub use results::{Constant, Entry, Image, Output, Product, Reading, Sheet, Sheets, Statistics};
 pub use results::{Features, OutlineFile, OutlineFormat, Outlining};
-pub use run::{Crew, Found, Grids, Origin, Report, pixel_centres};
+#[doc(hidden)]
+pub use run::{Crew, pixel_centres};
+pub use run::{Found, Grids, Origin, Report};
 pub use settings::{
     Align, Area, AreaUnit, Channels, Form, Frames, Group, Job, OptionInfo, Pages, PixelSizes,
     Select, TableUnit,
 };
-pub use source::{Array, LastAxis, Source, for_input, has_stem, open};
+pub use source::{Array, LastAxis, Source, open};
+#[doc(hidden)]
+pub use source::{for_input, has_stem};

@@ -41,14 +41,15 @@ impl FromStr for ColumnName {
     fn from_str(text: &str) -> Result<Self> {
         let name = text.trim();
         let named = |measure, stem| Ok(Self { name: name.into(), measure, stem });
-        if let measure @ Some(_) = measure_of(name) {
+        if let measure @ Some(_) = Measure::of_column(name) {
             return named(measure, name.len());
         }
         if PLAIN_COLUMNS.contains(&name) {
             return named(None, name.len());
         }
         for (stem, _) in name.match_indices('_') {
-            let measure = measure_of(&name[..stem]).filter(|measure| measure.needs_intensity());
+            let measure =
+                Measure::of_column(&name[..stem]).filter(|measure| measure.needs_intensity());
             if measure.is_some() || OF_CHILDREN.contains(&&name[..stem]) {
                 return named(measure, stem);
             }
@@ -116,11 +117,6 @@ fn columns_of(measure: &Measure) -> impl Iterator<Item = &'static str> {
 fn known_columns<'a>() -> impl Iterator<Item = &'a str> {
     let of_measures = Measure::all().iter().flat_map(|measure| columns_of(measure));
     PLAIN_COLUMNS.iter().copied().chain(of_measures).map(|name| -> &'a str { name })
-}
-
-fn measure_of(column: &str) -> Option<&'static Measure> {
-    let mut measures = Measure::all().iter().copied().chain(Measure::named(column).ok());
-    measures.find(|measure| columns_of(measure).any(|other| other == column))
 }
 
 /// Offers the column that is spelled most like a name, or the first of the measure that has this name.

@@ -22,14 +22,14 @@ pub static LIMITS: Stage = Stage {
         StepOption {
             option: Opt::MinArea,
             value_name: "N",
-            help: "Drop the regions of fewer than N pixels",
+            help: "Drop the regions of fewer than N pixels, or of under an area such as 5um2",
             setter: Setter::Area(|steps, pixels| steps.min_area = pixels),
             is_given: |steps| steps.min_area > 0,
         },
         StepOption {
             option: Opt::MaxArea,
             value_name: "N",
-            help: "Drop the regions of more than N pixels",
+            help: "Drop the regions of more than N pixels, or of over an area such as 5um2",
             setter: Setter::Area(|steps, pixels| steps.max_area = Some(pixels)),
             is_given: |steps| steps.max_area.is_some(),
         },

@@ -18,7 +18,7 @@ pub static FILL_HOLES: Stage = Stage {
         StepOption {
             option: Opt::MaxHole,
             value_name: "N",
-            help: "Fill holes, but only those of up to N pixels",
+            help: "Fill holes, but only those of up to N pixels, or to an area such as 5um2",
             setter: Setter::Area(|steps, pixels| steps.max_hole = Some(pixels)),
             is_given: |steps| steps.max_hole.is_some(),
         },

@@ -18,7 +18,8 @@ pub static SIEVE: Stage = Stage {
     options: &[StepOption {
         option: Opt::Sieve,
         value_name: "N",
-        help: "By value, give each region of fewer than N pixels the value of its largest neighbour",
+        help: "By value, give each region of fewer than N pixels, or of under an area such as 1ha, the value \
+               of its largest neighbour",
         setter: Setter::Area(|steps, pixels| steps.sieve = Some(pixels)),
         is_given: |steps| steps.sieve.is_some(),
     }],

@@ -85,7 +85,7 @@ fn check(steps: &Steps, joining: Joining) -> Result<()> {
     match (steps.splitting_by_intensity(), steps.split_depth) {
         (Some(option), Some(_)) => Err(Error::Conflict { option, other: Opt::SplitDepth }),
         (Some(option), _) if steps.split_by == Some(SplitBy::Shape) => {
-            Err(Error::Conflict { option, other: Opt::SplitBy })
+            Err(Error::OptionValue { option, expected: "left out if the split is by shape" })
         }
         (_, depth) => require_distance(depth.unwrap_or(0.0), Opt::SplitDepth),
     }

@@ -37,7 +37,7 @@ impl Export {
         run.is_stdout_data = self.output.is_stdin();
         run.batch(Some(&self.output))?.each_output(console, &self.output, |input, path, grids| {
             Output::create(path.as_ref(), &[input], |output| {
-                grids(&mut |found| Ok(found.write(product, output)?))
+                grids(&mut |found| Ok(found.write_to(product, output)?))
             })
         })
     }

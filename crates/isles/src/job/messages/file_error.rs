@@ -34,10 +34,11 @@ impl FileError {
                 format!("add {} or {}", set(Opt::Frame, "N"), set(Opt::Frame, "each"))
             }
             raster::Error::Ambiguous => format!(
-                "add {} or {} to choose the foreground, {} if it is a label image, or {} to keep \
-                 the values apart{}",
+                "add {}, {} or {} to choose the foreground, {} if it is a label image, or {} to \
+                 keep the values apart{}",
                 set(Opt::Threshold, "N"),
                 set(Opt::Threshold, "otsu"),
+                name(Opt::Auto),
                 name(Opt::ByLabel),
                 name(Opt::ByValue),
                 spelling.nonzero().map_or(String::new(), |mask| format!("; or pass {mask}")),

@@ -25,6 +25,8 @@ pub enum Asker {
 pub enum Refusal {
     /// A border of one value, as registering leaves, would be taken for objects.
     Padded { value: String },
+    /// The truth of a score would be searched for objects, as a raw picture is.
+    AutoOfTruth,
     /// A background was named for a mask.
     BackgroundOfMask,
     /// The least area is above the greatest.

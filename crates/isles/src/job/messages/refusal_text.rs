@@ -30,6 +30,11 @@ impl Refusal {
                 name(Opt::Auto),
                 set(Opt::Nodata, value)
             ),
+            Self::AutoOfTruth => format!(
+                "{} would change the truth too: find the objects with {} first, and score its result",
+                name(Opt::Auto),
+                spelling.command("label")
+            ),
             Self::BackgroundOfMask => format!(
                 "{background} names the value that is left out by value or by label: add {} or {}",
                 name(Opt::ByValue),

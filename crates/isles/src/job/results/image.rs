@@ -41,6 +41,7 @@ impl Image {
     }
 
     /// The header of the file, with all its pages together.
+    #[doc(hidden)]
     pub fn header(&self) -> &Header {
         &self.0.header
     }

@@ -51,11 +51,11 @@ impl Job<'_> {
 impl Found<'_> {
     /// Writes the labels in the format that the extension of `path` names.
     pub fn write_labels(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.save(Product::Labels, path)
+        self.write(Product::Labels, path)
     }
 
     /// Writes any product in that way, with the input's geometry. It never replaces a file that is read.
-    pub fn save(&mut self, product: Product, path: impl AsRef<Path>) -> Result<()> {
+    pub fn write(&mut self, product: Product, path: impl AsRef<Path>) -> Result<()> {
         let input = self.study.path.clone();
         let seconds = self.study.job.seconds().filter_map(|second| second.path(input.as_deref()));
         let read = Vec::from_iter(seconds.chain(input.as_deref().map(Into::into)));
@@ -64,13 +64,13 @@ impl Found<'_> {
             return Err(Refusal::SeveralGrids { option }.into());
         }
         let losses: Vec<Warning> =
-            Output::create(path.as_ref(), &read, |output| self.write(product, output))?;
+            Output::create(path.as_ref(), &read, |output| self.write_to(product, output))?;
         losses.into_iter().for_each(|loss| self.study.report.warn(loss));
         Ok(())
     }
 
     /// Writes a product as the next plane of an output.
-    pub fn write(&mut self, product: Product, output: &mut Output<'_>) -> Result<()> {
+    pub fn write_to(&mut self, product: Product, output: &mut Output<'_>) -> Result<()> {
         fn file<'f, 'o, T>(output: &'f mut Output<'o>, _: &[T]) -> File<'f, 'o, T> {
             File { output, pixels: Vec::new() }
         }

@@ -48,11 +48,13 @@ impl Found<'_> {
     }
 
     /// The rows and columns of a plane.
+    #[doc(hidden)]
     pub fn plane(&self) -> [usize; 2] {
         *self.shape().last_chunk().unwrap_or(&[0; 2])
     }
 
     /// For each pixel of the picture, or of a volume's middle plane, its label, 0, or [`Map::DROPPED`].
+    #[doc(hidden)]
     pub fn marks(&mut self) -> Result<Vec<u64>> {
         self.held(Task::Draw)?;
         let marks = self.all_marks()?;

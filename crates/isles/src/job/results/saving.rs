@@ -33,7 +33,7 @@ impl Job<'_> {
         };
         let is_stack = like.is_some() || !is_colour;
         let stack = Stack::Array(
-            array,
+            array.clone(),
             raster::Options { is_colour, is_stack, memory_limit: u64::MAX, ..Default::default() },
         );
         let mut pixels = Pixels::open(
@@ -41,6 +41,10 @@ impl Job<'_> {
             if stack.pages()?.1 { Section::Volume } else { Section::Page(0) },
         )?;
         let mut header = Header::clone(&pixels.header);
+        if header.meaning == Meaning::Colour && array.is_translucent() {
+            let expected = "opaque or wholly transparent in each pixel, or written to an NPY";
+            return Err(Error::Value { name: "colours with alpha", expected });
+        }
         match (like.map(Image::header), self.spacing) {
             (Some(_), Some(_)) => {
                 return Err(Error::Conflict { option: Opt::Spacing, other: Opt::Like });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sheet::Sheet;
-use crate::job::messages::Asker;
+use crate::job::messages::{Asker, Refusal};
 use crate::job::run::{Found, Task};
 use crate::lists::collect;
 use crate::measures::score_inputs;
@@ -42,6 +42,7 @@ impl Found<'_> {
     /// as the truth. Pixels that have no data in either are left out of both.
     pub fn score(&mut self, iou: f64) -> Result<Score> {
         Score::check_iou(iou)?;
+        self.require_truth_as_given()?;
         if self.study.job.per_class {
             return Err(Error::Conflict { option: Opt::Iou, other: Opt::PerClass });
         }
@@ -69,7 +70,12 @@ impl Found<'_> {
         Ok(self.sheet(row, false))
     }
 
+    fn require_truth_as_given(&self) -> Result<()> {
+        if self.study.job.select.auto { Err(Refusal::AutoOfTruth.into()) } else { Ok(()) }
+    }
+
     fn score_classes(&mut self) -> Result<Columns> {
+        self.require_truth_as_given()?;
         self.study.scale.require_even(|| Some(Asker::Option(Opt::PerClass)))?;
         self.study.scale.require_lengths(|| Some(Asker::Option(Opt::PerClass)))?;
         let (spacing, tolerance) = (self.study.scale.spacing, self.study.job.surface_tolerance);

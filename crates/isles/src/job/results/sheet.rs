@@ -62,6 +62,23 @@ impl Deref for Sheet {
 }
 
 impl Sheet {
+    /// What every row has in a column such as `threshold`, `flags`, `unit` or `page`, which are not
+    /// among the [`Columns`].
+    ///
+    /// ```
+    /// use isles::job::Constant;
+    /// use isles::{Grid, Job, Measuring, Opt};
+    ///
+    /// let mut job = Job::default();
+    /// job.set(Opt::Spacing, "0.5um")?;
+    /// let sheet = job.run(Grid::new(&[1, 0, 1], &[1, 3])?)?.table(&Measuring::new())?;
+    /// assert_eq!(sheet.constant("unit"), Some(&Constant::Text("um")));
+    /// # Ok::<(), isles::Error>(())
+    /// ```
+    pub fn constant(&self, name: &str) -> Option<&Constant> {
+        self.constants.iter().find(|(other, _)| *other == name).map(|(_, constant)| constant)
+    }
+
     /// All columns, in the order in which the command and Python give them.
     pub fn into_entries(self) -> Vec<Entry> {
         let mut entries = Vec::from_iter(self.table.columns.into_iter().map(Entry::Column));

@@ -45,6 +45,7 @@ impl Found<'_> {
     ///
     /// If `block` comes back filled, it has the entries of the label, the area, the box and the centroid
     /// one column after another, as their bits. Those columns are then empty, and give only their types.
+    #[doc(hidden)]
     pub fn table_in(&mut self, measuring: &Measuring, block: &mut Vec<u64>) -> Result<Sheet> {
         self.table_with(measuring, Some(block))
     }

@@ -73,6 +73,7 @@ impl<'a> Found<'a> {
     }
 
     /// What the file says about the grid.
+    #[doc(hidden)]
     pub fn header(&self) -> &Header {
         self.study.header()
     }

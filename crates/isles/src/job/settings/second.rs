@@ -114,12 +114,14 @@ impl<'a> Job<'a> {
     }
 
     /// Gives an option its second grid. An option that takes none ignores it.
+    #[doc(hidden)]
     #[must_use]
     pub fn second(self, option: Opt, grid: impl Into<Source<'a>>) -> Self {
         self.named_second(option, None, grid)
     }
 
     /// The same with a name, which `intensity` and `children` have a use for.
+    #[doc(hidden)]
     #[must_use]
     pub fn named_second(
         mut self,

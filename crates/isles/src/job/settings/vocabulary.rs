@@ -190,7 +190,7 @@ impl OptionInfo {
 }
 
 const COUNT: &str = "a whole number that is not negative";
-const LENGTH: &str = "a number that is not negative";
+const LENGTH: &str = "a number that is not negative, with no unit";
 
 impl Job<'_> {
     /// Sets an option from text, as the command takes it. A switch ignores the text.

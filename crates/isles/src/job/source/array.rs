@@ -123,6 +123,16 @@ impl<'a> Array<'a> {
             && matches!(self.pixels.grid(), Ok(AnyGrid::U8(_) | AnyGrid::U16(_)))
     }
 
+    /// Whether any of its colours is neither opaque nor wholly transparent.
+    pub(in crate::job) fn is_translucent(&self) -> bool {
+        let [others @ .., 4] = self.shape() else { return false };
+        match self.pixels.at(others.len(), 3).grid() {
+            Ok(AnyGrid::U8(alpha)) => alpha.iter().any(|it| (1..u8::MAX).contains(&it)),
+            Ok(AnyGrid::U16(alpha)) => alpha.iter().any(|it| (1..u16::MAX).contains(&it)),
+            _ => false,
+        }
+    }
+
     pub(in crate::job) fn has_unknown_axes(&self) -> bool {
         self.last_axis == LastAxis::Unknown
     }

@@ -110,6 +110,14 @@ impl Measure {
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = CATALOGUE.iter().find(|measure| measure.name == name);
         let found = found.copied().or_else(|| ranked::percentile_named(name));
-        found.ok_or_else(|| Error::UnknownMeasure { found: name.into() })
+        let of_column = || Self::of_column(name).map(Self::name);
+        found.ok_or_else(|| Error::UnknownMeasure { found: name.into(), of_column: of_column() })
+    }
+
+    /// The measure that gives this column.
+    pub(super) fn of_column(name: &str) -> Option<&'static Self> {
+        let gives =
+            |measure: &&Self| measure.picture.contains(&name) || measure.volume.contains(&name);
+        CATALOGUE.iter().copied().find(gives).or_else(|| ranked::percentile_named(name))
     }
 }
