@@ -168,3 +168,17 @@ def test_a_signal_while_an_output_is_put_in_place(command, name):
     assert set(os.listdir()) <= {"a.npy", "b.zarr"}
     if name == "nohup" or Path("b.zarr").exists():
         assert len(os.listdir("b.zarr/c/0/0")) == 3000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sends signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_zarr_outlasts_a_run_that_ends_while_writing_over_it(command, name):
+    np.save("a.npy", np.ones((1, 1, 256 * 3000), bool))
+    zarr.create_array("b.zarr", data=np.eye(3))
+    run = subprocess.Popen([command.binary, "clean", "a.npy", "-o", "b.zarr"])
+    while not any(Path().glob(".isles-*/new/c")):
+        assert run.poll() is None, "the output was in place too soon"
+    run.send_signal(getattr(signal, name))
+    assert run.wait() == -getattr(signal, name)
+    assert np.array_equal(zarr.open_array("b.zarr")[...], np.eye(3))
+    assert name == "SIGKILL" or set(os.listdir()) == {"a.npy", "b.zarr"}

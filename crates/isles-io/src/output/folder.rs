@@ -1,26 +1,77 @@
 //! Output folders that appear whole or not at all.
 //!
-//! Their files are first written one after another into the nameless draft, each with its name and
-//! length. Only the commit makes a folder of them, beside the target, and then renames that.
+//! A folder cannot be nameless, so its files go to a hidden one beside the target. A signal that
+//! ends the run waits until that draft is removed.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{interrupt, system};
+use tempfile::TempDir;
 
-/// Adds to a draft the file `name`, which may have `/` in it.
-pub(crate) fn add_to_folder(draft: &mut impl Write, name: &str, bytes: &[u8]) -> io::Result<()> {
-    writeln!(draft, "{} {name}", bytes.len())?;
-    draft.write_all(bytes)
+use super::interrupt::{self, Placing, Watch};
+use super::{Target, directory_of, system};
+
+/// A folder in the making. Dropping it without a commit leaves the target untouched.
+pub(crate) struct OutputFolder {
+    path: PathBuf,
+    /// Empty once a signal has come.
+    draft: Arc<Mutex<Option<Draft>>>,
+    _watch: Watch,
 }
 
-/// Puts the files of `draft` in the place of `path`, which lies in `directory`.
-pub(super) fn replace(path: &Path, directory: &Path, draft: &File) -> io::Result<()> {
-    // Dropping this removes the old folder, or after a failure the new one.
-    let scratch = tempfile::Builder::new().prefix(".isles-").tempdir_in(directory)?;
-    let [new, old] = ["new", "old"].map(|name| scratch.path().join(name));
-    unpack(BufReader::new(draft), &new)?;
+/// The fields are dropped in this order, so the run ends only when `scratch` is gone.
+struct Draft {
+    /// It holds the folder [`NEW`], and after the commit the one that was replaced.
+    scratch: TempDir,
+    _placing: Placing,
+}
+
+const NEW: &str = "new";
+
+impl OutputFolder {
+    /// Starts a folder that replaces whatever `path` is.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "the folder is read-only"));
+        }
+        // A final slash would hide a link.
+        let Target::Replace(path) = Target::behind_links(path.components().collect())? else {
+            return Err(ErrorKind::NotADirectory.into());
+        };
+        interrupt::check()?;
+        let _placing = Placing::begin()?;
+        let scratch = tempfile::Builder::new().prefix(".isles-").tempdir_in(directory_of(&path))?;
+        let draft = Arc::new(Mutex::new(Some(Draft { scratch, _placing })));
+        let watched = Arc::clone(&draft);
+        Ok(Self { path, draft, _watch: Watch::new(move || *lock(&watched) = None) })
+    }
+
+    /// Writes the file `name`, which may have `/` in it.
+    pub fn add(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        interrupt::check()?;
+        let draft = lock(&self.draft);
+        let folder = draft.as_ref().ok_or(ErrorKind::Interrupted)?.scratch.path().join(NEW);
+        let path = folder.join(name);
+        fs::create_dir_all(directory_of(&path))?;
+        fs::write(path, bytes)
+    }
+
+    /// Puts the folder in place and does the work of `then`, with no signal between the two.
+    pub fn commit_and(self, then: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        let mut draft = lock(&self.draft).take().ok_or(ErrorKind::Interrupted)?;
+        replace(&self.path, &mut draft.scratch)?;
+        then()
+    }
+}
+
+fn lock(draft: &Mutex<Option<Draft>>) -> MutexGuard<'_, Option<Draft>> {
+    draft.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn replace(path: &Path, scratch: &mut TempDir) -> io::Result<()> {
+    let [new, old] = [NEW, "old"].map(|name| scratch.path().join(name));
     let Ok(replaced) = fs::metadata(path) else {
         return fs::rename(&new, path);
     };
@@ -30,23 +81,6 @@ pub(super) fn replace(path: &Path, directory: &Path, draft: &File) -> io::Result
         return Ok(());
     }
     fs::rename(path, &old)?;
-    fs::rename(&new, path).inspect_err(|_| {
-        if fs::rename(&old, path).is_err() {
-            // The old folder must survive, if only under this name.
-            let _ = scratch.keep();
-        }
-    })
-}
-
-fn unpack(mut draft: impl BufRead, folder: &Path) -> io::Result<()> {
-    let mut line = String::new();
-    while draft.read_line(&mut line)? > 0 {
-        interrupt::check()?;
-        let (length, name) = line.trim_end().split_once(' ').ok_or(io::ErrorKind::InvalidData)?;
-        let (length, path) = (length.parse().map_err(io::Error::other)?, folder.join(name));
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        io::copy(&mut draft.by_ref().take(length), &mut File::create_new(path)?)?;
-        line.clear();
-    }
-    Ok(())
+    // The old folder must survive, if only under its passing name.
+    fs::rename(&new, path).inspect_err(|_| scratch.disable_cleanup(fs::rename(&old, path).is_err()))
 }

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-pub(crate) use folder::add_to_folder;
+pub(crate) use folder::OutputFolder;
 use interrupt::Placing;
 
 /// Why an output that is also an input is refused.
@@ -38,7 +38,6 @@ pub struct OutputFile {
 #[derive(Debug)]
 enum Target {
     Replace(PathBuf),
-    Folder(PathBuf),
     Append(PathBuf),
     Stdout,
 }
@@ -51,26 +50,9 @@ impl OutputFile {
         if inputs.iter().any(|input| is_same(input.as_ref(), path)) {
             return Err(io::Error::other(OVERWRITES_INPUT));
         }
-        Self::start(Target::of(path)?)
-    }
-
-    /// Starts a folder, whose files [`add_to_folder`] takes. It replaces whatever `path` is.
-    pub(crate) fn create_folder(path: &Path) -> io::Result<Self> {
-        if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the folder is read-only"));
-        }
-        // A final slash would hide a link.
-        match Target::behind_links(path.components().collect())? {
-            Target::Replace(path) => Self::start(Target::Folder(path)),
-            _ => Err(ErrorKind::NotADirectory.into()),
-        }
-    }
-
-    fn start(target: Target) -> io::Result<Self> {
+        let target = Target::of(path)?;
         let draft = match &target {
-            Target::Replace(path) | Target::Folder(path) => {
-                tempfile::tempfile_in(directory_of(path))?
-            }
+            Target::Replace(path) => tempfile::tempfile_in(directory_of(path))?,
             Target::Append(_) | Target::Stdout => tempfile::tempfile()?,
         };
         Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), target, failure: None })
@@ -88,9 +70,8 @@ impl OutputFile {
         }
         let mut draft = self.draft.into_inner()?;
         draft.rewind()?;
-        let (path, is_folder) = match self.target {
-            Target::Replace(path) => (path, false),
-            Target::Folder(path) => (path, true),
+        let path = match self.target {
+            Target::Replace(path) => path,
             // A pipe may block for ever, and a signal must not wait for that.
             Target::Append(path) => {
                 return copy(&draft, OpenOptions::new().append(true).open(path)?);
@@ -98,11 +79,7 @@ impl OutputFile {
             Target::Stdout => return copy(&draft, io::stdout().lock()),
         };
         let _placing = Placing::begin()?;
-        if is_folder {
-            folder::replace(&path, directory_of(&path), &draft)?;
-        } else {
-            replace(&path, draft)?;
-        }
+        replace(&path, draft)?;
         then()
     }
 

@@ -17,7 +17,7 @@ use super::side_files;
 use super::write::content::Content;
 use super::write::scan::Detached;
 use super::writer::Writer;
-use crate::output::{OVERWRITES_INPUT, OutputFile};
+use crate::output::{OVERWRITES_INPUT, OutputFile, OutputFolder};
 use crate::text::quoted;
 
 /// The files and folders that some inputs are made of: archives, planes, data files and Zarrs too.
@@ -63,7 +63,7 @@ impl ReadFiles {
 
 /// The file or the folder of a grid in the making. Dropping it leaves every file untouched.
 pub struct GridOutput {
-    file: OutputFile,
+    draft: Draft,
     format: OutputFormat,
     path: PathBuf,
     read: ReadFiles,
@@ -71,6 +71,11 @@ pub struct GridOutput {
     stale: Vec<PathBuf>,
     /// The `.prj` of an ESRI grid, or the data file of a detached header.
     companion: Option<OutputFile>,
+}
+
+enum Draft {
+    File(OutputFile),
+    Folder(OutputFolder),
 }
 
 impl OutputFormat {
@@ -83,19 +88,18 @@ impl OutputFormat {
         if read.is_harmed_by(path) {
             return Err(Error::unfit(OVERWRITES_INPUT));
         }
-        let file = if self.format() == Format::Zarr {
+        let draft = if self.format() == Format::Zarr {
             if path.exists() {
                 check_replaceable(path)?;
             }
-            OutputFile::create_folder(path)
+            OutputFolder::create(path).map(Draft::Folder)
         } else {
             let given = inputs.iter().map(|input| input.as_ref());
             let parts = read.files.iter().map(PathBuf::as_path);
-            OutputFile::create(path, &Vec::from_iter(given.chain(parts)))
+            OutputFile::create(path, &Vec::from_iter(given.chain(parts))).map(Draft::File)
         };
-        let file = file.map_err(Error::Io)?;
         Ok(GridOutput {
-            file,
+            draft: draft.map_err(Error::Io)?,
             format: self,
             path: path.into(),
             read,
@@ -126,39 +130,46 @@ impl GridOutput {
                 self.companion.insert(file).write_all(wkt.as_bytes()).map_err(Error::Io)?;
             }
         }
-        let Some(detached) = Detached::of(&self.path, self.format.extension)? else {
-            return Writer::new(&mut self.file, self.format, input, content);
+        let file = match &mut self.draft {
+            Draft::File(file) => file,
+            Draft::Folder(folder) => return Writer::zarr(folder, self.format, input, content),
         };
-        let data = self.create_data_file(&detached.data)?;
+        let Some(detached) = Detached::of(&self.path, self.format.extension)? else {
+            return Writer::new(file, self.format, input, content);
+        };
+        let data = create_data_file(&detached.data, &self.path, &self.read)?;
         let writer = Writer::new(self.companion.insert(data), self.format, input, content)?;
-        self.file.write_all(detached.text(&writer.header).as_bytes()).map_err(Error::Io)?;
+        file.write_all(detached.text(&writer.header).as_bytes()).map_err(Error::Io)?;
         Ok(writer)
-    }
-
-    /// The user did not name a detached header's data file, so it replaces only that of the old header.
-    fn create_data_file(&self, path: &Path) -> Result<OutputFile> {
-        if self.read.is_harmed_by(path) {
-            return Err(Error::unfit(OVERWRITES_INPUT));
-        }
-        let is_own =
-            data_file_of(&self.path).is_some_and(|old| path.canonicalize().ok() == Some(old));
-        if path.symlink_metadata().is_ok() && !is_own {
-            let name = quoted(path.file_name().unwrap_or_default().display());
-            return Err(Error::unfit(format!(
-                "its pixels would replace {name}, which may belong to another file: remove that, or \
-                 give the output another name"
-            )));
-        }
-        OutputFile::create(path, &[&self.path]).map_err(Error::Io)
     }
 
     /// Puts the finished grid in place, and removes the side files of the old one.
     pub fn commit(self) -> io::Result<()> {
         // The list may have one file under two names.
         let mut stale = self.stale.iter().filter(|file| file.exists());
-        self.file.commit_and(|| {
+        let then = || {
             stale.try_for_each(fs::remove_file)?;
             self.companion.map_or(Ok(()), OutputFile::commit)
-        })
+        };
+        match self.draft {
+            Draft::File(file) => file.commit_and(then),
+            Draft::Folder(folder) => folder.commit_and(then),
+        }
     }
+}
+
+/// The user did not name a detached header's data file, so it replaces only that of the old header.
+fn create_data_file(path: &Path, header: &Path, read: &ReadFiles) -> Result<OutputFile> {
+    if read.is_harmed_by(path) {
+        return Err(Error::unfit(OVERWRITES_INPUT));
+    }
+    let is_own = data_file_of(header).is_some_and(|old| path.canonicalize().ok() == Some(old));
+    if path.symlink_metadata().is_ok() && !is_own {
+        let name = quoted(path.file_name().unwrap_or_default().display());
+        return Err(Error::unfit(format!(
+            "its pixels would replace {name}, which may belong to another file: remove that, or \
+             give the output another name"
+        )));
+    }
+    OutputFile::create(path, &[header]).map_err(Error::Io)
 }

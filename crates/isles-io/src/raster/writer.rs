@@ -13,6 +13,8 @@ use super::write::content::Content;
 use super::write::gzip::Gzip;
 use super::write::target::{Encoder, Sink};
 use super::write::unmarked::Unmarked;
+use super::write::zarr;
+use crate::output::OutputFolder;
 
 /// The number of pixels that are converted and encoded in one step, unless a row is longer.
 const STEP_PIXELS: usize = 1 << 16;
@@ -35,12 +37,39 @@ impl<'a> Writer<'a> {
     /// Starts a grid of the shape and order of `input`, or says why `format` cannot hold it.
     ///
     /// A file or a folder gets its writer from [`OutputFormat::create`]. Only that writes a detached
-    /// header, for which `out` is the data file.
+    /// header, for which `out` is the data file, and a Zarr, whose files `out` gets end to end.
     pub fn new(
         out: impl Write + Seek + Send + 'a,
         format: OutputFormat,
         input: &Header,
         content: Content,
+    ) -> Result<Self> {
+        let (mut out, mut gzip): (Box<dyn Sink + 'a>, _) = (Box::new(out), None);
+        let writer = Self::start(format, input, content, |header| {
+            if format.is_gzipped {
+                out = Box::new(gzip.insert(Gzip::new(out)).clone());
+            }
+            (format.writing.start)(out, header, format.extension)
+        })?;
+        Ok(Self { gzip, ..writer })
+    }
+
+    /// Starts a Zarr, whose files go to `folder`.
+    pub(super) fn zarr(
+        folder: &'a OutputFolder,
+        format: OutputFormat,
+        input: &Header,
+        content: Content,
+    ) -> Result<Self> {
+        let add = |name: &str, bytes: &[u8]| folder.add(name, bytes);
+        Self::start(format, input, content, |header| zarr::start(add, header))
+    }
+
+    fn start(
+        format: OutputFormat,
+        input: &Header,
+        content: Content,
+        encoder: impl FnOnce(&Header) -> Result<Box<dyn Encoder + 'a>>,
     ) -> Result<Self> {
         let wanted = Header { frames: input.frames, ..content.header(input, format.writing)? };
         let mut header = wanted.clone();
@@ -55,13 +84,9 @@ impl<'a> Writer<'a> {
             return Err(Error::unsettled(cause, Remedy::StoredValues));
         }
         check_map(&wanted.geometry, &header.geometry, format.format())?;
-        let (mut out, mut gzip): (Box<dyn Sink + 'a>, _) = (Box::new(out), None);
-        if format.is_gzipped {
-            out = Box::new(gzip.insert(Gzip::new(out)).clone());
-        }
         Ok(Self {
-            encoder: (format.writing.start)(out, &header, format.extension)?,
-            gzip,
+            encoder: encoder(&header)?,
+            gzip: None,
             pixel_type: content.pixel_type(input)?,
             pixels_left: header.pixels().saturating_mul(header.frames),
             content,

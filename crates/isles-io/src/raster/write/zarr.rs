@@ -1,7 +1,7 @@
 //! Writing Zarr 3 in gzipped chunks, as an OME-Zarr 0.5 image of one level if the input was one or
 //! has a spacing or frames. A map is written as xarray does it.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::gzip::LEVEL;
 use super::target::{Encoder, Holds, Writing, keep_only_pixels, keep_pixels_and_spacing};
 use super::zarr_map;
-use crate::output::add_to_folder;
 use crate::raster::geometry::Basis;
 use crate::raster::header::Lineage;
 use crate::raster::memory::Limit;
@@ -27,8 +26,18 @@ pub const WRITING: Writing = Writing {
     extensions: &["zarr"],
     holds: &[Holds::AnyNumbers, Holds::Truths, Holds::Volumes, Holds::Frames],
     keep,
-    start: |out, header, _| Ok(Box::new(Zarr::new(out, header)?)),
+    start: |mut out, header, _| start(move |_, bytes| out.write_all(bytes), header),
 };
+
+/// Starts a Zarr. `add` takes the name and the bytes of each file.
+pub fn start<'a>(
+    add: impl FnMut(&str, &[u8]) -> io::Result<()> + Send + 'a,
+    header: &Header,
+) -> Result<Box<dyn Encoder + 'a>> {
+    Ok(Box::new(Zarr::new(Box::new(add), header)?))
+}
+
+pub type AddFile<'a> = Box<dyn FnMut(&str, &[u8]) -> io::Result<()> + Send + 'a>;
 
 fn keep(header: &mut Header) {
     // OME-Zarr has no means for a map.
@@ -45,8 +54,8 @@ fn keep(header: &mut Header) {
     }
 }
 
-struct Zarr<W> {
-    out: W,
+struct Zarr<'a> {
+    add: AddFile<'a>,
     /// What the name of each chunk starts with.
     prefix: String,
     is_volume: bool,
@@ -63,8 +72,8 @@ struct Zarr<W> {
     layers_done: usize,
 }
 
-impl<W: Write> Zarr<W> {
-    fn new(mut out: W, header: &Header) -> Result<Self> {
+impl<'a> Zarr<'a> {
+    fn new(mut add: AddFile<'a>, header: &Header) -> Result<Self> {
         let (shape, size) = (&header.shape, header.sample.size());
         let (is_volume, first) = (shape.len() == 3, 3 - shape.len());
         let mut chunk = if is_volume { VOLUME_CHUNK } else { PICTURE_CHUNK };
@@ -75,11 +84,11 @@ impl<W: Write> Zarr<W> {
         let mut array = array(header, &chunk[first..]);
         let (mut folder, mut names) = (String::new(), ["z", "y", "x"]);
         if let Some([down, across]) = zarr_map::axes(header) {
-            array["attributes"] = zarr_map::write(&mut out, header)?;
+            array["attributes"] = zarr_map::write(&mut add, header)?;
             (folder, names) = (format!("{}/", zarr_map::ARRAYS[0]), ["z", down.0, across.0]);
         }
         let mut describe = |folder: &str, json: &Value| {
-            add_to_folder(&mut out, &format!("{folder}zarr.json"), format!("{json:#}").as_bytes())
+            add(&format!("{folder}zarr.json"), format!("{json:#}").as_bytes())
         };
         if let Lineage::OmeZarr = header.lineage {
             describe("", &image(header))?;
@@ -92,7 +101,7 @@ impl<W: Write> Zarr<W> {
         let (rows, row_bytes) =
             (if is_volume { shape[1] } else { chunk[1] }, header.row_pixels() * size);
         Ok(Self {
-            out,
+            add,
             prefix: format!("{folder}c"),
             is_volume,
             frame_bytes: has_frames.then(|| header.pixels() * size),
@@ -139,11 +148,11 @@ impl<W: Write> Zarr<W> {
         let name = format!("{}/{}", self.prefix, place.join("/"));
         let mut gzip = GzEncoder::new(Vec::new(), LEVEL);
         gzip.write_all(pixels)?;
-        Ok(add_to_folder(&mut self.out, &name, &gzip.finish()?)?)
+        Ok((self.add)(&name, &gzip.finish()?)?)
     }
 }
 
-impl<W: Write + Send> Encoder for Zarr<W> {
+impl Encoder for Zarr<'_> {
     fn write(&mut self, rows: &[u8], _: Option<&[bool]>) -> Result<()> {
         for row in rows.chunks_exact(self.row_bytes) {
             self.layer[self.filled..][..row.len()].copy_from_slice(row);

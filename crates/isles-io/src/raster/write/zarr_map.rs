@@ -1,11 +1,9 @@
 //! A map in Zarr, as xarray and GDAL write one: a group of the pixels, the coordinates of their
 //! centres, and the coordinate system.
 
-use std::io::Write;
-
 use serde_json::{Value, json};
 
-use crate::output::add_to_folder;
+use super::zarr::AddFile;
 use crate::raster::{Geometry, Header, Result};
 
 /// The arrays of such a group. The first has the pixels.
@@ -28,8 +26,7 @@ pub fn axes(header: &Header) -> Option<[(&'static str, f64, f64); 2]> {
 }
 
 /// Writes all but the array of the pixels, and gives the attributes of that.
-pub fn write(out: &mut impl Write, header: &Header) -> Result<Value> {
-    let mut add = |name: &str, bytes: &[u8]| add_to_folder(&mut *out, name, bytes);
+pub fn write(add: &mut AddFile<'_>, header: &Header) -> Result<Value> {
     let group = json!({"zarr_format": 3, "node_type": "group", "attributes": {"source": SOURCE}});
     add("zarr.json", format!("{group:#}").as_bytes())?;
     let sides = &header.shape[header.shape.len() - 2..];
