@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import nibabel
+import numcodecs
 import numpy as np
 import rasterio
 import SimpleITK as sitk
@@ -226,6 +227,8 @@ def zarrs() -> Seeds:
         (3, {"filters": zarr.codecs.TransposeCodec(order=(2, 0, 1))}),
         (3, {"compressors": zarr.codecs.BloscCodec(cname="zstd", shuffle="bitshuffle")}),
         (2, {"order": "F", "compressors": {"id": "zlib"}}),
+        (2, {"compressors": {"id": "lz4"}, "filters": [numcodecs.Delta("<u2")]}),
+        (2, {"compressors": {"id": "lzma"}, "filters": [numcodecs.Shuffle(2)]}),
         *[(2, {"compressors": {"id": "blosc", **settings}}) for settings in blosc],
     ]:
         with tempfile.TemporaryDirectory() as folder:

@@ -11,6 +11,7 @@ from pictures import blocks, info, values
 from scipy import ndimage
 from zarr.codecs import BloscCodec, BytesCodec, Crc32cCodec, GzipCodec, ShardingCodec
 from zarr.codecs import TransposeCodec as Transpose
+from zarr.codecs.numcodecs import CRC32, LZMA, BitRound, Delta
 
 LAYOUTS = [
     {},
@@ -27,7 +28,13 @@ LAYOUTS = [
     {"zarr_format": 2, "order": "F", "compressors": numcodecs.Zlib()},
     {"zarr_format": 2, "compressors": numcodecs.LZ4(), "filters": [numcodecs.Shuffle(2)]},
     {"zarr_format": 2, "chunk_key_encoding": {"name": "v2", "separator": "/"}},
+    {"zarr_format": 2, "compressors": numcodecs.LZMA(), "filters": [numcodecs.Delta("<i2")]},
+    {"zarr_format": 2, "compressors": numcodecs.CRC32(), "filters": [numcodecs.Adler32("end")]},
+    {"zarr_format": 2, "compressors": numcodecs.Adler32(), "filters": [numcodecs.CRC32C("start")]},
 ]
+
+# zarr-python warns of each codec that it has only from numcodecs.
+pytestmark = pytest.mark.filterwarnings("ignore:Numcodecs codecs are not in")
 
 
 def save(name, pixels, **options):
@@ -96,6 +103,49 @@ def test_blosc(command, rng, name, shuffle):
         blosc = numcodecs.Blosc(name, 9 * (rows > 1), shuffle, block)
         save("a.zarr", pixels, chunks=pixels.shape, zarr_format=2, compressors=blosc)
         assert np.array_equal(values(command, "a.zarr"), pixels)
+
+
+@pytest.mark.parametrize("dtype", ["u1", ">i2", "<u4", ">u8"])
+@pytest.mark.parametrize("order", "CF")
+def test_differences_wrap_round(command, rng, dtype, order):
+    pixels = np.frombuffer(rng.bytes(35 * int(dtype[-1])), dtype).reshape(5, 7)
+    filters = [numcodecs.Delta(dtype), numcodecs.Shuffle(pixels.itemsize)]
+    save("a.zarr", pixels, chunks=(3, 4), zarr_format=2, order=order, filters=filters)
+    assert np.array_equal(values(command, "a.zarr"), pixels)
+
+
+def test_the_codecs_of_numcodecs_in_version_3(command, rng):
+    pixels = rng.integers(-999, 999, (5, 7), "i4")
+    delta = Delta(dtype="int32")
+    save("a.zarr", pixels, chunks=(3, 4), filters=[delta], compressors=[LZMA(), CRC32()])
+    assert np.array_equal(values(command, "a.zarr"), pixels)
+    save("a.zarr", pixels, filters=[delta], serializer=BytesCodec(endian="big"))
+    command("count a.zarr", fails="`delta` on transposed or big-endian chunks")
+
+
+def test_rounded_floats(command, rng):
+    pixels = rng.random((5, 7), "f4")
+    for version, rounding in [(2, numcodecs.Quantize(1, "f4")), (3, BitRound(keepbits=3))]:
+        save("a.zarr", pixels, zarr_format=version, filters=[rounding])
+        assert np.array_equal(values(command, "a.zarr"), zarr.open_array("a.zarr")[...])
+
+
+@pytest.mark.parametrize("name", ["blosc", "gzip", "lz4", "lzma", "zlib", "zstd"])
+def test_a_chunk_is_decoded_no_further_than_its_shape(command, name):
+    save("a.zarr", blocks(), zarr_format=2, compressors={"id": name})
+    Path("a.zarr/0.0").write_bytes(numcodecs.get_codec({"id": name}).encode(bytes(24 << 20)))
+    cause = "too long" if name == "lz4" else "more than its shape"
+    command("count a.zarr --by-value --max-memory 20M", fails=cause)
+
+
+@pytest.mark.parametrize("at", [4, 8, 12, 16])
+@pytest.mark.parametrize("number", [0, 1001, 2**31 - 2, 2**32 - 2])
+def test_a_blosc_header_that_lies(command, at, number):
+    save("a.zarr", np.eye(50, dtype="u2"), zarr_format=2, compressors=numcodecs.Blosc())
+    chunk = bytearray(Path("a.zarr/0.0").read_bytes())
+    chunk[at : at + 4] = number.to_bytes(4, "little")
+    Path("a.zarr/0.0").write_bytes(chunk)
+    command("count a.zarr --by-value --max-memory 20M", fails="`0.0`")
 
 
 @pytest.mark.parametrize("version", [2, 3])
@@ -231,6 +281,9 @@ def test_a_damaged_chunk_is_named_and_the_output_stays(command, rng, layout):
         ({"shape": [-1, 20]}, "shape"),
         ({"fill_value": 256}, "fill value"),
         ({"dtype": "<c8"}, "complex"),
+        ({"filters": [{"id": "delta", "dtype": "<f4"}]}, "other than integers"),
+        ({"filters": [{"id": "delta", "dtype": "<i4", "astype": "|i1"}]}, "change of type"),
+        ({"compressor": {"id": "lzma", "format": 3}}, "other than XZ"),
         ({"filters": [{"id": "pickle"}]}, "codec `pickle` is not supported"),
     ],
 )

@@ -21,6 +21,9 @@ const WIDEST: u64 = if usize::BITS > 32 { 1 << 31 } else { 1 << 30 };
 /// The bytes at the start of a frame that tell its window.
 pub const START: u64 = 6;
 
+/// Each earlier format has another.
+const FIRST_BYTE: u8 = 0x28;
+
 /// The window that the frame asks for, if it names one.
 fn window(start: &[u8]) -> Option<u64> {
     let &[_, _, _, _, flags, window] = start else {
@@ -50,6 +53,10 @@ pub struct Zstd<R: BufRead>(Decoder<'static, io::Chain<Cursor<Vec<u8>>, R>>);
 impl<R: BufRead> Zstd<R> {
     /// A window that is wider than a chunk of so many `bytes` needs is narrowed.
     pub fn new(mut input: R, bytes: u64) -> Result<Self> {
+        // Blosc links in the decoders of zstd's early formats, which heed no limit on the window.
+        if input.fill_buf()?.first().is_some_and(|&byte| byte != FIRST_BYTE) {
+            return Err(Error::damaged(DAMAGED));
+        }
         let (mut narrowed, widest) = (Vec::new(), widest(bytes));
         // A frame that is left in one piece can be decoded straight into the output.
         if let Some(start) = input.fill_buf()?.get(..START as usize)

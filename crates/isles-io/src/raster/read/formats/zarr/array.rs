@@ -143,6 +143,13 @@ impl Array {
                 }
             }
         }
+        // Here the differences are of the array, and are undone as if they were of its bytes.
+        let has_delta = self.codecs.iter().any(|codec| matches!(codec, Codec::Delta(_)));
+        if has_delta && (self.packing.big_endian || !self.order.is_sorted()) {
+            return Err(Error::unsupported(
+                "the Zarr codec `delta` on transposed or big-endian chunks",
+            ));
+        }
         Ok(())
     }
 
@@ -179,6 +186,11 @@ impl Array {
 /// The name of a part that is given as a word, or as an object with settings.
 fn name(part: &Value) -> &str {
     part.as_str().or(part["name"].as_str()).unwrap_or_default()
+}
+
+/// The samples of a type such as `<u2` or `uint16`, and whether they are truths.
+pub fn packing_of(name: &str) -> Result<(Packing, bool)> {
+    npy::packing_of(&numpy_name(name).unwrap_or(name.into()))
 }
 
 /// `u2` for `uint16`.

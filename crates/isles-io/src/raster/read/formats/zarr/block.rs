@@ -11,7 +11,7 @@ use crate::raster::read::decoding::threads::{self, Batching, Layers};
 use crate::raster::{Error, Result};
 use crate::text::quoted;
 
-/// A chunk is held as stored and as decoded, and zstd's window takes up to twice its size.
+/// A chunk is held as stored and as decoded. A window, or Blosc's two blocks, take up to twice its size.
 const CHUNKS_HELD: u64 = 4;
 
 /// An entry in the index of a shard: an offset and a length.
@@ -112,7 +112,7 @@ struct Index<'a> {
 impl<'a> Index<'a> {
     fn read(file: &SharedFile, shards: &'a Shards, limit: Limit) -> Result<Self> {
         let size = ENTRY * shards.chunks.iter().product::<usize>();
-        let codecs = &[Codec::Crc32c][..shards.has_checksum.into()];
+        let codecs = &[Codec::CRC32C][..shards.has_checksum.into()];
         let length = (size + codecs.len() * size_of::<u32>()) as u64;
         let offset = if shards.is_index_first { 0 } else { file.len.saturating_sub(length) };
         let entries = codec::decode(codecs, file.bytes(offset, length, limit)?, size, limit)?;

@@ -1,12 +1,16 @@
 //! The codecs that turn the bytes of a chunk into other bytes.
 
+use bytemuck::Pod;
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
+use lzma_rust2::XzReader;
 use serde_json::Value;
 
+use super::array::packing_of;
 use super::blosc;
 use crate::raster::memory::Limit;
 use crate::raster::read::bytes::inflate::at_most;
 use crate::raster::read::bytes::zstd::Zstd;
+use crate::raster::read::decoding::packing::{Packing, swap_bytes};
 use crate::raster::{Error, Result};
 use crate::text::quoted;
 
@@ -16,26 +20,56 @@ const OVERHEAD: usize = 1 << 10;
 #[derive(Clone, Copy)]
 pub enum Codec {
     Blosc,
-    Crc32c,
+    Checksum {
+        of: fn(&[u8]) -> u32,
+        is_first: bool,
+    },
+    /// Each integer less the one before it.
+    Delta(Packing),
     Gzip,
     Lz4,
+    /// Floats that were rounded, which leaves nothing to undo.
+    Rounded,
     /// The first bytes of all elements of this size, then the second bytes, and so on.
     Shuffle(usize),
+    Xz,
     Zlib,
     Zstd,
 }
 
 impl Codec {
+    pub const CRC32C: Self = Self::Checksum { of: crc32c::crc32c, is_first: false };
+
     pub fn new(name: &str, settings: &Value) -> Result<Self> {
+        let unsupported = |how| Error::unsupported(format!("the Zarr codec {}{how}", quoted(name)));
+        let checksum = |of, usual_place| Self::Checksum {
+            of,
+            is_first: settings["location"].as_str().unwrap_or(usual_place) == "start",
+        };
+        let type_of = |key: &str| settings[key].as_str().and_then(|name| packing_of(name).ok());
+        if !settings["astype"].is_null() && type_of("astype") != type_of("dtype") {
+            return Err(unsupported(" with a change of type"));
+        }
         Ok(match name {
+            "adler32" => checksum(|bytes| simd_adler32::adler32(&bytes), "start"),
+            "bitround" | "quantize" => Self::Rounded,
             "blosc" => Self::Blosc,
-            "crc32c" if settings["location"] != "start" => Self::Crc32c,
+            "crc32" => checksum(crc32fast::hash, "start"),
+            "crc32c" => checksum(crc32c::crc32c, "end"),
+            "delta" => match type_of("dtype") {
+                Some((packing, false)) if packing.sample.kind() != 'f' => Self::Delta(packing),
+                _ => return Err(unsupported(" on other than integers")),
+            },
             "gzip" => Self::Gzip,
             "lz4" => Self::Lz4,
-            "shuffle" => Self::Shuffle(settings["elementsize"].as_u64().unwrap_or(4) as usize),
+            "lzma" if settings["format"].as_u64().is_none_or(|format| format == 1) => Self::Xz,
+            "lzma" => return Err(unsupported(" in a format other than XZ")),
+            "shuffle" => {
+                Self::Shuffle(settings["elementsize"].as_u64().unwrap_or(4).max(1) as usize)
+            }
             "zlib" => Self::Zlib,
             "zstd" => Self::Zstd,
-            _ => return Err(Error::unsupported(format!("the Zarr codec {}", quoted(name)))),
+            _ => return Err(unsupported("")),
         })
     }
 
@@ -44,29 +78,58 @@ impl Codec {
         match self {
             Self::Blosc => blosc::decode(&bytes, most, limit),
             Self::Gzip => at_most(MultiGzDecoder::new(&bytes[..]), most, limit),
+            // Its window grows with the output, whatever the stream's header asks for.
+            Self::Xz => at_most(XzReader::new(&bytes[..], true), most, limit),
             Self::Zlib => at_most(ZlibDecoder::new(&bytes[..]), most, limit),
             Self::Zstd => at_most(Zstd::new(&bytes[..], most as u64)?, most, limit),
-            Self::Crc32c => {
-                let (body, &checksum) = bytes.split_last_chunk().ok_or(Error::Cut)?;
-                if crc32c::crc32c(body) != u32::from_le_bytes(checksum) {
+            Self::Rounded => Ok(bytes),
+            Self::Checksum { of, is_first } => {
+                let end = bytes.len().checked_sub(4).ok_or(Error::Cut)?;
+                let checksum =
+                    Vec::from_iter(bytes.drain(if is_first { 0..4 } else { end..end + 4 }));
+                if checksum != of(&bytes).to_le_bytes() {
                     return Err(Error::damaged("a checksum is wrong"));
                 }
-                bytes.truncate(body.len());
+                Ok(bytes)
+            }
+            Self::Delta(Packing { bits, big_endian, .. }) => {
+                swap_bytes(&mut bytes, bits / 8, big_endian);
+                match bits {
+                    8 => add_up(&mut bytes, u8::wrapping_add),
+                    16 => add_up(&mut bytes, u16::wrapping_add),
+                    32 => add_up(&mut bytes, u32::wrapping_add),
+                    _ => add_up(&mut bytes, u64::wrapping_add),
+                }
+                swap_bytes(&mut bytes, bits / 8, big_endian);
                 Ok(bytes)
             }
             Self::Lz4 => {
-                let (&length, body) = bytes.split_first_chunk().ok_or(Error::Cut)?;
+                let &length = bytes.first_chunk().ok_or(Error::Cut)?;
                 let mut out = limit.zeroed(most.min(u32::from_le_bytes(length) as usize))?;
-                let count = lz4_flex::decompress_into(body, &mut out).map_err(Error::damaged)?;
+                let count = lz4::block::decompress_to_buffer(&bytes, None, &mut out)
+                    .map_err(|_| Error::damaged("its LZ4 data is invalid or too long"))?;
                 out.truncate(count);
                 Ok(out)
             }
             Self::Shuffle(size) => {
-                let mut out = limit.zeroed(bytes.len())?;
-                blosc::unshuffle(&bytes, size.max(1), &mut out);
+                let (mut out, count) = (limit.zeroed(bytes.len())?, bytes.len() / size);
+                // Bytes past the last whole element stay where they are.
+                out[count * size..].copy_from_slice(&bytes[count * size..]);
+                for (nth, plane) in bytes[..count * size].chunks_exact(count.max(1)).enumerate() {
+                    out.chunks_exact_mut(size).zip(plane).for_each(|(to, &byte)| to[nth] = byte);
+                }
                 Ok(out)
             }
         }
+    }
+}
+
+/// Replaces each integer in `bytes` by the sum up to it.
+fn add_up<T: Pod>(bytes: &mut [u8], add: impl Fn(T, T) -> T) {
+    let mut sum = T::zeroed();
+    for integer in bytes.chunks_exact_mut(size_of::<T>()) {
+        sum = add(sum, bytemuck::pod_read_unaligned(integer));
+        integer.copy_from_slice(bytemuck::bytes_of(&sum));
     }
 }
 
