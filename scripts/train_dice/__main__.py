@@ -5,6 +5,7 @@ beside the pictures, so a run that is stopped goes on where it was.
 """
 
 import argparse
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -17,23 +18,19 @@ from torch import nn
 
 WEIGHTS = Path(__file__).parents[2] / "crates/isles-photo/src"
 
-WARM_UP = 30
-# For each round: its steps, and the learning rate at the first and at the last.
-ROUNDS = {
-    "finder": [(3000, 0.005, 0.004), (3000, 0.004, 0.002), (800, 0.002, 0.0)],
-    "reader": [
-        (2500, 0.005, 0.004),
-        (2500, 0.004, 0.003),
-        (2500, 0.003, 0.002),
-        (800, 0.0015, 0.0),
-    ],
+# The steps of a round, and those in which the learning rate first rises.
+STEPS, WARM_UP = 3000, 30
+# The learning rate at the start, and at the end of each round.
+RATES = {
+    "finder": [0.005, 0.004, 0.002, 0.0],
+    "reader": [0.005, 0.0045, *np.linspace(0.004, 0, 11).tolist()],
 }
 
 
 def train(
     network: nn.Module,
     lesson: FinderLesson | ReaderLesson,
-    plan: tuple[int, float, float],
+    rates: tuple[float, float],
     seed: int,
 ) -> float:
     """Runs one round, and returns its mean loss."""
@@ -45,9 +42,8 @@ def train(
         torch.optim.Muon(hidden, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, weight_decay=0),
     ]
-    steps, *rates = plan
     rng, total = np.random.default_rng(seed), 0.0
-    for step, rate in enumerate(np.linspace(*rates, steps).tolist(), 1):
+    for step, rate in enumerate(np.linspace(*rates, STEPS).tolist(), 1):
         network.zero_grad()
         with torch.autocast("cpu"):
             loss = lesson.loss(network, rng)
@@ -56,7 +52,7 @@ def train(
             optimiser.param_groups[0]["lr"] = rate * min(1, step / WARM_UP)
             optimiser.step()
         total += loss.item()
-    return total / steps
+    return total / STEPS
 
 
 def lesson_for(name: str, folder: Path, finder: Finder) -> FinderLesson | ReaderLesson:
@@ -80,13 +76,13 @@ def main() -> None:
     torch.manual_seed(0)
     finder = Finder()
     for name, network in ("finder", finder), ("reader", Reader()):
-        for nth, plan in enumerate(ROUNDS[name]):
+        for nth, rates in enumerate(pairwise(RATES[name])):
             saved = arguments.folder / f"{name}-{nth}.pt"
             if saved.exists():
                 network.load_state_dict(torch.load(saved))
                 continue
             lesson = lesson_for(name, arguments.folder, finder)
-            loss = train(network, lesson, plan, seed=nth)
+            loss = train(network, lesson, rates, seed=nth)
             torch.save(network.state_dict(), saved)
             (WEIGHTS / f"{name}.bin").write_bytes(to_bytes(network))
             print(f"{name}, round {nth}: loss {loss:.3f}", flush=True)

@@ -60,9 +60,9 @@ class FinderLesson:
 
 
 def proposals(finder: Finder, pictures: Pictures) -> Floats:
-    """Rows of picture, x, y and width, for what the finder sees in every other picture."""
+    """Rows of picture, x, y and width, for what the finder sees in every third picture."""
     found = []
-    for index in range(0, len(pictures.pixels), 2):
+    for index in range(0, len(pictures.pixels), 3):
         pixels = pictures.pixels[index]
         for scale in 1, 2, 4, 8, 16:
             # Every new shape costs a compilation, so there are to be few.

@@ -68,10 +68,10 @@ class Reader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        shapes = (4, 2, 1, 32), (3, 2, 1, 48), (3, 1, 1, 48), (3, 2, 1, 64), (3, 1, 1, 64)
-        self.trunk = stack(3, *shapes)
-        self.verdict = stack(64, (3, 2, 1, 80), (3, 1, 0, 96), outputs=32)
-        self.pips = stack(64, outputs=16)
+        fine = (4, 2, 1, 32), (3, 2, 1, 48), (3, 1, 1, 48), (3, 1, 1, 48)
+        self.trunk = stack(3, *fine, (3, 2, 1, 80), (3, 1, 1, 80))
+        self.verdict = stack(80, (3, 2, 1, 96), (3, 1, 0, 96), outputs=32)
+        self.pips = stack(80, outputs=16)
 
     def forward(self, colours: Tensor) -> tuple[Tensor, Tensor]:
         middle = colours[:, 16:32, 16:32]

@@ -70,26 +70,39 @@ def develop(path: Path) -> tuple[Pixels, Floats]:
     shape, width = np.array(pixels.shape[1::-1]), np.nan_to_num(truth[0, SIZE, 0], nan=60)
     pips = truth[:, PIPS]
     pips[((pips < -0.5) | (pips > shape - 0.5)).any(axis=2)] = np.nan
+    if pixels.shape != SNAPSHOT:
+        return pixels, truth
 
-    is_snapshot = pixels.shape == SNAPSHOT
-    scale = np.ones(2)
-    if is_snapshot:
-        scale[:] = min(1, rng.uniform(15, 28) / width) if rng.random() < 0.4 else 1
-        if rng.random() < 0.3:
-            stretch = rng.uniform(1, 1.8) ** 0.5
-            scale *= rng.permutation([stretch, 1 / stretch])
-    size = np.rint(shape * scale).astype(int)
-    pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.2:
+        # A thumbnail that somebody has enlarged again.
+        small, large = rng.uniform(11, 19), min(width, rng.uniform(20, 32))
+        pixels = saved(resized(pixels, shape * max(small / width, 0.25), cv2.INTER_AREA), rng)
+        scale, method = max(large / width, 0.4), rng.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC])
+    else:
+        scale = min(1, rng.uniform(15, 28) / width) if rng.random() < 0.35 else 1
+        method = cv2.INTER_AREA
+    stretch = rng.uniform(1, 1.8) ** 0.5 if rng.random() < 0.3 else 1
+    pixels = resized(pixels, shape * scale * rng.permutation([stretch, 1 / stretch]), method)
+    size = np.array(pixels.shape[1::-1])
     truth[:, SIZE] *= np.sqrt(np.prod(size / shape))
     truth[:, CENTRE:] = (truth[:, CENTRE:] + 0.5) * size / shape - 0.5
-    if is_snapshot and rng.random() < 0.3:
+    return saved(pixels, rng), truth
+
+
+def resized(pixels: Pixels, size: Floats, method: int) -> Pixels:
+    return cv2.resize(pixels, np.rint(size).astype(int), interpolation=int(method))
+
+
+def saved(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """Perhaps sharpened, and perhaps compressed."""
+    if rng.random() < 0.3:
         amount, soft = rng.uniform(0.3, 1.3), cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.8, 2))
         pixels = cv2.addWeighted(pixels, 1 + amount, soft, -amount, 0)
-    if is_snapshot and rng.random() < 0.7:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 96))]
-        saved = cv2.imencode(".jpg", pixels[..., ::-1], quality)[1]
-        pixels = cv2.imdecode(saved, cv2.IMREAD_COLOR_RGB)
-    return pixels, truth
+    if rng.random() < 0.7:
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 96))]
+        file = cv2.imencode(".jpg", pixels[..., ::-1], quality)[1]
+        pixels = cv2.imdecode(file, cv2.IMREAD_COLOR_RGB)
+    return pixels
 
 
 def warp(pixels: Pixels, matrix: Floats, step: float, side: int) -> Pixels:

@@ -19,7 +19,7 @@ const CELL: usize = 8;
 pub(crate) const NARROWEST: f32 = 10.0;
 const USUAL_WIDTH: f32 = 16.0;
 /// The logarithm of the least odds that are worth a closer look.
-const LEAST_ODDS: f32 = -2.0;
+const LEAST_ODDS: f32 = -3.5;
 
 /// The side of a tile, and how much of its surroundings the network sees with it.
 const TILE: usize = 28 * CELL;

@@ -13,7 +13,7 @@ use super::solid::Solid;
 pub const SIDE: usize = 256;
 const MIDDLE: f32 = (SIDE - 1) as f32 / 2.0;
 /// The cosine of the most oblique view of a top face.
-const LEAST_FACING: f32 = 0.33;
+const LEAST_FACING: f32 = 0.27;
 
 pub struct Camera {
     pub place: Vec3,
@@ -25,10 +25,12 @@ pub struct Camera {
 impl Camera {
     /// Looks at the origin, where a unit is `zoom` pixels long.
     fn random(zoom: f32, rng: &mut Rng) -> Self {
-        let (low, high) = [(0.0, 12.0), (0.0, 25.0), (20.0, 45.0), (38.0, 64.0)][rng.usize(..4)];
+        let tilts =
+            [(0.0, 12.0), (0.0, 20.0), (5.0, 35.0), (20.0, 45.0), (38.0, 60.0), (45.0, 71.0)];
+        let (low, high) = tilts[rng.usize(..tilts.len())];
         let tilt = between(rng, low, high);
         // From low down, only the way up tells the top face from the others.
-        let is_upright = chance(rng, if tilt > 42.0 { 0.9 } else { 0.4 });
+        let is_upright = tilt > 55.0 || chance(rng, if tilt > 42.0 { 0.9 } else { 0.4 });
         let roll = if is_upright { between(rng, -0.25, 0.25) } else { between(rng, 0.0, TAU) };
         let turn = Mat3::from_rotation_x((tilt + 180.0).to_radians()) * Mat3::from_rotation_z(roll);
         let distance = (SIDE as f32 / zoom).max(5.0) * scale_between(rng, 1.5, 6.0);
@@ -123,7 +125,9 @@ impl Snapshot {
             zoom,
             seed,
         };
-        let count = 1 + (reach * reach * between(rng, -0.02, 0.3)) as usize;
+        let count = 1 + (reach * reach * between(rng, -0.03, 0.3)) as usize;
+        // Dice that were set down by hand face the camera.
+        let disorder = if chance(rng, 0.2) { between(rng, 0.0, 0.4) } else { TAU };
         let table = brightness(
             (0..9).map(|_| snapshot.table.at(point_within(rng, reach), 0.1)).sum::<Vec3>() / 9.0,
         );
@@ -141,14 +145,14 @@ impl Snapshot {
                 solid.half_width *= scale_between(rng, 0.78, 1.28);
                 solid
             });
-            snapshot.throw(solid.clone(), chance(rng, crowding), rng);
+            snapshot.throw(solid.clone(), chance(rng, crowding), disorder, rng);
             make = Some(solid);
         }
         snapshot
     }
 
     /// Gives the solid its values and a free place, or leaves it out if there is none.
-    fn throw(&mut self, mut solid: Solid, is_crowded: bool, rng: &mut Rng) {
+    fn throw(&mut self, mut solid: Solid, is_crowded: bool, disorder: f32, rng: &mut Rng) {
         let top = if chance(rng, 0.006) { [0, 7, 8, 9][rng.usize(..4)] } else { rng.usize(1..=6) };
         let mut sides: Vec<usize> =
             (1..=3).filter(|&side| side != top && side + top != 7).collect();
@@ -157,7 +161,8 @@ impl Snapshot {
         (solid.values, solid.seed) = ([top, a, b], rng.u32(..));
         for _ in 0..20 {
             let mut place = self.camera.on_table(point_within(rng, MIDDLE) + MIDDLE);
-            solid.turn = Mat3::from_rotation_z(between(rng, 0.0, TAU));
+            let quarters = f32::from(rng.u8(..4)) * FRAC_PI_2;
+            solid.turn = Mat3::from_rotation_z(quarters + disorder * between(rng, -0.5, 0.5));
             if let Some(other) = rng.choice(&self.solids).filter(|_| is_crowded) {
                 let step = other.half_width + solid.half_width;
                 let mut offset = vec3(between(rng, 1.0, 1.3), between(rng, -0.6, 0.6), 0.0);

@@ -65,10 +65,15 @@ impl Solid {
         };
         let mut body = unlike(table, -0.05);
         let mut ink = unlike(brightness(body), 0.18);
-        if (brightness(body) - table).abs() > 0.25 && chance(rng, 0.2) {
+        if table > 0.55 && chance(rng, 0.15) {
+            // Only its shadow and its pips tell a white die from a pale table.
+            (body, ink) = (white * (table + between(rng, -0.03, 0.12)).min(1.0), dark);
+        }
+        let faintness = if brightness(body) < 0.35 { 0.4 } else { 0.15 };
+        if (brightness(body) - table).abs() > 0.25 && chance(rng, faintness) {
             ink = body.lerp(
                 ink,
-                scale_between(rng, 0.08, 0.25) / (brightness(ink) - brightness(body)).abs(),
+                scale_between(rng, 0.06, 0.25) / (brightness(ink) - brightness(body)).abs(),
             );
         }
         let panel = chance(rng, 0.07).then_some((body, between(rng, 0.5, 2.0).min(1.0)));
@@ -77,7 +82,11 @@ impl Solid {
         }
         let pip_spacing =
             if panel.is_some() { between(rng, 0.33, 0.42) } else { between(rng, 0.36, 0.62) };
-        let veins = if chance(rng, 0.15) { body.lerp(any_colour(rng), 0.6) } else { body };
+        let veins = if chance(rng, 0.2) {
+            body.lerp(any_colour(rng), between(rng, 0.3, 0.9))
+        } else {
+            body
+        };
         let bevel = scale_between(rng, 0.04, 0.4);
         Self {
             centre: Vec3::ZERO,
@@ -87,14 +96,14 @@ impl Solid {
             bevel,
             rounding: bevel,
             ball: if rng.bool() {
-                between(rng, 1.33, 1.6).max(1.15 + 0.45 * pip_spacing)
+                between(rng, 1.26, 1.6).max(1.1 + 0.45 * pip_spacing)
             } else {
                 2.0
             },
             marking: Marking::Pips,
             values: [1, 2, 3],
             body,
-            veins: (veins, between(rng, 1.0, 4.0)),
+            veins: (veins, scale_between(rng, 0.8, 5.0)),
             ink,
             panel,
             pip_radius: between(rng, 0.11, (0.54 * pip_spacing).min(0.27))
@@ -107,7 +116,7 @@ impl Solid {
             ring: chance(rng, 0.06).then(|| between(rng, 0.0, 0.6)),
             dimple: between(rng, -0.2, 1.0).max(0.0),
             gloss: rng.f32().powi(2),
-            clearness: if chance(rng, 0.15) { between(rng, 0.1, 0.5) } else { 0.0 },
+            clearness: if chance(rng, 0.17) { between(rng, 0.1, 0.65) } else { 0.0 },
             dirt: if chance(rng, 0.25) { rng.f32() } else { 0.0 },
             seed: 0,
         }

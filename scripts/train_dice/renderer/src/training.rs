@@ -15,7 +15,7 @@ use super::solid::Solid;
 
 /// One picture in this many is a flat [`Scene`]. Tests take their seeds from a million up.
 const FLAT_EVERY: u64 = 5;
-const PICTURES: u64 = 15_000;
+const PICTURES: u64 = 25_000;
 
 /// A line of numbers: the width of a die, the radius of its pips, and as x and y the centre of its
 /// top face, 64 points of its outline, and its pips.
@@ -60,7 +60,9 @@ fn solid_truth(Snapshot { camera, .. }: &Snapshot, die: &Solid) -> String {
 /// A small flat scene. Some are as crisp as drawings, with unusual values and a tight frame.
 fn flat_scene(seed: u64) -> Scene {
     let rng = &mut Rng::with_seed(seed);
-    let mut scene = Scene::random(Kind::ALL[rng.usize(..Kind::ALL.len())], seed);
+    // Dice that touch are the hardest, and come up three times as often as another kind.
+    let kind = Kind::ALL.get(rng.usize(..Kind::ALL.len() + 2)).unwrap_or(&Kind::Touching);
+    let mut scene = Scene::random(*kind, seed);
     let factor =
         (between(rng, 30.0, 50.0) / scene.dice.first().map_or(80.0, |die| die.width)).min(1.0);
     let is_drawing = rng.u8(..4) == 0;
@@ -99,8 +101,14 @@ fn write_picture(folder: &Path, seed: u64) -> io::Result<()> {
     std::fs::write(folder.join(format!("{seed}.txt")), truth)
 }
 
-/// They take 3 GB.
+/// They take 5 GB.
 pub fn write_pictures(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
-    (0..PICTURES).try_for_each(|seed| write_picture(folder, seed))
+    let threads = std::thread::available_parallelism()?.get();
+    std::thread::scope(|scope| {
+        let seeds = |first: usize| (first as u64..PICTURES).step_by(threads);
+        let work = move |first| seeds(first).try_for_each(|seed| write_picture(folder, seed));
+        let workers: Vec<_> = (0..threads).map(|first| scope.spawn(move || work(first))).collect();
+        workers.into_iter().try_for_each(|worker| worker.join().unwrap())
+    })
 }
