@@ -19,12 +19,15 @@ use crate::isa::{Isa, dispatch, window_mut};
 use crate::join::part::Run;
 use crate::labelling::tally::Tally;
 use crate::memory::allocation::{filled, reserve};
+use crate::memory::prefetch::prefetch;
 use crate::work::interrupt::Pace;
 use crate::work::plan::Plan;
 use crate::{Fault, Result};
 
 /// The most pixels of a row whose cuts are listed at once.
 const STRETCH: usize = 4096;
+/// The fewest pixels by which memory is fetched ahead.
+const LEAST_AHEAD: usize = 1024;
 /// The runs that are handed on at once, at the least.
 const BATCH: usize = 256;
 /// A table that is indexed by value may have one entry for so many pixels.
@@ -120,7 +123,7 @@ impl Ids<'_> {
         let mut cuts = filled(0, cols.min(STRETCH) + 65)?;
         let room = if add.is_some() { BATCH + cols.min(STRETCH) } else { 0 };
         let (mut runs, mut len) = (filled(Run { start: [0; 3], len: 0, label: 0 }, room)?, 0);
-        let mut pace = Pace::default();
+        let (mut pace, ahead) = (Pace::default(), cols.clamp(LEAST_AHEAD, STRETCH));
         dispatch!(plan.level, isa => {
             for plane in planes {
                 for row in rows.clone() {
@@ -128,6 +131,10 @@ impl Ids<'_> {
                         let from = &samples[index(self.selection.offset, strides, [plane, row, col])..];
                         let count = list_cuts(isa, from, STRETCH.min(cols - col), &mut cuts);
                         for ends in cuts[..count].windows(2) {
+                            // Memory would idle while the runs are added up.
+                            for at in [ends[0], ends[0].midpoint(ends[1])] {
+                                prefetch(from.as_ptr().wrapping_add(ahead + at as usize).cast());
+                            }
                             let label = self.slot(from[ends[0] as usize])?;
                             let start = [plane, row, col + ends[0] as usize];
                             let run = Run { start, len: (ends[1] - ends[0]) as usize, label };

@@ -1,6 +1,6 @@
 //! The sum, the mean and the extremes of the intensities under each region.
 
-use isles_core::{Run, SimdLevel};
+use isles_core::{Run, SimdLevel, prefetch};
 
 use crate::measures::accumulator::{Accumulator, Reads, accumulator};
 use crate::measures::greys::Greys;
@@ -58,6 +58,8 @@ impl Default for GreySums {
 
 /// The narrow samples that are summed at once.
 const LANES: usize = 32;
+/// The samples by which memory is fetched ahead.
+const AHEAD: usize = 2048;
 
 impl GreySums {
     /// Adds each run to the total that its label indexes.
@@ -136,6 +138,7 @@ fn add_runs<'a, T: Sample>(
             || {
                 for run in runs {
                     let (sums, from) = (&mut totals[run.label], &samples[index(run.start)..]);
+                    prefetch(from.as_ptr().wrapping_add(AHEAD).cast());
                     match from.get(..run.len.next_multiple_of(LANES)) {
                         Some(padded) => sums.add_narrow(padded, run.len),
                         None => sums.add(&from[..run.len]),
