@@ -4,8 +4,8 @@
 use std::sync::OnceLock;
 
 /// Has blocks from `_bytes` on mapped by themselves. They then go back to the system when they are
-/// freed, and grow without being copied. Left alone, glibc does that only from 32 MiB on, and what
-/// it keeps of smaller blocks would count for nothing here.
+/// freed, and grow without being copied. Left alone, glibc may keep blocks of up to 32 MiB, which
+/// would count for nothing here, or give back each file's memory and fault it in again for the next.
 ///
 /// It also has the smallest blocks merged as they are freed. glibc would keep those for the thread
 /// that had them, so that one file's would stay in memory beside the next file's.
@@ -14,10 +14,9 @@ pub fn tune_allocator(_bytes: usize) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
         libc::mallopt(libc::M_MXFAST, 0);
-        if let Ok(bytes @ ..0x200_0000) = libc::c_int::try_from(_bytes) {
-            libc::mallopt(libc::M_MMAP_THRESHOLD, bytes);
-            libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * bytes);
-        }
+        let bytes = _bytes.min((32 << 20) - 1) as libc::c_int;
+        libc::mallopt(libc::M_MMAP_THRESHOLD, bytes);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * bytes);
     }
 }
 
