@@ -73,7 +73,7 @@ def zarr_row(scratch: Path, side: int, chunk: int) -> list[str]:
     for first in range(0, side, chunk):
         layer = ids[first // 32 : (first + chunk) // 32]
         array[first : first + chunk] = layer.repeat(32, 2).repeat(32, 1).repeat(32, 0)
-    run = run_isles("measure", path, "--by-label", "--with", "std")
+    run = run_isles("measure", path, "--by-label", "--intensity", path, "--with", "std")
     if [line.split(",")[2] for line in run.output.splitlines()[1:]] != ["32768"] * ids.size:
         raise SystemExit("the areas of the cubes are wrong")
     figures = [f"{run.seconds:.2f}", f"{run.seconds / side**3 * 1e9:.2f}", f"{run.mebibytes:.0f}"]

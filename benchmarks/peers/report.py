@@ -1,6 +1,7 @@
 """Turns results into Markdown tables and a chart."""
 
 import platform
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
@@ -90,7 +91,9 @@ def chart(results: list[Result], path: Path) -> None:
     jobs = defaultdict(list)
     for result in results:
         if "threads" not in result.work and "read once" not in result.work:
-            jobs[result.work.split(", 1 thread")[0].rstrip(", 02468"), result.group].append(result)
+            # Connectivities share a bar.
+            work = re.sub(r",( connectivity)? \d+$", "", result.work.removesuffix(", 1 thread"))
+            jobs[work, result.group].append(result)
     figure = Figure(figsize=(8, 0.8 + 0.27 * len(jobs)), dpi=110, layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="The fastest peer's time over that of isles")
     for place, (_, results) in enumerate(sorted(jobs.items())):
