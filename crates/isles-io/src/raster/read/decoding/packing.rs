@@ -158,3 +158,24 @@ pub fn swap_bytes(bytes: &mut [u8], size: usize, big_endian: bool) {
         _ => {}
     }
 }
+
+/// Replaces native samples of `size` bytes by their running sums, channel by channel.
+pub fn accumulate(row: &mut [u8], size: usize, channels: usize) {
+    macro_rules! sums {
+        ($type:ty) => {
+            for channel in 0..channels {
+                let mut sum: $type = 0;
+                for sample in row.as_chunks_mut().0[channel..].iter_mut().step_by(channels) {
+                    sum = sum.wrapping_add(<$type>::from_ne_bytes(*sample));
+                    *sample = sum.to_ne_bytes();
+                }
+            }
+        };
+    }
+    match size {
+        1 => sums!(u8),
+        2 => sums!(u16),
+        4 => sums!(u32),
+        _ => sums!(u64),
+    }
+}

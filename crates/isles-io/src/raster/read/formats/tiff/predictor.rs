@@ -3,7 +3,7 @@
 use super::codec::Codec;
 use super::directory::Directory;
 use super::extent::Extent;
-use crate::raster::read::decoding::packing::{Packing, swap_bytes};
+use crate::raster::read::decoding::packing::{Packing, accumulate, swap_bytes};
 use crate::raster::read::decoding::rows::{self, Rows};
 use crate::raster::{Error, Result, tags};
 
@@ -60,26 +60,5 @@ impl Predictor {
                 })
             }
         }
-    }
-}
-
-/// Replaces native samples of `size` bytes by their running sums, channel by channel.
-fn accumulate(row: &mut [u8], size: usize, channels: usize) {
-    macro_rules! sums {
-        ($type:ty) => {
-            for channel in 0..channels {
-                let mut sum: $type = 0;
-                for sample in row.as_chunks_mut().0[channel..].iter_mut().step_by(channels) {
-                    sum = sum.wrapping_add(<$type>::from_ne_bytes(*sample));
-                    *sample = sum.to_ne_bytes();
-                }
-            }
-        };
-    }
-    match size {
-        1 => sums!(u8),
-        2 => sums!(u16),
-        4 => sums!(u32),
-        _ => sums!(u64),
     }
 }

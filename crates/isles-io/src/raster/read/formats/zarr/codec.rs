@@ -1,6 +1,5 @@
 //! The codecs that turn the bytes of a chunk into other bytes.
 
-use bytemuck::Pod;
 use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 use lzma_rust2::XzReader;
 use serde_json::Value;
@@ -10,7 +9,7 @@ use super::blosc;
 use crate::raster::memory::Limit;
 use crate::raster::read::bytes::inflate::at_most;
 use crate::raster::read::bytes::zstd::Zstd;
-use crate::raster::read::decoding::packing::{Packing, swap_bytes};
+use crate::raster::read::decoding::packing::{Packing, accumulate, swap_bytes};
 use crate::raster::{Error, Result};
 use crate::text::quoted;
 
@@ -94,12 +93,7 @@ impl Codec {
             }
             Self::Delta(Packing { bits, big_endian, .. }) => {
                 swap_bytes(&mut bytes, bits / 8, big_endian);
-                match bits {
-                    8 => add_up(&mut bytes, u8::wrapping_add),
-                    16 => add_up(&mut bytes, u16::wrapping_add),
-                    32 => add_up(&mut bytes, u32::wrapping_add),
-                    _ => add_up(&mut bytes, u64::wrapping_add),
-                }
+                accumulate(&mut bytes, bits / 8, 1);
                 swap_bytes(&mut bytes, bits / 8, big_endian);
                 Ok(bytes)
             }
@@ -121,15 +115,6 @@ impl Codec {
                 Ok(out)
             }
         }
-    }
-}
-
-/// Replaces each integer in `bytes` by the sum up to it.
-fn add_up<T: Pod>(bytes: &mut [u8], add: impl Fn(T, T) -> T) {
-    let mut sum = T::zeroed();
-    for integer in bytes.chunks_exact_mut(size_of::<T>()) {
-        sum = add(sum, bytemuck::pod_read_unaligned(integer));
-        integer.copy_from_slice(bytemuck::bytes_of(&sum));
     }
 }
 
